@@ -1,0 +1,112 @@
+// Package shape decides the fate of each packet on a simulated link. It holds
+// no packets and reads no clock.
+package shape
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+const (
+	// BucketsPerSecond divides a limited rate into what may go at once.
+	BucketsPerSecond = 4
+	minBucketBytes   = 1500
+	reorderDelay     = 60 * time.Millisecond
+)
+
+// Shaper is one direction of a link. The zero value is a perfect one.
+type Shaper struct {
+	conditions transport.Conditions
+	random     rand.PCG
+	losing     bool // the last packet was lost
+	spentBytes float64
+	spentAt    time.Duration
+}
+
+// MustBeValid panics on a link that is out of range.
+func MustBeValid(link transport.Link) {
+	if err := link.Validate(); err != nil {
+		panic("transport: " + err.Error() + "; check a Link with Validate before using it")
+	}
+}
+
+// Seed restarts the random sequence. Shapers of one link differ in stream.
+func (s *Shaper) Seed(seed, stream uint64) {
+	// Drawing the state from a second generator keeps seeds 1, 2, 3 unalike.
+	mixer := rand.NewPCG(seed, stream)
+	s.random.Seed(mixer.Uint64(), mixer.Uint64())
+}
+
+// Set changes the conditions and carries on with the random sequence.
+func (s *Shaper) Set(conditions transport.Conditions) {
+	if conditions.Loss != s.conditions.Loss {
+		s.losing = false
+	}
+	s.conditions = conditions
+}
+
+// Conditions returns what was last set.
+func (s *Shaper) Conditions() transport.Conditions { return s.conditions }
+
+// Pass says how many copies arrive of a packet sent at now, and when.
+func (s *Shaper) Pass(now time.Duration, bytes int) (arrivals [2]time.Duration, copies int) {
+	if !s.admit(now, bytes) || s.Lose() {
+		return arrivals, 0
+	}
+	copies = 1
+	if s.chance(s.conditions.Duplicate) {
+		copies = 2
+	}
+	for i := range copies {
+		arrivals[i] = now + s.Delay()
+		if s.chance(s.conditions.Reorder) {
+			arrivals[i] += reorderDelay
+		}
+	}
+	return arrivals, copies
+}
+
+// Lose draws whether the next packet is lost, by Gilbert's two-state model.
+func (s *Shaper) Lose() bool {
+	loss, burst := s.conditions.Loss, s.conditions.Burst
+	switch {
+	case burst*(1-loss) <= 1: // independent losses already run this long
+		s.losing = s.chance(loss)
+	case s.losing:
+		s.losing = !s.chance(1 / burst)
+	default:
+		s.losing = s.chance(loss / (burst * (1 - loss)))
+	}
+	return s.losing
+}
+
+// Delay draws the next packet's time on the way.
+func (s *Shaper) Delay() time.Duration {
+	delay, jitter := s.conditions.Delay, s.conditions.Jitter
+	if jitter == 0 {
+		return delay
+	}
+	return max(0, delay-jitter+time.Duration(s.random.Uint64()%uint64(2*jitter+1)))
+}
+
+func (s *Shaper) chance(share float64) bool {
+	return share > 0 && float64(s.random.Uint64()>>11) < share*(1<<53)
+}
+
+// admit is a leaky bucket.
+func (s *Shaper) admit(now time.Duration, bytes int) bool {
+	rate := float64(s.conditions.BytesPerSecond)
+	if rate == 0 {
+		return true
+	}
+	// The conversion stops a fused multiply-add, which would differ by CPU.
+	s.spentBytes = max(0, s.spentBytes-float64((now-s.spentAt).Seconds()*rate))
+	s.spentAt = now
+	if s.spentBytes+float64(bytes) > max(minBucketBytes, rate/BucketsPerSecond) {
+		return false
+	}
+	s.spentBytes += float64(bytes)
+	return true
+}
