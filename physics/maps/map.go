@@ -1,0 +1,155 @@
+// Package maps reads levels: .map files as TrenchBroom and Radiant save them,
+// and compiled Quake III .bsp files, alone or in a .pk3.
+//
+// [Open] finds a level's bytes and textures on disk, and [Read] turns the bytes
+// into a [Map]. The same bytes give the same collision on every CPU, so a
+// server can send them to its clients.
+package maps
+
+import (
+	"image"
+	"math"
+
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Map is a level, ready to play and to draw. Reading it from several goroutines is safe.
+type Map struct {
+	Name string
+
+	// Collision holds all that never moves, on the solid, clip and water layers.
+	Collision *physics.World
+
+	Surfaces  []Surface
+	Lightmaps []*image.RGBA
+	Lights    []Light
+
+	Spawns      []Spawn
+	Items       []Item
+	Movers      []Mover
+	Pads        []Pad
+	Teleporters []Teleporter
+	Hurts       []Hurt
+
+	Entities    []Entity       // all in the file, in its order, for games that know more classes
+	Unsupported map[string]int // how many entities of each class were skipped
+	Warnings    []string       // what was wrong but did not stop the reading, each with its place
+
+	Brushes, Patches int // how many the file holds
+
+	visibility *visibility
+}
+
+// Surface is a set of triangles that share a texture and a lightmap.
+type Surface struct {
+	Texture     string // in lower case, with forward slashes, and no extension or "textures/" in front
+	Lightmap    int    // an index into Map.Lightmaps, or -1
+	Sky, Liquid bool
+	Vertices    []Vertex
+	Indices     []uint32 // three to a triangle, counter-clockwise from the front
+	UVInTexels  bool     // UV must still be divided by the texture's size, which a .map does not hold
+}
+
+// Vertex is a corner of a triangle.
+type Vertex struct {
+	Position, Normal [3]float32
+	UV, LightUV      [2]float32
+	Color            [4]uint8 // baked light in a .bsp; white in a .map
+}
+
+// Light is a point of light.
+type Light struct {
+	Origin    physics.Vec3
+	Color     physics.Vec3 // red, green and blue, from 0 to 1
+	Intensity float64      // about the distance that it reaches; 300 is usual
+}
+
+// Spawn is a place where a player may appear.
+type Spawn struct {
+	Origin physics.Vec3 // free for the default standing hull, if any spot nearby is
+	Yaw    float64
+	Team   int // 0 for anyone, 1 for red, 2 for blue
+}
+
+// Item is something to pick up. The game gives the class its meaning.
+type Item struct {
+	Class  string       // in lower case
+	Origin physics.Vec3 // of its middle
+}
+
+// MoverKind says what sets a [Mover] going.
+type MoverKind uint8
+
+// The kinds of mover.
+const (
+	Door    MoverKind = iota // goes to Active when a player is in Trigger, waits, and returns
+	Lift                     // the same, with Trigger on top of it at Rest
+	Bobbing                  // swings between Rest and Active for ever, at a mean of Speed
+)
+
+// Mover is a part of the level that moves in a straight line.
+type Mover struct {
+	Kind MoverKind
+
+	// Collision, Surfaces and Bounds are in map coordinates, as it was built.
+	Collision *physics.World
+	Surfaces  []Surface
+	Bounds    physics.Box
+
+	Rest, Active physics.Vec3 // offsets from there, when idle and when triggered
+	Speed        float64      // units a second; always positive
+	WaitSeconds  float64      // at Active, before it returns; never negative
+	Trigger      physics.Box
+}
+
+// Volume is a region that acts on what touches it.
+type Volume struct {
+	Bounds physics.Box
+
+	shape *physics.World // nil if the region fills Bounds
+}
+
+// Touches reports whether any part of box is in v.
+func (v Volume) Touches(box physics.Box) bool {
+	if !v.Bounds.Overlaps(box) {
+		return false
+	}
+	return v.shape == nil || v.shape.Trace(physics.Sweep{Box: box, Layers: ^physics.Layers(0)}).StartSolid
+}
+
+// Pad throws the players who touch it.
+type Pad struct {
+	Volume   Volume
+	Target   physics.Vec3 // the top of a flight from the middle of Volume
+	Velocity physics.Vec3 // used instead of Target unless zero
+}
+
+// Launch returns the velocity that the pad gives under some gravity.
+func (p Pad) Launch(gravity float64) physics.Vec3 {
+	if !p.Velocity.IsZero() || gravity <= 0 {
+		return p.Velocity
+	}
+	flight := p.Target.Sub(p.Volume.Bounds.Center())
+	// A target that is no higher than the pad still gets a short hop.
+	seconds := math.Sqrt(2 * max(flight.Z, 16) / gravity)
+	return physics.Vec3{X: flight.X / seconds, Y: flight.Y / seconds, Z: float64(gravity * seconds)}
+}
+
+// Teleporter moves the players who touch it.
+type Teleporter struct {
+	Volume      Volume
+	Destination physics.Vec3 // free in the same way as Spawn.Origin
+	Yaw         float64
+}
+
+// Hurt is a harmful region: a trigger_hurt, lava or slime.
+type Hurt struct {
+	Volume    Volume
+	PerSecond float64 // in the map's own points, of which 100 are fatal
+}
+
+// Entity is an entity as the file gives it.
+type Entity struct {
+	Class string            // in lower case
+	Keys  map[string]string // by key in lower case
+}

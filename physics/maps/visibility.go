@@ -1,0 +1,44 @@
+package maps
+
+import "github.com/hindsight/hindsight/physics"
+
+// visibility is a compiled map's tree of clusters, and which of them see each other.
+type visibility struct {
+	nodes    []visibilityNode
+	clusters int
+	rowBytes int
+	rows     []byte
+}
+
+type visibilityNode struct {
+	plane physics.Plane
+	// The sides in front and behind: a later node, or else -2 minus a cluster.
+	sides [2]int32
+}
+
+// Cluster returns the region of a compiled map that holds point. It is -1 if
+// the point is in a wall or the map has no visibility data.
+func (m *Map) Cluster(point physics.Vec3) int {
+	if m.visibility == nil {
+		return -1
+	}
+	at := int32(0)
+	for at >= 0 {
+		node := &m.visibility.nodes[at]
+		at = node.sides[0]
+		if node.plane.Normal.Dot(point) < node.plane.Dist {
+			at = node.sides[1]
+		}
+	}
+	return int(-2 - at)
+}
+
+// ClusterSees reports whether anything in cluster b may be visible from cluster
+// a. It is true if either is unknown.
+func (m *Map) ClusterSees(a, b int) bool {
+	v := m.visibility
+	if v == nil || a == b || min(a, b) < 0 || max(a, b) >= v.clusters {
+		return true
+	}
+	return v.rows[a*v.rowBytes+b/8]>>(b%8)&1 != 0
+}
