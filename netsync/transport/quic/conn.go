@@ -1,0 +1,144 @@
+package quic
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	quicgo "github.com/quic-go/quic-go"
+
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+const (
+	// protocolName changes whenever the framing does.
+	protocolName       = "hindsight/1"
+	packetBytes        = 1200 // fits every path, so there is nothing to discover
+	receiveWindowBytes = 256 << 10
+	handshakeSilence   = 5 * time.Second
+	defaultIdleTimeout = 15 * time.Second
+	closeLinger        = 2 * time.Second
+)
+
+func quicConfig(idleTimeout time.Duration) *quicgo.Config {
+	return &quicgo.Config{
+		EnableDatagrams:                true,
+		HandshakeIdleTimeout:           handshakeSilence,
+		MaxIdleTimeout:                 idleTimeout,
+		KeepAlivePeriod:                time.Second,
+		InitialPacketSize:              packetBytes,
+		DisablePathMTUDiscovery:        true,
+		MaxIncomingStreams:             -1,
+		MaxIncomingUniStreams:          1,
+		RequireStreamCreditRelease:     true,
+		InitialStreamReceiveWindow:     receiveWindowBytes,
+		MaxStreamReceiveWindow:         receiveWindowBytes,
+		InitialConnectionReceiveWindow: receiveWindowBytes,
+		MaxConnectionReceiveWindow:     receiveWindowBytes,
+	}
+}
+
+// session is either end of a connection. Every call into quic-go that can
+// block is made by one of its goroutines, behind a bounded mailbox.
+type session struct {
+	quic       *quicgo.Conn
+	closed     atomic.Pointer[transport.Closed]
+	closing    chan struct{} // closed once closed is set
+	peerClosed chan struct{} // closed once the peer's reason has been read
+	throttle   throttle
+
+	datagramsIn, datagramsOut mailbox
+	messagesIn, messagesOut   mailbox
+}
+
+func newSession(conn *quicgo.Conn) *session {
+	s := &session{quic: conn, closing: make(chan struct{}), peerClosed: make(chan struct{})}
+	for _, box := range []*mailbox{&s.datagramsIn, &s.datagramsOut, &s.messagesIn, &s.messagesOut} {
+		box.changed = make(chan struct{}, 1)
+	}
+	return s
+}
+
+// run returns when the connection and all of its goroutines have ended.
+func (s *session) run() {
+	var workers sync.WaitGroup
+	workers.Go(s.readDatagrams)
+	workers.Go(s.writeDatagrams)
+	workers.Go(s.readMessages)
+	workers.Go(s.writeMessages)
+
+	gone := s.quic.Context()
+	select {
+	case <-gone.Done():
+		s.end(explain(context.Cause(gone)))
+	case <-s.closing:
+	}
+	// Closing QUIC discards what is still on its way. So the reason goes behind
+	// the messages, and the peer hangs up when it has read it.
+	select {
+	case <-gone.Done():
+	case <-s.peerClosed:
+	case <-time.After(closeLinger):
+	}
+	closed := s.closed.Load()
+	_ = s.quic.CloseWithError(quicgo.ApplicationErrorCode(closed.Reason), closed.Text)
+	workers.Wait()
+}
+
+func (s *session) end(closed *transport.Closed) {
+	closed.Text = closed.Text[:min(len(closed.Text), transport.MaxCloseTextBytes)]
+	if s.closed.CompareAndSwap(nil, closed) {
+		close(s.closing)
+	}
+}
+
+// Close implements [transport.Conn].
+func (s *session) Close(reason transport.Reason, text string) {
+	s.end(&transport.Closed{Reason: reason, Text: text})
+}
+
+// Err implements [transport.Conn].
+func (s *session) Err() error {
+	if closed := s.closed.Load(); closed != nil {
+		return closed
+	}
+	return nil
+}
+
+// RemoteAddr implements [transport.Conn].
+func (s *session) RemoteAddr() string { return addrPort(s.quic.RemoteAddr()).String() }
+
+func addrPort(address net.Addr) netip.AddrPort {
+	a := address.(*net.UDPAddr).AddrPort()
+	return netip.AddrPortFrom(a.Addr().Unmap(), a.Port())
+}
+
+// noApplicationProtocol is TLS alert 120 as a QUIC error code.
+const noApplicationProtocol = 0x100 + 120
+
+// explain turns the error that ended a QUIC connection into a player's terms.
+func explain(err error) *transport.Closed {
+	if e, ok := errors.AsType[*quicgo.ApplicationError](err); ok {
+		return &transport.Closed{Reason: transport.Reason(min(e.ErrorCode, 255)), Text: e.ErrorMessage, Remote: e.Remote}
+	}
+	if e, ok := errors.AsType[*quicgo.TransportError](err); ok {
+		switch e.ErrorCode {
+		case quicgo.ConnectionRefused:
+			return &transport.Closed{Reason: transport.ReasonRefused, Text: "it is busy, or has too many connections from your address", Remote: e.Remote}
+		case noApplicationProtocol:
+			return &transport.Closed{Reason: transport.ReasonVersion, Text: "it does not speak " + protocolName, Remote: e.Remote}
+		}
+		return &transport.Closed{Reason: transport.ReasonProtocol, Text: e.Error(), Remote: e.Remote}
+	}
+	if _, ok := errors.AsType[*quicgo.StatelessResetError](err); ok {
+		return &transport.Closed{Reason: transport.ReasonTimeout, Text: "the server has restarted or given up on it", Remote: true}
+	}
+	if e, ok := errors.AsType[net.Error](err); ok && e.Timeout() {
+		return &transport.Closed{Reason: transport.ReasonTimeout}
+	}
+	return &transport.Closed{Reason: transport.ReasonProtocol, Text: err.Error()}
+}

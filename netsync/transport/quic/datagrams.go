@@ -1,0 +1,61 @@
+package quic
+
+import (
+	"context"
+	"time"
+
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/netsync/transport/internal/udp"
+)
+
+const (
+	maxDatagramsIn  = 128
+	maxDatagramsOut = 32
+)
+
+// SendDatagram implements [transport.Conn].
+func (s *session) SendDatagram(p []byte) {
+	if len(p) > transport.MaxDatagramBytes || s.closed.Load() != nil {
+		return
+	}
+	if now := udp.Now(); s.throttle.admit(now, s.quic.ConnectionStats(), len(p)) {
+		s.datagramsOut.displace(now, p, maxDatagramsOut)
+		s.datagramsOut.wake()
+	}
+}
+
+// ReceiveDatagram implements [transport.Conn].
+func (s *session) ReceiveDatagram() (p []byte, waited time.Duration, ok bool) {
+	packet, ok := s.datagramsIn.take()
+	if !ok {
+		return nil, 0, false
+	}
+	return packet.Data, udp.Now() - packet.At, true
+}
+
+// Budget implements [transport.Conn]. It follows QUIC's congestion window.
+func (s *session) Budget(sendsPerSecond int) int {
+	return s.throttle.budget(udp.Now(), s.quic.ConnectionStats(), sendsPerSecond)
+}
+
+func (s *session) readDatagrams() {
+	for {
+		data, err := s.quic.ReceiveDatagram(context.Background())
+		if err != nil {
+			return
+		}
+		if len(data) <= transport.MaxDatagramBytes {
+			s.datagramsIn.displace(udp.Now(), data, maxDatagramsIn)
+		}
+	}
+}
+
+func (s *session) writeDatagrams() {
+	for s.datagramsOut.wait(s.closing) {
+		for packet, ok := s.datagramsOut.take(); ok; packet, ok = s.datagramsOut.take() {
+			// An error is the end of the connection, which run reports, or a
+			// peer that takes no datagram of this size.
+			_ = s.quic.SendDatagram(packet.Data)
+		}
+	}
+}

@@ -1,0 +1,188 @@
+package quic
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"sync"
+	"time"
+
+	quicgo "github.com/quic-go/quic-go"
+
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/netsync/transport/internal/udp"
+)
+
+// ListenConfig sets up a server. A limit left at zero takes its default.
+type ListenConfig struct {
+	// Identity is required.
+	Identity *Identity
+	// MaxConnections bounds connections in all, up to 65,536. Default 1,024.
+	MaxConnections int
+	// MaxPerAddress bounds the connections and validated handshakes of one IPv4
+	// address or IPv6 /64. Default 32. Raise it for a load test or a LAN party.
+	MaxPerAddress int
+	// MaxHandshakes bounds handshakes in progress. Above an eighth of it, a
+	// client must first prove its address with a Retry. Default 256.
+	MaxHandshakes int
+	// IdleTimeout ends a connection on which nothing is heard, from 1 s to
+	// 5 min. Default 15 s.
+	IdleTimeout time.Duration
+}
+
+const (
+	maxLimit       = 1 << 16
+	maxIdleTimeout = 5 * time.Minute
+)
+
+func (c ListenConfig) withDefaults() (ListenConfig, error) {
+	c.MaxConnections = cmp.Or(c.MaxConnections, 1024)
+	c.MaxPerAddress = cmp.Or(c.MaxPerAddress, 32)
+	c.MaxHandshakes = cmp.Or(c.MaxHandshakes, 256)
+	c.IdleTimeout = cmp.Or(c.IdleTimeout, defaultIdleTimeout)
+	switch {
+	case c.Identity == nil:
+		return c, errors.New("ListenConfig has no Identity: use LoadIdentity, LoadCertificate or NewIdentity")
+	case c.MaxConnections < 0 || c.MaxConnections > maxLimit:
+		return c, fmt.Errorf("MaxConnections is %d, and must be from 1 to %d", c.MaxConnections, maxLimit)
+	case c.MaxPerAddress < 0:
+		return c, fmt.Errorf("MaxPerAddress is %d, and must be at least 1", c.MaxPerAddress)
+	case c.MaxHandshakes < 0:
+		return c, fmt.Errorf("MaxHandshakes is %d, and must be at least 1", c.MaxHandshakes)
+	case c.IdleTimeout < time.Second || c.IdleTimeout > maxIdleTimeout:
+		return c, fmt.Errorf("IdleTimeout is %v, and must be from 1s to %v", c.IdleTimeout, maxIdleTimeout)
+	}
+	return c, nil
+}
+
+// Stats is a listener's present load and its totals since it started.
+type Stats struct {
+	Connections int // open now
+	Handshakes  int // in progress now
+
+	Accepted          uint64
+	FailedHandshakes  uint64
+	Retries           uint64 // requests to prove an address
+	RefusedBusy       uint64 // by MaxHandshakes
+	RefusedFull       uint64 // by MaxConnections
+	RefusedPerAddress uint64 // by MaxPerAddress
+
+	// Traffic includes QUIC's overhead, but not the UDP and IP headers: another
+	// 28 bytes a packet, or 48 with IPv6.
+	BytesSent, BytesReceived     uint64
+	PacketsSent, PacketsReceived uint64
+}
+
+// Listener is a server's UDP port. Its methods are safe for concurrent use.
+type Listener struct {
+	socket    *udp.Server
+	endpoint  *quicgo.Transport
+	admission admission
+	accepted  chan *session
+
+	closing context.Context
+	close   context.CancelFunc
+	running sync.WaitGroup
+	release func() error
+}
+
+var _ transport.Listener = (*Listener)(nil)
+
+// Listen opens a UDP address such as ":27960". Port 0 picks a free one.
+func Listen(address string, config ListenConfig) (*Listener, error) {
+	config, err := config.withDefaults()
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
+	}
+	socket, err := udp.Listen(address, packetBytes)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
+	}
+	silenceBufferWarning()
+	l := &Listener{
+		socket:    socket,
+		admission: admission{config: config, byAddress: map[netip.Prefix]int{}},
+		accepted:  make(chan *session, config.MaxConnections),
+	}
+	l.endpoint = &quicgo.Transport{
+		Conn:                socket,
+		StatelessResetKey:   config.Identity.resetKey(socket.LocalAddr().String()),
+		VerifySourceAddress: l.admission.mustValidate,
+		ConnContext:         l.admission.begin,
+		MaxTokenAge:         time.Minute,
+	}
+	l.release = sync.OnceValue(func() error { return errors.Join(l.endpoint.Close(), socket.Close()) })
+	handshakes, err := l.endpoint.Listen(&tls.Config{
+		Certificates:           []tls.Certificate{config.Identity.certificate},
+		NextProtos:             []string{protocolName},
+		SessionTicketsDisabled: true,
+	}, quicConfig(config.IdleTimeout))
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w", address, errors.Join(err, l.release()))
+	}
+	l.closing, l.close = context.WithCancel(context.Background())
+	l.running.Go(func() { l.admit(handshakes) })
+	return l, nil
+}
+
+// silenceBufferWarning uses the only switch that quic-go has.
+func silenceBufferWarning() {
+	const name = "QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING"
+	if _, set := os.LookupEnv(name); !set {
+		_ = os.Setenv(name, "true")
+	}
+}
+
+func (l *Listener) admit(handshakes *quicgo.Listener) {
+	defer handshakes.Close()
+	for {
+		conn, err := handshakes.Accept(l.closing)
+		if err != nil {
+			return
+		}
+		if refusal := l.admission.complete(conn.Context(), len(l.accepted) < cap(l.accepted)); refusal != nil {
+			l.running.Go(func() { _ = conn.CloseWithError(quicgo.ApplicationErrorCode(refusal.Reason), refusal.Text) })
+			continue
+		}
+		s := newSession(conn)
+		l.running.Go(func() {
+			defer context.AfterFunc(l.closing, func() { s.Close(transport.ReasonShutdown, "") })()
+			s.run()
+		})
+		l.accepted <- s
+	}
+}
+
+// Accept implements [transport.Listener].
+func (l *Listener) Accept() (transport.Conn, bool) {
+	select {
+	case s := <-l.accepted:
+		return s, true
+	default:
+		return nil, false
+	}
+}
+
+// Addr is the address that the listener is bound to, a *net.UDPAddr.
+func (l *Listener) Addr() net.Addr { return l.socket.LocalAddr() }
+
+// Stats returns the current counts.
+func (l *Listener) Stats() Stats {
+	stats := l.admission.snapshot()
+	stats.BytesSent, stats.PacketsSent = l.socket.Sent.Load()
+	stats.BytesReceived, stats.PacketsReceived = l.socket.Received.Load()
+	return stats
+}
+
+// Close tells every client that the server is shutting down, waits up to 2 s
+// for them to hear it, and frees the port.
+func (l *Listener) Close() error {
+	l.close()
+	l.running.Wait()
+	return l.release()
+}
