@@ -1,0 +1,152 @@
+// Package glyphs rasterises the Go fonts, on demand, into one atlas.
+package glyphs
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+	"unicode"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gobold"
+	"golang.org/x/image/font/gofont/gomedium"
+	"golang.org/x/image/font/gofont/gomono"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+)
+
+const (
+	// Side is the atlas's width and height in pixels.
+	Side = 2048
+	// MaxPixels is the largest size that is rasterised; callers scale beyond it.
+	MaxPixels = 160
+	// Solid is a texture coordinate, on both axes, at which the atlas is opaque.
+	Solid = 2.0 / Side
+
+	solidSide = 4
+	boxRune   = -1
+)
+
+// Glyph is a picture in the atlas and how to place it.
+type Glyph struct {
+	Cell    image.Rectangle // empty for a space, or while the atlas is full
+	Offset  image.Point     // from the pen on the baseline to the cell's corner
+	Advance int
+}
+
+type key struct {
+	font, pixels uint8
+	r            rune
+}
+
+// Atlas caches glyphs on shelves.
+type Atlas struct {
+	Mask *image.Alpha
+
+	fonts                 [3]*sfnt.Font
+	faces                 map[key]font.Face
+	glyphs                map[key]Glyph
+	scratch               sfnt.Buffer
+	pen                   image.Point
+	shelfBottom           int
+	dirtyTop, dirtyBottom int
+	full                  bool
+}
+
+// New returns an empty atlas. Its fonts are 0 regular, 1 bold and 2 mono.
+func New() *Atlas {
+	a := &Atlas{Mask: image.NewAlpha(image.Rect(0, 0, Side, Side)), faces: map[key]font.Face{}, glyphs: map[key]Glyph{}}
+	for i, ttf := range [][]byte{gomedium.TTF, gobold.TTF, gomono.TTF} {
+		a.fonts[i] = must(opentype.Parse(ttf))
+	}
+	a.reset()
+	return a
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic("glyphs: a built-in font is damaged: " + err.Error())
+	}
+	return v
+}
+
+func (a *Atlas) reset() {
+	clear(a.Mask.Pix)
+	clear(a.glyphs)
+	draw.Draw(a.Mask, image.Rect(0, 0, solidSide, solidSide), image.Opaque, image.Point{}, draw.Src)
+	a.pen, a.shelfBottom, a.full = image.Pt(solidSide+1, 0), solidSide+1, false
+	a.dirtyTop, a.dirtyBottom = 0, Side
+}
+
+// Recycle empties the atlas if it has overflowed. Call it between frames.
+func (a *Atlas) Recycle() {
+	if a.full {
+		a.reset()
+	}
+}
+
+// TakeDirty returns the rows that changed since the last call.
+func (a *Atlas) TakeDirty() (top, bottom int) {
+	top, bottom = a.dirtyTop, a.dirtyBottom
+	a.dirtyTop, a.dirtyBottom = Side, 0
+	return top, bottom
+}
+
+// Glyph returns r at a size of 1 to MaxPixels. Control characters, and runes
+// that the font lacks, all share one box, so text cannot grow the cache
+// without bound.
+func (a *Atlas) Glyph(fontIndex, pixels int, r rune) Glyph {
+	k := key{uint8(fontIndex), uint8(pixels), r}
+	if g, ok := a.glyphs[k]; ok {
+		return g
+	}
+	var g Glyph
+	if r == boxRune {
+		g = a.box(k)
+	} else if index, err := a.fonts[fontIndex].GlyphIndex(&a.scratch, r); err != nil || index == 0 || !unicode.IsGraphic(r) {
+		return a.Glyph(fontIndex, pixels, boxRune)
+	} else {
+		bounds, mask, from, advance, _ := a.face(k).Glyph(fixed.Point26_6{}, r)
+		g = Glyph{Cell: a.reserve(bounds.Size()), Offset: bounds.Min, Advance: advance.Round()}
+		if !g.Cell.Empty() {
+			draw.Draw(a.Mask, g.Cell, mask, from, draw.Src)
+		}
+	}
+	a.glyphs[k] = g
+	return g
+}
+
+func (a *Atlas) face(k key) font.Face {
+	k.r = 0
+	if a.faces[k] == nil {
+		a.faces[k] = must(opentype.NewFace(a.fonts[k.font], &opentype.FaceOptions{Size: float64(k.pixels), DPI: 72}))
+	}
+	return a.faces[k]
+}
+
+func (a *Atlas) box(k key) Glyph {
+	advance, _ := a.face(k).GlyphAdvance('0')
+	stroke := max(1, int(k.pixels)/14)
+	size := image.Pt(max(1, advance.Round()-2*stroke), int(math.Ceil(0.72*float64(k.pixels))))
+	g := Glyph{Cell: a.reserve(size), Offset: image.Pt(stroke, -size.Y), Advance: advance.Round()}
+	draw.Draw(a.Mask, g.Cell, image.Opaque, image.Point{}, draw.Src)
+	draw.Draw(a.Mask, g.Cell.Inset(stroke), image.NewUniform(color.Transparent), image.Point{}, draw.Src)
+	return g
+}
+
+func (a *Atlas) reserve(size image.Point) image.Rectangle {
+	if a.pen.X+size.X >= Side {
+		a.pen = image.Pt(0, a.shelfBottom)
+	}
+	if a.pen.Y+size.Y >= Side {
+		a.full = true
+		return image.Rectangle{}
+	}
+	cell := image.Rectangle{Min: a.pen, Max: a.pen.Add(size)}
+	a.pen.X += size.X + 1
+	a.shelfBottom = max(a.shelfBottom, cell.Max.Y+1)
+	a.dirtyTop, a.dirtyBottom = min(a.dirtyTop, cell.Min.Y), max(a.dirtyBottom, cell.Max.Y)
+	return cell
+}

@@ -1,0 +1,61 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+// Key is anything that can be bound: a key, a mouse button or a direction of
+// the wheel. Keys are named by their place on a US keyboard, so "w" is the same
+// physical key on every layout.
+type Key uint8
+
+// Keys returns every key but KeyNone, for menus and completion.
+func Keys() []Key {
+	all := make([]Key, 0, keyCount)
+	for k := KeyNone + 1; k < keyCount; k++ {
+		all = append(all, k)
+	}
+	return all
+}
+
+// ParseKey returns the key whose String is name, in any letter case.
+func ParseKey(name string) (Key, error) {
+	for k, entry := range keyTable {
+		if strings.EqualFold(entry.name, name) {
+			return Key(k), nil
+		}
+	}
+	return KeyNone, fmt.Errorf("unknown key %q: names look like w, space, ctrl, f1, mouse1 and wheelup", name)
+}
+
+// String returns the key's name, which never changes between versions.
+func (k Key) String() string {
+	if k >= keyCount {
+		k = KeyNone
+	}
+	return keyTable[k].name
+}
+
+// MarshalText returns the key's name.
+func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText parses a name as ParseKey does.
+func (k *Key) UnmarshalText(text []byte) error {
+	parsed, err := ParseKey(string(text))
+	if err == nil {
+		*k = parsed
+	}
+	return err
+}
+
+func keyOf(code glfw.Key) Key {
+	for k, entry := range keyTable {
+		if entry.code == code {
+			return Key(k)
+		}
+	}
+	return KeyNone
+}

@@ -1,0 +1,39 @@
+// Shared by every shader. Colours stay in display space throughout.
+layout(std140) uniform Scene {
+	mat4 toClip;
+	vec4 eye;     // w: seconds
+	vec4 forward; // w: 1 if orthographic
+	vec4 right;   // to the screen's edge at depth 1; w: pixels wide
+	vec4 up;      // likewise; w: pixels high
+	vec4 sun;     // w: cloud cover
+	vec4 sunlight;
+	vec4 ambient;
+	vec4 zenith;
+	vec4 horizon;
+	vec4 nadir;
+	vec4 fog;     // w: density
+	ivec4 lightCount;
+	vec4 lights[32]; // position and radius, then colour
+};
+
+vec3 dynamicLight(vec3 p, vec3 n) {
+	vec3 sum = vec3(0);
+	for (int i = 0; i < lightCount.x; i++) {
+		vec3 d = (lights[2*i].xyz - p) / lights[2*i].w;
+		float squared = dot(d, d) + 1e-6;
+		float reach = max(1.0 - squared, 0.0);
+		sum += lights[2*i+1].rgb * (reach * reach * clamp(dot(n, d) * inversesqrt(squared) + 0.3, 0.0, 1.0));
+	}
+	return sum * 1.5;
+}
+
+// clarity is 1 where there is no fog, and falls towards 0.
+float clarity(vec3 p) {
+	return exp2(-distance(p, eye.xyz) * fog.w);
+}
+
+// shoulder bends bright values towards 1 instead of cutting them off.
+vec3 shoulder(vec3 c) {
+	vec3 over = clamp(c - 0.8, 0.0, 0.4);
+	return min(c, 1.2) - over * over * 1.25;
+}

@@ -1,0 +1,32 @@
+varies vec3 ray;
+
+#ifdef VERTEX
+void main() {
+	vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
+	ray = forward.xyz + (1.0 - forward.w) * (corner.x * right.xyz + corner.y * up.xyz);
+	gl_Position = vec4(corner, 1, 1);
+}
+#else
+uniform sampler2D tex0;
+
+void main() {
+	vec3 d = normalize(ray);
+	float height = abs(d.z), low = 1.0 - height;
+	vec3 c = mix(d.z > 0.0 ? zenith.rgb : nadir.rgb, horizon.rgb, low * low * low * low);
+	float near = max(dot(d, sun.xyz), 0.0);
+
+	// The same clouds lie below, for maps that float.
+	vec2 uv = d.xy / (height + 0.18) * 0.17 + eye.w * vec2(0.003, 0.001) + step(d.z, 0.0) * 0.37;
+	float density = texture(tex0, uv).r;
+	float lit = clamp(0.6 + 7.0 * (density - texture(tex0, uv + sun.xy * 0.014).r), 0.0, 1.0);
+	float cover = smoothstep(0.0, 0.24, density - 0.75 + 0.55 * sun.w) * smoothstep(0.0, 0.22, height);
+	vec3 cloud = mix(mix(zenith.rgb, horizon.rgb, 0.5), mix(horizon.rgb, sunlight.rgb, 0.45), lit);
+	if (d.z < 0.0) cloud = mix(cloud, nadir.rgb, 0.45);
+
+	c += sunlight.rgb * smoothstep(0.9990, 0.9996, near);
+	c = mix(c, cloud, cover * 0.85);
+	c += sunlight.rgb * (0.16 * pow(near, 8.0) + 0.4 * pow(near, 160.0));
+	float dither = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5;
+	pixel = vec4(shoulder(c) + dither / 255.0, 1);
+}
+#endif

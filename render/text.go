@@ -1,0 +1,105 @@
+package render
+
+import (
+	"cmp"
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/hindsight/hindsight/render/internal/glyphs"
+)
+
+// Font is a built-in typeface. They cover Latin, Greek and Cyrillic.
+type Font uint8
+
+// The fonts.
+const (
+	FontRegular Font = iota
+	FontBold
+	FontMono
+)
+
+// Align says which part of a line of text lies at its position.
+type Align uint8
+
+// The alignments.
+const (
+	AlignLeft Align = iota
+	AlignCenter
+	AlignRight
+)
+
+// TextStyle is how text looks. The zero value is white, regular and 16 units.
+type TextStyle struct {
+	Font Font
+	// Size is the font's size in screen units. A line is 1.25 times as tall. Text
+	// is sharp up to 160 pixels, and enlarged beyond. Each new size is drawn into
+	// a cache first, so animate position and colour rather than size.
+	Size   float64
+	Color  Color
+	Align  Align
+	Shadow bool
+}
+
+// typesetter is a style worked out in pixels.
+type typesetter struct {
+	atlas        *glyphs.Atlas
+	font, pixels int
+	enlarge      float64
+}
+
+func (f *Frame) typesetter(s TextStyle) typesetter {
+	size := math.Round(cmp.Or(s.Size, 16) * f.scale)
+	if !(size >= 1) {
+		size = 1
+	}
+	pixels := min(size, glyphs.MaxPixels)
+	return typesetter{f.glyphs, int(min(s.Font, FontMono)), int(pixels), size / pixels}
+}
+
+func (t typesetter) width(text string) float64 {
+	sum := 0
+	for _, r := range text {
+		sum += t.atlas.Glyph(t.font, t.pixels, r).Advance
+	}
+	return float64(sum) * t.enlarge
+}
+
+// Measure returns the size that Text would cover, in screen units.
+func (f *Frame) Measure(text string, s TextStyle) (width, height float64) {
+	return f.typesetter(s).width(text) / f.scale, 1.25 * cmp.Or(s.Size, 16)
+}
+
+// Text draws one line with its top at the position, and returns its width. The
+// text is never markup: a control character, a line break, invalid UTF-8 or a
+// rune that the font lacks shows as a box.
+func (f *Frame) Text(text string, at Point, s TextStyle) (width float64) {
+	f.useTexture(nil)
+	t, c := f.typesetter(s), s.Color.orWhite()
+	size, pixelsWide := float64(t.pixels)*t.enlarge, t.width(text)
+	pen := mgl32.Vec2{
+		float32(math.Round(at.X*f.scale - pixelsWide*float64(s.Align)/2)),
+		float32(math.Round(at.Y*f.scale + 0.98*size)),
+	}
+	if s.Shadow {
+		drop := float32(math.Ceil(size / 24))
+		f.glyphRun(t, text, pen.Add(mgl32.Vec2{drop, drop}), Color{A: 0.75 * c.A})
+	}
+	f.glyphRun(t, text, pen, c)
+	return pixelsWide / f.scale
+}
+
+func (f *Frame) glyphRun(t typesetter, text string, pen mgl32.Vec2, c Color) {
+	times := func(p image.Point, k float32) mgl32.Vec2 { return mgl32.Vec2{float32(p.X) * k, float32(p.Y) * k} }
+	enlarge := float32(t.enlarge)
+	for _, r := range text {
+		g := t.atlas.Glyph(t.font, t.pixels, r)
+		low := pen.Add(times(g.Offset, enlarge))
+		high := low.Add(times(g.Cell.Size(), enlarge))
+		if !g.Cell.Empty() && high[0] > 0 && low[0] < float32(f.pixels.X) {
+			f.rectangle(low, high, times(g.Cell.Min, 1.0/glyphs.Side), times(g.Cell.Max, 1.0/glyphs.Side), c, c)
+		}
+		pen[0] += float32(g.Advance) * enlarge
+	}
+}
