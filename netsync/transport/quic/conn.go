@@ -12,6 +12,7 @@ import (
 	quicgo "github.com/quic-go/quic-go"
 
 	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/netsync/transport/internal/udp"
 )
 
 const (
@@ -50,6 +51,7 @@ type session struct {
 	closing    chan struct{} // closed once closed is set
 	peerClosed chan struct{} // closed once the peer's reason has been read
 	throttle   throttle
+	listening  *udp.Server // nil on a client
 
 	datagramsIn, datagramsOut mailbox
 	messagesIn, messagesOut   mailbox

@@ -45,9 +45,16 @@ func (s *session) readDatagrams() {
 			return
 		}
 		if len(data) <= transport.MaxDatagramBytes {
-			s.datagramsIn.displace(udp.Now(), data, maxDatagramsIn)
+			s.datagramsIn.displace(s.arrival(len(data)), data, maxDatagramsIn)
 		}
 	}
+}
+
+func (s *session) arrival(bytes int) time.Duration {
+	if s.listening == nil {
+		return udp.Now()
+	}
+	return s.listening.Arrival(addrPort(s.quic.RemoteAddr()), bytes)
 }
 
 func (s *session) writeDatagrams() {

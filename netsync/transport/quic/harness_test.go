@@ -1,10 +1,13 @@
 package quic
 
 import (
+	"crypto/tls"
 	"errors"
+	"net"
 	"testing"
 	"time"
 
+	quicgo "github.com/quic-go/quic-go"
 	"go.uber.org/goleak"
 
 	"github.com/hindsight/hindsight/netsync/transport"
@@ -94,4 +97,23 @@ func awaitDatagram(t testing.TB, from, to transport.Conn, text string) {
 		}
 		return false
 	})
+}
+
+// dialRaw connects with quic-go alone, to be a peer that keeps no rules.
+func dialRaw(t testing.TB, address string, config *quicgo.Config) (*quicgo.Conn, error) {
+	return dialRawTLS(t, address, &tls.Config{InsecureSkipVerify: true, NextProtos: []string{protocolName}}, config)
+}
+
+func dialRawTLS(t testing.TB, address string, tlsConfig *tls.Config, config *quicgo.Config) (*quicgo.Conn, error) {
+	socket := must(net.ListenPacket("udp", "127.0.0.1:0"))
+	endpoint := &quicgo.Transport{Conn: socket}
+	conn, err := endpoint.Dial(t.Context(), must(net.ResolveUDPAddr("udp", address)), tlsConfig, config)
+	t.Cleanup(func() {
+		if err == nil {
+			_ = conn.CloseWithError(0, "")
+		}
+		endpoint.Close()
+		socket.Close()
+	})
+	return conn, err
 }

@@ -150,6 +150,7 @@ func (l *Listener) admit(handshakes *quicgo.Listener) {
 			continue
 		}
 		s := newSession(conn)
+		s.listening = l.socket
 		l.running.Go(func() {
 			defer context.AfterFunc(l.closing, func() { s.Close(transport.ReasonShutdown, "") })()
 			s.run()
@@ -166,6 +167,21 @@ func (l *Listener) Accept() (transport.Conn, bool) {
 	default:
 		return nil, false
 	}
+}
+
+// ExpectTick says how long it is until the server next reads its connections.
+// Calling it before each sleep is optional, and saves much CPU on Linux: packets
+// then wait in the kernel, for 20 ms at most, and are handled together just
+// before that tick. ReceiveDatagram still counts from their real arrival.
+func (l *Listener) ExpectTick(in time.Duration) {
+	const (
+		maxHold           = 20 * time.Millisecond
+		timerSlack        = 1500 * time.Microsecond
+		timePerConnection = 15 * time.Microsecond
+	)
+	lead := timerSlack + timePerConnection*time.Duration(l.admission.snapshot().Connections)
+	until := udp.Now() + in - lead
+	l.socket.Hold(until-maxHold, until)
 }
 
 // Addr is the address that the listener is bound to, a *net.UDPAddr.

@@ -1,7 +1,11 @@
+//go:build !linux || !(amd64 || arm64)
+
 package udp
 
 import (
 	"net"
+	"net/netip"
+	"time"
 
 	"golang.org/x/net/ipv4"
 )
@@ -47,3 +51,9 @@ func (s *Server) WriteTo(p []byte, to net.Addr) (int, error) {
 	_, err := s.UDPConn.WriteTo(p, to)
 	return s.sent(len(p), err)
 }
+
+// Hold does nothing here: a held packet's time of arrival would be unknown.
+func (*Server) Hold(from, until time.Duration) {}
+
+// Arrival is now, since nothing is held.
+func (*Server) Arrival(from netip.AddrPort, payloadBytes int) time.Duration { return Now() }

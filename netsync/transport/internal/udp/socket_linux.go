@@ -1,0 +1,166 @@
+//go:build amd64 || arm64
+
+package udp
+
+import (
+	"errors"
+	"net"
+	"os"
+	"sync"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// socket is kept out of Go's poller, which wakes a thread for every packet that
+// comes or goes, even while no goroutine is waiting for one. The poller watches
+// a private epoll instead, which is armed only when the reader wants waking.
+type socket struct {
+	local *net.UDPAddr
+	file  *os.File
+
+	lifetime sync.RWMutex // keeps the descriptors valid during a system call
+	closed   bool
+	fd       int
+	bellFD   int
+	isIPv6   bool
+
+	bell     *os.File
+	bellConn syscall.RawConn
+	rung     func(fd uintptr) bool
+
+	reader
+}
+
+func (s *Server) open(conn *net.UDPConn) (err error) {
+	defer conn.Close()
+	s.local = conn.LocalAddr().(*net.UDPAddr)
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return err
+	}
+	var dupErr error
+	err = raw.Control(func(fd uintptr) { s.fd, dupErr = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) })
+	if err = errors.Join(err, dupErr); err != nil {
+		return err
+	}
+	// os.NewFile gives the poller only descriptors that do not block.
+	blockErr := unix.SetNonblock(s.fd, false)
+	s.file = os.NewFile(uintptr(s.fd), "udp")
+	family, familyErr := unix.GetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_DOMAIN)
+	s.isIPv6 = family == unix.AF_INET6
+	stampErr := unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1)
+	if err = errors.Join(blockErr, familyErr, stampErr, s.openBell()); err != nil {
+		_ = s.Close()
+	}
+	return err
+}
+
+func (s *Server) openBell() (err error) {
+	if s.bellFD, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC); err != nil {
+		return err
+	}
+	blockErr := unix.SetNonblock(s.bellFD, true)
+	s.bell = os.NewFile(uintptr(s.bellFD), "epoll")
+	s.bellConn, err = s.bell.SyscallConn()
+	s.rung = s.readyOrArmed
+	return errors.Join(blockErr, err, unix.EpollCtl(s.bellFD, unix.EPOLL_CTL_ADD, s.fd, &unix.EpollEvent{Events: unix.EPOLLONESHOT}))
+}
+
+// awaitPacket returns when the socket may be readable, or at the read deadline.
+func (s *Server) awaitPacket() error {
+	s.armed = false
+	return s.bellConn.Read(s.rung)
+}
+
+// readyOrArmed arms the bell on its first call. On the next, it takes the event,
+// which disarms the bell.
+func (s *Server) readyOrArmed(uintptr) bool {
+	s.lifetime.RLock()
+	defer s.lifetime.RUnlock()
+	if s.closed {
+		return true
+	}
+	events := [1]unix.EpollEvent{{Events: unix.EPOLLIN | unix.EPOLLONESHOT}}
+	if !s.armed {
+		s.armed = true
+		return unix.EpollCtl(s.bellFD, unix.EPOLL_CTL_MOD, s.fd, &events[0]) != nil
+	}
+	_, _, _ = unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(s.bellFD), uintptr(unsafe.Pointer(&events)), 1, 0, 0, 0)
+	return true
+}
+
+// Close frees the port.
+func (s *Server) Close() error {
+	s.lifetime.Lock()
+	s.closed = true
+	s.lifetime.Unlock()
+	_ = s.bell.Close()
+	return s.file.Close()
+}
+
+// LocalAddr implements net.PacketConn.
+func (s *Server) LocalAddr() net.Addr { return s.local }
+
+// SyscallConn lets quic-go set socket options.
+func (s *Server) SyscallConn() (syscall.RawConn, error) { return s.file.SyscallConn() }
+
+// SetReadBuffer asks for a receive buffer.
+func (s *Server) SetReadBuffer(bytes int) error {
+	return unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_RCVBUF, bytes)
+}
+
+// SetWriteBuffer asks for a send buffer.
+func (s *Server) SetWriteBuffer(bytes int) error {
+	return unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_SNDBUF, bytes)
+}
+
+// SetDeadline applies to reads, since writes never wait.
+func (s *Server) SetDeadline(t time.Time) error { return s.SetReadDeadline(t) }
+
+// SetReadDeadline implements net.PacketConn.
+func (s *Server) SetReadDeadline(t time.Time) error {
+	s.hasDeadline.Store(!t.IsZero())
+	return s.bell.SetReadDeadline(t)
+}
+
+// SetWriteDeadline does nothing, since writes never wait.
+func (*Server) SetWriteDeadline(time.Time) error { return nil }
+
+// ReadFrom is not supported: quic-go uses ReadBatch.
+func (*Server) ReadFrom([]byte) (int, net.Addr, error) { return 0, nil, errors.ErrUnsupported }
+
+// ReadMsgUDP is not supported: quic-go uses ReadBatch.
+func (*Server) ReadMsgUDP(_, _ []byte) (n, controlBytes, flags int, from *net.UDPAddr, err error) {
+	return 0, 0, 0, nil, errors.ErrUnsupported
+}
+
+// WriteTo implements net.PacketConn.
+func (s *Server) WriteTo(p []byte, to net.Addr) (int, error) {
+	n, _, err := s.WriteMsgUDP(p, nil, to.(*net.UDPAddr))
+	return n, err
+}
+
+// WriteMsgUDP sends a packet, or drops it if the kernel has no room.
+func (s *Server) WriteMsgUDP(p, control []byte, to *net.UDPAddr) (n, controlBytes int, err error) {
+	var name unix.RawSockaddrInet6
+	data := unix.Iovec{Base: unsafe.SliceData(p), Len: uint64(len(p))}
+	header := unix.Msghdr{
+		Name: (*byte)(unsafe.Pointer(&name)), Namelen: encodeAddress(&name, to, s.isIPv6),
+		Iov: &data, Iovlen: 1,
+		Control: unsafe.SliceData(control), Controllen: uint64(len(control)),
+	}
+	s.lifetime.RLock()
+	defer s.lifetime.RUnlock()
+	if s.closed {
+		return 0, 0, net.ErrClosed
+	}
+	// The call cannot block, so the scheduler need not hear of it.
+	if _, _, errno := unix.RawSyscall(unix.SYS_SENDMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&header)), unix.MSG_DONTWAIT); errno != 0 {
+		err = os.NewSyscallError("sendmsg", errno)
+	}
+	n, err = s.sent(len(p), err)
+	return n, len(control), err
+}
