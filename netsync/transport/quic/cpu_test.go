@@ -61,7 +61,9 @@ func BenchmarkServerCPU(b *testing.B) {
 		b.ReportMetric(float64(total.Packets)/total.Elapsed.Seconds()/loadClients, kinds[i]+"-packets/client/s")
 		if i > 0 {
 			b.ReportMetric(total.CPU.Seconds()/totals[0].CPU.Seconds(), kinds[i]+"/bare")
-			b.ReportMetric(100*float64(total.Slipped)/float64(total.Datagrams), kinds[i]+"-%slipped")
+		}
+		if kinds[i] == "ticked" {
+			b.ReportMetric(100*float64(total.Slipped)/float64(total.Datagrams), "ticked-%slipped")
 		}
 	}
 }

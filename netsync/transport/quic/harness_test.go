@@ -3,6 +3,7 @@ package quic
 import (
 	"crypto/tls"
 	"errors"
+	"flag"
 	"net"
 	"testing"
 	"time"
@@ -13,7 +14,11 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	// The slow tests only sleep, so the number of cores should not limit them.
+	must(0, flag.Set("test.parallel", "16"))
+	goleak.VerifyTestMain(m)
+}
 
 // patience is far more than anything needs, so a busy machine fails no test.
 const patience = 20 * time.Second

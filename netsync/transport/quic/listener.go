@@ -31,7 +31,7 @@ type ListenConfig struct {
 	// client must first prove its address with a Retry. Default 256.
 	MaxHandshakes int
 	// IdleTimeout ends a connection on which nothing is heard, from 1 s to
-	// 5 min. Default 15 s.
+	// 5 min. Clients follow it, but wait at least 5 s. Default 15 s.
 	IdleTimeout time.Duration
 }
 
