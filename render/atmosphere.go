@@ -27,6 +27,15 @@ func Daylight() Atmosphere {
 	}
 }
 
+// Dusk returns a low sun under a violet sky.
+func Dusk() Atmosphere {
+	return Atmosphere{
+		Zenith: RGB(0x1b2458), Horizon: RGB(0xf09a68), Nadir: RGB(0x262247), Clouds: 0.5,
+		Sun: physics.Vec3{X: -0.72, Y: 0.52, Z: 0.42}, Sunlight: RGB(0xffcf9a), Ambient: RGB(0x8a8fc0),
+		Fog: RGB(0x9a7888), FogDistance: 9000,
+	}
+}
+
 // Sky draws a sky behind everything, and lights and fogs the frame to match.
 // Without it, solids are lit by Daylight and there is no fog.
 func (f *Frame) Sky(a Atmosphere) { f.atmosphere, f.sky = a, true }

@@ -1,9 +1,123 @@
 package render
 
-type levelPart struct{}
+import (
+	"cmp"
+	"slices"
+	"unsafe"
 
-type levelPainter struct{}
+	"github.com/go-gl/gl/v3.3-core/gl"
 
-func (*levelPainter) link() error { return nil }
+	"github.com/hindsight/hindsight/render/internal/assets"
+	"github.com/hindsight/hindsight/render/internal/gpu"
+	"github.com/hindsight/hindsight/render/internal/level"
+)
 
-func (*painter) paintLevels(*Frame, bool) {}
+// levelPainter draws each pass of a model's visible chunks in one call.
+type levelPainter struct {
+	shaders [level.Passes]gpu.Program
+	offsets [level.Passes]int32 // the location of each one's uniform
+	visible []visibleChunk
+	counts  []int32
+	starts  []uintptr // in bytes
+}
+
+type visibleChunk struct {
+	*level.Chunk
+	order float32
+}
+
+func (lp *levelPainter) link() (err error) {
+	for pass, source := range [level.Passes]struct{ name, define string }{
+		assets.Opaque: {"level", "OPAQUE"}, assets.Cutout: {"level", "CUTOUT"},
+		assets.Sky: {"sky", "SURFACE"}, assets.Translucent: {"level", "TRANSLUCENT"},
+	} {
+		if lp.shaders[pass], err = link(source.name, "#define "+source.define+"\n"); err != nil {
+			return err
+		}
+		lp.offsets[pass] = lp.shaders[pass].Uniform("offset")
+	}
+	return nil
+}
+
+type uploadedLevel struct {
+	painter            *painter
+	geometry           *gpu.Geometry
+	textures, lightmap gpu.Texture
+}
+
+func (p *painter) upload(l *level.Level) *uploadedLevel {
+	u := &uploadedLevel{painter: p, geometry: gpu.NewGeometry([]int32{3, 3, 4, 3, 4}, nil)}
+	gpu.Fill(u.geometry.Vertices, gl.ARRAY_BUFFER, gl.STATIC_DRAW, l.Vertices)
+	gpu.Fill(u.geometry.Indices, gl.ELEMENT_ARRAY_BUFFER, gl.STATIC_DRAW, l.Indices)
+	if len(l.Layers) > 0 {
+		u.textures = gpu.NewArray(l.Side, l.Layers, gpu.Sampling{Repeat: true, Mipmaps: true})
+	}
+	u.lightmap = gpu.NewTexture(l.Lightmap.Rect.Dx(), l.Lightmap.Rect.Dy(), l.Lightmap.Pix, gpu.Sampling{})
+	return u
+}
+
+func (u *uploadedLevel) free() {
+	if !u.painter.closed {
+		u.geometry.Free()
+		u.textures.Free()
+		u.lightmap.Free()
+	}
+}
+
+func (p *painter) paintLevels(f *Frame, passes ...assets.Blend) {
+	view := &f.layers[worldLayer].lens
+	gl.Enable(gl.CULL_FACE)
+	for _, pass := range passes {
+		if pass == assets.Sky && view.flat {
+			continue // from above, it would only hide the map
+		}
+		for _, part := range f.levelParts {
+			p.paintPart(view, part, pass)
+		}
+	}
+	gl.Disable(gl.CULL_FACE)
+}
+
+func (p *painter) paintPart(view *lens, part levelPart, pass assets.Blend) {
+	lp, l := &p.levels, part.level
+	indices := lp.cull(view, part, pass)
+	if indices == 0 {
+		return
+	}
+	if l.uploaded == nil || l.uploaded.painter != p {
+		l.uploaded = p.upload(l.data)
+	}
+	lp.shaders[pass].Use()
+	gl.Uniform3f(lp.offsets[pass], part.offset[0], part.offset[1], part.offset[2])
+	if pass == assets.Sky {
+		p.clouds.Bind(0)
+	} else {
+		l.uploaded.textures.Bind(0)
+		l.uploaded.lightmap.Bind(1)
+	}
+	l.uploaded.geometry.Bind()
+	gl.MultiDrawElements(gl.TRIANGLES, &lp.counts[0], gl.UNSIGNED_INT, (*unsafe.Pointer)(unsafe.Pointer(&lp.starts[0])), int32(len(lp.counts)))
+	p.count(indices)
+}
+
+// cull lists the chunks in view and returns how many indices they have. Near
+// ones come first to hide the rest cheaply, or last if they are see-through.
+func (lp *levelPainter) cull(view *lens, part levelPart, pass assets.Blend) (indices int) {
+	lp.visible, lp.counts, lp.starts = lp.visible[:0], lp.counts[:0], lp.starts[:0]
+	chunks := part.level.data.Models[part.model][pass]
+	for i := range chunks {
+		if centre := chunks[i].Centre.Add(part.offset); view.sees(centre, chunks[i].Half) {
+			order := centre.Sub(view.eye).LenSqr()
+			if pass == assets.Translucent {
+				order = -order
+			}
+			lp.visible = append(lp.visible, visibleChunk{&chunks[i], order})
+		}
+	}
+	slices.SortFunc(lp.visible, func(a, b visibleChunk) int { return cmp.Compare(a.order, b.order) })
+	for _, chunk := range lp.visible {
+		lp.counts, lp.starts = append(lp.counts, int32(chunk.Count)), append(lp.starts, uintptr(4*chunk.First))
+		indices += chunk.Count
+	}
+	return indices
+}

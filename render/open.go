@@ -135,6 +135,9 @@ func (w *Window) Close() {
 		return
 	}
 	w.closed = true
+	if w.painter != nil {
+		w.painter.closed = true
+	}
 	if w.handle != nil {
 		w.handle.Destroy()
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
+	"github.com/hindsight/hindsight/render/internal/assets"
 	"github.com/hindsight/hindsight/render/internal/glyphs"
 	"github.com/hindsight/hindsight/render/internal/gpu"
 	"github.com/hindsight/hindsight/render/internal/pattern"
@@ -24,6 +25,7 @@ type painter struct {
 	scene                                            []sceneBlock
 	sceneBuffer                                      gpu.Buffer
 	stats                                            Stats
+	closed                                           bool // its context is gone
 }
 
 func link(name, defines string) (gpu.Program, error) {
@@ -111,7 +113,7 @@ func (p *painter) paintLayer(f *Frame, index int) {
 	blend(false)
 	gl.Clear(gl.DEPTH_BUFFER_BIT)
 	if index == worldLayer {
-		p.paintLevels(f, false)
+		p.paintLevels(f, assets.Opaque, assets.Cutout, assets.Sky)
 	}
 	p.paintSolids(l.batches, false)
 	if index == worldLayer && f.sky {
@@ -126,7 +128,7 @@ func (p *painter) paintLayer(f *Frame, index int) {
 	gl.Enable(gl.POLYGON_OFFSET_FILL)
 	p.paintSprites(l.decals)
 	if index == worldLayer {
-		p.paintLevels(f, true)
+		p.paintLevels(f, assets.Translucent)
 	}
 	gl.Disable(gl.POLYGON_OFFSET_FILL)
 	p.paintSolids(l.batches, true)

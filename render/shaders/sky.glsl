@@ -1,6 +1,15 @@
+// Fills the screen, or with SURFACE defined, a level's sky faces.
 varies vec3 ray;
 
-#ifdef VERTEX
+#if defined(VERTEX) && defined(SURFACE)
+layout(location = 0) in vec3 position;
+uniform vec3 offset;
+
+void main() {
+	ray = position + offset - eye.xyz;
+	gl_Position = toClip * vec4(position + offset, 1);
+}
+#elif defined(VERTEX)
 void main() {
 	vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
 	ray = forward.xyz + (1.0 - forward.w) * (corner.x * right.xyz + corner.y * up.xyz);

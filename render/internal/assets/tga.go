@@ -1,0 +1,65 @@
+package assets
+
+import (
+	"encoding/binary"
+	"fmt"
+	"image"
+)
+
+// decodeTGA reads true-colour and grey images, plain or run-length encoded.
+func decodeTGA(data []byte) (*image.NRGBA, error) {
+	const headerBytes, trueColor, grey, runLength, longestRun = 18, 2, 3, 8, 128
+	if len(data) < headerBytes || len(data) < headerBytes+int(data[0]) {
+		return nil, errCutShort
+	}
+	kind, packed, bits := data[2]&^runLength, data[2]&runLength != 0, data[16]
+	supported := kind == trueColor && (bits == 24 || bits == 32) || kind == grey && bits == 8
+	if data[1] != 0 || !supported {
+		return nil, fmt.Errorf("TGA of type %d with %d bits: only 24-bit, 32-bit and 8-bit grey, with no palette, are read", data[2], bits)
+	}
+	width, height := int(binary.LittleEndian.Uint16(data[12:])), int(binary.LittleEndian.Uint16(data[14:]))
+	if err := checkSize(width, height); err != nil {
+		return nil, err
+	}
+	fromRight, fromTop, size := data[17]&0x10 != 0, data[17]&0x20 != 0, int(bits/8)
+	data = data[headerBytes+int(data[0]):]
+	if len(data) < width*height/longestRun {
+		return nil, errCutShort
+	}
+
+	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
+	var pixel [4]byte
+	left, repeat := 0, false // of the current packet
+	for i := range width * height {
+		fresh := !repeat
+		if packed && left == 0 {
+			if len(data) == 0 {
+				return nil, errCutShort
+			}
+			left, repeat, fresh, data = int(data[0])%longestRun+1, data[0] >= longestRun, true, data[1:]
+		}
+		left--
+		if fresh {
+			switch {
+			case len(data) < size:
+				return nil, errCutShort
+			case size == 1:
+				pixel = [4]byte{data[0], data[0], data[0], 255}
+			case size == 3:
+				pixel = [4]byte{data[2], data[1], data[0], 255}
+			default:
+				pixel = [4]byte{data[2], data[1], data[0], data[3]}
+			}
+			data = data[size:]
+		}
+		x, y := i%width, i/width
+		if fromRight {
+			x = width - 1 - x
+		}
+		if !fromTop {
+			y = height - 1 - y
+		}
+		*(*[4]byte)(picture.Pix[4*(y*width+x):]) = pixel
+	}
+	return picture, nil
+}

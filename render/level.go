@@ -1,0 +1,125 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/physics/maps"
+	"github.com/hindsight/hindsight/render/internal/level"
+)
+
+// LevelConfig describes how a map should look. The zero value is a good one.
+type LevelConfig struct {
+	// Assets holds textures/ (TGA, JPEG or PNG, up to 4096 pixels a side and 64 MiB
+	// each) and Quake III scripts/*.shader, named in any letter case. A level uses
+	// up to 236 of them, at up to 512 pixels a side. Assets may be nil.
+	//
+	// A texture that is not there is generated. A name that ends in /floor, /tile,
+	// /wall, /brick, /metal, /trim, /grate, /stone, /hazard, /glow_orange,
+	// /glow_cyan, /glow_white, /pad, /portal, /water, /lava or /sky gets that
+	// material, and any other gets one by its words and its slope.
+	Assets fs.FS
+	// Atmosphere is the sky, and lights a map that has no lightmaps. If zero, it is
+	// Daylight, in the colours of the map's own sky if Assets has that.
+	Atmosphere Atmosphere
+}
+
+// Level is a map that is ready to draw. Its fixed part and each mover take at
+// most four draw calls, however many brushes and textures there are.
+type Level struct {
+	data       *level.Level
+	collision  *physics.World
+	atmosphere Atmosphere
+	uploaded   *uploadedLevel
+}
+
+// NewLevel prepares a map. If the map has no lightmaps it bakes some, with
+// shadows, from the map's lights and the sky, which takes about a second. It
+// needs no window and may run on any goroutine, so a game can keep going meanwhile.
+func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
+	if m == nil {
+		return nil, errors.New("level: the map is nil")
+	}
+	a, chosen := config.Atmosphere, config.Atmosphere != Atmosphere{}
+	if !chosen {
+		a = Daylight()
+	}
+	data, err := level.Build(m, config.Assets, level.Sky{Sun: unvec(unit(vec(a.Sun))), Sunlight: a.Sunlight.rgb(), Ambient: a.Ambient.rgb()})
+	if err != nil {
+		return nil, err
+	}
+	if !chosen && len(m.Lightmaps) > 0 {
+		a.Fog, a.FogDistance = RGB(0x30343c), 16000 // its author chose the light, so change it little
+	}
+	if !chosen && data.Sky != nil {
+		a = a.recoloured(data.Sky.Zenith, data.Sky.Horizon)
+	}
+	return &Level{data: data, collision: m.Collision, atmosphere: a}, nil
+}
+
+func (a Atmosphere) recoloured(zenith, horizon mgl32.Vec3) Atmosphere {
+	shade := func(c mgl32.Vec3, k, lift float32) Color {
+		return Color{c[0]*k + lift, c[1]*k + lift, c[2]*k + lift*1.5, 1}
+	}
+	a.Zenith, a.Horizon, a.Nadir = shade(zenith, 0.7, 0.01), shade(horizon, 1.3, 0.07), shade(horizon, 0.4, 0.01)
+	a.Fog = shade(horizon, 0.7, 0.03)
+	return a
+}
+
+// Warnings lists the assets that could not be used, and why.
+func (l *Level) Warnings() []string { return l.data.Warnings }
+
+// Close frees the level's memory on the graphics card before the window does.
+// Drawing the level again uploads it again.
+func (l *Level) Close() {
+	if l.uploaded != nil {
+		l.uploaded.free()
+		l.uploaded = nil
+	}
+}
+
+// levelPart is the fixed level or a mover, to be drawn at an offset.
+type levelPart struct {
+	level  *Level
+	model  int
+	offset mgl32.Vec3
+}
+
+// Level draws all of a level that never moves, under its sky. It ignores Push.
+func (f *Frame) Level(l *Level) {
+	f.Sky(l.atmosphere)
+	f.levelParts = append(f.levelParts, levelPart{level: l})
+}
+
+// Mover draws Map.Movers[index] at an offset from where it was built.
+func (f *Frame) Mover(l *Level, index int, offset physics.Vec3) {
+	if movers := len(l.data.Models) - 1; index < 0 || index >= movers {
+		panic(fmt.Sprintf("render: no mover %d: pass an index into the Map.Movers of this level, which has %d", index, movers))
+	}
+	f.levelParts = append(f.levelParts, levelPart{l, 1 + index, vec(offset)})
+}
+
+// Shadow draws a soft round shadow under a point, such as a figure's feet. It
+// falls on the fixed floor of the level drawn so far and fades with height. With
+// no level, it lies at the point itself.
+func (f *Frame) Shadow(feet physics.Vec3, radius float64) {
+	const above, reach = 4, 256
+	at, normal, strength := unvec(f.point(feet)), physics.Vec3{Z: 1}, 1.0
+	if len(f.levelParts) > 0 {
+		hit := f.levelParts[0].level.collision.Trace(physics.Sweep{
+			From: at.AddScaled(normal, above), To: at.AddScaled(normal, -reach), Layers: physics.LayerSolid,
+		})
+		if hit.Fraction == 1 || hit.AllSolid {
+			return
+		}
+		at, normal, strength = hit.End, hit.Normal, 1-hit.Fraction
+	}
+	outer := f.local
+	f.local = mgl32.Ident4()
+	f.decal(SpriteGlow, at, normal, 1.6*radius, 0, Color{A: float32(0.75 * strength)})
+	f.local = outer
+}
