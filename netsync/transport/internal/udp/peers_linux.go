@@ -15,7 +15,7 @@ const (
 	// packet number of at least one, and a tag of sixteen.
 	packetOverheadBytes = 22
 	// By then QUIC has dealt with what a hold kept back.
-	batchLifetime = 10 * time.Millisecond
+	batchLifetime = 50 * time.Millisecond
 )
 
 // peers remembers when each address's packets reached the kernel during the last
