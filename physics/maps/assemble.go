@@ -1,0 +1,139 @@
+package maps
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hindsight/hindsight/physics"
+)
+
+// dialect tells apart the games that give one key different meanings.
+type dialect uint8
+
+const (
+	editor   dialect = iota // a .map for Quake 2, Quake III or this engine
+	quake1                  // a .map that names a texture wad
+	compiled                // a .bsp
+)
+
+// builder gives a file's entities their meaning.
+type builder struct {
+	*Map
+	dialect  dialect
+	entities []*entity
+	named    map[string]*entity // the first with each targetname
+	static   model
+	doors    []door
+	switches map[string][]physics.Box // where a player sets off each target
+	exits    []place                  // of each teleporter's destination
+
+	budget   budget
+	searches int             // spots tried by freeSpot
+	err      error           // the first limit that was passed
+	moved    []physics.Plane // reused by addPart
+}
+
+func (b *builder) assemble() error {
+	for _, e := range b.entities {
+		b.Entities = append(b.Entities, e.Entity)
+		b.Brushes, b.Patches = b.Brushes+len(e.brushes), b.Patches+len(e.patches)
+		if _, wad := e.Keys["wad"]; wad && e.Class == "worldspawn" && b.dialect == editor {
+			b.dialect = quake1
+		}
+	}
+	omitted := omittedGroups(b.entities)
+	b.entities = slices.DeleteFunc(b.entities, func(e *entity) bool {
+		return omitted[e.word("_tb_id")] || omitted[e.word("_tb_layer")] || omitted[e.word("_tb_group")] || b.forOtherModes(e)
+	})
+	b.named, b.switches = map[string]*entity{}, map[string][]physics.Box{}
+	for _, e := range slices.Backward(b.entities) {
+		b.named[e.word("targetname")] = e
+	}
+	delete(b.named, "")
+
+	for _, e := range b.entities {
+		if b.err == nil && !b.addEntity(e) {
+			b.Unsupported[e.Class]++
+		}
+	}
+	b.addDoors()
+	if b.err != nil {
+		return b.err
+	}
+	b.Collision, b.Surfaces = b.static.collision(), b.static.surfaces
+	if b.Brushes+b.Patches == 0 {
+		return errors.New("it has no brushes")
+	}
+	b.addLiquidHurts()
+	b.settle()
+	if len(b.Spawns) == 0 {
+		b.Warnings = append(b.Warnings, "the map has no spawn point; add an info_player_deathmatch")
+	}
+	return nil
+}
+
+// omittedGroups returns the ids of TrenchBroom's layers that are left out of an
+// export, and of the groups in them.
+func omittedGroups(entities []*entity) map[string]bool {
+	var pending []string
+	members := map[string][]string{}
+	for _, e := range entities {
+		id := e.word("_tb_id")
+		if id == "" {
+			continue
+		}
+		if e.word("_tb_layer_omit_from_export") == "1" {
+			pending = append(pending, id)
+		}
+		for _, key := range []string{"_tb_layer", "_tb_group"} {
+			members[e.word(key)] = append(members[e.word(key)], id)
+		}
+	}
+	omitted := map[string]bool{}
+	for i := 0; i < len(pending); i++ {
+		if id := pending[i]; !omitted[id] {
+			omitted[id] = true
+			pending = append(pending, members[id]...)
+		}
+	}
+	return omitted
+}
+
+// forOtherModes reports whether the mapper kept e out of a free-for-all.
+func (b *builder) forOtherModes(e *entity) bool {
+	const notInDeathmatch = 2048
+	if e.Class == "worldspawn" || spawnTeams[e.Class] != 0 {
+		return false
+	}
+	only := e.word("gametype")
+	return b.number(e, "notfree", 0) != 0 || (only != "" && !strings.Contains(only, "ffa")) ||
+		strings.Contains(e.word("!gametype"), "ffa") || (b.dialect != compiled && b.flag(e, notInDeathmatch))
+}
+
+// addEntity reports whether it knew what to do with e.
+func (b *builder) addEntity(e *entity) bool {
+	switch e.Class {
+	case "worldspawn", "func_group", "func_detail", "func_detail_wall", "func_detail_fence", "func_wall", "func_static", "func_water":
+		b.addGeometry(&b.static, e, collides|drawn)
+	case "func_illusionary", "func_detail_illusionary":
+		b.addGeometry(&b.static, e, drawn)
+	case "func_button":
+		b.addButton(e)
+	case "func_door", "func_plat", "func_bobbing":
+		b.addMover(e)
+	case "trigger_push":
+		b.addPad(e, e)
+	case "trigger_teleport", "misc_teleporter":
+		return b.addTeleporter(e, e)
+	case "trigger_hurt":
+		return b.addHurt(e)
+	case "trigger_multiple", "trigger_once":
+		return b.addRelay(e)
+	case "target_position", "target_push", "target_teleporter", "info_notnull", "info_null", "info_teleport_destination", "misc_teleporter_dest":
+		// Others aim at these.
+	default:
+		return b.addPoint(e)
+	}
+	return true
+}

@@ -1,0 +1,128 @@
+package maps
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/hindsight/hindsight/physics"
+)
+
+// door is a Mover that waits for its trigger until all switches are known.
+type door struct {
+	Mover
+	source *entity
+}
+
+func (b *builder) addMover(e *entity) {
+	if len(b.Movers)+len(b.doors) == maxMovers {
+		b.err = fmt.Errorf("%v: more than %d doors, lifts and platforms", e.place, maxMovers)
+		return
+	}
+	var body model
+	b.addGeometry(&body, e, collides|drawn)
+	m := Mover{Collision: body.collision(), Surfaces: body.surfaces}
+	if m.Bounds = m.Collision.Bounds(); m.Bounds == (physics.Box{}) {
+		b.addGeometry(&b.static, e, drawn) // an ornament: nothing of it can be touched
+		return
+	}
+	switch e.Class {
+	case "func_door":
+		b.shapeDoor(&m, e)
+	case "func_plat":
+		b.shapeLift(&m, e)
+	default:
+		b.shapeBobbing(&m, e)
+	}
+	switch {
+	case m.Rest.Dist(m.Active) < 1e-3:
+		b.addGeometry(&b.static, e, collides|drawn)
+	case m.Kind == Door:
+		b.doors = append(b.doors, door{m, e})
+	default:
+		b.Movers = append(b.Movers, m)
+	}
+}
+
+func (b *builder) wait(e *entity, usual float64) float64 {
+	const longWait = 30 // stands in for "never returns"
+	if b.number(e, "wait", 0) < 0 {
+		return longWait
+	}
+	return b.positive(e, "wait", usual)
+}
+
+func (b *builder) shapeDoor(m *Mover, e *entity) {
+	dir, size := b.direction(e), m.Bounds.Max.Sub(m.Bounds.Min)
+	length := size.Dot(physics.Vec3{X: math.Abs(dir.X), Y: math.Abs(dir.Y), Z: math.Abs(dir.Z)})
+	usualSpeed := 400.0
+	if b.dialect == quake1 {
+		usualSpeed = 100
+	}
+	m.Kind, m.Active = Door, dir.Scale(length-b.number(e, "lip", 8))
+	m.Speed, m.WaitSeconds = b.positive(e, "speed", usualSpeed), b.wait(e, 2)
+
+	const near, far = 8, 120
+	reach := physics.Vec3{X: near, Y: near, Z: near}
+	switch min(size.X, size.Y, size.Z) {
+	case size.X:
+		reach.X = far
+	case size.Y:
+		reach.Y = far
+	default:
+		reach.Z = far
+	}
+	m.Trigger = physics.Box{Min: m.Bounds.Min.Sub(reach), Max: m.Bounds.Max.Add(reach)}
+}
+
+// shapeLift lowers a lift, which mappers build at the top of its travel.
+func (b *builder) shapeLift(m *Mover, e *entity) {
+	size := m.Bounds.Max.Sub(m.Bounds.Min)
+	m.Kind, m.Rest.Z = Lift, -b.positive(e, "height", max(size.Z-b.number(e, "lip", 8), 0))
+	m.Speed, m.WaitSeconds = b.positive(e, "speed", 200), b.wait(e, 1)
+	// The inset keeps it down until the player is well on it.
+	inset := physics.Vec3{X: min(size.X/3, 32), Y: min(size.Y/3, 32)}
+	m.Trigger = physics.Box{Min: m.Bounds.Min.Add(inset), Max: m.Bounds.Max.Sub(inset)}.Translate(m.Rest)
+	m.Trigger.Max.Z += 8
+}
+
+func (b *builder) shapeBobbing(m *Mover, e *entity) {
+	const alongX, alongY = 1, 2
+	axis := physics.Vec3{Z: 1}
+	if b.flag(e, alongX) {
+		axis = physics.Vec3{X: 1}
+	} else if b.flag(e, alongY) {
+		axis = physics.Vec3{Y: 1}
+	}
+	swing, periodSeconds := b.number(e, "height", 32), b.positive(e, "speed", 4)
+	m.Kind, m.Rest, m.Active, m.Speed = Bobbing, axis.Scale(-swing), axis.Scale(swing), 4*math.Abs(swing)/periodSeconds
+}
+
+// addDoors gives each door its trigger. That is its switch if it has exactly
+// one. Otherwise it opens on approach, together with the leaves that it meets,
+// so that no door stays shut for want of a script.
+func (b *builder) addDoors() {
+	const startsOpen = 1
+	for _, d := range b.doors {
+		m, switches := d.Mover, b.switches[d.source.word("targetname")]
+		if b.flag(d.source, startsOpen) {
+			m.Rest, m.Active = m.Active, m.Rest
+		}
+		switch {
+		case len(switches) == 1:
+			m.Trigger = switches[0]
+		case m.Active.IsZero():
+			// It would shut in the face of whoever came near.
+			d.source.offset = d.source.offset.Add(m.Rest)
+			b.addGeometry(&b.static, d.source, collides|drawn)
+			continue
+		default:
+			team := d.source.word("team")
+			for _, other := range b.doors {
+				if other.Bounds.Grow(1).Overlaps(d.Bounds) || (team != "" && team == other.source.word("team")) {
+					m.Trigger = m.Trigger.Union(other.Trigger)
+				}
+			}
+		}
+		b.Movers = append(b.Movers, m)
+	}
+}

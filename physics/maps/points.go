@@ -1,0 +1,147 @@
+package maps
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hindsight/hindsight/physics"
+)
+
+var spawnTeams = map[string]int{
+	"info_player_deathmatch": 0, "info_player_start": 0,
+	"team_ctf_redplayer": 1, "team_ctf_redspawn": 1, "info_player_team1": 1,
+	"team_ctf_blueplayer": 2, "team_ctf_bluespawn": 2, "info_player_team2": 2,
+}
+
+func isItem(class string) bool {
+	family, _, _ := strings.Cut(class, "_")
+	return class != "item_botroam" && (family == "item" || family == "weapon" || family == "ammo" || family == "holdable")
+}
+
+// addPoint reports whether e is a light, or a spawn or item that settle will place.
+func (b *builder) addPoint(e *entity) bool {
+	if e.Class == "light" || strings.HasPrefix(e.Class, "light_") {
+		b.addLight(e)
+		return true
+	}
+	_, spawn := spawnTeams[e.Class]
+	return spawn || isItem(e.Class)
+}
+
+func (b *builder) addLight(e *entity) {
+	light := Light{Origin: b.origin(e), Color: physics.Vec3{X: 1, Y: 1, Z: 1}, Intensity: 300}
+	for _, key := range []string{"_light", "light"} {
+		if values := b.numbers(e, key, 1); len(values) == 4 {
+			light.Color, light.Intensity = vec(values), values[3]
+		} else if len(values) == 1 {
+			light.Intensity = cmp.Or(values[0], light.Intensity)
+		}
+	}
+	for _, key := range []string{"color", "_color"} {
+		if values := b.numbers(e, key, 3); values != nil {
+			light.Color = vec(values)
+		}
+	}
+	// Editors write colours up to 1 or up to 255.
+	if brightest := max(light.Color.X, light.Color.Y, light.Color.Z); brightest > 1 {
+		light.Color = light.Color.Scale(1 / max(brightest, 255))
+	}
+	light.Color = physics.Box{Max: physics.Vec3{X: 1, Y: 1, Z: 1}}.Nearest(light.Color)
+	if light.Intensity > 0 {
+		b.Lights = append(b.Lights, light)
+	}
+}
+
+// settle places what depends on the finished collision.
+func (b *builder) settle() {
+	for _, e := range b.entities {
+		if isItem(e.Class) {
+			b.Items = append(b.Items, Item{e.Class, b.itemSpot(e)})
+		} else if team, ok := spawnTeams[e.Class]; ok {
+			origin, free := b.freeSpot(b.origin(e))
+			if !free {
+				b.warn(e.place, "skipped: this %s is inside a solid", e.Class)
+				continue
+			}
+			b.Spawns = append(b.Spawns, Spawn{origin, b.angles(e).Yaw, team})
+		}
+	}
+	for i := range b.Teleporters {
+		t := &b.Teleporters[i]
+		var free bool
+		if t.Destination, free = b.freeSpot(t.Destination); !free {
+			b.warn(b.exits[i], "this destination is inside a solid")
+		}
+	}
+}
+
+// sweepAtRest sweeps through the level with each mover at rest.
+func (b *builder) sweepAtRest(from, to physics.Vec3, box physics.Box) physics.Hit {
+	s := physics.Sweep{From: from, To: to, Box: box, Layers: physics.LayerSolid | physics.LayerClip}
+	first := b.Collision.Trace(s)
+	for i := range b.Movers {
+		m := &b.Movers[i]
+		s.From, s.To = from.Sub(m.Rest), to.Sub(m.Rest)
+		hit := m.Collision.Trace(s)
+		first.Fraction, first.StartSolid = min(first.Fraction, hit.Fraction), first.StartSolid || hit.StartSolid
+	}
+	return physics.Hit{Fraction: first.Fraction, End: from.Lerp(to, first.Fraction), StartSolid: first.StartSolid}
+}
+
+// nearbyOffsets are where to look for room, nearest first. Mappers often sink a
+// point into the floor, so going up counts as nearer than going sideways.
+var nearbyOffsets = func() (offsets []physics.Vec3) {
+	steps := []float64{0, 1, -1, 8, -8, 17, -17, 32, -32}
+	for _, z := range []float64{0, physics.Gap, 1, 4, 9, 17, 25, 33, 48, -9, -24} {
+		for _, x := range steps {
+			for _, y := range steps {
+				offsets = append(offsets, physics.Vec3{X: x, Y: y, Z: z})
+			}
+		}
+	}
+	cost := func(v physics.Vec3) float64 {
+		return physics.Vec3{X: v.X, Y: v.Y, Z: min(v.Z, 0)}.Scale(2).Len() + max(v.Z, 0)
+	}
+	slices.SortStableFunc(offsets, func(a, b physics.Vec3) int { return cmp.Compare(cost(a), cost(b)) })
+	return offsets
+}()
+
+// freeSpot returns the nearest place where a player can stand, on this side of any wall.
+func (b *builder) freeSpot(origin physics.Vec3) (physics.Vec3, bool) {
+	// The margin keeps the spot free after an origin is rounded for the network.
+	hull := physics.DefaultMoveConfig().Standing.Grow(physics.Gap / 2)
+	for _, offset := range nearbyOffsets {
+		if b.searches++; b.searches > maxSpotSearches {
+			break
+		}
+		spot := origin.Add(offset)
+		if !b.sweepAtRest(spot, spot, hull).StartSolid && b.sweepAtRest(origin, spot, physics.Box{}).Fraction == 1 {
+			return spot, true
+		}
+	}
+	return origin, false
+}
+
+// itemSpot drops an item to the floor, unless the mapper suspended it.
+func (b *builder) itemSpot(e *entity) physics.Vec3 {
+	const suspended, halfSize, longestDrop = 1, 15, 1024
+	origin := b.origin(e)
+	if b.dialect == quake1 {
+		// There an origin is at the bottom, and for the small boxes at a corner.
+		origin.Z += halfSize + 1
+		if strings.HasPrefix(e.Class, "item_") && !strings.HasPrefix(e.Class, "item_ar") && !strings.HasPrefix(e.Class, "item_key") {
+			origin = origin.Add(physics.Vec3{X: 16, Y: 16})
+		}
+	} else if b.flag(e, suspended) {
+		return origin
+	}
+	below := origin.Sub(physics.Vec3{Z: longestDrop})
+	if hit := b.sweepAtRest(origin, below, physics.Box{}.Grow(halfSize)); !hit.StartSolid && hit.Fraction < 1 {
+		return hit.End
+	}
+	if hit := b.sweepAtRest(origin.Add(physics.Vec3{Z: 1}), below, physics.Box{}); !hit.StartSolid && hit.Fraction < 1 {
+		return hit.End.Add(physics.Vec3{Z: halfSize})
+	}
+	return origin
+}

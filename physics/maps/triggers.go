@@ -1,0 +1,143 @@
+package maps
+
+import "github.com/hindsight/hindsight/physics"
+
+// region returns the volume of a trigger, or warns that it has none.
+func (b *builder) region(e *entity) (Volume, bool) {
+	if e.Class == "misc_teleporter" {
+		return Volume{Bounds: physics.Box{}.Grow(16).Translate(b.origin(e))}, true
+	}
+	var m model
+	b.addGeometry(&m, e, collides)
+	if len(m.parts) == 0 {
+		b.warn(e.place, "skipped: this %s has no brushes", e.Class)
+	}
+	return m.volume(), len(m.parts) > 0
+}
+
+// target returns what e aims at, or warns that there is nothing.
+func (b *builder) target(e *entity) *entity {
+	target := b.named[e.word("target")]
+	if target == nil {
+		b.warn(e.place, "skipped: nothing has the targetname %.40q that this %s aims at", e.Keys["target"], e.Class)
+	}
+	return target
+}
+
+// addPad takes the volume from trigger and the flight from push, which may be the same entity.
+func (b *builder) addPad(trigger, push *entity) {
+	volume, ok := b.region(trigger)
+	if !ok {
+		return
+	}
+	if push.word("target") == "" {
+		speed := b.positive(push, "speed", 1000)
+		if push == trigger {
+			speed *= 10 // as Quake and Quake 2 read it
+		}
+		b.Pads = append(b.Pads, Pad{Volume: volume, Velocity: b.direction(push).Scale(speed)})
+	} else if apex := b.target(push); apex != nil {
+		b.Pads = append(b.Pads, Pad{Volume: volume, Target: b.origin(apex)})
+	}
+}
+
+func (b *builder) addTeleporter(trigger, sender *entity) bool {
+	const spectatorsOnly = 1
+	// In Quake a named teleporter is off until something sets it off.
+	if (b.dialect == compiled && b.flag(trigger, spectatorsOnly)) || (b.dialect == quake1 && trigger.word("targetname") != "") {
+		return false
+	}
+	if volume, ok := b.region(trigger); ok {
+		if exit := b.target(sender); exit != nil {
+			b.Teleporters = append(b.Teleporters, Teleporter{volume, b.origin(exit), b.angles(exit).Yaw})
+			b.exits = append(b.exits, exit.place)
+		}
+	}
+	return true
+}
+
+func (b *builder) addHurt(e *entity) bool {
+	const startsOff, slow = 1, 16
+	if b.dialect != quake1 && b.flag(e, startsOff) {
+		return false
+	}
+	timesASecond := 10.0
+	if b.dialect == quake1 || b.flag(e, slow) {
+		timesASecond = 1
+	}
+	if volume, ok := b.region(e); ok {
+		b.Hurts = append(b.Hurts, Hurt{volume, b.positive(e, "dmg", 5) * timesASecond})
+	}
+	return true
+}
+
+// addRelay handles a general trigger whose target is something that works here.
+func (b *builder) addRelay(e *entity) bool {
+	target := b.named[e.word("target")]
+	if target == nil {
+		return false
+	}
+	switch target.Class {
+	case "target_push":
+		b.addPad(e, target)
+	case "target_teleporter":
+		return b.addTeleporter(e, target)
+	case "target_kill":
+		if volume, ok := b.region(e); ok {
+			b.Hurts = append(b.Hurts, Hurt{volume, 100000})
+		}
+	case "func_door":
+		if volume, ok := b.region(e); ok {
+			b.addSwitch(e, volume.Bounds)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// addButton adds a button as scenery that sets off its target when a player is against it.
+func (b *builder) addButton(e *entity) {
+	before := len(b.static.parts)
+	b.addGeometry(&b.static, e, collides|drawn)
+	if button := (model{parts: b.static.parts[before:]}); len(button.parts) > 0 {
+		b.addSwitch(e, button.volume().Bounds.Grow(8))
+	}
+}
+
+func (b *builder) addSwitch(e *entity, at physics.Box) {
+	if target := e.word("target"); target != "" {
+		b.switches[target] = append(b.switches[target], at)
+	}
+}
+
+// addLiquidHurts makes one Hurt of the brushes of a pool, so that a seam does no double harm.
+func (b *builder) addLiquidHurts() {
+	const recentPools = 256 // searched for each brush
+	type pool struct {
+		model
+		bounds physics.Box
+	}
+	for _, liquid := range []struct {
+		matter    matter
+		perSecond float64
+	}{{lava, 90}, {slime, 30}} {
+		var pools []pool
+		for _, p := range b.static.parts {
+			if p.matter != liquid.matter {
+				continue
+			}
+			joined := pool{model{parts: []part{p}}, p.Bounds()}
+			for i := len(pools) - 1; i >= max(len(pools)-recentPools, 0); i-- {
+				if other := pools[i]; other.bounds.Grow(1).Overlaps(p.Bounds()) {
+					joined = pool{model{parts: append(other.parts, joined.parts...)}, other.bounds.Union(joined.bounds)}
+					pools = append(pools[:i], pools[i+1:]...)
+				}
+			}
+			pools = append(pools, joined)
+		}
+		for _, p := range pools {
+			b.Hurts = append(b.Hurts, Hurt{p.volume(), liquid.perSecond})
+		}
+	}
+}
