@@ -18,11 +18,11 @@ type Atmosphere struct {
 	FogDistance float64
 }
 
-// Daylight returns a clear late afternoon.
+// Daylight returns a clear afternoon.
 func Daylight() Atmosphere {
 	return Atmosphere{
-		Zenith: RGB(0x24509a), Horizon: RGB(0xd9c6b4), Nadir: RGB(0x39465e), Clouds: 0.45,
-		Sun: physics.Vec3{X: 0.55, Y: 0.38, Z: 0.66}, Sunlight: RGB(0xffe6c2), Ambient: RGB(0x8d9bb8),
+		Zenith: RGB(0x24509a), Horizon: RGB(0xc4d0de), Nadir: RGB(0x39465e), Clouds: 0.45,
+		Sun: physics.Vec3{X: 0.5, Y: 0.34, Z: 0.8}, Sunlight: RGB(0xffe6c2), Ambient: RGB(0x8d9bb8),
 		Fog: RGB(0x9ba6ba), FogDistance: 9000,
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -24,7 +25,8 @@ type LevelConfig struct {
 	// material, and any other gets one by its words and its slope.
 	Assets fs.FS
 	// Atmosphere is the sky, and lights a map that has no lightmaps. If zero, it is
-	// Daylight, in the colours of the map's own sky if Assets has that.
+	// Daylight, or Dusk if the worldspawn has "_atmosphere" "dusk", in the colours
+	// of the map's own sky if Assets has that.
 	Atmosphere Atmosphere
 }
 
@@ -46,7 +48,7 @@ func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
 	}
 	a, chosen := config.Atmosphere, config.Atmosphere != Atmosphere{}
 	if !chosen {
-		a = Daylight()
+		a = atmosphereOf(m)
 	}
 	data, err := level.Build(m, config.Assets, level.Sky{Sun: unvec(unit(vec(a.Sun))), Sunlight: a.Sunlight.rgb(), Ambient: a.Ambient.rgb()})
 	if err != nil {
@@ -59,6 +61,15 @@ func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
 		a = a.recoloured(data.Sky.Zenith, data.Sky.Horizon)
 	}
 	return &Level{data: data, collision: m.Collision, atmosphere: a}, nil
+}
+
+func atmosphereOf(m *maps.Map) Atmosphere {
+	for _, e := range m.Entities {
+		if e.Class == "worldspawn" && strings.EqualFold(e.Keys["_atmosphere"], "dusk") {
+			return Dusk()
+		}
+	}
+	return Daylight()
 }
 
 func (a Atmosphere) recoloured(zenith, horizon mgl32.Vec3) Atmosphere {

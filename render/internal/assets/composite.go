@@ -80,7 +80,7 @@ func (y *layer) passes(alpha float32) bool {
 }
 
 // run blends the samples of a stack over a grey, under some light.
-func run(stack []layer, samples []rgba, grey, light float32) rgba {
+func run(stack []layer, samples []rgba, grey, light, ceiling float32) rgba {
 	target := rgba{grey, grey, grey, 1}
 	for i := range stack {
 		y, source := &stack[i], samples[i]
@@ -92,7 +92,7 @@ func run(stack []layer, samples []rgba, grey, light float32) rgba {
 		}
 		var out rgba
 		for c := range out {
-			out[c] = max(0, min(source[c]*y.factors[0].of(&source, &target, c)+target[c]*y.factors[1].of(&source, &target, c), 1))
+			out[c] = max(0, min(source[c]*y.factors[0].of(&source, &target, c)+target[c]*y.factors[1].of(&source, &target, c), ceiling))
 		}
 		target = out
 	}
@@ -109,7 +109,7 @@ func composite(stack []layer, size image.Point, blend Blend) *image.NRGBA {
 		for j := range stack {
 			samples[j] = stack[j].sample(u, v)
 		}
-		c := run(stack, samples, 0, 1)
+		c := run(stack, samples, 0, 1, 1)
 		switch blend {
 		case Cutout:
 			c[3] = 0
@@ -117,10 +117,10 @@ func composite(stack []layer, size image.Point, blend Blend) *image.NRGBA {
 				c[3] = 1
 			}
 		case Translucent:
-			const grey = 0.25
-			c[3] = 1 - (run(stack, samples, grey, 1).brightness()-c.brightness())/(3*grey)
+			const grey, headroom = 0.25, 4 // clipping would pass for opacity
+			c[3] = 1 - (run(stack, samples, grey, 1, headroom).brightness()-run(stack, samples, 0, 1, headroom).brightness())/(3*grey)
 		default:
-			c[3] = run(stack, samples, 0, 0).brightness() / max(c.brightness(), 1e-3)
+			c[3] = run(stack, samples, 0, 0, 1).brightness() / max(c.brightness(), 1e-3)
 		}
 		for j, value := range c {
 			out.Pix[4*i+j] = byte(max(0, min(value, 1))*255 + 0.5)

@@ -32,7 +32,7 @@ type stage struct {
 var scriptNoise = regexp.MustCompile(`//[^\n]*|(?s:/\*.*?\*/)`)
 
 // parseShaders adds a script's shaders to those known; the last of a name wins.
-// Keywords that it does not know are skipped to the end of their line.
+// Keywords that it does not know are skipped.
 func parseShaders(text string, known map[string]shader) error {
 	text = scriptNoise.ReplaceAllStringFunc(text, func(comment string) string {
 		return " " + strings.Repeat("\n", strings.Count(comment, "\n"))
@@ -73,7 +73,9 @@ func parseShaders(text string, known map[string]shader) error {
 				case 1:
 					s.set(words[:n])
 				default:
-					g.set(words[:n])
+					for i := range n { // a line may hold several
+						g.set(words[i:n])
+					}
 				}
 			}
 			words = words[n:]

@@ -82,6 +82,9 @@ func (l *Level) packLightmaps(pieces []*piece) {
 			if mapped {
 				at = mgl32.Vec2{float32(place.Min.X) + v.LightUV[0]*float32(place.Dx()), float32(place.Min.Y) + v.LightUV[1]*float32(place.Dy())}
 				v.Light = mgl32.Vec3{1, 1, 1}
+				if !p.bake && p.material.generated != "" {
+					v.Light = v.Light.Mul(0.65) // it was lit for darker art than ours
+				}
 			}
 			v.LightUV = mgl32.Vec2{at[0] / float32(width), at[1] / float32(height)}
 		}

@@ -15,6 +15,7 @@ import (
 // many faces for that is lit at its vertices, with no shadows.
 const (
 	sampleBudget                   = 260_000
+	maxTracedFaces                 = 60_000
 	finestSpacing, coarsestSpacing = 8, 4096
 )
 
@@ -37,17 +38,24 @@ func newChart(p *piece) chart {
 	return c
 }
 
-// point returns a spot just above the plane, moved if need be to lie just inside
-// the face's bounds, where it cannot see round the next wall.
+// point returns a spot just above the plane.
 func (c *chart) point(x, y float32) physics.Vec3 {
+	var p mgl32.Vec3
+	p[c.u], p[c.v] = x, y
+	p[c.w] = c.origin[c.w] - (c.n[c.u]*(x-c.origin[c.u])+c.n[c.v]*(y-c.origin[c.v]))/c.n[c.w]
+	return vec(p).AddScaled(c.normal, 0.75)
+}
+
+// spot returns where to take a sample, or false if that is inside a wall. One
+// beyond the face's bounds stops at the first wall, so light does not leak through.
+func (l *lighting) spot(c *chart, x, y float32) (physics.Vec3, bool) {
 	inside := func(x, low, high float32) float32 {
 		margin := min(1, (high-low)/2)
 		return max(low+margin, min(x, high-margin))
 	}
-	var p mgl32.Vec3
-	p[c.u], p[c.v] = inside(x, c.low[0], c.high[0]), inside(y, c.low[1], c.high[1])
-	p[c.w] = c.origin[c.w] - (c.n[c.u]*(p[c.u]-c.origin[c.u])+c.n[c.v]*(p[c.v]-c.origin[c.v]))/c.n[c.w]
-	return vec(p).AddScaled(c.normal, 0.75)
+	from := c.point(inside(x, c.low[0], c.high[0]), inside(y, c.low[1], c.high[1]))
+	hit := l.trace(from, c.point(x, y))
+	return hit.End.AddScaled(hit.Normal, 0.5), !hit.StartSolid
 }
 
 // cover returns the points of a grid that surround the face.
@@ -80,6 +88,9 @@ func bake(m *maps.Map, sky Sky, pieces []*piece) {
 }
 
 func chooseSpacing(pieces []*piece) (spacing float32, fits bool) {
+	if len(pieces) > maxTracedFaces {
+		return 0, false
+	}
 	var charts []chart
 	vertices := 0
 	for _, p := range pieces {
@@ -127,19 +138,19 @@ func (l *lighting) bakeFace(p *piece, spacing float32) {
 	rays := fan(c.normal, 28)
 	ambient := newField(c.cover(spacing * thinning))
 	for i, at := range ambient.points(ambient.area) {
-		if spot := c.point(float32(at.X)*spacing*thinning, float32(at.Y)*spacing*thinning); !l.buried(spot) {
+		if spot, ok := l.spot(&c, float32(at.X)*spacing*thinning, float32(at.Y)*spacing*thinning); ok {
 			ambient.set(i, l.ambient(spot, rays))
 		}
 	}
 	ambient.spread(l.indoor)
 
-	light := l.directField(&c, cover, spacing)
+	light, spots := l.directField(&c, cover, spacing)
 	_, x, y := physics.AnglesOf(c.normal).Axes()
 	lift, reach := c.normal.Scale(14), math.Max(44, 2*float64(spacing))
 	feelers := [4]physics.Vec3{lift.AddScaled(x, reach), lift.AddScaled(x, -reach), lift.AddScaled(y, reach), lift.AddScaled(y, -reach)}
 	for i, at := range light.points(cover) {
 		if light.known[i] {
-			open := l.openness(c.point(float32(at.X)*spacing, float32(at.Y)*spacing), &feelers)
+			open := l.openness(spots[i], &feelers)
 			around := ambient.between(float32(at.X)/thinning, float32(at.Y)/thinning)
 			light.values[i] = light.values[i].Mul(0.4 + 0.6*open).Add(around.Mul(open))
 		}
@@ -159,16 +170,18 @@ func (l *lighting) bakeFace(p *piece, spacing float32) {
 	}
 }
 
-// directField samples the sun and lamps, and again more finely at the edges of shadows.
-func (l *lighting) directField(c *chart, cover image.Rectangle, spacing float32) *field {
+// directField samples the sun and lamps, and again more finely at the edges of
+// shadows. It also returns where each sample was taken.
+func (l *lighting) directField(c *chart, cover image.Rectangle, spacing float32) (*field, []physics.Vec3) {
 	const tileSide = 8
-	point := func(at image.Point, dx, dy float32) physics.Vec3 {
-		return c.point((float32(at.X)+dx)*spacing, (float32(at.Y)+dy)*spacing)
+	point := func(at image.Point) physics.Vec3 { return c.point(float32(at.X)*spacing, float32(at.Y)*spacing) }
+	find := func(at image.Point, dx, dy float32) (physics.Vec3, bool) {
+		return l.spot(c, (float32(at.X)+dx)*spacing, (float32(at.Y)+dy)*spacing)
 	}
 	box := func(r image.Rectangle) physics.Box {
-		b := physics.Box{Min: point(r.Min, -1, -1), Max: point(r.Min, -1, -1)}
+		b := physics.Box{Min: point(r.Min), Max: point(r.Min)}
 		for _, corner := range [3]image.Point{r.Max, {r.Min.X, r.Max.Y}, {r.Max.X, r.Min.Y}} {
-			b = b.Union(physics.Box{Min: point(corner, 0, 0), Max: point(corner, 0, 0)})
+			b = b.Union(physics.Box{Min: point(corner), Max: point(corner)})
 		}
 		return b
 	}
@@ -186,9 +199,11 @@ func (l *lighting) directField(c *chart, cover image.Rectangle, spacing float32)
 	}
 
 	rough, fine := newField(cover), newField(cover)
+	spots := make([]physics.Vec3, len(rough.values))
 	for _, t := range tiles {
 		for i, at := range rough.points(t.area) {
-			if spot := point(at, 0, 0); !l.buried(spot) {
+			if spot, ok := find(at, 0, 0); ok {
+				spots[i] = spot
 				rough.set(i, l.direct(spot, c.normal, t.lamps))
 			}
 		}
@@ -201,7 +216,7 @@ func (l *lighting) directField(c *chart, cover image.Rectangle, spacing float32)
 			sum, n := rough.values[i], float32(1)
 			if rough.onEdge(at) {
 				for _, d := range [...][2]float32{{0.7, 0.2}, {-0.2, 0.7}, {-0.7, -0.2}, {0.2, -0.7}, {0.3, 0.4}, {-0.4, 0.3}, {-0.3, -0.4}, {0.4, -0.3}} {
-					if spot := point(at, d[0], d[1]); !l.buried(spot) {
+					if spot, ok := find(at, d[0], d[1]); ok {
 						sum, n = sum.Add(l.direct(spot, c.normal, t.lamps)), n+1
 					}
 				}
@@ -209,5 +224,5 @@ func (l *lighting) directField(c *chart, cover image.Rectangle, spacing float32)
 			fine.set(i, sum.Mul(1/n))
 		}
 	}
-	return fine
+	return fine, spots
 }

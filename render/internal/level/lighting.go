@@ -50,7 +50,7 @@ func linear(c mgl32.Vec3) mgl32.Vec3 { return mgl32.Vec3{c[0] * c[0], c[1] * c[1
 
 // stored turns linear light into half of its display value. Bright light rolls off.
 func stored(c mgl32.Vec3) mgl32.Vec3 {
-	c = c.Mul(1 / (1 + 0.22*max(c[0], c[1], c[2])))
+	c = c.Mul(1 / (1 + 0.2*max(c[0], c[1], c[2])))
 	for i, x := range c {
 		c[i] = float32(math.Sqrt(float64(max(0, x)))) / 2
 	}
@@ -59,8 +59,8 @@ func stored(c mgl32.Vec3) mgl32.Vec3 {
 
 func newLighting(m *maps.Map, sky Sky, pieces []*piece) *lighting {
 	l := &lighting{
-		world: m.Collision, sun: sky.Sun, sunlight: linear(sky.Sunlight).Mul(1.7), skylight: linear(sky.Ambient).Mul(1.5),
-		indoor: mgl32.Vec3{0.16, 0.16, 0.19}, openings: map[skyPlane]physics.Box{},
+		world: m.Collision, sun: sky.Sun, sunlight: linear(sky.Sunlight).Mul(3), skylight: linear(sky.Ambient).Mul(1.25),
+		indoor: mgl32.Vec3{0.13, 0.135, 0.17}, openings: map[skyPlane]physics.Box{},
 	}
 	if len(m.Lights) == 0 {
 		l.indoor = l.indoor.Mul(3) // a map that was never lit must still be playable
@@ -68,7 +68,7 @@ func newLighting(m *maps.Map, sky Sky, pieces []*piece) *lighting {
 	for _, light := range m.Lights[:min(len(m.Lights), maxLamps)] {
 		color := mgl32.Vec3{float32(light.Color.X), float32(light.Color.Y), float32(light.Color.Z)}
 		if light.Intensity > 0 {
-			l.lamps = append(l.lamps, lamp{light.Origin, linear(color).Mul(1.5), min(1.35*light.Intensity, 4096)})
+			l.lamps = append(l.lamps, lamp{light.Origin, linear(color).Mul(1.8), min(1.35*light.Intensity, 4096)})
 		}
 	}
 	for _, p := range pieces {
@@ -97,7 +97,7 @@ func (l *lighting) addGlow(p *piece) {
 		x, y := (float32(i%across)+0.5)/float32(across), (float32(i/across)+0.5)/float32(down)
 		at := c.point(c.low[0]+x*size[0], c.low[1]+y*size[1])
 		if !l.buried(at) {
-			l.lamps = append(l.lamps, lamp{at.AddScaled(c.normal, 8+min(girth, apart)/6), p.material.emits.Mul(float32(min(0.3+girth/80, 1))), 80 + 2*min(girth, apart)})
+			l.lamps = append(l.lamps, lamp{at.AddScaled(c.normal, 8+min(girth, apart)/6), p.material.emits.Mul(float32(min(0.6+girth/60, 1.4))), 80 + 2*min(girth, apart)})
 		}
 	}
 }

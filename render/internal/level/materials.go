@@ -3,6 +3,7 @@ package level
 import (
 	"fmt"
 	"image"
+	"math"
 	"path"
 	"strings"
 
@@ -39,7 +40,6 @@ var generatedLooks = map[string]material{
 
 // keywords picks a material for an unknown name. The first match wins.
 var keywords = []struct{ material, words string }{
-	{"", "flame flare beam fog smoke decal"},
 	{"lava", "lava magma"},
 	{"portal", "portal tele"},
 	{"pad", "jumppad bounce launch"},
@@ -51,6 +51,7 @@ var keywords = []struct{ material, words string }{
 	{"metal", "metal met steel iron rust tech pipe door plat"},
 	{"stone", "stone rock block cliff ground dirt sand grass"},
 	{"tile", "tile marble"},
+	{"", "flame flare fog smoke decal"},
 }
 
 // guess names the generated material for a surface, or "" to draw nothing.
@@ -118,8 +119,23 @@ func (p *palette) load(texture string) *material {
 		p.library.Warnings = append(p.library.Warnings, fmt.Sprintf("more than %d textures: the rest are generated", MaxTextures))
 		return nil
 	}
+	if look.Blend == assets.Opaque || look.Blend == assets.Cutout {
+		for i, value := range look.Picture.Pix {
+			if i%4 != 3 {
+				look.Picture.Pix[i] = lifted[value]
+			}
+		}
+	}
 	return p.store(material{Look: look})
 }
+
+// lifted raises dark tones, as Quake III art was painted for a raised gamma.
+var lifted = func() (table [256]byte) {
+	for i := range table {
+		table[i] = byte(255*math.Pow(float64(i)/255, 1/1.25) + 0.5)
+	}
+	return table
+}()
 
 func (p *palette) generate(name string) *material {
 	m, ok := generatedLooks[name]

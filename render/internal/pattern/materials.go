@@ -100,7 +100,7 @@ var recipes = map[string]func(u, v float64) texel{
 	"brick": func(u, v float64) texel {
 		c := grid(u, v, 4, 8, 0.5)
 		face := step(0.8, 2.8, c.edge+1.4*(noise(u, v, 64, 64, 6)-0.5))
-		clay := hex(0x84493a).to(hex(0xa86a4c), c.shade)
+		clay := hex(0x7c4a3e).to(hex(0x9c6850), c.shade)
 		return texel{color: hex(0x5c534c).to(clay, face).times(wear(u, v, 0.45, 7)), height: 1.3*face + 1.4*cloud(u, v, 32, 8)}
 	},
 	"metal": func(u, v float64) texel {
@@ -112,7 +112,7 @@ var recipes = map[string]func(u, v float64) texel{
 	},
 	"trim": func(u, v float64) texel {
 		c := grid(u, v, 2, 8, 0)
-		t := c.panel(hex(0x474d57).times(wear(u, v, 0.25, 11)), 0.05, 0.6)
+		t := c.panel(hex(0x555c68).times(wear(u, v, 0.25, 11)), 0.05, 0.6)
 		stud := step(3.2, 1.4, math.Hypot(c.x-12, c.y-16))
 		t.color, t.height = t.color.times(1+0.4*stud), t.height+1.5*stud
 		return t
