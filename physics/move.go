@@ -200,15 +200,16 @@ func (w *walker) walk(in MoveInput) {
 	w.followGround()
 }
 
-// hardestTurn is the speed into the ground above which it is absorbed. Keeping
-// it would turn a fall that ends just above the floor into a bounce.
-const hardestTurn = 60
+// sharpestTurn is the largest share of the speed that may point into the ground
+// and yet be kept. Keeping more would turn a fall that ends just above the floor
+// into a bounce.
+const sharpestTurn = 0.2
 
 // followGround turns the velocity along the ground, at the same speed, and moves.
 func (w *walker) followGround() {
 	along := deflect(w.Velocity, w.slope)
-	if w.Velocity.Dot(w.slope) > -hardestTurn {
-		along = along.Normalize().Scale(w.Velocity.Len())
+	if speed := w.Velocity.Len(); -w.Velocity.Dot(w.slope) < sharpestTurn*speed {
+		along = along.Normalize().Scale(speed)
 	}
 	w.Velocity = along
 	if along.X != 0 || along.Y != 0 {

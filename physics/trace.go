@@ -42,8 +42,21 @@ type Hit struct {
 	Body       uint32  // an id that a Tracer may set; 0 is the level
 }
 
+// First combines two answers to one sweep: it returns the one that stops
+// sooner, or h in a tie, and remembers if either began inside something.
+func (h Hit) First(other Hit) Hit {
+	startSolid := h.StartSolid || other.StartSolid
+	if !h.AllSolid && (other.AllSolid || other.Fraction < h.Fraction) {
+		h = other
+	} else if h.Layers == 0 && other.StartSolid {
+		h.Layers = other.Layers
+	}
+	h.StartSolid = startSolid
+	return h
+}
+
 // Tracer is anything that can be swept through: a [World], or a world together
-// with the entities in it.
+// with the entities in it, their answers joined by [Hit.First].
 type Tracer interface {
 	Trace(Sweep) Hit
 }

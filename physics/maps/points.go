@@ -83,10 +83,10 @@ func (b *builder) sweepAtRest(from, to physics.Vec3, box physics.Box) physics.Hi
 	for i := range b.Movers {
 		m := &b.Movers[i]
 		s.From, s.To = from.Sub(m.Rest), to.Sub(m.Rest)
-		hit := m.Collision.Trace(s)
-		first.Fraction, first.StartSolid = min(first.Fraction, hit.Fraction), first.StartSolid || hit.StartSolid
+		first = first.First(m.Collision.Trace(s))
 	}
-	return physics.Hit{Fraction: first.Fraction, End: from.Lerp(to, first.Fraction), StartSolid: first.StartSolid}
+	first.End = from.Lerp(to, first.Fraction)
+	return first
 }
 
 // nearbyOffsets are where to look for room, nearest first. Mappers often sink a
