@@ -8,6 +8,7 @@ import (
 	"image/draw"
 	"image/png"
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -173,6 +174,25 @@ func TestMapChoosesItsAtmosphere(t *testing.T) {
 	m := &maps.Map{Entities: []maps.Entity{{Class: "worldspawn", Keys: map[string]string{"_atmosphere": "Dusk"}}}}
 	if mustLevel(t, m, LevelConfig{}).atmosphere != Dusk() || mustLevel(t, m, LevelConfig{Atmosphere: Daylight()}).atmosphere != Daylight() {
 		t.Error("the map's choice must hold unless the game makes one")
+	}
+}
+
+func BenchmarkBake(b *testing.B) {
+	paths, _ := filepath.Glob("../game/arena/maps/*.map")
+	for _, path := range paths {
+		source, err := maps.Open(path, "")
+		if err != nil {
+			b.Fatal(err)
+		}
+		m, err := maps.Read(source.Name, source.Data)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(m.Name, func(b *testing.B) {
+			for b.Loop() {
+				mustLevel(b, m, LevelConfig{})
+			}
+		})
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 	"github.com/go-gl/glfw/v3.3/glfw"
 	"github.com/natefinch/atomic"
+
+	"github.com/hindsight/hindsight/render/internal/gpu"
 )
 
 // Window is a window with its input and its picture. Each frame is Poll, Begin,
@@ -113,6 +115,10 @@ func (w *Window) SaveScreenshot(path string) error {
 	}
 	return nil
 }
+
+// Accelerated reports whether a graphics card does the drawing. Without one,
+// WindowConfig.Samples makes frames several times slower.
+func (w *Window) Accelerated() bool { return !gpu.Software() }
 
 // SetTitle changes the title.
 func (w *Window) SetTitle(title string) { w.handle.SetTitle(title) }

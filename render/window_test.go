@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
@@ -140,6 +141,19 @@ func TestResizeFullscreenAndScreenshotFile(t *testing.T) {
 	}
 	if _, err := Open(WindowConfig{}); err == nil {
 		t.Error("a second window opened")
+	}
+}
+
+func TestFrameCapWaits(t *testing.T) {
+	s := openScreen(t)
+	s.SetMaxFPS(50)
+	s.Present()
+	start := time.Now()
+	for range 6 {
+		s.Present()
+	}
+	if took := time.Since(start); took < 100*time.Millisecond { // a slow machine only takes longer
+		t.Errorf("six frames at 50 a second took %v", took)
 	}
 }
 

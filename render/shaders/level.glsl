@@ -1,6 +1,7 @@
 // One of OPAQUE, CUTOUT and TRANSLUCENT is defined.
 varies vec3 world, facing, vertexLight;
-varies vec4 uvs; // texture, then lightmap
+varies vec2 textureUV;
+centroid varies vec2 lightUV; // so multisampled edges never read a neighbour in the atlas
 flat varies vec2 layerMotion;
 
 #ifdef VERTEX
@@ -15,7 +16,8 @@ void main() {
 	world = position + offset;
 	facing = normal;
 	vertexLight = 2.0 * light;
-	uvs = texcoords + vec4(fract(material.yz * eye.w), 0, 0);
+	textureUV = texcoords.xy + fract(material.yz * eye.w);
+	lightUV = texcoords.zw;
 	layerMotion = material.xw;
 	gl_Position = toClip * vec4(world, 1);
 }
@@ -30,12 +32,12 @@ vec2 wave(vec2 x) {
 }
 
 void main() {
-	vec2 uv = uvs.xy + max(layerMotion.y, 0.0) * 0.035 * wave(uvs.yx + eye.w * vec2(0.17, 0.21));
+	vec2 uv = textureUV + max(layerMotion.y, 0.0) * 0.035 * wave(textureUV.yx + eye.w * vec2(0.17, 0.21));
 	vec4 texel = texture(tex0, vec3(uv, layerMotion.x));
-	vec3 light = texture(tex1, uvs.zw).rgb * vertexLight + dynamicLight(world, facing);
+	vec3 light = texture(tex1, lightUV).rgb * vertexLight + dynamicLight(world, facing);
 #if defined(OPAQUE)
 	float pulse = min(layerMotion.y, 0.0) * fract(eye.w * 1.25 - 1.6 * length(uv - 0.5));
-	light = mix(light, vec3(1.0 + 0.75 * pulse), texel.a);
+	light = mix(light, vec3(1.0 - 0.3 * min(layerMotion.y, 0.0) + 0.65 * pulse), texel.a);
 	texel.a = 1.0;
 #elif defined(CUTOUT)
 	if (texel.a < 0.5) discard;

@@ -117,6 +117,7 @@ func (l *Library) image(name string) *image.NRGBA {
 			return nil
 		}
 		data, err := l.read(file, MaxFileBytes)
+		l.pixelsLeft -= len(data) / 4 // so that files which fail to decode are bounded too
 		if err == nil {
 			var picture *image.NRGBA
 			if picture, err = decode(data); err == nil {

@@ -81,14 +81,14 @@ func lamp(color uint32) func(u, v float64) texel {
 var recipes = map[string]func(u, v float64) texel{
 	"floor": func(u, v float64) texel {
 		c := grid(u, v, 1, 1, 0)
-		t := c.panel(hex(0x858a90).times(wear(u, v, 0.26, 1)), 0, 1.5)
+		t := c.panel(hex(0x767b82).times(wear(u, v, 0.26, 1)), 0, 1.5)
 		inner := grid(u, v, 2, 2, 0)
 		t.color = t.color.times((0.95 + 0.1*inner.shade) * mix(0.78, 1, step(0.3, 1.4, inner.edge)) * (1 - 0.35*c.bolt(12)))
 		t.height += 0.6*step(0, 2, inner.edge) - c.bolt(12) + 0.5*cloud(u, v, 32, 3)
 		return t
 	},
 	"tile": func(u, v float64) texel {
-		return grid(u, v, 4, 4, 0).panel(hex(0xa9afb2).times(wear(u, v, 0.16, 2)), 0.16, 1)
+		return grid(u, v, 4, 4, 0).panel(hex(0x979ea3).times(wear(u, v, 0.16, 2)), 0.16, 1)
 	},
 	"wall": func(u, v float64) texel {
 		c := grid(u, v, 1, 2, 0.5)
@@ -143,7 +143,7 @@ var recipes = map[string]func(u, v float64) texel{
 		r := 2 * math.Hypot(u-0.5, v-0.5)
 		t := grid(u, v, 1, 1, 0).panel(hex(0x3a414c).times(wear(u, v, 0.2, 18)), 0, 3)
 		rings := step(0.1, 0.5, math.Cos(r*2*math.Pi/0.27)) * step(0.92, 0.9, r)
-		t.alpha = max(rings, 0.35*step(0.95, 0.8, r))
+		t.alpha = max(rings, 0.18*step(0.95, 0.8, r))
 		t.color = t.color.to(hex(0x30f0b0).to(hex(0xe0fff4), step(0.6, 0, r)), t.alpha)
 		return t
 	},
