@@ -29,7 +29,7 @@ type builder struct {
 	exits    []place                  // of each teleporter's destination
 
 	budget   budget
-	searches int             // spots tried by freeSpot
+	searches int             // overlap tests made by freeSpot
 	err      error           // the first limit that was passed
 	moved    []physics.Plane // reused by addPart
 }
@@ -70,7 +70,7 @@ func (b *builder) assemble() error {
 	if len(b.Spawns) == 0 {
 		b.Warnings = append(b.Warnings, "the map has no spawn point; add an info_player_deathmatch")
 	}
-	return nil
+	return b.err
 }
 
 // omittedGroups returns the ids of TrenchBroom's layers that are left out of an

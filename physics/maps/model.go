@@ -108,11 +108,10 @@ func (b *builder) addPatch(to *model, source *patch, offset physics.Vec3, wanted
 		return
 	}
 	flat := source.flatten()
-	if !b.spend(source.place, budget{vertices: len(flat.points)}) {
-		return
-	}
-	if wanted&drawn != 0 {
+	if wanted&drawn != 0 && !flat.hidden {
 		b.addMesh(to, source.place, flat.mesh(), offset)
+	} else {
+		b.spend(source.place, budget{vertices: len(flat.points)})
 	}
 	if wanted&collides != 0 && (flat.matter == solid || flat.matter == clip) {
 		flat.slabs(func(planes []physics.Plane) {
@@ -123,7 +122,7 @@ func (b *builder) addPatch(to *model, source *patch, offset physics.Vec3, wanted
 }
 
 func (b *builder) addMesh(to *model, at place, m mesh, offset physics.Vec3) {
-	if m.hidden || len(m.indices) == 0 || !b.spend(at, budget{vertices: len(m.vertices), triangles: len(m.indices) / 3}) {
+	if m.hidden || !b.spend(at, budget{vertices: len(m.vertices), triangles: len(m.indices) / 3}) || len(m.indices) == 0 {
 		return
 	}
 	key := batch{m.texture, m.lightmap, m.sky, m.matter.layers() == physics.LayerWater, m.uvInTexels}

@@ -82,7 +82,7 @@ func (p *parser) solid(e *entity) {
 }
 
 func (p *parser) brush(at place) brush {
-	b := brush{place: at, planes: make([]physics.Plane, 0, 6), faces: make([]face, 0, 6)}
+	b := brush{place: at}
 	for p.err == nil && !p.accept('}') {
 		if p.peek() != '(' {
 			p.unexpected(`a face or the "}" of the brush at ` + at.String())

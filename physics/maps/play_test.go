@@ -101,6 +101,29 @@ func checkPad(t *testing.T, m *maps.Map, pad maps.Pad) {
 	}
 }
 
+func TestFoundryCanBeWalked(t *testing.T) {
+	m := load(t, "../../game/arena/maps/foundry.map", "")
+	for name, route := range map[string]struct {
+		from, to physics.Vec3 // of the feet
+		up       float64
+	}{
+		"hall stairs": {v(-704, 100, 0), v(-704, 560, 192), 0}, "hall ramp": {v(704, -100, 0), v(704, -560, 192), 0},
+		"wing stairs and upper arch": {v(1300, 560, 0), v(700, 560, 192), 0}, "arcade": {v(-900, 560, 0), v(900, 560, 0), 0},
+		"lava bridges": {v(0, -400, 0), v(0, 400, 0), 0}, "high bridge": {v(0, -560, 192), v(0, 560, 192), 0},
+		"out of the pool": {v(-1184, 60, -112), v(-1184, 260, 0), 0}, "over the pool's side": {v(-1184, 60, -112), v(-980, 60, 0), 1},
+		"out of the lava": {v(200, 200, -32), v(200, 400, 0), 1},
+	} {
+		s := physics.MoveState{Origin: route.from.Add(v(0, 0, 25))}
+		in := physics.MoveInput{Forward: 1, Up: route.up, Aim: physics.Angles{Yaw: physics.AnglesOf(route.to.Sub(route.from)).Yaw}}
+		for tick := 0; s.Origin.Dist(route.to.Add(v(0, 0, 24))) > 12; tick++ {
+			if player.Move(&s, in, tickSeconds, m.Collision); tick == 600 {
+				t.Errorf("%s: ends at %v", name, s.Origin)
+				break
+			}
+		}
+	}
+}
+
 func BenchmarkMove1000Players(b *testing.B) {
 	m := load(b, "../../game/arena/maps/foundry.map", "")
 	random := physics.NewRand(1, 0)

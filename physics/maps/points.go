@@ -2,6 +2,7 @@ package maps
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -112,7 +113,8 @@ func (b *builder) freeSpot(origin physics.Vec3) (physics.Vec3, bool) {
 	// The margin keeps the spot free after an origin is rounded for the network.
 	hull := physics.DefaultMoveConfig().Standing.Grow(physics.Gap / 2)
 	for _, offset := range nearbyOffsets {
-		if b.searches++; b.searches > maxSpotSearches {
+		if b.searches += 1 + len(b.Movers); b.searches > maxSpotSearches {
+			b.err = errors.New("too many spawns and destinations are inside solids")
 			break
 		}
 		spot := origin.Add(offset)

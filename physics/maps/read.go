@@ -20,7 +20,7 @@ const (
 	maxTriangles    = 1 << 22
 	maxPatchSide    = 129 // control points
 	maxMovers       = 1 << 10
-	maxSpotSearches = 1 << 20 // for room around all spawns and destinations
+	maxSpotSearches = 1 << 22 // overlap tests, in looking for room around spawns and destinations
 	maxWarnings     = 200
 	maxArchiveFiles = 1 << 17
 )
