@@ -1,0 +1,70 @@
+package components
+
+import "github.com/hindsight/hindsight/physics"
+
+// Trajectory moves an entity along a path that each side evaluates, so it is sent only when it changes. The
+// fields are those of a physics.Path, with a start.
+type Trajectory struct {
+	Type      physics.PathType `net:"range=0:5"`
+	Base      physics.Vec3     `net:"step=0.015625"`
+	Rate      physics.Vec3     `net:"step=0.125"`
+	Seconds   float64
+	Gravity   float64 `net:"step=0.25"`
+	StartTick int64
+	// LeadSeconds is how far along the path the entity already is at StartTick.
+	LeadSeconds float64
+}
+
+// Path returns the motion.
+func (t *Trajectory) Path() physics.Path {
+	return physics.Path{Type: t.Type, Base: t.Base, Rate: t.Rate, Seconds: t.Seconds, Gravity: t.Gravity}
+}
+
+// Compensation is how a missile makes up for its shooter's latency.
+type Compensation uint8
+
+const (
+	// Uncompensated missiles meet targets as a client with no latency draws them.
+	Uncompensated Compensation = iota
+	// CatchUp missiles start further along, by the shooter's round trip.
+	CatchUp
+	// Rewound missiles meet targets where the shooter draws them, for their whole flight.
+	Rewound
+)
+
+// Missile makes an entity with a Trajectory collide. MissileThink reports its impact and removes it.
+type Missile struct {
+	// Shooter is the entity that it passes through, and that its splash meets unshifted.
+	Shooter ID
+	Radius  float64 `net:"step=0.125"`
+	// Bounce is the share of its speed that it keeps off the level. Zero means that it does not bounce.
+	Bounce float64 `net:"range=0:1"`
+
+	// The rest matters only to the server.
+
+	SplashRadius float64      `net:"-"`
+	Seconds      float64      `net:"-"` // until it expires; zero means 10
+	Compensation Compensation `net:"-"`
+}
+
+// Mover makes an entity with a Trajectory a solid that walkers ride and are pushed by. Its shape is its
+// Hitbox's bounds, or a part of the map.
+type Mover struct {
+	// Model is one more than an index into the map's Movers, or zero.
+	Model uint16
+}
+
+// Walker is the state of Quake-style movement between two commands.
+type Walker struct {
+	_                  struct{} `net:"owner"`
+	OnGround           bool
+	Crouched, JumpHeld bool
+	OnPad, InHurt      bool
+	WaterLevel         uint8 `net:"range=0:3"`
+	// Ground is the mover or body that it stands on.
+	Ground ID
+	// SlipSeconds is the time left without grip on the ground. Set it with a knockback.
+	SlipSeconds float64 `net:"step=0.001"`
+	// Passes holds the layers that do not block this walker.
+	Passes physics.Layers
+}

@@ -1,0 +1,45 @@
+package ecs
+
+// Runner runs a resolved schedule for one world.
+type Runner[C any] struct {
+	systems []system[C]
+	check   func(system string)
+}
+
+// Build resolves the order. check, which may be nil, runs after each system.
+func (s *Schedule[C]) Build(check func(system string)) (*Runner[C], error) {
+	order, err := s.resolve()
+	if err != nil {
+		return nil, err
+	}
+	r := &Runner[C]{check: check}
+	for _, i := range order {
+		if s.systems[i].run != nil {
+			r.systems = append(r.systems, s.systems[i])
+		}
+	}
+	return r, nil
+}
+
+// Run runs each system whose conditions hold.
+func (r *Runner[C]) Run(context C) {
+	for i := range r.systems {
+		system := &r.systems[i]
+		if !system.enabled(context) {
+			continue
+		}
+		system.run(context)
+		if r.check != nil {
+			r.check(system.name)
+		}
+	}
+}
+
+func (s *system[C]) enabled(context C) bool {
+	for _, condition := range s.conditions {
+		if !condition(context) {
+			return false
+		}
+	}
+	return true
+}

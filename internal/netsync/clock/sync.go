@@ -1,0 +1,107 @@
+package clock
+
+import "slices"
+
+const (
+	// The view delay covers this share of the waits between snapshots; extrapolation covers most of the rest.
+	delayQuantile = 0.97
+	delaySamples  = 128
+	straySeconds  = 0.06
+	// A mean deviation times this covers uniform jitter, with a little to spare.
+	jitterCover = 2.4
+)
+
+// Config is fixed for a connection, but for the fields that a player may change.
+type Config struct {
+	TickRate      int
+	IntervalTicks float64 // between snapshots, as announced
+	MaxDelayTicks float64
+	NudgeTicks    float64 // taken off the view delay
+	FixedDelay    bool
+	Frozen        bool // keep the first estimates
+}
+
+// Sync runs a client's two clocks: the view, a little behind the newest snapshot, and the command clock, far
+// enough ahead that each command arrives just before its tick.
+type Sync struct {
+	Config
+	View, Command Slewed
+
+	down, up   Average // server time less local time, as each direction sees it
+	roundTrip  float64 // from the handshake, until there is an echo
+	frameTicks float64
+	local      float64
+	newestTick float64
+
+	waits      [delaySamples]float64
+	waitCount  int
+	delayTicks float64
+}
+
+// NewSync starts from the round trip of the handshake.
+func NewSync(config Config, local, roundTrip float64) *Sync {
+	return &Sync{Config: config, local: local, roundTrip: roundTrip, delayTicks: config.IntervalTicks}
+}
+
+// Ready reports whether a snapshot has arrived.
+func (s *Sync) Ready() bool { return s.down.Ready() }
+
+// Snapshot notes that the first datagram of a tick arrived at a local time.
+func (s *Sync) Snapshot(tick, arrival float64) {
+	if !s.Frozen || !s.down.Ready() {
+		s.down.Add(tick-arrival, straySeconds*float64(s.TickRate))
+	}
+	if tick <= s.newestTick {
+		return
+	}
+	if s.newestTick != 0 {
+		s.addWait(arrival + s.down.Mean - s.newestTick)
+	}
+	s.newestTick = tick
+}
+
+// addWait notes how far the view would have had to lag to still have a sample ahead of it.
+func (s *Sync) addWait(ticks float64) {
+	s.waits[s.waitCount%delaySamples] = ticks
+	if s.waitCount++; s.waitCount%8 != 0 {
+		return
+	}
+	sorted := s.waits
+	known := sorted[:min(s.waitCount, delaySamples)]
+	slices.Sort(known)
+	s.delayTicks = known[int(delayQuantile*float64(len(known)-1))]
+}
+
+// Echo notes that a packet sent at a local time arrived at a server time.
+func (s *Sync) Echo(sent, arrival float64) {
+	if !s.Frozen || !s.up.Ready() {
+		s.up.Add(arrival-sent, straySeconds*float64(s.TickRate))
+	}
+}
+
+// DelayTicks returns how far the view aims to be behind the mean arrival of snapshots.
+func (s *Sync) DelayTicks() float64 {
+	delay := s.IntervalTicks
+	if !s.FixedDelay {
+		delay = min(max(s.delayTicks, delay)+0.001*float64(s.TickRate), s.MaxDelayTicks)
+	}
+	return max(delay-s.NudgeTicks, 0)
+}
+
+// Advance moves both clocks to a local time.
+func (s *Sync) Advance(local float64) {
+	elapsed := max(local-s.local, 0)
+	s.local += elapsed
+	if !s.Ready() {
+		return
+	}
+	// Commands leave once a frame, so the oldest of a frame needs that much more lead. A hitch is not the norm.
+	s.frameTicks += (min(elapsed, 0.05*float64(s.TickRate)) - s.frameTicks) / 16
+	lead := s.down.Mean + s.roundTrip
+	if s.up.Ready() {
+		lead = s.up.Mean + jitterCover*s.up.Deviation
+	}
+	lead += s.frameTicks + 0.002*float64(s.TickRate)
+	s.View.Advance(elapsed, s.local+s.down.Mean-s.DelayTicks(), s.TickRate)
+	s.Command.Advance(elapsed, s.local+lead, s.TickRate)
+}

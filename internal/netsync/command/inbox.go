@@ -1,0 +1,143 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hindsight/hindsight/internal/netsync/bitio"
+)
+
+// Window is how many commands past the last that ran the server holds.
+const Window = 128
+
+var errTooMany = errors.New("too many commands or requests")
+
+// Inbox is the server's half.
+type Inbox struct {
+	Format
+	commands ring
+	scratch  ring
+	// Last is the command that ran last.
+	Last Command
+	// complete is the newest command up to which none is missing; newest is the newest held.
+	complete, newest int64
+	gapSinceTick     int64
+
+	requests                [MaxRequests]Request
+	scratchRequest          Request
+	requestsIn, requestsRun uint8
+
+	// Early counts the commands dropped for being too far ahead, and Replayed the packets that held nothing new.
+	Early, Replayed int64
+}
+
+// NewInbox returns an inbox whose first command follows last.
+func NewInbox(format Format, last int64) *Inbox {
+	return &Inbox{
+		Format: format, commands: newRing(Window, format.Input), scratch: newRing(2, format.Input),
+		Last: Command{Number: last, Input: make([]int32, len(format.Input.Words))}, complete: last, newest: last,
+	}
+}
+
+// Receive takes in a packet. nearSeq is a datagram that was sent lately.
+func (in *Inbox) Receive(data []byte, nearSeq, tick int64) (Header, error) {
+	r := bitio.NewReader(data)
+	header := readHeader(&r, nearSeq, tick)
+	in.readRequests(&r, header.Newest)
+	first := header.before()
+	later, fresh := &first, false
+	for n := 0; later.Number-1 > in.complete && r.Bool(); n++ {
+		if n == MaxPerPacket {
+			r.Fail(errTooMany)
+		}
+		c := in.scratch.place(later.Number - 1)
+		if in.read(&r, c, later); r.Err() != nil {
+			break
+		}
+		if c.Number > in.Last.Number+Window {
+			in.Early++
+		} else if in.commands.find(c.Number) == nil {
+			in.commands.place(c.Number).CopyFrom(c)
+			in.newest, fresh = max(in.newest, c.Number), true
+		}
+		later = c
+	}
+	for in.commands.find(in.complete+1) != nil {
+		in.complete++
+	}
+	if err := r.Err(); err != nil {
+		return header, fmt.Errorf("command packet: %w", err)
+	}
+	if !fresh {
+		in.Replayed++
+	}
+	return header, nil
+}
+
+func (in *Inbox) readRequests(r *bitio.Reader, newest int64) {
+	var number uint8
+	for n := 0; r.Bool(); n, number = n+1, number+1 {
+		if n == 0 {
+			number = uint8(r.Bits(8))
+		} else if n == MaxRequests {
+			r.Fail(errTooMany)
+		}
+		in.readRequest(r, &in.scratchRequest, newest)
+		if r.Err() == nil && number == in.requestsIn && in.requestsIn-in.requestsRun < MaxRequests {
+			place := &in.requests[number%MaxRequests]
+			*place, in.scratchRequest = in.scratchRequest, *place
+			in.requestsIn++
+		}
+	}
+}
+
+// Patience is how long the server waits for a command before a neutral one takes its number.
+type Patience struct {
+	GapTicks     int64 // when a later command has arrived
+	SilenceTicks int64 // when none has
+}
+
+// Next makes the next command that is due by tick the Last, or reports that there is none.
+func (in *Inbox) Next(tick int64, patience Patience) (ok, neutral bool) {
+	number := in.Last.Number + 1
+	if number > tick {
+		return false, false
+	}
+	if c := in.commands.find(number); c != nil {
+		in.Last.CopyFrom(c)
+		in.gapSinceTick = 0
+		return true, false
+	}
+	if in.newest > number && in.gapSinceTick == 0 {
+		in.gapSinceTick = tick
+	}
+	gapExpired := in.newest > number && tick-in.gapSinceTick >= patience.GapTicks
+	if !gapExpired && tick-number < patience.SilenceTicks {
+		return false, false
+	}
+	in.Neutral(&in.Last, number)
+	in.complete = max(in.complete, number)
+	return true, true
+}
+
+// SkipTo gives up the numbers before a command without running them.
+func (in *Inbox) SkipTo(number int64) {
+	in.Last.Number = max(in.Last.Number, number-1)
+	in.complete = max(in.complete, in.Last.Number)
+}
+
+// Queued returns how far the newest command held is ahead of the last that ran.
+func (in *Inbox) Queued() int64 { return max(in.newest-in.Last.Number, 0) }
+
+// NextRequest returns the next request that is due with the Last command, or nil.
+func (in *Inbox) NextRequest() *Request {
+	request := &in.requests[in.requestsRun%MaxRequests]
+	if in.requestsRun == in.requestsIn || request.Command > in.Last.Number {
+		return nil
+	}
+	in.requestsRun++
+	return request
+}
+
+// RequestsRun returns how many requests have run, modulo 256.
+func (in *Inbox) RequestsRun() uint8 { return in.requestsRun }

@@ -1,0 +1,185 @@
+package schema
+
+import (
+	"errors"
+	"math/bits"
+	"slices"
+
+	"github.com/hindsight/hindsight/internal/netsync/bitio"
+)
+
+// MaxComponents bounds the replicated component types of a game, the engine's own among them.
+const MaxComponents = 64
+
+var errNoSuchComponent = errors.New("an entry names a component that does not exist")
+
+// Record is the replicated state of one entity: the words of each component in Mask, lowest first.
+type Record struct {
+	Mask  uint64
+	Words []int32
+}
+
+// Has reports whether the record holds a component.
+func (r *Record) Has(component int) bool { return r.Mask>>component&1 != 0 }
+
+// CopyFrom makes r equal to another record, reusing r's storage.
+func (r *Record) CopyFrom(other *Record) {
+	r.Mask, r.Words = other.Mask, append(r.Words[:0], other.Words...)
+}
+
+// Schema is the list of replicated component types.
+type Schema struct {
+	Types   []*Type
+	visible [ClassCount]uint64
+}
+
+// Add appends a type and returns its index.
+func (s *Schema) Add(t *Type) int {
+	for class := range Class(ClassCount) {
+		if t.Audience.Has(class) {
+			s.visible[class] |= 1 << len(s.Types)
+		}
+	}
+	s.Types = append(s.Types, t)
+	return len(s.Types) - 1
+}
+
+// Visible returns the components that a class is sent.
+func (s *Schema) Visible(class Class) uint64 { return s.visible[class] }
+
+// Size returns the number of words in the components of a mask.
+func (s *Schema) Size(mask uint64) (words int) {
+	for ; mask != 0; mask &= mask - 1 {
+		words += len(s.Types[bits.TrailingZeros64(mask)].Words)
+	}
+	return words
+}
+
+// Resize gives a record room for the components of a mask. Its words are then undefined.
+func (s *Schema) Resize(r *Record, mask uint64) {
+	if r.Mask != mask || r.Words == nil {
+		size := s.Size(mask)
+		r.Mask, r.Words = mask, slices.Grow(r.Words[:0], size+1)[:size]
+	}
+}
+
+// Part returns one component's words, or nil if the record lacks it.
+func (s *Schema) Part(r *Record, component int) []int32 {
+	if !r.Has(component) {
+		return nil
+	}
+	start := s.Size(r.Mask & (1<<component - 1))
+	return r.Words[start : start+len(s.Types[component].Words)]
+}
+
+// pair walks the components of two records side by side.
+type pair struct {
+	schema       *Schema
+	left         uint64
+	aMask, bMask uint64
+	aRest, bRest []int32
+
+	index int
+	a, b  []int32 // nil where the record lacks the component
+}
+
+func (s *Schema) pair(a, b *Record) pair {
+	return pair{schema: s, left: a.Mask | b.Mask, aMask: a.Mask, bMask: b.Mask, aRest: a.Words, bRest: b.Words}
+}
+
+func (p *pair) next() bool {
+	if p.left == 0 {
+		return false
+	}
+	p.index = bits.TrailingZeros64(p.left)
+	p.left &= p.left - 1
+	size := len(p.schema.Types[p.index].Words)
+	p.a, p.b = nil, nil
+	if p.aMask>>p.index&1 != 0 {
+		p.a, p.aRest = p.aRest[:size], p.aRest[size:]
+	}
+	if p.bMask>>p.index&1 != 0 {
+		p.b, p.bRest = p.bRest[:size], p.bRest[size:]
+	}
+	return true
+}
+
+// Changes returns the classes that can tell two records apart.
+func (s *Schema) Changes(a, b *Record) (changed Audience) {
+	for p := s.pair(a, b); changed != everyone && p.next(); {
+		t := s.Types[p.index]
+		if a.Has(p.index) != b.Has(p.index) {
+			changed |= t.Audience
+		} else if t.Audience&^changed != 0 && !slices.Equal(p.a, p.b) {
+			for i := range t.Fields {
+				if f := &t.Fields[i]; f.Audience&^changed != 0 && f.differs(p.a, p.b) {
+					changed |= f.Audience
+				}
+			}
+		}
+	}
+	return changed
+}
+
+func (f *Field) differs(a, b []int32) bool {
+	return !slices.Equal(a[f.First:f.First+f.Count], b[f.First:f.First+f.Count])
+}
+
+// Mispredicted returns the first predicted field that differs between what an owner kept and what it was sent,
+// among the components of a mask. The field is empty when one of them lacks the component.
+func (s *Schema) Mispredicted(kept, sent *Record, mask uint64) (component, field string, found bool) {
+	for p := s.pair(kept, sent); p.next(); {
+		t := s.Types[p.index]
+		if (mask&s.visible[Owner])>>p.index&1 == 0 {
+			continue
+		}
+		if kept.Has(p.index) != sent.Has(p.index) {
+			return t.Name, "", true
+		}
+		if slices.Equal(p.a, p.b) {
+			continue
+		}
+		for i := range t.Fields {
+			if f := &t.Fields[i]; !f.Copied && f.Audience.Has(Owner) && f.differs(p.a, p.b) {
+				return t.Name, f.Name, true
+			}
+		}
+	}
+	return "", "", false
+}
+
+// Write codes what a class may see of a record against a baseline, which may be empty, that is seconds older.
+func (s *Schema) Write(w *bitio.Writer, base, record *Record, class Class, seconds float64) {
+	visible := s.visible[class]
+	if w.Bool((base.Mask^record.Mask)&visible != 0) {
+		w.Bits(record.Mask&visible, len(s.Types))
+	}
+	skipped := 0
+	for p := s.pair(base, record); p.next(); {
+		if (record.Mask&visible)>>p.index&1 != 0 {
+			skipped = s.Types[p.index].writeFields(w, p.a, p.b, class, seconds, skipped)
+		}
+	}
+	WriteEnd(w)
+}
+
+// Read decodes what Write wrote into record.
+func (s *Schema) Read(r *bitio.Reader, base, record *Record, class Class, seconds float64) {
+	mask := base.Mask
+	if r.Bool() {
+		if mask = r.Bits(len(s.Types)); mask&^s.visible[class] != 0 {
+			r.Fail(errNoSuchComponent)
+		}
+	}
+	s.Resize(record, mask)
+	var cursor fieldCursor
+	cursor.advance(r)
+	for p := s.pair(base, record); p.next(); {
+		if record.Has(p.index) {
+			s.Types[p.index].readFields(r, p.a, p.b, class, seconds, &cursor)
+		}
+	}
+	if cursor.more {
+		r.Fail(errNoSuchField)
+	}
+}

@@ -1,0 +1,241 @@
+package snapshot
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hindsight/hindsight/internal/netsync/bitio"
+	"github.com/hindsight/hindsight/internal/netsync/schema"
+)
+
+// Outlet takes datagrams, which it must copy.
+type Outlet interface{ SendDatagram(p []byte) }
+
+// Budget is how much one snapshot may carry.
+type Budget struct {
+	Bytes         int
+	DatagramBytes int
+}
+
+// dueEntry is a track that has something to say.
+type dueEntry struct {
+	track    int32
+	bits     bitio.Span
+	baseSeq  int64 // zero: no baseline
+	restAge  int32
+	priority float32
+	datagram int8 // where it goes, or one of the two below
+}
+
+const (
+	essential = -1
+	deferred  = -2
+
+	// What an entry's slot and form usually take. The writer enforces the real limit.
+	entryOverheadBits = 12
+	closingBits       = 8
+)
+
+// Send writes this tick's datagrams: the client's own state, then events, then entities by accumulated priority.
+func (s *Sender) Send(receipt Receipt, budget Budget, out Outlet) {
+	due := s.collect()
+	w := &s.store.datagram
+	for n := int8(0); n < MaxDatagramsPerTick; n++ {
+		limitBits := min(budget.Bytes, budget.DatagramBytes)*8 - closingBits
+		w.Truncate(0)
+		w.Bits(uint64(s.nextSeq), bitio.CounterBits)
+		w.Bits(uint64(s.store.tick), bitio.CounterBits)
+		if w.Bool(n == 0) {
+			receipt.write(w, s.store.tick)
+			s.writeEntries(w, due, essential, budget.DatagramBytes*8-2*closingBits)
+			// The client's own state must not starve the rest for good, on a link too thin for it.
+			limitBits = min(max(limitBits, w.Len()+minimumRoomBits), budget.DatagramBytes*8-closingBits)
+		}
+		s.writeEvents(w, w.Len()+(limitBits-w.Len())/2, budget.DatagramBytes*8-closingBits)
+		left := s.choose(due, n, limitBits-w.Len(), budget.DatagramBytes*8-closingBits-w.Len())
+		s.writeEntries(w, due, n, budget.DatagramBytes*8-closingBits)
+
+		s.store.bytes = w.AppendTo(s.store.bytes[:0])
+		out.SendDatagram(s.store.bytes)
+		s.nextSeq++
+		s.Stats.Datagrams++
+		s.Stats.Bytes += int64(len(s.store.bytes))
+		budget.Bytes -= len(s.store.bytes) + packetOverheadBytes
+		if left == 0 && !s.events.unsent() || budget.Bytes < minimumDatagramBytes {
+			break
+		}
+	}
+	for i := range due {
+		if due[i].datagram == deferred {
+			s.Stats.Deferred++
+		}
+	}
+}
+
+const (
+	minimumRoomBits      = 24 * 8
+	minimumDatagramBytes = 96
+	packetOverheadBytes  = 40
+)
+
+// collect settles every track, forgets the finished ones, and codes an entry for each that is due.
+func (s *Sender) collect() []dueEntry {
+	store, kept := s.store, 0
+	due := store.due[:0]
+	s.Lagging = s.Lagging[:0]
+	for i := range s.tracks {
+		t := &s.tracks[i]
+		e := &store.entities[Slot(t.id)]
+		if t.shown && e.id != t.id {
+			s.hide(t)
+		}
+		s.settle(t)
+		changedTick := t.flipTick
+		if t.shown {
+			changedTick = max(changedTick, e.changed[t.Class])
+		}
+		knownTick := t.restTick
+		if t.base >= 0 {
+			knownTick = max(knownTick, t.samples[t.base].Tick)
+		}
+		upToDate := t.base >= 0 && knownTick >= changedTick
+		if !t.shown && (len(t.samples) == 0 || upToDate && store.tick-t.samples[len(t.samples)-1].Tick > store.KeepTicks) {
+			s.spare = append(s.spare, store.pool.dropFirst(t.samples, len(t.samples)))
+			continue
+		}
+		if kept != i {
+			s.tracks[kept] = *t
+			t = &s.tracks[kept]
+		}
+		if !upToDate && t.base >= 0 && store.tick-knownTick > s.LagTicks {
+			t.laggingTick = store.tick
+		}
+		if store.tick-t.laggingTick <= store.KeepTicks {
+			s.Lagging = append(s.Lagging, t.id)
+		}
+		switch last := len(t.samples) - 1; {
+		case upToDate && (!t.shown || t.Class != schema.Owner):
+			t.restTick = store.tick
+		case t.IntervalTicks == 0 || last < 0 || store.tick-t.samples[last].Tick >= int64(t.IntervalTicks):
+			due = append(due, s.entryFor(t, e, kept))
+		}
+		kept++
+	}
+	s.tracks, store.due = s.tracks[:kept], due
+	return due
+}
+
+func (s *Sender) entryFor(t *track, e *stored, index int) dueEntry {
+	t.waiting += t.Priority
+	entry := dueEntry{track: int32(index), priority: t.waiting, datagram: deferred}
+	if t.Essential {
+		entry.datagram = essential
+	}
+	if !t.shown {
+		return entry
+	}
+	var base *Version
+	var baseTick int64
+	if t.base >= 0 {
+		sample := &t.samples[t.base]
+		baseTick = sample.Tick
+		if sample.Shows(t.id) && sample.Class == t.Class {
+			base, entry.baseSeq = sample.Version, sample.Seq
+		}
+	}
+	if t.restTick > baseTick {
+		baseTick, entry.restAge = t.restTick, int32(s.store.tick-t.restTick)
+	}
+	if base == nil {
+		baseTick = s.store.tick
+	}
+	entry.bits = s.store.delta(e, base, s.store.tick-baseTick, t.Class)
+	return entry
+}
+
+// choose assigns the most urgent entries to a datagram and returns how many are left. The most urgent of all may
+// exceed roomBits, up to maxBits, or a large entity would never be sent on a thin link.
+func (s *Sender) choose(due []dueEntry, datagram int8, roomBits, maxBits int) (left int) {
+	order, needBits := s.store.order[:0], 0
+	for i := range due {
+		if due[i].datagram == deferred {
+			order = append(order, int32(i))
+			needBits += int(due[i].bits.Len) + entryOverheadBits
+		}
+	}
+	s.store.order = order
+	if needBits > roomBits {
+		slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(due[b].priority, due[a].priority), int(a-b)) })
+	}
+	for n, i := range order {
+		bits := int(due[i].bits.Len) + entryOverheadBits
+		if bits <= roomBits || n == 0 && datagram == 0 && bits <= maxBits {
+			due[i].datagram = datagram
+			roomBits -= bits
+		} else {
+			left++
+		}
+	}
+	return left
+}
+
+func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, limitBits int) {
+	nextSlot, lastBaseSeq := 0, int64(0)
+	for i := range due {
+		entry := &due[i]
+		if entry.datagram != datagram {
+			continue
+		}
+		t, start := &s.tracks[entry.track], w.Len()
+		schema.WriteGap(w, Slot(t.id)-nextSlot)
+		if !w.Bool(entry.baseSeq != 0 && entry.baseSeq == lastBaseSeq && entry.restAge == 0) {
+			s.writeForm(w, t, entry)
+		}
+		w.Copy(&s.store.deltas, entry.bits)
+		if w.Len() > limitBits {
+			if w.Len()-start > limitBits*7/8 || datagram == essential {
+				s.Stats.Oversized++
+			}
+			w.Truncate(start)
+			entry.datagram = deferred
+			continue
+		}
+		nextSlot = Slot(t.id) + 1
+		if entry.baseSeq != 0 {
+			lastBaseSeq = entry.baseSeq
+		}
+		s.record(t, entry)
+	}
+	schema.WriteEnd(w)
+}
+
+func (s *Sender) writeForm(w *bitio.Writer, t *track, entry *dueEntry) {
+	switch {
+	case !t.shown:
+		w.Bits(formGone, formBits)
+		return
+	case entry.baseSeq == 0:
+		w.Bits(formWhole, formBits)
+		w.Uint(uint64(t.id>>SlotBits), 2)
+		w.Bits(uint64(t.Class), 2)
+	default:
+		w.Bits(formDelta, formBits)
+		w.Uint(uint64(s.nextSeq-entry.baseSeq-1), 2)
+	}
+	w.Uint(uint64(entry.restAge), 0)
+}
+
+// record remembers that the datagram being written holds an entry.
+func (s *Sender) record(t *track, entry *dueEntry) {
+	sample := Sample{Seq: s.nextSeq, Tick: s.store.tick}
+	if t.shown {
+		sample.Version, sample.Class, sample.restAge = s.store.entities[Slot(t.id)].current, t.Class, entry.restAge
+		sample.Version.refs++
+	}
+	if len(t.samples) == cap(t.samples) {
+		s.prune(t)
+		t.samples = slices.Grow(t.samples, len(t.samples)/4+2) // room enough that pruning stays rare
+	}
+	t.samples, t.waiting = append(t.samples, sample), 0
+	s.Stats.Entries++
+}

@@ -1,0 +1,164 @@
+package snapshot
+
+import (
+	"github.com/hindsight/hindsight/internal/netsync/bitio"
+	"github.com/hindsight/hindsight/internal/netsync/schema"
+)
+
+// Format is what both ends must agree on.
+type Format struct {
+	Schema   *schema.Schema
+	Events   []*schema.Type
+	TickRate int
+	// KeepTicks is how far back a view may look.
+	KeepTicks int64
+}
+
+// elapsedSeconds is the span that a delta is extrapolated over. Beyond a second, a rate predicts nothing.
+func (f *Format) elapsedSeconds(ticks int64) float64 {
+	if ticks <= 0 || ticks > int64(f.TickRate) {
+		return 0
+	}
+	return float64(ticks) / float64(f.TickRate)
+}
+
+// Store holds the recent states of every entity, and the deltas between them, for all senders to share.
+type Store struct {
+	Format
+	tick     int64
+	entities []stored
+	pool     pool
+	deltas   bitio.Writer // coded this tick
+
+	events    []*CodedEvent // a ring that grows to hold a second of them
+	nextEvent int
+
+	// Scratch for whichever sender is running.
+	due      []dueEntry
+	order    []int32
+	datagram bitio.Writer
+	bytes    []byte
+}
+
+type stored struct {
+	current    *Version
+	id         uint32
+	changed    [schema.ClassCount]int64 // the last tick at which each class could see a change
+	deltasTick int64
+	deltas     []codedDelta
+	past       []*Version // oldest first, ending with current
+}
+
+type codedDelta struct {
+	base  *Version
+	ticks int32
+	class schema.Class
+	bits  bitio.Span
+}
+
+// NewStore returns an empty store.
+func NewStore(format Format) *Store { return &Store{Format: format} }
+
+// Begin starts a tick.
+func (s *Store) Begin(tick int64) {
+	s.tick = tick
+	s.deltas.Truncate(0)
+}
+
+// Current returns an entity's newest state, or nil.
+func (s *Store) Current(id uint32) *Version {
+	if slot := Slot(id); slot < len(s.entities) && s.entities[slot].id == id {
+		return s.entities[slot].current
+	}
+	return nil
+}
+
+// Put copies an entity's state for this tick.
+func (s *Store) Put(id uint32, record *schema.Record) {
+	for Slot(id) >= len(s.entities) {
+		s.entities = append(s.entities, stored{})
+	}
+	e := &s.entities[Slot(id)]
+	if e.id != id {
+		s.Remove(e.id)
+	}
+	changed := ^schema.Audience(0)
+	if e.current != nil {
+		if changed = s.Schema.Changes(&e.current.Record, record); changed == 0 {
+			return
+		}
+	}
+	for class := range schema.Class(schema.ClassCount) {
+		if changed.Has(class) {
+			e.changed[class] = s.tick
+		}
+	}
+	e.id, e.current = id, s.pool.clone(id, s.tick, record)
+	expired := 0
+	for expired+1 < len(e.past) && e.past[expired+1].tick < s.tick-s.KeepTicks {
+		s.pool.release(e.past[expired])
+		expired++
+	}
+	e.past = append(e.past[:copy(e.past, e.past[expired:])], e.current)
+}
+
+// Remove forgets an entity. Senders keep the samples that their clients may still draw.
+func (s *Store) Remove(id uint32) {
+	if s.Current(id) == nil {
+		return
+	}
+	e := &s.entities[Slot(id)]
+	for _, v := range e.past {
+		s.pool.release(v)
+	}
+	e.id, e.current, e.past = 0, nil, e.past[:0]
+}
+
+// Around returns an entity's states at a tick and the next, as if every tick had been sent.
+func (s *Store) Around(id uint32, tick int64) (b Bracket) {
+	if s.Current(id) == nil {
+		return b
+	}
+	past := s.entities[Slot(id)].past
+	tick = min(tick, s.tick)
+	for i := len(past) - 1; i >= 0; i-- {
+		if b.Newer.Version == nil && tick < s.tick && past[i].tick <= tick+1 {
+			b.Newer = Sample{Tick: tick + 1, Version: past[i], Class: schema.Recorder}
+		}
+		if past[i].tick <= tick {
+			b.Older = Sample{Tick: tick, Version: past[i], Class: schema.Recorder}
+			break
+		}
+	}
+	return b
+}
+
+// maxSharedDeltas bounds the search for a delta that another client already needed.
+const maxSharedDeltas = 32
+
+// delta codes an entity's state against a baseline, which may be nil, once a tick for all who share it.
+func (s *Store) delta(e *stored, base *Version, ticks int64, class schema.Class) bitio.Span {
+	if e.deltasTick != s.tick {
+		e.deltasTick, e.deltas = s.tick, e.deltas[:0]
+	}
+	seconds := s.elapsedSeconds(ticks)
+	if seconds == 0 {
+		ticks = 0
+	}
+	for i := range e.deltas {
+		if d := &e.deltas[i]; d.base == base && d.ticks == int32(ticks) && d.class == class {
+			return d.bits
+		}
+	}
+	var baseRecord schema.Record
+	if base != nil {
+		baseRecord = base.Record
+	}
+	start := s.deltas.Len()
+	s.Schema.Write(&s.deltas, &baseRecord, &e.current.Record, class, seconds)
+	span := s.deltas.Since(start)
+	if len(e.deltas) < maxSharedDeltas {
+		e.deltas = append(e.deltas, codedDelta{base, int32(ticks), class, span})
+	}
+	return span
+}

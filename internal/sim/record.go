@@ -1,0 +1,137 @@
+package sim
+
+import (
+	"encoding/binary"
+	"hash/fnv"
+	"math/bits"
+	"unsafe"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/hindsight/hindsight/internal/netsync/schema"
+)
+
+// MaskOf returns the replicated components that an entity has.
+func (w *World) MaskOf(e Entity) (mask uint64) {
+	has := w.Arche.Mask(e)
+	for i, id := range w.replicated {
+		if has.Get(id) {
+			mask |= 1 << i
+		}
+	}
+	return mask
+}
+
+// Pointer returns an entity's component by its index in the schema.
+func (w *World) Pointer(e Entity, component int) unsafe.Pointer {
+	return w.Arche.GetUnchecked(e, w.replicated[component])
+}
+
+// Capture quantises the components of a mask into a record.
+func (w *World) Capture(e Entity, mask uint64, record *schema.Record) {
+	w.Def.Schema.Resize(record, mask)
+	for words := record.Words; mask != 0; mask &= mask - 1 {
+		i := bits.TrailingZeros64(mask)
+		t := w.Def.Schema.Types[i]
+		w.CheckRange(t.Capture(w.Pointer(e, i), words))
+		words = words[len(t.Words):]
+	}
+}
+
+// Apply writes a record into an entity. With copiedOnly it writes just the fields that are outside prediction.
+func (w *World) Apply(e Entity, record *schema.Record, copiedOnly bool) {
+	words := record.Words
+	for mask := record.Mask; mask != 0; mask &= mask - 1 {
+		i := bits.TrailingZeros64(mask)
+		t := w.Def.Schema.Types[i]
+		switch p := w.Pointer(e, i); {
+		case p == nil: // prediction has removed it
+		case copiedOnly:
+			t.ApplyCopied(p, words)
+		default:
+			t.Apply(p, words)
+		}
+		words = words[len(t.Words):]
+	}
+}
+
+// Reshape gives an entity exactly the replicated components of a mask.
+func (w *World) Reshape(e Entity, mask uint64) {
+	has := w.MaskOf(e)
+	if has == mask {
+		return
+	}
+	var add, remove []arche.ID
+	for i, id := range w.replicated {
+		if bit := uint64(1) << i; mask&^has&bit != 0 {
+			add = append(add, id)
+		} else if has&^mask&bit != 0 {
+			remove = append(remove, id)
+		}
+	}
+	w.Arche.Exchange(e, add, remove)
+}
+
+// Snap quantises one component in place.
+func (w *World) Snap(e Entity, component int) {
+	if p := w.Pointer(e, component); p != nil {
+		w.CheckRange(w.Def.Schema.Types[component].Snap(p))
+	}
+}
+
+// Quantiser moves entities onto the values that their receivers hold, and skips the components whose bytes have
+// not changed since it last did. Each entity needs its own.
+type Quantiser struct {
+	Record schema.Record
+	bytes  []byte
+	mask   arche.Mask
+	ready  bool
+}
+
+// Reset readies the quantiser for another entity.
+func (q *Quantiser) Reset() { q.ready = false }
+
+// Update brings the record up to date with the components in only, and reports whether any had changed. Those in
+// writeBack are left quantised in the world.
+func (q *Quantiser) Update(w *World, e Entity, only, writeBack uint64) (changed bool) {
+	types := w.Def.Schema.Types
+	has := w.Arche.Mask(e)
+	fresh := !q.ready || has != q.mask
+	if fresh {
+		w.Def.Schema.Resize(&q.Record, w.MaskOf(e)&only)
+		q.bytes, q.mask, q.ready = q.bytes[:0], has, true
+	}
+	word, at := 0, 0
+	for mask := q.Record.Mask; mask != 0; mask &= mask - 1 {
+		i := bits.TrailingZeros64(mask)
+		t, p := types[i], w.Pointer(e, i)
+		memory := unsafe.Slice((*byte)(p), t.Bytes)
+		if fresh {
+			q.bytes = append(q.bytes, memory...)
+		}
+		if known := q.bytes[at : at+t.Bytes]; fresh || string(known) != string(memory) {
+			w.CheckRange(t.Capture(p, q.Record.Words[word:]))
+			if writeBack>>i&1 != 0 {
+				t.Apply(p, q.Record.Words[word:])
+			}
+			copy(known, memory)
+			changed = true
+		}
+		word, at = word+len(t.Words), at+t.Bytes
+	}
+	return changed || fresh
+}
+
+// Hash digests the replicated state of every entity.
+func (w *World) Hash() uint64 {
+	digest := fnv.New64a()
+	var record schema.Record
+	for _, slot := range w.Slots {
+		if e, alive := w.Entity(slot.ID); alive && (w.Client == nil || !w.Client.Replica(slot.ID).Departed) {
+			w.Capture(e, w.MaskOf(e), &record)
+			_ = binary.Write(digest, binary.LittleEndian, []uint64{uint64(slot.ID), record.Mask})
+			_ = binary.Write(digest, binary.LittleEndian, record.Words)
+		}
+	}
+	return digest.Sum64()
+}

@@ -1,0 +1,168 @@
+package systems
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/netsync/bitio"
+	"github.com/hindsight/hindsight/internal/netsync/clock"
+	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/physics/maps"
+)
+
+const (
+	maxMessagesPerFrame = 256
+	// maxTick keeps a server's ticks, with their fractions, exact in a float64.
+	maxTick = 1 << 42
+	// welcomeTimeout outlasts a handshake at the longest delay that a link may be given.
+	welcomeTimeout = 30 * time.Second
+)
+
+var errUnexpected = errors.New("the server sent a message out of turn")
+
+// converse is the client's side of the reliable stream: the handshake, the level and reliable events.
+func converse(c *sim.Client) {
+	if !c.Greeted {
+		c.Greeted, c.HelloAt = true, c.Now
+		tell(c, control.Encode(control.KindHello, c.Hello))
+	}
+	for range maxMessagesPerFrame {
+		message, ok := c.Conn.ReceiveMessage()
+		if !ok {
+			break
+		}
+		c.Stats.BytesDown += int64(len(message))
+		if err := takeServerMessage(c, message); err != nil {
+			c.Fail(transport.ReasonProtocol, err)
+			return
+		}
+	}
+	if c.Phase == sim.Connecting && c.Now-c.HelloAt > welcomeTimeout {
+		c.Fail(transport.ReasonTimeout, errors.New("the server did not answer"))
+	}
+}
+
+func tell(c *sim.Client, message []byte) {
+	c.Stats.BytesUp += int64(len(message))
+	if err := c.Conn.SendMessage(message); err != nil {
+		c.Fail(transport.ReasonTimeout, err)
+	}
+}
+
+func takeServerMessage(c *sim.Client, message []byte) error {
+	kind := control.KindOf(message)
+	if (kind == control.KindWelcome) != (c.Receiver == nil) {
+		return errUnexpected
+	}
+	switch kind {
+	case control.KindWelcome:
+		return takeWelcome(c, message)
+	case control.KindLevel:
+		return takeLevel(c, message)
+	case control.KindChunk:
+		return takeChunk(c, message[1:])
+	case control.KindEvent:
+		return takeReliableEvent(c, message[1:])
+	default:
+		return errUnexpected
+	}
+}
+
+func takeWelcome(c *sim.Client, message []byte) error {
+	welcome, err := control.Decode[control.Welcome](message)
+	if err != nil {
+		return err
+	}
+	if err := welcome.Validate(); err != nil {
+		return fmt.Errorf("the server's rules: %w", err)
+	}
+	if welcome.FirstSeq <= 0 || welcome.FirstSeq > maxTick {
+		return errors.New("the server's first datagram has an impossible number")
+	}
+	c.Welcome, c.Rules, c.Phase = welcome, welcome.Rules, sim.Loading
+	c.Pilot.ID, c.Pilot.Seed = components.ID(welcome.Player), welcome.Seed
+	c.Receiver = snapshot.NewReceiver(c.Format(), welcome.FirstSeq)
+	c.Sync = clock.NewSync(clock.Config{
+		TickRate: c.TickRate, IntervalTicks: float64(c.IntervalTicks()), MaxDelayTicks: c.LocalTicks(c.MaxViewDelay),
+	}, c.LocalTicks(c.Now), c.LocalTicks(c.Now-c.HelloAt))
+	return nil
+}
+
+func takeLevel(c *sim.Client, message []byte) error {
+	offer, err := control.Decode[control.Level](message)
+	if err != nil {
+		return err
+	}
+	if offer.Bytes < 0 || offer.Bytes > control.MaxMapBytes || offer.Tick <= 0 || offer.Tick > maxTick {
+		return fmt.Errorf("the server offers a map of %d bytes at tick %d: the limit is %d MiB", offer.Bytes, offer.Tick, control.MaxMapBytes>>20)
+	}
+	offer.Name = netsync.NewText(offer.Name).String()
+	c.Offer, c.Download, c.Phase, c.Entered = offer, nil, sim.Loading, false
+	c.KnownTick, c.KnownAt = offer.Tick, c.Now
+	if offer.Bytes == 0 {
+		return enter(c, &sim.Level{Collision: c.Def.Collision})
+	}
+	if level := c.Def.LoadedLevel(offer.SHA256); level != nil {
+		return enter(c, level)
+	}
+	for _, find := range []func(string) (maps.Source, bool){c.Def.OwnMap, c.FindMap} {
+		if find == nil {
+			continue
+		}
+		if source, found := find(offer.Name); found && sim.Digest(source.Data) == offer.SHA256 {
+			return load(c, source)
+		}
+	}
+	c.Log.Info("downloading the map", "map", offer.Name, "bytes", offer.Bytes)
+	c.Download = []byte{}
+	tell(c, control.Encode(control.KindWantMap, control.Epoch{Epoch: offer.Epoch}))
+	return nil
+}
+
+func takeChunk(c *sim.Client, chunk []byte) error {
+	if c.Download == nil || len(c.Download)+len(chunk) > c.Offer.Bytes {
+		return errUnexpected
+	}
+	if c.Download = append(c.Download, chunk...); len(c.Download) < c.Offer.Bytes {
+		return nil
+	}
+	source := maps.Source{Name: c.Offer.Name, Data: c.Download}
+	if c.Download = nil; sim.Digest(source.Data) != c.Offer.SHA256 {
+		return fmt.Errorf("the map %s arrived damaged", source.Name)
+	}
+	return load(c, source)
+}
+
+func load(c *sim.Client, source maps.Source) error {
+	level, err := c.Def.LoadLevel(source)
+	if err != nil {
+		return fmt.Errorf("the server's map cannot be read: %w", err)
+	}
+	return enter(c, level)
+}
+
+func enter(c *sim.Client, level *sim.Level) error {
+	c.Level, c.Entered = level, true
+	tell(c, control.Encode(control.KindReady, control.Epoch{Epoch: c.Offer.Epoch}))
+	return nil
+}
+
+func takeReliableEvent(c *sim.Client, body []byte) error {
+	tick, length := binary.Varint(body)
+	if length <= 0 {
+		return errors.New("a reliable event has no tick")
+	}
+	r, event := bitio.NewReader(body[length:]), snapshot.Event{Tick: tick}
+	if event.Type, event.Words = c.Receiver.ReadEvent(&r, nil); r.Err() != nil {
+		return fmt.Errorf("reliable event: %w", r.Err())
+	}
+	c.Events.Arrive(&c.World, event)
+	return nil
+}

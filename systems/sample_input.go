@@ -1,0 +1,41 @@
+package systems
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/internal/netsync/command"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+// While the command clock stands still, a packet still goes this often, to acknowledge and to keep the link.
+const idlePacketPeriod = 100 * time.Millisecond
+
+// sampleInput makes a command for every tick that the command clock has passed, and sends one packet.
+func sampleInput(c *sim.Client) {
+	if c.Phase != sim.Playing {
+		return
+	}
+	c.Sampler.Frame(c.Input, c.Stamp())
+	due := int64(c.Sync.Command.Now)
+	// After a long hitch the server has already run neutral commands for the older numbers.
+	first := max(c.Outbox.Newest()+1, due-min(c.Ticks(sim.MaxSilence)/2, command.MaxPerPacket)+1)
+	if c.Outbox.Newest() == 0 {
+		first = due
+	}
+	for number := first; number <= due; number++ {
+		next := c.Sampler.Next(number)
+		next.Stamp.Eye = c.EyeWithinLimit(next.Stamp.Eye, number)
+		c.Outbox.Add(next)
+		c.SentAt[uint64(number)%command.Kept] = c.Now
+		c.Stats.Commands++
+	}
+	if first > due && c.Now-c.LastSentAt < idlePacketPeriod {
+		return
+	}
+	header := command.Header{Held: c.Receiver.Held(), Waited: c.Now - c.KnownAt}
+	packet := c.Outbox.Packet(header, c.Acked, min(c.Conn.Budget(c.TickRate), transport.MaxDatagramBytes))
+	c.Conn.SendDatagram(packet)
+	c.LastSentAt = c.Now
+	c.Stats.BytesUp += int64(len(packet))
+}

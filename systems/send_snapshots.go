@@ -1,0 +1,118 @@
+package systems
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/netsync/bitio"
+	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/physics"
+)
+
+var errOversized = errors.New("an entity's replicated state does not fit in one datagram of 1100 bytes, " +
+	"alone or with the rest of its controller's: give its fields ranges and steps, or split it over more entities")
+
+func sendSnapshots(s *sim.Server) {
+	s.Store.Begin(s.Tick())
+	s.Everywhere = s.Everywhere[:0]
+	for _, slot := range s.Slots {
+		if e, alive := s.Entity(slot.ID); alive {
+			capture(s, e, slot.ID)
+			survey(s, e, slot.ID)
+		}
+	}
+	for i := range s.Posted {
+		if posted := &s.Posted[i]; s.Def.Timings[posted.Type] == sim.Reliably {
+			sendReliably(s, posted)
+		} else {
+			posted.Coded = s.Store.Code(posted.Type, s.PostedWords[posted.Start:posted.End])
+		}
+	}
+	for _, p := range s.Players {
+		if p.Conn == nil || !p.Ready {
+			continue
+		}
+		updateInterest(s, p)
+		queueEvents(s, p)
+		if s.Tick()%s.IntervalTicks() == 0 {
+			send(s, p)
+		}
+	}
+	s.Touched, s.Flushed = s.Touched[:0], len(s.Posted)
+}
+
+// capture copies an entity into the store. What a controller is sent is left quantised in the world, so that the
+// next command starts from the same state on both sides.
+func capture(s *sim.Server, e sim.Entity, id components.ID) {
+	facts := s.Facts(id)
+	only, writeBack := ^uint64(0), uint64(1<<sim.TrajectoryIndex)
+	if s.Off.Has(netsync.Trajectories) && s.Missile.Has(e) {
+		only &^= 1 << sim.TrajectoryIndex
+	}
+	if s.Controlled.Has(e) || facts.IsPlayer {
+		writeBack = only
+	} else {
+		only &^= 1 << sim.TransformIndex // no one is sent it
+	}
+	if facts.Quantiser.Update(&s.World, e, only, writeBack) {
+		s.Store.Put(uint32(id), &facts.Quantiser.Record)
+	}
+}
+
+func sendReliably(s *sim.Server, posted *sim.Posted) {
+	var w bitio.Writer
+	s.Store.WriteEvent(&w, posted.Type, s.PostedWords[posted.Start:posted.End])
+	message := w.AppendTo(binary.AppendVarint([]byte{byte(control.KindEvent)}, s.Tick()))
+	for _, p := range s.Players {
+		if p.Conn != nil && hears(s, p, &posted.To) {
+			p.SendMessage(message)
+		}
+	}
+}
+
+func queueEvents(s *sim.Server, p *sim.Player) {
+	for i := range s.Posted {
+		switch posted := &s.Posted[i]; {
+		case posted.Coded == nil:
+		case posted.Player == p.ID:
+			p.Sender.Queue(posted.Coded, posted.Command)
+		case hears(s, p, &posted.To):
+			p.Sender.Queue(posted.Coded, 0)
+		}
+	}
+}
+
+func hears(s *sim.Server, p *sim.Player, to *sim.Audience) bool {
+	switch to.Kind {
+	case sim.ToPlayer:
+		return p.ID == to.ID
+	case sim.ToGroup:
+		return to.Group != 0 && s.Facts(p.ID).Audience.Group == to.Group
+	case sim.ToWatchers:
+		return p.Sender.Shows(uint32(to.ID))
+	case sim.ToNearby:
+		return inView(s, p, to.Point, physics.Vec3{})
+	default:
+		return true
+	}
+}
+
+func send(s *sim.Server, p *sim.Player) {
+	receipt := p.Receipt
+	receipt.Command, receipt.Requests = p.Inbox.Last.Number, p.Inbox.RequestsRun()
+	receipt.EchoAge, p.Receipt.Echoed = netsync.AtTick(s.Tick())-p.EchoArrival, 0
+	first := p.Sender.NextSeq()
+	p.Sender.Send(receipt, snapshot.Budget{Bytes: p.Conn.Budget(s.SnapshotRate), DatagramBytes: transport.MaxDatagramBytes}, p.Conn)
+	for seq := first; seq < p.Sender.NextSeq(); seq++ {
+		p.SentAt[seq%int64(len(p.SentAt))] = s.Now
+		p.SentTick.Note(seq, s.Tick())
+	}
+	if p.Sender.Stats.Oversized > 0 {
+		s.Fault("oversized", errOversized)
+	}
+}
