@@ -16,7 +16,10 @@ func (b Box) Grow(by float64) Box {
 }
 
 // Overlaps reports whether the boxes share a point.
-func (b Box) Overlaps(other Box) bool {
+func (b Box) Overlaps(other Box) bool { return overlap(&b, &other) }
+
+// overlap takes pointers because copying the boxes would be most of a trace's time.
+func overlap(b, other *Box) bool {
 	return b.Min.X <= other.Max.X && b.Max.X >= other.Min.X &&
 		b.Min.Y <= other.Max.Y && b.Max.Y >= other.Min.Y &&
 		b.Min.Z <= other.Max.Z && b.Max.Z >= other.Min.Z

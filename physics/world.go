@@ -65,7 +65,7 @@ func (w *World) Trace(s Sweep) Hit {
 		count--
 		for at := pending[count]; ; {
 			n := &w.nodes[at]
-			if n.layers&s.Layers == 0 || !n.bounds.Overlaps(c.bounds) || (long && !c.reaches(&n.bounds, travel)) {
+			if n.layers&s.Layers == 0 || !overlap(&n.bounds, &c.bounds) || (long && !c.reaches(&n.bounds, travel)) {
 				break
 			}
 			if n.count > 0 {
@@ -85,7 +85,7 @@ func (w *World) Trace(s Sweep) Hit {
 
 func (c *caster) meetAll(brushes []Brush, layers Layers) {
 	for i := range brushes {
-		if b := &brushes[i]; b.layers&layers != 0 && b.bounds.Overlaps(c.bounds) {
+		if b := &brushes[i]; b.layers&layers != 0 && overlap(&b.bounds, &c.bounds) {
 			c.meet(&b.bounds, b.slanted, b.layers)
 		}
 	}

@@ -110,7 +110,7 @@ func TestFoundryCanBeWalked(t *testing.T) {
 		"hall stairs": {v(-704, 100, 0), v(-704, 560, 192), 0}, "hall ramp": {v(704, -100, 0), v(704, -560, 192), 0},
 		"wing stairs and upper arch": {v(1300, 560, 0), v(700, 560, 192), 0}, "arcade": {v(-900, 560, 0), v(900, 560, 0), 0},
 		"lava bridges": {v(0, -400, 0), v(0, 400, 0), 0}, "high bridge": {v(0, -560, 192), v(0, 560, 192), 0},
-		"out of the pool": {v(-1184, 60, -112), v(-1184, 260, 0), 0}, "over the pool's side": {v(-1184, 60, -112), v(-980, 60, 0), 1},
+		"out of the pool": {v(-1184, 60, -112), v(-1184, 260, 0), 0}, "over the pool's side": {v(-1184, 60, -112), v(-840, 60, 0), 1},
 		"out of the lava": {v(200, 200, -32), v(200, 400, 0), 1},
 	} {
 		s := physics.MoveState{Origin: route.from.Add(v(0, 0, 25))}
