@@ -2,8 +2,9 @@ package ecs
 
 // Runner runs a resolved schedule for one world.
 type Runner[C any] struct {
-	systems []system[C]
-	check   func(system string)
+	systems  []system[C]
+	check    func(system string)
+	profiler *Profiler
 }
 
 // Build resolves the order. check, which may be nil, runs after each system.

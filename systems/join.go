@@ -19,6 +19,8 @@ import (
 
 const (
 	maxMessagesPerFrame = 256
+	// preferencesPeriod keeps a dragged slider under the server's limit on messages.
+	preferencesPeriod = 250 * time.Millisecond
 	// maxTick keeps a server's ticks, with their fractions, exact in a float64.
 	maxTick = 1 << 42
 	// welcomeTimeout outlasts a handshake at the longest delay that a link may be given.
@@ -30,8 +32,12 @@ var errUnexpected = errors.New("the server sent a message out of turn")
 // converse is the client's side of the reliable stream: the handshake, the level and reliable events.
 func converse(c *sim.Client) {
 	if !c.Greeted {
-		c.Greeted, c.HelloAt = true, c.Now
+		c.Greeted, c.HelloAt, c.Hello.Preferences = true, c.Now, c.Pilot.Preferences
 		tell(c, control.Encode(control.KindHello, c.Hello))
+	}
+	if c.Hello.Preferences != c.Pilot.Preferences && c.Now-c.PreferredAt > preferencesPeriod {
+		c.Hello.Preferences, c.PreferredAt = c.Pilot.Preferences, c.Now
+		tell(c, control.Encode(control.KindPreferences, c.Pilot.Preferences))
 	}
 	for range maxMessagesPerFrame {
 		message, ok := c.Conn.ReceiveMessage()

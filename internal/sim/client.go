@@ -36,12 +36,12 @@ type Client struct {
 	// FindMap, if set, looks for a map on this machine before it is downloaded.
 	FindMap func(name string) (maps.Source, bool)
 
-	Phase   Phase
-	Hello   control.Hello
-	HelloAt time.Duration
-	Greeted bool
-	Welcome control.Welcome
-	Offer   control.Level
+	Phase                Phase
+	Hello                control.Hello
+	HelloAt, PreferredAt time.Duration
+	Greeted              bool
+	Welcome              control.Welcome
+	Offer                control.Level
 	// Download holds the bytes of Offer that have arrived.
 	Download []byte
 	// Entered is set once the client has the level of Offer.

@@ -1,0 +1,157 @@
+package game
+
+import (
+	"cmp"
+	"log/slog"
+	"time"
+	"unsafe"
+
+	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/physics/maps"
+)
+
+// ClientConfig sets up a client. Every zero field has a default.
+type ClientConfig struct {
+	Name string
+	// Password and Token go to the server's Admit.
+	Password, Token string
+	// Rejoin is [Client.RejoinKey] from an earlier connection.
+	Rejoin string
+	Tuning Tuning
+	// FindMap, if set, looks for a map on this machine. One that is missing or differs is downloaded.
+	FindMap func(name string) (maps.Source, bool)
+	// Logger is silent if nil.
+	Logger *slog.Logger
+}
+
+// Tuning is a player's own netcode options. Every zero field has a default.
+type Tuning struct {
+	// TimeNudge shortens the view delay, at the price of more extrapolation.
+	TimeNudge time.Duration
+	// ProjectileNudge draws other players' missiles further ahead, up to the ping.
+	ProjectileNudge time.Duration
+	// A correction fades over SmoothTime (100 ms), unless it is over SnapUnits (64) or, of a heading that the
+	// simulation turns, SnapDegrees (45).
+	SmoothTime             time.Duration
+	SnapUnits, SnapDegrees float64
+	// OptOut has a bit set for each kind of shot (see [Command.RewindFor]) that is not to be compensated.
+	OptOut uint32
+	// GiveUp is a part of the rewind that the player does without.
+	GiveUp time.Duration
+	// Off switches off techniques from netsync.Interpolation on.
+	Off netsync.Techniques
+}
+
+// Phase is how far a connection has got.
+type Phase uint8
+
+// The phases, in order. A change of map goes back to Loading.
+const (
+	Connecting = Phase(sim.Connecting)
+	Loading    = Phase(sim.Loading)
+	Playing    = Phase(sim.Playing)
+	Ended      = Phase(sim.Ended)
+)
+
+// Client is one player's side of a match. Its host owns the loop: each frame it calls [Client.Advance], draws,
+// and calls [Client.Present]. Neither blocks, but for reading a new map. One goroutine owns it.
+type Client[I any] struct {
+	*World
+	runner    *ecs.Runner[*Client[I]]
+	senses    Senses
+	presented []int32
+	frames    int64
+}
+
+// NewClient joins the server at the other end of a connection.
+func NewClient[I any](g *Game[I], conn transport.Conn, config ClientConfig) (*Client[I], error) {
+	if err := g.registry.Err(); err != nil {
+		return nil, err
+	}
+	definition := g.definition()
+	state := sim.NewClient(definition, conn, orSilent(config.Logger))
+	state.FindMap = config.FindMap
+	state.Hello = control.Hello{
+		Protocol: control.Protocol, Game: g.name, Types: definition.Hashes(),
+		Name: config.Name, Password: config.Password, Token: config.Token, Rejoin: config.Rejoin,
+	}
+	c := &Client[I]{World: &World{state: &state.World}, presented: make([]int32, len(state.Input))}
+	c.Tune(config.Tuning)
+	var err error
+	if c.runner, err = g.Client.Build(state.Settle); err != nil {
+		return nil, err
+	}
+	c.runners = append(c.runners, c.runner)
+	if err := bindCommands(g, c.World, nil); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Tune replaces the player's options, before or during play.
+func (c *Client[I]) Tune(t Tuning) {
+	state := c.state.Client
+	state.Tuning = sim.Tuning{
+		OwnOff: t.Off &^ (netsync.Interpolation - 1), TimeNudge: max(t.TimeNudge, 0), ProjectileNudge: max(t.ProjectileNudge, 0),
+		SmoothTime: cmp.Or(max(t.SmoothTime, 0), 100*time.Millisecond), SnapUnits: cmp.Or(t.SnapUnits, 64), SnapDegrees: cmp.Or(t.SnapDegrees, 45),
+	}
+	state.Pilot.OptOut, state.Pilot.GiveUp = t.OptOut, t.GiveUp
+}
+
+// Advance runs a frame: it takes in snapshots, sends commands, predicts, and works out what to draw. now is a time
+// on any clock that does not run backwards, and input is what the player holds.
+func (c *Client[I]) Advance(now time.Duration, input I) {
+	state := c.state.Client
+	if state.Elapsed = 0; c.frames > 0 {
+		state.Elapsed = max(now-state.Now, 0)
+	}
+	state.Now = now
+	c.state.CheckRange(c.state.Def.Input.Capture(unsafe.Pointer(&input), state.Input))
+	c.runner.Run(c)
+	if c.frames++; c.frames&(c.frames-1) == 0 { // rarely, as the check allocates
+		c.state.CheckRegistered()
+	}
+}
+
+// Present records that the frame of the last Advance is now on screen, drawn with the `aim` fields of input. The
+// next commands, and any click made while it shows, are aimed into that picture.
+func (c *Client[I]) Present(input I) {
+	if state := c.state.Client; state.Phase == sim.Playing {
+		c.state.CheckRange(c.state.Def.Input.Capture(unsafe.Pointer(&input), c.presented))
+		state.Sampler.Present(state.Frame.Stamp, c.presented)
+	}
+}
+
+// Phase returns how far the connection has got.
+func (c *Client[I]) Phase() Phase { return Phase(c.state.Client.Phase) }
+
+// Err is nil until the connection ends, and then a *transport.Closed that says why in plain words.
+func (c *Client[I]) Err() error { return c.state.Client.Conn.Err() }
+
+// Close leaves the match.
+func (c *Client[I]) Close() {
+	c.state.Client.Conn.Close(transport.ReasonLeft, "")
+	c.state.Client.Phase = sim.Ended
+}
+
+// RejoinKey is a secret that gets the same player back after a failed link, or "" before the server has answered.
+func (c *Client[I]) RejoinKey() string { return c.state.Client.Welcome.Rejoin }
+
+// Player returns this client's player. Its Entity is zero until the first snapshot.
+func (c *Client[I]) Player() Player {
+	return Player{c.state.Client.Pilot.ID, c.state.Client.Pilot.Entity}
+}
+
+// Self returns the first entity that the player controls, or zero.
+func (c *Client[I]) Self() Entity { return c.state.Client.Pilot.First() }
+
+// Eye returns where to put a camera that looks from an entity.
+func (c *Client[I]) Eye(e Entity) physics.Vec3 { return c.state.Client.DrawnEye(e) }
+
+// ViewTime returns the server time at which other entities are drawn.
+func (c *Client[I]) ViewTime() netsync.Time { return c.state.Client.Frame.View }

@@ -1,0 +1,120 @@
+package game
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/physics"
+)
+
+func column[T any](w *sim.World) sim.Column[T] {
+	return sim.Column[T]{World: w.Arche, ID: w.TypeID(reflect.TypeFor[T]())}
+}
+
+// Get returns an entity's component, or nil if it lacks one or is dead. The pointer goes stale when any entity
+// with the same components is made or removed, or gains or loses one: do not keep it across those.
+func Get[T any](scope Scope, e Entity) *T {
+	w := scope.world().state
+	if c := column[T](w); w.Alive(e) {
+		return c.Get(e)
+	}
+	return nil
+}
+
+// Set adds a component to an entity or overwrites it.
+func Set[T any](scope Scope, e Entity, value T) {
+	w := scope.world().state
+	if !w.Alive(e) {
+		panic(fmt.Sprintf("Set[%T] on an entity that is dead or zero: check the result of Entity, or Get, first", value))
+	}
+	*column[T](w).Ensure(e) = value
+	if id := w.ID(e); id != 0 && !w.Arche.IsLocked() {
+		w.Index(e, id)
+	}
+}
+
+// Remove takes a component from an entity, if it has one.
+func Remove[T any](scope Scope, e Entity) {
+	if w := scope.world().state; w.Alive(e) {
+		column[T](w).Remove(e)
+	}
+}
+
+// Each visits every entity with a component, in an order that is the same on the server and its clients. Unlike
+// in an Arche query, the loop may spawn entities and add or remove components.
+func Each[T any](scope Scope) iter.Seq2[Entity, *T] {
+	w := scope.world()
+	return func(yield func(Entity, *T) bool) {
+		c := column[T](w.state)
+		list := w.list(c.ID)
+		for _, e := range list {
+			if w.state.Arche.Alive(e) && c.Has(e) && !yield(e, c.Get(e)) {
+				break
+			}
+		}
+		w.lists = append(w.lists, list[:0])
+	}
+}
+
+func (w *World) list(component arche.ID) (list []Entity) {
+	if last := len(w.lists) - 1; last >= 0 {
+		list, w.lists = w.lists[last], w.lists[:last]
+	}
+	w.filter = arche.All(component)
+	for query := w.state.Arche.Query(&w.filter); query.Next(); {
+		list = append(list, query.Entity())
+	}
+	slot := func(e Entity) int { return snapshot.Slot(uint32(w.state.ID(e))) }
+	slices.SortStableFunc(list, func(a, b Entity) int { return cmp.Compare(slot(a), slot(b)) })
+	return list
+}
+
+// Seen returns a replicated component as the caller sees it, with its `blend` fields interpolated. Inside a
+// rewind that is what the shooter saw of a shiftable entity, while [Get] still gives the present. On a client,
+// outside its commands, it is what to draw. It is false if that picture holds no such component.
+func Seen[T any](scope Scope, e Entity) (value T, ok bool) {
+	w := scope.world().state
+	index := sim.IndexOf(w.Def.Schema.Types, reflect.TypeFor[T]())
+	if index < 0 {
+		panic(fmt.Sprintf("Seen needs a replicated component: call game.Replicate[%T](g) before the game starts", value))
+	}
+	ok = w.Seen(e, index, unsafe.Pointer(&value))
+	return value, ok
+}
+
+// Single returns the match's one component of a type, such as the state of a round. It starts as zero, outlasts
+// maps, and if it is replicated every client is sent it. Only the server should change it.
+func Single[T any](scope Scope) *T {
+	w := scope.world().state
+	c := column[T](w)
+	match, known := w.Entity(sim.MatchID)
+	if known && (c.Has(match) || w.Server != nil && !w.Arche.IsLocked()) {
+		return c.Ensure(match)
+	}
+	return new(T)
+}
+
+// Local returns this world's one value of a type, which starts as zero. It may hold pointers, and is never sent
+// or rolled back. It is an Arche resource.
+func Local[T any](scope Scope) *T {
+	world := scope.world().state.Arche
+	if id := arche.ResourceID[T](world); !world.Resources().Has(id) {
+		world.Resources().Add(id, new(T))
+	}
+	return arche.GetResource[T](world)
+}
+
+// MakeShiftable gives an entity a hitbox that shots and missiles meet where their shooter saw it.
+func (w *World) MakeShiftable(e Entity, shape physics.Shape) {
+	Set(w, e, components.Shiftable{})
+	Set(w, e, components.Hitbox{Shape: shape, Layers: physics.LayerTarget})
+}

@@ -1,0 +1,109 @@
+// Package game is what an author touches: define a [Game] once, then run it as a [Server], a [Client] or both.
+//
+// A game is an input type, components, and systems in three schedules. Systems in Game.Command run for every
+// command, on the server and in each client's prediction, so whatever they do to the player's own entities is
+// predicted with no more code. Inside one, [Command.Rewind] puts every [components.Shiftable] entity where that
+// player saw it.
+//
+// Package game/gametest plays matches in tests, game/serve runs a dedicated server, game/window a client in a
+// window, and game/lab measures any game.
+package game
+
+import (
+	"flag"
+	"io/fs"
+	"reflect"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/systems"
+)
+
+// Game defines a game whose players send an input of type I each tick. Make one with [New], and change nothing in
+// it once a server or client runs. Any number of those may share it, so keep state in components or in a [Local],
+// not in the systems' closures.
+type Game[I any] struct {
+	// Server runs once a tick. A system with no options runs after MissileThink and before SmoothClients.
+	Server *ecs.Schedule[*Server]
+	// Command runs for each command and each entity that its player controls, on both sides.
+	Command *ecs.Schedule[*Command[I]]
+	// Client runs once a frame. A system with no options runs last.
+	Client *ecs.Schedule[*Client[I]]
+
+	// OnJoin runs when a player or bot joins, or rejoins on the same entity after a failed link.
+	OnJoin func(*Server, Player)
+	// OnLeave runs before a player goes. What the player still controls afterwards is despawned.
+	OnLeave func(*Server, Player)
+	// OnLevel runs when the server starts, and after ChangeMap or Reset has cleared the world.
+	OnLevel func(*Server)
+	// NewBot makes the mind of one bot. It drives bots on the server, autoplay on a client, and every lab.
+	NewBot func() func(*Senses) I
+
+	// Maps holds the game's own .map and .bsp files, and DefaultMap names the one to start on.
+	Maps       fs.FS
+	DefaultMap string
+	// Collision is the level of a game without maps: a physics.World built in code, a tracer of the game's own,
+	// or nil for open space.
+	Collision physics.Tracer
+	// Movement tunes [Command.Walk].
+	Movement physics.MoveConfig
+	// Coast says where a late player's entity that is not a walker would be after some seconds without input.
+	// Nil goes straight on until its hitbox meets something.
+	Coast func(s *Server, e Entity, from components.Transform, seconds float64) components.Transform
+
+	// ViewDistance is how far from a player entities are sent. Zero is no limit.
+	ViewDistance float64
+	// LineOfSight withholds the entities that the level hides from a player.
+	LineOfSight bool
+	// Visible, if set, can withhold any entity that a player does not control. It is asked every tick.
+	Visible func(s *Server, viewer Player, e Entity) bool
+
+	// Settings are the game's own options. Hosts offer each as a flag, a config key and a console setting.
+	Settings []Setting
+
+	name     string
+	registry *sim.Registry
+	handlers []func(*Command[I], []int32)
+}
+
+// Setting is one option of a game's server. Set is called before the server starts, or between two ticks.
+type Setting struct {
+	Name, Help string
+	Value      flag.Value
+}
+
+// New returns a game with the engine's systems and components. I is a struct; see package netsync for its tags.
+func New[I any](name string) *Game[I] {
+	g := &Game[I]{
+		Server: ecs.NewSchedule[*Server]("server"), Command: ecs.NewSchedule[*Command[I]]("command"), Client: ecs.NewSchedule[*Client[I]]("client"),
+		Movement: physics.DefaultMoveConfig(), name: name, registry: sim.NewRegistry(reflect.TypeFor[I]()),
+	}
+	for _, system := range sim.ServerFrame {
+		g.Server.Add(system.Name, func(s *Server) { system.Run(s.state.Server) }, system.Options...)
+	}
+	for _, system := range sim.ClientFrame {
+		g.Client.Add(system.Name, func(c *Client[I]) { system.Run(c.state.Client) }, system.Options...)
+	}
+	g.Server.Anchor(systems.SmoothClients)
+	g.Client.Anchor("")
+	return g
+}
+
+// Name returns the name that servers and clients must share.
+func (g *Game[I]) Name() string { return g.name }
+
+// MapNames lists the maps in g.Maps.
+func (g *Game[I]) MapNames() []string { return g.definition().MapNames() }
+
+func (g *Game[I]) definition() *sim.Definition {
+	return &sim.Definition{Registry: g.registry, Name: g.name, Move: g.Movement, Collision: g.Collision, Maps: g.Maps}
+}
+
+// Replicate registers a component that is sent to clients as its `net` tags say (see package netsync). On an entity
+// that a player controls it is predicted too. Every field can be rewound: see [Seen].
+func Replicate[T, I any](g *Game[I]) { g.registry.AddComponent(reflect.TypeFor[T]()) }
+
+// Register registers a component that stays on the side that adds it. Prediction does not roll it back.
+func Register[T, I any](g *Game[I]) { g.registry.AddLocal(reflect.TypeFor[T]()) }

@@ -1,0 +1,108 @@
+// Package gametest plays whole matches inside go test: a real server and real clients, in one goroutine, on
+// virtual time, over seeded bad links. A minute of play takes a fraction of a second, and repeats exactly.
+package gametest
+
+import (
+	"cmp"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/match"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+// joinLimit is ample for a handshake and a map over the worst link.
+const joinLimit = time.Minute
+
+// Match is a server and its clients. Read and change either's world between calls to Run.
+type Match[I any] struct {
+	Server *game.Server
+
+	t     testing.TB
+	match *match.Match[I]
+}
+
+// New starts a server, with seed 1 unless the config has another. The test fails if the game makes a mistake that
+// a real server would only log, such as a value out of its range; and a test that fails prints its seed.
+func New[I any](t testing.TB, g *game.Game[I], config game.ServerConfig) *Match[I] {
+	t.Helper()
+	m, err := match.New(g, config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := m.Faults(); err != nil {
+			t.Error(err)
+		}
+		if t.Failed() {
+			t.Logf("the match's seed was %d", cmp.Or(config.Seed, 1))
+		}
+	})
+	return &Match[I]{Server: m.Server, t: t, match: m}
+}
+
+// Config describes one client. Its zero value is a perfect link at 144 frames a second.
+type Config struct {
+	game.ClientConfig
+	Link      transport.Link
+	FrameRate float64
+}
+
+// Client is a client and the hand on its controls.
+type Client[I any] struct {
+	*game.Client[I]
+	host  *match.Client[I]
+	match *Match[I]
+}
+
+// Join connects a client and plays until it has its first snapshot.
+func (m *Match[I]) Join(config Config) *Client[I] {
+	m.t.Helper()
+	host, err := m.match.Join(match.Joining{ClientConfig: config.ClientConfig, Link: config.Link, FrameRate: config.FrameRate})
+	if err != nil {
+		m.t.Fatal(err)
+	}
+	if m.match.RunUntil(joinLimit, func() bool { return host.Phase() >= game.Playing }); host.Phase() != game.Playing {
+		m.t.Fatalf("the client could not join: %v", host.Err())
+	}
+	return &Client[I]{Client: host.Client, host: host, match: m}
+}
+
+// Run plays for a span of virtual time.
+func (m *Match[I]) Run(span time.Duration) { m.match.Run(span) }
+
+// RunUntil plays until done, which it asks after every tick and frame, and fails the test if the limit comes first.
+func (m *Match[I]) RunUntil(limit time.Duration, done func() bool) {
+	m.t.Helper()
+	if !m.match.RunUntil(limit, done) {
+		m.t.Fatalf("what the test waits for did not happen within %v", limit)
+	}
+}
+
+// Now returns the virtual time.
+func (m *Match[I]) Now() time.Duration { return m.match.Now }
+
+// Hold keeps an input down until the next Hold or Script.
+func (c *Client[I]) Hold(input I) { c.host.Input, c.host.Script = input, nil }
+
+// Script calls a function once each frame is drawn, for the input to make in that picture. It is also the place to
+// read game.Events, which last one frame.
+func (c *Client[I]) Script(script func() I) { c.host.Script = script }
+
+// Autoplay lets Game.NewBot drive the client.
+func (c *Client[I]) Autoplay() {
+	c.match.t.Helper()
+	if err := c.match.match.Autoplay(c.host); err != nil {
+		c.match.t.Fatal(err)
+	}
+}
+
+// SetLink changes the client's link from now on. A Loss of 1 is an outage.
+func (c *Client[I]) SetLink(link transport.Link) { c.host.Conn.SetLink(link) }
+
+// OnServer returns the server's entity for one of this client's, or zero if it has none.
+func (c *Client[I]) OnServer(e game.Entity) game.Entity {
+	found, _ := c.match.Server.Entity(c.ID(e))
+	return found
+}

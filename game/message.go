@@ -1,0 +1,120 @@
+package game
+
+import (
+	"fmt"
+	"iter"
+	"reflect"
+	"unsafe"
+
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Timing says how an event travels and when a client fires it.
+type Timing uint8
+
+const (
+	// OnArrival fires as soon as it arrives. It is resent for up to a second, and fires at most once.
+	OnArrival = Timing(sim.OnArrival)
+	// AtViewTime travels likewise, and fires when the drawn world reaches its tick.
+	AtViewTime = Timing(sim.AtViewTime)
+	// Reliably always arrives, in order, and fires then. It cannot be predicted.
+	Reliably = Timing(sim.Reliably)
+)
+
+// DefineEvent registers a type of event, a struct with `net` tags.
+func DefineEvent[T, I any](g *Game[I], timing Timing) {
+	g.registry.AddEvent(reflect.TypeFor[T](), sim.Timing(timing))
+}
+
+func eventType[T any](w *sim.World) int {
+	index := sim.IndexOf(w.Def.Events, reflect.TypeFor[T]())
+	if index < 0 {
+		panic(fmt.Sprintf("the event %[1]s is not registered: call game.DefineEvent[%[1]s](g, game.OnArrival) before the game starts", reflect.TypeFor[T]()))
+	}
+	return index
+}
+
+// Emit raises an event from a command. The player's own client fires it at once and only once, and withdraws it
+// if the prediction proves wrong. Others who are sent Self get it from the server.
+func Emit[T, I any](c *Command[I], event T) {
+	c.state.Emit(eventType[T](c.state), unsafe.Pointer(&event))
+}
+
+// Audience is who is sent an event.
+type Audience struct{ to sim.Audience }
+
+// Everyone is every player.
+func Everyone() Audience { return Audience{} }
+
+// Only is one player.
+func Only(p Player) Audience { return Audience{sim.Audience{Kind: sim.ToPlayer, ID: p.ID}} }
+
+// InGroup is the players with a components.Group.
+func InGroup(number uint8) Audience { return Audience{sim.Audience{Kind: sim.ToGroup, Group: number}} }
+
+// Near is the players who would be sent an entity at a point.
+func Near(point physics.Vec3) Audience {
+	return Audience{sim.Audience{Kind: sim.ToNearby, Point: point}}
+}
+
+// Send raises an event from the server, at this tick.
+func Send[T any](s *Server, to Audience, event T) {
+	s.state.Server.Post(eventType[T](s.state), unsafe.Pointer(&event), to.to)
+}
+
+// Event is an event as a client fires it.
+type Event[T any] struct {
+	Value T
+	Tick  int64
+	// Predicted is set if the player's own command raised it ahead of the server.
+	Predicted bool
+	// Withdrawn is set when a predicted event fires a second time, with the same Key, because it never happened.
+	Withdrawn bool
+	Key       uint64
+}
+
+// Events visits the events of a type that fired in the client's last Advance.
+func Events[T, I any](c *Client[I]) iter.Seq[Event[T]] {
+	index := eventType[T](c.state)
+	return func(yield func(Event[T]) bool) {
+		for _, shown := range c.state.Client.Events.Fired {
+			if shown.Type != index {
+				continue
+			}
+			event := Event[T]{Tick: shown.Tick, Predicted: shown.Predicted, Withdrawn: shown.Withdrawn, Key: shown.Key}
+			c.state.Def.Events[index].Apply(unsafe.Pointer(&event.Value), shown.Words)
+			if !yield(event) {
+				return
+			}
+		}
+	}
+}
+
+// DefineRequest registers a type of request, a struct with `net` tags. Each one that a client makes with [Ask]
+// runs on the server exactly once, in order, before the systems of the command that it rides on. The handler runs
+// in prediction too.
+func DefineRequest[T, I any](g *Game[I], handle func(c *Command[I], request T)) {
+	g.registry.AddRequest(reflect.TypeFor[T]())
+	compiled := g.registry.Requests[len(g.registry.Requests)-1]
+	g.handlers = append(g.handlers, func(c *Command[I], words []int32) {
+		var request T
+		compiled.Apply(unsafe.Pointer(&request), words)
+		handle(c, request)
+	})
+}
+
+// Ask puts a request on the client's next command. It fails if a field is out of its range, or if 32 requests are
+// already waiting. The server runs at most 20 a second for each player, and holds the rest back.
+func Ask[T, I any](c *Client[I], request T) error {
+	index := sim.IndexOf(c.state.Def.Requests, reflect.TypeFor[T]())
+	if index < 0 {
+		panic(fmt.Sprintf("the request %T is not registered: call game.DefineRequest before the game starts", request))
+	}
+	compiled := c.state.Def.Requests[index]
+	words := make([]int32, len(compiled.Words))
+	if err := compiled.Capture(unsafe.Pointer(&request), words); err != nil {
+		return err
+	}
+	return c.state.Client.Outbox.Ask(index, words)
+}

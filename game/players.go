@@ -1,0 +1,71 @@
+package game
+
+import (
+	"iter"
+
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+// Players visits the players and bots who are present, in order of joining.
+func (s *Server) Players() iter.Seq[Player] {
+	return func(yield func(Player) bool) {
+		for _, p := range s.state.Server.Players {
+			if !yield(playerOf(p)) {
+				return
+			}
+		}
+	}
+}
+
+// Control hands an entity to a player, whose commands then drive it, or to no one if p is the zero Player. A player
+// controls at most eight.
+func (s *Server) Control(p Player, e Entity) {
+	s.state.Server.Control(s.state.Server.PlayerByID(p.ID), e)
+}
+
+// Controls returns the first entity that a player controls, or false if there is none.
+func (s *Server) Controls(p Player) (Entity, bool) {
+	if found := s.state.Server.PlayerByID(p.ID); found != nil && len(found.Seats) > 0 {
+		return found.First(), true
+	}
+	return Entity{}, false
+}
+
+// Kick removes a player or a bot at the start of the next tick, and tells the player why.
+func (s *Server) Kick(p Player, reason transport.Reason, text string) {
+	if found := s.state.Server.PlayerByID(p.ID); found != nil {
+		s.state.Server.Dismiss(found, reason, text)
+	}
+}
+
+// Counts is what a server has counted of one player, or of all who have ever joined.
+type Counts struct {
+	// Commands ran as sent. NeutralCommands stood in for those that never came.
+	Commands, NeutralCommands int64
+	// These were dropped: commands too far ahead of the clock, packets with nothing new, and packets over the rate.
+	EarlyCommands, ReplayedPackets, ExcessPackets int64
+	// These stamps were clamped: ahead of their command, older than the link explains, behind the stamp before,
+	// naming a datagram that was never sent, and with an eye too far from their command.
+	FutureStamps, OldStamps, BackwardStamps, UnsentStamps, BadEyes int64
+	// LimitedStamps were clamped to the rewind limit.
+	LimitedStamps int64
+	// The bytes are the game's own, without the transport's.
+	Datagrams, BytesDown, BytesUp int64
+	// Entries are states of entities that were sent; DeferredEntries waited for lack of room.
+	Entries, DeferredEntries, DroppedEvents int64
+}
+
+// Counts returns a player's counts, or for the zero Player the server's totals.
+func (s *Server) Counts(p Player) Counts {
+	var total sim.Counts
+	if p.ID == 0 {
+		total = s.state.Server.Departed
+	}
+	for _, other := range s.state.Server.Players {
+		if p.ID == 0 || other.ID == p.ID {
+			total.Add(other.Total())
+		}
+	}
+	return Counts(total)
+}

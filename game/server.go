@@ -1,0 +1,222 @@
+package game
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"math/rand/v2"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/systems"
+)
+
+const (
+	// firstTick leaves room to rewind into, and keeps zero free to mean "never".
+	firstTick = 1024
+	// maxCatchUp is how much of a stall a server makes up. The rest is lost, and clients' clocks follow.
+	maxCatchUp = 250 * time.Millisecond
+)
+
+// Server runs a match. One goroutine owns it.
+type Server struct {
+	*World
+	runner *ecs.Runner[*Server]
+	newBot func(*sim.Player) func(input []int32)
+
+	// The next tick is due ticksRun ticks after epoch, on the host's clock.
+	started  bool
+	epoch    time.Duration
+	ticksRun int64
+}
+
+// NewServer starts a match that players join through a listener, which may be nil for bots alone.
+func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConfig) (*Server, error) {
+	if err := cmp.Or(g.registry.Err(), config.Validate()); err != nil {
+		return nil, err
+	}
+	rules := config.rules()
+	state := sim.NewServer(g.definition(), rules, firstTick+int64(config.Uptime.Seconds()*float64(rules.TickRate)), orSilent(config.Logger))
+	state.Listener, state.Name, state.MaxPlayers = listener, netsync.NewText(cmp.Or(config.Name, g.name)).String(), cmp.Or(config.MaxPlayers, 64)
+	state.RejoinWindow, state.Rand = cmp.Or(config.RejoinWindow, 2*time.Minute), physics.NewRand(cmp.Or(config.Seed, rand.Uint64()), 0)
+	state.ViewDistance, state.LineOfSight = g.ViewDistance, g.LineOfSight
+	s := &Server{World: &World{state: &state.World}}
+	s.newBot, state.Hooks = botMaker(g, s), hooks(g, s, config.Admit)
+	var err error
+	if s.runner, err = g.Server.Build(s.afterSystem); err != nil {
+		return nil, err
+	}
+	s.runners = append(s.runners, s.runner)
+	if _, err := g.Client.Order(); err != nil {
+		return nil, err
+	}
+	if err := bindCommands(g, s.World, s); err != nil {
+		return nil, err
+	}
+	if name := cmp.Or(config.Map, g.DefaultMap); name == "" {
+		s.Reset()
+	} else if err := s.ChangeMap(name); err != nil {
+		return nil, err
+	}
+	for i := range config.Bots {
+		if _, err := s.AddBot(fmt.Sprintf("Bot %d", i+1)); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func playerOf(p *sim.Player) Player { return Player{p.ID, p.Entity} }
+
+func hooks[I any](g *Game[I], s *Server, admit func(Applicant) *transport.Closed) (h sim.Hooks) {
+	if admit != nil {
+		h.Admit = func(hello *control.Hello, address string) *transport.Closed {
+			return admit(Applicant{netsync.NewName(hello.Name).String(), hello.Password, hello.Token, address})
+		}
+	}
+	if g.OnJoin != nil {
+		h.OnJoin = func(p *sim.Player) { g.OnJoin(s, playerOf(p)) }
+	}
+	if g.OnLeave != nil {
+		h.OnLeave = func(p *sim.Player) { g.OnLeave(s, playerOf(p)) }
+	}
+	if g.OnLevel != nil {
+		h.OnLevel = func() { g.OnLevel(s) }
+	}
+	if g.Visible != nil {
+		h.Visible = func(p *sim.Player, e Entity) bool { return g.Visible(s, playerOf(p), e) }
+	}
+	if g.Coast != nil {
+		h.GameCoast = func(e Entity, from components.Transform, seconds float64) components.Transform {
+			return g.Coast(s, e, from, seconds)
+		}
+	}
+	return h
+}
+
+func (s *Server) afterSystem(system string) {
+	s.state.Settle(system)
+	if s.state.Server.Sealed && system != systems.SmoothClients && system != systems.StoreHistory && system != systems.SendSnapshots {
+		s.state.Server.CheckNothingMoved(system)
+	}
+}
+
+// Advance runs the ticks that are due by now, a time on any clock that does not run backwards, and returns when
+// the next is due.
+func (s *Server) Advance(now time.Duration) (next time.Duration) {
+	if !s.started || now-s.due() > maxCatchUp {
+		if s.epoch, s.ticksRun = now, 0; s.started {
+			s.epoch -= maxCatchUp
+		}
+		s.started = true
+	}
+	for ; s.due() <= now; s.ticksRun++ {
+		s.state.Server.BeginTick(now)
+		s.runner.Run(s)
+		if run := s.ticksRun + 1; run&(run-1) == 0 { // rarely, as the check allocates
+			s.state.CheckRegistered()
+		}
+	}
+	return s.due()
+}
+
+func (s *Server) due() time.Duration {
+	rate := int64(s.state.TickRate)
+	return s.epoch + time.Duration(s.ticksRun/rate)*time.Second + time.Duration(s.ticksRun%rate)*time.Second/time.Duration(rate)
+}
+
+// Run advances the server in real time until the context ends. between, which may be nil, runs after each tick:
+// it is the only safe place for other goroutines' work on the server.
+func (s *Server) Run(ctx context.Context, between func()) {
+	start, timer := time.Now(), time.NewTimer(0)
+	defer timer.Stop()
+	batching, _ := s.state.Server.Listener.(interface{ ExpectTick(in time.Duration) })
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-timer.C:
+		}
+		next := s.Advance(time.Since(start))
+		if between != nil {
+			between()
+		}
+		wait := next - time.Since(start)
+		if batching != nil {
+			batching.ExpectTick(wait)
+		}
+		timer.Reset(wait)
+	}
+}
+
+// Rand returns the server's random numbers, which follow from ServerConfig.Seed.
+func (s *Server) Rand() *physics.Rand { return &s.state.Server.Rand }
+
+// Reset starts the level afresh: it despawns everything but the players and the singletons, then calls OnLevel.
+// Everyone stays connected. Call it from a server system or between ticks.
+func (s *Server) Reset() { s.state.Server.SetLevel(s.state.Level) }
+
+// ChangeMap is Reset on another map, named as in ServerConfig.Map. Clients that lack it download it. After an
+// error the match goes on as it was.
+func (s *Server) ChangeMap(name string) error {
+	source, err := s.state.Def.FindMap(name)
+	if err != nil {
+		return err
+	}
+	level, err := s.state.Def.LoadLevel(source)
+	if err != nil {
+		return err
+	}
+	for _, warning := range level.Map.Warnings {
+		s.state.Log.Warn("map", "map", level.Name, "warning", warning)
+	}
+	s.state.Server.SetLevel(level)
+	return nil
+}
+
+// Impact is the end of a missile.
+type Impact struct {
+	// Missile can still be read. The engine despawns it.
+	Missile Entity
+	Hit
+	// Expired is set if it met nothing in its time.
+	Expired bool
+
+	splash []sim.Caught
+}
+
+// Caught is an entity within a missile's splash, as the shift placed it.
+type Caught struct {
+	Entity   Entity
+	Distance float64 // from the impact to its hitbox
+	Origin   physics.Vec3
+}
+
+// Splash visits those within the missile's SplashRadius and in clear line of it, but for the entity that it hit.
+func (i Impact) Splash() iter.Seq[Caught] {
+	return func(yield func(Caught) bool) {
+		for _, caught := range i.splash {
+			if !yield(Caught(caught)) {
+				return
+			}
+		}
+	}
+}
+
+// Impacts visits this tick's impacts, for a system between MissileThink and SmoothClients. Nothing is shifted then.
+func (s *Server) Impacts() iter.Seq[Impact] {
+	return func(yield func(Impact) bool) {
+		for _, impact := range s.state.Server.Impacts {
+			if !yield(Impact{impact.Missile, Hit(impact.Hit), impact.Expired, impact.Splash}) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package game
+
+import (
+	"io/fs"
+	"time"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/physics/maps"
+)
+
+// Entity is Arche's handle. It means something in one world only: between worlds, use a components.ID.
+type Entity = arche.Entity
+
+// World is the part that a [Server], a [Client], a [Command] and [Senses] have in common.
+type World struct {
+	state   *sim.World
+	runners []profiled
+	// Scratch for Each.
+	lists  [][]Entity
+	filter arche.Mask
+}
+
+// Scope is anything that embeds a [World].
+type Scope interface{ world() *World }
+
+func (w *World) world() *World { return w }
+
+// Arche returns the Arche world, for its own queries. Build filters for each world, in a [Local].
+func (w *World) Arche() *arche.World { return w.state.Arche }
+
+// Tick returns the present: the server's tick, the number of the running command, or on a client its newest.
+func (w *World) Tick() int64 { return w.state.Tick }
+
+// TickSeconds returns the length of a tick, and so of a command.
+func (w *World) TickSeconds() float64 { return 1 / float64(w.state.TickRate) }
+
+// Ticks returns a duration as the nearest number of ticks.
+func (w *World) Ticks(d time.Duration) int64 { return w.state.Ticks(d) }
+
+// Map returns the level's map, or nil if it has none.
+func (w *World) Map() *maps.Map { return w.state.Level.Map }
+
+// MapAssets returns the files, such as textures, that came with the map. It may be nil.
+func (w *World) MapAssets() fs.FS { return w.state.Level.Assets }
+
+// ID returns the id by which both sides know an entity, or zero if it is dead or only predicted so far.
+func (w *World) ID(e Entity) components.ID { return w.state.ID(e) }
+
+// Entity returns the entity with an id. It is false if that is gone, or was never sent to this client.
+func (w *World) Entity(id components.ID) (Entity, bool) { return w.state.Entity(id) }
+
+// Spawn makes a replicated entity with a Transform. One that a command makes is predicted: it shows at once, then
+// merges with the server's or is withdrawn. One that a client makes outside a command stays on that client.
+func (w *World) Spawn(origin physics.Vec3) Entity { return w.state.Spawn(origin) }
+
+// SpawnWalker makes a shiftable entity for [Command.Walk] to move: a solid box with an eye.
+func (w *World) SpawnWalker(origin physics.Vec3) Entity {
+	e := w.Spawn(origin)
+	w.state.MakeWalker(e)
+	w.state.Shiftable.Ensure(e)
+	return e
+}
+
+// SpawnMissile makes an entity that flies along a path from now until [Server.Impacts] reports it.
+func (w *World) SpawnMissile(path physics.Path, missile components.Missile) Entity {
+	e := w.Spawn(path.Base)
+	w.state.Launch(e, path, missile)
+	return e
+}
+
+// Despawn removes an entity once the running system or command has ended, so it is safe in a loop or a rewind. On
+// a client it removes only what that client has made: the rest is the server's to remove.
+func (w *World) Despawn(e Entity) { w.state.Despawn(e) }
+
+// Player is someone in the match, or a bot. The zero Player is no one.
+type Player struct {
+	// ID stays the same through rounds, maps and a rejoin.
+	ID components.ID
+	// Entity has the player's components.Connection, and is where a game keeps what belongs to the player rather
+	// than to a body. Its `owner` fields go to that player alone, and commands and requests predict it.
+	Entity Entity
+}
+
+// Controller returns the player who controls an entity. It is false if there is none, or this client lacks it.
+func (w *World) Controller(e Entity) (Player, bool) {
+	if controlled := Get[components.Controlled](w, e); controlled != nil {
+		if entity, known := w.Entity(controlled.Player); known {
+			return Player{controlled.Player, entity}, true
+		}
+	}
+	return Player{}, false
+}
+
+// PlayerName returns a player's name as printable text, or "" for an id that this world does not know.
+func (w *World) PlayerName(id components.ID) string {
+	e, _ := w.Entity(id)
+	if connection := Get[components.Connection](w, e); connection != nil {
+		return netsync.Name(connection.Name).String()
+	}
+	return ""
+}
