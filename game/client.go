@@ -113,6 +113,9 @@ func (c *Client[I]) Advance(now time.Duration, input I) {
 	state.Now = now
 	c.state.CheckRange(c.state.Def.Input.Capture(unsafe.Pointer(&input), state.Input))
 	c.runner.Run(c)
+	if c.state.AfterFrame != nil {
+		c.state.AfterFrame()
+	}
 	if c.frames++; c.frames&(c.frames-1) == 0 { // rarely, as the check allocates
 		c.state.CheckRegistered()
 	}

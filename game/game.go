@@ -60,6 +60,11 @@ type Game[I any] struct {
 	// Visible, if set, can withhold any entity that a player does not control. It is asked every tick.
 	Visible func(s *Server, viewer Player, e Entity) bool
 
+	// BetweenMatches, if set, tells a draining server that it may now stop without cutting a match short.
+	BetweenMatches func(*Server) bool
+	// Frags, if set, counts the eliminations so far, which shows in load tests that the players really fight.
+	Frags func(*Server) int64
+
 	// Settings are the game's own options. Hosts offer each as a flag, a config key and a console setting.
 	Settings []Setting
 

@@ -120,6 +120,9 @@ func (s *Server) Advance(now time.Duration) (next time.Duration) {
 	for ; s.due() <= now; s.ticksRun++ {
 		s.state.Server.BeginTick(now)
 		s.runner.Run(s)
+		if s.state.AfterFrame != nil {
+			s.state.AfterFrame()
+		}
 		if run := s.ticksRun + 1; run&(run-1) == 0 { // rarely, as the check allocates
 			s.state.CheckRegistered()
 		}

@@ -13,7 +13,7 @@ const idlePacketPeriod = 100 * time.Millisecond
 
 // sampleInput makes a command for every tick that the command clock has passed, and sends one packet.
 func sampleInput(c *sim.Client) {
-	if c.Phase != sim.Playing {
+	if c.Phase != sim.Playing || c.Playback != 0 {
 		return
 	}
 	c.Sampler.Frame(c.Input, c.Stamp())

@@ -69,7 +69,7 @@ func publish(s *sim.Server, e sim.Entity, id components.ID) {
 		pose, poseTick = correctSkip(s, e, controller, pose), controller.Inbox.Last.Number
 	}
 	before := *published
-	*published = components.Published{Velocity: pose.Velocity, Origin: pose.Origin, Angles: pose.Angles, Life: pose.Life, Teleports: pose.Teleports}
+	*published = sim.PublishedOf(&pose)
 	switch walker := s.Walker.Get(e); {
 	case onPath:
 		published.Origin = physics.Vec3{} // each side evaluates the trajectory

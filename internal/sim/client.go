@@ -64,6 +64,8 @@ type Client struct {
 	LastSentAt time.Duration
 
 	Prediction
+	// Playback, when not zero, is the time of a demo to draw. The client then makes no commands.
+	Playback netsync.Time
 	// Frame is the picture that was drawn last.
 	Frame  View
 	Events Events
@@ -150,7 +152,7 @@ func NewClient(def *Definition, conn transport.Conn, log *slog.Logger) *Client {
 	c := &Client{Conn: conn, Input: make([]int32, len(def.Input.Words))}
 	c.init(def, log)
 	c.Client, c.Stats.MissesByField = c, map[string]int64{}
-	c.Rules = control.Rules{TickRate: 60, SnapshotRate: 60} // until the server says
+	c.Rules = control.Rules{TickRate: 60, SnapshotRate: 60, MaxRewind: time.Second, MaxViewDelay: time.Second} // until the server says
 	c.Outbox, c.Sampler = command.NewOutbox(c.CommandFormat()), command.NewSampler(def.Input)
 	c.Neutral.Input = make([]int32, len(def.Input.Words))
 	c.Frame = View{World: &c.World, Viewer: &c.Pilot}
@@ -181,7 +183,9 @@ func (c *Client) Stamp() command.Stamp {
 		Eye:  netsync.Time(c.Sync.Command.Now*float64(netsync.OneTick)) - netsync.OneTick,
 		Held: c.Receiver.Held(),
 	}
-	if c.Off.Has(netsync.Interpolation) {
+	if c.Playback != 0 {
+		stamp.View, stamp.Eye = c.Playback, c.Playback
+	} else if c.Off.Has(netsync.Interpolation) {
 		stamp.View = netsync.AtTick(c.Receiver.NewestTick())
 	}
 	return stamp

@@ -40,12 +40,7 @@ func (s *solid) stop(sweep physics.Sweep, reach physics.Box, hit *physics.Hit) {
 	if s.layers&sweep.Layers == 0 || !s.bounds.Overlaps(reach) {
 		return
 	}
-	on := s.trace(sweep)
-	started := hit.StartSolid || on.StartSolid
-	if on.Fraction < hit.Fraction {
-		*hit = on
-	}
-	hit.StartSolid = started
+	*hit = hit.First(s.trace(sweep))
 }
 
 // solids is the level with the movers and bodies near one walker, gathered once for all the sweeps of a move.

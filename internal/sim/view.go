@@ -90,7 +90,12 @@ func (w *World) published(history *components.History, sample *snapshot.Sample) 
 	}
 	var t components.Transform // the viewer controlled the entity then
 	w.decode(sample, TransformIndex, unsafe.Pointer(&t))
-	return components.Published{Velocity: t.Velocity, Origin: t.Origin, Angles: t.Angles, Life: t.Life, Teleports: t.Teleports}, hitbox.Shape
+	return PublishedOf(&t), hitbox.Shape
+}
+
+// PublishedOf returns a transform as a pose with no parent, not yet quantised.
+func PublishedOf(t *components.Transform) components.Published {
+	return components.Published{Velocity: t.Velocity, Origin: t.Origin, Angles: t.Angles, Life: t.Life, Teleports: t.Teleports}
 }
 
 // Draw returns an entity as the view shows it.

@@ -39,11 +39,8 @@ func (e *RangeError) Error() string {
 
 func (t *Type) rangeError(word int, steps float64) error {
 	w := &t.Words[word]
-	perUnit := w.PerUnit
-	if perUnit == 0 {
-		perUnit = 1
-	}
-	return &RangeError{t.Name + "." + t.fieldOf(word).Name, steps / perUnit, float64(w.Low) / perUnit, float64(w.High) / perUnit}
+	perUnit := w.stepsPerUnit()
+	return &RangeError{t.Name + "." + w.Name, steps / perUnit, float64(w.Low) / perUnit, float64(w.High) / perUnit}
 }
 
 // load returns the value in steps. Every int32 is exact in a float64.

@@ -49,6 +49,7 @@ const (
 
 // Word describes one quantised value.
 type Word struct {
+	Name       string  // the path to it, which pairs it with its like in another version of the type
 	Offset     uintptr `json:"-"`
 	Storage    Storage
 	Low, High  int32
