@@ -47,12 +47,16 @@ func survey(s *sim.Server, e sim.Entity, id components.ID) {
 	transform := s.Transform.Get(e)
 	if facts.Placed = transform != nil && !facts.Interest.Everywhere && !s.Mover.Has(e); facts.Placed {
 		audience.Teleports = transform.Teleports
+		if audience.Teleports != facts.Audience.Teleports {
+			facts.Spread.Tick = 0
+		}
 		if transform.Origin != facts.Origin || !facts.Audience.Known {
 			s.Places.Set(uint32(id), physics.Box{Min: transform.Origin, Max: transform.Origin})
 		}
 	} else if !facts.IsPlayer || len(s.Players) <= rosterLimit {
 		s.Everywhere = append(s.Everywhere, id)
 	}
+	facts.Hideable = facts.Placed && s.LineOfSight && (audience.Controller != 0 || s.History.Has(e))
 	if transform != nil {
 		facts.Origin = transform.Origin
 	}
@@ -86,6 +90,7 @@ func updateInterest(s *sim.Server, p *sim.Player) {
 		return
 	}
 	p.Refresh = false
+	lookAhead(s, p)
 	show(s, p, p.ID, 0)
 	for _, seat := range p.Seats {
 		consider(s, p, seat.ID)
@@ -119,7 +124,7 @@ func consider(s *sim.Server, p *sim.Player, id components.ID) bool {
 	if !own && facts.IsPlayer && (facts.Player.Gone || len(s.Players) > rosterLimit) {
 		return false
 	}
-	if !own && facts.Placed && !inView(s, p, facts.Origin, facts.Transform.Velocity) ||
+	if !own && facts.Hideable && hidden(s, p, id) ||
 		facts.Audience.Controller != p.ID && s.Visible != nil && id != sim.MatchID && !s.Visible(p, e) {
 		p.Sender.Hide(uint32(id))
 		return false
@@ -131,13 +136,6 @@ func consider(s *sim.Server, p *sim.Player, id components.ID) bool {
 func inRange(s *sim.Server, p *sim.Player, point physics.Vec3) bool {
 	apart := point.Sub(p.Viewpoint)
 	return p.Roams || s.ViewDistance <= 0 || apart.Dot(apart) <= s.ViewDistance*s.ViewDistance
-}
-
-// inView reports whether a player could see something at a point, moving at a velocity, before its view is next
-// worked out.
-func inView(s *sim.Server, p *sim.Player, point, velocity physics.Vec3) bool {
-	_ = velocity
-	return inRange(s, p, point)
 }
 
 // show also shows what the entity makes no sense without: its parent, and the player who controls it.

@@ -11,7 +11,6 @@ import (
 	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
-	"github.com/hindsight/hindsight/physics"
 )
 
 var errOversized = errors.New("an entity's replicated state does not fit in one datagram of 1100 bytes, " +
@@ -19,7 +18,7 @@ var errOversized = errors.New("an entity's replicated state does not fit in one 
 
 func sendSnapshots(s *sim.Server) {
 	s.Store.Begin(s.Tick())
-	s.Everywhere = s.Everywhere[:0]
+	s.Everywhere, s.SightRays = s.Everywhere[:0], sightRaysPerSecond/s.TickRate
 	for _, slot := range s.Slots {
 		if e, alive := s.Entity(slot.ID); alive {
 			capture(s, e, slot.ID)
@@ -27,7 +26,11 @@ func sendSnapshots(s *sim.Server) {
 		}
 	}
 	for i := range s.Posted {
-		if posted := &s.Posted[i]; s.Def.Timings[posted.Type] == sim.Reliably {
+		posted := &s.Posted[i]
+		if posted.To.Cluster = -1; posted.To.Kind == sim.ToNearby && s.LineOfSight && s.Level.Map != nil {
+			posted.To.Cluster = s.Level.Map.Cluster(posted.To.Point)
+		}
+		if s.Def.Timings[posted.Type] == sim.Reliably {
 			sendReliably(s, posted)
 		} else {
 			posted.Coded = s.Store.Code(posted.Type, s.PostedWords[posted.Start:posted.End])
@@ -96,7 +99,7 @@ func hears(s *sim.Server, p *sim.Player, to *sim.Audience) bool {
 	case sim.ToWatchers:
 		return p.Sender.Shows(uint32(to.ID))
 	case sim.ToNearby:
-		return inView(s, p, to.Point, physics.Vec3{})
+		return inRange(s, p, to.Point) && (p.Roams || s.Level.MaySee(&p.Spread, to.Cluster))
 	default:
 		return true
 	}

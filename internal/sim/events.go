@@ -24,10 +24,11 @@ const (
 
 // Audience is who is sent an event.
 type Audience struct {
-	Kind  AudienceKind
-	Group uint8
-	ID    components.ID
-	Point physics.Vec3
+	Kind    AudienceKind
+	Group   uint8
+	ID      components.ID
+	Point   physics.Vec3
+	Cluster int // of Point, once SendSnapshots has looked
 }
 
 // Posted is an event that the server has yet to send. Its value is PostedWords[Start:End].

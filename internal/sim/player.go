@@ -44,6 +44,7 @@ type Player struct {
 	// Refresh asks for the player's view to be worked out afresh.
 	Refresh   bool
 	Viewpoint physics.Vec3
+	Spread    Spread
 	Roams     bool // it controls nothing with a place, and so sees everywhere
 }
 

@@ -45,6 +45,8 @@ type Server struct {
 	Places     spatial.Index
 	Everywhere []components.ID
 	Nearby     []uint32 // scratch
+	// SightRays is what is left of this tick's budget for lines of sight.
+	SightRays int
 	// Touched lists the entities whose audience may have changed in this tick.
 	Touched []components.ID
 	// Sealed is set from SmoothClients to the end of the tick, when nothing may move.
@@ -92,6 +94,9 @@ type Facts struct {
 	Interest components.Interest
 	Placed   bool // it has a Transform and is sent by distance
 	IsPlayer bool
+	// Hideable is set for what walls may hide: a body that can be shot or that a player controls.
+	Hideable bool
+	Spread   Spread
 
 	SpawnTick, LayersTick int64
 	Player                *Player // the one that it stands for

@@ -99,7 +99,7 @@ func (s *Sender) collect() []dueEntry {
 			knownTick = max(knownTick, t.samples[t.base].Tick)
 		}
 		upToDate := t.base >= 0 && knownTick >= changedTick
-		if !t.shown && (len(t.samples) == 0 || upToDate && store.tick-t.samples[len(t.samples)-1].Tick > store.KeepTicks) {
+		if !t.shown && (len(t.samples) == 0 || upToDate && s.forgettable(t, e)) {
 			s.spare = append(s.spare, store.pool.dropFirst(t.samples, len(t.samples)))
 			continue
 		}
@@ -125,6 +125,12 @@ func (s *Sender) collect() []dueEntry {
 	return due
 }
 
+// forgettable reports whether a hidden entity can no longer be drawn, nor come back as a delta.
+func (s *Sender) forgettable(t *track, e *stored) bool {
+	age := s.store.tick - t.samples[len(t.samples)-1].Tick
+	return age > s.store.KeepTicks && (e.id != t.id || age > hiddenBaselineSeconds*int64(s.store.TickRate))
+}
+
 func (s *Sender) entryFor(t *track, e *stored, index int) dueEntry {
 	t.waiting += t.Priority
 	entry := dueEntry{track: int32(index), priority: t.waiting, datagram: deferred}
@@ -138,12 +144,15 @@ func (s *Sender) entryFor(t *track, e *stored, index int) dueEntry {
 	var baseTick int64
 	if t.base >= 0 {
 		sample := &t.samples[t.base]
+		if sample.Version == nil {
+			sample = s.beforeHiding(t)
+		}
 		baseTick = sample.Tick
 		if sample.Shows(t.id) && sample.Class == t.Class {
 			base, entry.baseSeq = sample.Version, sample.Seq
 		}
 	}
-	if t.restTick > baseTick {
+	if t.restTick > baseTick && t.restTick >= t.flipTick {
 		baseTick, entry.restAge = t.restTick, int32(s.store.tick-t.restTick)
 	}
 	if base == nil {
@@ -151,6 +160,17 @@ func (s *Sender) entryFor(t *track, e *stored, index int) dueEntry {
 	}
 	entry.bits = s.store.delta(e, base, s.store.tick-baseTick, t.Class)
 	return entry
+}
+
+// beforeHiding returns the last state that the client acknowledged of an entity that then left its view, if the
+// client still keeps that, so that a return costs a delta rather than the whole entity.
+func (s *Sender) beforeHiding(t *track) *Sample {
+	for i := t.base - 1; i >= 0 && s.store.tick-t.samples[i].Tick < hiddenBaselineSeconds*int64(s.store.TickRate); i-- {
+		if sample := &t.samples[i]; sample.acked && sample.Version != nil {
+			return sample
+		}
+	}
+	return &t.samples[t.base]
 }
 
 // choose assigns the most urgent entries to a datagram and returns how many are left. The most urgent of all may

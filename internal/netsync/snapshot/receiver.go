@@ -256,7 +256,6 @@ func (c *Receiver) dropFirst(slot *received, n int) {
 }
 
 // sweep visits a few slots for each datagram, to free those that have been out of view for too long to be drawn.
-// The server stops sending "gone" once that is acknowledged, and names no older baseline afterwards.
 func (c *Receiver) sweep() {
 	for range min(len(c.slots), 16) {
 		c.sweepSlot = (c.sweepSlot + 1) % len(c.slots)
@@ -268,5 +267,9 @@ func (c *Receiver) sweep() {
 	}
 }
 
-// goneGraceSeconds outlasts the arrival of any late datagram that could bring an entity back from the dead.
-const goneGraceSeconds = 15
+const (
+	// A server names the last state of a hidden entity as a baseline for this long.
+	hiddenBaselineSeconds = 8
+	// goneGraceSeconds outlasts that, and any late datagram that could bring an entity back from the dead.
+	goneGraceSeconds = 15
+)

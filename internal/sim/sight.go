@@ -1,0 +1,73 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Spread is where something may get to before anyone next asks: its own place, then the furthest free points
+// around it, level and then up and down.
+type Spread struct {
+	Tick   int64
+	points [7]physics.Vec3
+	// The clusters of the points, without repeats. There are none where the map has no visibility data.
+	clusters [7]int
+	count    int
+}
+
+var spreadDirections = [6]physics.Vec3{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}}
+
+// sightLines pairs the points of two spreads: first the likeliest to be clear.
+var sightLines = [][2]uint8{
+	{0, 0}, {5, 5}, {1, 1}, {2, 2}, {3, 3}, {4, 4}, {6, 6},
+	{0, 1}, {0, 2}, {0, 3}, {0, 4}, {1, 0}, {2, 0}, {3, 0}, {4, 0}, {0, 5}, {5, 0},
+}
+
+// Spread works out a spread of some units about a point.
+func (l *Level) Spread(s *Spread, center physics.Vec3, units float64, tick int64) {
+	s.Tick, s.points[0], s.count = tick, center, 0
+	for i, direction := range spreadDirections {
+		s.points[i+1] = l.Trace(physics.Sweep{From: center, To: center.AddScaled(direction, units), Layers: physics.LayerSolid}).End
+	}
+	if l.Map == nil || l.Map.Cluster(center) < 0 {
+		return
+	}
+	for _, point := range s.points {
+		if cluster := l.Map.Cluster(point); cluster >= 0 && !slices.Contains(s.clusters[:s.count], cluster) {
+			s.clusters[s.count] = cluster
+			s.count++
+		}
+	}
+}
+
+// Sees reports whether the level may let one spread see another. A compiled map answers from its visibility data.
+// Any other is asked with rays, which spend a budget; once that is gone the answer is yes.
+func (l *Level) Sees(from, to *Spread, rays *int) bool {
+	if from.count > 0 && to.count > 0 {
+		return slices.ContainsFunc(to.clusters[:to.count], func(cluster int) bool { return l.seesCluster(from, cluster) })
+	}
+	for _, line := range sightLines {
+		if *rays--; *rays < 0 {
+			return true
+		}
+		if l.Trace(physics.Sweep{From: from.points[line[0]], To: to.points[line[1]], Layers: physics.LayerSolid}).Fraction == 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// MaySee is a cheap test for something that happens at a point. It is false only if a compiled map rules it out.
+func (l *Level) MaySee(from *Spread, cluster int) bool {
+	return from.count == 0 || cluster < 0 || l.seesCluster(from, cluster)
+}
+
+func (l *Level) seesCluster(from *Spread, cluster int) bool {
+	for _, own := range from.clusters[:from.count] {
+		if l.Map.ClusterSees(own, cluster) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,51 @@
+package systems
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/sim"
+)
+
+const (
+	// sightRaysPerSecond bounds what lines of sight cost on a map without visibility data. Beyond it, more is sent.
+	sightRaysPerSecond = 60_000
+	// An entity in view is tested again only every few refreshes, which also keeps it from flickering in and out.
+	refreshesPerRetest = 3
+	// spreadLife is how long a target's spread is reused.
+	spreadLife = 50 * time.Millisecond
+	// viewAllowance is the view delay that looking ahead allows for, beyond a snapshot interval.
+	viewAllowance = 50 * time.Millisecond
+)
+
+// lookAhead spreads a player's eye over where the player may already be: prediction runs ahead of what it is sent
+// by the round trip and the view delay, and the answer must last until the next refresh.
+func lookAhead(s *sim.Server, p *sim.Player) {
+	if p.Spread = (sim.Spread{}); !s.LineOfSight || p.Roams {
+		return
+	}
+	eye, speed := p.Viewpoint, s.Def.Move.Speed
+	if e := p.First(); s.Alive(e) && s.Transform.Has(e) {
+		speed = max(speed, s.Transform.Get(e).Velocity.Len())
+		if s.Eye.Has(e) {
+			eye = eye.Add(s.Eye.Get(e).Offset)
+		}
+	}
+	seconds := (refreshPeriod + viewAllowance).Seconds() + 1/float64(s.SnapshotRate) + min(p.AckTrip.Mean+4*p.AckTrip.Deviation, 1)
+	s.Level.Spread(&p.Spread, eye, speed*seconds, s.Tick())
+}
+
+// hidden reports whether the level keeps a player from seeing an entity until the next refresh.
+func hidden(s *sim.Server, p *sim.Player, id components.ID) bool {
+	refresh := s.Tick() / max(s.Ticks(refreshPeriod), 1)
+	if p.Spread.Tick == 0 || p.Sender.Shows(uint32(id)) && (refresh+int64(id))%refreshesPerRetest != 0 {
+		return false
+	}
+	facts := s.Facts(id)
+	if s.Tick()-facts.Spread.Tick > s.Ticks(spreadLife) {
+		seconds := (refreshPeriod + spreadLife).Seconds() + 1/float64(s.SnapshotRate)
+		units := max(s.Def.Move.Speed, facts.Transform.Velocity.Len())*seconds + facts.Hitbox.Shape.Reach()/2
+		s.Level.Spread(&facts.Spread, facts.Origin, units, s.Tick())
+	}
+	return !s.Level.Sees(&p.Spread, &facts.Spread, &s.SightRays)
+}
