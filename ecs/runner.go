@@ -2,6 +2,7 @@ package ecs
 
 // Runner runs a resolved schedule for one world.
 type Runner[C any] struct {
+	name     string
 	systems  []system[C]
 	check    func(system string)
 	profiler *Profiler
@@ -13,7 +14,7 @@ func (s *Schedule[C]) Build(check func(system string)) (*Runner[C], error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner[C]{check: check}
+	r := &Runner[C]{name: s.name, check: check}
 	for _, i := range order {
 		if s.systems[i].run != nil {
 			r.systems = append(r.systems, s.systems[i])
@@ -24,15 +25,21 @@ func (s *Schedule[C]) Build(check func(system string)) (*Runner[C], error) {
 
 // Run runs each system whose conditions hold.
 func (r *Runner[C]) Run(context C) {
+	if r.profiler != nil {
+		r.runProfiled(r.profiler, context)
+		return
+	}
 	for i := range r.systems {
-		system := &r.systems[i]
-		if !system.enabled(context) {
-			continue
+		if system := &r.systems[i]; system.enabled(context) {
+			r.runSystem(system, context)
 		}
-		system.run(context)
-		if r.check != nil {
-			r.check(system.name)
-		}
+	}
+}
+
+func (r *Runner[C]) runSystem(system *system[C], context C) {
+	system.run(context)
+	if r.check != nil {
+		r.check(system.name)
 	}
 }
 
