@@ -79,7 +79,8 @@ func greet(s *sim.Server, conn transport.Conn, message []byte) *transport.Closed
 	}
 	var entity sim.Entity
 	if i := slices.IndexFunc(s.Away, returning); i >= 0 {
-		entity, s.Away = s.Away[i].Entity, slices.Delete(s.Away, i, i+1)
+		entity = s.Away[i].Entity
+		s.Away = slices.Delete(s.Away, i, i+1)
 	}
 	p := s.NewPlayer(hello.Name, conn, entity)
 	prefer(s, p, hello.Preferences)

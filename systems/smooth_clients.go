@@ -9,6 +9,9 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
+// publishedStep is the precision of a published origin. Rounding to it must not put a walker in a wall.
+const publishedStep = 0.125
+
 // smoothClients writes the pose that others see. While a player's commands are late it is extrapolated with the
 // game's own movement; the true state is not touched.
 func smoothClients(s *sim.Server) {
@@ -79,6 +82,10 @@ func publish(s *sim.Server, e sim.Entity, id components.ID) {
 		if mover, riding := s.MoverEntity(walker.Ground); riding {
 			published.Parent, published.Origin = walker.Ground, pose.Origin.Sub(s.MoverOrigin(mover, poseTick))
 		}
+	}
+	if walker := s.Walker.Get(e); walker != nil && published.Parent == 0 && published.Origin != before.Origin {
+		move := &s.Def.Move
+		published.Origin = physics.Snap(published.Origin, publishedStep, move.Hull(walker.Crouched), move.Layers&^walker.Passes, s.Level)
 	}
 	s.Snap(e, sim.PublishedIndex)
 	if published.Origin == before.Origin || onPath { // so that no one extrapolates it

@@ -158,7 +158,8 @@ func (s *Server) NewEntity(with ...arche.ID) Entity {
 	slot := len(s.facts)
 	switch {
 	case len(s.free) > 0 && (s.tick-s.free[0].tick > s.Store.KeepTicks || slot == snapshot.MaxSlots):
-		slot, s.free = s.free[0].slot, slices.Delete(s.free, 0, 1)
+		slot = s.free[0].slot
+		s.free = slices.Delete(s.free, 0, 1)
 	case slot == snapshot.MaxSlots:
 		panic(fmt.Sprintf("a server holds at most %d entities: despawn those that are done", snapshot.MaxSlots-1))
 	default:
