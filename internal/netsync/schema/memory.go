@@ -136,15 +136,6 @@ func (t *Type) Blend(p unsafe.Pointer, older, newer []int32, fraction float64) {
 	}
 }
 
-// Conceal zeroes the fields that a class is not sent.
-func (t *Type) Conceal(words []int32, class Class) {
-	for i := range t.Fields {
-		if f := &t.Fields[i]; !f.Audience.Has(class) {
-			clear(words[f.First : f.First+f.Count])
-		}
-	}
-}
-
 // Snap moves the struct at p onto the values that a receiver would hold.
 func (t *Type) Snap(p unsafe.Pointer) error {
 	var words [MaxWords]int32
