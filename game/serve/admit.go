@@ -1,0 +1,42 @@
+package serve
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/serve/internal/access"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+func (h *host) admit(applicant game.Applicant) *transport.Closed {
+	ip, now := access.Addr(applicant.Address), time.Now()
+	var refusal *transport.Closed
+	if ban, banned := h.bans.Find(ip, now); banned {
+		refusal = &transport.Closed{Reason: transport.ReasonBanned, Text: ban.Terms()}
+	} else if wait := h.guesses.Wait(ip, now); wait > 0 {
+		text := fmt.Sprintf("too many wrong passwords came from your address, so try again in %v", wait.Truncate(time.Second)+time.Second)
+		refusal = &transport.Closed{Reason: transport.ReasonRefused, Text: text}
+	} else if refusal = h.checkCredentials(applicant); refusal != nil && refusal.Reason == transport.ReasonPassword {
+		h.guesses.Wrong(ip, now)
+	}
+	if refusal != nil {
+		h.log.Info("player refused", "name", applicant.Name, "address", applicant.Address, "reason", refusal.Reason.String())
+	}
+	return refusal
+}
+
+func (h *host) checkCredentials(applicant game.Applicant) *transport.Closed {
+	if password := h.settings.Password; password != "" && !access.Matches(applicant.Password, password) {
+		if applicant.Password == "" {
+			return &transport.Closed{Reason: transport.ReasonPassword, Text: "this server needs one, and none was given"}
+		}
+		return &transport.Closed{Reason: transport.ReasonPassword}
+	}
+	for _, check := range h.rules.admit {
+		if refusal := check(applicant); refusal != nil {
+			return refusal
+		}
+	}
+	return nil
+}

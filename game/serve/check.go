@@ -1,0 +1,61 @@
+package serve
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/serve/internal/access"
+	"github.com/hindsight/hindsight/game/serve/internal/config"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/netsync/transport/quic"
+)
+
+// check reads all that a start would, but opens no port and writes no file.
+func check(r rules, settings *config.Config, out, warnings io.Writer) error {
+	match := settings.Match
+	match.Logger = slog.New(newLogHandler(warnings, settings.LogFormat, slog.LevelWarn))
+	if _, err := newMatch(r, settings, nil, match); err != nil {
+		return err
+	}
+	if _, err := access.OpenBans(settings.StateDir); err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(settings.StateDir, "identity.pem")); settings.Certificate != "" || !errors.Is(err, fs.ErrNotExist) {
+		if _, err := loadIdentity(settings); err != nil {
+			return err
+		}
+	}
+	return settings.Write(out)
+}
+
+func loadIdentity(settings *config.Config) (*quic.Identity, error) {
+	if settings.Certificate == "" {
+		return quic.LoadIdentity(settings.StateDir)
+	}
+	return quic.LoadCertificate(settings.Certificate, settings.CertificateKey)
+}
+
+// newMatch starts the game, and names the line of a setting that keeps it from starting.
+func newMatch(r rules, settings *config.Config, listener transport.Listener, match game.ServerConfig) (*game.Server, error) {
+	if match.RejoinWindow == 0 {
+		match.RejoinWindow = -1 // none, where zero would be the default
+	}
+	bots := match.Bots
+	match.Bots = 0
+	server, err := r.newServer(listener, match)
+	if err != nil {
+		if _, failsAnyway := r.newServer(nil, game.ServerConfig{}); failsAnyway != nil && failsAnyway.Error() == err.Error() {
+			return nil, err
+		}
+		return nil, settings.BlameLine("map", err)
+	}
+	if err := setBots(server, bots); err != nil {
+		return nil, settings.Blame("bots", err)
+	}
+	return server, nil
+}

@@ -1,0 +1,154 @@
+package serve
+
+import (
+	"fmt"
+	"io"
+	"net/netip"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/hindsight/hindsight/game/serve/internal/access"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+func (h *host) status(out io.Writer, _ []string) error {
+	return h.do(func() error {
+		info := h.state.Info()
+		fmt.Fprintf(out, "%s on %s: %d of %d players, %d bots, %d away, up %v\njoin %s\n", info.Name, info.Map,
+			info.Players, info.MaxPlayers, info.Bots, len(h.state.Away), time.Since(h.started).Round(time.Second), h.join)
+		if h.draining.Load() {
+			fmt.Fprintf(out, "draining, for at most another %v\n", (h.settings.DrainLimit - time.Since(h.drainSince)).Round(time.Second))
+		}
+		if h.recorder != nil {
+			fmt.Fprintf(out, "recording to %s\n", h.settings.Record)
+		} else if h.settings.Record != "" {
+			fmt.Fprintln(out, "the recording has stopped: the log says why")
+		}
+		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "ID\tADDRESS\tPING\tLOST COMMANDS\tCLAMPED STAMPS\tNAME")
+		for _, p := range h.state.Players {
+			address, ping, c := "bot", "-", p.Counts
+			if p.Conn != nil {
+				address, ping = p.Conn.RemoteAddr(), "loading"
+			}
+			if p.Conn != nil && p.Ready {
+				ping = fmt.Sprintf("%.0fms", p.Ping.Mean*1000)
+			}
+			clamped := c.FutureStamps + c.OldStamps + c.BackwardStamps + c.LimitedStamps
+			fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%d\t%q\n", p.ID, address, ping, c.NeutralCommands, clamped, p.Name)
+		}
+		return table.Flush()
+	})
+}
+
+// findPlayer takes an id before a name, so that no choice of name can shield a player or frame another.
+func (h *host) findPlayer(who string) (*sim.Player, error) {
+	var named []*sim.Player
+	for _, p := range h.state.Players {
+		if fmt.Sprint(p.ID) == who {
+			return p, nil
+		} else if strings.EqualFold(p.Name, who) {
+			named = append(named, p)
+		}
+	}
+	if len(named) != 1 {
+		return nil, fmt.Errorf("%d players are called %.40q: use an id from status", len(named), who)
+	}
+	return named[0], nil
+}
+
+func (h *host) kick(out io.Writer, args []string) error {
+	return h.do(func() error {
+		p, err := h.findPlayer(args[0])
+		if err != nil {
+			return err
+		}
+		h.state.Dismiss(p, transport.ReasonKicked, strings.Join(args[1:], " "))
+		_, err = fmt.Fprintf(out, "kicked %q\n", p.Name)
+		return err
+	})
+}
+
+func (h *host) ban(out io.Writer, args []string) error {
+	banned, err := access.ParseRange(args[0])
+	if err != nil {
+		if banned, err = h.householdOf(args[0]); err != nil {
+			return err
+		}
+	}
+	ban, reason := access.Ban{Range: banned}, args[1:]
+	if len(reason) > 0 && strings.IndexAny(reason[0], "-0123456789") == 0 {
+		span, err := time.ParseDuration(reason[0])
+		if err != nil || span < time.Second {
+			return fmt.Errorf("%.40q is not a duration of a second or more: use one such as 30m or 168h", reason[0])
+		}
+		ban.Until, reason = time.Now().Add(span), reason[1:]
+	}
+	ban.Reason = strings.Join(reason, " ")
+	if err := h.bans.Add(ban, time.Now()); err != nil {
+		return err
+	}
+	h.log.Info("banned", "range", banned.String(), "terms", ban.Terms())
+	fmt.Fprintln(out, "banned", banned)
+	return h.do(h.dropBanned)
+}
+
+func (h *host) householdOf(who string) (household netip.Prefix, err error) {
+	err = h.do(func() error {
+		p, err := h.findPlayer(who)
+		if err != nil {
+			return fmt.Errorf("%w, or an address such as 192.0.2.7 or 192.0.2.0/24", err)
+		} else if p.Conn == nil {
+			return fmt.Errorf("%q is a bot: kick it", p.Name)
+		}
+		household = access.Household(access.Addr(p.Conn.RemoteAddr()))
+		return nil
+	})
+	return household, err
+}
+
+func (h *host) dropBanned() error {
+	for _, p := range h.state.Players {
+		if p.Conn == nil {
+			continue
+		}
+		if ban, banned := h.bans.Find(access.Addr(p.Conn.RemoteAddr()), time.Now()); banned {
+			h.state.Dismiss(p, transport.ReasonBanned, ban.Terms())
+		}
+	}
+	return nil
+}
+
+func (h *host) unban(out io.Writer, args []string) error {
+	banned, err := access.ParseRange(args[0])
+	if err != nil {
+		return err
+	}
+	if err := h.bans.Remove(banned, time.Now()); err != nil {
+		return err
+	}
+	h.log.Info("unbanned", "range", banned.String())
+	_, err = fmt.Fprintln(out, "unbanned", banned)
+	return err
+}
+
+func (h *host) reloadBans() error {
+	if err := h.bans.Reload(); err != nil {
+		return err
+	}
+	return h.do(h.dropBanned)
+}
+
+func (h *host) listBans(out io.Writer, _ []string) error {
+	if err := h.reloadBans(); err != nil {
+		return err
+	}
+	list := h.bans.List(time.Now())
+	for _, ban := range list {
+		fmt.Fprintln(out, strings.TrimSpace(ban.Range.String()+" "+ban.Terms()))
+	}
+	_, err := fmt.Fprintln(out, len(list), "banned")
+	return err
+}

@@ -1,0 +1,154 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/hindsight/hindsight/game/serve/internal/textfile"
+)
+
+const (
+	// Version is that of the config files that this build writes, and the newest that it reads.
+	Version      = 1
+	maxFileBytes = 64 << 10
+)
+
+// entry is one `key = value` of a file.
+type entry struct {
+	key, value string
+	line       int
+}
+
+// Load takes from a file every setting that no flag has given. Validate comes next.
+func (c *Config) Load(path string) error {
+	data, err := textfile.Read(path, maxFileBytes)
+	if err != nil {
+		return fmt.Errorf("cannot read the config: %w", err)
+	}
+	c.path = path
+	return c.decode(data)
+}
+
+func (c *Config) decode(data []byte) error {
+	entries, err := c.entries(data)
+	// A newer file may hold anything, so its version is the thing to report.
+	for _, e := range entries {
+		if normal(e.key) == "version" && e.value != strconv.Itoa(Version) {
+			return c.atLine(e.line, fmt.Errorf("the file is of version %.20q, and this server reads version %d: use a newer server, or correct the line", e.value, Version))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	seen := map[string]int{}
+	for _, e := range entries {
+		if first, twice := seen[normal(e.key)]; twice {
+			return c.atLine(e.line, fmt.Errorf("%s is already set on line %d: keep one", e.key, first))
+		}
+		if seen[normal(e.key)] = e.line; normal(e.key) == "version" {
+			continue
+		}
+		flag, err := c.Find(e.key)
+		if err == nil && !flag.Changed {
+			c.lines[flag.Name], err = e.line, c.parse(flag, e.value)
+		}
+		if err != nil {
+			return c.atLine(e.line, err)
+		}
+	}
+	return nil
+}
+
+// entries returns what comes before the first mistake, and that mistake.
+func (c *Config) entries(data []byte) (entries []entry, err error) {
+	var parser unstable.Parser
+	lineOf := func(at unstable.Range) int {
+		return 1 + bytes.Count(data[:min(int(at.Offset), len(data))], []byte("\n"))
+	}
+	for parser.Reset(data); parser.NextExpression(); {
+		node := parser.Expression()
+		var e entry
+		var parts []string
+		for key := node.Key(); key.Next(); {
+			parts, e.line = append(parts, string(key.Node().Data)), lineOf(key.Node().Raw)
+		}
+		if e.key = strings.Join(parts, "."); node.Kind != unstable.KeyValue {
+			return entries, c.atLine(e.line, fmt.Errorf("the config has no sections, so remove the heading %.60q and use %s", e.key, strings.Join(c.Keys(), ", ")))
+		}
+		if e.value, err = textOf(node.Value(), true); err != nil {
+			return entries, c.atLine(e.line, fmt.Errorf("%.60q %w", e.key, err))
+		}
+		entries = append(entries, e)
+	}
+	if syntax, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
+		line := lineOf(unstable.Range{Offset: uint32(cap(data) - cap(syntax.Highlight))})
+		return entries, c.atLine(line, fmt.Errorf(`this is not TOML (%+.200q): write key = 12 or key = "text", with straight quotes around text and times, and 'single' ones around a path with backslashes`, syntax.Message))
+	}
+	return entries, parser.Error()
+}
+
+// textOf returns a value as a flag would give it.
+func textOf(value *unstable.Node, mayList bool) (string, error) {
+	switch {
+	case value.Kind == unstable.String || value.Kind == unstable.Bool:
+		return string(value.Data), nil
+	case value.Kind == unstable.Integer || value.Kind == unstable.Float:
+		return strings.ReplaceAll(string(value.Data), "_", ""), nil
+	case value.Kind == unstable.Array && mayList:
+		var items []string
+		for item := value.Children(); item.Next(); {
+			text, err := textOf(item.Node(), false)
+			if err != nil {
+				return "", err
+			}
+			items = append(items, text)
+		}
+		return strings.Join(items, ","), nil
+	}
+	return "", errors.New(`has a kind of value that no setting takes: use a number, true, false, "text" or a list of those`)
+}
+
+func (c *Config) atLine(line int, err error) error {
+	return fmt.Errorf("%s, line %d: %w", c.path, line, err)
+}
+
+// Show returns a setting's value as TOML. It never shows the password.
+func (c *Config) Show(key string) string {
+	flag := c.Flags.Lookup(key)
+	text := flag.Value.String()
+	number, err := strconv.Atoi(text)
+	switch {
+	case key == "password" && text != "":
+		return "(hidden)"
+	case flag.Value.Type() != "string" && (err == nil && strconv.Itoa(number) == text || text == "true" || text == "false"):
+		return text
+	}
+	var quoted strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			quoted.WriteString(`\` + string(r))
+		case !strconv.IsPrint(r):
+			fmt.Fprintf(&quoted, `\U%08X`, r)
+		default:
+			quoted.WriteRune(r)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}
+
+// Write prints every setting as a config file. A password is left for the reader to fill in.
+func (c *Config) Write(out io.Writer) error {
+	text := fmt.Sprintf("version = %d\n", Version)
+	for _, key := range c.Keys() {
+		text += key + " = " + c.Show(key) + "\n"
+	}
+	_, err := io.WriteString(out, text)
+	return err
+}

@@ -1,0 +1,50 @@
+package serve
+
+import (
+	"net"
+	"strconv"
+	"strings"
+
+	"github.com/hindsight/hindsight/game/serve/internal/access"
+)
+
+// joinString returns HOST:PORT#FINGERPRINT.
+func joinString(advertise string, bound *net.UDPAddr, fingerprint string) string {
+	host, port, err := net.SplitHostPort(advertise)
+	if err != nil {
+		host, port = strings.Trim(advertise, "[]"), strconv.Itoa(bound.Port)
+	}
+	if host == "" && bound.IP.IsUnspecified() {
+		host = ownAddress()
+	} else if host == "" {
+		host = bound.IP.String()
+	}
+	return net.JoinHostPort(host, port) + "#" + fingerprint
+}
+
+// ownAddress guesses how others reach this machine: by IPv4 before IPv6, and by a public address before a private.
+func ownAddress() string {
+	addresses, _ := net.InterfaceAddrs() // without them, loopback is all that is known
+	best, bestRank := "127.0.0.1", 0
+	for _, address := range addresses {
+		network, ok := address.(*net.IPNet)
+		if !ok || !network.IP.IsGlobalUnicast() {
+			continue
+		}
+		rank := 1
+		if network.IP.To4() != nil {
+			rank += 2
+		}
+		if !network.IP.IsPrivate() {
+			rank++
+		}
+		if rank > bestRank {
+			best, bestRank = network.IP.String(), rank
+		}
+	}
+	return best
+}
+
+func isLoopback(hostPort string) bool {
+	return strings.HasPrefix(hostPort, "localhost:") || access.Addr(hostPort).IsLoopback()
+}

@@ -1,0 +1,94 @@
+package serve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/netsync/transport/quic"
+)
+
+const queryWait = 10 * time.Second
+
+// report is what a query prints. Its text is safe for a terminal, whatever the server sent.
+type report struct {
+	Name         string `json:"name"`
+	Game         string `json:"game"`
+	Version      string `json:"version"`
+	Protocol     int    `json:"protocol"`
+	Map          string `json:"map"`
+	Players      int    `json:"players"`
+	MaxPlayers   int    `json:"max_players"`
+	Bots         int    `json:"bots"`
+	TickRate     int    `json:"tick_rate"`
+	SnapshotRate int    `json:"snapshot_rate"`
+	LagComp      string `json:"lagcomp"`
+}
+
+func decodeReport(message []byte) (report, error) {
+	info, err := control.Decode[control.Info](message)
+	if err != nil || control.KindOf(message) != control.KindInfo {
+		return report{}, errors.New("the server's answer cannot be understood")
+	}
+	text := func(s string) string { return netsync.NewText(s).String() }
+	return report{
+		text(info.Name), text(info.Game), text(info.Version), info.Protocol, text(info.Map),
+		info.Players, info.MaxPlayers, info.Bots, info.TickRate, info.SnapshotRate, info.Mode.String(),
+	}, nil
+}
+
+func query(ctx context.Context, join string) (report, error) {
+	ctx, cancel := context.WithTimeout(ctx, queryWait)
+	defer cancel()
+	address, fingerprint, _ := strings.Cut(strings.TrimSpace(join), "#")
+	conn, err := quic.Dial(ctx, address, quic.DialConfig{Fingerprint: fingerprint})
+	if err != nil {
+		return report{}, err
+	}
+	defer func() {
+		conn.Close(transport.ReasonLeft, "")
+		<-conn.Done()
+	}()
+	if err := conn.SendMessage(control.Encode(control.KindHello, control.Hello{Protocol: control.Protocol, Query: true})); err != nil {
+		return report{}, err
+	}
+	for ; ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
+		ended := conn.Err() // first, as the answer comes just before the end
+		if message, ok := conn.ReceiveMessage(); ok {
+			return decodeReport(message)
+		} else if ended != nil {
+			return report{}, ended
+		}
+	}
+	return report{}, fmt.Errorf("%s did not answer: %w", address, ctx.Err())
+}
+
+func queryCommand() *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "query HOST:PORT[#FINGERPRINT]",
+		Short: "Ask a server what it is playing, without joining",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			r, err := query(command.Context(), args[0])
+			if err != nil {
+				return err
+			} else if asJSON {
+				return cli.PrintJSON(command.OutOrStdout(), r)
+			}
+			_, err = fmt.Fprintf(command.OutOrStdout(), "%s on %s: %d of %d players, %d bots\n%s %s, %d ticks and %d snapshots a second, lagcomp %s\n",
+				r.Name, r.Map, r.Players, r.MaxPlayers, r.Bots, r.Game, r.Version, r.TickRate, r.SnapshotRate, r.LagComp)
+			return err
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	return command
+}

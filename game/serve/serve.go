@@ -1,0 +1,100 @@
+// Package serve gives any game a dedicated server in one call: an identity, a password and bans, flags and a config
+// file, logs, an admin console, metrics, demos and a graceful stop. It builds without cgo.
+//
+// docs/server.md is the operator's manual.
+package serve
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/serve/internal/config"
+	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+// Option adds to what [Main] does.
+type Option struct{ apply func(*rules) }
+
+// rules is what a server needs of a game, whatever its input.
+type rules struct {
+	newServer      func(transport.Listener, game.ServerConfig) (*game.Server, error)
+	betweenMatches func(*game.Server) bool
+	admit          []func(game.Applicant) *transport.Closed
+	maps           []string
+}
+
+// Admit adds a check of the game's own, such as of a signed token. It is asked after the ban list and the
+// password, and nil admits. A refusal with transport.ReasonPassword counts as a wrong guess. It runs between ticks,
+// so it must not block.
+func Admit(check func(game.Applicant) *transport.Closed) Option {
+	return Option{func(r *rules) { r.admit = append(r.admit, check) }}
+}
+
+// Main runs a game's server as the process's arguments say, and exits: with 0 when done, 1 on a failure and 2 on
+// bad usage.
+func Main[I any](g *game.Game[I], options ...Option) { cli.Main(newCommand(g, options...)) }
+
+func rulesOf[I any](g *game.Game[I], options []Option) rules {
+	r := rules{betweenMatches: g.BetweenMatches, maps: g.MapNames()}
+	r.newServer = func(listener transport.Listener, config game.ServerConfig) (*game.Server, error) {
+		return game.NewServer(g, listener, config)
+	}
+	for _, option := range options {
+		option.apply(&r)
+	}
+	return r
+}
+
+func newCommand[I any](g *game.Game[I], options ...Option) *cobra.Command {
+	settings := config.New(g.Name(), g.DefaultMap, g.Settings)
+	var file string
+	var checkOnly bool
+	root := &cobra.Command{
+		Use:   strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"),
+		Short: "A dedicated server for " + g.Name(),
+		Long: "A dedicated server for " + g.Name() + ". It prints the string that players join with, and takes admin\n" +
+			"commands on standard input: type help. Every flag from --name on is also a key of the config file.",
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if file != "" {
+				if err := settings.Load(file); err != nil {
+					return err
+				}
+			}
+			if err := settings.Validate(); err != nil {
+				return err
+			}
+			if checkOnly {
+				return check(rulesOf(g, options), settings, command.OutOrStdout(), command.ErrOrStderr())
+			}
+			return run(command.Context(), command, rulesOf(g, options), settings)
+		},
+	}
+	root.Flags().SortFlags = false
+	root.Flags().StringVar(&file, "config", "", "a TOML `file` of settings, which flags override")
+	root.Flags().BoolVar(&checkOnly, "check", false, "check the settings and the map, print the settings and exit")
+	root.Flags().AddFlagSet(settings.Flags)
+	root.AddCommand(adminCommand(settings), queryCommand())
+	return root
+}
+
+func run(ctx context.Context, command *cobra.Command, r rules, settings *config.Config) error {
+	h, err := start(r, settings, command.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	defer h.close()
+	defer h.watchSignals()()
+	if _, err := command.OutOrStdout().Write([]byte(h.join + "\n")); err != nil {
+		h.log.Warn("cannot print the join string", "error", err)
+	}
+	go h.readConsole(command.InOrStdin(), command.OutOrStdout())
+	h.run(ctx)
+	return nil
+}

@@ -1,0 +1,33 @@
+//go:build unix
+
+package serve
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// watchSignals drains on SIGUSR1 and rereads the ban list on SIGHUP, until the function that it returns is called.
+func (h *host) watchSignals() (stop func()) {
+	// Neither a log reader that quits nor running in a shell's background may stop the match.
+	signal.Ignore(syscall.SIGPIPE, syscall.SIGTTIN)
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, syscall.SIGUSR1, syscall.SIGHUP)
+	go func() {
+		for received := range signals {
+			act := h.reloadBans
+			if received == syscall.SIGUSR1 {
+				act = h.drain
+			}
+			if err := act(); err != nil {
+				h.log.Error("cannot act on a signal", "signal", received.String(), "error", err)
+			}
+		}
+	}()
+	return func() {
+		signal.Ignore(syscall.SIGUSR1, syscall.SIGHUP)
+		signal.Stop(signals)
+		close(signals)
+	}
+}

@@ -1,0 +1,69 @@
+package serve
+
+import (
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/pprof"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/net/netutil"
+)
+
+const (
+	maxWebConnections = 64
+	maxScrapes        = 4
+)
+
+// openWeb serves metrics, health and profiles. Nothing there changes the match.
+func (h *host) openWeb() error {
+	if h.settings.Metrics == "" {
+		return nil
+	}
+	listener, err := net.Listen("tcp", h.settings.Metrics)
+	if err != nil {
+		return fmt.Errorf("cannot serve metrics: %w", err)
+	}
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}))
+	routes.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, false) })
+	routes.HandleFunc("GET /ready", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, h.draining.Load()) })
+	routes.HandleFunc("GET /profile", h.serveProfile)
+	// Not pprof.Cmdline, which could show the password.
+	routes.HandleFunc("GET /debug/pprof/", pprof.Index)
+	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	server := &http.Server{
+		Handler: routes, ReadTimeout: 5 * time.Second, WriteTimeout: maxProfile + 30*time.Second, IdleTimeout: time.Minute,
+		MaxHeaderBytes: 16 << 10, ErrorLog: slog.NewLogLogger(h.log.Handler(), slog.LevelWarn),
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_ = server.Serve(netutil.LimitListener(listener, maxWebConnections)) // ends only with Close
+	}()
+	h.webAddr = listener.Addr()
+	h.server.SetProfiler(h.profiler)
+	h.closers = append(h.closers, func() {
+		_ = server.Close()
+		<-done
+	})
+	h.log.Info("serving metrics", "address", h.webAddr.String())
+	if !h.webAddr.(*net.TCPAddr).IP.IsLoopback() {
+		h.log.Warn("the metrics address asks for no password: keep it behind a firewall")
+	}
+	return nil
+}
+
+func (h *host) answerProbe(w http.ResponseWriter, draining bool) {
+	switch {
+	case !h.healthy():
+		http.Error(w, "not ticking", http.StatusServiceUnavailable)
+	case draining:
+		http.Error(w, "draining", http.StatusServiceUnavailable)
+	default:
+		fmt.Fprintln(w, "ok")
+	}
+}
