@@ -2,7 +2,10 @@ package game
 
 import (
 	"cmp"
+	"fmt"
 	"log/slog"
+	"runtime"
+	"runtime/debug"
 	"time"
 	"unsafe"
 
@@ -66,6 +69,7 @@ type Client[I any] struct {
 	senses    Senses
 	presented []int32
 	frames    int64
+	broken    bool
 }
 
 // NewClient joins the server at the other end of a connection.
@@ -107,6 +111,10 @@ func (c *Client[I]) Tune(t Tuning) {
 // on any clock that does not run backwards, and input is what the player holds.
 func (c *Client[I]) Advance(now time.Duration, input I) {
 	state := c.state.Client
+	if c.broken {
+		return
+	}
+	defer c.survive()
 	if state.Elapsed = 0; c.frames > 0 {
 		state.Elapsed = max(now-state.Now, 0)
 	}
@@ -118,6 +126,19 @@ func (c *Client[I]) Advance(now time.Duration, input I) {
 	}
 	if c.frames++; c.frames&(c.frames-1) == 0 { // rarely, as the check allocates
 		c.state.CheckRegistered()
+	}
+}
+
+// survive ends the connection, rather than the program, when a game's system trips on the state that a server has
+// sent: a system may assume a component that a dishonest server leaves out.
+func (c *Client[I]) survive() {
+	cause := recover()
+	if failure, ok := cause.(runtime.Error); ok {
+		c.broken = true
+		c.state.Fault("panic", fmt.Errorf("a client system failed: %w\n%s", failure, debug.Stack()))
+		c.state.Client.Fail(transport.ReasonProtocol, fmt.Errorf("the game failed on the server's state: %w", failure))
+	} else if cause != nil {
+		panic(cause)
 	}
 }
 

@@ -3,6 +3,7 @@ package systems_test
 import (
 	"encoding/binary"
 	"errors"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -194,6 +195,11 @@ func FuzzHostileServer(f *testing.F) {
 			client.Cast(game.Cast{Ray: physics.Ray{Dir: vec{X: 1}, Length: 999}})
 			client.Present(in)
 		})
+		for _, fault := range sim.Of(client.Arche()).Faults {
+			if _, panicked := errors.AsType[runtime.Error](fault); panicked {
+				t.Fatal(fault)
+			}
+		}
 		if client.Arche().IsLocked() {
 			t.Fatal("the client is left locked")
 		}

@@ -157,7 +157,8 @@ func TestShiftRestoresAfterAPanicAndSparesTheShooter(t *testing.T) {
 // withHead gives a walker a head that sticks out in front, and a body.
 func withHead(g *game.Game[input]) {
 	g.Command.Add("Zones", func(c *command) {
-		top := game.Get[components.Hitbox](c, c.Self).Shape.B.Z
+		pose, _ := c.Pose(c.Self)
+		top := pose.Shape.B.Z
 		head := physics.Sphere(6)
 		head.A = vec{X: 8, Z: top - 6}
 		game.Set(c, c.Self, components.Zones{Zones: [components.MaxZones]components.Zone{

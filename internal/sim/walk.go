@@ -61,7 +61,13 @@ func (w *World) surroundings(e Entity, move *physics.MoveConfig, state *physics.
 func (w *World) Walk(e Entity, input physics.MoveInput) (step Step) {
 	transform, walker, hitbox, eye := w.Transform.Get(e), w.Walker.Get(e), w.Hitbox.Get(e), w.Eye.Get(e)
 	if transform == nil || walker == nil || hitbox == nil || eye == nil {
+		if w.Client != nil { // only a dishonest server sends such a thing
+			return step
+		}
 		panic("Walk needs a walker: make the entity with SpawnWalker")
+	}
+	if w.Steer != nil {
+		input = w.Steer(input)
 	}
 	move, seconds := w.Def.Move, 1/float64(w.TickRate)
 	move.Layers &^= walker.Passes

@@ -47,6 +47,8 @@ type World struct {
 	OnShot func(*Shot)
 	// OnShift, if set, hears of the start and end of every time shift.
 	OnShift func(started bool)
+	// Steer, if set, replaces the input of every Walk, so that a lab can move any game's walkers.
+	Steer func(physics.MoveInput) physics.MoveInput
 	// AfterFrame, if set, follows every tick or frame.
 	AfterFrame func()
 	// Faults holds the first of each kind of mistake that the game has made and survived.

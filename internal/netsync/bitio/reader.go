@@ -25,6 +25,9 @@ func NewReader(data []byte) Reader { return Reader{data: data} }
 // Err returns the first error.
 func (r *Reader) Err() error { return r.err }
 
+// Position returns the number of bits read.
+func (r *Reader) Position() int { return r.at }
+
 // Fail records an error that a decoder found in what it read.
 func (r *Reader) Fail(err error) {
 	if r.err == nil {

@@ -80,16 +80,12 @@ func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, se
 			skipped++
 			continue
 		}
-		start := w.Len()
 		WriteGap(w, skipped)
 		skipped = 0
 		for n := range f.Count {
 			if f.Count == 1 || w.Bool(changes[n] != 0) {
 				t.Words[f.First+n].write(w, words[f.First+n], changes[n], whole)
 			}
-		}
-		if t.FieldBits != nil {
-			t.FieldBits[i] += int64(w.Len() - start)
 		}
 	}
 	return skipped
@@ -147,6 +143,7 @@ func (t *Type) readFields(r *bitio.Reader, base, words []int32, class Class, sec
 		if !changed && !f.Extrapolated {
 			continue
 		}
+		start := r.Position()
 		for at := f.First; at < f.First+f.Count; at++ {
 			word := &t.Words[at]
 			words[at] = t.expected(at, base, words, seconds)
@@ -159,6 +156,9 @@ func (t *Type) readFields(r *bitio.Reader, base, words []int32, class Class, sec
 		}
 		if changed {
 			cursor.advance(r)
+		}
+		if t.FieldBits != nil {
+			t.FieldBits[i] += int64(r.Position() - start)
 		}
 	}
 }

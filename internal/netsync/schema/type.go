@@ -81,7 +81,7 @@ type Type struct {
 	Words    []Word
 	Fields   []Field
 	Audience Audience // everyone who is sent any of its fields
-	// FieldBits, while it is not nil, adds up the bits written for each field.
+	// FieldBits, while it is not nil, adds up the bits read for each field.
 	FieldBits []int64 `json:"-"`
 }
 
