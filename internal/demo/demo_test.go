@@ -219,7 +219,7 @@ func TestGoldenDemosPlay(t *testing.T) {
 	bot, _ := p.Client().Entity(3)
 	pose, _ := p.Client().Pose(bot)
 	want := physics.Vec3{X: 200, Z: 100}.RotateZ(float64(file.FirstTick + 120))
-	if file.Version != 1 || file.Ticks() != 180 || len(file.Shots) != 11 || pose.Origin.Dist(want) > 0.2 || *game.Get[laps](p.Client(), bot) != (laps{Count: 3}) {
+	if file.Version != 1 || file.Ticks() != 180 || len(file.Shots) != 12 || pose.Origin.Dist(want) > 0.2 || *game.Get[laps](p.Client(), bot) != (laps{Count: 3}) {
 		t.Errorf("version %d, %d ticks, %d shots; the bot is at %v with %+v", file.Version, file.Ticks(), len(file.Shots), pose.Origin, game.Get[laps](p.Client(), bot))
 	}
 }

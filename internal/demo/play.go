@@ -132,7 +132,7 @@ func (p *Playback[I]) enter(chunk int) {
 
 // feed reads up to the first frame after the position, and sends the client those from firstTick on.
 func (p *Playback[I]) feed(firstTick int64, withEvents bool) {
-	for p.err == nil && (p.level == nil || netsync.AtTick(p.world.tick) <= p.time()) {
+	for p.err == nil && netsync.AtTick(p.relay.tick) <= p.time() {
 		if !p.reader.Bool() {
 			if p.chunk+1 == len(p.file.chunks) {
 				p.reader = bitio.Reader{}
