@@ -1,0 +1,245 @@
+package window
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/window/internal/console"
+	"github.com/hindsight/hindsight/game/window/internal/host"
+	"github.com/hindsight/hindsight/render"
+)
+
+var (
+	errNoMatch = errors.New("that needs a match")
+	errNoDemo  = errors.New("that needs a demo: use play FILE")
+)
+
+// byPlace completes each argument from its own list.
+func byPlace(lists ...func() []string) func([]string) []string {
+	return func(args []string) []string {
+		if len(args) >= len(lists) {
+			return nil
+		}
+		return lists[len(args)]()
+	}
+}
+
+func allKeyNames() (names []string) {
+	for _, key := range render.Keys() {
+		names = append(names, key.String())
+	}
+	return names
+}
+
+func (a *app[I]) commands() []console.Command {
+	commands := []console.Command{
+		{Name: "help", Help: "list the commands", Run: a.help},
+		{Name: "set", Usage: "[NAME [VALUE]]", Help: "show or change settings", Run: a.set, Complete: a.completeSet},
+		{Name: "bind", Usage: "[KEY [ACTION]]", Help: "show bindings, or add a key to an action", Run: a.bind, Complete: byPlace(allKeyNames, a.settings.Actions)},
+		{Name: "unbind", Usage: "KEY", Help: "take a key from its action", Run: a.unbind, Complete: byPlace(allKeyNames)},
+		{Name: "link", Usage: "[NAME VALUE]... | off", Help: "show or change the simulated link: link rtt 150ms loss 0.05", Run: a.link, Complete: completeLink},
+		{Name: "map", Usage: "[NAME]", Help: "start a match on this computer", Complete: byPlace(a.mapNames), Run: func(name string) error {
+			a.flags.match.Map = cmp.Or(name, a.flags.match.Map)
+			a.startMatch()
+			return nil
+		}},
+		{Name: "connect", Usage: "HOST:PORT [PASSWORD]", Help: "join a server", Run: func(args string) error {
+			server, password, _ := strings.Cut(args, " ")
+			return a.join(cmp.Or(server, a.settings.LastServer), strings.TrimSpace(password))
+		}},
+		{Name: "disconnect", Help: "leave the match", Run: func(string) error { a.host.Leave(); return nil }},
+		{Name: "status", Help: "show the server, the ping and where you are", Run: a.inMatch(a.status)},
+		{Name: "watch", Usage: "[PLAYER]", Help: "as a spectator or in a demo, take a player's view", Run: a.inMatch(a.watch), Complete: byPlace(a.playerNames)},
+		{Name: "play", Usage: "FILE", Help: "watch a demo", Run: func(path string) error {
+			err := a.host.Watch(path)
+			if err == nil {
+				a.chosen, a.announced, a.console.Open = true, false, false
+				a.menu.Close()
+			}
+			return err
+		}},
+		{Name: "pause", Help: "stop or resume the demo", Run: a.inDemo(func(string) error { a.host.Demo.Paused = !a.host.Demo.Paused; return nil })},
+		{Name: "seek", Usage: "TIME", Help: "go to a time in the demo: 1m30s, +5s or -100ms", Run: a.inDemo(a.seekTo)},
+		{Name: "speed", Usage: "FACTOR", Help: "set the demo's speed", Run: a.inDemo(a.speed)},
+		{Name: "screenshot", Usage: "[FILE.png]", Help: "save the picture, without the console", Run: a.screenshot},
+		{Name: "quit", Help: "exit", Run: func(string) error { a.quit = true; return nil }},
+	}
+	for _, command := range a.view.Commands {
+		if slices.ContainsFunc(commands, func(c console.Command) bool { return c.Name == command.Name }) {
+			panic(fmt.Sprintf("the console already has a command %q: give the view's another name", command.Name))
+		}
+		run := a.inMatch(func(args string) error { return command.Run(&a.scene, args) })
+		commands = append(commands, console.Command{Name: command.Name, Help: command.Help, Run: run})
+	}
+	return commands
+}
+
+func (a *app[I]) inMatch(run func(string) error) func(string) error {
+	return func(args string) error {
+		if a.host.Client == nil || a.host.Client != a.scene.Client || a.scene.Phase() != game.Playing {
+			return errNoMatch
+		}
+		return run(args)
+	}
+}
+
+func (a *app[I]) inDemo(run func(string) error) func(string) error {
+	return func(args string) error {
+		if a.host.Demo == nil {
+			return errNoDemo
+		}
+		return run(args)
+	}
+}
+
+func (a *app[I]) help(string) error {
+	for _, command := range a.console.Commands {
+		a.console.Printf("%-30s %s", command.Name+" "+command.Usage, command.Help)
+	}
+	return nil
+}
+
+func (a *app[I]) set(args string) (err error) {
+	name, value, given := strings.Cut(args, " ")
+	if value = strings.TrimSpace(value); len(value) >= 2 && value[0] == '"' && value[len(value)-1] == '"' {
+		value = value[1 : len(value)-1]
+	}
+	for _, setting := range a.host.Game.Settings {
+		if name != "" && !strings.EqualFold(name, setting.Name) {
+			continue
+		}
+		a.host.Between(func(*game.Server) {
+			if given {
+				err = setting.Value.Set(value)
+			}
+			a.console.Printf("%s = %s (for matches on this computer)", setting.Name, setting.Value)
+		})
+		if name != "" {
+			return err
+		}
+	}
+	if name == "" {
+		for _, option := range a.settings.Options() {
+			a.console.Printf("%s = %s", option.Key, option.Get())
+		}
+		return nil
+	}
+	option, err := a.settings.Option(name)
+	if err == nil && given {
+		err = a.changed(option.Set(value))
+	}
+	if err == nil {
+		a.console.Printf("%s = %s", option.Key, option.Get())
+	}
+	return err
+}
+
+func (a *app[I]) completeSet(args []string) (names []string) {
+	if len(args) > 0 {
+		option, _ := a.settings.Option(args[0])
+		return option.Choices
+	}
+	for _, option := range a.settings.Options() {
+		names = append(names, option.Key)
+	}
+	for _, setting := range a.host.Game.Settings {
+		names = append(names, setting.Name)
+	}
+	return names
+}
+
+func (a *app[I]) bind(args string) error {
+	name, action, given := strings.Cut(strings.ToLower(args), " ")
+	key, err := render.ParseKey(cmp.Or(name, render.KeyNone.String()))
+	if err == nil && given {
+		keys, _ := a.settings.Keys(strings.TrimSpace(action))
+		err = a.changed(a.settings.Bind(strings.TrimSpace(action), append(slices.Clone(keys), key)...))
+	}
+	for _, binding := range a.settings.Bindings {
+		if err == nil && (name == "" || slices.Contains(binding.Keys, key)) {
+			a.console.Printf("%s: %s", binding.Action, a.keyNames(binding.Action))
+		}
+	}
+	return err
+}
+
+func (a *app[I]) unbind(name string) error {
+	key, err := render.ParseKey(name)
+	if err == nil {
+		a.settings.Unbind(key)
+	}
+	return a.changed(err)
+}
+
+func (a *app[I]) status(string) error {
+	s := &a.scene
+	eye := s.Eye(s.Watched())
+	a.console.Printf("%s, ping %d ms, eye %.1f %.1f %.1f, yaw %.1f, pitch %.1f",
+		a.whereabouts(), s.Stats().Ping.Milliseconds(), eye.X, eye.Y, eye.Z, s.Look.Yaw, s.Look.Pitch)
+	return nil
+}
+
+func (a *app[I]) playerNames() (names []string) {
+	if a.scene.Client != nil {
+		for e := range game.Each[components.Connection](a.scene) {
+			names = append(names, a.scene.PlayerName(a.scene.ID(e)))
+		}
+	}
+	return names
+}
+
+func (a *app[I]) watch(name string) error {
+	s := &a.scene
+	if !s.Self().IsZero() {
+		return errors.New("only a spectator, or someone who watches a demo, can take another's view")
+	}
+	if name == "" {
+		s.watchNext(1)
+		return nil
+	}
+	for e := range game.Each[components.Connection](s) {
+		if strings.EqualFold(s.PlayerName(s.ID(e)), name) {
+			s.watch = s.ID(e)
+			return nil
+		}
+	}
+	return fmt.Errorf("there is no player %.40q: use one of %s", name, strings.Join(a.playerNames(), ", "))
+}
+
+func (a *app[I]) seekTo(text string) error {
+	to, err := time.ParseDuration(text)
+	if err != nil {
+		return fmt.Errorf("%.40q is not a time: write it as 1m30s, +5s or -100ms", text)
+	}
+	if text[0] == '+' || text[0] == '-' {
+		to += a.host.Demo.Position()
+	}
+	return a.host.Demo.Seek(to)
+}
+
+func (a *app[I]) speed(text string) error {
+	speed, err := strconv.ParseFloat(text, 64)
+	if inRange := speed >= host.MinSpeed && speed <= host.MaxSpeed; err != nil || !inRange {
+		return fmt.Errorf("the speed cannot be %.40q: use a number from %g to %d", text, host.MinSpeed, host.MaxSpeed)
+	}
+	a.host.Demo.Speed = speed
+	return nil
+}
+
+func (a *app[I]) screenshot(path string) error {
+	if a.window == nil {
+		return errors.New("a screenshot needs a window")
+	}
+	if path != "" && !strings.HasSuffix(strings.ToLower(path), ".png") {
+		path += ".png"
+	}
+	a.screenshotTo = cmp.Or(path, a.host.Game.Name()+time.Now().Format("-20060102-150405.000")+".png")
+	return nil
+}

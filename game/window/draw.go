@@ -1,0 +1,153 @@
+package window
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/window/internal/overlay"
+	"github.com/hindsight/hindsight/game/window/internal/ui"
+	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/render"
+)
+
+func (a *app[I]) draw() {
+	var canvas ui.Canvas
+	if a.inPlay() {
+		canvas = a.drawMatch()
+	} else {
+		canvas = a.drawWaiting()
+	}
+	if a.scene.frame = canvas.Frame; a.menu.IsOpen() {
+		a.menu.Draw(canvas, a.view.Title)
+	}
+	if a.screenshotTo != "" {
+		if err := a.window.SaveScreenshot(a.screenshotTo); err != nil {
+			a.console.Print(err.Error())
+		} else {
+			a.console.Print("saved " + a.screenshotTo)
+		}
+		a.screenshotTo = ""
+	}
+	if a.console.Open {
+		a.console.Draw(canvas)
+	}
+}
+
+func (a *app[I]) drawMatch() ui.Canvas {
+	s := &a.scene
+	if a.view.Camera != nil {
+		a.camera = a.view.Camera(s)
+	} else {
+		a.camera = s.FirstPerson(s.Look)
+	}
+	s.Sound.SetListener(a.camera.Position, a.camera.Angles)
+	f := a.window.Begin(a.camera)
+	f.SetTime(s.Time)
+	if level := a.level.level; level != nil {
+		f.Level(level)
+		for e, mover := range game.Each[components.Mover](s) {
+			if pose, shown := s.Pose(e); shown && mover.Model > 0 && int(mover.Model) <= len(s.Map().Movers) {
+				f.Mover(level, int(mover.Model)-1, pose.Origin)
+			}
+		}
+	}
+	a.view.Draw(s, f)
+
+	canvas := ui.On(f)
+	a.drawOverlays(canvas)
+	if a.state().Holding {
+		const text = "Connection interrupted: waiting for the server"
+		canvas.Panel(canvas.Width/2-230, 140, 460, 40)
+		canvas.Text(text, canvas.Width/2, 149, render.TextStyle{Font: render.FontBold, Size: 18, Color: ui.Bad, Align: render.AlignCenter})
+	}
+	if a.host.Demo != nil {
+		a.drawDemoBar(canvas)
+	}
+	if p := s.prompt; p != nil {
+		style, y := render.TextStyle{Font: render.FontMono, Size: 16, Color: ui.Accent}, canvas.Height-150
+		canvas.Panel(20, y, 640, 34)
+		label := canvas.Text(p.label+": ", 32, y+7, style)
+		style.Color = ui.Ink
+		p.line.Draw(canvas, 32+label, y+7, 616-label, style, true, false)
+	}
+	return canvas
+}
+
+func (a *app[I]) drawOverlays(canvas ui.Canvas) {
+	column, state := &overlay.Column{Canvas: canvas, X: 16, Y: 16, Top: 16}, a.state()
+	if a.settings.Lagometer && a.host.Demo == nil {
+		a.lagometer.Draw(column)
+	}
+	if a.settings.Hitboxes && a.host.Demo == nil {
+		overlay.Shots(column, overlay.LiveShots(state))
+	} else if a.settings.Hitboxes {
+		player, _ := a.scene.Controller(a.scene.Watched())
+		overlay.Shots(column, overlay.DemoShots(a.host.Demo.File, player.ID, a.scene.ViewTime().Tick()))
+	}
+	if a.settings.Misses && a.host.Demo == nil {
+		overlay.Misses(column, &state.Stats)
+	}
+	a.clientTimings.Draw(column, "Client systems", a.now)
+	a.serverTimings.Draw(column, "Server systems", a.now)
+}
+
+func clockText(d time.Duration) string {
+	return fmt.Sprintf("%d:%04.1f", int(d.Minutes()), (d % time.Minute).Truncate(time.Second/10).Seconds())
+}
+
+func (a *app[I]) drawDemoBar(c ui.Canvas) {
+	const width = 520
+	s, demo := &a.scene, a.host.Demo
+	x, y := (c.Width-width)/2, c.Height-160
+	c.Panel(x-14, y-10, width+28, 70)
+	state := fmt.Sprintf("×%g", demo.Speed)
+	switch {
+	case demo.Ended() && demo.File.Truncated:
+		state = "cut off here"
+	case demo.Ended():
+		state = "the end"
+	case demo.Paused:
+		state = "paused"
+	}
+	player, _ := s.Controller(s.Watched())
+	c.Text(s.PlayerName(player.ID), x, y-2, render.TextStyle{Font: render.FontBold, Size: 15, Color: ui.Ink})
+	right := ui.Mono(ui.Ink)
+	right.Align = render.AlignRight
+	c.Text(fmt.Sprintf("%s  %s / %s", state, clockText(demo.Position()), clockText(demo.Length())), x+width, y, right)
+	c.Fill(x, y+24, width, 4, ui.Ink.Fade(0.2))
+	c.Fill(x, y+24, width*float64(demo.Position())/float64(max(demo.Length(), 1)), 4, ui.Accent)
+	hint := fmt.Sprintf("%s: pause     %s, %s: seek     %s, %s: speed     %s: next player", s.KeyName("demo-pause"),
+		s.KeyName("demo-back"), s.KeyName("demo-forward"), s.KeyName("demo-slower"), s.KeyName("demo-faster"), s.KeyName("watch-next"))
+	c.Text(hint, x+width/2, y+35, render.TextStyle{Size: 13, Color: ui.Dim, Align: render.AlignCenter})
+}
+
+// drawWaiting is the loading screen, and the menu's backdrop between matches.
+func (a *app[I]) drawWaiting() ui.Canvas {
+	f := a.window.Begin(render.Camera{Angles: physics.Angles{Pitch: -20, Yaw: a.now.Seconds()}})
+	c := ui.On(f)
+	if !a.host.Active() {
+		f.Sky(render.Dusk())
+		return c
+	}
+	f.Background(ui.Night)
+	const width = 320
+	text, start, length := a.host.Status, 0.4*(1+math.Sin(3*a.now.Seconds())), 0.2
+	if a.scene.Client != nil {
+		switch state := a.state(); {
+		case state.Download != nil:
+			text, start, length = "Downloading "+state.Offer.Name, 0, float64(len(state.Download))/float64(state.Offer.Bytes)
+		case state.Offer.Name != "":
+			text = "Loading " + state.Offer.Name
+		}
+	}
+	x, y := c.Width/2, c.Height/2
+	c.Text(strings.ToUpper(a.view.Title), x, y-84, render.TextStyle{Font: render.FontBold, Size: 44, Color: ui.Ink, Align: render.AlignCenter})
+	c.Fill(x-width/2, y, width, 3, ui.Ink.Fade(0.15))
+	c.Fill(x-width/2+width*start, y, width*length, 3, ui.Accent)
+	c.Text(text, x, y+20, render.TextStyle{Size: 18, Color: ui.Dim, Align: render.AlignCenter})
+	return c
+}

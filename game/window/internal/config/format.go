@@ -1,0 +1,142 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/hindsight/hindsight/render"
+)
+
+// Version is the format that this build writes. It reads every version up to it.
+const Version = 1
+
+// Encode returns the file for a config.
+func (c *Config) Encode() []byte {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "# The game writes this file again, without your comments, whenever a setting changes.\nversion = %d\n", Version)
+	last := ""
+	for _, o := range c.Options() {
+		section, name, _ := strings.Cut(o.Key, ".")
+		if section != last {
+			fmt.Fprintf(&out, "\n[%s]\n", section)
+		}
+		value := o.Get()
+		if last = section; o.quoted {
+			value = strconv.QuoteToGraphic(value) // printable text needs only the escapes that Go and TOML share
+		}
+		fmt.Fprintf(&out, "# %s Use %s.\n%s = %s\n", o.Help, o.Allowed, name, value)
+	}
+	out.WriteString("\n[bindings]\n")
+	for _, b := range c.Bindings {
+		names := make([]string, len(b.Keys))
+		for i, key := range b.Keys {
+			names[i] = strconv.Quote(key.String())
+		}
+		fmt.Fprintf(&out, "%s = [%s]\n", b.Action, strings.Join(names, ", "))
+	}
+	return out.Bytes()
+}
+
+// Decode applies a file to c. After an error, which names the line, c may be partly changed.
+func (c *Config) Decode(data []byte) error {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return err
+	}
+	if !utf8.Valid(data) {
+		line := 1
+		for text := range bytes.Lines(data) {
+			if !utf8.Valid(text) {
+				break
+			}
+			line++
+		}
+		return fmt.Errorf("line %d: this is not UTF-8: save the file in that encoding", line)
+	}
+	// The decoder checks the whole grammar and repeated keys, but only the parser knows each key's line.
+	if err := toml.Unmarshal(data, new(map[string]any)); err != nil {
+		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := syntax.Position()
+			return fmt.Errorf("line %d: %+q: write name = value, with text and times in double quotes", line, strings.TrimPrefix(err.Error(), "toml: "))
+		}
+		return fmt.Errorf("this is not TOML: %+q", err.Error())
+	}
+	var parser unstable.Parser
+	parser.Reset(data)
+	for table := ""; parser.NextExpression(); {
+		if node := parser.Expression(); node.Kind != unstable.KeyValue {
+			table, _ = keyOf(&parser, node)
+			table += "."
+		} else if err := c.decodePair(&parser, table, node); err != nil {
+			return err
+		}
+	}
+	return parser.Error()
+}
+
+func keyOf(parser *unstable.Parser, node *unstable.Node) (key string, line int) {
+	var parts []string
+	for it := node.Key(); it.Next(); {
+		parts, line = append(parts, string(it.Node().Data)), parser.Shape(it.Node().Raw).Start.Line
+	}
+	return strings.Join(parts, "."), line
+}
+
+func (c *Config) decodePair(parser *unstable.Parser, prefix string, pair *unstable.Node) error {
+	key, line := keyOf(parser, pair)
+	var values []string
+	switch value := pair.Value(); value.Kind {
+	case unstable.InlineTable:
+		for it := value.Children(); it.Next(); {
+			if err := c.decodePair(parser, prefix+key+".", it.Node()); err != nil {
+				return err
+			}
+		}
+		return nil
+	case unstable.Array:
+		for it := value.Children(); it.Next(); {
+			values = append(values, string(it.Node().Data))
+		}
+	default:
+		values = []string{string(value.Data)}
+	}
+	if err := c.decodeValue(strings.ToLower(prefix+key), values); err != nil {
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	return nil
+}
+
+func (c *Config) decodeValue(key string, values []string) error {
+	joined := strings.Join(values, ",")
+	if key == "version" {
+		if version, err := strconv.Atoi(joined); err != nil || version < 1 || version > Version {
+			return fmt.Errorf("the file has version %.20q, and this game reads up to %d: update the game, or use --config for another file", joined, Version)
+		}
+		return nil
+	}
+	if action, ok := strings.CutPrefix(key, "bindings."); ok {
+		var keys []render.Key
+		for _, name := range words(joined) {
+			parsed, err := render.ParseKey(name)
+			if err != nil {
+				return err
+			}
+			keys = append(keys, parsed)
+		}
+		return c.Bind(action, keys...)
+	}
+	option, err := c.Option(key)
+	if err != nil {
+		return err
+	}
+	return option.Set(joined)
+}

@@ -1,0 +1,106 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/natefinch/atomic"
+)
+
+// MaxFileBytes bounds the file.
+const MaxFileBytes = 1 << 20
+
+// Store is the settings in use and their file.
+type Store struct {
+	Config
+	// Path is "" where there is nowhere to save.
+	Path string
+
+	defaults []Binding
+	saved    Config
+}
+
+// Open reads the file, if there is one.
+func Open(path string, bindings []Binding) (*Store, error) {
+	s := &Store{Path: path, defaults: bindings}
+	var err error
+	s.Config, err = s.read()
+	s.Settle()
+	return s, err
+}
+
+func (s *Store) read() (Config, error) {
+	c := Default(s.defaults)
+	file, err := os.Open(s.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return c, nil
+	} else if err != nil {
+		return c, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
+	if err != nil {
+		return c, err
+	}
+	if len(data) > MaxFileBytes {
+		return c, fmt.Errorf("%s is over 1 MiB, which no settings file is", s.Path)
+	}
+	if err := c.Decode(data); err != nil {
+		return c, fmt.Errorf("%s: %w", s.Path, err)
+	}
+	return c, nil
+}
+
+// Settle keeps the changes so far, such as those of flags, out of the file.
+func (s *Store) Settle() {
+	s.saved = s.Config
+	s.saved.Bindings = slices.Clone(s.Bindings)
+}
+
+// Save writes what has changed, whole or not at all. It reads the file again first, so edits made meanwhile are
+// kept, and a file that has been broken is left alone.
+func (s *Store) Save() error {
+	if bytes.Equal(s.Encode(), s.saved.Encode()) {
+		return nil
+	}
+	if err := s.write(); err != nil {
+		return fmt.Errorf("the settings were not saved: %w", err)
+	}
+	s.Settle()
+	return nil
+}
+
+func (s *Store) write() error {
+	if s.Path == "" {
+		return errors.New("this system has no folder for them: name a file with --config")
+	}
+	onDisk, err := s.read()
+	if err != nil {
+		return err
+	}
+	now, before := s.Options(), s.saved.Options()
+	for i, option := range onDisk.Options() {
+		if now[i].Get() != before[i].Get() {
+			err = errors.Join(err, option.Set(now[i].Get()))
+		}
+	}
+	for i, binding := range s.Bindings {
+		if !slices.Equal(binding.Keys, s.saved.Bindings[i].Keys) {
+			err = errors.Join(err, onDisk.Bind(binding.Action, binding.Keys...))
+		}
+	}
+	path := s.Path
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target // a link into someone's dotfiles stays a link
+	}
+	if err := errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(onDisk.Encode()))
+}

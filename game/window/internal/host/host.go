@@ -1,0 +1,183 @@
+// Package host gives a loop a client to draw: of a server in this process, of a remote one, or of a demo. It
+// connects, rejoins and records, and opens no window.
+package host
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/demo"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/netsync/transport/quic"
+)
+
+// Host has at most one match at a time. One goroutine owns it.
+type Host[I any] struct {
+	Game    *game.Game[I]
+	Config  game.ClientConfig
+	Library Library
+	// RecordTo, if set, names the demo of the first connection. Later ones get a number.
+	RecordTo string
+	Log      *slog.Logger
+
+	// Client is nil between matches and while connecting.
+	Client *game.Client[I]
+	// Demo is nil unless one is playing.
+	Demo *Demo[I]
+	// Status says what the host is waiting for.
+	Status string
+
+	link       transport.Link
+	target     Target
+	conn       *quic.Conn
+	local      *local
+	attempt    *attempt
+	recorder   *demo.Recorder
+	recordings int
+	recordErr  error
+	totals     Report
+	leaving    sync.WaitGroup
+}
+
+// Active reports whether there is a match, or an attempt to join one.
+func (h *Host[I]) Active() bool { return h.Client != nil || h.attempt != nil }
+
+// Address returns the server's address, or "" for a match in this process.
+func (h *Host[I]) Address() string {
+	if h.local != nil {
+		return ""
+	}
+	return h.target.Address
+}
+
+// Link returns the simulated link.
+func (h *Host[I]) Link() transport.Link { return h.link }
+
+// SetLink changes the simulated link of this connection and of later ones.
+func (h *Host[I]) SetLink(link transport.Link) error {
+	if err := link.Validate(); err != nil {
+		return err
+	}
+	if h.link = link; h.conn != nil {
+		h.conn.SetLink(link)
+	}
+	return nil
+}
+
+// Between runs a call between two ticks of the server in this process, and waits for it. If there is no such
+// server, the call gets nil.
+func (h *Host[I]) Between(call func(*game.Server)) {
+	if h.attempt != nil && h.attempt.starting != nil {
+		h.local = <-h.attempt.starting
+		h.attempt.starting = nil
+	}
+	if h.local == nil {
+		call(nil)
+		return
+	}
+	done := make(chan struct{})
+	h.local.calls <- func(s *game.Server) { call(s); close(done) }
+	<-done
+}
+
+// Advance runs one frame, and returns how much of the match's time it covered. An error ends the match.
+func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, error) {
+	if h.Demo != nil {
+		covered, err := h.Demo.advance(elapsed)
+		if h.Client = h.Demo.Client(); err != nil {
+			h.Leave()
+		}
+		return covered, err
+	}
+	if err := h.poll(); err != nil {
+		h.Leave()
+		return 0, err
+	}
+	if h.Client == nil {
+		return elapsed, nil
+	}
+	h.Client.Advance(now, input)
+	if h.recorder != nil && h.recorder.Err() != nil {
+		h.stopRecording()
+	}
+	err := h.Client.Err()
+	if err == nil {
+		return elapsed, nil
+	}
+	closed, _ := errors.AsType[*transport.Closed](err)
+	if key := h.Client.RejoinKey(); key != "" && closed != nil && closed.Reason == transport.ReasonTimeout {
+		h.dropClient()
+		h.rejoin(key)
+		return elapsed, nil
+	}
+	h.Leave()
+	return 0, err
+}
+
+func (h *Host[I]) startRecording() (err error) {
+	path := h.RecordTo
+	if path == "" {
+		return nil
+	}
+	if h.recordings++; h.recordings > 1 {
+		extension := filepath.Ext(path)
+		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), h.recordings, extension)
+		h.Log.Info("recording to another file", "file", path)
+	}
+	h.recorder, err = demo.Record(path, h.Client.Arche())
+	return err
+}
+
+func (h *Host[I]) stopRecording() {
+	if h.recorder == nil {
+		return
+	}
+	if err := h.recorder.Close(); err != nil {
+		h.recordErr = fmt.Errorf("the recording is incomplete: %w", err)
+		h.Log.Warn("the recording has stopped", "error", err)
+	}
+	h.recorder = nil
+}
+
+func (h *Host[I]) dropClient() {
+	h.stopRecording()
+	if h.Client != nil {
+		h.totals.add(h.Client.Stats())
+		h.Client.Close()
+	}
+	if conn := h.conn; conn != nil {
+		conn.Close(transport.ReasonLeft, "")
+		h.leaving.Go(func() { <-conn.Done() })
+	}
+	h.Client, h.conn, h.Demo = nil, nil, nil
+}
+
+// Leave ends the match or the attempt, and the server in this process.
+func (h *Host[I]) Leave() {
+	if h.attempt != nil {
+		h.attempt.cancel()
+		result := <-h.attempt.done
+		h.conn, h.attempt = result.conn, nil
+		if result.local != nil {
+			h.local = result.local
+		}
+	}
+	h.dropClient()
+	if h.local != nil {
+		h.local.stop()
+	}
+	h.local, h.target, h.Status = nil, Target{}, ""
+}
+
+// Close leaves, waits until the server has heard, and returns the totals and any failure of a recording.
+func (h *Host[I]) Close() (Report, error) {
+	h.Leave()
+	h.leaving.Wait()
+	return h.totals, h.recordErr
+}

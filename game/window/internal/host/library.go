@@ -1,0 +1,69 @@
+package host
+
+import (
+	"fmt"
+	"log/slog"
+	stdmaps "maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hindsight/hindsight/physics/maps"
+)
+
+// Library knows the maps in a folder. A name from a server is only ever looked up in it, never used as a path.
+type Library struct{ files map[string]string }
+
+// OpenLibrary lists the levels in a folder and in its "maps" folder. An empty name gives an empty library.
+func OpenLibrary(folder string, log *slog.Logger) (Library, error) {
+	library := Library{files: map[string]string{}}
+	if folder == "" {
+		return library, nil
+	}
+	for _, dir := range []string{folder, filepath.Join(folder, "maps")} {
+		entries, err := os.ReadDir(dir)
+		if err != nil && dir == folder {
+			return library, fmt.Errorf("the map folder cannot be read: %w", err)
+		}
+		for _, entry := range entries {
+			if !slices.Contains([]string{".pk3", ".bsp", ".map"}, strings.ToLower(filepath.Ext(entry.Name()))) {
+				continue
+			}
+			file := filepath.Join(dir, entry.Name())
+			names, err := maps.List(file)
+			if err != nil {
+				log.Warn("skipping a file in the map folder", "error", err)
+			}
+			for _, name := range names {
+				library.files[strings.ToLower(name)] = file
+			}
+		}
+	}
+	return library, nil
+}
+
+// Names lists the maps in order.
+func (l Library) Names() []string { return slices.Sorted(stdmaps.Keys(l.files)) }
+
+// Find is a game.ClientConfig.FindMap.
+func (l Library) Find(name string) (maps.Source, bool) {
+	file, found := l.files[strings.ToLower(name)]
+	if !found {
+		return maps.Source{}, false
+	}
+	source, err := maps.Open(file, name)
+	return source, err == nil
+}
+
+// Locate returns what a server calls a map of the library, or else the name as it is.
+func (l Library) Locate(name string) string {
+	switch file, found := l.files[strings.ToLower(name)]; {
+	case !found:
+		return name
+	case strings.EqualFold(filepath.Ext(file), ".pk3"):
+		return file + ":" + name
+	default:
+		return file
+	}
+}

@@ -1,0 +1,46 @@
+package host
+
+import (
+	"fmt"
+
+	"github.com/hindsight/hindsight/game"
+)
+
+// Report is what a run measured, over all its connections. Scripts rely on its JSON.
+type Report struct {
+	Snapshots      int64 `json:"snapshots"`
+	Commands       int64 `json:"commands"`
+	Frames         int64 `json:"frames"`
+	PingMillis     int64 `json:"ping_ms"`
+	Shots          int64 `json:"shots"`
+	HitsSeen       int64 `json:"hits_seen"`
+	HitsConfirmed  int64 `json:"hits_confirmed"`
+	HitsUnseen     int64 `json:"hits_unseen"`
+	Mispredictions int64 `json:"mispredictions"`
+	BytesDown      int64 `json:"bytes_down"`
+	BytesUp        int64 `json:"bytes_up"`
+}
+
+func (r *Report) add(s game.Stats) {
+	r.Snapshots += s.Snapshots
+	r.Commands += s.Commands
+	r.Frames += s.Frames
+	r.Shots += s.Shots
+	r.HitsSeen += s.HitsSeen
+	r.HitsConfirmed += s.HitsConfirmed
+	r.HitsUnseen += s.HitsUnseen
+	r.Mispredictions += s.Mispredictions
+	r.BytesDown += s.BytesDown
+	r.BytesUp += s.BytesUp
+	if s.Frames > 0 {
+		r.PingMillis = s.Ping.Milliseconds()
+	}
+}
+
+// String is the report for people.
+func (r Report) String() string {
+	return fmt.Sprintf(`%d frames, %d commands and %d snapshots at a ping of %d ms
+%d shots: %d hit on screen and the server confirmed %d of those; %d hit only on the server
+%d mispredictions; %d bytes down and %d up`,
+		r.Frames, r.Commands, r.Snapshots, r.PingMillis, r.Shots, r.HitsSeen, r.HitsConfirmed, r.HitsUnseen, r.Mispredictions, r.BytesDown, r.BytesUp)
+}

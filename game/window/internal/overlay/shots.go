@@ -1,0 +1,115 @@
+package overlay
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game/window/internal/ui"
+	"github.com/hindsight/hindsight/internal/demo"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/render"
+)
+
+const (
+	shownShots = 2
+	boxLife    = 4 * time.Second
+)
+
+// Shot is both sides' evidence of one shot at a target.
+type Shot struct {
+	Command            int64
+	Age, Rewind        time.Duration
+	Ray                physics.Ray
+	Drawn, Tested      components.Pose
+	Present            physics.Vec3
+	SeenHit, ServerHit bool
+	Clamped            bool
+	// SameTarget is false if the two boxes are of different entities, or one side had none.
+	SameTarget bool
+}
+
+// LiveShots returns the newest shots that the server has answered, newest first.
+func LiveShots(c *sim.Client) (shots []Shot) {
+	log := &c.Shots
+	for n := log.Fired - 1; n >= max(log.Fired-int64(len(log.Recent)), 0) && len(shots) < shownShots; n-- {
+		shot := &log.Recent[n%int64(len(log.Recent))]
+		if verdict := shot.Verdict; shot.Judged && shot.SeenOK {
+			shots = append(shots, Shot{
+				Command: shot.Command, Age: netsync.AtTick(c.Tick - shot.Command).Duration(c.TickRate),
+				Rewind: time.Duration(verdict.RewindMillis) * time.Millisecond, Ray: shot.Ray, Drawn: shot.Seen, Present: verdict.Present,
+				Tested:  components.Pose{Origin: verdict.Origin, Angles: verdict.Angles, Shape: verdict.Shape},
+				SeenHit: shot.Hit != 0, ServerHit: verdict.Hit != 0, Clamped: verdict.Clamped,
+				SameTarget: verdict.Target == shot.Target && verdict.Shape.Kind != physics.ShapeNone,
+			})
+		}
+	}
+	return shots
+}
+
+// DemoShots is LiveShots for one player in a demo, up to a tick.
+func DemoShots(file *demo.File, player components.ID, tick int64) (shots []Shot) {
+	for i := range slices.Backward(file.Shots) {
+		if shot := &file.Shots[i]; shot.Tick <= tick && shot.Player == player && shot.Judged && shot.SeenOK {
+			shots = append(shots, Shot{
+				Command: shot.Command, Age: netsync.AtTick(tick - shot.Tick).Duration(file.TickRate),
+				Rewind: (netsync.AtTick(shot.Tick) - shot.Rewound).Duration(file.TickRate), Ray: shot.Ray,
+				Drawn: shot.Seen, Tested: shot.Tested, Present: shot.Present.Origin,
+				SeenHit: shot.SeenHit != 0, ServerHit: shot.Hit != 0, Clamped: shot.Clamped, SameTarget: shot.TestedOK,
+			})
+		}
+		if len(shots) == shownShots {
+			break
+		}
+	}
+	return shots
+}
+
+// Shots draws the boxes in the world, and lists their numbers.
+func Shots(c *Column, shots []Shot) {
+	const lines = 5
+	x, y := c.panel("Shot hitboxes", "drawn against rewound", max(float64(len(shots))*(lines*lineHeight+6)-6, lineHeight))
+	if len(shots) == 0 {
+		c.Text("Shoot at something.", x, y, ui.Mono(ui.Dim))
+	}
+	for i, shot := range shots {
+		if shot.Age < boxLife {
+			shot.drawBoxes(c.Frame, 1/float64(1+2*i))
+		}
+		line := func(text string, color render.Color) {
+			c.Text(text, x, y, ui.Mono(color))
+			y += lineHeight
+		}
+		place := func(label string, at physics.Vec3, color render.Color) {
+			line(fmt.Sprintf("%-9s %11.3f %11.3f %11.3f", label, at.X, at.Y, at.Z), color)
+		}
+		word, color := map[bool]string{true: "hit", false: "miss"}, ui.Good
+		if shot.SeenHit != shot.ServerHit {
+			color = ui.Bad
+		}
+		line(fmt.Sprintf("#%d: %s on screen, %s on the server", shot.Command%100000, word[shot.SeenHit], word[shot.ServerHit]), color)
+		place("drawn", shot.Drawn.Origin, ui.Cool)
+		place("rewound", shot.Tested.Origin, ui.Accent)
+		place("present", shot.Present, ui.Dim)
+		apart := ""
+		if shot.SameTarget {
+			apart = fmt.Sprintf("%.3f units apart", shot.Drawn.Origin.Dist(shot.Tested.Origin))
+		}
+		limit := map[bool]string{true: " (clamped)"}[shot.Clamped]
+		line(fmt.Sprintf("%s, %d ms back%s", cmp.Or(apart, "not the same target"), shot.Rewind.Milliseconds(), limit), ui.Ink)
+		y += 6
+	}
+}
+
+func (s *Shot) drawBoxes(f *render.Frame, strength float64) {
+	f.Line(s.Ray.From, s.Ray.End(), ui.Ink.Fade(0.6*strength))
+	f.XRay(func() {
+		f.Shape(s.Drawn.Shape, s.Drawn.Origin, s.Drawn.Angles, render.Style{Color: ui.Cool.Fade(0.25 * strength), Glow: 1})
+		f.Shape(s.Tested.Shape, s.Present, s.Tested.Angles, render.Style{Color: ui.Ink.Fade(0.5 * strength), Glow: 1, Wire: true})
+		f.Shape(s.Tested.Shape, s.Tested.Origin, s.Tested.Angles, render.Style{Color: ui.Accent.Fade(strength), Glow: 1, Wire: true})
+	})
+}

@@ -1,0 +1,85 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hindsight/hindsight/render"
+)
+
+// MaxLineRunes bounds what can be typed or pasted into a line.
+const MaxLineRunes = 512
+
+// Keyboard is one frame's typing.
+type Keyboard struct {
+	Events []render.Event
+	// Control is set while Ctrl or Command is held.
+	Control   bool
+	Clipboard func() string
+}
+
+// Line is a line of text being edited. The zero value is empty.
+type Line struct {
+	runes []rune
+	caret int
+}
+
+// String returns the text.
+func (l *Line) String() string { return string(l.runes) }
+
+// Set replaces the text, and puts the caret at its end.
+func (l *Line) Set(text string) {
+	l.runes, l.caret = l.runes[:0], 0
+	l.insert(text)
+}
+
+func (l *Line) insert(text string) {
+	for _, r := range text {
+		if len(l.runes) < MaxLineRunes && unicode.IsGraphic(r) {
+			l.runes = slices.Insert(l.runes, l.caret, r)
+			l.caret++
+		}
+	}
+}
+
+// Edit applies one event, and ignores those that do not edit.
+func (l *Line) Edit(e render.Event, keys Keyboard) {
+	switch {
+	case e.Rune != 0:
+		l.insert(string(e.Rune))
+	case e.Key == render.KeyV && keys.Control:
+		l.insert(strings.TrimSpace(keys.Clipboard()))
+	case e.Key == render.KeyU && keys.Control:
+		l.Set("")
+	case e.Key == render.KeyBackspace && l.caret > 0:
+		l.caret--
+		l.runes = slices.Delete(l.runes, l.caret, l.caret+1)
+	case e.Key == render.KeyDelete && l.caret < len(l.runes):
+		l.runes = slices.Delete(l.runes, l.caret, l.caret+1)
+	case e.Key == render.KeyLeft:
+		l.caret = max(l.caret-1, 0)
+	case e.Key == render.KeyRight:
+		l.caret = min(l.caret+1, len(l.runes))
+	case e.Key == render.KeyHome:
+		l.caret = 0
+	case e.Key == render.KeyEnd:
+		l.caret = len(l.runes)
+	}
+}
+
+// Draw shows the part around the caret that fits a width, in a monospaced style.
+func (l *Line) Draw(c Canvas, x, y, width float64, style render.TextStyle, caret, secret bool) {
+	advance := c.Measure("0000000000", style) / 10
+	columns := max(int(width/advance), 1)
+	first := 0
+	if caret {
+		first = max(l.caret-columns, 0)
+		c.Fill(x+float64(l.caret-first)*advance, y, 2, style.Size*1.25, Accent)
+	}
+	shown := l.runes[first:min(first+columns, len(l.runes))]
+	if secret {
+		shown = []rune(strings.Repeat("•", len(shown)))
+	}
+	c.Text(string(shown), x, y, style)
+}

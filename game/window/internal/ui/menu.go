@@ -1,0 +1,198 @@
+package ui
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hindsight/hindsight/render"
+)
+
+// Row is one line of a page: a button if it has Do, a key to choose if it has Bind, and otherwise a value.
+type Row struct {
+	Label, Help string
+	Do          func() error
+	Bind        func(render.Key) error
+	Get         func() string
+	Set         func(string) error
+	// A value is one of Choices, or with a Step a number with Unit after it, or else text.
+	Choices        []string
+	Min, Max, Step float64
+	Unit           string
+	Secret         bool
+
+	line Line
+}
+
+func (r *Row) isText() bool { return r.Set != nil && r.Choices == nil && r.Step == 0 }
+
+func (r *Row) number() float64 {
+	value, _ := strconv.ParseFloat(strings.TrimSuffix(r.Get(), r.Unit), 64)
+	return value
+}
+
+func (r *Row) setNumber(value float64) error {
+	value = min(max(math.Round(value/r.Step)*r.Step, r.Min), r.Max)
+	return r.Set(strconv.FormatFloat(value, 'g', 6, 64) + r.Unit)
+}
+
+func (r *Row) turn(by int) error {
+	if count := len(r.Choices); count > 0 {
+		return r.Set(r.Choices[(max(slices.Index(r.Choices, r.Get()), 0)+by+count)%count])
+	}
+	if r.Step > 0 {
+		return r.setNumber(r.number() + float64(by)*r.Step)
+	}
+	return nil
+}
+
+type page struct {
+	title           string
+	rows            []Row
+	selected, first int
+}
+
+// Menu is a stack of pages, worked by keys or the mouse. The zero value is closed.
+type Menu struct {
+	// Notice is shown under the rows until the next choice.
+	Notice string
+
+	pages             []*page
+	binding, dragging bool
+	cursor            render.Point
+	unit              float64
+}
+
+// IsOpen reports whether a page is showing.
+func (m *Menu) IsOpen() bool { return len(m.pages) > 0 }
+
+// Busy reports whether the menu is waiting for a key to bind, or taking text.
+func (m *Menu) Busy() bool { return m.IsOpen() && (m.binding || m.row().isText()) }
+
+// Close removes every page.
+func (m *Menu) Close() { *m = Menu{} }
+
+// Push opens a page over the present one.
+func (m *Menu) Push(title string, rows ...Row) {
+	for i := range rows {
+		if rows[i].isText() {
+			rows[i].line.Set(rows[i].Get())
+		}
+	}
+	m.pages = append(m.pages, &page{title: title, rows: rows})
+}
+
+// Back returns to the page before.
+func (m *Menu) Back() { m.pages = m.pages[:len(m.pages)-1] }
+
+func (m *Menu) top() *page { return m.pages[len(m.pages)-1] }
+func (m *Menu) row() *Row  { return &m.top().rows[m.top().selected] }
+
+func (m *Menu) report(err error) bool {
+	if m.Notice = ""; err != nil {
+		m.Notice = err.Error()
+	}
+	return err == nil
+}
+
+// commit hands over the text of the selected row. Text that is refused goes back to what it was.
+func (m *Menu) commit() bool {
+	row := m.row()
+	if !row.isText() || row.line.String() == row.Get() {
+		return true
+	}
+	ok := m.report(row.Set(row.line.String()))
+	row.line.Set(row.Get())
+	return ok
+}
+
+func (m *Menu) moveTo(index int) {
+	if p := m.top(); index != p.selected && m.commit() {
+		p.selected = (index + len(p.rows)) % len(p.rows)
+		p.first = min(max(p.first, p.selected-visibleRows+1), p.selected)
+	}
+}
+
+// Update takes a frame's input. cursor is in screen units, and held says whether the left button is down.
+func (m *Menu) Update(keys Keyboard, cursor render.Point, held bool) {
+	hovered, along := m.rowAt(cursor)
+	if m.dragging = m.dragging && held && m.row().Step > 0; m.dragging {
+		m.slide(along)
+	} else if moved := m.cursor != cursor && m.cursor != (render.Point{}); moved && hovered >= 0 && !m.Busy() {
+		m.moveTo(hovered)
+	}
+	m.cursor = cursor
+	for _, e := range keys.Events {
+		switch {
+		case !m.IsOpen():
+		case m.binding && e.Key != render.KeyNone && !e.Repeat:
+			if m.binding = false; e.Key != render.KeyEscape {
+				m.report(m.row().Bind(e.Key))
+			}
+		case m.binding:
+		case e.Key == render.MouseLeft:
+			m.click(m.rowAt(cursor))
+		default:
+			m.key(e, keys)
+		}
+	}
+}
+
+func (m *Menu) slide(along float64) {
+	row := m.row()
+	m.report(row.setNumber(row.Min + along*(row.Max-row.Min)))
+}
+
+func (m *Menu) click(index int, along float64) {
+	if index < 0 {
+		return
+	}
+	m.moveTo(index)
+	switch row := m.row(); {
+	case index != m.top().selected || row.isText():
+	case row.Step > 0:
+		if m.dragging = along > -0.05; m.dragging {
+			m.slide(along)
+		}
+	case row.Choices != nil && along >= 0 && along < 0.2:
+		m.report(row.turn(-1))
+	default:
+		m.choose()
+	}
+}
+
+func (m *Menu) choose() {
+	switch row := m.row(); {
+	case row.Do != nil:
+		m.report(row.Do())
+	case row.Bind != nil:
+		m.binding = true
+	case row.isText():
+		m.moveTo(m.top().selected + 1)
+	default:
+		m.report(row.turn(1))
+	}
+}
+
+func (m *Menu) key(e render.Event, keys Keyboard) {
+	switch row := m.row(); {
+	case e.Key == render.KeyEscape && !e.Repeat:
+		m.commit()
+		m.Back()
+	case e.Key == render.KeyUp || e.Key == render.WheelUp:
+		m.moveTo(m.top().selected - 1)
+	case e.Key == render.KeyDown || e.Key == render.WheelDown || e.Key == render.KeyTab:
+		m.moveTo(m.top().selected + 1)
+	case (e.Key == render.KeyEnter || e.Key == render.KeyPadEnter) && !e.Repeat:
+		m.choose()
+	case row.isText():
+		row.line.Edit(e, keys)
+	case e.Key == render.KeyLeft:
+		m.report(row.turn(-1))
+	case e.Key == render.KeyRight:
+		m.report(row.turn(1))
+	case row.Bind != nil && (e.Key == render.KeyDelete || e.Key == render.KeyBackspace):
+		m.report(row.Bind(render.KeyNone))
+	}
+}

@@ -1,0 +1,95 @@
+// Package ui draws the client's own panels and menus, and edits a line of text.
+package ui
+
+import (
+	"math"
+	"strings"
+	"unicode"
+
+	"github.com/hindsight/hindsight/render"
+)
+
+// The palette.
+var (
+	Ink    = render.RGB(0xeef2f7)
+	Dim    = render.RGB(0x97a3b4)
+	Accent = render.RGB(0xffa630)
+	Good   = render.RGB(0x5be08a)
+	Bad    = render.RGB(0xff5d55)
+	Cool   = render.RGB(0x4fc3ff)
+	Night  = render.RGB(0x0b0f17)
+)
+
+// Canvas draws on a frame as if it were about 720 units tall.
+type Canvas struct {
+	Frame               *render.Frame
+	Width, Height, Unit float64
+}
+
+// On returns the canvas of a frame.
+func On(f *render.Frame) Canvas {
+	width, height := f.Size()
+	unit := max(math.Floor(min(height/720, width/960)*8)/8, 0.25) // in steps, as each size of text is cached
+	return Canvas{f, width / unit, height / unit, unit}
+}
+
+func (c Canvas) scaled(r render.Rect) render.Rect {
+	return render.Rect{X: r.X * c.Unit, Y: r.Y * c.Unit, Width: r.Width * c.Unit, Height: r.Height * c.Unit}
+}
+
+// Fill draws a rectangle.
+func (c Canvas) Fill(x, y, width, height float64, color render.Color) {
+	c.Frame.Rect(c.scaled(render.Rect{X: x, Y: y, Width: width, Height: height}), color)
+}
+
+// Round draws a rectangle with rounded corners.
+func (c Canvas) Round(x, y, width, height float64, color render.Color) {
+	c.Frame.RoundRect(c.scaled(render.Rect{X: x, Y: y, Width: width, Height: height}), min(6, height/2, width/2)*c.Unit, color)
+}
+
+// Panel draws the backing of an overlay.
+func (c Canvas) Panel(x, y, width, height float64) { c.Round(x, y, width, height, Night.Fade(0.82)) }
+
+// Text draws a line and returns its width.
+func (c Canvas) Text(text string, x, y float64, style render.TextStyle) float64 {
+	style.Size *= c.Unit
+	return c.Frame.Text(text, render.Point{X: x * c.Unit, Y: y * c.Unit}, style) / c.Unit
+}
+
+// Measure returns the width of a line.
+func (c Canvas) Measure(text string, style render.TextStyle) float64 {
+	style.Size *= c.Unit
+	width, _ := c.Frame.Measure(text, style)
+	return width / c.Unit
+}
+
+// Mono is the style of figures.
+func Mono(color render.Color) render.TextStyle {
+	return render.TextStyle{Font: render.FontMono, Size: 13, Color: color}
+}
+
+// Printable replaces whatever could steer a terminal, break a line or turn the direction of writing.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsGraphic(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Wrap breaks text into lines of at most so many characters, at spaces where it can.
+func Wrap(text string, columns int) (lines []string) {
+	rest := []rune(text)
+	for columns = max(columns, 1); len(rest) > columns; {
+		end, next := columns, columns
+		for at := columns; at > columns/2; at-- {
+			if rest[at] == ' ' {
+				end, next = at, at+1
+				break
+			}
+		}
+		lines, rest = append(lines, string(rest[:end])), rest[next:]
+	}
+	return append(lines, string(rest))
+}

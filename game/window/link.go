@@ -1,0 +1,77 @@
+package window
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+var linkWords = []string{"rtt", "delay", "jitter", "loss", "burst", "duplicate", "reorder", "up", "down", "off"}
+
+func completeLink([]string) []string { return linkWords }
+
+func (a *app[I]) link(args string) error {
+	link, err := editLink(a.host.Link(), strings.Fields(strings.ToLower(args)))
+	if err == nil {
+		err = a.host.SetLink(link)
+	}
+	if err != nil {
+		return err
+	}
+	for i, c := range []transport.Conditions{link.Up, link.Down} {
+		a.console.Printf("%-4s delay %v, jitter %v, loss %g, burst %g, duplicate %g, reorder %g",
+			[]string{"up", "down"}[i], c.Delay, c.Jitter, c.Loss, c.Burst, c.Duplicate, c.Reorder)
+	}
+	return nil
+}
+
+// editLink applies pairs of a name and a value to both directions, or after "up" or "down" to that one.
+func editLink(link transport.Link, words []string) (transport.Link, error) {
+	directions := []*transport.Conditions{&link.Up, &link.Down}
+	for ; len(words) > 0; words = words[1:] {
+		switch name := words[0]; {
+		case name == "off":
+			link.Up, link.Down = transport.Conditions{}, transport.Conditions{}
+		case name == "up":
+			directions = []*transport.Conditions{&link.Up}
+		case name == "down":
+			directions = []*transport.Conditions{&link.Down}
+		default:
+			value := ""
+			if len(words) > 1 {
+				words = words[1:]
+				value = words[0]
+			}
+			for _, direction := range directions {
+				if err := setCondition(direction, name, value); err != nil {
+					return link, err
+				}
+			}
+		}
+	}
+	return link, nil
+}
+
+func setCondition(c *transport.Conditions, name, value string) (err error) {
+	times := map[string]*time.Duration{"rtt": &c.Delay, "delay": &c.Delay, "jitter": &c.Jitter}
+	numbers := map[string]*float64{"loss": &c.Loss, "burst": &c.Burst, "duplicate": &c.Duplicate, "reorder": &c.Reorder}
+	switch {
+	case times[name] != nil:
+		if *times[name], err = time.ParseDuration(value); err != nil {
+			return fmt.Errorf("%s needs a time, such as 150ms", name)
+		}
+		if name == "rtt" {
+			c.Delay /= 2
+		}
+	case numbers[name] != nil:
+		if *numbers[name], err = strconv.ParseFloat(value, 64); err != nil {
+			return fmt.Errorf("%s needs a number, such as 0.05", name)
+		}
+	default:
+		return fmt.Errorf("a link has no %.40q: use one of %s", name, strings.Join(linkWords, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,255 @@
+package window
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/window/internal/config"
+	"github.com/hindsight/hindsight/game/window/internal/console"
+	"github.com/hindsight/hindsight/game/window/internal/host"
+	"github.com/hindsight/hindsight/game/window/internal/overlay"
+	"github.com/hindsight/hindsight/game/window/internal/ui"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/render"
+	"github.com/hindsight/hindsight/render/sound"
+)
+
+const headlessFrame = time.Second / 144
+
+// app is a running client. All of it belongs to the main goroutine.
+type app[I any] struct {
+	view     View[I]
+	flags    *flags
+	settings *config.Store
+	host     host.Host[I]
+	scene    Scene[I]
+	bot      func(*game.Senses) I
+
+	window  *render.Window // nil if headless
+	level   levelLoader
+	console console.Console
+	menu    ui.Menu
+	camera  render.Camera
+
+	lagometer                    overlay.Lagometer
+	clientTimings, serverTimings overlay.Timings
+
+	started       time.Time
+	now, playedAt time.Duration
+	// played is set once the first match has been on screen, and chosen once the player has picked another.
+	played, chosen, quit bool
+	announced            bool
+	settingsChanged      bool
+	screenshotTo         string
+}
+
+func (a *app[I]) play(ctx context.Context) error {
+	if !a.flags.headless {
+		if err := a.openWindow(); err != nil {
+			return err
+		}
+		defer a.window.Close()
+		a.scene.Window, a.scene.Sound = a.window, sound.Open()
+		defer a.scene.Sound.Close()
+	}
+	a.applySettings()
+	if err := a.firstMatch(); err != nil {
+		return err
+	}
+	pace := time.NewTicker(headlessFrame)
+	defer pace.Stop()
+	for a.started = time.Now(); ctx.Err() == nil && !a.finished(); {
+		if err := a.frame(); err != nil {
+			return err
+		}
+		if a.window == nil {
+			<-pace.C
+		}
+	}
+	a.saveSettings()
+	a.awaitVerdicts(pace)
+	if a.flags.screenshot == "" {
+		return nil
+	}
+	if a.scene.frame == nil {
+		return errors.New("there is no screenshot, as no frame was drawn")
+	}
+	return a.window.SaveScreenshot(a.flags.screenshot)
+}
+
+func (a *app[I]) openWindow() (err error) {
+	s := a.settings
+	wanted := render.WindowConfig{Title: a.view.Title, Width: s.Width, Height: s.Height, Fullscreen: s.Fullscreen}
+	if wanted.Samples, _ = strconv.Atoi(s.Antialias); s.Antialias == "auto" {
+		wanted.Samples = 4
+	}
+	if a.window, err = render.Open(wanted); err == nil && s.Antialias == "auto" && !a.window.Accelerated() {
+		a.window.Close()
+		wanted.Samples = 0
+		a.window, err = render.Open(wanted)
+	}
+	if err != nil {
+		return fmt.Errorf("%w (--headless plays without a window)", err)
+	}
+	return nil
+}
+
+func (a *app[I]) firstMatch() error {
+	switch f := a.flags; {
+	case f.play != "":
+		return a.host.Watch(f.play)
+	case f.connect != "":
+		target, err := host.ParseTarget(f.connect, f.fingerprint, f.password)
+		if err != nil {
+			return err
+		}
+		a.host.Join(target)
+	default:
+		a.host.Play(f.match)
+	}
+	return nil
+}
+
+func (a *app[I]) finished() bool {
+	timeUp := a.played && a.flags.duration > 0 && a.now-a.playedAt >= a.flags.duration
+	nothingLeft := a.window == nil && (!a.host.Active() || a.host.Demo != nil && a.host.Demo.Ended())
+	return a.quit || timeUp || nothingLeft
+}
+
+// inPlay reports whether there is a match to show.
+func (a *app[I]) inPlay() bool {
+	c := a.scene.Client
+	return c != nil && c == a.host.Client && c.Phase() == game.Playing && (a.window == nil || a.level.ready(c.Map()))
+}
+
+func (a *app[I]) frame() error {
+	s, elapsed := &a.scene, time.Since(a.started)-a.now
+	a.now += elapsed
+	if a.window != nil {
+		a.quit = !a.window.Poll()
+		a.readControls()
+	}
+	if a.inPlay() && a.bot == nil && a.window != nil {
+		s.Input = a.view.Input(s)
+	}
+	covered, err := a.host.Advance(a.now, elapsed, s.Input)
+	if err != nil {
+		// A script, or a command line that never got to play, gets an exit status. A player gets the menu.
+		if a.window == nil || a.flags.duration > 0 || !a.played && !a.chosen {
+			return err
+		}
+		a.console.Print(err.Error())
+		a.openMenu()
+		a.menu.Notice = err.Error()
+	}
+	s.Elapsed, s.Time = covered, s.Time+covered
+	if s.Client != a.host.Client {
+		a.adopt(a.host.Client)
+	}
+	if s.Client != nil && s.Phase() == game.Playing {
+		a.update()
+	}
+	if a.window != nil {
+		a.draw()
+		a.window.Present()
+	}
+	if s.Client != nil {
+		s.Present(s.Input)
+	}
+	return a.announce()
+}
+
+// adopt starts on a new client, or on none.
+func (a *app[I]) adopt(c *game.Client[I]) {
+	var nothing I
+	s := &a.scene
+	s.Client, s.Input, s.Zoom, s.prompt, a.bot = c, nothing, 0, nil, nil
+	a.announced = a.announced && a.host.Demo != nil
+	if c == nil {
+		return
+	}
+	if a.flags.autoplay && a.host.Demo == nil {
+		a.bot = a.host.Game.NewBot()
+	}
+	if a.host.Demo != nil && !a.announced {
+		s.watch = a.host.Demo.File.Player
+	}
+	a.lagometer.Listen(a.state())
+	a.profile(false)
+	a.applySettings()
+}
+
+func (a *app[I]) state() *sim.Client { return sim.Of(a.scene.Arche()).Client }
+
+func (a *app[I]) update() {
+	s := &a.scene
+	if a.bot != nil {
+		s.Input = a.bot(s.Senses())
+	}
+	if a.window == nil {
+		return
+	}
+	a.lagometer.Frame()
+	a.level.load(s.Map(), s.MapAssets(), a.host.Log)
+	look := s.Look
+	if a.view.Update != nil {
+		a.view.Update(s)
+	}
+	if a.bot == nil && (s.Look != look || !a.inPlay() || !a.announced) {
+		s.repeated = true
+		s.Input = a.view.Input(s)
+		s.repeated = false
+	}
+}
+
+// announce notes the first frame of play in a match.
+func (a *app[I]) announce() error {
+	if a.announced || !a.inPlay() {
+		return nil
+	}
+	a.announced = true
+	a.console.Print(a.whereabouts())
+	if a.played {
+		return nil
+	}
+	a.played, a.playedAt = true, a.now
+	for _, line := range a.flags.exec {
+		if err := a.console.Run(line); err != nil {
+			return fmt.Errorf("--exec: %w", err)
+		}
+	}
+	return nil
+}
+
+func (a *app[I]) whereabouts() string {
+	text := "playing"
+	if a.host.Demo != nil {
+		text = "watching a demo"
+	}
+	if level := a.scene.Map(); level != nil {
+		text += " on " + level.Name
+	}
+	if a.host.Demo != nil {
+		return text
+	}
+	return text + " at " + cmp.Or(a.host.Address(), "a server in this process")
+}
+
+// awaitVerdicts lets the answers to the last shots arrive, which the report would otherwise count as denials.
+func (a *app[I]) awaitVerdicts(pace *time.Ticker) {
+	c := a.host.Client
+	if c == nil || a.host.Demo != nil || c.Stats().Shots == 0 || !a.flags.json && a.flags.duration == 0 {
+		return
+	}
+	var nothing I
+	for end := a.now + min(2*c.Stats().Ping+100*time.Millisecond, time.Second); a.now < end && c.Err() == nil; <-pace.C {
+		a.now = time.Since(a.started)
+		c.Advance(a.now, nothing)
+		c.Present(a.scene.Input)
+	}
+}

@@ -1,0 +1,64 @@
+package window
+
+import (
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/window/internal/config"
+)
+
+// option returns a setting that is known to exist.
+func (a *app[I]) option(key string) config.Option {
+	option, err := a.settings.Option(key)
+	if err != nil {
+		panic(err)
+	}
+	return option
+}
+
+// changed takes the result of changing a setting or a binding.
+func (a *app[I]) changed(err error) error {
+	if err == nil {
+		a.settingsChanged = true
+		a.applySettings()
+	}
+	return err
+}
+
+func (a *app[I]) saveSettings() {
+	if !a.settingsChanged {
+		return
+	}
+	a.settingsChanged = false
+	if err := a.settings.Save(); err != nil {
+		a.console.Print(err.Error())
+		a.menu.Notice = err.Error()
+	}
+}
+
+func (a *app[I]) applySettings() {
+	s := a.settings
+	a.host.Config.Name, a.host.Config.Tuning = s.Name, s.Tuning
+	if a.scene.Client != nil && a.host.Demo == nil {
+		a.scene.Tune(s.Tuning)
+		a.state().Pilot.DebugShots = s.Hitboxes && a.window != nil
+	}
+	if a.window == nil {
+		return
+	}
+	a.scene.Sound.SetVolume(s.Volume)
+	a.window.SetMaxFPS(s.MaxFPS)
+	a.window.SetVSync(s.VSync)
+	a.window.SetFullscreen(s.Fullscreen)
+	if a.scene.Client != nil && s.Timings != (a.clientTimings.Profiler != nil) {
+		a.profile(s.Timings)
+	}
+}
+
+// profile starts or stops timing the client, and the server if it is in this process.
+func (a *app[I]) profile(on bool) {
+	a.scene.SetProfiler(a.clientTimings.Start(on, a.now))
+	a.host.Between(func(s *game.Server) {
+		if profiler := a.serverTimings.Start(on && s != nil, a.now); s != nil {
+			s.SetProfiler(profiler)
+		}
+	})
+}
