@@ -1,0 +1,85 @@
+// Package arena is the rules of the sample game: a fast arena shooter with eight weapons, a grapple, pickups, three
+// modes and bots. It uses the engine's public API only, and package view draws it.
+//
+// A player's own entity has a [Score] and a components.Group, which is the [Team]. Unless it is spectating, the
+// player controls one body, which lasts through deaths and has a [Fighter], [Vitals], an [Arsenal], a [Hook] and the
+// same group. The [Match] is a singleton.
+package arena
+
+import (
+	"embed"
+	"io/fs"
+
+	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/systems"
+)
+
+//go:embed maps/*.map
+var embedded embed.FS
+
+// Input is what a player holds.
+type Input struct {
+	Forward, Right float64        `net:"range=-1:1,bits=4"`
+	Aim            physics.Angles `net:"aim"`
+	// Fire also respawns the dead. The hook stays out for as long as Grapple is held.
+	Fire, Jump, Grapple netsync.Button
+	Crouch              bool
+	// Weapon asks for a change, and NoWeapon for none. A host holds it until Arsenal.Next shows it.
+	Weapon Weapon `net:"range=0:8"`
+}
+
+// New returns the game. Its settings belong to the value returned, so servers that differ need one each.
+func New() *game.Game[Input] {
+	g := game.New[Input]("arena")
+	g.Maps, _ = fs.Sub(embedded, "maps") // fails only on a malformed name
+	g.DefaultMap, g.LineOfSight, g.ViewDistance = "foundry", true, 4096
+	defineWire(g)
+
+	r := &referee{settings: defaultSettings(), ownMaps: g.MapNames()}
+	g.Settings = r.settings.list(r.ownMaps)
+	g.OnLevel, g.OnJoin = r.startMatch, join
+	g.NewBot = newBots(&r.settings, g.Movement)
+	g.BetweenMatches = func(s *game.Server) bool { return game.Single[Match](s).Over() }
+	g.Frags = func(s *game.Server) int64 { return game.Local[ledger](s).frags }
+
+	g.Command.Add("Grapple", grapple)
+	g.Command.Add("Move", move, ecs.After("Grapple").Because("the hook's pull is part of the move"))
+	g.Command.Add("Pickups", pickUp, ecs.After("Move").Because("items are touched where the move ends"))
+	g.Command.Add("Weapons", useWeapons, ecs.Shifts())
+
+	g.Server.Add("Explode", explode, ecs.After(systems.MissileThink).Because("it reads the impacts"))
+	g.Server.Add("ApplyDamage", applyDamage, ecs.After("Explode").Because("all of a tick's damage lands together, with nothing shifted"))
+	g.Server.Add("Respawn", respawnDue, ecs.After("ApplyDamage").Because("damage to one life never reaches the next"))
+	g.Server.Add("Referee", r.judge, ecs.After("ApplyDamage").Because("it reads the scores"))
+	return g
+}
+
+// defineWire lists the commonest first, as those get the shortest codes.
+func defineWire(g *game.Game[Input]) {
+	game.Replicate[Fighter](g)
+	game.Replicate[Arsenal](g)
+	game.Replicate[Vitals](g)
+	game.Replicate[Hook](g)
+	game.Replicate[Projectile](g)
+	game.Replicate[Item](g)
+	game.Replicate[Score](g)
+	game.Replicate[Match](g)
+	game.Register[manners](g)
+
+	game.DefineEvent[Fired](g, game.AtViewTime)
+	game.DefineEvent[Hit](g, game.OnArrival)
+	game.DefineEvent[Moved](g, game.AtViewTime)
+	game.DefineEvent[Hurt](g, game.OnArrival)
+	game.DefineEvent[Exploded](g, game.OnArrival)
+	game.DefineEvent[PickedUp](g, game.AtViewTime)
+	game.DefineEvent[Killed](g, game.OnArrival)
+	game.DefineEvent[Teleported](g, game.AtViewTime)
+	game.DefineEvent[Respawned](g, game.OnArrival)
+	game.DefineEvent[Said](g, game.Reliably)
+
+	game.DefineRequest(g, say)
+	game.DefineRequest(g, chooseSide)
+}

@@ -1,0 +1,88 @@
+package arena
+
+import (
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/physics"
+)
+
+const (
+	// fullPoints is the health or armour above which either drains, and mostPoints the most that anyone holds.
+	fullPoints = 100
+	mostPoints = 200
+)
+
+// Fighter is what everyone knows of a body. Read another player's with game.Seen, which agrees with the drawn pose.
+type Fighter struct {
+	Weapon Weapon `net:"range=0:8"`
+	Dead   bool
+	// Beaming is set while the lightning gun or the gauntlet runs.
+	Beaming bool
+}
+
+// Vitals is a body's condition. Only its own player is sent it.
+type Vitals struct {
+	_              struct{} `net:"owner"`
+	Health, Armour int16    `net:"range=0:200"`
+	// RespawnTick is when a dead body returns. Firing brings it forward.
+	RespawnTick int64
+	// SpawnYaw is the way that this life began facing.
+	SpawnYaw float64 `net:"angle,bits=10"`
+}
+
+// absorb takes damage, two thirds of it from the armour while that lasts.
+func (v *Vitals) absorb(points int) {
+	saved := min((2*points+2)/3, int(v.Armour))
+	v.Armour -= int16(saved)
+	v.Health = int16(max(int(v.Health)-points+saved, 0))
+}
+
+// The places of a body's hit zones in its components.Zones.
+const (
+	ZoneHead = iota
+	ZoneBody
+	ZoneLegs
+)
+
+var (
+	headZone      = components.NewZoneName("head")
+	standingZones = zonesOf(-4, 18, 32)
+	crouchedZones = zonesOf(-12, 4, 16)
+)
+
+// zonesOf stacks three boxes that turn with the yaw, from heights above the origin.
+func zonesOf(hips, neck, crown float64) components.Zones {
+	zone := func(name string, halfDepth, halfWidth, bottom, top float64) components.Zone {
+		shape := physics.OrientedBox(physics.Vec3{X: -halfDepth, Y: -halfWidth, Z: bottom}, physics.Vec3{X: halfDepth, Y: halfWidth, Z: top})
+		return components.Zone{Name: components.NewZoneName(name), Shape: shape, Upright: true}
+	}
+	return components.Zones{Zones: [components.MaxZones]components.Zone{
+		ZoneHead: zone("head", 10, 10, neck, crown),
+		ZoneBody: zone("body", 14, 15, hips, neck),
+		ZoneLegs: zone("legs", 13, 14, -24, hips),
+	}}
+}
+
+// Turn reports the yaw that a host must turn its view to, after a spawn or a teleporter. Call it once after each
+// Advance. It does not depend on the [Respawned] event, which a client that is still loading would miss.
+func Turn(c *game.Client[Input]) (yaw float64, turn bool) {
+	for event := range game.Events[Teleported](c) {
+		if event.Value.Body == c.ID(c.Self()) && !event.Withdrawn {
+			yaw, turn = event.Value.Yaw, true
+		}
+	}
+	vitals, transform := game.Get[Vitals](c, c.Self()), game.Get[components.Transform](c, c.Self())
+	if vitals == nil || transform == nil {
+		return yaw, turn
+	}
+	if faced, now := game.Local[life](c), (life{c.ID(c.Self()), transform.Life}); *faced != now {
+		*faced, yaw, turn = now, vitals.SpawnYaw, true
+	}
+	return yaw, turn
+}
+
+// life names one life of one body.
+type life struct {
+	body   components.ID
+	number uint8
+}

@@ -1,0 +1,152 @@
+package arena
+
+import (
+	"math"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/physics"
+)
+
+const (
+	knockbackSpeedPerPoint = 5
+	mostKnockbackPoints    = 200
+	slipSecondsPerPoint    = 0.002
+	leastSlipSeconds       = 0.05
+	mostSlipSeconds        = 0.2
+	// blameTime is how long an attacker gets the frag if a hazard finishes the victim.
+	blameTime = 3 * time.Second
+	// Beyond this many players the kill feed is local, as clients then know only the names of those nearby.
+	feedPlayers = 64
+)
+
+// damage is one blow that waits for ApplyDamage.
+type damage struct {
+	victim    game.Entity
+	attacker  components.ID // a player
+	weapon    Weapon
+	hazard    Hazard
+	points    int
+	direction physics.Vec3
+	head      bool
+}
+
+// ledger is what a server keeps outside its components.
+type ledger struct {
+	queued []damage
+	frags  int64
+}
+
+// queueDamage adds up the pellets of one shot, so that they raise one event.
+func queueDamage(s *game.Server, blow damage) {
+	book := game.Local[ledger](s)
+	for i := len(book.queued) - 1; i >= 0 && blow.weapon == Shotgun; i-- {
+		earlier := &book.queued[i]
+		if earlier.attacker != blow.attacker || earlier.weapon != Shotgun {
+			break
+		}
+		if earlier.victim == blow.victim {
+			earlier.points, earlier.head = earlier.points+blow.points, earlier.head || blow.head
+			return
+		}
+	}
+	book.queued = append(book.queued, blow)
+}
+
+// applyDamage lands every blow of the tick, even one whose attacker an earlier blow has killed.
+func applyDamage(s *game.Server) {
+	book := game.Local[ledger](s)
+	for i := range book.queued {
+		land(s, &book.queued[i])
+	}
+	book.queued = book.queued[:0]
+}
+
+func land(s *game.Server, blow *damage) {
+	victim, controlled := s.Controller(blow.victim)
+	fighter := game.Get[Fighter](s, blow.victim)
+	if !controlled || fighter == nil || fighter.Dead || game.Single[Match](s).Over() {
+		return
+	}
+	record := game.Get[manners](s, victim.Entity)
+	if blow.hazard != NoHazard {
+		if blow.attacker = victim.ID; s.Tick() < record.blameUntilTick {
+			blow.attacker = record.blamed
+		}
+		kill(s, victim, blow)
+		return
+	}
+	attacker, own := playerByID(s, blow.attacker), blow.attacker == victim.ID
+	if !own && allied(s, attacker.Entity, victim.Entity) {
+		return
+	}
+	knockBack(s, blow)
+	if own {
+		blow.points = max(blow.points/2, 1)
+	}
+	vitals, shown := game.Get[Vitals](s, blow.victim), uint8(min(blow.points, math.MaxUint8))
+	vitals.absorb(blow.points)
+	game.Send(s, game.Only(victim), Hurt{Points: shown, FromYaw: physics.Atan2(-blow.direction.Y, -blow.direction.X)})
+	if !own {
+		record.blamed, record.blameUntilTick = blow.attacker, s.Tick()+s.Ticks(blameTime)
+		game.Send(s, game.Only(attacker), Hit{Body: s.ID(blow.victim), Points: shown, Head: blow.head, Fatal: vitals.Health == 0})
+	}
+	if vitals.Health == 0 {
+		kill(s, victim, blow)
+	}
+}
+
+func playerByID(s *game.Server, id components.ID) game.Player {
+	e, _ := s.Entity(id)
+	return game.Player{ID: id, Entity: e}
+}
+
+func knockBack(s *game.Server, blow *damage) {
+	points := float64(min(blow.points, mostKnockbackPoints))
+	transform, walker := game.Get[components.Transform](s, blow.victim), game.Get[components.Walker](s, blow.victim)
+	transform.Velocity = transform.Velocity.AddScaled(blow.direction, points*knockbackSpeedPerPoint)
+	if walker.SlipSeconds == 0 {
+		walker.SlipSeconds = min(max(points*slipSecondsPerPoint, leastSlipSeconds), mostSlipSeconds)
+	}
+}
+
+func kill(s *game.Server, victim game.Player, blow *damage) {
+	body := blow.victim
+	fighter, vitals := game.Get[Fighter](s, body), game.Get[Vitals](s, body)
+	fighter.Dead, fighter.Beaming = true, false
+	vitals.Health, vitals.RespawnTick = 0, s.Tick()+s.Ticks(longestDeath)
+	game.Get[Hook](s, body).release()
+	game.Get[components.Hitbox](s, body).Layers = 0
+	game.Get[components.Walker](s, body).Passes = physics.LayerBody
+	game.Get[manners](s, victim.Entity).blameUntilTick = 0
+
+	game.Get[Score](s, victim.Entity).Deaths++
+	if blow.attacker == victim.ID {
+		award(s, victim, -1)
+	} else {
+		award(s, playerByID(s, blow.attacker), 1)
+		game.Local[ledger](s).frags++
+	}
+	audience := game.Everyone()
+	if countPlayers(s) > feedPlayers {
+		audience = game.Near(game.Get[components.Transform](s, body).Origin)
+	}
+	game.Send(s, audience, Killed{Killer: blow.attacker, Victim: victim.ID, Body: s.ID(body), Weapon: blow.weapon, Hazard: blow.hazard, Head: blow.head})
+}
+
+func award(s *game.Server, p game.Player, frags int32) {
+	if score := game.Get[Score](s, p.Entity); score != nil {
+		score.Frags += frags
+	}
+	if team := TeamOf(s, p.Entity); team != NoTeam {
+		game.Single[Match](s).TeamFrags[team] += frags
+	}
+}
+
+func countPlayers(s *game.Server) (count int) {
+	for range s.Players() {
+		count++
+	}
+	return count
+}

@@ -1,0 +1,58 @@
+package arena
+
+import (
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/physics"
+)
+
+const (
+	grenadeLoft    = 0.2
+	grenadeBounce  = 0.65
+	grenadeGravity = 800
+	// A blast pushes towards a point this far above its victim's origin, which lifts those on the ground.
+	blastLiftUnits = 24
+)
+
+// Projectile is on a grenade, a rocket or a plasma bolt.
+type Projectile struct {
+	Weapon Weapon `net:"range=0:8"`
+}
+
+func launch(c *game.Command[Input], weapon Weapon, aim physics.Ray) {
+	spec := &weapons[weapon]
+	path := physics.Path{Type: physics.PathLinear, Base: aim.From}
+	missile := components.Missile{Shooter: c.ID(c.Self), SplashRadius: spec.splashUnits, Seconds: spec.lifeSeconds}
+	if weapon == GrenadeLauncher {
+		aim.Dir = aim.Dir.Add(physics.Vec3{Z: grenadeLoft}).Normalize()
+		path.Type, path.Gravity, missile.Bounce = physics.PathGravity, grenadeGravity, grenadeBounce
+	}
+	path.Rate = aim.Dir.Scale(spec.speed)
+	game.Set(c, c.SpawnMissile(path, missile), Projectile{Weapon: weapon})
+}
+
+// explode turns the tick's impacts into damage.
+func explode(s *game.Server) {
+	for impact := range s.Impacts() {
+		projectile, spawned := game.Get[Projectile](s, impact.Missile), game.Get[components.Spawned](s, impact.Missile)
+		if projectile == nil || spawned == nil {
+			continue
+		}
+		spec := &weapons[projectile.Weapon]
+		blow := damage{attacker: spawned.Player, weapon: projectile.Weapon}
+		blast := Exploded{Weapon: projectile.Weapon, At: impact.Point, Normal: impact.Normal}
+		if game.Get[Fighter](s, impact.Entity) != nil {
+			blow.victim, blow.points, blast.Normal = impact.Entity, spec.points, physics.Vec3{}
+			blow.direction = game.Get[components.Trajectory](s, impact.Missile).Rate.Normalize()
+			queueDamage(s, blow)
+		}
+		for caught := range impact.Splash() {
+			blow.victim, blow.points = caught.Entity, int(float64(spec.splashPoints)*(1-caught.Distance/spec.splashUnits))
+			blow.direction = caught.Origin.Add(physics.Vec3{Z: blastLiftUnits}).Sub(impact.Point).Normalize()
+			if blow.points > 0 {
+				queueDamage(s, blow)
+			}
+		}
+		game.Send(s, game.Near(impact.Point), blast)
+	}
+}

@@ -1,0 +1,92 @@
+package arena
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/physics/maps"
+)
+
+// touchUnits is how near an item's middle a body's origin must come, along each axis.
+const touchUnits = 36
+
+// spot is a place where the map has an item.
+type spot struct {
+	origin physics.Vec3
+	index  uint16
+	entity game.Entity
+}
+
+// shelf is a world's spots, in order of X.
+type shelf struct {
+	level *maps.Map
+	spots []spot
+}
+
+func spotsOf(w *game.World) []spot {
+	known := game.Local[shelf](w)
+	if level := w.Map(); known.level != level {
+		known.level, known.spots = level, nil
+		for i, placed := range level.Items {
+			if _, ok := itemClasses[placed.Class]; ok {
+				known.spots = append(known.spots, spot{origin: placed.Origin, index: uint16(i)})
+			}
+		}
+		slices.SortStableFunc(known.spots, func(a, b spot) int { return cmp.Compare(a.origin.X, b.origin.X) })
+	}
+	return known.spots
+}
+
+// item returns what belongs on the spot, or nil if this world has not been sent it.
+func (s *spot) item(w *game.World) *Item {
+	if item := game.Get[Item](w, s.entity); item != nil {
+		return item
+	}
+	for e, item := range game.Each[Item](w) {
+		if item.Spot == s.index {
+			s.entity = e
+			return item
+		}
+	}
+	return nil
+}
+
+// hasItems reports whether the map's items are in play.
+func (m *Match) hasItems() bool { return m.Mode != Instagib && m.Loadout != MachineGunOnly }
+
+func placeItems(s *game.Server) {
+	spots := spotsOf(s.World)
+	for i := range spots {
+		item := itemClasses[s.Map().Items[spots[i].index].Class]
+		item.Spot, spots[i].entity = spots[i].index, s.Spawn(spots[i].origin)
+		game.Set(s, spots[i].entity, item)
+	}
+}
+
+func pickUp(c *game.Command[Input]) {
+	if match := game.Single[Match](c); !match.hasItems() || match.Over() {
+		return
+	}
+	origin, spots := game.Get[components.Transform](c, c.Self).Origin, spotsOf(c.World)
+	i, _ := slices.BinarySearchFunc(spots, origin.X-touchUnits, func(s spot, x float64) int { return cmp.Compare(s.origin.X, x) })
+	for ; i < len(spots) && spots[i].origin.X <= origin.X+touchUnits; i++ {
+		if apart := spots[i].origin.Sub(origin); math.Abs(apart.Y) <= touchUnits && math.Abs(apart.Z) <= touchUnits {
+			take(c, &spots[i])
+		}
+	}
+}
+
+func take(c *game.Command[Input], from *spot) {
+	item, vitals, arsenal := from.item(c.World), game.Get[Vitals](c, c.Self), game.Get[Arsenal](c, c.Self)
+	if item == nil || c.Tick() < item.BackTick || vitals.Health == 0 || !item.useful(vitals, arsenal) {
+		return
+	}
+	c.Borrow(from.entity)
+	item.BackTick = c.Tick() + c.Ticks(itemSpecs[item.Kind].absence)
+	item.give(vitals, arsenal, c.Input.Fire.Down())
+	game.Emit(c, PickedUp{Body: c.ID(c.Self), Kind: item.Kind, Weapon: item.Weapon})
+}

@@ -1,0 +1,148 @@
+package arena
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+)
+
+// Mode is a kind of match.
+type Mode uint8
+
+// The modes.
+const (
+	Deathmatch Mode = iota
+	TeamDeathmatch
+	Instagib
+)
+
+// Loadout is what players spawn with, outside instagib.
+type Loadout uint8
+
+const (
+	// NormalLoadout is the gauntlet and a machine gun.
+	NormalLoadout Loadout = iota
+	// AllWeapons is every weapon, with endless ammunition.
+	AllWeapons
+	// MachineGunOnly is that alone, with endless ammunition, on a map with no items.
+	MachineGunOnly
+)
+
+var (
+	modeNames    = []string{"deathmatch", "team-deathmatch", "instagib"}
+	loadoutNames = []string{"normal", "all", "machinegun"}
+)
+
+// String returns the mode as its setting spells it.
+func (m Mode) String() string { return modeNames[int(m)%len(modeNames)] }
+
+const (
+	mostFragLimit = 1_000_000
+	mostTimeLimit = 24 * time.Hour
+	mostSkill     = 5
+	mostRotation  = 256
+)
+
+type settings struct {
+	mode      Mode
+	loadout   Loadout
+	fragLimit int
+	timeLimit time.Duration
+	maps      []string
+	botSkill  int
+}
+
+func defaultSettings() settings { return settings{timeLimit: 15 * time.Minute, botSkill: 3} }
+
+func (s *settings) list(ownMaps []string) []game.Setting {
+	return []game.Setting{
+		{Name: "mode", Help: "deathmatch, team-deathmatch or instagib", Value: choice(&s.mode, modeNames)},
+		{Name: "frag-limit", Help: "frags that win a match; 0 is no limit", Value: whole(&s.fragLimit, 0, mostFragLimit)},
+		{Name: "time-limit", Help: "length of a match, such as 10m; 0 is no limit", Value: span(&s.timeLimit)},
+		{Name: "maps", Help: "maps to play in turn, separated by commas", Value: mapList(&s.maps, ownMaps)},
+		{Name: "bot-skill", Help: "how well bots play, from 1 to 5", Value: whole(&s.botSkill, 1, mostSkill)},
+		{Name: "loadout", Help: "what players spawn with: normal, all or machinegun", Value: choice(&s.loadout, loadoutNames)},
+	}
+}
+
+// value is a flag.Value that a bad text leaves as it was.
+type value[T any] struct {
+	target *T
+	parse  func(string) (T, error)
+	format func(T) string
+}
+
+func (v value[T]) String() string {
+	if v.target == nil { // package flag asks a zero value
+		return ""
+	}
+	return v.format(*v.target)
+}
+
+func (v value[T]) Set(text string) error {
+	parsed, err := v.parse(strings.TrimSpace(text))
+	if err == nil {
+		*v.target = parsed
+	}
+	return err
+}
+
+func choice[T ~uint8](target *T, names []string) value[T] {
+	return value[T]{target, func(text string) (T, error) {
+		if i := slices.Index(names, strings.ToLower(text)); i >= 0 {
+			return T(i), nil
+		}
+		return 0, fmt.Errorf("%q is not one of %s", text, strings.Join(names, ", "))
+	}, func(chosen T) string { return names[chosen] }}
+}
+
+func whole(target *int, least, most int) value[int] {
+	return value[int]{target, func(text string) (int, error) {
+		if n, err := strconv.Atoi(text); err == nil && n >= least && n <= most {
+			return n, nil
+		}
+		return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
+	}, strconv.Itoa}
+}
+
+func span(target *time.Duration) value[time.Duration] {
+	return value[time.Duration]{target, func(text string) (time.Duration, error) {
+		if d, err := time.ParseDuration(text); err == nil && (d == 0 || d >= time.Second && d <= mostTimeLimit) {
+			return d, nil
+		}
+		return 0, fmt.Errorf("%q is not 0 or a time from 1s to 24h, such as 10m", text)
+	}, time.Duration.String}
+}
+
+func mapList(target *[]string, ownMaps []string) value[[]string] {
+	return value[[]string]{target, func(text string) (names []string, err error) {
+		for name := range strings.SplitSeq(text, ",") {
+			if name = strings.TrimSpace(name); name == "" {
+				continue
+			}
+			if names = append(names, name); len(names) > mostRotation {
+				return nil, fmt.Errorf("a rotation holds at most %d maps", mostRotation)
+			}
+			if !slices.Contains(ownMaps, name) && !mapFileExists(name) {
+				return nil, fmt.Errorf("the map %q is neither a file nor one of the arena's own (%s)", name, strings.Join(ownMaps, ", "))
+			}
+		}
+		return names, nil
+	}, func(names []string) string { return strings.Join(names, ",") }}
+}
+
+func mapFileExists(name string) bool {
+	for at := range len(name) - len(".pk3:") + 1 {
+		if strings.EqualFold(name[at:at+len(".pk3:")], ".pk3:") {
+			name = name[:at+len(".pk3")]
+			break
+		}
+	}
+	info, err := os.Stat(name)
+	return err == nil && !info.IsDir()
+}

@@ -1,0 +1,123 @@
+package arena
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/physics/maps"
+)
+
+const (
+	// The dead return when they fire after the shortest time, and in any case after the longest.
+	shortestDeath = 1200 * time.Millisecond
+	longestDeath  = 4 * time.Second
+	spawnHealth   = 125
+	// A spawn is chosen among this many, by its distance from the nearest enemy. All beyond safeUnits are alike,
+	// and luckUnits keeps the choice from being foreseen.
+	spawnChoices = 16
+	safeUnits    = 1024
+	luckUnits    = 256
+	// crowdedUnits is how near a spawn anyone, friend or enemy, is in the way.
+	crowdedUnits = 40
+)
+
+// embody gives a player a body, and starts its first life.
+func embody(s *game.Server, p game.Player) {
+	body := s.SpawnWalker(physics.Vec3{})
+	game.Set(s, body, Fighter{})
+	game.Set(s, body, Vitals{})
+	game.Set(s, body, Arsenal{})
+	game.Set(s, body, Hook{})
+	game.Set(s, body, standingZones)
+	game.Set(s, body, components.Group{Number: uint8(TeamOf(s, p.Entity))})
+	s.Control(p, body)
+	respawn(s, body)
+}
+
+func respawnDue(s *game.Server) {
+	if game.Single[Match](s).Over() {
+		return
+	}
+	for body, fighter := range game.Each[Fighter](s) {
+		if fighter.Dead && s.Tick() >= game.Get[Vitals](s, body).RespawnTick {
+			respawn(s, body)
+		}
+	}
+}
+
+func respawn(s *game.Server, body game.Entity) {
+	spawn, arsenal := chooseSpawn(s, body), game.Single[Match](s).startingArsenal()
+	transform := game.Get[components.Transform](s, body)
+	transform.Respawn(spawn.Origin)
+	transform.Angles = physics.Angles{Yaw: spawn.Yaw}
+	movement := physics.DefaultMoveConfig()
+	game.Set(s, body, components.Walker{})
+	game.Set(s, body, components.Eye{Offset: physics.Vec3{Z: movement.StandingEye}})
+	game.Set(s, body, components.Hitbox{
+		Shape: physics.AlignedBox(movement.Standing.Min, movement.Standing.Max), Layers: physics.LayerBody | physics.LayerTarget,
+	})
+	game.Set(s, body, standingZones)
+	game.Set(s, body, Fighter{Weapon: arsenal.Next})
+	game.Set(s, body, Vitals{Health: spawnHealth, SpawnYaw: spawn.Yaw})
+	game.Set(s, body, arsenal)
+	game.Send(s, game.Near(spawn.Origin), Respawned{Body: s.ID(body), At: spawn.Origin, Yaw: spawn.Yaw})
+}
+
+func (m *Match) startingArsenal() (arsenal Arsenal) {
+	switch {
+	case m.Mode == Instagib:
+		arsenal.give(Gauntlet, Endless)
+		arsenal.give(Railgun, Endless)
+	case m.Loadout == MachineGunOnly:
+		arsenal.give(MachineGun, Endless)
+	case m.Loadout == AllWeapons:
+		for w := Gauntlet; w < weaponCount; w++ {
+			arsenal.give(w, Endless)
+		}
+	default:
+		arsenal.give(Gauntlet, Endless)
+		arsenal.give(MachineGun, weapons[MachineGun].rounds)
+	}
+	arsenal.Next = arsenal.best()
+	return arsenal
+}
+
+// chooseSpawn prefers the spawns that are for anyone or for the body's team. A map with none gets its middle.
+func chooseSpawn(s *game.Server, body game.Entity) maps.Spawn {
+	spawns := s.Map().Spawns
+	if len(spawns) == 0 {
+		return maps.Spawn{Origin: s.Map().Collision.Bounds().Center()}
+	}
+	var best maps.Spawn
+	var bestWorth float64
+	for i := range min(len(spawns), spawnChoices) {
+		spawn := spawns[i]
+		if len(spawns) > spawnChoices {
+			spawn = spawns[s.Rand().IntN(len(spawns))]
+		}
+		worth := safety(s, body, spawn.Origin) + s.Rand().Range(0, luckUnits)
+		if spawn.Team != 0 && Team(spawn.Team) != TeamOf(s, body) {
+			worth -= safeUnits
+		}
+		if i == 0 || worth > bestWorth {
+			best, bestWorth = spawn, worth
+		}
+	}
+	return best
+}
+
+func safety(s *game.Server, body game.Entity, at physics.Vec3) float64 {
+	nearest := float64(safeUnits)
+	for other, distance := range s.Overlap(at, safeUnits, physics.LayerBody) {
+		switch {
+		case other == body:
+		case distance < crowdedUnits:
+			return -2 * safeUnits
+		case !allied(s, body, other):
+			nearest = min(nearest, distance)
+		}
+	}
+	return nearest
+}
