@@ -53,7 +53,7 @@ func (s *Sender) Send(receipt Receipt, budget Budget, out Outlet) {
 		}
 		s.writeEvents(w, w.Len()+(limitBits-w.Len())/2, budget.DatagramBytes*8-closingBits)
 		left := s.choose(due, n, limitBits-w.Len(), budget.DatagramBytes*8-closingBits-w.Len())
-		s.writeEntries(w, due, n, budget.DatagramBytes*8-closingBits)
+		left += s.writeEntries(w, due, n, budget.DatagramBytes*8-closingBits)
 
 		s.store.bytes = w.AppendTo(s.store.bytes[:0])
 		out.SendDatagram(s.store.bytes)
@@ -199,7 +199,8 @@ func (s *Sender) choose(due []dueEntry, datagram int8, roomBits, maxBits int) (l
 	return left
 }
 
-func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, limitBits int) {
+// writeEntries returns how many of the datagram's entries did not fit after all.
+func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, limitBits int) (left int) {
 	nextSlot, lastBaseSeq := 0, int64(0)
 	for i := range due {
 		entry := &due[i]
@@ -218,6 +219,7 @@ func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, li
 			}
 			w.Truncate(start)
 			entry.datagram = deferred
+			left++
 			continue
 		}
 		nextSlot = Slot(t.id) + 1
@@ -227,6 +229,7 @@ func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, li
 		s.record(t, entry)
 	}
 	schema.WriteEnd(w)
+	return left
 }
 
 func (s *Sender) writeForm(w *bitio.Writer, t *track, entry *dueEntry) {

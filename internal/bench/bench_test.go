@@ -1,0 +1,79 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/pprof"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/internal/demo"
+	"github.com/hindsight/hindsight/internal/match"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+// BenchmarkTick reports the server's share of a match. In a CPU profile, focus on the tag side=server.
+func BenchmarkTick(b *testing.B) {
+	for _, players := range []int{64, 256, 1000} {
+		b.Run(fmt.Sprint(players), func(b *testing.B) {
+			m, err := crowd(onField(runnersArena(true), players), game.ServerConfig{}, players, scaleLink)
+			if err != nil {
+				b.Fatal(err)
+			}
+			var ticks []time.Duration
+			m.Tick = func(now time.Duration) (next time.Duration) {
+				began := time.Now()
+				pprof.Do(context.Background(), pprof.Labels("side", "server"), func(context.Context) { next = m.Server.Advance(now) })
+				ticks = append(ticks, time.Since(began))
+				return next
+			}
+			for b.Loop() {
+				m.Run(time.Second / 60)
+			}
+			b.ReportMetric(quantile(ticks, 0.5).Seconds()*1e6, "server-p50-µs")
+			b.ReportMetric(quantile(ticks, 0.99).Seconds()*1e6, "server-p99-µs")
+		})
+	}
+}
+
+// BenchmarkMatch is a minute of the arena with eight clients at 200 ms and 5% loss, their bots included.
+func BenchmarkMatch(b *testing.B) {
+	g := arena.New()
+	for b.Loop() {
+		m, err := crowd(g, game.ServerConfig{}, 8, transport.Symmetric(200*time.Millisecond, 0, 0.05, 1, 1))
+		if err != nil {
+			b.Fatal(err)
+		}
+		m.Run(time.Minute - m.Now)
+	}
+}
+
+// BenchmarkDemoSize records ten minutes of 16 bots.
+func BenchmarkDemoSize(b *testing.B) {
+	for b.Loop() {
+		m, err := match.New(arena.New(), game.ServerConfig{Bots: 16})
+		if err != nil {
+			b.Fatal(err)
+		}
+		path := filepath.Join(b.TempDir(), "match.demo")
+		recorder, err := demo.Record(path, m.Server.Arche())
+		if err != nil {
+			b.Fatal(err)
+		}
+		m.Run(10 * time.Minute)
+		if err := recorder.Close(); err != nil {
+			b.Fatal(err)
+		}
+		info, err := os.Stat(path)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(float64(info.Size())/1e6, "MB")
+	}
+}

@@ -1,0 +1,137 @@
+//go:build linux
+
+// Command bench measures the arena's server beside OpenArena's, a bare quic-go server and itself at other sizes,
+// in one run. Each figure is a median of runs. docs/performance.md gives the method.
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/physics/maps"
+)
+
+type bench struct {
+	out        io.Writer
+	runs       int
+	span       time.Duration
+	peer, plot string
+	data       string // the folder of OpenArena's archives, once it is known
+	bandwidth  []bandwidthRow
+	scaling    []scaleRow
+}
+
+type part struct {
+	name string
+	run  func(*bench) error
+}
+
+var parts = []part{
+	{"bots", (*bench).bots}, {"bandwidth", (*bench).bandwidthTable}, {"quic", (*bench).overQUIC},
+	{"scale", (*bench).scale}, {"rewind", (*bench).rewind}, {"horde", (*bench).horde},
+}
+
+var errNoPeer = errors.New("the script that unpacks and runs OpenArena is missing: name it with --peer")
+
+func main() {
+	if role := os.Getenv(childVariable); role != "" {
+		serveAsChild(role)
+		return
+	}
+	b, names := &bench{out: os.Stdout}, []string{}
+	for _, p := range parts {
+		names = append(names, p.name)
+	}
+	root := &cobra.Command{
+		Use: "bench [PART...]", Short: "Measure the server: " + strings.Join(names, ", "), Example: "  make bench\n  make bench ARGS='--runs 1 scale'",
+		ValidArgs: names, Args: cobra.OnlyValidArgs,
+		RunE: func(_ *cobra.Command, chosen []string) error {
+			if b.runs < 1 || b.span < time.Second {
+				return cli.Usage(errors.New("measure at least one run of one second"))
+			}
+			for _, p := range parts {
+				if len(chosen) > 0 && !slices.Contains(chosen, p.name) {
+					continue
+				}
+				fmt.Fprintf(b.out, "\n== %s ==\n", p.name)
+				if err := p.run(b); errors.Is(err, errNoPeer) {
+					fmt.Fprintln(b.out, "skipped:", err)
+				} else if err != nil {
+					return fmt.Errorf("%s: %w", p.name, err)
+				}
+			}
+			return b.drawPlot()
+		},
+	}
+	root.Flags().IntVar(&b.runs, "runs", 5, "runs behind each median")
+	root.Flags().DurationVar(&b.span, "duration", 10*time.Second, "measured length of each run")
+	root.Flags().StringVar(&b.peer, "peer", "../shared/peers/openarena", "the script that unpacks and runs OpenArena")
+	root.Flags().StringVar(&b.plot, "plot", "", "draw the bandwidth and scale parts into this PNG `file`")
+	cli.Main(root)
+}
+
+func (b *bench) runPeer(args ...string) ([]byte, error) {
+	if _, err := os.Stat(b.peer); err != nil {
+		return nil, errNoPeer
+	}
+	command := exec.Command(b.peer, args...)
+	command.Stderr = os.Stderr
+	return command.Output()
+}
+
+// peerMap names one of OpenArena's maps as a server takes it. Later archives override earlier ones.
+func (b *bench) peerMap(name string) (string, error) {
+	if b.data == "" {
+		folder, err := b.runPeer("data")
+		if err != nil {
+			return "", err
+		}
+		b.data = strings.TrimSpace(string(folder))
+	}
+	archives, _ := filepath.Glob(filepath.Join(b.data, "*.pk3")) // the pattern is well formed
+	for _, archive := range slices.Backward(archives) {
+		if names, err := maps.List(archive); err == nil && slices.Contains(names, name) {
+			return archive + ":" + name, nil
+		}
+	}
+	return "", fmt.Errorf("no archive in %s holds %s", b.data, name)
+}
+
+// repeat measures once for each run, with that run's seed.
+func repeat[T any](b *bench, what string, measure func(seed uint64) (T, error)) ([]T, error) {
+	results := make([]T, b.runs)
+	for i := range results {
+		fmt.Fprintf(os.Stderr, "%s: run %d of %d\n", what, i+1, b.runs)
+		var err error
+		if results[i], err = measure(uint64(i + 1)); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+func median[T any](results []T, figure func(T) float64) float64 {
+	var values []float64
+	for _, result := range results {
+		values = append(values, figure(result))
+	}
+	return quantile(values, 0.5)
+}
+
+func quantile[T cmp.Ordered](values []T, share float64) (value T) {
+	if slices.Sort(values); len(values) > 0 {
+		value = values[min(int(share*float64(len(values))), len(values)-1)]
+	}
+	return value
+}
