@@ -1,0 +1,9 @@
+// Netlab measures the arena: hit accuracy, system timings, bandwidth and load. It also inspects maps and demos.
+package main
+
+import (
+	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/game/lab"
+)
+
+func main() { lab.Main(arena.New()) }

@@ -1,0 +1,69 @@
+package lab
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/game"
+)
+
+type orderReport struct {
+	Server  []string       `json:"server"`
+	Command []string       `json:"command"`
+	Client  []string       `json:"client"`
+	Systems []placedSystem `json:"systems"`
+}
+
+type placedSystem struct {
+	Schedule string `json:"schedule"`
+	Name     string `json:"name"`
+	Why      string `json:"why"`
+	Shifts   bool   `json:"shifts"`
+}
+
+func orderCommand[I any](g *game.Game[I]) *cobra.Command {
+	var out output
+	command := &cobra.Command{
+		Use:     "order",
+		Short:   "List each schedule's systems in the order in which they run, and why",
+		Example: "  netlab order\n  netlab order --json",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			var r orderReport
+			if err := errors.Join(list(&r, g.Server, &r.Server), list(&r, g.Command, &r.Command), list(&r, g.Client, &r.Client)); err != nil {
+				return err
+			}
+			return out.print(command, &r)
+		},
+	}
+	out.flags(command)
+	return command
+}
+
+func list[C any](r *orderReport, schedule *ecs.Schedule[C], names *[]string) error {
+	order, err := schedule.Order()
+	*names = []string{}
+	for _, placed := range order {
+		*names, r.Systems = append(*names, placed.Name), append(r.Systems, placedSystem{schedule.Name(), placed.Name, placed.Why, placed.Shifts})
+	}
+	return err
+}
+
+func (r *orderReport) text(out io.Writer) {
+	t := table{layout: "lll"}
+	for _, schedule := range [][2]string{{"server", "once a tick"}, {"command", "for each command, inside RunCommands and PredictReplay"}, {"client", "once a frame"}} {
+		t.add("%s\t\t%s", schedule[0], schedule[1])
+		for _, system := range r.Systems {
+			if mark := map[bool]string{true: "shifts"}[system.Shifts]; system.Schedule == schedule[0] {
+				t.add("  %s\t%s\t%s", system.Name, mark, system.Why)
+			}
+		}
+		t.add("")
+	}
+	t.write(out)
+	fmt.Fprintln(out, "A system that shifts moves entities into the past while it runs.")
+}

@@ -1,0 +1,166 @@
+package accuracy
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/netsync/command"
+	"github.com/hindsight/hindsight/internal/netsync/schema"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
+)
+
+const (
+	// Within this range, a step of the probe's aim is under 0.013 units.
+	aimRangeUnits = 2048
+	rayUnits      = 2 * aimRangeUnits
+	// A shot passes between these distances from the edge, before its aim is quantised.
+	leastMarginUnits, mostMarginUnits = 0.01, 0.085
+	edgeToleranceUnits                = 0.002
+	// A shooter looks at this many targets for each click.
+	aimTries = 4
+)
+
+// click is a shot as its shooter saw it. Nothing in it comes from the server.
+type click struct {
+	shooter *player
+	serial  uint32
+	command int64 // zero until it is in one
+	stamp   command.Stamp
+	ray     physics.Ray
+	target  components.ID
+	// hit and zone are the client's verdict, and wallFraction is how much of the ray the level and movers leave.
+	hit          components.ID
+	zone         components.ZoneName
+	wallFraction float64
+	drawn        map[components.ID]components.Pose
+	state        []int32 // the target's
+	riding       bool
+
+	self      components.ID
+	life      uint8
+	predicted [2]footing
+	// corrected is set while the client is still showing the effects of a correction.
+	corrected bool
+}
+
+// click aims at the edge of a target, inside and outside by turns, and presses the button.
+func (p *player) click(self game.Entity) {
+	c, l := p.client, p.lab
+	eye := p.eye(self)
+	var targets []game.Entity
+	for e, drawn := range game.Each[components.Drawn](p.world) {
+		if drawn.Visible && c.ID(e) != 0 && c.Pilot.SeatOf(c.ID(e)) == nil && l.isTarget(p.world, &c.World, e) && drawn.Origin.Dist(eye) < aimRangeUnits {
+			targets = append(targets, e)
+		}
+	}
+	for range min(aimTries, len(targets)) {
+		at := p.rand.IntN(len(targets))
+		if aim, found := p.edge(eye, targets[at], l.fired%2 == 0); found {
+			l.fired++
+			p.input.Aim, p.input.Shot, p.input.Fire = aim, l.fired, netsync.Hold(true)
+			made := p.witness(self, targets[at], rayOf(eye, aim))
+			l.pending[made.serial], p.clicks = made, append(p.clicks, made)
+			return
+		}
+		targets = slices.Delete(targets, at, at+1)
+	}
+}
+
+func rayOf(eye physics.Vec3, aim physics.Angles) physics.Ray {
+	return physics.Ray{From: eye, Dir: aim.Forward(), Length: rayUnits}
+}
+
+// edge finds a random point of a target's outline that is in plain view, by bisection between a ray that hits and
+// one that misses, and returns an aim just to one side of it.
+func (p *player) edge(eye physics.Vec3, target game.Entity, inside bool) (physics.Angles, bool) {
+	pose, _ := p.world.Pose(target)
+	bounds := pose.Shape.Bounds(pose.Origin, pose.Angles)
+	size := bounds.Max.Dist(bounds.Min)
+	centre := bounds.Center().Lerp(bounds.Min.Lerp(bounds.Max, p.rand.Float64()), 0.3)
+	facing := physics.AnglesOf(centre.Sub(eye))
+	facing.Roll = p.rand.Range(0, 360)
+	forward, sideways, _ := facing.Axes()
+	// Offsets are measured behind the target, so that at the target itself they are no larger.
+	behind := forward.Scale(centre.Dist(eye) + size)
+	aimAt := func(offset float64) physics.Angles { return physics.AnglesOf(behind.AddScaled(sideways, offset)) }
+	onlyTarget := func(e game.Entity) bool { return e == target }
+	meets := func(aim physics.Angles) bool {
+		_, met := p.world.Cast(game.Cast{Ray: rayOf(eye, aim), Layers: physics.LayerTarget, Filter: onlyTarget})
+		return met
+	}
+	in, out := 0.0, 4*size
+	if !meets(aimAt(in)) || meets(aimAt(out)) {
+		return physics.Angles{}, false
+	}
+	for out-in > edgeToleranceUnits {
+		if middle := (in + out) / 2; meets(aimAt(middle)) {
+			in = middle
+		} else {
+			out = middle
+		}
+	}
+	margin := p.rand.Range(leastMarginUnits, mostMarginUnits)
+	hitting, missing := quantised(aimAt(in-margin)), quantised(aimAt(out+margin))
+	if first, _ := p.world.Cast(game.Cast{Ray: rayOf(eye, hitting)}); first.Entity != target || meets(missing) {
+		return physics.Angles{}, false
+	}
+	if inside {
+		return hitting, true
+	}
+	return missing, true
+}
+
+// witness takes the client's verdict, and what is needed to explain another.
+func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
+	c := p.client
+	made := &click{
+		shooter: p, serial: p.lab.fired, stamp: c.Frame.Stamp, ray: ray, target: c.ID(target), drawn: map[components.ID]components.Pose{},
+		wallFraction: wallFraction(&c.World, ray), state: seenState(&c.World, target),
+		self: c.ID(self), predicted: p.predicted.around(c.Frame.Eye),
+	}
+	if hit, _ := p.world.Cast(game.Cast{Ray: ray}); c.Alive(hit.Entity) && !c.Mover.Has(hit.Entity) {
+		made.hit, made.zone = c.ID(hit.Entity), hit.Zone
+	}
+	for e, drawn := range game.Each[components.Drawn](p.world) {
+		if drawn.Visible && c.Hitbox.Has(e) {
+			made.drawn[c.ID(e)] = drawn.Pose
+		}
+	}
+	published, _ := game.Seen[components.Published](p.world, target)
+	own, _ := p.world.Pose(self)
+	made.riding, made.life = published.Parent != 0, own.Life
+	correction := c.Correction.Get(self)
+	made.corrected = correction != nil && correction.Left > 0 ||
+		p.correctedAt != 0 && c.Span(c.Now-p.correctedAt) <= 2*netsync.OneTick
+	p.lab.viewDelaySeconds += c.Sync.DelayTicks() / float64(c.TickRate)
+	return made
+}
+
+func wallFraction(w *sim.World, ray physics.Ray) float64 {
+	return w.TraceFixtures(physics.Sweep{From: ray.From, To: ray.End(), Layers: physics.LayerSolid}).Fraction
+}
+
+// seenState returns the fields of an entity that everyone is sent, as the caller sees them, but for its pose.
+func seenState(w *sim.World, e game.Entity) (state []int32) {
+	for mask := w.Def.Schema.Visible(schema.Stranger) &^ (1 << sim.PublishedIndex); mask != 0; mask &= mask - 1 {
+		index := bits.TrailingZeros64(mask)
+		t := w.Def.Schema.Types[index]
+		value := unsafe.Pointer(unsafe.SliceData(make([]uint64, t.Bytes/8+1)))
+		if w.Seen(e, index, value) {
+			words := make([]int32, len(t.Words))
+			_ = t.Capture(value, words) // it came from words
+			state = append(state, int32(index))
+			for _, field := range t.Fields {
+				if field.Audience.Has(schema.Stranger) {
+					state = append(state, words[field.First:field.First+field.Count]...)
+				}
+			}
+		}
+	}
+	return state
+}

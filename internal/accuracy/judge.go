@@ -1,0 +1,261 @@
+package accuracy
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
+)
+
+const maxEvidence = 5
+
+// tally is what the report's means are made from.
+type tally struct {
+	sightings, frozen               int64
+	viewDelaySeconds, rewindSeconds float64
+	errorUnits                      float64
+	ran, compared                   int64
+	lateMillis                      []float64
+}
+
+// finding is how the server's rewind differed from a click's picture.
+type finding struct {
+	clamped, otherLife     bool
+	mispredicted           bool
+	eyeUnits, poseUnits    float64
+	hitGone, obstacleMoved bool
+	otherState             bool
+}
+
+// shoot is the lab's per-command system, written as a game would write it. It knows only the command.
+func (l *lab) shoot(running rewinder, p *player, input probe) {
+	s, listener := l.state, l.state.OnShot
+	s.OnShot = func(shot *sim.Shot) { l.judge(p, input.Shot, shot) }
+	ray := rayOf(running.Eye(), input.Aim)
+	running.Rewind(func() { l.server.Cast(game.Cast{Ray: ray}) })
+	s.OnShot = listener
+}
+
+// judge compares the two verdicts, while the world is still rewound.
+func (l *lab) judge(p *player, serial uint32, shot *sim.Shot) {
+	made, r := l.pending[serial], &l.report
+	if made == nil || made.shooter != p {
+		return // the press came without the aim of its picture, and judgeDropped finds no cause for that
+	}
+	found := l.examine(made, shot)
+	l.ran++
+	l.rewindSeconds += (netsync.AtTick(shot.Tick) - shot.Rewound).Seconds(l.state.TickRate)
+	if found.clamped {
+		r.ClampedShots++
+	} else {
+		l.compared, l.errorUnits, r.MaxErrorUnits = l.compared+1, l.errorUnits+found.poseUnits, max(r.MaxErrorUnits, found.poseUnits)
+		if found.otherState {
+			r.StateMismatches++
+		}
+		if !found.mispredicted && !found.otherLife {
+			r.MaxEyeErrorUnits = max(r.MaxEyeErrorUnits, found.eyeUnits)
+		}
+	}
+	l.noteTarget(made)
+	if shot.Hit != 0 {
+		l.noteCover(shot)
+	}
+	cause := l.cause(found)
+	strayEye := found.eyeUnits > 0 && !found.mispredicted && !found.otherLife
+	odd := !found.clamped && (found.poseUnits > 0 || found.otherState || strayEye) || cause == &r.Causes.Unexplained && shot.Hit != made.hit
+	if odd && l.state.Mode == netsync.Exact {
+		l.testify("%s: hit %d on screen and %d on the server, aiming at %d: %+v", made, made.hit, shot.Hit, made.target, found)
+	}
+	l.settle(made, shot.Hit, cause)
+}
+
+func (c *click) String() string {
+	return fmt.Sprintf("shot %d, in command %d of player %d", c.serial, c.command, c.shooter.client.Pilot.ID)
+}
+
+func (l *lab) testify(format string, values ...any) {
+	if len(l.report.Evidence) < maxEvidence {
+		l.report.Evidence = append(l.report.Evidence, fmt.Sprintf(format, values...))
+	}
+}
+
+func (l *lab) examine(made *click, shot *sim.Shot) finding {
+	s := l.state
+	own, _ := s.Present(s.Self)
+	found := finding{
+		clamped:   shot.Clamped || s.EyeWithinLimit(made.stamp.Eye, shot.Command) != made.stamp.Eye,
+		otherLife: s.ID(s.Self) != made.self || own.Life != made.life, eyeUnits: shot.Ray.From.Dist(made.ray.From),
+		mispredicted:  made.corrected || made.predicted != made.shooter.actual.around(made.stamp.Eye),
+		obstacleMoved: wallFraction(&s.World, made.ray) != made.wallFraction && (shot.Blocker != 0 || made.hit == 0),
+	}
+	for _, id := range [...]components.ID{made.target, made.hit, shot.Hit} {
+		if id == 0 {
+			continue
+		}
+		drawn, wasDrawn := made.drawn[id]
+		e, alive := s.Entity(id)
+		if present, _ := s.Present(e); !alive || wasDrawn && present.Life != drawn.Life {
+			found.hitGone = found.hitGone || id == made.hit
+			continue
+		}
+		switch tested, wasTested := s.Pose(e); {
+		case !s.Shiftable.Has(e):
+			found.obstacleMoved = found.obstacleMoved || wasDrawn != wasTested || apart(drawn, tested) > 0
+		case wasDrawn != wasTested:
+			found.otherState = true
+		case wasDrawn:
+			found.poseUnits = max(found.poseUnits, apart(drawn, tested))
+			found.otherState = found.otherState || id == made.target && !slices.Equal(made.state, seenState(&s.World, e))
+		}
+	}
+	if found.eyeUnits == 0 && shot.Hit == made.hit && shot.Zone != made.zone {
+		found.otherState = true
+	}
+	return found
+}
+
+// apart returns how far the hitboxes of two poses differ, and exactly 0 if they do not. A turn counts as the arc that
+// it would move the shape's farthest point along.
+func apart(a, b components.Pose) float64 {
+	turn := func(a, b float64) float64 { return math.Abs(math.Remainder(a-b, 360)) * math.Pi / 180 }
+	radians := max(turn(a.Angles.Pitch, b.Angles.Pitch), turn(a.Angles.Yaw, b.Angles.Yaw), turn(a.Angles.Roll, b.Angles.Roll))
+	if a.Shape.Kind != b.Shape.Kind {
+		return a.Origin.Dist(b.Origin) + max(a.Shape.Reach(), b.Shape.Reach())
+	}
+	shape := max(a.Shape.A.Dist(b.Shape.A), a.Shape.B.Dist(b.Shape.B)) + math.Abs(a.Shape.Radius-b.Shape.Radius)
+	return max(a.Origin.Dist(b.Origin)+shape, radians*a.Shape.Reach())
+}
+
+// cause returns the count that a disagreement would go to.
+func (l *lab) cause(found finding) *int64 {
+	switch causes := &l.report.Causes; {
+	case found.clamped:
+		return &causes.Clamped
+	case found.hitGone:
+		return &causes.TargetGone
+	case found.eyeUnits > 0 && found.otherLife:
+		return &causes.ShooterDead
+	case found.eyeUnits > 0 && found.mispredicted:
+		return &causes.ShooterMispredicted
+	case found.eyeUnits > 0:
+		return &causes.Unexplained
+	case (found.poseUnits > 0 || found.otherState) && l.state.Mode != netsync.Exact:
+		return &causes.InexactRewind
+	case found.obstacleMoved && found.poseUnits == 0:
+		return &causes.Mover
+	default:
+		return &causes.Unexplained
+	}
+}
+
+// judgeDropped settles the clicks whose command the server has passed without a shot.
+func (l *lab) judgeDropped() {
+	for _, p := range l.players {
+		known := l.state.PlayerByID(p.client.Pilot.ID)
+		for known != nil && len(p.clicks) > 0 && p.clicks[0].command != 0 && p.clicks[0].command <= known.Inbox.Last.Number {
+			made, cause := p.clicks[0], &l.report.Causes.CommandLost
+			if p.ran[made.command%int64(len(p.ran))] == made.command {
+				cause = &l.report.Causes.Unexplained
+				l.testify("%s: the command ran, but not with the click", made)
+			} else if known.SeatOf(made.self) == nil {
+				cause = &l.report.Causes.ShooterDead
+			}
+			l.report.LostShots++
+			l.settle(made, 0, cause)
+		}
+	}
+}
+
+func (l *lab) settle(made *click, serverHit components.ID, cause *int64) {
+	delete(l.pending, made.serial)
+	made.shooter.clicks = slices.DeleteFunc(made.shooter.clicks, func(c *click) bool { return c == made })
+	r := &l.report
+	seen, wrong := &r.SeenHits, &r.FalseMisses
+	if made.hit == 0 {
+		seen, wrong = &r.SeenMisses, &r.FalseHits
+	}
+	r.Shots++
+	*seen++
+	if serverHit != made.hit {
+		*wrong++
+		*cause++
+	}
+}
+
+func (l *lab) noteTarget(made *click) {
+	s, drawn, counts := l.state, made.drawn[made.target], &l.report.Targets
+	e, alive := s.Entity(made.target)
+	present, _ := s.Present(e)
+	walker := alive && s.Walker.Has(e)
+	count := func(count *int64, happened bool) {
+		if happened {
+			*count++
+		}
+	}
+	count(&counts.Moving, !drawn.Velocity.IsZero())
+	count(&counts.Airborne, walker && drawn.Velocity.Z != 0 && !made.riding)
+	count(&counts.Crouched, walker && drawn.Shape.B.Z < s.Def.Move.Standing.Max.Z)
+	count(&counts.Teleporting, alive && present.Teleports != drawn.Teleports)
+	count(&counts.Riding, made.riding)
+}
+
+// noteCover finds for how long the level has hidden a target that has just been hit.
+func (l *lab) noteCover(shot *sim.Shot) {
+	s := l.state
+	e, _ := s.Entity(shot.Hit)
+	history, hiddenTicks := s.History.Get(e), int64(0)
+	for tick := shot.Tick - 1; history != nil && tick > shot.Rewound.Tick(); tick-- {
+		pose, shape := history.At(tick)
+		if pose == nil || pose.Parent != 0 || pose.Teleports != shot.Tested.Teleports || s.Trajectory.Has(e) {
+			return // it did not run there
+		}
+		if l.exposed(shot.Ray.From, shape.Bounds(pose.Origin, pose.Angles)) {
+			break
+		}
+		hiddenTicks++
+	}
+	if hiddenTicks > 0 {
+		l.lateMillis = append(l.lateMillis, 1000*float64(hiddenTicks)/float64(s.TickRate))
+	}
+}
+
+// exposed tests the middle and the corners of a box.
+func (l *lab) exposed(eye physics.Vec3, box physics.Box) bool {
+	if l.inSight(eye, box.Center()) {
+		return true
+	}
+	ends := [2]physics.Vec3{box.Min, box.Max}
+	for corner := range 8 {
+		if l.inSight(eye, physics.Vec3{X: ends[corner&1].X, Y: ends[corner>>1&1].Y, Z: ends[corner>>2].Z}) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *lab) inSight(from, to physics.Vec3) bool {
+	return l.state.Level.Trace(physics.Sweep{From: from, To: to, Layers: physics.LayerSolid}).Fraction == 1
+}
+
+func (l *lab) summarise() {
+	r := &l.report
+	r.ViewDelayMillis = 1000 * l.viewDelaySeconds / float64(max(l.fired, 1))
+	r.RewindMillis = 1000 * l.rewindSeconds / float64(max(l.ran, 1))
+	r.MeanErrorUnits = l.errorUnits / float64(max(l.compared, 1))
+	r.FrozenFrameShare = float64(l.frozen) / float64(max(l.sightings, 1))
+	var sent sim.Counts
+	for _, p := range l.players {
+		if known := l.state.PlayerByID(p.client.Pilot.ID); known != nil && p.shoots {
+			sent.Add(known.Total())
+		}
+	}
+	r.DeferredShare = float64(sent.DeferredEntries) / float64(max(sent.Entries+sent.DeferredEntries, 1))
+	if slices.Sort(l.lateMillis); len(l.lateMillis) > 0 {
+		r.Cover = Cover{int64(len(l.lateMillis)), l.lateMillis[len(l.lateMillis)/2], slices.Max(l.lateMillis)}
+	}
+}

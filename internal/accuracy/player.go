@@ -1,0 +1,161 @@
+package accuracy
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/netsync/command"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// clickPeriod is the mean time between one shooter's clicks, where frames and ticks allow it.
+const clickPeriod = 50 * time.Millisecond
+
+// player is the hand on one client's controls.
+type player struct {
+	lab    *lab
+	world  *game.World
+	client *sim.Client
+	eye    func(game.Entity) physics.Vec3
+	shoots bool
+	rand   physics.Rand
+	input  probe
+	legs
+
+	// clicks have been made and not yet judged, oldest first.
+	clicks      []*click
+	nextClickAt time.Duration
+	scanned     int64 // the newest command that has been searched for clicks
+	predicted   footings
+	counted     sim.ClientStats
+	correctedAt time.Duration
+	// The lab has moved the player, who holds fire until it has heard of that and restAt has passed.
+	placedTick int64
+	restAt     time.Duration
+
+	// The server's part: its record of the shooter, and a ring of the commands that arrived in time.
+	actual footings
+	ran    [command.Window]int64
+}
+
+func (p *player) attach(world *game.World, eye func(game.Entity) physics.Vec3) {
+	p.world, p.client, p.eye = world, sim.Of(world.Arche()).Client, eye
+	probeClient(p.client)
+	hook(&p.client.World, func(_ probe, systems func()) {
+		systems()
+		p.predicted.note(&p.client.World)
+	})
+}
+
+// frame decides the probe in the picture that has just been drawn.
+func (p *player) frame() {
+	c, self := p.client, p.client.Pilot.First()
+	if c.KnownTick <= p.placedTick {
+		p.restAt = c.Now + 2*c.SmoothTime
+	}
+	ready := p.shoots && p.lab.open && c.Now >= p.restAt
+	p.count(ready)
+	p.findClicks()
+	if p.input.Steers = p.lab.walks(&c.World, self); p.input.Steers {
+		p.walk(self)
+	}
+	// The aim moves on at once, so a click that is not latched to its own picture goes astray.
+	p.input.Aim.Yaw += p.turnRate * c.Elapsed.Seconds()
+	released := !p.input.Fire.Down()
+	p.input.Fire, p.input.Shot = netsync.Hold(false), 0
+	if ready && released && c.Now >= p.nextClickAt && c.Alive(self) && int(p.lab.fired) < p.lab.Shots {
+		period := max(clickPeriod, 2*time.Second/time.Duration(c.TickRate))
+		p.nextClickAt = c.Now + time.Duration(p.rand.Range(0.6, 1.4)*float64(period))
+		p.click(self)
+	}
+	p.input.hold(c)
+}
+
+func (p *player) count(measuring bool) {
+	now, was, r := p.client.Stats, &p.counted, &p.lab.report
+	if now.Mispredictions > was.Mispredictions {
+		p.correctedAt = p.client.Now
+	}
+	if measuring {
+		r.Commands += now.Commands - was.Commands
+		r.MovesRun += now.MovesRun - was.MovesRun
+		r.Mispredictions += now.Mispredictions - was.Mispredictions
+		p.lab.sightings += now.Sightings - was.Sightings
+		p.lab.frozen += now.FrozenSightings - was.FrozenSightings
+	}
+	p.counted = now
+}
+
+// findClicks notes which command each click left in.
+func (p *player) findClicks() {
+	c := p.client
+	for number := max(p.scanned, c.Outbox.Newest()-command.MaxPerPacket) + 1; number <= c.Outbox.Newest(); number++ {
+		sent := c.Outbox.Find(number)
+		if sent == nil || !probeOf(&c.World, sent).Fire.Pressed() {
+			continue
+		}
+		for _, made := range p.clicks {
+			if made.command == 0 {
+				made.command = number
+				break
+			}
+		}
+	}
+	p.scanned = c.Outbox.Newest()
+}
+
+const (
+	// A walker stays this near to where it was put, and this far from others, whom it would bump into.
+	roamUnits, rideUnits = 140, 12
+	personalUnits        = 110
+	// It looks this far ahead for a drop of this much.
+	lookAheadUnits, dropUnits = 56, 80
+)
+
+// legs strafe, jump and crouch at random.
+type legs struct {
+	home      physics.Vec3
+	teleports uint8
+	hasHome   bool
+	heading   physics.Vec3
+	turnRate  float64 // degrees a second
+	changeAt  time.Duration
+}
+
+func (p *player) walk(self game.Entity) {
+	c := p.client
+	at := *c.Transform.Get(self)
+	if !p.hasHome || at.Teleports != p.teleports {
+		p.home, p.teleports, p.hasHome = at.Origin, at.Teleports, true
+	}
+	_, riding := c.MoverEntity(c.Walker.Get(self).Ground)
+	if c.Now >= p.changeAt {
+		p.changeAt = c.Now + time.Duration(p.rand.Range(0.1, 0.6)*float64(time.Second))
+		p.heading, p.turnRate = physics.Angles{Yaw: p.rand.Range(0, 360)}.Forward(), p.rand.Range(-400, 400)
+		if p.input.Up = [...]int8{0, 0, 1, -1}[p.rand.IntN(4)]; !p.shoots {
+			p.input.Aim.Pitch = p.rand.Range(-60, 60)
+		}
+	}
+	wish, roam := p.heading, float64(roamUnits)
+	if riding {
+		wish, roam = wish.Scale(0.3), rideUnits
+	}
+	homeward := flat(p.home.Sub(at.Origin))
+	if homeward.Len() > roam {
+		p.heading = homeward.Normalize()
+	}
+	for other := range p.world.Overlap(at.Origin, personalUnits, physics.LayerBody) {
+		if pose, _ := p.world.Pose(other); !riding && c.Controlled.Has(other) {
+			wish = flat(at.Origin.Sub(pose.Origin)).Normalize()
+		}
+	}
+	ahead := at.Origin.AddScaled(wish, lookAheadUnits)
+	if !riding && c.TraceFixtures(physics.Sweep{From: ahead, To: ahead.Sub(physics.Vec3{Z: dropUnits}), Layers: c.Def.Move.Layers}).Fraction == 1 {
+		wish = homeward.Normalize()
+	}
+	p.input.Wish = physics.Vec2{X: wish.X, Y: wish.Y}
+}
+
+func flat(v physics.Vec3) physics.Vec3 { return physics.Vec3{X: v.X, Y: v.Y} }

@@ -1,0 +1,131 @@
+package accuracy
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/netsync/command"
+	"github.com/hindsight/hindsight/internal/netsync/schema"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// probe is the lab's own input. It rides behind the game's in every command, through the same sampler, packets and
+// checks, so a game needs no aim or button of its own and never sees the lab's.
+type probe struct {
+	Aim  physics.Angles `net:"aim,bits=20"`
+	Shot uint32         `net:"aim"` // names the click that was aimed in this picture
+	Fire netsync.Button
+	// Steers makes a walker follow Wish, a direction in the world, and Up, in place of the game's input.
+	Steers bool         `net:"aim"`
+	Wish   physics.Vec2 `net:"range=-1:1,bits=6"`
+	Up     int8         `net:"range=-1:1"`
+}
+
+var probeType = func() *schema.Type {
+	t, err := schema.Compile(reflect.TypeFor[probe]())
+	if err != nil {
+		panic(err)
+	}
+	return t
+}()
+
+// probed returns a world's command format with the probe after the game's input.
+func probed(w *sim.World) command.Format {
+	format := w.CommandFormat()
+	input := *format.Input
+	input.Words, input.Fields = slices.Concat(input.Words, probeType.Words), slices.Clone(input.Fields)
+	for _, field := range probeType.Fields {
+		field.First += len(format.Input.Words)
+		input.Fields = append(input.Fields, field)
+	}
+	format.Input = &input
+	return format
+}
+
+// probeClient must come before the client's first frame.
+func probeClient(c *sim.Client) {
+	format := probed(&c.World)
+	c.Outbox, c.Sampler = command.NewOutbox(format), command.NewSampler(format.Input)
+	c.Input, c.Neutral.Input = make([]int32, len(format.Input.Words)), make([]int32, len(format.Input.Words))
+}
+
+// hold is what the next frame samples, and the aim that the host's Present, which follows, shows with its stamp.
+func (p *probe) hold(c *sim.Client) {
+	_ = probeType.Capture(unsafe.Pointer(p), c.Input[len(c.Def.Input.Words):]) // clamping is all that is wanted
+	c.Sampler.Present(command.Stamp{}, c.Input)
+}
+
+// probeOf is zero for the command of a server's bot.
+func probeOf(w *sim.World, c *command.Command) (p probe) {
+	if words := c.Input[len(w.Def.Input.Words):]; len(words) > 0 {
+		probeType.Apply(unsafe.Pointer(&p), words)
+	}
+	return p
+}
+
+// quantised returns an aim as the server will read it.
+func quantised(aim physics.Angles) physics.Angles {
+	p := probe{Aim: aim}
+	_ = probeType.Snap(unsafe.Pointer(&p)) // angles wrap, so none is out of range
+	return p.Aim
+}
+
+// hook makes a world obey the probe. around runs in place of the game's systems, which it must call, for the first
+// entity of each player.
+func hook(w *sim.World, around func(p probe, systems func())) {
+	var running probe
+	systems := w.RunSystems
+	w.RunSystems = func() {
+		if running = probeOf(w, w.Run.Command); w.Self == w.Run.Pilot.First() && !w.Run.Instant {
+			around(running, systems)
+		} else {
+			systems()
+		}
+	}
+	w.Steer = func(input physics.MoveInput) physics.MoveInput {
+		if !running.Steers {
+			return input
+		}
+		wish := physics.Vec3{X: running.Wish.X, Y: running.Wish.Y}.RotateZ(-running.Aim.Yaw)
+		return physics.MoveInput{Forward: wish.X, Right: -wish.Y, Up: float64(running.Up), Aim: running.Aim}
+	}
+}
+
+// footing is what a shooter's eye follows from, after one command.
+type footing struct {
+	number      int64
+	origin, eye physics.Vec3
+	teleports   uint8
+	attached    components.Attached
+}
+
+// footings is one side's record of a shooter, kept apart from the engine's own. Where the two sides' differ, the
+// shooter was mispredicted.
+type footings [64]footing
+
+func (f *footings) at(number int64) *footing { return &f[number%int64(len(f))] }
+
+func (f *footings) note(w *sim.World) {
+	if !w.Alive(w.Self) {
+		return
+	}
+	now := footing{number: w.Tick}
+	if t := w.Transform.Get(w.Self); t != nil {
+		now.origin, now.teleports = t.Origin, t.Teleports
+	}
+	if eye := w.Eye.Get(w.Self); eye != nil {
+		now.eye = eye.Offset
+	}
+	if attached := w.Attached.Get(w.Self); attached != nil {
+		now.attached = *attached
+	}
+	*f.at(w.Tick) = now
+}
+
+func (f *footings) around(eye netsync.Time) [2]footing {
+	return [2]footing{*f.at(eye.Tick()), *f.at(eye.Tick() + 1)}
+}

@@ -1,0 +1,209 @@
+// Package accuracy measures whether what a player sees is what it hits, in any game.
+//
+// Shooters aim from their drawn picture alone, a hair inside or outside a target's edge, and click. The client's
+// verdict is taken from that picture and the server's from its rewind, and only then are the two compared.
+package accuracy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/netsync/command"
+	"github.com/hindsight/hindsight/internal/rig"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Config describes one run. Every zero field has a default.
+type Config struct {
+	// Shots is 2,000 by default.
+	Shots int
+	// Link and FrameRate are the shooters'.
+	Link      transport.Link
+	FrameRate float64
+	// Players is 8 by default. Half of them shoot; the rest are only shot at, on bad links of their own.
+	Players int
+	// BudgetBytes, if not zero, limits each snapshot.
+	BudgetBytes int
+	// Fight leaves every player to the game's bot. Otherwise the lab moves walkers itself, and they do nothing else.
+	Fight bool
+	// Target, if set, picks what to shoot at among the shiftable entities. It is asked on clients and on the server.
+	Target func(*game.World, game.Entity) bool
+	Seed   uint64
+	// Progress, if set, is told the number of shots so far.
+	Progress func(shots int64)
+}
+
+const (
+	// warmUp lets clocks and view delays settle.
+	warmUp = 3 * time.Second
+	// patience is how long a run goes on without a shot.
+	patience        = time.Minute
+	step            = 100 * time.Millisecond
+	targetFrameRate = 60
+)
+
+// targetLinks are bad in different ways. Late and bursty commands are what set off skip correction.
+var targetLinks = []transport.Link{
+	transport.Symmetric(120*time.Millisecond, 30*time.Millisecond, 0.10, 3, 0),
+	transport.Symmetric(60*time.Millisecond, 10*time.Millisecond, 0.20, 5, 0),
+	transport.Symmetric(250*time.Millisecond, 40*time.Millisecond, 0.05, 2, 0),
+	transport.Symmetric(30*time.Millisecond, 15*time.Millisecond, 0.15, 8, 0),
+}
+
+var errNoTarget = errors.New("no shooter had anything to aim at for a minute: players must control an entity, " +
+	"and see another that is shiftable (see MakeShiftable and SpawnWalker)")
+
+// lab is one run. Both sides share it, on one goroutine, but neither's verdict reads the other's part.
+type lab struct {
+	Config
+	server  *game.Server
+	state   *sim.Server
+	now     func() time.Duration
+	rand    physics.Rand
+	players []*player
+	open    bool // shooting has begun
+	fired   uint32
+	pending map[uint32]*click
+	report  Report
+	tally
+	director
+}
+
+// Run adds players to a host's match, and plays until enough shots are judged.
+func Run[I any](ctx context.Context, g *game.Game[I], host rig.Host[I], config Config) (Report, error) {
+	config.Shots, config.Players, config.FrameRate = cmp.Or(config.Shots, 2000), cmp.Or(config.Players, 8), cmp.Or(config.FrameRate, 144)
+	if config.Fight && g.NewBot == nil {
+		return Report{}, rig.ErrNoBot
+	}
+	l := &lab{
+		Config: config, server: host.Server(), state: sim.Of(host.Server().Arche()).Server, now: host.Now,
+		rand: physics.NewRand(config.Seed, 0), pending: map[uint32]*click{},
+	}
+	l.probeServer(&game.Command[I]{World: l.server.World})
+	clients, err := join(l, g, host)
+	if err == nil {
+		err = rig.Await(ctx, host.Run, clients)
+	}
+	if err != nil {
+		return Report{}, err
+	}
+	host.Run(warmUp)
+	l.open = true
+	start, lastShotAt := host.Now(), host.Now()
+	for l.report.Shots < int64(l.Shots) {
+		before := l.report.Shots
+		if host.Run(step); l.report.Shots > before {
+			lastShotAt = host.Now()
+		}
+		if err := ctx.Err(); err != nil {
+			return Report{}, err
+		}
+		if gone := slices.IndexFunc(clients, func(c *game.Client[I]) bool { return c.Err() != nil }); gone >= 0 {
+			return Report{}, fmt.Errorf("a client lost its connection: %w", clients[gone].Err())
+		}
+		if host.Now()-lastShotAt > patience {
+			return Report{}, errNoTarget
+		}
+		if l.Progress != nil {
+			l.Progress(l.report.Shots)
+		}
+	}
+	l.report.Seconds = (host.Now() - start).Seconds()
+	l.summarise()
+	return l.report, nil
+}
+
+func join[I any](l *lab, g *game.Game[I], host rig.Host[I]) (clients []*game.Client[I], err error) {
+	for i := range l.Players {
+		p := &player{lab: l, shoots: i%2 == 0, rand: physics.NewRand(l.Seed, uint64(i+1))}
+		seat := rig.Seat[I]{Name: fmt.Sprint("Shooter ", i/2+1), Link: l.Link, FrameRate: l.FrameRate}
+		if !p.shoots {
+			seat = rig.Seat[I]{Name: fmt.Sprint("Target ", i/2+1), Link: targetLinks[i/2%len(targetLinks)], FrameRate: targetFrameRate}
+			seat.Link.Seed = l.Link.Seed
+		}
+		bot := func(*game.Client[I]) (idle I) { return idle }
+		if g.NewBot != nil {
+			bot = rig.Bot(g)
+		}
+		seat.Script = func(c *game.Client[I]) (input I) {
+			if p.frame(); !p.input.Steers {
+				input = bot(c)
+			}
+			return input
+		}
+		c, err := host.Join(seat)
+		if err != nil {
+			return nil, err
+		}
+		p.attach(c.World, c.Eye)
+		clients, l.players = append(clients, c), append(l.players, p)
+	}
+	return clients, nil
+}
+
+// rewinder is the part of a game.Command that a shot needs.
+type rewinder interface {
+	Eye() physics.Vec3
+	Rewind(func())
+}
+
+func (l *lab) probeServer(running rewinder) {
+	s := l.state
+	format, onJoin := probed(&s.World), s.OnJoin
+	s.OnJoin = func(p *sim.Player) {
+		if p.Conn != nil {
+			if p.Inbox = command.NewInbox(format, s.Tick()); l.BudgetBytes > 0 {
+				p.Conn = rationed{p.Conn, l.BudgetBytes}
+			}
+		}
+		if onJoin != nil {
+			onJoin(p)
+		}
+	}
+	hook(&s.World, func(input probe, systems func()) {
+		at := slices.IndexFunc(l.players, func(p *player) bool { return p.client.Pilot.ID == s.Run.Pilot.ID })
+		if at < 0 {
+			systems()
+			return
+		}
+		p := l.players[at]
+		if input.Fire.Pressed() {
+			l.shoot(running, p, input)
+		}
+		if !s.Run.Neutral {
+			p.ran[s.World.Tick%int64(len(p.ran))] = s.World.Tick
+		}
+		systems()
+		p.actual.note(&s.World)
+	})
+	s.AfterFrame = func() {
+		l.judgeDropped()
+		l.direct()
+	}
+}
+
+// rationed is a connection with less room than its link has.
+type rationed struct {
+	transport.Conn
+	bytes int
+}
+
+func (r rationed) Budget(sendsPerSecond int) int { return min(r.Conn.Budget(sendsPerSecond), r.bytes) }
+
+// isTarget works on either side.
+func (l *lab) isTarget(world *game.World, w *sim.World, e game.Entity) bool {
+	return w.Shiftable.Has(e) && w.Hitbox.Has(e) && !w.Mover.Has(e) && (l.Target == nil || l.Target(world, e))
+}
+
+// walks reports whether the lab moves an entity itself. One that nothing can hit is left to the game's bot, which
+// knows how to get back into play.
+func (l *lab) walks(w *sim.World, e game.Entity) bool {
+	return !l.Fight && w.Alive(e) && w.Walker.Has(e) && w.Hitbox.Has(e) && w.Hitbox.Get(e).Layers != 0
+}
