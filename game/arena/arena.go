@@ -10,6 +10,7 @@ import (
 	"embed"
 	"io/fs"
 
+	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netsync"
@@ -40,8 +41,14 @@ func New() *game.Game[Input] {
 
 	r := &referee{settings: defaultSettings(), ownMaps: g.MapNames()}
 	g.Settings = r.settings.list(r.ownMaps)
-	g.OnLevel, g.OnJoin = r.startMatch, join
-	g.NewBot = newBots(&r.settings, g.Movement)
+	charts := &atlas{movement: &g.Movement}
+	g.OnLevel = r.startMatch
+	g.OnJoin = func(s *game.Server, p game.Player) {
+		if join(s, p); game.Get[components.Connection](s, p.Entity).Bot {
+			charts.graph(s.Map()) // now, rather than in the middle of a tick
+		}
+	}
+	g.NewBot = func() func(*game.Senses) Input { return (&bot{atlas: charts, settings: &r.settings}).think }
 	g.BetweenMatches = func(s *game.Server) bool { return game.Single[Match](s).Over() }
 	g.Frags = func(s *game.Server) int64 { return game.Local[ledger](s).frags }
 

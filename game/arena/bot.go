@@ -1,28 +1,148 @@
 package arena
 
 import (
+	"sync"
+
+	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/arena/internal/nav"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/physics/maps"
 )
 
-// newBots returns bots that wander and shoot at the nearest enemy in sight.
-func newBots(_ *settings, _ physics.MoveConfig) func() func(*game.Senses) Input {
-	return func() func(*game.Senses) Input {
-		var yaw, untilTurn float64
-		return func(s *game.Senses) Input {
-			if untilTurn -= s.Seconds; untilTurn <= 0 {
-				yaw, untilTurn = s.Rand.Range(-180, 180), s.Rand.Range(0.4, 1.5)
-			}
-			input, nearest := Input{Aim: physics.Angles{Yaw: yaw}}, 2000.0
-			for e, distance := range s.Overlap(s.Eye, nearest, physics.LayerTarget) {
-				pose, _ := s.Pose(e)
-				if distance < nearest && !allied(s, s.Self, e) && s.Map().Collision.Trace(physics.Sweep{From: s.Eye, To: pose.Origin, Layers: physics.LayerSolid}).Fraction == 1 {
-					nearest, input.Aim, input.Fire = distance, physics.AnglesOf(pose.Origin.Sub(s.Eye)), netsync.Hold(true)
-				}
-			}
-			input.Forward, input.Right = physics.Cos(yaw-input.Aim.Yaw), -physics.Sin(yaw-input.Aim.Yaw)
-			return input
+// atlas keeps the graph of the latest map for all of a game's bots, in whichever worlds they are.
+type atlas struct {
+	movement *physics.MoveConfig
+	mutex    sync.Mutex
+	level    *maps.Map
+	built    *nav.Graph
+}
+
+func (a *atlas) graph(level *maps.Map) *nav.Graph {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if a.level != level {
+		a.level, a.built = level, nav.Build(level, *a.movement)
+	}
+	return a.built
+}
+
+// skill is what sets one level of bot apart from another.
+type skill struct {
+	reactionSeconds float64
+	turnRate        float64 // degrees a second
+	errorDegrees    float64
+	lead            float64 // the share of a target's motion that it allows for
+	dodge           float64 // the share of a fight that it spends strafing
+}
+
+var skills = [mostSkill + 1]skill{
+	1: {reactionSeconds: 0.9, turnRate: 160, errorDegrees: 9, lead: 0, dodge: 0.2},
+	2: {reactionSeconds: 0.55, turnRate: 260, errorDegrees: 6, lead: 0.4, dodge: 0.4},
+	3: {reactionSeconds: 0.35, turnRate: 400, errorDegrees: 3.5, lead: 0.7, dodge: 0.55},
+	4: {reactionSeconds: 0.22, turnRate: 600, errorDegrees: 2.2, lead: 0.9, dodge: 0.7},
+	5: {reactionSeconds: 0.12, turnRate: 900, errorDegrees: 1.1, lead: 1, dodge: 0.8},
+}
+
+// bot is one bot's mind. It knows only its senses and counts only seconds, so it plays alike on a server and on a
+// client at any frame rate.
+type bot struct {
+	*game.Senses
+	atlas    *atlas
+	settings *settings
+	level    *maps.Map
+
+	// These are refreshed for each decision.
+	skill   *skill
+	body    nav.Body
+	vitals  *Vitals
+	arsenal *Arsenal
+
+	life      life
+	teleports uint8
+	// now is the time since the bot was made, in seconds, as are the fields that end in "At" and "Until".
+	now float64
+	aim physics.Angles
+	journey
+	fight
+}
+
+func (b *bot) think(s *game.Senses) Input {
+	b.Senses, b.now = s, b.now+s.Seconds
+	fighter := game.Get[Fighter](s, s.Self)
+	if fighter == nil || s.Map() == nil {
+		return Input{Aim: b.aim}
+	}
+	if fighter.Dead {
+		return Input{Aim: b.aim, Fire: netsync.Hold(true)}
+	}
+	b.sense()
+	b.watch()
+	steering := b.travel()
+	input := Input{Weapon: b.wanted, Jump: netsync.Hold(steering.Jump)}
+	switch target, fighting := b.Pose(b.enemy); {
+	case b.now < b.grappleUntil:
+		input.Grapple = netsync.Hold(b.turn(b.grappleAim))
+	case fighting:
+		input.Fire = netsync.Hold(b.attack(&target, fighter.Weapon))
+	default:
+		if ahead := steering.Look.Sub(b.body.Origin); !steering.Waiting && !steering.Push.IsZero() {
+			b.turn(physics.Angles{Yaw: physics.Atan2(ahead.Y, ahead.X)})
 		}
 	}
+	// A held jump does not repeat, so it is let go after a landing. Swimming needs it held.
+	if walker := game.Get[components.Walker](s, s.Self); walker.JumpHeld && !b.body.Swimming {
+		input.Jump = 0
+	}
+	push := steering.Push.RotateZ(-b.aim.Yaw)
+	// Speed follows the larger of the two inputs, not their length.
+	if larger := max(push.X, -push.X, push.Y, -push.Y); larger > 0 {
+		push = push.Scale(min(push.Len(), 1) / larger)
+	}
+	input.Aim, input.Forward, input.Right = b.aim, min(max(push.X, -1), 1), min(max(-push.Y, -1), 1)
+	return input
+}
+
+func (b *bot) sense() {
+	transform, walker := game.Get[components.Transform](b, b.Self), game.Get[components.Walker](b, b.Self)
+	b.skill, b.vitals, b.arsenal = &skills[b.settings.botSkill], game.Get[Vitals](b, b.Self), game.Get[Arsenal](b, b.Self)
+	b.body = nav.Body{
+		Origin: transform.Origin, Velocity: transform.Velocity, OnGround: walker.OnGround, OnPad: walker.OnPad, Swimming: walker.WaterLevel >= 2,
+	}
+	if b.level != b.Map() {
+		b.level, b.life, b.follower = b.Map(), life{}, nav.NewFollower(b.atlas.graph(b.Map()))
+		b.follower.LiftOffset = b.moverOffset
+	}
+	if present := (life{b.ID(b.Self), transform.Life}); present != b.life {
+		b.life, b.aim, b.fight = present, physics.Angles{Yaw: b.vitals.SpawnYaw}, fight{}
+		b.journey = journey{follower: b.follower, goal: noGoal, shunned: noGoal, heading: b.aim.Forward(), movedAt: b.now}
+		b.follower.Forget()
+	} else if transform.Teleports != b.teleports {
+		b.follower.Forget()
+	}
+	b.teleports = transform.Teleports
+	b.follower.Locate(&b.body, b.Seconds)
+}
+
+func (b *bot) moverOffset(index int) physics.Vec3 {
+	for e, mover := range game.Each[components.Mover](b) {
+		if int(mover.Model) == index+1 {
+			pose, _ := b.Pose(e)
+			return pose.Origin
+		}
+	}
+	return b.level.Movers[index].Rest
+}
+
+// turn moves the aim towards an angle as fast as the bot's skill allows, and reports whether it got there.
+func (b *bot) turn(to physics.Angles) bool {
+	yaw, pitch := physics.LerpAngle(b.aim.Yaw, to.Yaw, 0.5)-b.aim.Yaw, (to.Pitch-b.aim.Pitch)/2
+	degrees, most := 2*physics.Vec2{X: yaw, Y: pitch}.Len(), b.skill.turnRate*b.Seconds
+	if degrees <= most {
+		b.aim = to
+		return true
+	}
+	b.aim = b.aim.Lerp(to, most/degrees)
+	return false
 }

@@ -41,6 +41,23 @@ func spotsOf(w *game.World) []spot {
 	return known.spots
 }
 
+// spotOf returns the spot of one of the map's items, or nil if the arena has no use for its class.
+func spotOf(w *game.World, index int) *spot {
+	spots := spotsOf(w)
+	x := w.Map().Items[index].Origin.X
+	for i := firstSpot(spots, x); i < len(spots) && spots[i].origin.X == x; i++ {
+		if int(spots[i].index) == index {
+			return &spots[i]
+		}
+	}
+	return nil
+}
+
+func firstSpot(spots []spot, leastX float64) int {
+	i, _ := slices.BinarySearchFunc(spots, leastX, func(s spot, x float64) int { return cmp.Compare(s.origin.X, x) })
+	return i
+}
+
 // item returns what belongs on the spot, or nil if this world has not been sent it.
 func (s *spot) item(w *game.World) *Item {
 	if item := game.Get[Item](w, s.entity); item != nil {
@@ -72,8 +89,7 @@ func pickUp(c *game.Command[Input]) {
 		return
 	}
 	origin, spots := game.Get[components.Transform](c, c.Self).Origin, spotsOf(c.World)
-	i, _ := slices.BinarySearchFunc(spots, origin.X-touchUnits, func(s spot, x float64) int { return cmp.Compare(s.origin.X, x) })
-	for ; i < len(spots) && spots[i].origin.X <= origin.X+touchUnits; i++ {
+	for i := firstSpot(spots, origin.X-touchUnits); i < len(spots) && spots[i].origin.X <= origin.X+touchUnits; i++ {
 		if apart := spots[i].origin.Sub(origin); math.Abs(apart.Y) <= touchUnits && math.Abs(apart.Z) <= touchUnits {
 			take(c, &spots[i])
 		}
