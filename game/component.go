@@ -1,7 +1,6 @@
 package game
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"reflect"
@@ -11,7 +10,6 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -52,29 +50,39 @@ func Remove[T any](scope Scope, e Entity) {
 // Each visits every entity with a component, in an order that is the same on the server and its clients. Unlike
 // in an Arche query, the loop may spawn entities and add or remove components.
 func Each[T any](scope Scope) iter.Seq2[Entity, *T] {
-	w := scope.world()
-	return func(yield func(Entity, *T) bool) {
-		c := column[T](w.state)
-		list := w.list(c.ID)
-		for _, e := range list {
-			if w.state.Arche.Alive(e) && c.Has(e) && !yield(e, c.Get(e)) {
-				break
-			}
+	return func(yield func(Entity, *T) bool) { each(scope.world(), yield) } // small enough to inline, so it allocates nothing
+}
+
+func each[T any](w *World, yield func(Entity, *T) bool) {
+	c := column[T](w.state)
+	list := w.list(c.ID)
+	for _, e := range list {
+		if w.state.Arche.Alive(e) && c.Has(e) && !yield(e, c.Get(e)) {
+			break
 		}
-		w.lists = append(w.lists, list[:0])
 	}
+	w.lists = append(w.lists, list[:0])
 }
 
 func (w *World) list(component arche.ID) (list []Entity) {
 	if last := len(w.lists) - 1; last >= 0 {
 		list, w.lists = w.lists[last], w.lists[:last]
 	}
-	w.filter = arche.All(component)
+	// Replicated entities come in the order of their slots, and then any others in Arche's.
+	w.filter, w.slots = arche.All(component), w.slots[:0]
 	for query := w.state.Arche.Query(&w.filter); query.Next(); {
-		list = append(list, query.Entity())
+		if identity := (*components.Identity)(query.Get(w.state.Identity.ID)); identity != nil && identity.ID != 0 {
+			w.slots = append(w.slots, uint16(identity.ID))
+		} else {
+			list = append(list, query.Entity())
+		}
 	}
-	slot := func(e Entity) int { return snapshot.Slot(uint32(w.state.ID(e))) }
-	slices.SortStableFunc(list, func(a, b Entity) int { return cmp.Compare(slot(a), slot(b)) })
+	slices.Sort(w.slots)
+	list = slices.Grow(list, len(w.slots))[:len(list)+len(w.slots)]
+	copy(list[len(w.slots):], list)
+	for i, slot := range w.slots {
+		list[i] = w.state.Slots[slot].Entity
+	}
 	return list
 }
 

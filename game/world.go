@@ -22,6 +22,7 @@ type World struct {
 	runners []profiled
 	// Scratch for Each.
 	lists  [][]Entity
+	slots  []uint16
 	filter arche.Mask
 }
 

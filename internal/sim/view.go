@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
@@ -240,7 +239,7 @@ func (v *View) Component(id components.ID, component int, p unsafe.Pointer) bool
 	if older == nil {
 		return false
 	}
-	if newer == nil || b.Older.Version == b.Newer.Version || slices.Equal(older, newer) || v.broken(&b) {
+	if newer == nil || b.Older.Version == b.Newer.Version || schema.Equal(older, newer) || v.broken(&b) {
 		s.Types[component].Apply(p, older)
 	} else {
 		s.Types[component].Blend(p, older, newer, b.fraction)

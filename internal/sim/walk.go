@@ -40,6 +40,16 @@ func (w *World) MakeWalker(e Entity) {
 	}
 }
 
+// movementOf returns the game's movement less what a walker passes through. It is valid until the next call.
+func (w *World) movementOf(walker *components.Walker) *physics.MoveConfig {
+	if walker.Passes == 0 {
+		return &w.Def.Move
+	}
+	w.movement = w.Def.Move
+	w.movement.Layers &^= walker.Passes
+	return &w.movement
+}
+
 func moveStateOf(t *components.Transform, k *components.Walker) physics.MoveState {
 	return physics.MoveState{
 		Origin: t.Origin, Velocity: t.Velocity, OnGround: k.OnGround, Ground: uint32(k.Ground),
@@ -69,11 +79,10 @@ func (w *World) Walk(e Entity, input physics.MoveInput) (step Step) {
 	if w.Steer != nil {
 		input = w.Steer(input)
 	}
-	move, seconds := w.Def.Move, 1/float64(w.TickRate)
-	move.Layers &^= walker.Passes
+	move, seconds := w.movementOf(walker), 1/float64(w.TickRate)
 	state := moveStateOf(transform, walker)
-	near := w.surroundings(e, &move, &state, seconds, w.Tick)
-	step.Crushed = w.carry(near, &move, &state)
+	near := w.surroundings(e, move, &state, seconds, w.Tick)
+	step.Crushed = w.carry(near, move, &state)
 	result := move.Move(&state, input, seconds, near)
 	hull := move.Hull(state.Crouched)
 	step.Jumped, step.LandSpeed = result.Jumped, result.LandSpeed
@@ -158,19 +167,18 @@ func (w *World) touchVolumes(box physics.Box, transform *components.Transform, w
 // Coast returns where an entity would be after some ticks with no input, without changing it. A walker slides,
 // climbs and falls; anything else goes straight until its hitbox meets something.
 func (w *World) Coast(e Entity, from components.Transform, fromTick, ticks int64) components.Transform {
-	move, seconds := w.Def.Move, 1/float64(w.TickRate)
-	walker := w.Walker.Get(e)
+	seconds, walker := 1/float64(w.TickRate), w.Walker.Get(e)
 	if walker == nil {
-		sweep := physics.Sweep{From: from.Origin, To: from.Origin.AddScaled(from.Velocity, float64(ticks)*seconds), Layers: move.Layers}
+		sweep := physics.Sweep{From: from.Origin, To: from.Origin.AddScaled(from.Velocity, float64(ticks)*seconds), Layers: w.Def.Move.Layers}
 		if hitbox := w.Hitbox.Get(e); hitbox != nil {
 			sweep.Box = hitbox.Shape.Bounds(physics.Vec3{}, from.Angles)
 		}
 		from.Origin = w.gather(sweep.Bounds(), sweep.Layers, fromTick, e).Trace(sweep).End
 		return from
 	}
-	move.Layers &^= walker.Passes
+	move := w.movementOf(walker)
 	state := moveStateOf(&from, walker)
-	near := w.surroundings(e, &move, &state, float64(ticks)*seconds, fromTick)
+	near := w.surroundings(e, move, &state, float64(ticks)*seconds, fromTick)
 	for range ticks {
 		move.Coast(&state, seconds, near)
 	}

@@ -65,6 +65,7 @@ type World struct {
 	doomed     []Entity
 	shift      shift
 	solids     solids
+	movement   physics.MoveConfig
 	bodyIDs    []uint32
 	found      [][]uint32 // scratch lists, one for each query in progress
 }

@@ -12,14 +12,17 @@ const (
 	// Up to this many entries a scan beats the grid.
 	scanLimit = 96
 	// The grid is flat and wraps, so it needs no bounds. Far places merely share cells.
-	gridSide     = 128
-	cellUnits    = 256
-	maxCellsEach = 64
-	slotMask     = 1<<16 - 1
+	gridSide          = 128
+	smallestCellUnits = 256
+	maxCellsEach      = 64
+	slotMask          = 1<<16 - 1
 )
 
 // Index holds one box for each id, keyed by the id's low 16 bits. Its zero value is empty.
 type Index struct {
+	// QueryUnits, set before the first entry, is the usual width of a query if that is wide. It sizes the cells.
+	QueryUnits float64
+
 	entries []entry
 	places  []int32 // by slot: one more than an index into entries
 	cells   [][]uint16
@@ -36,15 +39,18 @@ type entry struct {
 
 type cellRange struct{ x0, y0, x1, y1 int32 }
 
-func cellOf(coordinate float64) int32 {
+func (x *Index) cellUnits() float64 { return max(smallestCellUnits, x.QueryUnits/4) }
+
+func cellOf(coordinate, cellUnits float64) int32 {
 	if !(math.Abs(coordinate) < 1<<30) {
 		return 0
 	}
 	return int32(math.Floor(coordinate / cellUnits))
 }
 
-func cellsOf(box physics.Box) cellRange {
-	return cellRange{cellOf(box.Min.X), cellOf(box.Min.Y), cellOf(box.Max.X), cellOf(box.Max.Y)}
+func (x *Index) cellsOf(box physics.Box) cellRange {
+	units := x.cellUnits()
+	return cellRange{cellOf(box.Min.X, units), cellOf(box.Min.Y, units), cellOf(box.Max.X, units), cellOf(box.Max.Y, units)}
 }
 
 func (r cellRange) count() int64 { return int64(r.x1-r.x0+1) * int64(r.y1-r.y0+1) }
@@ -60,7 +66,7 @@ func (x *Index) Set(id uint32, box physics.Box) {
 		x.places = append(x.places, 0)
 	}
 	if x.places[slot] == 0 {
-		x.entries = append(x.entries, entry{box: box, id: id, cells: cellsOf(box)})
+		x.entries = append(x.entries, entry{box: box, id: id, cells: x.cellsOf(box)})
 		x.places[slot] = int32(len(x.entries))
 		if x.cells == nil && len(x.entries) > scanLimit {
 			x.cells = make([][]uint16, gridSide*gridSide)
@@ -73,7 +79,7 @@ func (x *Index) Set(id uint32, box physics.Box) {
 	}
 	e := &x.entries[x.places[slot]-1]
 	e.id, e.box = id, box
-	if cells := cellsOf(box); cells != e.cells {
+	if cells := x.cellsOf(box); cells != e.cells {
 		x.link(e, false)
 		e.cells = cells
 		x.link(e, true)
@@ -119,7 +125,7 @@ func change(list *[]uint16, slot uint16, add bool) {
 
 // Overlapping appends the ids whose boxes touch a box, in no fixed order.
 func (x *Index) Overlapping(box physics.Box, ids []uint32) []uint32 {
-	cells := cellsOf(box)
+	cells := x.cellsOf(box)
 	if x.cells == nil || cells.count() > int64(len(x.entries)) {
 		for i := range x.entries {
 			if e := &x.entries[i]; overlap(&e.box, &box) {
@@ -136,6 +142,7 @@ func (x *Index) Overlapping(box physics.Box, ids []uint32) []uint32 {
 // Along appends the ids whose boxes a sphere touches as it moves along a ray, in no fixed order.
 func (x *Index) Along(ray physics.Ray, radius float64, ids []uint32) []uint32 {
 	filter := filter{bounds: ray.Bounds().Grow(radius), ray: &ray, radius: radius}
+	cellUnits := x.cellUnits()
 	steps := ray.Length/cellUnits + 1
 	if x.cells == nil || !(steps*(4+radius/32) < float64(len(x.entries))) {
 		for i := range x.entries {
@@ -149,7 +156,7 @@ func (x *Index) Along(ray physics.Ray, radius float64, ids []uint32) []uint32 {
 	ids = x.gatherFrom(x.large, &filter, ids)
 	for from := 0.0; from <= ray.Length; from += cellUnits {
 		part := physics.Ray{From: ray.At(from), Dir: ray.Dir, Length: min(cellUnits, ray.Length-from)}
-		ids = x.gather(cellsOf(part.Bounds().Grow(radius)), &filter, ids)
+		ids = x.gather(x.cellsOf(part.Bounds().Grow(radius)), &filter, ids)
 	}
 	return ids
 }

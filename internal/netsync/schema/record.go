@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 )
@@ -27,10 +28,26 @@ func (r *Record) CopyFrom(other *Record) {
 	r.Mask, r.Words = other.Mask, append(r.Words[:0], other.Words...)
 }
 
+// Equal compares words as bytes, which the runtime does many at a time.
+func Equal(a, b []int32) bool {
+	bytesOf := func(words []int32) string {
+		return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
+	}
+	return bytesOf(a) == bytesOf(b)
+}
+
 // Schema is the list of replicated component types.
 type Schema struct {
 	Types   []*Type
 	visible [ClassCount]uint64
+	// shapes lets a component that has not changed be passed over at once.
+	shapes []shape
+}
+
+type shape struct {
+	words        int
+	fields       [ClassCount]int // that each class is sent
+	extrapolated bool
 }
 
 // Add appends a type and returns its index.
@@ -40,7 +57,16 @@ func (s *Schema) Add(t *Type) int {
 			s.visible[class] |= 1 << len(s.Types)
 		}
 	}
-	s.Types = append(s.Types, t)
+	added := shape{words: len(t.Words)}
+	for _, f := range t.Fields {
+		added.extrapolated = added.extrapolated || f.Extrapolated
+		for class := range Class(ClassCount) {
+			if f.Audience.Has(class) {
+				added.fields[class]++
+			}
+		}
+	}
+	s.Types, s.shapes = append(s.Types, t), append(s.shapes, added)
 	return len(s.Types) - 1
 }
 
@@ -50,7 +76,7 @@ func (s *Schema) Visible(class Class) uint64 { return s.visible[class] }
 // Size returns the number of words in the components of a mask.
 func (s *Schema) Size(mask uint64) (words int) {
 	for ; mask != 0; mask &= mask - 1 {
-		words += len(s.Types[bits.TrailingZeros64(mask)].Words)
+		words += s.shapes[bits.TrailingZeros64(mask)].words
 	}
 	return words
 }
@@ -69,7 +95,7 @@ func (s *Schema) Part(r *Record, component int) []int32 {
 		return nil
 	}
 	start := s.Size(r.Mask & (1<<component - 1))
-	return r.Words[start : start+len(s.Types[component].Words)]
+	return r.Words[start : start+s.shapes[component].words]
 }
 
 // pair walks the components of two records side by side.
@@ -93,7 +119,7 @@ func (p *pair) next() bool {
 	}
 	p.index = bits.TrailingZeros64(p.left)
 	p.left &= p.left - 1
-	size := len(p.schema.Types[p.index].Words)
+	size := p.schema.shapes[p.index].words
 	p.a, p.b = nil, nil
 	if p.aMask>>p.index&1 != 0 {
 		p.a, p.aRest = p.aRest[:size], p.aRest[size:]
@@ -110,7 +136,7 @@ func (s *Schema) Changes(a, b *Record) (changed Audience) {
 		t := s.Types[p.index]
 		if a.Has(p.index) != b.Has(p.index) {
 			changed |= t.Audience
-		} else if t.Audience&^changed != 0 && !slices.Equal(p.a, p.b) {
+		} else if t.Audience&^changed != 0 && !Equal(p.a, p.b) {
 			for i := range t.Fields {
 				if f := &t.Fields[i]; f.Audience&^changed != 0 && f.differs(p.a, p.b) {
 					changed |= f.Audience
@@ -136,7 +162,7 @@ func (s *Schema) Mispredicted(kept, sent *Record, mask uint64) (component, field
 		if kept.Has(p.index) != sent.Has(p.index) {
 			return t.Name, "", true
 		}
-		if slices.Equal(p.a, p.b) {
+		if Equal(p.a, p.b) {
 			continue
 		}
 		for i := range t.Fields {
@@ -156,7 +182,11 @@ func (s *Schema) Write(w *bitio.Writer, base, record *Record, class Class, secon
 	}
 	skipped := 0
 	for p := s.pair(base, record); p.next(); {
-		if (record.Mask&visible)>>p.index&1 != 0 {
+		switch shape := &s.shapes[p.index]; {
+		case (record.Mask&visible)>>p.index&1 == 0:
+		case !shape.extrapolated && Equal(p.a, p.b):
+			skipped += shape.fields[class]
+		default:
 			skipped = s.Types[p.index].writeFields(w, p.a, p.b, class, seconds, skipped)
 		}
 	}
@@ -175,7 +205,12 @@ func (s *Schema) Read(r *bitio.Reader, base, record *Record, class Class, second
 	var cursor fieldCursor
 	cursor.advance(r)
 	for p := s.pair(base, record); p.next(); {
-		if record.Has(p.index) {
+		switch shape := &s.shapes[p.index]; {
+		case !record.Has(p.index):
+		case !shape.extrapolated && p.a != nil && (!cursor.more || cursor.skip >= shape.fields[class]):
+			copy(p.b, p.a)
+			cursor.skip -= shape.fields[class]
+		default:
 			s.Types[p.index].readFields(r, p.a, p.b, class, seconds, &cursor)
 		}
 	}

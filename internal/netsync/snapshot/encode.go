@@ -83,24 +83,21 @@ func (s *Sender) collect() []dueEntry {
 	store, kept := s.store, 0
 	due := store.due[:0]
 	s.Lagging = s.Lagging[:0]
+	s.prefetch()
 	for i := range s.tracks {
 		t := &s.tracks[i]
-		e := &store.entities[Slot(t.id)]
-		if t.shown && e.id != t.id {
+		h := &store.heads[Slot(t.id)]
+		if t.shown && h.id != t.id {
 			s.hide(t)
 		}
 		s.settle(t)
-		changedTick := t.flipTick
+		changedTick, knownTick := t.flipTick, max(t.restTick, t.ackedTick)
 		if t.shown {
-			changedTick = max(changedTick, e.changed[t.Class])
-		}
-		knownTick := t.restTick
-		if t.base >= 0 {
-			knownTick = max(knownTick, t.samples[t.base].Tick)
+			changedTick = max(changedTick, h.changed[t.Class])
 		}
 		upToDate := t.base >= 0 && knownTick >= changedTick
-		if !t.shown && (len(t.samples) == 0 || upToDate && s.forgettable(t, e)) {
-			s.spare = append(s.spare, store.pool.dropFirst(t.samples, len(t.samples)))
+		if !t.shown && (t.sentTick == 0 || upToDate && s.forgettable(t, h)) {
+			store.recycle(t.samples)
 			continue
 		}
 		if kept != i {
@@ -113,11 +110,10 @@ func (s *Sender) collect() []dueEntry {
 		if store.tick-t.laggingTick <= store.KeepTicks {
 			s.Lagging = append(s.Lagging, t.id)
 		}
-		switch last := len(t.samples) - 1; {
-		case upToDate && (!t.shown || t.Class != schema.Owner):
+		if upToDate && (!t.shown || t.Class != schema.Owner) {
 			t.restTick = store.tick
-		case t.IntervalTicks == 0 || last < 0 || store.tick-t.samples[last].Tick >= int64(t.IntervalTicks):
-			due = append(due, s.entryFor(t, e, kept))
+		} else if store.tick-t.sentTick >= int64(t.IntervalTicks) {
+			due = append(due, s.entryFor(t, &store.entities[Slot(t.id)], kept))
 		}
 		kept++
 	}
@@ -125,10 +121,22 @@ func (s *Sender) collect() []dueEntry {
 	return due
 }
 
+// prefetch touches the samples that collect is about to read and write. In a loop of their own these loads do not
+// wait for each other, and with many clients they all miss the cache.
+func (s *Sender) prefetch() {
+	var sum int64
+	for i := range s.tracks {
+		if t := &s.tracks[i]; int(t.checked) < len(t.samples) {
+			sum += t.samples[t.checked].Seq + t.samples[len(t.samples)-1].Seq
+		}
+	}
+	s.store.warmth = sum
+}
+
 // forgettable reports whether a hidden entity can no longer be drawn, nor come back as a delta.
-func (s *Sender) forgettable(t *track, e *stored) bool {
-	age := s.store.tick - t.samples[len(t.samples)-1].Tick
-	return age > s.store.KeepTicks && (e.id != t.id || age > hiddenBaselineSeconds*int64(s.store.TickRate))
+func (s *Sender) forgettable(t *track, h *head) bool {
+	age := s.store.tick - t.sentTick
+	return age > s.store.KeepTicks && (h.id != t.id || age > hiddenBaselineSeconds*int64(s.store.TickRate))
 }
 
 func (s *Sender) entryFor(t *track, e *stored, index int) dueEntry {
@@ -256,9 +264,10 @@ func (s *Sender) record(t *track, entry *dueEntry) {
 		sample.Version.refs++
 	}
 	if len(t.samples) == cap(t.samples) {
-		s.prune(t)
-		t.samples = slices.Grow(t.samples, len(t.samples)/4+2) // room enough that pruning stays rare
+		if s.prune(t); len(t.samples) >= cap(t.samples)*7/8 { // room enough that pruning stays rare
+			t.samples = s.store.widen(t.samples)
+		}
 	}
-	t.samples, t.waiting = append(t.samples, sample), 0
+	t.samples, t.waiting, t.sentTick = append(t.samples, sample), 0, sample.Tick
 	s.Stats.Entries++
 }

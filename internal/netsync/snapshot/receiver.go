@@ -269,7 +269,7 @@ func (c *Receiver) sweep() {
 
 const (
 	// A server names the last state of a hidden entity as a baseline for this long.
-	hiddenBaselineSeconds = 8
+	hiddenBaselineSeconds = 4
 	// goneGraceSeconds outlasts that, and any late datagram that could bring an entity back from the dead.
 	goneGraceSeconds = 15
 )

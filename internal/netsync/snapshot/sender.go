@@ -26,10 +26,11 @@ type track struct {
 	base    int32 // index of the newest acknowledged sample, or -1
 	checked int32 // samples before this index have been looked up in the acknowledgements
 
-	flipTick    int64 // when id, class or shown last changed
-	restTick    int64 // the last snapshot that had nothing to say
-	laggingTick int64 // the last tick at which the acknowledged state was over LagTicks out of date
-	samples     []Sample
+	ackedTick, sentTick int64 // of the newest acknowledged sample, and of the newest of all; zero if none
+	flipTick            int64 // when id, class or shown last changed
+	restTick            int64 // the last snapshot that had nothing to say
+	laggingTick         int64 // the last tick at which the acknowledged state was over LagTicks out of date
+	samples             []Sample
 }
 
 // Sender is the server's half of one client's replication.
@@ -37,7 +38,6 @@ type Sender struct {
 	store   *Store
 	tracks  []track // by slot
 	shown   []uint64
-	spare   [][]Sample
 	refresh uint32
 
 	firstSeq, nextSeq int64
@@ -64,7 +64,7 @@ func NewSender(store *Store, firstSeq int64) *Sender {
 // Close returns the sender's samples to the store.
 func (s *Sender) Close() {
 	for i := range s.tracks {
-		s.store.pool.dropFirst(s.tracks[i].samples, len(s.tracks[i].samples))
+		s.store.recycle(s.tracks[i].samples)
 	}
 	s.tracks, s.shown = nil, nil
 }
@@ -91,11 +91,7 @@ func (s *Sender) find(id uint32) (int, bool) {
 func (s *Sender) Show(id uint32, interest Interest) {
 	at, found := s.find(id)
 	if !found {
-		fresh := track{id: id, base: -1}
-		if last := len(s.spare) - 1; last >= 0 {
-			fresh.samples, s.spare = s.spare[last], s.spare[:last]
-		}
-		s.tracks = slices.Insert(s.tracks, at, fresh)
+		s.tracks = slices.Insert(s.tracks, at, track{id: id, base: -1})
 	}
 	t := &s.tracks[at]
 	if !t.shown || t.id != id || t.Class != interest.Class {
@@ -153,7 +149,7 @@ func (s *Sender) Acknowledge(held Held) { s.acks.add(held) }
 func (s *Sender) settle(t *track) {
 	for ; int(t.checked) < len(t.samples) && t.samples[t.checked].Seq <= s.acks.newest; t.checked++ {
 		if sample := &t.samples[t.checked]; s.acks.has(sample.Seq) {
-			sample.acked, t.base = true, t.checked
+			sample.acked, t.base, t.ackedTick = true, t.checked, sample.Tick
 		}
 	}
 }

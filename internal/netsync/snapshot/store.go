@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 )
@@ -27,8 +29,12 @@ type Store struct {
 	Format
 	tick     int64
 	entities []stored
+	heads    []head // by slot, like entities
 	pool     pool
 	deltas   bitio.Writer // coded this tick
+
+	rings  [ringSizes][][]Sample // spare, by size
+	warmth int64
 
 	events    []*CodedEvent // a ring that grows to hold a second of them
 	nextEvent int
@@ -40,10 +46,14 @@ type Store struct {
 	bytes    []byte
 }
 
+// head is what every sender reads of every entity that it tracks, kept apart so that it stays in the cache.
+type head struct {
+	id      uint32
+	changed [schema.ClassCount]int64 // the last tick at which each class could see a change
+}
+
 type stored struct {
 	current    *Version
-	id         uint32
-	changed    [schema.ClassCount]int64 // the last tick at which each class could see a change
 	deltasTick int64
 	deltas     []codedDelta
 	past       []*Version // oldest first, ending with current
@@ -67,7 +77,7 @@ func (s *Store) Begin(tick int64) {
 
 // Current returns an entity's newest state, or nil.
 func (s *Store) Current(id uint32) *Version {
-	if slot := Slot(id); slot < len(s.entities) && s.entities[slot].id == id {
+	if slot := Slot(id); slot < len(s.entities) && s.heads[slot].id == id {
 		return s.entities[slot].current
 	}
 	return nil
@@ -76,11 +86,11 @@ func (s *Store) Current(id uint32) *Version {
 // Put copies an entity's state for this tick.
 func (s *Store) Put(id uint32, record *schema.Record) {
 	for Slot(id) >= len(s.entities) {
-		s.entities = append(s.entities, stored{})
+		s.entities, s.heads = append(s.entities, stored{}), append(s.heads, head{})
 	}
-	e := &s.entities[Slot(id)]
-	if e.id != id {
-		s.Remove(e.id)
+	e, h := &s.entities[Slot(id)], &s.heads[Slot(id)]
+	if h.id != id {
+		s.Remove(h.id)
 	}
 	changed := ^schema.Audience(0)
 	if e.current != nil {
@@ -90,16 +100,25 @@ func (s *Store) Put(id uint32, record *schema.Record) {
 	}
 	for class := range schema.Class(schema.ClassCount) {
 		if changed.Has(class) {
-			e.changed[class] = s.tick
+			h.changed[class] = s.tick
 		}
 	}
-	e.id, e.current = id, s.pool.clone(id, s.tick, record)
+	h.id, e.current = id, s.pool.clone(id, s.tick, record)
+	if len(e.past) == cap(e.past) {
+		s.expire(e)
+	}
+	e.past = append(e.past, e.current)
+}
+
+// expire drops an entity's states that no view can reach, and leaves room enough that it is rarely called.
+func (s *Store) expire(e *stored) {
 	expired := 0
 	for expired+1 < len(e.past) && e.past[expired+1].tick < s.tick-s.KeepTicks {
 		s.pool.release(e.past[expired])
 		expired++
 	}
-	e.past = append(e.past[:copy(e.past, e.past[expired:])], e.current)
+	e.past = e.past[:copy(e.past, e.past[expired:])]
+	e.past = slices.Grow(e.past, len(e.past)/8+2)
 }
 
 // Remove forgets an entity. Senders keep the samples that their clients may still draw.
@@ -111,7 +130,7 @@ func (s *Store) Remove(id uint32) {
 	for _, v := range e.past {
 		s.pool.release(v)
 	}
-	e.id, e.current, e.past = 0, nil, e.past[:0]
+	s.heads[Slot(id)].id, e.current, e.past = 0, nil, e.past[:0]
 }
 
 // Around returns an entity's states at a tick and the next, as if every tick had been sent.
