@@ -50,7 +50,7 @@ func (a *app[I]) readControls() {
 	if !a.host.Active() && !a.menu.IsOpen() {
 		a.openMenu()
 	}
-	a.window.Capture(!a.view.FreeCursor && !a.console.Open && !a.menu.IsOpen() && a.inPlay() && a.bot == nil && a.host.Demo == nil)
+	a.window.Capture(!a.view.FreeCursor && !a.console.Open && !a.menu.IsOpen() && a.inPlay() && a.bot == nil)
 	if !in.Down(render.MouseLeft) || !a.menu.IsOpen() { // not at every step of a dragged slider
 		a.saveSettings()
 	}

@@ -108,7 +108,7 @@ func (a *app[I]) settingsPage() {
 	}
 	a.page("Settings",
 		button("Keys", "Choose an action, then press its new key.", a.keysPage),
-		section("Player", "Name, mouse and sound.", "player.name", "mouse.", "sound.", "player.maps"),
+		section("Player", "Name, mouse and sound.", "player.name", "mouse.", "sound.", "player.map-folder"),
 		section("Video", "Field of view, window and frame rate.", "video."),
 		section("Netcode", "How this client predicts and draws.", "net."),
 		section("Overlays", "See the netcode at work.", "overlay."))
