@@ -38,9 +38,7 @@ var verbs = []verb{
 	}},
 	{"profile", "[DURATION]", "time each system, for 2s by default", 0, 1, (*host).printProfile},
 	{"drain", "", "take no new players, and stop when the match is over", 0, 0, func(h *host, out io.Writer, _ []string) error {
-		if err := h.drain(); err != nil {
-			return err
-		}
+		h.drain()
 		_, err := fmt.Fprintln(out, "draining")
 		return err
 	}},

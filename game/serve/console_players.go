@@ -18,8 +18,8 @@ func (h *host) status(out io.Writer, _ []string) error {
 		info := h.state.Info()
 		fmt.Fprintf(out, "%s on %s: %d of %d players, %d bots, %d away, up %v\njoin %s\n", info.Name, info.Map,
 			info.Players, info.MaxPlayers, info.Bots, len(h.state.Away), time.Since(h.started).Round(time.Second), h.join)
-		if h.draining.Load() {
-			fmt.Fprintf(out, "draining, for at most another %v\n", (h.settings.DrainLimit - time.Since(h.drainSince)).Round(time.Second))
+		if h.draining() {
+			fmt.Fprintf(out, "draining, for at most another %v\n", h.drainLeft().Round(time.Second))
 		}
 		if h.recorder != nil {
 			fmt.Fprintf(out, "recording to %s\n", h.settings.Record)

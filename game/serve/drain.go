@@ -11,26 +11,29 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
-func (h *host) drain() error {
-	return h.do(func() error {
-		if !h.draining.Swap(true) {
-			h.drainSince = time.Now()
-			h.log.Info("draining", "limit", h.settings.DrainLimit.String())
-		}
-		return nil
-	})
+// drain does not wait for a tick, so that it counts even on a server that has hung.
+func (h *host) drain() {
+	if now := time.Now(); h.drainSince.CompareAndSwap(nil, &now) {
+		h.log.Info("draining")
+	}
+}
+
+func (h *host) draining() bool { return h.drainSince.Load() != nil }
+
+func (h *host) drainLeft() time.Duration {
+	return h.settings.DrainLimit - time.Since(*h.drainSince.Load())
 }
 
 // drainOver returns why a draining server may now stop, or nil.
 func (h *host) drainOver() error {
 	switch {
-	case !h.draining.Load():
+	case !h.draining():
 		return nil
 	case h.state.Info().Players == 0:
 		return errors.New("drained: no one is playing")
 	case h.rules.betweenMatches != nil && h.rules.betweenMatches(h.server):
 		return errors.New("drained: the match is over")
-	case time.Since(h.drainSince) >= h.settings.DrainLimit:
+	case h.drainLeft() <= 0:
 		return errors.New("drained: the time limit has passed")
 	}
 	return nil
@@ -41,7 +44,7 @@ func (h *host) refuseNewcomersWhileDraining() {
 	admit := h.state.Admit
 	h.state.Admit = func(hello *control.Hello, address string) *transport.Closed {
 		returning := func(p *sim.Player) bool { return p.Rejoin != "" && access.Matches(hello.Rejoin, p.Rejoin) }
-		if h.draining.Load() && !slices.ContainsFunc(h.state.Players, returning) && !slices.ContainsFunc(h.state.Away, returning) {
+		if h.draining() && !slices.ContainsFunc(h.state.Players, returning) && !slices.ContainsFunc(h.state.Away, returning) {
 			return &transport.Closed{Reason: transport.ReasonRefused, Text: "it stops after this match, and takes no new players"}
 		}
 		return admit(hello, address)

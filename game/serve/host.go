@@ -22,8 +22,12 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 )
 
-// tickWait is how long other goroutines wait for their turn between ticks.
-const tickWait = 5 * time.Second
+const (
+	// tickWait is how long other goroutines wait for their turn between ticks.
+	tickWait = 5 * time.Second
+	// hangLimit is how long a server that should stop may go without a tick.
+	hangLimit = 15 * time.Second
+)
 
 var (
 	errStopping = errors.New("the server is stopping")
@@ -43,21 +47,20 @@ type host struct {
 	webAddr  net.Addr // nil if off
 	closers  []func()
 
-	work      chan func()
-	stopped   chan struct{}
-	lastTick  atomic.Int64 // as time since started
-	draining  atomic.Bool
-	profiling atomic.Bool
-	started   time.Time
+	work       chan func()
+	stopped    chan struct{}
+	lastTick   atomic.Int64 // as time since started
+	drainSince atomic.Pointer[time.Time]
+	profiling  atomic.Bool
+	started    time.Time
 
 	// The rest belongs to the goroutine that ticks. Others reach it through do.
-	settings   *config.Config
-	server     *game.Server
-	state      *sim.Server
-	guesses    access.Guesses
-	recorder   *demo.Recorder
-	drainSince time.Time
-	stop       context.CancelCauseFunc
+	settings *config.Config
+	server   *game.Server
+	state    *sim.Server
+	guesses  access.Guesses
+	recorder *demo.Recorder
+	stop     context.CancelCauseFunc
 }
 
 // start opens everything. After it succeeds, call run and then close.
@@ -138,7 +141,7 @@ func (h *host) run(ctx context.Context) {
 		}
 	})
 	h.log.Info("stopping", "reason", context.Cause(ctx).Error())
-	if h.draining.Load() {
+	if h.draining() {
 		for player := range h.server.Players() {
 			h.server.Kick(player, transport.ReasonShutdown, "it was drained for maintenance")
 		}
@@ -190,7 +193,20 @@ func (h *host) do(work func() error) error {
 	}
 }
 
-func (h *host) healthy() bool {
-	last := time.Duration(h.lastTick.Load())
-	return last > 0 && time.Since(h.started)-last < tickWait
+func (h *host) sinceTick() time.Duration {
+	return time.Since(h.started) - time.Duration(h.lastTick.Load())
+}
+
+func (h *host) healthy() bool { return h.lastTick.Load() > 0 && h.sinceTick() < tickWait }
+
+// hangs waits for the server to stop, and is true if it was asked to but has not ticked within a limit.
+func (h *host) hangs(ctx context.Context, limit time.Duration) bool {
+	for ctx.Err() == nil && !h.draining() || h.sinceTick() < limit {
+		select {
+		case <-h.stopped:
+			return false
+		case <-time.After(limit / 10):
+		}
+	}
+	return true
 }

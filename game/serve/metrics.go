@@ -35,7 +35,7 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	var s samples
 	err := h.do(func() error { s.addMatch(h); return nil })
 	s.gauge("ticking", "1 if the server is running ticks.", oneIf(err == nil))
-	s.gauge("draining", "1 if the server takes no new players.", oneIf(h.draining.Load()))
+	s.gauge("draining", "1 if the server takes no new players.", oneIf(h.draining()))
 	s.counter("log_lines_dropped_total", "Log lines over the rate, or that could not be written.", h.logs.dropped.Load())
 	s.add(prometheus.GaugeValue, "build_info", "The engine's version.", 1, prometheus.Labels{"version": version.String()})
 

@@ -8,6 +8,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime/pprof"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -95,6 +96,15 @@ func run(ctx context.Context, command *cobra.Command, r rules, settings *config.
 		h.log.Warn("cannot print the join string", "error", err)
 	}
 	go h.readConsole(command.InOrStdin(), command.OutOrStdout())
+	go func() {
+		if h.hangs(ctx, hangLimit) {
+			var stacks strings.Builder
+			_ = pprof.Lookup("goroutine").WriteTo(&stacks, 1) // a Builder cannot fail
+			h.log.Error("the server has hung, and exits without telling its players", "stacks", stacks.String())
+			h.logs.close()
+			os.Exit(cli.Failed)
+		}
+	}()
 	h.run(ctx)
 	return nil
 }

@@ -16,12 +16,10 @@ func (h *host) watchSignals() (stop func()) {
 	signal.Notify(signals, syscall.SIGUSR1, syscall.SIGHUP)
 	go func() {
 		for received := range signals {
-			act := h.reloadBans
 			if received == syscall.SIGUSR1 {
-				act = h.drain
-			}
-			if err := act(); err != nil {
-				h.log.Error("cannot act on a signal", "signal", received.String(), "error", err)
+				h.drain()
+			} else if err := h.reloadBans(); err != nil {
+				h.log.Error("the bans in force are unchanged", "error", err)
 			}
 		}
 	}()

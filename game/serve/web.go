@@ -29,7 +29,7 @@ func (h *host) openWeb() error {
 	routes := http.NewServeMux()
 	routes.Handle("GET /metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}))
 	routes.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, false) })
-	routes.HandleFunc("GET /ready", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, h.draining.Load()) })
+	routes.HandleFunc("GET /ready", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, h.draining()) })
 	routes.HandleFunc("GET /profile", h.serveProfile)
 	// Not pprof.Cmdline, which could show the password.
 	routes.HandleFunc("GET /debug/pprof/", pprof.Index)

@@ -33,8 +33,8 @@ func Command[I any](g *game.Game[I]) *cobra.Command {
 				return cli.Usage(err)
 			}
 			config.Server.Seed = link.Seed
-			config.Progress = func(played time.Duration, sofar Report) {
-				fmt.Fprintf(command.ErrOrStderr(), "%v of %v: %d ticks\n", played.Round(time.Second), config.Duration, sofar.Ticks)
+			config.Progress = func(played time.Duration, ticks int64, heapBytes uint64) {
+				fmt.Fprintf(command.ErrOrStderr(), "%v of %v: %d ticks, a heap of %.1f MB\n", played.Round(time.Second), config.Duration, ticks, float64(heapBytes)/1e6)
 			}
 			report, err := Run(command.Context(), g, config)
 			if err != nil {

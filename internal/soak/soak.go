@@ -38,7 +38,7 @@ type Config struct {
 	Link      transport.Link
 	FrameRate float64
 	// Progress, if set, is called twenty times.
-	Progress func(played time.Duration, sofar Report)
+	Progress func(played time.Duration, ticks int64, heapBytes uint64)
 }
 
 // Report is what a soak did and found.
@@ -164,15 +164,18 @@ func (s *soak[I]) playUntil(ctx context.Context, end time.Duration) (uint64, err
 		s.match.RunUntil(min(stride, end-before), func() bool { return s.report.Violation != nil })
 		s.tendPlayers()
 		if part := s.Duration / 20; s.Progress != nil && before/part != s.played()/part {
-			s.Progress(s.played(), s.report)
+			s.Progress(s.played(), s.report.Ticks, s.liveHeapBytes())
 		}
 	}
+	return s.liveHeapBytes(), nil
+}
+
+func (s *soak[I]) liveHeapBytes() uint64 {
 	var memory runtime.MemStats
-	s.ledger.forget(s.server.Tick() - s.server.Ticks(ledgerSpan))
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
 	runtime.KeepAlive(s)
-	return memory.HeapAlloc, nil
+	return memory.HeapAlloc
 }
 
 func (s *soak[I]) played() time.Duration { return s.match.Now - s.Server.Uptime }

@@ -1,0 +1,177 @@
+package soak
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/soak/testgame"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+func short(seed uint64, span time.Duration) Config {
+	return Config{
+		Server: game.ServerConfig{Seed: seed}, Duration: span, Players: 3, FrameRate: 20,
+		Link: transport.Symmetric(80*time.Millisecond, 10*time.Millisecond, 0.02, 2, seed),
+	}
+}
+
+func mustPass[I any](t *testing.T, g *game.Game[I], config Config) Report {
+	t.Helper()
+	report, err := Run(t.Context(), g, config)
+	if err != nil || report.Violations > 0 {
+		t.Fatalf("seed %d: %v %+v", report.Seed, err, report.Violation)
+	}
+	if report.CommandsChecked < report.Ticks/2 || report.SamplesChecked < report.Ticks/2 {
+		t.Errorf("too little was compared: %+v", report)
+	}
+	return report
+}
+
+func TestArenaAfterAMonth(t *testing.T) {
+	config := short(1, time.Minute)
+	config.Server.Uptime = 720 * time.Hour
+	mustPass(t, arena.New(), config)
+}
+
+func TestEveryKindOfTrouble(t *testing.T) {
+	config := short(2, 12*time.Minute)
+	config.Server.TickRate = 20
+	report := mustPass(t, testgame.New(), config)
+	for _, kind := range []string{"join", "leave", "vanish", "client stall", "server stall", "outage", "long outage", "rejoin", "bad link", "drift", "map change"} {
+		if report.Events[kind] == 0 {
+			t.Errorf("no %s happened: %v", kind, report.Events)
+		}
+	}
+}
+
+// The wire carries 16 bits of a tick, a command and a datagram's number. A time has 8 bits of fraction.
+func TestAcrossEachWrap(t *testing.T) {
+	for _, bits := range []int{16, 23, 24, 31, 32} {
+		config, boundary := short(uint64(bits), 20*time.Second), int64(1)<<bits
+		config.Server.Uptime = time.Duration(boundary/60-22) * time.Second
+		if report := mustPass(t, testgame.New(), config); report.FirstTick > boundary-120 || report.LastTick < boundary+120 {
+			t.Errorf("ticks %d to %d do not span 2^%d", report.FirstTick, report.LastTick, bits)
+		}
+	}
+}
+
+func TestASeedRepeats(t *testing.T) {
+	run := func(seed uint64) Report { return mustPass(t, testgame.New(), short(seed, 30*time.Second)) }
+	first, heap := run(5), cmpopts.IgnoreFields(Report{}, "HeapStartBytes", "HeapEndBytes", "Seed")
+	if diff := cmp.Diff(first, run(5), heap); diff != "" {
+		t.Error(diff)
+	}
+	if cmp.Equal(first, run(6), heap) {
+		t.Error("another seed gave the same run")
+	}
+}
+
+// sabotaged returns the test game with faults that start two seconds in, after the engine's last system.
+func sabotaged(onServer func(*sim.Server), onClient func(*sim.Client)) *game.Game[testgame.Input] {
+	const startTick = 1024 + 120
+	type hooked struct{ done bool }
+	g := testgame.New()
+	g.Server.Add("Sabotage", func(s *game.Server) {
+		if h, state := game.Local[hooked](s), sim.Of(s.Arche()); onServer != nil && !h.done && s.Tick() > startTick {
+			check := state.AfterFrame
+			h.done, state.AfterFrame = true, func() { onServer(state.Server); check() }
+		}
+	})
+	g.Client.Add("Sabotage", func(c *game.Client[testgame.Input]) {
+		if onClient != nil && c.Tick() > startTick && !c.Self().IsZero() {
+			onClient(sim.Of(c.Arche()).Client)
+		}
+	})
+	return g
+}
+
+func TestEachCheckCanFail(t *testing.T) {
+	var hoard [][]byte
+	body := func(s *sim.Server) sim.Entity { return s.Players[0].First() }
+	for i, test := range []struct {
+		invariant string
+		onServer  func(*sim.Server)
+		onClient  func(*sim.Client)
+	}{
+		{"finite numbers", func(s *sim.Server) { s.Transform.Get(body(s)).Velocity.X = math.NaN() }, nil},
+		{"finite numbers", nil, func(c *sim.Client) { c.Drawn.Get(c.Pilot.First()).Origin.Z = math.Inf(1) }},
+		{"nothing left shifted", func(s *sim.Server) { s.SavedState.Get(body(s)).Shifted = true }, nil},
+		{"world unlocked", func(s *sim.Server) { s.Arche.Query(&everything) }, nil},
+		{"commands in order", func(s *sim.Server) { s.Players[0].Inbox.Last.Number-- }, nil},
+		{"commands as sent", nil, func(c *sim.Client) { c.Outbox.Find(c.Outbox.Newest()).Stamp.Eye++ }},
+		{"clocks run forward", func(s *sim.Server) { s.BeginTick(s.Now) }, nil},
+		{"clocks run forward", nil, func(c *sim.Client) { c.Frame.View = -c.Frame.View }},
+		{"bounded queues", func(s *sim.Server) { s.Players[0].Backlog = make([][]byte, maxWaiting+1) }, nil},
+		{"bounded queues", nil, func(c *sim.Client) { c.Borrowed = make([]sim.Borrowed, maxWaiting+1) }},
+		{"no leaked entity", func(s *sim.Server) { s.NewEntity(s.Connection.ID) }, nil},
+		{"no leaked entity", func(s *sim.Server) { s.Controlled.Get(body(s)).Player = 999 }, nil},
+		{"no leaked entity", nil, func(c *sim.Client) {
+			if _, held := c.Entity(999); !held {
+				c.Bind(c.Arche.NewEntity(), components.ID(999))
+			}
+		}},
+		{"samples as stored", nil, func(c *sim.Client) {
+			words := c.Receiver.Newest(int(c.Pilot.ID)).Version.Words
+			words[len(words)-1]++ // a baseline
+		}},
+		{"honest clients stay", nil, func(c *sim.Client) { _ = c.Conn.SendMessage([]byte("?")) }},
+		{"honest clients stay", nil, func(c *sim.Client) { c.Conn.Close(transport.ReasonTimeout, "") }},
+		{"play resumes", func(s *sim.Server) { s.Players[0].Ready = false }, nil},
+		{"rejoin", func(s *sim.Server) {
+			for _, p := range slices.Concat(s.Players, s.Away) {
+				p.Rejoin = "forgotten"
+			}
+		}, nil},
+		{"no mistake in the game", func(s *sim.Server) { s.Fault("test", fmt.Errorf("a mistake")) }, nil},
+		{"no panic", func(*sim.Server) { panic("a bug") }, nil},
+		{"flat heap", func(*sim.Server) { hoard = append(hoard, make([]byte, 128<<10)) }, nil},
+	} {
+		config := short(2, 3*time.Minute)
+		if test.invariant == "flat heap" {
+			config.Duration = 12 * time.Second
+		}
+		report, err := Run(t.Context(), sabotaged(test.onServer, test.onClient), config)
+		if err != nil || report.Violation == nil || report.Violation.Invariant != test.invariant {
+			t.Errorf("fault %d should break %q: %v %+v", i, test.invariant, err, report.Violation)
+		}
+	}
+}
+
+func TestCommand(t *testing.T) {
+	run := func(g *game.Game[testgame.Input], args ...string) (status int, report Report, stderr string) {
+		var out, errs strings.Builder
+		command := Command(g)
+		command.SetOut(&out)
+		command.SetErr(&errs)
+		status = cli.Execute(t.Context(), command, args)
+		if err := json.Unmarshal([]byte(out.String()), &report); err != nil && status != cli.BadUsage {
+			t.Fatal(err, out.String(), errs.String())
+		}
+		return status, report, errs.String()
+	}
+	if status, r, _ := run(testgame.New(), "--json", "--duration=5s", "--uptime=720h", "--players=2"); status != cli.Done || r.Ticks < 100 || r.HeapEndBytes == 0 {
+		t.Errorf("status %d, %+v", status, r)
+	}
+	broken := sabotaged(func(s *sim.Server) { s.BeginTick(s.Now) }, nil)
+	if status, r, said := run(broken, "--json", "--seed=41"); status != cli.Failed || r.Violations == 0 || !strings.Contains(said, "--seed 41 breaks") {
+		t.Errorf("status %d, %+v, %s", status, r, said)
+	}
+	for _, bad := range []string{"--players=0", "--duration=0s", "--loss=0.9", "--fps=NaN", "--uptime=-1h", "--tick-rate=5"} {
+		if status, _, said := run(testgame.New(), bad); status != cli.BadUsage {
+			t.Errorf("%s gave status %d: %s", bad, status, said)
+		}
+	}
+}
