@@ -42,7 +42,7 @@ type AccuracyReport struct {
 // Accuracy checks that what a player sees is what it hits. It plays a match in which players aim within 0.1 unit of
 // the drawn edge of the game's shiftable entities, inside and outside by turns, and compares each verdict with the
 // server's. The shots are its own and do nothing to what they hit, so the game needs no aim or button. It moves
-// walkers itself, and leaves other entities to Game.NewBot, if there is one.
+// walkers itself, through each other. Game.NewBot, if there is one, moves other entities, with no button pressed.
 //
 // In exact mode the test fails if a rewound hitbox, zone or replicated field differs from the drawn one, or if a
 // disagreement has no known cause. Some causes are honest, such as a target that has since gone: to allow none,

@@ -50,8 +50,9 @@ Half of the players shoot, over the link that the flags describe; the rest are o
 aim from their drawn picture alone, within 0.1 unit of a target's edge, inside and outside by turns. The client's
 verdict and the server's are found apart and then compared, and every disagreement is given a cause.
 
-The shots are the lab's own and do no harm. The lab moves walkers itself, taking them to the map's lifts, pads and
-teleporters; the game's bot moves anything else.
+The shots are the lab's own and do no harm. The lab moves walkers itself: they pass through each other, and are taken
+to the map's lifts, pads and teleporters. The game's bot moves anything else, with no button pressed. --fight adds
+the rest of real play, and with it the shots that are lost to a bump, a knockback or a death.
 
 With no flags it compares the three modes over a range of links. It fails if exact mode is not exact.`,
 		Example: `  netlab accuracy --plot accuracy.png

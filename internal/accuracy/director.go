@@ -1,7 +1,6 @@
 package accuracy
 
 import (
-	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/components"
@@ -26,16 +25,27 @@ type director struct {
 	scenes            int
 	middle            physics.Vec3
 	sceneAt, teleport time.Duration
+	// changing stops the shooting until every shot on its way is judged: the lab's own move would spoil those.
+	changing bool
 }
 
 // direct runs between two ticks.
 func (l *lab) direct() {
-	if l.Fight || !l.open {
+	if l.Fight {
 		return
 	}
+	// No client can foresee a bump, so one would measure the crowd and not the rewind.
+	for _, p := range l.state.Players {
+		if p.Conn != nil && l.walks(&l.state.World, p.First()) {
+			l.state.Walker.Get(p.First()).Passes |= physics.LayerBody
+		}
+	}
 	switch now := l.now(); {
+	case !l.open:
+	case now >= l.sceneAt && len(l.pending) > 0:
+		l.changing = true
 	case now >= l.sceneAt:
-		l.sceneAt, l.teleport = now+scenePeriod, now+teleportPeriod
+		l.sceneAt, l.teleport, l.changing = now+scenePeriod, now+teleportPeriod, false
 		l.stage()
 	case now >= l.teleport:
 		l.teleport = now + teleportPeriod
@@ -145,10 +155,7 @@ func (l *lab) placeNear(p *player) {
 		for range l.server.Overlap(spot, apartUnits*(1-0.7*float64(try)/placeTries), physics.LayerBody) {
 			crowded = true
 		}
-		hurts := func(hurt maps.Hurt) bool {
-			return hurt.Volume.Touches(move.Standing.Translate(spot).Grow(roamUnits / 2))
-		}
-		if !crowded && (s.Level.Map == nil || !slices.ContainsFunc(s.Level.Map.Hurts, hurts)) {
+		if !crowded && !hurts(&s.World, move.Standing.Translate(spot).Grow(roamUnits)) {
 			l.place(p, spot)
 			return
 		}

@@ -101,6 +101,7 @@ func (l *lab) examine(made *click, shot *sim.Shot) finding {
 		e, alive := s.Entity(id)
 		if present, _ := s.Present(e); !alive || wasDrawn && present.Life != drawn.Life {
 			found.hitGone = found.hitGone || id == made.hit
+			found.otherState = found.otherState || id == shot.Hit // a life that was not on screen
 			continue
 		}
 		switch tested, wasTested := s.Pose(e); {

@@ -1,6 +1,7 @@
 package accuracy
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
@@ -8,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/physics/maps"
 )
 
 // clickPeriod is the mean time between one shooter's clicks, where frames and ticks allow it.
@@ -55,7 +57,7 @@ func (p *player) frame() {
 	if c.KnownTick <= p.placedTick {
 		p.restAt = c.Now + 2*c.SmoothTime
 	}
-	ready := p.shoots && p.lab.open && c.Now >= p.restAt
+	ready := p.shoots && p.lab.open && !p.lab.changing && c.Now >= p.restAt
 	p.count(ready)
 	p.findClicks()
 	if p.input.Steers = p.lab.walks(&c.World, self); p.input.Steers {
@@ -107,7 +109,7 @@ func (p *player) findClicks() {
 }
 
 const (
-	// A walker stays this near to where it was put, and this far from others, whom it would bump into.
+	// A walker stays this near to where it was put, and this far from others, who would fill its view.
 	roamUnits, rideUnits = 140, 12
 	personalUnits        = 110
 	// It looks this far ahead for a drop of this much.
@@ -151,11 +153,27 @@ func (p *player) walk(self game.Entity) {
 			wish = flat(at.Origin.Sub(pose.Origin)).Normalize()
 		}
 	}
-	ahead := at.Origin.AddScaled(wish, lookAheadUnits)
-	if !riding && c.TraceFixtures(physics.Sweep{From: ahead, To: ahead.Sub(physics.Vec3{Z: dropUnits}), Layers: c.Def.Move.Layers}).Fraction == 1 {
+	if !riding && !p.safe(at.Origin.AddScaled(wish, lookAheadUnits)) {
 		wish = homeward.Normalize()
 	}
+	// A jump cannot be steered, so it needs a floor all the way.
+	for _, seconds := range [...]float64{0.25, 0.5, 0.8} {
+		if p.input.Up > 0 && !p.safe(at.Origin.AddScaled(flat(at.Velocity), seconds).AddScaled(wish, lookAheadUnits*seconds)) {
+			p.input.Up = 0
+		}
+	}
 	p.input.Wish = physics.Vec2{X: wish.X, Y: wish.Y}
+}
+
+// safe reports whether there is a floor below a point, and nothing harmful on it.
+func (p *player) safe(point physics.Vec3) bool {
+	w := &p.client.World
+	floor := w.TraceFixtures(physics.Sweep{From: point, To: point.Sub(physics.Vec3{Z: dropUnits}), Layers: w.Def.Move.Layers})
+	return floor.Fraction < 1 && !hurts(w, w.Def.Move.Standing.Translate(floor.End))
+}
+
+func hurts(w *sim.World, box physics.Box) bool {
+	return w.Level.Map != nil && slices.ContainsFunc(w.Level.Map.Hurts, func(hurt maps.Hurt) bool { return hurt.Volume.Touches(box) })
 }
 
 func flat(v physics.Vec3) physics.Vec3 { return physics.Vec3{X: v.X, Y: v.Y} }

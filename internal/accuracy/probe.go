@@ -74,6 +74,14 @@ func quantised(aim physics.Angles) physics.Angles {
 	return p.Aim
 }
 
+func releaseButtons[I any](t *schema.Type, input *I) {
+	for _, word := range t.Words {
+		if word.Button {
+			*(*netsync.Button)(unsafe.Add(unsafe.Pointer(input), word.Offset)) = netsync.Hold(false)
+		}
+	}
+}
+
 // hook makes a world obey the probe. around runs in place of the game's systems, which it must call, for the first
 // entity of each player.
 func hook(w *sim.World, around func(p probe, systems func())) {

@@ -31,7 +31,8 @@ type Config struct {
 	Players int
 	// BudgetBytes, if not zero, limits each snapshot.
 	BudgetBytes int
-	// Fight leaves every player to the game's bot. Otherwise the lab moves walkers itself, and they do nothing else.
+	// Fight leaves every player to the game's bot. Otherwise the lab moves walkers itself, through each other, and
+	// the bot moves the rest with no button pressed.
 	Fight bool
 	// Target, if set, picks what to shoot at among the shiftable entities. It is asked on clients and on the server.
 	Target func(*game.World, game.Entity) bool
@@ -133,8 +134,13 @@ func join[I any](l *lab, g *game.Game[I], host rig.Host[I]) (clients []*game.Cli
 			bot = rig.Bot(g)
 		}
 		seat.Script = func(c *game.Client[I]) (input I) {
-			if p.frame(); !p.input.Steers {
-				input = bot(c)
+			if p.frame(); p.input.Steers {
+				return input
+			}
+			input = bot(c)
+			// A walker that is out of play may need a button to get back in.
+			if self := c.Self(); !l.Fight && p.client.Alive(self) && !p.client.Walker.Has(self) {
+				releaseButtons(p.client.Def.Input, &input)
 			}
 			return input
 		}
