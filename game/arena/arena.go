@@ -52,6 +52,7 @@ func New() *game.Game[Input] {
 	g.BetweenMatches = func(s *game.Server) bool { return game.Single[Match](s).Over() }
 	g.Frags = func(s *game.Server) int64 { return game.Local[ledger](s).frags }
 
+	g.Command.Add("Knockback", takeShoves)
 	g.Command.Add("Grapple", grapple)
 	g.Command.Add("Move", move, ecs.After("Grapple").Because("the hook's pull is part of the move"))
 	g.Command.Add("Pickups", pickUp, ecs.After("Move").Because("items are touched where the move ends"))
@@ -70,6 +71,7 @@ func defineWire(g *game.Game[Input]) {
 	game.Replicate[Arsenal](g)
 	game.Replicate[Vitals](g)
 	game.Replicate[Hook](g)
+	game.Replicate[shoves](g)
 	game.Replicate[Projectile](g)
 	game.Replicate[Item](g)
 	game.Replicate[Score](g)

@@ -40,8 +40,8 @@ type skill struct {
 var skills = [mostSkill + 1]skill{
 	1: {reactionSeconds: 0.9, turnRate: 160, errorDegrees: 9, lead: 0, dodge: 0.2},
 	2: {reactionSeconds: 0.55, turnRate: 260, errorDegrees: 6, lead: 0.4, dodge: 0.4},
-	3: {reactionSeconds: 0.35, turnRate: 400, errorDegrees: 3.5, lead: 0.7, dodge: 0.55},
-	4: {reactionSeconds: 0.22, turnRate: 600, errorDegrees: 2.2, lead: 0.9, dodge: 0.7},
+	3: {reactionSeconds: 0.35, turnRate: 400, errorDegrees: 3, lead: 0.7, dodge: 0.55},
+	4: {reactionSeconds: 0.22, turnRate: 600, errorDegrees: 1.9, lead: 0.9, dodge: 0.7},
 	5: {reactionSeconds: 0.12, turnRate: 900, errorDegrees: 1.1, lead: 1, dodge: 0.8},
 }
 
@@ -84,7 +84,7 @@ func (b *bot) think(s *game.Senses) Input {
 	switch target, fighting := b.Pose(b.enemy); {
 	case b.now < b.grappleUntil:
 		input.Grapple = netsync.Hold(b.turn(b.grappleAim))
-	case fighting:
+	case fighting && !b.fleeing():
 		input.Fire = netsync.Hold(b.attack(&target, fighter.Weapon))
 	default:
 		if ahead := steering.Look.Sub(b.body.Origin); !steering.Waiting && !steering.Push.IsZero() {
@@ -110,9 +110,13 @@ func (b *bot) sense() {
 	b.body = nav.Body{
 		Origin: transform.Origin, Velocity: transform.Velocity, OnGround: walker.OnGround, OnPad: walker.OnPad, Swimming: walker.WaterLevel >= 2,
 	}
+	if ground, known := b.Entity(walker.Ground); known {
+		if mover := game.Get[components.Mover](b, ground); mover != nil && int(mover.Model) <= len(b.Map().Movers) {
+			b.body.Mover = int(mover.Model)
+		}
+	}
 	if b.level != b.Map() {
-		b.level, b.life, b.follower = b.Map(), life{}, nav.NewFollower(b.atlas.graph(b.Map()))
-		b.follower.LiftOffset = b.moverOffset
+		b.level, b.life, b.follower = b.Map(), life{}, nav.NewFollower(b.atlas.graph(b.Map()), b.moverOffset)
 	}
 	if present := (life{b.ID(b.Self), transform.Life}); present != b.life {
 		b.life, b.aim, b.fight = present, physics.Angles{Yaw: b.vitals.SpawnYaw}, fight{}
@@ -126,13 +130,26 @@ func (b *bot) sense() {
 }
 
 func (b *bot) moverOffset(index int) physics.Vec3 {
-	for e, mover := range game.Each[components.Mover](b) {
-		if int(mover.Model) == index+1 {
-			pose, _ := b.Pose(e)
-			return pose.Origin
-		}
+	known := game.Local[moverEntities](b)
+	if index >= len(*known) || game.Get[components.Mover](b, (*known)[index]) == nil {
+		known.refresh(b.World)
+	}
+	if pose, shown := b.Pose((*known)[index]); shown {
+		return pose.Origin
 	}
 	return b.level.Movers[index].Rest
+}
+
+// moverEntities is a world's entity for each of its map's movers.
+type moverEntities []game.Entity
+
+func (m *moverEntities) refresh(w *game.World) {
+	*m = make(moverEntities, len(w.Map().Movers))
+	for e, mover := range game.Each[components.Mover](w) {
+		if index := int(mover.Model) - 1; index >= 0 && index < len(*m) {
+			(*m)[index] = e
+		}
+	}
 }
 
 // turn moves the aim towards an angle as fast as the bot's skill allows, and reports whether it got there.

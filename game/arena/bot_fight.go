@@ -39,12 +39,14 @@ type sighting struct {
 
 // watch looks for an enemy every so often, and keeps the one that it has while that stays in sight.
 func (b *bot) watch() {
-	if b.now < b.glanceAt {
+	hurt := b.vitals.Health < b.health-1 // more than it drains
+	if b.vitals.Health < fleeHealth && b.health >= fleeHealth {
+		b.planAt = b.now
+	}
+	if b.health = b.vitals.Health; b.now < b.glanceAt && (!hurt || !b.enemy.IsZero()) {
 		return
 	}
 	b.glanceAt = b.now + glanceSeconds*b.Rand.Range(0.8, 1.2)
-	hurt := b.vitals.Health < b.health-1
-	b.health = b.vitals.Health
 	if !b.sees(b.enemy) {
 		b.enemy, b.fireAt = b.spot(hurt), b.now+b.skill.reactionSeconds
 	}
@@ -105,13 +107,13 @@ func (b *bot) clearTo(point physics.Vec3) bool {
 // tastes says between which distances a bot likes each weapon, and how much.
 var tastes = [weaponCount]struct{ nearUnits, farUnits, worth float64 }{
 	Gauntlet:        {0, 60, 2},
-	MachineGun:      {0, farUnits, 3},
-	Shotgun:         {0, 400, 7},
-	GrenadeLauncher: {200, 500, 4.5},
-	RocketLauncher:  {150, 800, 8},
-	LightningGun:    {0, 700, 8},
-	Railgun:         {350, farUnits, 8},
-	PlasmaGun:       {60, 800, 7},
+	MachineGun:      {0, farUnits, 5.5},
+	Shotgun:         {0, 260, 7},
+	GrenadeLauncher: {200, 450, 5.5},
+	RocketLauncher:  {150, 500, 7.5},
+	LightningGun:    {0, 740, 9},
+	Railgun:         {600, farUnits, 7.5},
+	PlasmaGun:       {60, 500, 6.5},
 }
 
 func (b *bot) chooseWeapon() (best Weapon) {

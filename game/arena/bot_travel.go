@@ -21,8 +21,8 @@ const (
 	// One that has stayed within trappedUnits for trappedSeconds tries the grapple.
 	trappedUnits   = 200
 	trappedSeconds = 10
-	// fleeHealth is the health below which a bot keeps moving rather than stand and fight.
-	fleeHealth = 40
+	// Below fleeHealth a bot breaks off a fight to run for health.
+	fleeHealth = 50
 )
 
 // journey is a bot's state of travel.
@@ -30,6 +30,8 @@ type journey struct {
 	follower      nav.Follower
 	goal, shunned int
 	planAt        float64
+	// healing is set if the goal is health.
+	healing bool
 	// nearestUnits is the nearest that it has been to the goal, as of nearerAt.
 	nearestUnits, nearerAt float64
 	setbacks               int
@@ -99,6 +101,9 @@ func (b *bot) plan() {
 	if best != b.goal {
 		b.goal, b.nearestUnits, b.setbacks = best, math.Inf(1), 0
 	}
+	if b.healing = false; stocked && best != noGoal && b.follower.Goals[best].Item >= 0 {
+		b.healing = itemSpecs[itemClasses[b.level.Items[b.follower.Goals[best].Item].Class].Kind].health > 0
+	}
 	b.planAt = b.now + b.Rand.Range(1.5, 2.5)
 }
 
@@ -113,7 +118,11 @@ func (b *bot) appetite(index int) float64 {
 	}
 	switch spec := &itemSpecs[item.Kind]; {
 	case spec.health > 0:
-		return float64(min(spec.health, spec.limit-b.vitals.Health)) / float64(b.vitals.Health+20)
+		worth := float64(min(spec.health, spec.limit-b.vitals.Health)) / float64(b.vitals.Health+20)
+		if b.vitals.Health < fleeHealth {
+			worth *= 10
+		}
+		return worth
 	case spec.armour > 0:
 		return float64(spec.armour) / float64(b.vitals.Armour+fullPoints)
 	case item.Kind == WeaponItem && !b.arsenal.Has(item.Weapon):
@@ -162,10 +171,13 @@ func (b *bot) roam() nav.Steering {
 	return steering
 }
 
+// fleeing reports whether the bot is badly hurt and on its way to health.
+func (b *bot) fleeing() bool { return b.vitals.Health < fleeHealth && b.goal != noGoal && b.healing }
+
 // strafe circles an enemy at a distance that suits the weapon. It is false while the bot keeps to its route.
 func (b *bot) strafe() (nav.Steering, bool) {
 	target, fighting := b.Pose(b.enemy)
-	if !fighting || b.vitals.Health < fleeHealth {
+	if !fighting || b.fleeing() {
 		return nav.Steering{}, false
 	}
 	if b.now >= b.circleUntil {

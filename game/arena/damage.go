@@ -10,11 +10,6 @@ import (
 )
 
 const (
-	knockbackSpeedPerPoint = 5
-	mostKnockbackPoints    = 200
-	slipSecondsPerPoint    = 0.002
-	leastSlipSeconds       = 0.05
-	mostSlipSeconds        = 0.2
 	// blameTime is how long an attacker gets the frag if a hazard finishes the victim.
 	blameTime = 3 * time.Second
 	// Beyond this many players the kill feed is local, as clients then know only the names of those nearby.
@@ -81,12 +76,16 @@ func land(s *game.Server, blow *damage) {
 	if !own && allied(s, attacker.Entity, victim.Entity) {
 		return
 	}
-	knockBack(s, blow)
+	vitals, points, notice := game.Get[Vitals](s, blow.victim), blow.points, record.roundTrip
 	if own {
-		blow.points = max(blow.points/2, 1)
+		points = max(points/2, 1)
 	}
-	vitals, shown := game.Get[Vitals](s, blow.victim), uint8(min(blow.points, math.MaxUint8))
-	vitals.absorb(blow.points)
+	// A rocket jump must be the same at any latency, and the dead have no aim to spoil.
+	if vitals.absorb(points); own || vitals.Health == 0 {
+		notice = 0
+	}
+	knockBack(s, blow, notice)
+	shown := uint8(min(points, math.MaxUint8))
 	game.Send(s, game.Only(victim), Hurt{Points: shown, FromYaw: physics.Atan2(-blow.direction.Y, -blow.direction.X)})
 	if !own {
 		record.blamed, record.blameUntilTick = blow.attacker, s.Tick()+s.Ticks(blameTime)
@@ -100,15 +99,6 @@ func land(s *game.Server, blow *damage) {
 func playerByID(s *game.Server, id components.ID) game.Player {
 	e, _ := s.Entity(id)
 	return game.Player{ID: id, Entity: e}
-}
-
-func knockBack(s *game.Server, blow *damage) {
-	points := float64(min(blow.points, mostKnockbackPoints))
-	transform, walker := game.Get[components.Transform](s, blow.victim), game.Get[components.Walker](s, blow.victim)
-	transform.Velocity = transform.Velocity.AddScaled(blow.direction, points*knockbackSpeedPerPoint)
-	if walker.SlipSeconds == 0 {
-		walker.SlipSeconds = min(max(points*slipSecondsPerPoint, leastSlipSeconds), mostSlipSeconds)
-	}
 }
 
 func kill(s *game.Server, victim game.Player, blow *damage) {

@@ -63,6 +63,10 @@ func (s *spot) item(w *game.World) *Item {
 	if item := game.Get[Item](w, s.entity); item != nil {
 		return item
 	}
+	return s.find(w)
+}
+
+func (s *spot) find(w *game.World) *Item {
 	for e, item := range game.Each[Item](w) {
 		if item.Spot == s.index {
 			s.entity = e

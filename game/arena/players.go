@@ -42,6 +42,7 @@ func allied(scope game.Scope, a, b game.Entity) bool {
 // manners is what only the server remembers of a player.
 type manners struct {
 	chatClearTick, sideTick int64
+	roundTrip               time.Duration
 	// blamed is the last other player to have hurt this one.
 	blamed         components.ID
 	blameUntilTick int64

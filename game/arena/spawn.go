@@ -30,6 +30,7 @@ func embody(s *game.Server, p game.Player) {
 	game.Set(s, body, Vitals{})
 	game.Set(s, body, Arsenal{})
 	game.Set(s, body, Hook{})
+	game.Set(s, body, shoves{})
 	game.Set(s, body, standingZones)
 	game.Set(s, body, components.Group{Number: uint8(TeamOf(s, p.Entity))})
 	s.Control(p, body)
@@ -40,8 +41,9 @@ func respawnDue(s *game.Server) {
 	if game.Single[Match](s).Over() {
 		return
 	}
-	for body, fighter := range game.Each[Fighter](s) {
-		if fighter.Dead && s.Tick() >= game.Get[Vitals](s, body).RespawnTick {
+	for p := range s.Players() {
+		body, _ := s.Controls(p)
+		if fighter := game.Get[Fighter](s, body); fighter != nil && fighter.Dead && s.Tick() >= game.Get[Vitals](s, body).RespawnTick {
 			respawn(s, body)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/physics/maps"
 )
 
 const (
@@ -22,6 +23,8 @@ const (
 type Body struct {
 	Origin, Velocity          physics.Vec3
 	OnGround, OnPad, Swimming bool
+	// Mover is one more than the index of the map's mover that it stands on, or zero.
+	Mover int
 }
 
 // Steering is what a follower asks of its walker.
@@ -40,17 +43,21 @@ type Follower struct {
 	*Graph
 	// Node is where the walker last stood, or None if that was off the graph.
 	Node NodeID
-	// LiftOffset returns where one of the map's movers is now.
-	LiftOffset func(mover int) physics.Vec3
 
+	moverOffset func(index int) physics.Vec3
 	from        NodeID
 	edge        Edge
 	leapSeconds float64
 	thrown      bool
+	// midRide is set on a lift that is at neither end of its trip.
+	midRide bool
 }
 
-// NewFollower returns a follower that does not yet know where it is.
-func NewFollower(g *Graph) Follower { return Follower{Graph: g, Node: None, from: None} }
+// NewFollower returns a follower that does not yet know where it is. moverOffset says where one of the map's movers
+// is now.
+func NewFollower(g *Graph, moverOffset func(index int) physics.Vec3) Follower {
+	return Follower{Graph: g, Node: None, moverOffset: moverOffset, from: None}
+}
 
 // Forget drops the edge in progress, as after a spawn or a teleport.
 func (f *Follower) Forget() { f.Node, f.from, f.leapSeconds, f.thrown = None, None, 0, false }
@@ -61,16 +68,29 @@ func (f *Follower) Locate(body *Body, seconds float64) {
 		f.thrown, f.Node, f.from = true, f.padUnder(body.Origin), None
 	}
 	if body.OnPad || !body.OnGround && !body.Swimming {
-		f.leapSeconds = 0
+		f.leapSeconds, f.midRide = 0, false
 		return
 	}
 	f.thrown, f.leapSeconds = false, f.leapSeconds-seconds
+	if f.midRide = body.Mover != 0 && f.between(body.Mover-1); f.midRide {
+		return
+	}
 	if n := f.At(body.Origin); n != None {
 		f.Node = n
-	} else if f.Node == None || flat(f.Nodes[f.Node].Origin.Sub(body.Origin)).Len() > 1.5*f.CellUnits ||
-		f.edge.Travel != RideLift && math.Abs(f.Nodes[f.Node].Origin.Z-body.Origin.Z) > floorUnits {
+	} else if f.Node == None || f.Nodes[f.Node].Origin.Dist(body.Origin) > 1.5*f.CellUnits {
 		f.Node = f.Near(body.Origin)
 	}
+}
+
+func (f *Follower) between(index int) bool {
+	mover, offset := &f.movers[index], f.moverOffset(index)
+	return mover.Kind != maps.Bobbing && mover.Active.Z > mover.Rest.Z && offset.Dist(mover.Rest) > 1 && offset.Dist(mover.Active) > liftSlackUnits
+}
+
+// ride keeps to the middle of a lift.
+func (f *Follower) ride(body *Body, index int) Steering {
+	way := flat(f.movers[index].Bounds.Center().Sub(body.Origin))
+	return Steering{Push: f.run(body, way, min(4*way.Len(), dropSpeed)), Waiting: true}
 }
 
 func (f *Follower) padUnder(origin physics.Vec3) NodeID {
@@ -96,6 +116,9 @@ func (f *Follower) committed(body *Body) bool {
 
 // Towards steers along the route to a goal. It is false at the goal's node, or if there is no route from here.
 func (f *Follower) Towards(goal int, body *Body) (Steering, bool) {
+	if f.midRide {
+		return f.ride(body, body.Mover-1), true
+	}
 	if !f.committed(body) {
 		if f.from = None; f.Node == None {
 			return Steering{}, false
@@ -120,6 +143,9 @@ func (f *Follower) Towards(goal int, body *Body) (Steering, bool) {
 
 // Along steers as near to a direction as firm, harmless floor allows. It is false if there is none that way.
 func (f *Follower) Along(direction physics.Vec3, body *Body) (Steering, bool) {
+	if f.midRide {
+		return f.ride(body, body.Mover-1), true
+	}
 	if f.committed(body) {
 		return f.steer(body), true
 	}
@@ -158,7 +184,7 @@ func (f *Follower) steer(body *Body) Steering {
 	case !body.OnGround && !body.Swimming:
 		steering.Push = f.glide(body, to.Origin)
 	case travel == RideLift:
-		steering.Push, steering.Waiting = f.run(body, flat(f.liftMiddle(from).Sub(body.Origin)), dropSpeed/2), true
+		steering = f.ride(body, int(from.Lift-1))
 	case to.Lift != 0 && !to.Raised && from.Lift != to.Lift && f.liftIsAway(to):
 		steering.Push, steering.Waiting = f.run(body, flat(from.Origin.Sub(to.Origin)), dropSpeed/4), true
 	case travel == Drop:
@@ -174,10 +200,8 @@ func (f *Follower) steer(body *Body) Steering {
 	return steering
 }
 
-func (f *Follower) liftMiddle(on *Node) physics.Vec3 { return f.movers[on.Lift-1].Bounds.Center() }
-
 func (f *Follower) liftIsAway(on *Node) bool {
-	return f.LiftOffset != nil && f.LiftOffset(int(on.Lift-1)).Dist(f.movers[on.Lift-1].Rest) > liftSlackUnits
+	return f.moverOffset(int(on.Lift-1)).Dist(f.movers[on.Lift-1].Rest) > liftSlackUnits
 }
 
 // run pushes along a way at a speed, and against any drift across it.

@@ -1,0 +1,248 @@
+package arena
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/physics"
+)
+
+func TestEachWeaponDealsItsDamage(t *testing.T) {
+	for _, test := range []struct {
+		weapon Weapon
+		units  float64
+		points uint8
+	}{
+		{Gauntlet, 50, 50}, {MachineGun, 150, 7}, {Shotgun, 70, 110}, {GrenadeLauncher, 220, 100},
+		{RocketLauncher, 400, 100}, {LightningGun, 700, 8}, {Railgun, 900, 100}, {PlasmaGun, 400, 20},
+	} {
+		t.Run(test.weapon.String(), func(t *testing.T) {
+			m := start(t, yard(), game.ServerConfig{}, "loadout=all")
+			players := lineUp(m, test.weapon, 0, test.units)
+			shooter, victim := players[0], players[1]
+			hits, hurts, mine, theirs := collect[Hit](shooter), collect[Hurt](victim), collect[Fired](shooter), collect[Fired](victim)
+			shooter.aimAt(test.units, 0, 30)
+			click(m, time.Second, shooter)
+
+			hit := only(t, hits)
+			equal(t, "hit", hit.Value, Hit{Body: victim.ID(victim.Self()), Points: test.points, Fatal: test.points >= fullPoints})
+			equal(t, "a hit marker is predicted", hit.Predicted, false)
+			equal(t, "hurt", only(t, hurts).Value.Points, test.points)
+			equal(t, "health", own[Vitals](victim).Health, max(fullPoints-int16(test.points), 0))
+			if victim.origin().X <= test.units {
+				t.Errorf("the victim was not knocked back: it is at %v", victim.origin())
+			}
+			if test.weapon != LightningGun {
+				equal(t, "the shot is predicted", only(t, mine).Predicted, true)
+				equal(t, "the shot that others see", only(t, theirs).Value, only(t, mine).Value)
+			}
+			equal(t, "mispredictions of the arsenal", shooter.Stats().MissesByField["Arsenal.ReadyTick"], 0)
+		})
+	}
+}
+
+func TestShortWeaponsFallShort(t *testing.T) {
+	for weapon, units := range map[Weapon]float64{Gauntlet: 70, LightningGun: 800} {
+		m := start(t, yard(), game.ServerConfig{}, "loadout=all")
+		players := lineUp(m, weapon, 0, units)
+		players[0].input.Fire = held
+		m.Run(time.Second)
+		equal(t, weapon.String()+": health", own[Vitals](players[1]).Health, fullPoints)
+		seen, _ := players[1].Entity(players[0].ID(players[0].Self()))
+		equal(t, "what others see", *game.Get[Fighter](players[1], seen), Fighter{Weapon: weapon, Beaming: true})
+	}
+}
+
+func TestZonesFollowACrouch(t *testing.T) {
+	for _, test := range []struct {
+		name   string
+		crouch bool
+		height float64
+		points int16
+	}{
+		{"head", false, 50, 10}, {"body", false, 34, 8}, {"legs", false, 2, 8}, {"over the head", false, 58, 0},
+		{"over a crouch", true, 50, 0}, {"crouched head", true, 34, 10}, {"crouched body", true, 20, 8},
+	} {
+		m := start(t, yard(), game.ServerConfig{}, "loadout=all")
+		players := lineUp(m, LightningGun, 0, 300)
+		players[1].input.Crouch = test.crouch
+		players[0].aimAt(287, 0, test.height)
+		m.Run(time.Second / 2)
+		click(m, time.Second/2, players[0])
+		equal(t, test.name, fullPoints-own[Vitals](players[1]).Health, test.points)
+	}
+}
+
+func TestRailPiercesFourBodiesButNoWall(t *testing.T) {
+	m := start(t, yard(entity("func_wall", block(-200, -64, 0, -190, 64, 128))), game.ServerConfig{}, "loadout=all")
+	players := lineUp(m, Railgun, 0, 100, 200, 300, 400, 500, -300)
+	click(m, 2*time.Second, players[0])
+	players[0].aimAt(-300, 0, 30)
+	click(m, time.Second/2, players[0])
+	for i, deaths := range []int32{0, 1, 1, 1, 1, 0, 0} {
+		equal(t, "deaths", players[i].score().Deaths, deaths)
+	}
+	equal(t, "frags", players[0].score().Frags, 4)
+}
+
+func TestShotgunIsOneRewindAndItsPelletsCanBeDrawn(t *testing.T) {
+	m := start(t, yard(), game.ServerConfig{}, "loadout=all")
+	players := lineUp(m, Shotgun, 0, 300)
+	shooter := players[0]
+	shots, hits := collect[Fired](shooter), collect[Hit](shooter)
+	shooter.aimAt(300, 0, 20)
+	eye, before := shooter.Eye(shooter.Self()), players[1].origin()
+	click(m, time.Second, shooter)
+	equal(t, "rewinds", shooter.Stats().Shots, 1)
+	drawn := 0
+	for _, direction := range only(t, shots).Value.Pellets(eye) {
+		for i, zone := range standingZones.Zones[:ZoneLegs+1] {
+			if _, _, met := zone.Shape.Cast(before, physics.Angles{}, physics.Ray{From: eye, Dir: direction, Length: 400}, 0); met {
+				if drawn += 10; i == ZoneHead {
+					drawn += 2
+				}
+				break
+			}
+		}
+	}
+	if landed := int(only(t, hits).Value.Points); landed >= 10*pelletCount || max(landed-drawn, drawn-landed) > 2 {
+		t.Errorf("%d points landed and %d are drawn on the target: want the same, from some pellets but not all", landed, drawn)
+	}
+}
+
+func TestKnockbackDoesNotMoveThePredictedEye(t *testing.T) {
+	m := start(t, yard(), game.ServerConfig{}, "loadout=all")
+	players := lineUp(m, LightningGun, 0, 200)
+	victim := players[1]
+	before := victim.Stats().MissesByField
+	players[0].aimAt(200, 0, 30)
+	players[0].input.Fire = held
+	m.Run(400 * time.Millisecond)
+	players[0].input.Fire = 0
+	m.Run(time.Second)
+	if at := victim.origin(); at.X < 250 {
+		t.Errorf("the victim is at %v: want it pushed back", at)
+	}
+	for field, count := range victim.Stats().MissesByField {
+		if count != before[field] && field != "Vitals.Health" {
+			t.Errorf("%s was mispredicted", field)
+		}
+	}
+}
+
+func TestRefireAmmunitionAndChange(t *testing.T) {
+	m := start(t, yard(), game.ServerConfig{})
+	p := lineUp(m, NoWeapon, 0)[0]
+	shots, before := collect[Fired](p), p.Stats().Mispredictions
+	p.input.Fire, p.input.Weapon = held, Railgun // which it lacks
+	m.Run(5 * time.Second)
+	equal(t, "shots in five seconds", len(*shots), 50)
+	m.Run(6 * time.Second)
+	equal(t, "shots in all", len(*shots), 100)
+	equal(t, "the weapon after the last bullet", own[Fighter](p).Weapon, Gauntlet)
+	equal(t, "mispredictions", p.Stats().Mispredictions-before, 0)
+}
+
+func TestSplashFallsOffAndStopsAtWalls(t *testing.T) {
+	m := start(t, yard(entity("func_wall", block(360, -64, 0, 364, 64, 128))), game.ServerConfig{}, "loadout=all")
+	players := lineUp(m, RocketLauncher, 0, 100, 200, 390)
+	players[1].stand(300, 75)
+	players[2].stand(300, -140)
+	players[0].aimAt(300, 0, 0)
+	blasts := collect[Exploded](players[1])
+	click(m, time.Second, players[0])
+	if health := own[Vitals](players[1]).Health; health < 49 || health > 52 {
+		t.Errorf("half way out, the blast left %d health: want about 50", health)
+	}
+	equal(t, "beyond the blast", own[Vitals](players[2]).Health, fullPoints)
+	equal(t, "behind a wall", own[Vitals](players[3]).Health, fullPoints)
+	equal(t, "the blast's normal", only(t, blasts).Value.Normal, physics.Vec3{Z: 1})
+}
+
+func TestRocketJump(t *testing.T) {
+	m := start(t, yard(), game.ServerConfig{}, "loadout=all")
+	p := lineUp(m, RocketLauncher, 0)[0]
+	highest := 0.0
+	p.each = append(p.each, func() { highest = max(highest, p.origin().Z-24) })
+	p.input.Aim.Pitch, p.input.Jump = 89, held
+	click(m, 2*time.Second, p)
+	if health := own[Vitals](p).Health; highest < 250 || health < 50 || health > 60 {
+		t.Errorf("it rose %.0f units and has %d health: want over 250, for about half a rocket's damage", highest, health)
+	}
+}
+
+func TestGrenadeBouncesUntilItsFuseEnds(t *testing.T) {
+	m := start(t, yard(), game.ServerConfig{}, "loadout=all")
+	p := lineUp(m, GrenadeLauncher, 800)[0]
+	p.stand(800, 0)
+	p.aimAt(1000, 50, 50)
+	shots, blasts := collect[Fired](p), collect[Exploded](p)
+	click(m, 3*time.Second, p)
+	blast := only(t, blasts)
+	equal(t, "ticks of fuse", blast.Tick-only(t, shots).Tick, 150)
+	if blast.Value.At.X > 800 {
+		t.Errorf("it went off at %v: want it back from the wall", blast.Value.At)
+	}
+}
+
+func TestTwoKillEachOtherInOneTick(t *testing.T) {
+	m := start(t, yard(), game.ServerConfig{}, "mode=instagib")
+	players := lineUp(m, NoWeapon, 0, 300)
+	players[1].aimAt(0, 0, 30)
+	m.Run(time.Second / 2)
+	feed := collect[Killed](players[0])
+	fireAt(m.Server.Tick()+30, players...)
+	m.Run(time.Second)
+	equal(t, "lines of the kill feed", len(*feed), 2)
+	for _, p := range players {
+		equal(t, "score", p.score(), Score{Frags: 1, Deaths: 1})
+	}
+}
+
+// fireAt presses fire for the command after a tick.
+func fireAt(tick int64, players ...*player) {
+	for _, p := range players {
+		p.each = append(p.each, func() {
+			if p.input.Fire = 0; p.Tick() == tick {
+				p.input.Fire = held
+			}
+		})
+	}
+}
+
+func TestDeadPlayersShotIsDropped(t *testing.T) {
+	m := start(t, yard(), game.ServerConfig{}, "mode=instagib")
+	players := lineUp(m, NoWeapon, 0, 300)
+	players[1].aimAt(0, 0, 30)
+	shots := collect[Fired](players[1])
+	fireAt(m.Server.Tick()+30, players[0])
+	fireAt(m.Server.Tick()+33, players[1])
+	m.Run(time.Second)
+	equal(t, "the quicker", players[0].score(), Score{Frags: 1})
+	if len(*shots) < 2 || !(*shots)[0].Predicted || !(*shots)[1].Withdrawn && !(*shots)[len(*shots)-1].Withdrawn {
+		t.Errorf("want the slower shot shown, then withdrawn: got %+v", *shots)
+	}
+}
+
+func TestOptingOutOfOneWeapon(t *testing.T) {
+	for optOut, frags := range map[Weapon]int32{Railgun: 0, MachineGun: 1} {
+		m := start(t, yard(), game.ServerConfig{}, "mode=instagib")
+		shooter, runner := enter(m, transport.Symmetric(300*time.Millisecond, 0, 0, 1, 1)), enter(m, transport.Link{})
+		shooter.Tune(game.Tuning{OptOut: 1 << optOut})
+		shooter.stand(0, 0)
+		runner.stand(400, 400)
+		runner.input.Right = 1
+		shooter.each = append(shooter.each, func() {
+			if seen, known := shooter.Entity(runner.ID(runner.Self())); known {
+				at := game.Get[components.Drawn](shooter, seen).Origin
+				shooter.aimAt(at.X, at.Y, at.Z)
+			}
+		})
+		m.Run(1500 * time.Millisecond)
+		click(m, time.Second/2, shooter)
+		equal(t, "frags without compensation for the "+optOut.String(), shooter.score().Frags, frags)
+	}
+}
