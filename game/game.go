@@ -32,7 +32,8 @@ type Game[I any] struct {
 	// Client runs once a frame. A system with no options runs last.
 	Client *ecs.Schedule[*Client[I]]
 
-	// OnJoin runs when a player or bot joins, or rejoins on the same entity after a failed link.
+	// OnJoin runs when a player or bot joins. After a failed link it runs again on the same Player.Entity, with
+	// the components that were on it; what the player controlled was despawned when it left.
 	OnJoin func(*Server, Player)
 	// OnLeave runs before a player goes. What the player still controls afterwards is despawned.
 	OnLeave func(*Server, Player)

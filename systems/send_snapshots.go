@@ -2,19 +2,13 @@ package systems
 
 import (
 	"encoding/binary"
-	"errors"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 	"github.com/hindsight/hindsight/internal/netsync/control"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
-	"github.com/hindsight/hindsight/netsync/transport"
 )
-
-var errOversized = errors.New("an entity's replicated state does not fit in one datagram of 1100 bytes, " +
-	"alone or with the rest of its controller's: give its fields ranges and steps, or split it over more entities")
 
 func sendSnapshots(s *sim.Server) {
 	s.Store.Begin(s.Tick())
@@ -36,16 +30,14 @@ func sendSnapshots(s *sim.Server) {
 			posted.Coded = s.Store.Code(posted.Type, s.PostedWords[posted.Start:posted.End])
 		}
 	}
+	s.Receivers = s.Receivers[:0]
 	for _, p := range s.Players {
-		if p.Conn == nil || !p.Ready {
-			continue
-		}
-		updateInterest(s, p)
-		queueEvents(s, p)
-		if s.Tick()%s.IntervalTicks() == 0 {
-			send(s, p)
+		if p.Conn != nil && p.Ready {
+			updateInterest(s, p)
+			s.Receivers = append(s.Receivers, p)
 		}
 	}
+	encode(s)
 	s.Touched, s.Flushed = s.Touched[:0], len(s.Posted)
 }
 
@@ -102,20 +94,5 @@ func hears(s *sim.Server, p *sim.Player, to *sim.Audience) bool {
 		return inRange(s, p, to.Point) && (p.Roams || s.Level.MaySee(&p.Spread, to.Cluster))
 	default:
 		return true
-	}
-}
-
-func send(s *sim.Server, p *sim.Player) {
-	receipt := p.Receipt
-	receipt.Command, receipt.Requests = p.Inbox.Last.Number, p.Inbox.RequestsRun()
-	receipt.EchoAge, p.Receipt.Echoed = netsync.AtTick(s.Tick())-p.EchoArrival, 0
-	first := p.Sender.NextSeq()
-	p.Sender.Send(receipt, snapshot.Budget{Bytes: p.Conn.Budget(s.SnapshotRate), DatagramBytes: transport.MaxDatagramBytes}, p.Conn)
-	for seq := first; seq < p.Sender.NextSeq(); seq++ {
-		p.SentAt[seq%int64(len(p.SentAt))] = s.Now
-		p.SentTick.Note(seq, s.Tick())
-	}
-	if p.Sender.Stats.Oversized > 0 {
-		s.Fault("oversized", errOversized)
 	}
 }

@@ -27,14 +27,15 @@ func BenchmarkTick(b *testing.B) {
 				b.Fatal(err)
 			}
 			var ticks []time.Duration
+			clients := pprof.WithLabels(context.Background(), pprof.Labels("side", "client"))
 			m.Tick = func(now time.Duration) (next time.Duration) {
 				began := time.Now()
-				pprof.Do(context.Background(), pprof.Labels("side", "server"), func(context.Context) { next = m.Server.Advance(now) })
+				pprof.Do(clients, pprof.Labels("side", "server"), func(context.Context) { next = m.Server.Advance(now) })
 				ticks = append(ticks, time.Since(began))
 				return next
 			}
 			for b.Loop() {
-				m.Run(time.Second / 60)
+				pprof.Do(context.Background(), pprof.Labels("side", "client"), func(context.Context) { m.Run(time.Second / 60) })
 			}
 			b.ReportMetric(quantile(ticks, 0.5).Seconds()*1e6, "server-p50-µs")
 			b.ReportMetric(quantile(ticks, 0.99).Seconds()*1e6, "server-p99-µs")

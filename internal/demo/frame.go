@@ -58,7 +58,11 @@ func (w *world) write(out *bitio.Writer, tick int64, slots int, state func(slot 
 	for index := range max(slots, len(w.slots)) {
 		id, record := state(index)
 		was := w.slot(index)
-		if id == was.id && (id == 0 || w.Schema.Changes(&was.Record, record) == 0) {
+		differing := ^uint64(0)
+		if id == was.id && id != 0 {
+			_, differing = w.Schema.Changes(&was.Record, record)
+		}
+		if id == was.id && (id == 0 || differing == 0) {
 			continue
 		}
 		schema.WriteGap(out, index-next)
@@ -69,7 +73,7 @@ func (w *world) write(out *bitio.Writer, tick int64, slots int, state func(slot 
 			}
 			out.Uint(uint64(id>>snapshot.SlotBits), 2)
 		}
-		w.Schema.Write(out, &was.Record, record, schema.Recorder, w.secondsTo(tick))
+		w.Schema.Write(out, &was.Record, record, schema.Recorder, w.secondsTo(tick), ^differing)
 		was.id = id
 		was.CopyFrom(record)
 	}

@@ -18,6 +18,7 @@ const unlimitedBytes = 1 << 26
 // relay turns a demo's frames into today's snapshots, and is the connection that a client reads them from.
 type relay struct {
 	store              *snapshot.Store
+	encoder            *snapshot.Encoder
 	sender             *snapshot.Sender
 	components, events []migration // by stored index
 	tick               int64
@@ -57,7 +58,7 @@ func migrations(stored, current []*schema.Type) []migration {
 
 func (r *relay) open(def *sim.Definition, rules control.Rules, stored *snapshot.Format) {
 	r.store = snapshot.NewStore(snapshot.Format{Schema: &def.Schema, Events: def.Events, TickRate: rules.TickRate, KeepTicks: 2 * int64(rules.TickRate)})
-	r.sender = snapshot.NewSender(r.store, 1)
+	r.encoder, r.sender = snapshot.NewEncoder(r.store), snapshot.NewSender(r.store, 1)
 	r.components, r.events = migrations(stored.Schema.Types, def.Schema.Types), migrations(stored.Events, def.Events)
 	r.messages = append(r.messages, control.Encode(control.KindWelcome, control.Welcome{Info: control.Info{Rules: rules}, FirstSeq: 1}))
 }
@@ -85,7 +86,8 @@ func (r *relay) send(w *world, events []snapshot.Event) {
 			r.sender.Queue(r.store.Code(m.index, words), 0)
 		}
 	}
-	r.sender.Send(snapshot.Receipt{Command: w.tick}, snapshot.Budget{Bytes: unlimitedBytes, DatagramBytes: unlimitedBytes}, (*outlet)(r))
+	r.sender.Send(r.encoder, snapshot.Receipt{Command: w.tick}, snapshot.Budget{Bytes: unlimitedBytes, DatagramBytes: unlimitedBytes}, (*outlet)(r))
+	r.encoder.Finish()
 	r.sender.Acknowledge(snapshot.Held{Newest: r.sender.NextSeq() - 1}) // nothing is lost on the way
 }
 

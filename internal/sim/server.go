@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -22,6 +24,7 @@ import (
 type Server struct {
 	World
 	Hooks
+	Encoding
 	Name         string
 	MaxPlayers   int
 	RejoinWindow time.Duration
@@ -70,6 +73,21 @@ type Server struct {
 	facts    []Facts
 	free     []freeSlot // oldest first
 	newTypes []arche.ID
+}
+
+// Encoding is how SendSnapshots shares its clients among cores.
+type Encoding struct {
+	Receivers []*Player
+	Workers   []Worker
+	Working   sync.WaitGroup
+	NextBatch atomic.Int64
+	Oversized atomic.Bool
+}
+
+// Worker is one core's share. Run is made once, as a goroutine on a new closure would allocate.
+type Worker struct {
+	Encoder *snapshot.Encoder
+	Run     func()
 }
 
 // Hooks are the game's part in a server. Any may be nil.

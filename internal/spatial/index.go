@@ -143,8 +143,8 @@ func (x *Index) Overlapping(box physics.Box, ids []uint32) []uint32 {
 func (x *Index) Along(ray physics.Ray, radius float64, ids []uint32) []uint32 {
 	filter := filter{bounds: ray.Bounds().Grow(radius), ray: &ray, radius: radius}
 	cellUnits := x.cellUnits()
-	steps := ray.Length/cellUnits + 1
-	if x.cells == nil || !(steps*(4+radius/32) < float64(len(x.entries))) {
+	steps := float64(ray.Length/cellUnits) + 1
+	if x.cells == nil || !(steps*(128+radius)/32 < float64(len(x.entries))) {
 		for i := range x.entries {
 			if e := &x.entries[i]; overlap(&e.box, &filter.bounds) && filter.nearRay(&e.box) {
 				ids = append(ids, e.id)

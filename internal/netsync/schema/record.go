@@ -130,21 +130,22 @@ func (p *pair) next() bool {
 	return true
 }
 
-// Changes returns the classes that can tell two records apart.
-func (s *Schema) Changes(a, b *Record) (changed Audience) {
-	for p := s.pair(a, b); changed != everyone && p.next(); {
+// Changes returns the classes that can tell two records apart, and the components that differ.
+func (s *Schema) Changes(a, b *Record) (changed Audience, components uint64) {
+	for p := s.pair(a, b); p.next(); {
 		t := s.Types[p.index]
 		if a.Has(p.index) != b.Has(p.index) {
-			changed |= t.Audience
-		} else if t.Audience&^changed != 0 && !Equal(p.a, p.b) {
-			for i := range t.Fields {
+			changed, components = changed|t.Audience, components|1<<p.index
+		} else if !Equal(p.a, p.b) {
+			components |= 1 << p.index
+			for i := 0; i < len(t.Fields) && t.Audience&^changed != 0; i++ {
 				if f := &t.Fields[i]; f.Audience&^changed != 0 && f.differs(p.a, p.b) {
 					changed |= f.Audience
 				}
 			}
 		}
 	}
-	return changed
+	return changed, components
 }
 
 func (f *Field) differs(a, b []int32) bool {
@@ -175,7 +176,8 @@ func (s *Schema) Mispredicted(kept, sent *Record, mask uint64) (component, field
 }
 
 // Write codes what a class may see of a record against a baseline, which may be empty, that is seconds older.
-func (s *Schema) Write(w *bitio.Writer, base, record *Record, class Class, seconds float64) {
+// The components in same are known to be equal in both.
+func (s *Schema) Write(w *bitio.Writer, base, record *Record, class Class, seconds float64, same uint64) {
 	visible := s.visible[class]
 	if w.Bool((base.Mask^record.Mask)&visible != 0) {
 		w.Bits(record.Mask&visible, len(s.Types))
@@ -184,7 +186,7 @@ func (s *Schema) Write(w *bitio.Writer, base, record *Record, class Class, secon
 	for p := s.pair(base, record); p.next(); {
 		switch shape := &s.shapes[p.index]; {
 		case (record.Mask&visible)>>p.index&1 == 0:
-		case !shape.extrapolated && Equal(p.a, p.b):
+		case !shape.extrapolated && same>>p.index&1 != 0:
 			skipped += shape.fields[class]
 		default:
 			skipped = s.Types[p.index].writeFields(w, p.a, p.b, class, seconds, skipped)

@@ -104,13 +104,14 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 		base := record(t, nil)
 		next, class, seconds := record(t, &base), Class(rapid.IntRange(0, 3).Draw(t, "class")), rapid.Float64Range(0, 1).Draw(t, "seconds")
 		var w bitio.Writer
-		s.Write(&w, &base, &next, class, seconds)
+		audience, differing := s.Changes(&base, &next)
+		s.Write(&w, &base, &next, class, seconds, ^differing)
 		r, known, want := bitio.NewReader(w.AppendTo(nil)), concealed(base, class), concealed(next, class)
 		var got Record
 		if s.Read(&r, &known, &got, class, seconds); r.Err() != nil || got.Mask != want.Mask || !slices.Equal(got.Words, want.Words) {
 			t.Fatalf("got %v (%v), want %v", got, r.Err(), want)
 		}
-		if differs := known.Mask != want.Mask || !slices.Equal(known.Words, want.Words); s.Changes(&base, &next).Has(class) != differs {
+		if differs := known.Mask != want.Mask || !slices.Equal(known.Words, want.Words); audience.Has(class) != differs {
 			t.Fatalf("Changes is wrong for class %d", class)
 		}
 	})

@@ -37,9 +37,10 @@ const (
 )
 
 // Send writes this tick's datagrams: the client's own state, then events, then entities by accumulated priority.
-func (s *Sender) Send(receipt Receipt, budget Budget, out Outlet) {
+func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outlet) {
+	s.encoder = encoder
 	due := s.collect()
-	w := &s.store.datagram
+	w := &s.encoder.datagram
 	for n := int8(0); n < MaxDatagramsPerTick; n++ {
 		limitBits := min(budget.Bytes, budget.DatagramBytes)*8 - closingBits
 		w.Truncate(0)
@@ -55,12 +56,12 @@ func (s *Sender) Send(receipt Receipt, budget Budget, out Outlet) {
 		left := s.choose(due, n, limitBits-w.Len(), budget.DatagramBytes*8-closingBits-w.Len())
 		left += s.writeEntries(w, due, n, budget.DatagramBytes*8-closingBits)
 
-		s.store.bytes = w.AppendTo(s.store.bytes[:0])
-		out.SendDatagram(s.store.bytes)
+		s.encoder.bytes = w.AppendTo(s.encoder.bytes[:0])
+		out.SendDatagram(s.encoder.bytes)
 		s.nextSeq++
 		s.Stats.Datagrams++
-		s.Stats.Bytes += int64(len(s.store.bytes))
-		budget.Bytes -= len(s.store.bytes) + packetOverheadBytes
+		s.Stats.Bytes += int64(len(s.encoder.bytes))
+		budget.Bytes -= len(s.encoder.bytes) + packetOverheadBytes
 		if left == 0 && !s.events.unsent() || budget.Bytes < minimumDatagramBytes {
 			break
 		}
@@ -81,7 +82,7 @@ const (
 // collect settles every track, forgets the finished ones, and codes an entry for each that is due.
 func (s *Sender) collect() []dueEntry {
 	store, kept := s.store, 0
-	due := store.due[:0]
+	due := s.encoder.due[:0]
 	s.Lagging = s.Lagging[:0]
 	s.prefetch()
 	for i := range s.tracks {
@@ -97,7 +98,7 @@ func (s *Sender) collect() []dueEntry {
 		}
 		upToDate := t.base >= 0 && knownTick >= changedTick
 		if !t.shown && (t.sentTick == 0 || upToDate && s.forgettable(t, h)) {
-			store.recycle(t.samples)
+			s.encoder.recycle(t.samples)
 			continue
 		}
 		if kept != i {
@@ -113,11 +114,11 @@ func (s *Sender) collect() []dueEntry {
 		if upToDate && (!t.shown || t.Class != schema.Owner) {
 			t.restTick = store.tick
 		} else if store.tick-t.sentTick >= int64(t.IntervalTicks) {
-			due = append(due, s.entryFor(t, &store.entities[Slot(t.id)], kept))
+			due = append(due, s.entryFor(t, kept))
 		}
 		kept++
 	}
-	s.tracks, store.due = s.tracks[:kept], due
+	s.tracks, s.encoder.due = s.tracks[:kept], due
 	return due
 }
 
@@ -130,7 +131,7 @@ func (s *Sender) prefetch() {
 			sum += t.samples[t.checked].Seq + t.samples[len(t.samples)-1].Seq
 		}
 	}
-	s.store.warmth = sum
+	s.encoder.warmth = sum
 }
 
 // forgettable reports whether a hidden entity can no longer be drawn, nor come back as a delta.
@@ -139,7 +140,7 @@ func (s *Sender) forgettable(t *track, h *head) bool {
 	return age > s.store.KeepTicks && (h.id != t.id || age > hiddenBaselineSeconds*int64(s.store.TickRate))
 }
 
-func (s *Sender) entryFor(t *track, e *stored, index int) dueEntry {
+func (s *Sender) entryFor(t *track, index int) dueEntry {
 	t.waiting += t.Priority
 	entry := dueEntry{track: int32(index), priority: t.waiting, datagram: deferred}
 	if t.Essential {
@@ -166,7 +167,7 @@ func (s *Sender) entryFor(t *track, e *stored, index int) dueEntry {
 	if base == nil {
 		baseTick = s.store.tick
 	}
-	entry.bits = s.store.delta(e, base, s.store.tick-baseTick, t.Class)
+	entry.bits = s.encoder.delta(Slot(t.id), base, s.store.tick-baseTick, t.Class)
 	return entry
 }
 
@@ -184,14 +185,14 @@ func (s *Sender) beforeHiding(t *track) *Sample {
 // choose assigns the most urgent entries to a datagram and returns how many are left. The most urgent of all may
 // exceed roomBits, up to maxBits, or a large entity would never be sent on a thin link.
 func (s *Sender) choose(due []dueEntry, datagram int8, roomBits, maxBits int) (left int) {
-	order, needBits := s.store.order[:0], 0
+	order, needBits := s.encoder.order[:0], 0
 	for i := range due {
 		if due[i].datagram == deferred {
 			order = append(order, int32(i))
 			needBits += int(due[i].bits.Len) + entryOverheadBits
 		}
 	}
-	s.store.order = order
+	s.encoder.order = order
 	if needBits > roomBits {
 		slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(due[b].priority, due[a].priority), int(a-b)) })
 	}
@@ -220,7 +221,7 @@ func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, li
 		if !w.Bool(entry.baseSeq != 0 && entry.baseSeq == lastBaseSeq && entry.restAge == 0) {
 			s.writeForm(w, t, entry)
 		}
-		w.Copy(&s.store.deltas, entry.bits)
+		w.Copy(&s.encoder.deltas, entry.bits)
 		if w.Len() > limitBits {
 			if w.Len()-start > limitBits*7/8 || datagram == essential {
 				s.Stats.Oversized++
@@ -260,12 +261,11 @@ func (s *Sender) writeForm(w *bitio.Writer, t *track, entry *dueEntry) {
 func (s *Sender) record(t *track, entry *dueEntry) {
 	sample := Sample{Seq: s.nextSeq, Tick: s.store.tick}
 	if t.shown {
-		sample.Version, sample.Class, sample.restAge = s.store.entities[Slot(t.id)].current, t.Class, entry.restAge
-		sample.Version.refs++
+		sample.Version, sample.Class, sample.restAge = s.encoder.retain(Slot(t.id)), t.Class, entry.restAge
 	}
 	if len(t.samples) == cap(t.samples) {
 		if s.prune(t); len(t.samples) >= cap(t.samples)*7/8 { // room enough that pruning stays rare
-			t.samples = s.store.widen(t.samples)
+			t.samples = s.encoder.widen(t.samples)
 		}
 	}
 	t.samples, t.waiting, t.sentTick = append(t.samples, sample), 0, sample.Tick

@@ -124,11 +124,3 @@ func (p *pool) release(v *Version) {
 		p.free[class] = append(p.free[class], v)
 	}
 }
-
-// dropFirst releases the first n samples and closes the gap.
-func (p *pool) dropFirst(samples []Sample, n int) []Sample {
-	for i := range n {
-		p.release(samples[i].Version)
-	}
-	return samples[:copy(samples, samples[n:])]
-}

@@ -36,7 +36,8 @@ type track struct {
 // Sender is the server's half of one client's replication.
 type Sender struct {
 	store   *Store
-	tracks  []track // by slot
+	encoder *Encoder // during Send
+	tracks  []track  // by slot
 	shown   []uint64
 	refresh uint32
 
@@ -64,7 +65,9 @@ func NewSender(store *Store, firstSeq int64) *Sender {
 // Close returns the sender's samples to the store.
 func (s *Sender) Close() {
 	for i := range s.tracks {
-		s.store.recycle(s.tracks[i].samples)
+		for _, sample := range s.tracks[i].samples {
+			s.store.pool.release(sample.Version)
+		}
 	}
 	s.tracks, s.shown = nil, nil
 }
@@ -170,7 +173,7 @@ func (s *Sender) prune(t *track) {
 		drop--
 		t.samples[anchor], t.samples[drop] = t.samples[drop], t.samples[anchor]
 	}
-	t.samples = s.store.pool.dropFirst(t.samples, drop)
+	t.samples = s.encoder.dropFirst(t.samples, drop)
 	t.checked = max(t.checked-int32(drop), 0)
 	if t.base -= int32(drop); t.base < 0 || anchor >= 0 && !t.samples[t.base].acked {
 		t.base = int32(min(anchor, 0))

@@ -53,7 +53,7 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 		loss, budget := rapid.Float64Range(0, 0.5).Draw(t, "loss"), rapid.IntRange(10, 400).Draw(t, "budget")
 		const first, last = 1<<16 - 100, 1<<16 + 300
 		store := NewStore(format)
-		sender, receiver := NewSender(store, first), NewReceiver(format, first)
+		encoder, sender, receiver := NewEncoder(store), NewSender(store, first), NewReceiver(format, first)
 		down, up, events := map[int64]packets{}, map[int64][]picture{}, map[int32]bool{}
 		var ids [12]uint32
 		var states [12]schema.Record
@@ -77,7 +77,8 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 				sender.Queue(store.Code(0, []int32{0, 0, int32(tick)}), 0)
 			}
 			var sent packets
-			sender.Send(Receipt{Command: tick}, Budget{Bytes: budget, DatagramBytes: 120}, &sent)
+			sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: budget, DatagramBytes: 120}, &sent)
+			encoder.Finish()
 			for _, data := range append(sent, sent[0]) {
 				if at := tick + random.Int64N(8); calm || random.Float64() >= loss {
 					down[at] = append(down[at], data)
@@ -148,6 +149,7 @@ func TestHeldSurvivesBothCodings(t *testing.T) {
 func BenchmarkEncode(b *testing.B) {
 	store, record := NewStore(testFormat(b)), schema.Record{Mask: 1, Words: make([]int32, 3)}
 	var senders []*Sender
+	encoder := NewEncoder(store)
 	for range 64 {
 		senders = append(senders, NewSender(store, 1))
 	}
@@ -163,7 +165,8 @@ func BenchmarkEncode(b *testing.B) {
 				sender.Show(id, Interest{Priority: 1})
 			}
 			sender.Acknowledge(Held{Newest: max(sender.NextSeq()-2-int64(i%8), 0)})
-			sender.Send(Receipt{Command: tick}, Budget{Bytes: 1100, DatagramBytes: 1100}, discard{})
+			sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: 1100, DatagramBytes: 1100}, discard{})
 		}
+		encoder.Finish()
 	}
 }

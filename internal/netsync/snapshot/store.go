@@ -1,9 +1,9 @@
 package snapshot
 
 import (
+	"math/bits"
 	"slices"
 
-	"github.com/hindsight/hindsight/internal/netsync/bitio"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 )
 
@@ -31,19 +31,9 @@ type Store struct {
 	entities []stored
 	heads    []head // by slot, like entities
 	pool     pool
-	deltas   bitio.Writer // coded this tick
-
-	rings  [ringSizes][][]Sample // spare, by size
-	warmth int64
 
 	events    []*CodedEvent // a ring that grows to hold a second of them
 	nextEvent int
-
-	// Scratch for whichever sender is running.
-	due      []dueEntry
-	order    []int32
-	datagram bitio.Writer
-	bytes    []byte
 }
 
 // head is what every sender reads of every entity that it tracks, kept apart so that it stays in the cache.
@@ -53,27 +43,16 @@ type head struct {
 }
 
 type stored struct {
-	current    *Version
-	deltasTick int64
-	deltas     []codedDelta
-	past       []*Version // oldest first, ending with current
-}
-
-type codedDelta struct {
-	base  *Version
-	ticks int32
-	class schema.Class
-	bits  bitio.Span
+	current   *Version
+	past      []*Version // oldest first, ending with current
+	partTicks []int64    // by component: when it last changed
 }
 
 // NewStore returns an empty store.
 func NewStore(format Format) *Store { return &Store{Format: format} }
 
 // Begin starts a tick.
-func (s *Store) Begin(tick int64) {
-	s.tick = tick
-	s.deltas.Truncate(0)
-}
+func (s *Store) Begin(tick int64) { s.tick = tick }
 
 // Current returns an entity's newest state, or nil.
 func (s *Store) Current(id uint32) *Version {
@@ -86,15 +65,15 @@ func (s *Store) Current(id uint32) *Version {
 // Put copies an entity's state for this tick.
 func (s *Store) Put(id uint32, record *schema.Record) {
 	for Slot(id) >= len(s.entities) {
-		s.entities, s.heads = append(s.entities, stored{}), append(s.heads, head{})
+		s.entities, s.heads = append(s.entities, stored{partTicks: make([]int64, len(s.Schema.Types))}), append(s.heads, head{})
 	}
 	e, h := &s.entities[Slot(id)], &s.heads[Slot(id)]
 	if h.id != id {
 		s.Remove(h.id)
 	}
-	changed := ^schema.Audience(0)
+	changed, parts := ^schema.Audience(0), record.Mask
 	if e.current != nil {
-		if changed = s.Schema.Changes(&e.current.Record, record); changed == 0 {
+		if changed, parts = s.Schema.Changes(&e.current.Record, record); parts == 0 {
 			return
 		}
 	}
@@ -102,6 +81,9 @@ func (s *Store) Put(id uint32, record *schema.Record) {
 		if changed.Has(class) {
 			h.changed[class] = s.tick
 		}
+	}
+	for ; parts != 0; parts &= parts - 1 {
+		e.partTicks[bits.TrailingZeros64(parts)] = s.tick
 	}
 	h.id, e.current = id, s.pool.clone(id, s.tick, record)
 	if len(e.past) == cap(e.past) {
@@ -150,34 +132,4 @@ func (s *Store) Around(id uint32, tick int64) (b Bracket) {
 		}
 	}
 	return b
-}
-
-// maxSharedDeltas bounds the search for a delta that another client already needed.
-const maxSharedDeltas = 32
-
-// delta codes an entity's state against a baseline, which may be nil, once a tick for all who share it.
-func (s *Store) delta(e *stored, base *Version, ticks int64, class schema.Class) bitio.Span {
-	if e.deltasTick != s.tick {
-		e.deltasTick, e.deltas = s.tick, e.deltas[:0]
-	}
-	seconds := s.elapsedSeconds(ticks)
-	if seconds == 0 {
-		ticks = 0
-	}
-	for i := range e.deltas {
-		if d := &e.deltas[i]; d.base == base && d.ticks == int32(ticks) && d.class == class {
-			return d.bits
-		}
-	}
-	var baseRecord schema.Record
-	if base != nil {
-		baseRecord = base.Record
-	}
-	start := s.deltas.Len()
-	s.Schema.Write(&s.deltas, &baseRecord, &e.current.Record, class, seconds)
-	span := s.deltas.Since(start)
-	if len(e.deltas) < maxSharedDeltas {
-		e.deltas = append(e.deltas, codedDelta{base, int32(ticks), class, span})
-	}
-	return span
 }

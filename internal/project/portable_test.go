@@ -1,0 +1,71 @@
+package project
+
+import (
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/internal/match"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// recordedRun plays 100,000 commands of the arena that follow from a seed alone, and digests every tenth state.
+func recordedRun(t *testing.T) (hash uint64) {
+	g := arena.New()
+	for _, setting := range g.Settings {
+		if setting.Name == "loadout" {
+			if err := setting.Value.Set("all"); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	g.NewBot = func() func(*game.Senses) arena.Input {
+		var in arena.Input
+		return func(s *game.Senses) arena.Input {
+			if roll := s.Rand.IntN; roll(20) == 0 {
+				in = arena.Input{
+					Forward: float64(roll(3) - 1), Right: float64(roll(3) - 1), Aim: physics.Angles{Pitch: float64(roll(61) - 30), Yaw: float64(roll(360))},
+					Fire: netsync.Hold(roll(2) == 0), Jump: netsync.Hold(roll(3) == 0), Grapple: netsync.Hold(roll(6) == 0),
+					Crouch: roll(6) == 0, Weapon: arena.Weapon(roll(9)),
+				}
+			}
+			return in
+		}
+	}
+	m, err := match.New(g, game.ServerConfig{Bots: 10})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for m.Server.Counts(game.Player{}).Commands < 100_000 {
+		m.Run(time.Second / 6)
+		hash = hash*31 + sim.Of(m.Server.Arche()).Hash()
+	}
+	if g.Frags(m.Server) == 0 {
+		t.Error("no one fought")
+	}
+	return hash
+}
+
+// .ci/run compares the logged hash between builds for GOAMD64=v1 and v3.
+func TestARecordedRunRepeats(t *testing.T) {
+	hash := recordedRun(t)
+	if t.Logf("state hash %016x", hash); recordedRun(t) != hash {
+		t.Error("the same commands gave another state")
+	}
+}
+
+// A fused multiply-add rounds once where other CPUs round twice. Package physics checks itself.
+func TestSharedMathsHoldsNoFusedInstructionOnARM64(t *testing.T) {
+	assembly := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"}, "build", "-gcflags=-S",
+		"./components", "./netsync", "./internal/netsync/schema", "./internal/netsync/snapshot", "./internal/sim", "./internal/spatial", "./game")
+	if !regexp.MustCompile(`\sFMULD\s`).MatchString(assembly) {
+		t.Fatal("the compiler printed no floating-point code")
+	}
+	for _, line := range regexp.MustCompile(`(?m)^.*\sFN?M(ADD|SUB)[SD]\s.*$`).FindAllString(assembly, -1) {
+		t.Errorf("wrap the product in float64(...): %s", line)
+	}
+}
