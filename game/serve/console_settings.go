@@ -34,7 +34,7 @@ func (h *host) set(out io.Writer, args []string) error {
 			if err := h.settings.Set(key, strings.Join(args[1:], " ")); err != nil {
 				return err
 			}
-			h.state.Name, h.state.MaxPlayers, h.state.RejoinWindow = match.Name, match.MaxPlayers, match.RejoinWindow
+			h.state.Name, h.state.MaxPlayers, h.state.RejoinWindow = h.settings.Name(), match.MaxPlayers, match.RejoinWindow
 			if err := setBots(h.server, match.Bots); err != nil {
 				return err
 			}

@@ -49,7 +49,7 @@ func TestConsoleOverTheSocket(t *testing.T) {
 	admin("bots", "3")
 	admin("kick", "bot 2")
 	admin("set", "bots", "4")
-	admin("set", "name", "Late night")
+	admin("set", "name", "Late\u00a0night\u200d")
 	admin("set", "max-players", "2")
 	refusal(t, s.join, game.ClientConfig{}, transport.ReasonFull)
 	_, answer, _ := command(t, "", "query", "--json", s.join)

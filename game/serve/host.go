@@ -95,7 +95,7 @@ func (h *host) open() (err error) {
 	h.join = joinString(settings.Advertise, h.listener.Addr().(*net.UDPAddr), limits.Identity.Fingerprint())
 
 	match := settings.Match
-	match.Logger, match.Admit = h.log, h.admit
+	match.Name, match.Logger, match.Admit = settings.Name(), h.log, h.admit
 	if h.server, err = newMatch(h.rules, settings, h.listener, match); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/spf13/pflag"
 
@@ -102,7 +104,9 @@ func (c *Config) addRules() {
 	match, limits := &c.Match, &c.Limits
 	const hostPort = "HOST:PORT or :PORT, with a port up to 65535"
 	c.rules = []rule{
-		{"name", "1 to 160 bytes of printable text", func() bool { return match.Name != "" && netsync.NewText(match.Name).String() == match.Name }},
+		{"name", "one line of at most 160 bytes", func() bool {
+			return len(match.Name) <= len(netsync.Text{}) && !strings.ContainsFunc(match.Name, unicode.IsControl)
+		}},
 		{"listen", hostPort, func() bool { return isAddress(c.Listen) }},
 		{"advertise", "HOST or HOST:PORT", func() bool {
 			return !strings.ContainsAny(c.Advertise, "#/ \t\r\n") && (strings.Count(c.Advertise, ":") != 1 || isAddress(c.Advertise))
@@ -149,6 +153,17 @@ func DefaultStateDir(gameName string) string {
 		return ""
 	}
 	return filepath.Join(dir, "hindsight", gameName+"-server")
+}
+
+// Name returns the server's name as players are sent it, without the invisible characters of pasted text.
+func (c *Config) Name() string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, c.Match.Name)
+	return netsync.NewText(cmp.Or(strings.Join(strings.Fields(visible), " "), c.Flags.Lookup("name").DefValue)).String()
 }
 
 // IsGames reports whether a setting is the game's own.
