@@ -91,7 +91,9 @@ func TestACrowdIsSentTheSameBytesByOneCoreOrSeveral(t *testing.T) {
 		runtime.GOMAXPROCS(cores)
 		g := newGame()
 		g.ViewDistance = 300
-		g.OnJoin = func(s *game.Server, p game.Player) { s.Control(p, s.SpawnWalker(vec{X: 50 * float64(p.ID), Z: floorZ})) }
+		g.OnJoin = func(s *game.Server, p game.Player) {
+			s.Control(p, s.SpawnWalker(vec{X: 50 * float64(p.ID), Z: floorZ}))
+		}
 		r := start(t, g, game.ServerConfig{MaxPlayers: 150, TickRate: 20})
 		for range 150 {
 			c, err := r.Join(match.Joining{Link: link(40*ms, 0, 0), FrameRate: 20})

@@ -13,12 +13,12 @@ import (
 
 // What one client may send. Datagrams over the rate are dropped, and a second burst of them ends the connection.
 const (
-	datagramsPerTick  = 4
-	datagramBurst     = 256
-	messagesPerSecond = 10
-	messageBurst      = 40
-	requestsPerSecond = 20
-	requestBurst      = command.MaxRequests
+	datagramsPerSecond = 256
+	datagramBurst      = 256
+	messagesPerSecond  = 10
+	messageBurst       = 40
+	requestsPerSecond  = 20
+	requestBurst       = command.MaxRequests
 
 	commandTimeout = 15 * time.Second
 	loadTimeout    = 5 * time.Minute
@@ -32,7 +32,7 @@ func receiveCommands(s *sim.Server) {
 		if p.Conn == nil {
 			continue
 		}
-		p.DatagramAllowance = min(p.DatagramAllowance+datagramsPerTick, datagramBurst)
+		p.DatagramAllowance = min(p.DatagramAllowance+datagramsPerSecond/float64(s.TickRate), datagramBurst)
 		p.MessageAllowance = min(p.MessageAllowance+messagesPerSecond/float64(s.TickRate), messageBurst)
 		p.RequestAllowance = min(p.RequestAllowance+requestsPerSecond/float64(s.TickRate), requestBurst)
 		readMessages(s, p)

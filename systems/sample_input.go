@@ -8,8 +8,9 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
-// While the command clock stands still, a packet still goes this often, to acknowledge and to keep the link.
-const idlePacketPeriod = 100 * time.Millisecond
+// minPacketRate repeats a packet between slow ticks, so that one loss does not cost a whole tick, and keeps the link
+// while the command clock stands still.
+const minPacketRate = 36
 
 // sampleInput makes a command for every tick that the command clock has passed, and sends one packet.
 func sampleInput(c *sim.Client) {
@@ -30,11 +31,11 @@ func sampleInput(c *sim.Client) {
 		c.SentAt[uint64(number)%command.Kept] = c.Now
 		c.Stats.Commands++
 	}
-	if first > due && c.Now-c.LastSentAt < idlePacketPeriod {
+	if first > due && c.Now-c.LastSentAt < time.Second/minPacketRate {
 		return
 	}
 	header := command.Header{Held: c.Receiver.Held(), Waited: c.Now - c.KnownAt}
-	packet := c.Outbox.Packet(header, c.Acked, min(c.Conn.Budget(c.TickRate), transport.MaxDatagramBytes))
+	packet := c.Outbox.Packet(header, c.Acked, min(c.Conn.Budget(max(c.TickRate, minPacketRate)), transport.MaxDatagramBytes))
 	c.Conn.SendDatagram(packet)
 	c.LastSentAt = c.Now
 	c.Stats.BytesUp += int64(len(packet))

@@ -216,7 +216,7 @@ func (s *Server) Compensate(view *View, p *Player, use uint8) {
 	case p.GiveUp > 0:
 		view.View = max(view.View, min(view.View+s.Span(p.GiveUp), uncompensated))
 	case s.Mode == netsync.Exact && !view.Clamped:
-		view.Sender, view.OldestTick = p.Sender, s.tick-s.Ticks(s.MaxRewind)
+		view.Sender, view.OldestTick = p.Sender, s.tick-s.Ticks(s.MaxRewind+LagAllowance)
 	}
 }
 

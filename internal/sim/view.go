@@ -19,7 +19,7 @@ type View struct {
 	Viewer *Pilot // may be nil
 	// Sender, on a server, says which samples the viewer holds. Without it every tick is a sample.
 	Sender *snapshot.Sender
-	// OldestTick is the rewind limit. A stamp that skips a change older than that is not believed.
+	// A stamp that claims to have lost a change older than OldestTick is not believed.
 	OldestTick int64
 	Clamped    bool
 }
