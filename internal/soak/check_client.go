@@ -35,7 +35,12 @@ func (s *soak[I]) checkSample(p *player[I], sample *snapshot.Sample) {
 	}
 	s.report.SamplesChecked++
 	id, got := sample.Version.ID, &sample.Version.Record
-	if stored := s.ledger.at(id, sample.Tick); stored == nil || s.server.Def.Schema.Changes(stored, got).Has(sample.Class) {
+	stored, wrong := s.ledger.at(id, sample.Tick), true
+	if stored != nil {
+		classes, _ := s.server.Def.Schema.Changes(stored, got)
+		wrong = classes.Has(sample.Class)
+	}
+	if wrong {
 		s.violate("samples as stored", "%s has entity %d at tick %d as %v, and the server stored %v", p.name, id, sample.Tick, *got, stored)
 	}
 }
