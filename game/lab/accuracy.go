@@ -97,7 +97,6 @@ With no flags it compares the three modes over a range of links. It fails if exa
 	flags.StringVar(&plot, "plot", "", "draw the result in a .png, .svg or .pdf `file`")
 	base.flags(command, g.Settings, 8, 144)
 	out.flags(command)
-	command.MarkFlagsMutuallyExclusive("table", "sweep")
 	return command
 }
 
@@ -118,8 +117,8 @@ var linkFlagNames = []string{"rtt", "jitter", "loss", "burst"}
 // plan turns the flags into runs.
 func plan(command *cobra.Command, base trial, compare, sweep bool) ([]trial, error) {
 	if sweep {
-		if name := firstChanged(command, append(linkFlagNames, "tick-rate", "snapshot-rate", "fps", "max-rewind", "budget")...); name != "" {
-			return nil, usage("--sweep sets --%s itself: drop one of the two", name)
+		if name := firstChanged(command, append(linkFlagNames, "tick-rate", "snapshot-rate", "fps", "max-rewind", "budget", "table")...); name != "" {
+			return nil, usage("--sweep chooses its own runs, so --%s does not apply", name)
 		}
 		return sweepTrials(base), nil
 	}

@@ -40,7 +40,7 @@ func gather[I any](ctx context.Context, g *game.Game[I], host rig.Host[I], confi
 	start := host.Now()
 	run := func(span time.Duration) {
 		host.Run(span)
-		progress.tell("milliseconds of joining and warming up", millis(host.Now()-start), millis(max(host.Now()-start, warmUp)))
+		progress.tell("percent warmed up", 100*min(float64(host.Now()-start)/float64(warmUp), 1), 100)
 	}
 	if err := rig.Await(ctx, run, c.clients); err != nil {
 		return nil, err

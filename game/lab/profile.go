@@ -108,10 +108,11 @@ func profileMatch[I any](ctx context.Context, g *game.Game[I], config profiling,
 	server := host.Server()
 	profiler := ecs.NewProfiler(ecs.ProfilerConfig{Allocations: config.allocations, TimelineSpans: timelineSpans})
 	server.SetProfiler(profiler)
+	host.Run(samplePeriod) // so that the server is listed first
 	players.clients[0].SetProfiler(profiler)
 	meter := &tickMeter{server: server}
 	host.Match.Tick = meter.advance
-	host.Run(time.Second / 2) // the profiler meets each system, which allocates
+	host.Run(samplePeriod) // the profiler meets each system, which allocates
 	profiler.Reset()
 	meter.ticks = nil
 

@@ -92,6 +92,7 @@ func newPlot(title string) *plot.Plot {
 	for _, label := range []*text.Style{&p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label, &p.Legend.TextStyle} {
 		label.Font = style(10).Font
 	}
+	p.Legend.Padding = 3
 	return p
 }
 
