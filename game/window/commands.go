@@ -143,6 +143,11 @@ func (a *app[I]) set(args string) (err error) {
 
 func (a *app[I]) completeSet(args []string) (names []string) {
 	if len(args) > 0 {
+		for _, setting := range a.host.Game.Settings {
+			if setting.Name == args[0] {
+				return choicesOf(setting)
+			}
+		}
 		option, _ := a.settings.Option(args[0])
 		return option.Choices
 	}

@@ -18,41 +18,63 @@ const (
 	seekStep        = 5 * time.Second
 )
 
-// readControls gives a frame's input to one of the console, the menu, a prompt and the game.
+// playerHasKeys reports whether input goes to the game, and not to the console, the menu or a prompt.
+func (a *app[I]) playerHasKeys() bool {
+	return !a.console.Open && !a.menu.IsOpen() && a.scene.prompt == nil && a.inPlay()
+}
+
 func (a *app[I]) readControls() {
 	s, in := &a.scene, a.window.Input()
-	pressed := func(action string) bool { return slices.ContainsFunc(s.bound(action), in.Pressed) }
-	keys := ui.Keyboard{
-		Events: in.Events(), Clipboard: a.window.Clipboard,
-		Control: slices.ContainsFunc([]render.Key{render.KeyCtrl, render.KeyRightCtrl, render.KeySuper, render.KeyRightSuper}, in.Down),
-	}
-	typing := s.prompt != nil || a.menu.Busy()
-	s.keys = nil
-	switch {
-	case pressed("console") && (a.console.Open || !typing):
-		a.console.Open = !a.console.Open
-	case a.console.Open:
-		a.console.Update(keys)
-	case a.menu.IsOpen():
-		a.menu.Update(keys, in.Cursor(), in.Down(render.MouseLeft))
-	case s.prompt != nil:
-		s.typePrompt(keys)
-	case in.Pressed(render.KeyEscape):
-		a.openMenu()
-	case a.inPlay():
-		s.keys = in
+	playing, clicking := a.playerHasKeys(), in.Down(render.MouseLeft)
+	if playing {
 		a.look(in.Motion())
-		a.watchControls()
 	}
-	if !typing && !a.console.Open {
-		a.windowControls(pressed)
+	if a.menu.IsOpen() && !a.console.Open {
+		a.menu.Point(in.Cursor(), clicking)
+	}
+	keys := ui.Keyboard{
+		Clipboard: a.window.Clipboard,
+		Control:   slices.ContainsFunc([]render.Key{render.KeyCtrl, render.KeyRightCtrl, render.KeySuper, render.KeyRightSuper}, in.Down),
+	}
+	// Events are taken one at a time, as any of them may change who gets the next.
+	for _, e := range in.Events() {
+		a.route(e, keys)
+		playing = playing && a.playerHasKeys()
+	}
+	s.staleClick = clicking && (s.staleClick || !playing)
+	if s.keys = nil; playing {
+		s.keys = in
+		a.watchControls()
 	}
 	if !a.host.Active() && !a.menu.IsOpen() {
 		a.openMenu()
 	}
 	a.window.Capture(!a.view.FreeCursor && !a.console.Open && !a.menu.IsOpen() && a.inPlay() && a.bot == nil)
-	if !in.Down(render.MouseLeft) || !a.menu.IsOpen() { // not at every step of a dragged slider
+	if !clicking || !a.menu.IsOpen() { // not at every step of a dragged slider
 		a.saveSettings()
+	}
+}
+
+func (a *app[I]) route(e render.Event, keys ui.Keyboard) {
+	s := &a.scene
+	is := func(action string) bool { return slices.Contains(s.bound(action), e.Key) }
+	if e.Key != render.KeyNone {
+		a.consoleKeyLast = false
+	}
+	switch typing := s.prompt != nil || a.menu.Busy(); {
+	case e.Rune != 0 && a.consoleKeyLast: // the console key's own character
+		a.consoleKeyLast = false
+	case is("console") && (a.console.Open || !typing):
+		a.console.Open, a.consoleKeyLast = a.console.Open == e.Repeat, true
+	case a.console.Open:
+		a.console.Take(e, keys)
+	case !typing && !e.Repeat && a.windowControl(is):
+	case a.menu.IsOpen():
+		a.menu.Take(e, keys)
+	case s.prompt != nil:
+		s.typePrompt(e, keys)
+	case e.Key == render.KeyEscape && !e.Repeat:
+		a.openMenu()
 	}
 }
 
@@ -66,16 +88,19 @@ func (a *app[I]) look(motion render.Point) {
 	s.Look.Pitch = min(max(s.Look.Pitch+motion.Y*degrees, -maxPitch), maxPitch)
 }
 
-func (a *app[I]) windowControls(pressed func(string) bool) {
+// windowControl reports whether a key was that of a switch or of the screenshot.
+func (a *app[I]) windowControl(is func(action string) bool) bool {
 	for _, name := range []string{"lagometer", "timings", "misses", "hitboxes", "fullscreen"} {
-		if pressed(name) {
+		if is(name) {
 			option := a.option(name)
 			a.complain(a.changed(option.Set(strconv.FormatBool(option.Get() != "true"))))
+			return true
 		}
 	}
-	if pressed("screenshot") {
+	if is("screenshot") {
 		a.complain(a.screenshot(""))
 	}
+	return is("screenshot")
 }
 
 func (a *app[I]) complain(err error) {
@@ -106,17 +131,17 @@ func (a *app[I]) watchControls() {
 	}
 }
 
-func (s *Scene[I]) typePrompt(keys ui.Keyboard) {
-	for _, e := range keys.Events {
-		switch p := s.prompt; e.Key {
-		case render.KeyEnter, render.KeyPadEnter, render.KeyEscape:
-			s.prompt = nil
-			if text := strings.TrimSpace(p.line.String()); text != "" && e.Key != render.KeyEscape {
-				p.done(text)
-			}
+func (s *Scene[I]) typePrompt(e render.Event, keys ui.Keyboard) {
+	switch p := s.prompt; e.Key {
+	case render.KeyEnter, render.KeyPadEnter, render.KeyEscape:
+		if e.Repeat {
 			return
-		default:
-			p.line.Edit(e, keys)
 		}
+		s.prompt = nil
+		if text := strings.TrimSpace(p.line.String()); text != "" && e.Key != render.KeyEscape {
+			p.done(text)
+		}
+	default:
+		p.line.Edit(e, keys)
 	}
 }

@@ -1,7 +1,6 @@
 package window
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +44,7 @@ type app[I any] struct {
 	played, chosen, quit bool
 	announced            bool
 	settingsChanged      bool
+	consoleKeyLast       bool
 	screenshotTo         string
 }
 
@@ -136,6 +136,9 @@ func (a *app[I]) frame() error {
 	}
 	if a.inPlay() && a.bot == nil && a.window != nil {
 		s.Input = a.view.Input(s)
+	}
+	if a.host.Demo != nil && !a.inPlay() {
+		elapsed = 0 // a demo waits for its level
 	}
 	covered, err := a.host.Advance(a.now, elapsed, s.Input)
 	if err != nil {
@@ -237,7 +240,10 @@ func (a *app[I]) whereabouts() string {
 	if a.host.Demo != nil {
 		return text
 	}
-	return text + " at " + cmp.Or(a.host.Address(), "a server in this process")
+	if address := a.host.Address(); address != "" {
+		return text + " at " + address
+	}
+	return text + " in this process"
 }
 
 // awaitVerdicts lets the answers to the last shots arrive, which the report would otherwise count as denials.

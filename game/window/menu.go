@@ -63,10 +63,14 @@ func (a *app[I]) join(server, password string) error {
 func (a *app[I]) playPage() {
 	g, match := a.host.Game, &a.flags.match
 	values := make([]string, len(g.Settings))
-	rows := []ui.Row{{Label: "Start", Help: "Leave this match and start the one below.", Do: func() error {
-		a.host.Leave() // settings may not change under a running server
+	rows := []ui.Row{{Label: "Start", Help: "Leave this match and start the one below.", Do: func() (err error) {
 		for i, setting := range g.Settings {
-			if err := setting.Value.Set(values[i]); err != nil {
+			a.host.Between(func(*game.Server) {
+				if values[i] != setting.Value.String() {
+					err = setting.Value.Set(values[i])
+				}
+			})
+			if err != nil {
 				return fmt.Errorf("%s: %w", setting.Name, err)
 			}
 		}
@@ -88,9 +92,18 @@ func (a *app[I]) playPage() {
 	for i, setting := range g.Settings {
 		a.host.Between(func(*game.Server) { values[i] = setting.Value.String() })
 		label := strings.ReplaceAll(setting.Name, "-", " ")
-		rows = append(rows, textRow(strings.ToUpper(label[:1])+label[1:], strings.ReplaceAll(setting.Help, "`", ""), &values[i]))
+		row := textRow(strings.ToUpper(label[:1])+label[1:], strings.ReplaceAll(setting.Help, "`", ""), &values[i])
+		row.Choices = choicesOf(setting)
+		rows = append(rows, row)
 	}
 	a.page("Play", rows...)
+}
+
+func choicesOf(setting game.Setting) []string {
+	if value, ok := setting.Value.(interface{ Choices() []string }); ok {
+		return value.Choices()
+	}
+	return nil
 }
 
 func (a *app[I]) joinPage() {

@@ -38,9 +38,11 @@ type Scene[I any] struct {
 	console  *console.Console
 	keys     *render.Input // nil while something else has the keyboard
 	repeated bool
-	frame    *render.Frame
-	watch    components.ID
-	prompt   *prompt
+	// staleClick is set until the button that closed the menu is let go.
+	staleClick bool
+	frame      *render.Frame
+	watch      components.ID
+	prompt     *prompt
 }
 
 type prompt struct {
@@ -64,7 +66,9 @@ func (s *Scene[I]) bound(action string) []render.Key {
 // types or is in the menu.
 func (s *Scene[I]) Down(action string) bool {
 	keys := s.bound(action)
-	return s.keys != nil && slices.ContainsFunc(keys, s.keys.Down)
+	return s.keys != nil && slices.ContainsFunc(keys, func(key render.Key) bool {
+		return s.keys.Down(key) && (key != render.MouseLeft || !s.staleClick)
+	})
 }
 
 // Pressed reports whether an action's key went down since the last frame.

@@ -1,7 +1,8 @@
 // Package window is the client of any game: a window, a menu, a console, saved settings and key bindings, a match
 // with bots in the same process, joining and rejoining servers, demos, and overlays that show the netcode at work.
 //
-// A game supplies a [View], which reads input and draws a frame, and calls [Main].
+// A game supplies a [View], which reads input and draws a frame, and calls [Main]. Its settings become flags,
+// console settings and rows of the menu, which offers a list if the value has a method Choices() []string.
 package window
 
 import (

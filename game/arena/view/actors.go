@@ -157,7 +157,7 @@ func (v *stage) drawActors(f *render.Frame) {
 			v.drawFigure(f, a)
 		}
 		if flash := v.left(a.fired, 2*flashTime); flash > 0 {
-			f.Light(v.muzzleOf(a), 220, looks[a.Weapon].color.Fade(flash))
+			f.Light(v.muzzleOf(a), 200, looks[a.Weapon].color.Fade(flash*min(0.2+looks[a.Weapon].kick/10, 0.6)))
 		}
 		if a.Beaming && a.Weapon == arena.LightningGun {
 			v.drawLightning(f, v.muzzleOf(a), a.beamEnd)
@@ -184,8 +184,8 @@ func (v *stage) drawRope(f *render.Frame, a *actor) {
 func (v *stage) drawLightning(f *render.Frame, from, to vec) {
 	const joints = 14
 	color := render.RGB(0x6f9dff)
-	f.Beam(from, to, 7, color.Fade(0.55))
-	f.Beam(from, to, 1.6, white)
+	f.Beam(from, to, 5, color.Fade(0.4))
+	f.Beam(from, to, 1, white.Fade(0.8))
 	_, right, up := physics.AnglesOf(to.Sub(from)).Axes()
 	random, reach := physics.NewRand(uint64(v.Time/(30*time.Millisecond)), 0), min(from.Dist(to)/40, 8)
 	for range 2 {
@@ -194,11 +194,11 @@ func (v *stage) drawLightning(f *render.Frame, from, to vec) {
 			along := float64(i) / joints
 			wander := reach * math.Sin(math.Pi*along)
 			next := from.Lerp(to, along).AddScaled(right, random.Range(-wander, wander)).AddScaled(up, random.Range(-wander, wander))
-			f.Beam(last, next, 1.4, color.Mix(white, 0.4))
+			f.Beam(last, next, 1, color)
 			last = next
 		}
 	}
 	f.Billboard(render.SpriteStar, to.Lerp(from, 0.01), 16, random.Range(0, 360), color.Mix(white, 0.3))
-	f.Light(to.Lerp(from, 0.05), 200, color)
-	f.Light(from, 160, color.Fade(0.6))
+	f.Light(to.Lerp(from, 0.05), 180, color.Fade(0.4))
+	f.Light(from, 160, color.Fade(0.18))
 }

@@ -161,8 +161,9 @@ func (v *stage) drawEffects(f *render.Frame) {
 // drawRail is a white core in a coil that widens as it fades.
 func drawRail(f *render.Frame, e *effect, left float64) {
 	const stepUnits, stepDegrees, mostSteps = 6, 36, 400
-	f.Beam(e.from, e.to, 3+4*left, e.color.Fade(left))
-	f.Beam(e.from, e.to, 1.6, white.Fade(left*left))
+	path := [...]vec{e.from, e.from.Lerp(e.to, min(60/max(e.from.Dist(e.to), 1), 1))}
+	f.Trail(path[:], 2+3*left, e.color.Fade(left))
+	f.Beam(path[1], e.to, 2+3*left, e.color.Fade(left))
 	f.Light(e.to.Lerp(e.from, 0.02), 180, e.color.Fade(left))
 	forward, right, up := physics.AnglesOf(e.to.Sub(e.from)).Axes()
 	last := e.from

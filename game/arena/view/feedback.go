@@ -168,10 +168,10 @@ func (v *stage) drawFeed(s screen) {
 			s.box(x+width+7, y+4, 3, 18, amber.Fade(alpha))
 		}
 		if line.killer != "" {
-			x += s.write(line.killer, x, y+4, size, line.killerColor.Fade(alpha), render.AlignLeft) + gap
+			x += s.write(line.killer, x, y+4, size, line.killerColor.Mix(white, 0.3).Fade(alpha), render.AlignLeft) + gap
 		}
 		x += s.write(line.cause, x, y+6, size-2, line.causeColor.Fade(0.85*alpha), render.AlignLeft) + gap
-		s.write(line.victim, x, y+4, size, line.victimColor.Fade(alpha), render.AlignLeft)
+		s.write(line.victim, x, y+4, size, line.victimColor.Mix(white, 0.3).Fade(alpha), render.AlignLeft)
 		y += 30
 	}
 }

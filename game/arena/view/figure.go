@@ -12,7 +12,7 @@ import (
 // drawFigure builds a robot from the drawn hit zones: its head, chest and legs each fill the box that shots test.
 func (v *stage) drawFigure(f *render.Frame, a *actor) {
 	head, body, legs := a.zones.Zones[arena.ZoneHead].Shape, a.zones.Zones[arena.ZoneBody].Shape, a.zones.Zones[arena.ZoneLegs].Shape
-	flash := v.left(a.struck, 120*time.Millisecond)
+	flash := 0.35 * v.left(a.struck, 120*time.Millisecond)
 	armour := render.Style{Color: a.color.Mix(white, flash), Gloss: 0.6, Glow: 0.25 + 0.7*flash, Bevel: 2.5}
 	shell := render.Style{Color: render.RGB(0xe3e8ef), Gloss: 0.6, Glow: 0.2 + 0.7*flash, Bevel: 3.5}
 	pitch := math.Remainder(a.pose.Angles.Pitch, 360)

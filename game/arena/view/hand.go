@@ -15,7 +15,7 @@ const (
 	flashTime = 60 * time.Millisecond
 )
 
-var handRest = vec{X: 17, Y: -8, Z: -8.5}
+var handRest = vec{X: 27, Y: -11, Z: -11}
 
 // hand is the weapon in view. Bob, sway and recoil move it, and never the eye, which shots start from.
 type hand struct {
@@ -30,10 +30,13 @@ func (v *stage) updateHand() {
 	if a == nil {
 		return
 	}
-	if h.weapon != a.Weapon {
-		h.weapon, h.lowered = a.Weapon, 1
+	if h.weapon == arena.NoWeapon {
+		h.aim = v.camera.Angles
+	} else if h.weapon != a.Weapon {
+		h.lowered = 1
 		v.play(sounds().change, 0.5, 0)
 	}
+	h.weapon = a.Weapon
 	goal := 0.0
 	if arsenal := game.Get[arena.Arsenal](v, v.subject); arsenal != nil && arsenal.Lowering || v.Zoom > 1 {
 		goal = 1
@@ -49,7 +52,7 @@ func (v *stage) updateHand() {
 	h.grip = handRest.Add(vec{
 		X: -looks[a.Weapon].kick * v.recoil(a),
 		Y: h.swayYaw + 0.45*a.pace*math.Sin(a.stride),
-		Z: 0.7*h.lift - h.swayPitch - 0.35*a.pace*math.Abs(math.Cos(a.stride)) - 9*h.lowered - 1.5*math.Sin(math.Pi*v.left(a.landed, 220*time.Millisecond)),
+		Z: 0.7*h.lift - h.swayPitch - 0.35*a.pace*math.Abs(math.Cos(a.stride)) - 12*h.lowered - 1.5*math.Sin(math.Pi*v.left(a.landed, 220*time.Millisecond)),
 	})
 }
 
@@ -73,7 +76,7 @@ func (v *stage) drawHand(f *render.Frame) {
 	f.ViewModel(handFOV, func() {
 		f.Push(v.hand.grip, physics.Angles{Pitch: 25*v.hand.lowered - 1.6*looks[a.Weapon].kick*v.recoil(a), Yaw: 2, Roll: 4 * v.hand.swayYaw})
 		v.drawHeld(f, a)
-		f.Capsule(vec{X: -1, Z: -4}, vec{X: -12, Y: -3, Z: -8}, 2.2, paint(a.color))
+		f.Capsule(vec{X: -1, Z: -4}, vec{X: -16, Y: -4, Z: -9}, 2.2, paint(a.color))
 		f.Pop()
 	})
 }

@@ -69,7 +69,7 @@ func (v *stage) drawBadges(s screen) {
 		x, y := at.X/s.unit, at.Y/s.unit
 		if ally || v.subject.IsZero() {
 			y -= 20
-			s.write(v.PlayerName(a.player), x, y, 14, a.color.Mix(white, 0.3), render.AlignCenter)
+			s.write(v.PlayerName(a.player), x, y, 14, a.color.Mix(white, 0.55), render.AlignCenter)
 		}
 		if a.interrupted {
 			drawConnectionIcon(s, x-16, y-32)

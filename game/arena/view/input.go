@@ -92,7 +92,7 @@ func (v *stage) converse() {
 	case v.Pressed("spectate"):
 		complain(game.Ask(v.Client, arena.ChooseSide{Spectate: !v.Self().IsZero()}))
 	case v.Pressed("free-camera"):
-		v.flight = flight{on: !v.flight.on, position: v.camera.Position}
+		*v.flight = flight{on: !v.flight.on, position: v.camera.Position}
 		v.Look.Pitch, v.Look.Yaw = v.camera.Angles.Pitch, v.camera.Angles.Yaw
 	}
 }

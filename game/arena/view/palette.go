@@ -24,9 +24,11 @@ var (
 	rubber   = render.Style{Color: render.RGB(0x1b1e25), Gloss: 0.2, Bevel: 0.4}
 
 	teamColors = [...]render.Color{arena.NoTeam: grey, arena.Red: render.RGB(0xff4a3d), arena.Blue: render.RGB(0x3d8bff)}
+	// Their number is prime, so that ids at any regular spacing use them all.
 	soloColors = [...]render.Color{
 		render.RGB(0xff5a36), render.RGB(0x2fd07a), render.RGB(0xffc928), render.RGB(0x35b6ff),
 		render.RGB(0xff5fb0), render.RGB(0xa7e22e), render.RGB(0xa877ff), render.RGB(0x2fe0d0),
+		render.RGB(0xff9420), render.RGB(0x5c78ff), render.RGB(0xf0304e),
 	}
 )
 
@@ -62,5 +64,5 @@ func (v *stage) colorOf(player components.ID) render.Color {
 	if team := arena.TeamOf(v, e); team != arena.NoTeam {
 		return teamColors[team]
 	}
-	return soloColors[int(player%251)%len(soloColors)]
+	return soloColors[player%components.ID(len(soloColors))]
 }

@@ -21,12 +21,13 @@ type (
 
 // New returns the view, for window.Main.
 func New() window.View[arena.Input] {
+	free := &flight{} // outlasts a stage, so that the camera stays put through a seek
 	return window.View[arena.Input]{
 		Title: "Hindsight Arena", Bots: 5, Actions: actions(), Commands: commands(),
-		Input:  func(s *scene) arena.Input { return stageOf(s).input() },
-		Update: func(s *scene) { stageOf(s).update() },
-		Camera: func(s *scene) render.Camera { return stageOf(s).aimCamera() },
-		Draw:   func(s *scene, f *render.Frame) { stageOf(s).draw(f) },
+		Input:  func(s *scene) arena.Input { return stageOf(s, free).input() },
+		Update: func(s *scene) { stageOf(s, free).update() },
+		Camera: func(s *scene) render.Camera { return stageOf(s, free).aimCamera() },
+		Draw:   func(s *scene, f *render.Frame) { stageOf(s, free).draw(f) },
 	}
 }
 
@@ -37,7 +38,7 @@ type stage struct {
 	camera render.Camera
 	// subject is the body whose eyes the camera is, or zero.
 	subject game.Entity
-	flight  flight
+	flight  *flight
 	wanted  arena.Weapon
 
 	actors    map[components.ID]*actor
@@ -57,10 +58,10 @@ type stage struct {
 	over     bool
 }
 
-func stageOf(s *scene) *stage {
+func stageOf(s *scene, free *flight) *stage {
 	v := game.Local[stage](s)
 	if v.scene == nil || v.level != s.Map() {
-		*v = stage{scene: s, level: s.Map(), actors: map[components.ID]*actor{}, missiles: map[game.Entity]*missile{}, chat: v.chat}
+		*v = stage{scene: s, flight: free, level: s.Map(), actors: map[components.ID]*actor{}, missiles: map[game.Entity]*missile{}, chat: v.chat}
 	}
 	return v
 }

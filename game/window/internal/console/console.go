@@ -86,27 +86,25 @@ func (c *Console) Run(line string) error {
 	return command.Run(strings.TrimSpace(args))
 }
 
-// Update takes a frame's typing.
-func (c *Console) Update(keys ui.Keyboard) {
-	for _, e := range keys.Events {
-		switch e.Key {
-		case render.KeyEscape:
-			c.Open = false
-		case render.KeyEnter, render.KeyPadEnter:
-			c.submit()
-		case render.KeyTab:
-			c.complete()
-		case render.KeyUp:
-			c.recall(1)
-		case render.KeyDown:
-			c.recall(-1)
-		case render.KeyPageUp, render.WheelUp:
-			c.scroll += pageLines
-		case render.KeyPageDown, render.WheelDown:
-			c.scroll = max(c.scroll-pageLines, 0)
-		default:
-			c.input.Edit(e, keys)
-		}
+// Take takes a key or a character.
+func (c *Console) Take(e render.Event, keys ui.Keyboard) {
+	switch e.Key {
+	case render.KeyEscape:
+		c.Open = false
+	case render.KeyEnter, render.KeyPadEnter:
+		c.submit()
+	case render.KeyTab:
+		c.complete()
+	case render.KeyUp:
+		c.recall(1)
+	case render.KeyDown:
+		c.recall(-1)
+	case render.KeyPageUp, render.WheelUp:
+		c.scroll += pageLines
+	case render.KeyPageDown, render.WheelDown:
+		c.scroll = max(c.scroll-pageLines, 0)
+	default:
+		c.input.Edit(e, keys)
 	}
 }
 

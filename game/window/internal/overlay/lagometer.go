@@ -38,10 +38,7 @@ type arrival struct {
 func (l *Lagometer) Listen(c *sim.Client) {
 	*l = Lagometer{client: c}
 	c.OnDatagram = func(d snapshot.Datagram, _ int) {
-		at := c.Now
-		if d.Newest {
-			at = c.KnownAt
-		}
+		at := c.KnownAt // one that was overtaken came no sooner than the newest
 		if l.first == 0 {
 			l.first = d.Seq
 		}

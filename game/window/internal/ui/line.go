@@ -11,9 +11,8 @@ import (
 // MaxLineRunes bounds what can be typed or pasted into a line.
 const MaxLineRunes = 512
 
-// Keyboard is one frame's typing.
+// Keyboard is what a key's meaning depends on.
 type Keyboard struct {
-	Events []render.Event
 	// Control is set while Ctrl or Command is held.
 	Control   bool
 	Clipboard func() string

@@ -71,7 +71,7 @@ func (m *Menu) IsOpen() bool { return len(m.pages) > 0 }
 func (m *Menu) Busy() bool { return m.IsOpen() && (m.binding || m.row().isText()) }
 
 // Close removes every page.
-func (m *Menu) Close() { *m = Menu{} }
+func (m *Menu) Close() { *m = Menu{unit: m.unit} }
 
 // Push opens a page over the present one.
 func (m *Menu) Push(title string, rows ...Row) {
@@ -114,8 +114,8 @@ func (m *Menu) moveTo(index int) {
 	}
 }
 
-// Update takes a frame's input. cursor is in screen units, and held says whether the left button is down.
-func (m *Menu) Update(keys Keyboard, cursor render.Point, held bool) {
+// Point takes the cursor, in screen units, and whether the left button is down.
+func (m *Menu) Point(cursor render.Point, held bool) {
 	hovered, along := m.rowAt(cursor)
 	if m.dragging = m.dragging && held && m.row().Step > 0; m.dragging {
 		m.slide(along)
@@ -123,19 +123,20 @@ func (m *Menu) Update(keys Keyboard, cursor render.Point, held bool) {
 		m.moveTo(hovered)
 	}
 	m.cursor = cursor
-	for _, e := range keys.Events {
-		switch {
-		case !m.IsOpen():
-		case m.binding && e.Key != render.KeyNone && !e.Repeat:
-			if m.binding = false; e.Key != render.KeyEscape {
-				m.report(m.row().Bind(e.Key))
-			}
-		case m.binding:
-		case e.Key == render.MouseLeft:
-			m.click(m.rowAt(cursor))
-		default:
-			m.key(e, keys)
+}
+
+// Take takes a key, a click or a character.
+func (m *Menu) Take(e render.Event, keys Keyboard) {
+	switch {
+	case m.binding && e.Key != render.KeyNone && !e.Repeat:
+		if m.binding = false; e.Key != render.KeyEscape {
+			m.report(m.row().Bind(e.Key))
 		}
+	case m.binding:
+	case e.Key == render.MouseLeft:
+		m.click(m.rowAt(m.cursor))
+	default:
+		m.key(e, keys)
 	}
 }
 

@@ -48,7 +48,7 @@ func (c Canvas) Round(x, y, width, height float64, color render.Color) {
 }
 
 // Panel draws the backing of an overlay.
-func (c Canvas) Panel(x, y, width, height float64) { c.Round(x, y, width, height, Night.Fade(0.82)) }
+func (c Canvas) Panel(x, y, width, height float64) { c.Round(x, y, width, height, Night.Fade(0.88)) }
 
 // Text draws a line and returns its width.
 func (c Canvas) Text(text string, x, y float64, style render.TextStyle) float64 {

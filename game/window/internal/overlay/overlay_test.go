@@ -1,0 +1,53 @@
+package overlay
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/game/gametest"
+	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+func TestTheLagometerMeasuresLoss(t *testing.T) {
+	m := gametest.New(t, arena.New(), game.ServerConfig{})
+	c := m.Join(gametest.Config{})
+	var meter Lagometer
+	meter.Listen(sim.Of(c.Arche()).Client)
+	for _, loss := range []float64{0, 0.3, 0} {
+		c.SetLink(transport.Symmetric(100*time.Millisecond, 0, loss, 0, 1))
+		m.Run(4 * time.Second)
+		if got := meter.Loss(); got < loss*0.7 || got > loss*1.3 {
+			t.Errorf("it shows a loss of %.2f on a link of %.2f", got, loss)
+		}
+	}
+}
+
+func TestShotsShowHowFarApartTheBoxesAre(t *testing.T) {
+	for mode, exact := range map[netsync.Mode]bool{netsync.Exact: true, netsync.Off: false} {
+		m := gametest.New(t, arena.New(), game.ServerConfig{Bots: 6, Mode: mode})
+		c := m.Join(gametest.Config{Link: transport.Symmetric(150*time.Millisecond, 0, 0, 0, 1), FrameRate: 60})
+		state := sim.Of(c.Arche()).Client
+		state.Pilot.DebugShots = true
+		c.Autoplay()
+		apart := map[int64]float64{}
+		m.RunUntil(2*time.Minute, func() bool {
+			for _, shot := range LiveShots(state) {
+				if shot.SameTarget {
+					apart[shot.Command] = shot.Drawn.Origin.Dist(shot.Tested.Origin)
+				}
+			}
+			return len(apart) >= 30
+		})
+		var worst float64
+		for _, units := range apart {
+			worst = max(worst, units)
+		}
+		if worst < 0.001 != exact { // the verdict's own precision
+			t.Errorf("in %v mode the boxes were up to %g units apart", mode, worst)
+		}
+	}
+}

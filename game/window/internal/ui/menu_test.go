@@ -1,0 +1,79 @@
+package ui
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/hindsight/hindsight/render"
+)
+
+func valueRow(value *string) Row {
+	return Row{Get: func() string { return *value }, Set: func(s string) error {
+		if s == "bad" {
+			return errors.New("refused")
+		}
+		*value = s
+		return nil
+	}}
+}
+
+func press(m *Menu, keys ...render.Key) {
+	for _, key := range keys {
+		m.Take(render.Event{Key: key}, Keyboard{})
+	}
+}
+
+func paste(m *Menu, text string) {
+	for _, key := range []render.Key{render.KeyU, render.KeyV} {
+		m.Take(render.Event{Key: key}, Keyboard{Control: true, Clipboard: func() string { return text }})
+	}
+}
+
+func TestKeysWorkEveryKindOfRow(t *testing.T) {
+	name, side, delay := "old", "left", "10ms"
+	var bound render.Key
+	choice, slider := valueRow(&side), valueRow(&delay)
+	choice.Choices = []string{"left", "middle", "right"}
+	slider.Max, slider.Step, slider.Unit = 20, 5, "ms"
+	var m Menu
+	m.Push("", valueRow(&name), choice, slider, Row{Bind: func(key render.Key) error { bound = key; return nil }})
+
+	paste(&m, "bad")
+	if press(&m, render.KeyDown); m.Notice != "refused" || m.top().selected != 0 {
+		t.Errorf("refused text left the notice %q and row %d", m.Notice, m.top().selected)
+	}
+	paste(&m, "n\x1bew\n")
+	press(&m, render.KeyEnter, render.KeyLeft, render.KeyDown, render.KeyRight, render.KeyRight, render.KeyRight)
+	press(&m, render.KeyDown, render.KeyEnter, render.KeyUp, render.KeyEnter, render.KeyEscape)
+	if name != "new" || side != "right" || delay != "20ms" || bound != render.KeyUp || !m.IsOpen() {
+		t.Errorf("got %q, %q, %q and %v", name, side, delay, bound)
+	}
+	if press(&m, render.KeyEscape); m.IsOpen() {
+		t.Error("escape left the menu open")
+	}
+}
+
+func TestASliderFollowsADrag(t *testing.T) {
+	value := "0"
+	slider := valueRow(&value)
+	slider.Max, slider.Step = 1, 0.05
+	var m Menu
+	m.Push("", Row{Do: func() error { return nil }}, slider)
+	at := func(along float64) render.Point {
+		return render.Point{X: valueLeft + along*trackWidth, Y: rowsTop + 1.5*rowHeight}
+	}
+	m.Point(at(0.9), true)
+	press(&m, render.MouseLeft)
+	m.Point(at(0.16), true)
+	m.Point(at(0.5), false)
+	if value != "0.15" {
+		t.Errorf("the value is %s", value)
+	}
+}
+
+func TestWrap(t *testing.T) {
+	if got, want := Wrap("één twee drieëndertigste", 8), []string{"één twee", "drieënde", "rtigste"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
