@@ -150,9 +150,7 @@ func (s *running) admin(line string) string {
 // look reads the server between two ticks.
 func look[T any](s *running, read func() T) (value T) {
 	s.t.Helper()
-	if err := s.do(func() error { value = read(); return nil }); err != nil {
-		s.t.Fatal(err)
-	}
+	eventually(s.t, "a tick", func() bool { return s.do(func() error { value = read(); return nil }) == nil })
 	return value
 }
 

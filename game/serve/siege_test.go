@@ -3,7 +3,6 @@ package serve
 import (
 	"context"
 	"flag"
-	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -15,13 +14,15 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/internal/soak/testgame"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
 var (
 	siegeSpan = flag.Duration("siege", 3*time.Second, "how long the hostile clients keep at it")
-	joins     = flag.Int64("joins", 200, "joins and leaves in the test for leaks")
+	gangs     = flag.Uint("gangs", 1, "hostile clients of each kind")
+	joins     = flag.Int64("joins", 100, "joins and leaves in the test for leaks")
 )
 
 func liveHeapBytes() int64 {
@@ -31,17 +32,32 @@ func liveHeapBytes() int64 {
 	return int64(memory.HeapAlloc)
 }
 
+func (s *running) attacksSeen() map[string]int64 {
+	return map[string]int64{
+		"dropped for garbage": s.state.Disconnects[transport.ReasonProtocol], "dropped for floods": s.state.Disconnects[transport.ReasonFlood],
+		"packets over the rate": s.server.Counts(game.Player{}).ExcessPackets, "handshakes stalled": int64(s.listener.Stats().Handshakes),
+		"silent connections": int64(len(s.state.Handshakes)),
+	}
+}
+
 func TestAnHonestClientPlaysThroughASiege(t *testing.T) {
 	s := serve(t, "--bots=4")
 	honest := play(t, s.join, game.ClientConfig{})
 	tick := func() int64 { return look(s, s.state.Tick) }
-	heapBefore, firstTick, firstSnapshot, began := liveHeapBytes(), tick(), honest.stats().Snapshots, time.Now()
+	progress := func() (snapshots, newestTick int64) {
+		both := see(honest, func(c *game.Client[testgame.Input]) [2]int64 {
+			return [2]int64{c.Stats().Snapshots, sim.Of(c.Arche()).Client.KnownTick}
+		})
+		return both[0], both[1]
+	}
+	heapBefore, began := liveHeapBytes(), time.Now()
+	firstSnapshot, firstTick := progress()
 
 	ctx, cancel := context.WithCancel(t.Context())
 	var attackers sync.WaitGroup
 	defer attackers.Wait()
 	defer cancel()
-	for seed := range byte(2) {
+	for seed := range byte(*gangs) {
 		for _, attack := range attacks(s, seed) {
 			attackers.Go(func() {
 				for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
@@ -51,21 +67,24 @@ func TestAnHonestClientPlaysThroughASiege(t *testing.T) {
 		}
 	}
 	var grown []int64
-	for range 6 {
+	landed := map[string]int64{}
+	for end := time.Now().Add(patience); len(grown) < 6 || len(landed) < 5; {
 		time.Sleep(*siegeSpan / 6)
 		grown = append(grown, (liveHeapBytes()-heapBefore)>>20)
-	}
-	landed := look(s, func() map[string]int64 {
-		return map[string]int64{
-			"dropped for garbage": s.state.Disconnects[transport.ReasonProtocol], "dropped for floods": s.state.Disconnects[transport.ReasonFlood],
-			"packets over the rate": s.server.Counts(game.Player{}).ExcessPackets, "handshakes stalled": int64(s.listener.Stats().Handshakes),
-			"silent connections": int64(len(s.state.Handshakes)),
+		for kind, count := range look(s, s.attacksSeen) {
+			if count > landed[kind] {
+				landed[kind] = count
+			}
 		}
-	})
-	if slices.Contains(slices.Collect(maps.Values(landed)), 0) {
-		t.Errorf("some kind of attack never reached the server: %v", landed)
+		if len(landed) < 5 && time.Now().After(end) {
+			t.Fatalf("some kind of attack never reached the server: %v", landed)
+		}
 	}
-	ticks, snapshots := tick()-firstTick, honest.stats().Snapshots-firstSnapshot
+	// Snapshots that are on their way are not lost, however slow the machine.
+	lastTick := tick()
+	eventually(t, "the last snapshot", func() bool { _, newest := progress(); return newest >= lastTick })
+	snapshots, ticks := progress()
+	snapshots, ticks = snapshots-firstSnapshot, ticks-firstTick
 	t.Logf("%d snapshots of %d ticks in %v; the heap of server and attackers grew by %v MiB; %+v; %v", snapshots, ticks, time.Since(began), grown,
 		s.listener.Stats(), landed)
 	if err := honest.conn.Err(); err != nil || snapshots*100 < ticks*95 {

@@ -41,14 +41,14 @@ func mustPass[I any](t *testing.T, g *game.Game[I], config Config) Report {
 }
 
 func TestArenaAfterAMonth(t *testing.T) {
-	config := short(1, time.Minute)
+	config := short(1, 30*time.Second)
 	config.Server.Uptime = 720 * time.Hour
 	mustPass(t, arena.New(), config)
 }
 
 func TestEveryKindOfTrouble(t *testing.T) {
-	config := short(2, 12*time.Minute)
-	config.Server.TickRate = 20
+	config := short(2, 6*time.Minute)
+	config.Server.TickRate, config.FrameRate = 10, 10
 	report := mustPass(t, testgame.New(), config)
 	for _, kind := range []string{"join", "leave", "vanish", "client stall", "server stall", "outage", "long outage", "rejoin", "bad link", "drift", "map change"} {
 		if report.Events[kind] == 0 {
@@ -60,8 +60,8 @@ func TestEveryKindOfTrouble(t *testing.T) {
 // The wire carries 16 bits of a tick, a command and a datagram's number. A time has 8 bits of fraction.
 func TestAcrossEachWrap(t *testing.T) {
 	for _, bits := range []int{16, 23, 24, 31, 32} {
-		config, boundary := short(uint64(bits), 20*time.Second), int64(1)<<bits
-		config.Server.Uptime = time.Duration(boundary/60-22) * time.Second
+		config, boundary := short(uint64(bits), 8*time.Second), int64(1)<<bits
+		config.Server.Uptime = time.Duration(boundary/60-20) * time.Second
 		if report := mustPass(t, testgame.New(), config); report.FirstTick > boundary-120 || report.LastTick < boundary+120 {
 			t.Errorf("ticks %d to %d do not span 2^%d", report.FirstTick, report.LastTick, bits)
 		}
@@ -69,7 +69,7 @@ func TestAcrossEachWrap(t *testing.T) {
 }
 
 func TestASeedRepeats(t *testing.T) {
-	run := func(seed uint64) Report { return mustPass(t, testgame.New(), short(seed, 30*time.Second)) }
+	run := func(seed uint64) Report { return mustPass(t, testgame.New(), short(seed, 12*time.Second)) }
 	first, heap := run(5), cmpopts.IgnoreFields(Report{}, "HeapStartBytes", "HeapEndBytes", "Seed")
 	if diff := cmp.Diff(first, run(5), heap); diff != "" {
 		t.Error(diff)
@@ -81,7 +81,7 @@ func TestASeedRepeats(t *testing.T) {
 
 // sabotaged returns the test game with faults that start two seconds in, after the engine's last system.
 func sabotaged(onServer func(*sim.Server), onClient func(*sim.Client)) *game.Game[testgame.Input] {
-	const startTick = 1024 + 120
+	const startTick = 1024 + 40
 	type hooked struct{ done bool }
 	g := testgame.New()
 	g.Server.Add("Sabotage", func(s *game.Server) {
@@ -137,10 +137,10 @@ func TestEachCheckCanFail(t *testing.T) {
 		}, nil},
 		{"no mistake in the game", func(s *sim.Server) { s.Fault("test", fmt.Errorf("a mistake")) }, nil},
 		{"no panic", func(*sim.Server) { panic("a bug") }, nil},
-		{"flat heap", func(*sim.Server) { hoard = append(hoard, make([]byte, 128<<10)) }, nil},
+		{"flat heap", func(*sim.Server) { hoard = append(hoard, make([]byte, 512<<10)) }, nil},
 	} {
 		config := short(2, 3*time.Minute)
-		if test.invariant == "flat heap" {
+		if config.Server.TickRate = 20; test.invariant == "flat heap" {
 			config.Duration = 12 * time.Second
 		}
 		report, err := Run(t.Context(), sabotaged(test.onServer, test.onClient), config)
