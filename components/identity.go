@@ -23,6 +23,8 @@ type Connection struct {
 // Controlled is on an entity that a player's commands drive. Change it with game.Server.Control.
 type Controlled struct {
 	Player ID
+	// Order ranks a player's entities by when they were given. Commands run for them in that order.
+	Order uint8
 }
 
 // Group puts a player or an entity in a group, such as a team, whose players are sent its `group` fields. An
@@ -34,6 +36,15 @@ type Spawned struct {
 	Player  ID
 	Command uint16 // the low bits of its number
 	Index   uint8
+}
+
+// Watching, on a player's entity, says what the player is sent. Without it that follows from the first entity
+// that the player controls, or else from where that last was. It stays on the server.
+type Watching struct {
+	// Entity is where to look from, such as a teammate.
+	Entity ID
+	// Everything lifts the view distance and the line of sight, for a spectator.
+	Everything bool
 }
 
 // Interest tunes how an entity is sent. It stays on the server.

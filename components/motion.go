@@ -34,7 +34,7 @@ const (
 
 // Missile makes an entity with a Trajectory collide. MissileThink reports its impact and removes it.
 type Missile struct {
-	// Shooter is the entity that it passes through, and that its splash meets unshifted.
+	// It passes through Shooter and what that is attached to, and its splash meets Shooter unshifted.
 	Shooter ID
 	Radius  float64 `net:"step=0.125"`
 	// Bounce is the share of its speed that it keeps off the level. Zero means that it does not bounce.
@@ -42,9 +42,11 @@ type Missile struct {
 
 	// The rest matters only to the server.
 
-	SplashRadius float64      `net:"-"`
-	Seconds      float64      `net:"-"` // until it expires; zero means 10
-	Compensation Compensation `net:"-"`
+	// Layers is what it meets, and what its splash catches. Zero means physics.LayerSolid and physics.LayerTarget.
+	Layers       physics.Layers `net:"-"`
+	SplashRadius float64        `net:"-"`
+	Seconds      float64        `net:"-"` // until it expires; zero means 10
+	Compensation Compensation   `net:"-"`
 }
 
 // Mover makes an entity with a Trajectory a solid that walkers ride and are pushed by. Its shape is its

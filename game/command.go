@@ -26,7 +26,7 @@ func bindCommands[I any](g *Game[I], w *World, server *Server) error {
 		return err
 	}
 	w.runners = append(w.runners, runner)
-	c := &Command[I]{World: w, server: server}
+	c := &Command[I]{World: &World{state: w.state, ofCommand: true}, server: server}
 	w.state.RunSystems = func() { runner.Run(c.begin()) }
 	w.state.RunRequest = func(requestType int, words []int32) { g.handlers[requestType](c.begin(), words) }
 	return nil
@@ -54,7 +54,7 @@ func (c *Command[I]) RoundTrip() time.Duration {
 }
 
 // Rewind runs a function in the past that the player saw: [World.Cast], [World.Overlap], [World.Pose] and [Seen]
-// then answer as the player's screen did. Make all the casts of one shot in one call. The function must not spawn
+// then answer as the player's screen did, so an entity that the player was not sent is not there. Make all the casts of one shot in one call. The function must not spawn
 // entities, add components or change a Transform; everything is restored however it ends.
 func (c *Command[I]) Rewind(during func()) { c.RewindFor(0, during) }
 

@@ -111,5 +111,11 @@ func (g *Game[I]) definition() *sim.Definition {
 // that a player controls it is predicted too. Every field can be rewound: see [Seen].
 func Replicate[T, I any](g *Game[I]) { g.registry.AddComponent(reflect.TypeFor[T]()) }
 
+// ReplicateSingle registers a component that the match has exactly one of, and every client is sent: see [Single].
+func ReplicateSingle[T, I any](g *Game[I]) {
+	Replicate[T](g)
+	g.registry.Singles = append(g.registry.Singles, reflect.TypeFor[T]())
+}
+
 // Register registers a component that stays on the side that adds it. Prediction does not roll it back.
 func Register[T, I any](g *Game[I]) { g.registry.AddLocal(reflect.TypeFor[T]()) }

@@ -36,7 +36,8 @@ func eventType[T any](w *sim.World) int {
 }
 
 // Emit raises an event from a command. The player's own client fires it at once and only once, and withdraws it
-// if the prediction proves wrong. Others who are sent Self get it from the server.
+// if the prediction proves wrong. Others who are sent Self get it from the server. If the same command raises it with
+// another value on the server, it is still the same event, and its player keeps the predicted value.
 func Emit[T, I any](c *Command[I], event T) {
 	c.state.Emit(eventType[T](c.state), unsafe.Pointer(&event))
 }

@@ -24,12 +24,23 @@ func (s *Server) Control(p Player, e Entity) {
 	s.state.Server.Control(s.state.Server.PlayerByID(p.ID), e)
 }
 
-// Controls returns the first entity that a player controls, or false if there is none.
+// Controls returns the entity that a player has controlled the longest, or false if there is none.
 func (s *Server) Controls(p Player) (Entity, bool) {
 	if found := s.state.Server.PlayerByID(p.ID); found != nil && len(found.Seats) > 0 {
 		return found.First(), true
 	}
 	return Entity{}, false
+}
+
+// Applicant returns what a player was admitted with, but for the password, and its address now. OnJoin can tie a
+// player to an account with it.
+func (s *Server) Applicant(p Player) (a Applicant) {
+	if found := s.state.Server.PlayerByID(p.ID); found != nil {
+		if a.Name, a.Token = found.Name, found.Token; found.Conn != nil {
+			a.Address = found.Conn.RemoteAddr()
+		}
+	}
+	return a
 }
 
 // Kick removes a player or a bot at the start of the next tick, and tells the player why.

@@ -45,7 +45,8 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 	rules := config.rules()
 	state := sim.NewServer(g.definition(), rules, firstTick+int64(config.Uptime.Seconds()*float64(rules.TickRate)), orSilent(config.Logger))
 	state.Listener, state.Name, state.MaxPlayers = listener, netsync.NewText(cmp.Or(config.Name, g.name)).String(), cmp.Or(config.MaxPlayers, 64)
-	state.RejoinWindow, state.Rand = cmp.Or(config.RejoinWindow, 2*time.Minute), physics.NewRand(cmp.Or(config.Seed, rand.Uint64()), 0)
+	state.RejoinWindow, state.Seed = cmp.Or(config.RejoinWindow, 2*time.Minute), cmp.Or(config.Seed, rand.Uint64())
+	state.Rand = physics.NewRand(state.Seed, 0)
 	state.ViewDistance, state.LineOfSight, state.Places.QueryUnits = g.ViewDistance, g.LineOfSight, 2*g.ViewDistance
 	s := &Server{World: &World{state: &state.World}}
 	s.newBot, state.Hooks = botMaker(g, s), hooks(g, s, config.Admit)

@@ -17,7 +17,7 @@ type Stats struct {
 	Mispredictions                  int64
 	// MissesByField counts the first field that differed in each misprediction, as "Component.Field".
 	MissesByField map[string]int64
-	// Shots are rewinds that cast a ray. HitsSeen hit on this screen, and the server agreed with HitsConfirmed of
+	// Shots are rewinds that cast a ray or found an overlap. HitsSeen hit on this screen, and the server agreed with HitsConfirmed of
 	// those. HitsUnseen hit only on the server.
 	Shots, HitsSeen, HitsConfirmed, HitsUnseen int64
 	// FrozenShare is how often a moving entity was held for want of a newer sample.

@@ -18,8 +18,9 @@ type Entity = arche.Entity
 
 // World is the part that a [Server], a [Client], a [Command] and [Senses] have in common.
 type World struct {
-	state   *sim.World
-	runners []profiled
+	state     *sim.World
+	runners   []profiled
+	ofCommand bool
 	// Scratch for Each.
 	lists  [][]Entity
 	slots  []uint16
@@ -55,9 +56,10 @@ func (w *World) ID(e Entity) components.ID { return w.state.ID(e) }
 // Entity returns the entity with an id. It is false if that is gone, or was never sent to this client.
 func (w *World) Entity(id components.ID) (Entity, bool) { return w.state.Entity(id) }
 
-// Spawn makes a replicated entity with a Transform. One that a command makes is predicted: it shows at once, then
-// merges with the server's or is withdrawn. One that a client makes outside a command stays on that client.
-func (w *World) Spawn(origin physics.Vec3) Entity { return w.state.Spawn(origin) }
+// Spawn makes a replicated entity with a Transform. One made through a [Command] is predicted: it shows at once,
+// then merges with the server's or is withdrawn. So what only the server makes, it makes through the [Server]. One
+// made through a [Client] stays on that client.
+func (w *World) Spawn(origin physics.Vec3) Entity { return w.state.Spawn(origin, w.ofCommand) }
 
 // SpawnWalker makes a shiftable entity for [Command.Walk] to move: a solid box with an eye.
 func (w *World) SpawnWalker(origin physics.Vec3) Entity {

@@ -13,6 +13,7 @@
 //	bits=N       the precision of an angle (16 by default), or of a float that has a range
 //	angle        degrees that wrap, and blend the short way round
 //	blend        interpolate between snapshots; other fields step
+//	stepped      undo the blend of a field around this one
 //	rate=FIELD   code against extrapolation by an earlier field, in units a second
 //	owner        send only to the player who controls the entity
 //	group        send only to that player and to the players of the entity's group

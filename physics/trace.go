@@ -10,8 +10,10 @@ const (
 	LayerWater                     // any liquid that can be swum in
 	LayerBody                      // entities that block walkers
 	LayerTarget                    // entities that shots and missiles hit
-	LayerUser                      // the first bit that is free for games
 )
+
+// LayerUser is the first of the eight bits that are free for games. Those below it are the engine's.
+const LayerUser Layers = 1 << 8
 
 // Gap is how far short of a surface a sweep stops, so that the next sweep
 // starts clear of it.

@@ -83,6 +83,7 @@ func greet(s *sim.Server, conn transport.Conn, message []byte) *transport.Closed
 		s.Away = slices.Delete(s.Away, i, i+1)
 	}
 	p := s.NewPlayer(hello.Name, conn, entity)
+	p.Token = hello.Token
 	prefer(s, p, hello.Preferences)
 	p.DatagramAllowance, p.MessageAllowance, p.RequestAllowance = datagramBurst, messageBurst, requestBurst
 	p.SendMessage(control.Encode(control.KindWelcome, control.Welcome{

@@ -73,13 +73,7 @@ func survey(s *sim.Server, e sim.Entity, id components.ID) {
 
 // updateInterest tells a player's sender which entities to send.
 func updateInterest(s *sim.Server, p *sim.Player) {
-	p.Roams = true
-	for _, seat := range p.Seats {
-		if s.Alive(seat.Entity) && s.Transform.Has(seat.Entity) {
-			p.Viewpoint, p.Roams = s.Facts(seat.ID).Origin, false
-			break
-		}
-	}
+	findViewpoint(s, p)
 	period := max(s.Ticks(refreshPeriod), 1)
 	if !p.Refresh && s.Visible == nil && (s.Tick()+int64(p.ID))%period != 0 {
 		for _, id := range s.Touched {
@@ -109,10 +103,25 @@ func updateInterest(s *sim.Server, p *sim.Player) {
 	p.Sender.HideRest()
 }
 
+func findViewpoint(s *sim.Server, p *sim.Player) {
+	var watching components.Watching
+	if set := s.Watching.Get(p.Entity); set != nil {
+		watching = *set
+	}
+	viewer, watches := s.Entity(watching.Entity)
+	if !watches {
+		viewer = p.First()
+	}
+	p.Refresh = p.Refresh || viewer != p.Viewer || watching.Everything != p.Roams
+	if p.Viewer, p.Roams = viewer, watching.Everything; s.Alive(viewer) && s.Transform.Has(viewer) {
+		p.Viewpoint = s.Transform.Get(viewer).Origin
+	}
+}
+
 // consider shows an entity to a player if the player may see it.
 func consider(s *sim.Server, p *sim.Player, id components.ID) bool {
 	facts := s.Facts(id)
-	own := facts.Audience.Controller == p.ID || facts.Audience.Spawner == p.ID
+	own := facts.Audience.Controller == p.ID || justSpawnedBy(s, p, facts)
 	if !own && facts.Placed && !inRange(s, p, facts.Origin) {
 		p.Sender.Hide(uint32(id))
 		return false
@@ -131,6 +140,10 @@ func consider(s *sim.Server, p *sim.Player, id components.ID) bool {
 	}
 	show(s, p, id, 0)
 	return true
+}
+
+func justSpawnedBy(s *sim.Server, p *sim.Player, facts *sim.Facts) bool {
+	return facts.Audience.Spawner == p.ID && s.Tick()-facts.SpawnTick < s.Ticks(spawnUrgency)
 }
 
 func inRange(s *sim.Server, p *sim.Player, point physics.Vec3) bool {
@@ -159,7 +172,7 @@ func show(s *sim.Server, p *sim.Player, id components.ID, depth int) {
 	case audience.Group != 0 && audience.Group == s.Facts(p.ID).Audience.Group:
 		interest.Class = schema.Teammate
 	}
-	if audience.Spawner == p.ID && s.Tick()-facts.SpawnTick < s.Ticks(spawnUrgency) {
+	if justSpawnedBy(s, p, facts) {
 		interest.Essential = true
 	}
 	if rate := facts.Interest.MaxRate; rate > 0 && !interest.Essential {

@@ -25,7 +25,7 @@ func lookAhead(s *sim.Server, p *sim.Player) {
 		return
 	}
 	eye, speed := p.Viewpoint, s.Def.Move.Speed
-	if e := p.First(); s.Alive(e) && s.Transform.Has(e) {
+	if e := p.Viewer; s.Alive(e) && s.Transform.Has(e) {
 		speed = max(speed, s.Transform.Get(e).Velocity.Len())
 		if s.Eye.Has(e) {
 			eye = eye.Add(s.Eye.Get(e).Offset)

@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"cmp"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/sim"
@@ -70,10 +72,14 @@ func fly(s *sim.Server, e sim.Entity) {
 	shooter, _ := s.Entity(missile.Shooter)
 	s.Self = shooter
 	s.Exempt(e)
-	other := func(met sim.Entity) bool { return met != e }
+	var carrier sim.Entity
+	if s.Alive(shooter) && s.Attached.Has(shooter) {
+		carrier, _ = s.Entity(s.Attached.Get(shooter).Parent)
+	}
+	other := func(met sim.Entity) bool { return met != e && met != carrier }
 	for flight.SweptTick < s.Tick() {
 		flight.SweptTick++
-		cast := sim.Cast{Ray: s.Leg(trajectory, flight.SweptTick), Radius: missile.Radius, Filter: other, WholeHitbox: true}
+		cast := sim.Cast{Ray: s.Leg(trajectory, flight.SweptTick), Radius: missile.Radius, Layers: missile.Layers, Filter: other, WholeHitbox: true}
 		hit, met := sim.Hit{Point: cast.Ray.From}, false
 		if cast.Ray.Length > 0 {
 			hit, met = s.Cast(&cast)
@@ -83,7 +89,7 @@ func fly(s *sim.Server, e sim.Entity) {
 			hit, met = sim.Hit{Point: trajectory.Base}, false
 		}
 		if met || flight.SweptTick >= flight.ExpiryTick {
-			s.Impacts = append(s.Impacts, sim.Impact{Missile: e, Hit: hit, Expired: !met, Splash: splash(s, e, shooter, hit, missile.SplashRadius)})
+			s.Impacts = append(s.Impacts, sim.Impact{Missile: e, Hit: hit, Expired: !met, Splash: splash(s, e, shooter, hit, missile)})
 			return
 		}
 	}
@@ -91,14 +97,14 @@ func fly(s *sim.Server, e sim.Entity) {
 
 // splash lists who is within a radius of an impact and in its line of sight. The shooter is met where it is now,
 // or a jump off its own blast would push a stale pose.
-func splash(s *sim.Server, missile, shooter sim.Entity, hit sim.Hit, radius float64) []sim.Caught {
-	if radius <= 0 {
+func splash(s *sim.Server, missile, shooter sim.Entity, hit sim.Hit, kind *components.Missile) []sim.Caught {
+	if kind.SplashRadius <= 0 {
 		return nil
 	}
 	first := len(s.Caught)
 	s.Self = missile
 	s.Exempt(shooter)
-	s.Overlap(hit.Point, radius, physics.LayerTarget, func(e sim.Entity, distance float64) bool {
+	s.Overlap(hit.Point, kind.SplashRadius, cmp.Or(kind.Layers, physics.LayerTarget), func(e sim.Entity, distance float64) bool {
 		pose, _ := s.Pose(e)
 		bounds := pose.Shape.Bounds(pose.Origin, pose.Angles)
 		if e != hit.Entity && (inSight(s, hit.Point, bounds.Center()) || inSight(s, hit.Point, bounds.Nearest(hit.Point))) {

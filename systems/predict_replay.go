@@ -62,7 +62,6 @@ func reseat(c *sim.Client) (changed bool) {
 			pilot.Seats, changed = append(pilot.Seats, newSeat(id, e)), true
 		}
 	}
-	pilot.SortSeats()
 	return changed
 }
 
@@ -125,6 +124,7 @@ func rollBack(c *sim.Client) {
 		kept.Number = c.Acked
 		kept.CopyFrom(&sample.Version.Record)
 	})
+	c.SortSeats(&c.Pilot)
 	for i := range c.Spawns {
 		c.Spawns[i].Orphan = true
 	}

@@ -32,6 +32,7 @@ func receiveSnapshots(c *sim.Client) {
 	c.Off = c.Welcome.Off | c.OwnOff
 	c.Sync.NudgeTicks, c.Sync.FixedDelay = c.LocalTicks(c.TimeNudge), c.Off.Has(netsync.AdaptiveDelay)
 	c.Sync.Frozen = c.Off.Has(netsync.ClockSlew)
+	before := c.Stats.Datagrams
 	for range maxDatagramsPerFrame {
 		data, waited, ok := c.Conn.ReceiveDatagram()
 		if !ok {
@@ -49,6 +50,9 @@ func receiveSnapshots(c *sim.Client) {
 		if c.OnDatagram != nil {
 			c.OnDatagram(datagram, len(data))
 		}
+	}
+	if c.Stats.Datagrams != before {
+		placeCarried(c)
 	}
 	c.Sync.Advance(c.LocalTicks(c.Now))
 }
@@ -162,15 +166,31 @@ func restore(c *sim.Client, e sim.Entity, id components.ID, sample *snapshot.Sam
 		c.SavedState.Remove(e)
 	}
 	c.Apply(e, record, false)
-	if published := c.Published.Get(e); published != nil {
+	place(c, e, id, sample.Tick)
+}
+
+// placeCarried follows the entities that move while their own state stays the same.
+func placeCarried(c *sim.Client) {
+	for _, slot := range c.Slots {
+		if e, alive := c.Entity(slot.ID); alive && !c.Replica(slot.ID).Departed && !c.Borrows(slot.ID) {
+			if published := c.Published.Get(e); published != nil && (published.Parent != 0 || c.Trajectory.Has(e)) {
+				place(c, e, slot.ID, c.KnownTick)
+			}
+		}
+	}
+}
+
+// place gives someone else's entity the Transform that it had at a tick.
+func place(c *sim.Client, e sim.Entity, id components.ID, tick int64) {
+	if published := c.Published.Get(e); published != nil && c.Transform.Has(e) {
 		transform := c.Transform.Get(e)
 		*transform = components.Transform{
 			Velocity: published.Velocity, Origin: published.Origin, Angles: published.Angles, Life: published.Life, Teleports: published.Teleports,
 		}
 		if trajectory := c.Trajectory.Get(e); trajectory != nil && trajectory.Type != physics.PathInterpolated {
-			transform.Origin, transform.Velocity = c.Along(trajectory, netsync.AtTick(sample.Tick))
+			transform.Origin, transform.Velocity = c.Along(trajectory, netsync.AtTick(tick))
 		} else if mover, riding := c.MoverEntity(published.Parent); riding && !c.Attached.Has(e) {
-			transform.Origin = transform.Origin.Add(c.MoverOrigin(mover, sample.Tick))
+			transform.Origin = transform.Origin.Add(c.MoverOrigin(mover, tick))
 		}
 		c.Follow(e)
 	}

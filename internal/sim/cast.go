@@ -117,7 +117,15 @@ func (w *World) Overlap(center physics.Vec3, radius float64, layers physics.Laye
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
 		if e, pose, found := w.target(components.ID(id), layers, nil); found {
-			if distance := pose.Shape.Distance(pose.Origin, pose.Angles, center); distance <= radius && !visit(e, distance) {
+			distance := pose.Shape.Distance(pose.Origin, pose.Angles, center)
+			if distance > radius {
+				continue
+			}
+			if w.Run.shot.open { // a touch is evidence too
+				toward := Cast{Ray: physics.Ray{From: center, Dir: pose.Origin.Sub(center).Normalize()}}
+				w.noteShot(&toward, Hit{Entity: e, Distance: distance}, components.ID(id))
+			}
+			if !visit(e, distance) {
 				return
 			}
 		}

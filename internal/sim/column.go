@@ -61,6 +61,7 @@ type Columns struct {
 	Controlled Column[components.Controlled]
 	Group      Column[components.Group]
 	Spawned    Column[components.Spawned]
+	Watching   Column[components.Watching]
 	Interest   Column[components.Interest]
 }
 
@@ -68,7 +69,7 @@ func (c *Columns) bindAll(world *arche.World) {
 	for _, column := range []interface{ bind(*arche.World) }{
 		&c.Identity, &c.Transform, &c.Published, &c.Drawn, &c.Eye, &c.Attached, &c.Hitbox, &c.Zones, &c.Shiftable,
 		&c.History, &c.SavedState, &c.Trajectory, &c.Missile, &c.Flight, &c.Mover, &c.Walker, &c.Connection,
-		&c.Controlled, &c.Group, &c.Spawned, &c.Interest, &c.Correction,
+		&c.Controlled, &c.Group, &c.Spawned, &c.Interest, &c.Correction, &c.Watching,
 	} {
 		column.bind(world)
 	}

@@ -29,6 +29,7 @@ const (
 type Registry struct {
 	Schema   schema.Schema
 	Local    []reflect.Type // components that are never sent
+	Singles  []reflect.Type // components of the match's own entity
 	Input    *schema.Type
 	Events   []*schema.Type
 	Timings  []Timing
@@ -82,6 +83,7 @@ func NewRegistry(input reflect.Type) *Registry {
 		reflect.TypeFor[components.Identity](), reflect.TypeFor[components.History](),
 		reflect.TypeFor[components.SavedState](), reflect.TypeFor[components.Interest](),
 		reflect.TypeFor[components.Drawn](), reflect.TypeFor[Flight](), reflect.TypeFor[Correction](),
+		reflect.TypeFor[components.Watching](),
 	}
 	r.AddEvent(reflect.TypeFor[Verdict](), OnArrival)
 	return r

@@ -6,7 +6,6 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -16,7 +15,7 @@ type Pilot struct {
 	Seat // the player's own entity
 	control.Preferences
 	Seed  uint64
-	Seats []*Seat // what the player controls, by id
+	Seats []*Seat // what the player controls, in the order given
 }
 
 // Seat is one entity whose state follows from a player's commands.
@@ -108,9 +107,15 @@ type KeptState struct {
 	schema.Record
 }
 
-// SortSeats puts the seats in the order that both sides run them in.
-func (p *Pilot) SortSeats() {
-	slices.SortFunc(p.Seats, func(a, b *Seat) int { return snapshot.Slot(uint32(a.ID)) - snapshot.Slot(uint32(b.ID)) })
+// SortSeats puts a client's seats in the server's order.
+func (w *World) SortSeats(p *Pilot) {
+	order := func(seat *Seat) int {
+		if controlled := w.Controlled.Get(seat.Entity); controlled != nil {
+			return int(controlled.Order)
+		}
+		return 0
+	}
+	slices.SortStableFunc(p.Seats, func(a, b *Seat) int { return order(a) - order(b) })
 }
 
 // EyeWithinLimit returns the nearest eye time that a command may name.

@@ -2,6 +2,8 @@ package sim
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,7 +29,8 @@ const (
 // Player is the server's side of one player. What does not fit a component is here.
 type Player struct {
 	Pilot
-	Name string
+	Name  string
+	Token string // the game's own, as the client gave it
 	// Think, for a bot, writes its input for this tick.
 	Think func(input []int32)
 	// The rest but Inbox is zero for a bot.
@@ -45,7 +48,8 @@ type Player struct {
 	Refresh   bool
 	Viewpoint physics.Vec3
 	Spread    Spread
-	Roams     bool // it controls nothing with a place, and so sees everywhere
+	Roams     bool   // it is sent everything
+	Viewer    Entity // what it looks from, or zero
 }
 
 // Link is what the server has measured of one connection.
@@ -135,7 +139,7 @@ func (s *Server) NewPlayer(name string, conn transport.Conn, e Entity) *Player {
 	if p.Name == "" {
 		p.Name = "player"
 	}
-	p.ID, p.Entity, p.Seed = s.ID(e), e, s.Rand.Uint64()
+	p.ID, p.Entity, p.Seed = s.ID(e), e, s.playerSeed()
 	*s.Connection.Get(e) = components.Connection{Name: netsync.NewName(p.Name), Bot: conn == nil}
 	if conn != nil {
 		p.Sender, p.Rejoin = snapshot.NewSender(s.Store, s.tick), rand.Text()
@@ -145,6 +149,13 @@ func (s *Server) NewPlayer(name string, conn transport.Conn, e Entity) *Player {
 	facts.Player, facts.IsPlayer, facts.Audience.Known = p, true, false
 	s.Players = append(s.Players, p)
 	return p
+}
+
+// playerSeed is told to a client, so it must give away nothing of the server's own random numbers.
+func (s *Server) playerSeed() uint64 {
+	s.joins++
+	sum := sha256.Sum256(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, s.Seed), s.joins))
+	return binary.LittleEndian.Uint64(sum[:])
 }
 
 // Joined tells the game of a new player.
@@ -206,7 +217,11 @@ func (s *Server) Control(p *Player, e Entity) {
 	}
 	s.Controlled.Ensure(e).Player = p.ID
 	p.Seats, p.Refresh = append(p.Seats, NewSeat(id, e, serverTrailCommands)), true
-	p.SortSeats()
+	for i, seat := range p.Seats {
+		if s.Alive(seat.Entity) && s.Controlled.Has(seat.Entity) {
+			s.Controlled.Get(seat.Entity).Order = uint8(i)
+		}
+	}
 	s.Index(e, id)
 }
 
@@ -259,7 +274,7 @@ func (s *Server) SetLevel(level *Level) {
 	}
 	if level.Map != nil {
 		for i, mover := range level.Map.Movers {
-			e := s.Spawn(mover.Rest)
+			e := s.Spawn(mover.Rest, false)
 			s.Mover.Ensure(e).Model = uint16(i + 1)
 			*s.Trajectory.Ensure(e) = components.Trajectory{Base: mover.Rest}
 		}

@@ -80,26 +80,27 @@ func (w *World) Quantise(seat *Seat) {
 	seat.Update(w, seat.Entity, owned, owned)
 }
 
-// Spawn makes an entity. One that a command makes is predicted, and merges with the server's.
-func (w *World) Spawn(origin physics.Vec3) Entity {
+// Spawn makes an entity. One made for the running command is predicted, and merges with the server's.
+func (w *World) Spawn(origin physics.Vec3, forCommand bool) Entity {
 	if w.shift.view != nil {
 		panic(changedDuringShift)
 	}
+	forCommand = forCommand && w.Run.Active
 	var e Entity
 	var key components.Spawned
-	if w.Run.Active {
+	if forCommand {
 		key = components.Spawned{Player: w.Run.Pilot.ID, Command: uint16(w.Tick), Index: w.Run.spawns}
 		w.Run.spawns++
 	}
 	switch {
 	case w.Server != nil:
 		e = w.Server.NewEntity(w.Transform.ID, w.Published.ID)
-	case w.Run.Active:
+	case forCommand:
 		e = w.Client.predictSpawn(key)
 	default:
 		e = w.Arche.NewEntity(w.Transform.ID)
 	}
-	if w.Run.Active {
+	if forCommand {
 		*w.Spawned.Ensure(e) = key
 	}
 	*w.Transform.Ensure(e) = components.Transform{Origin: origin}

@@ -32,6 +32,7 @@ type Server struct {
 	LineOfSight  bool
 	Listener     transport.Listener // may be nil
 	Store        *snapshot.Store
+	Seed         uint64
 	Rand         physics.Rand
 	// Now is the host's clock at the start of this tick.
 	Now time.Duration
@@ -70,6 +71,7 @@ type Server struct {
 	Disconnects map[transport.Reason]int64
 
 	tick     int64
+	joins    uint64
 	facts    []Facts
 	free     []freeSlot // oldest first
 	newTypes []arche.ID
@@ -150,7 +152,11 @@ func NewServer(def *Definition, rules control.Rules, firstTick int64, log *slog.
 	s.init(def, log)
 	s.Server, s.Rules, s.World.Tick = s, rules, firstTick
 	s.Store = snapshot.NewStore(s.Format())
-	s.NewEntity() // MatchID
+	var singles []arche.ID
+	for _, single := range def.Singles {
+		singles = append(singles, s.TypeID(single))
+	}
+	s.NewEntity(singles...) // MatchID
 	return s
 }
 
@@ -209,6 +215,7 @@ func (s *Server) release(id components.ID) {
 
 // Compensate applies the server's mode and a player's own choices to the view of a command.
 func (s *Server) Compensate(view *View, p *Player, use uint8) {
+	view.Sent = p.Sender
 	uncompensated := netsync.AtTick(s.tick - s.IntervalTicks())
 	switch {
 	case s.Mode == netsync.Off || p.OptOut>>use&1 != 0:

@@ -9,7 +9,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Shot is the evidence of one Rewind that cast a ray, as one side saw it.
+// Shot is the evidence of one Rewind that cast a ray or found an overlap, as one side saw it.
 type Shot struct {
 	Player  components.ID
 	Command int64
@@ -84,7 +84,8 @@ func (w *World) reportShot() {
 		return
 	}
 	verdict := Verdict{Index: shot.Index, Hit: shot.Hit}
-	if run.Pilot.DebugShots {
+	// The numbers of a target that has since left the player's view would say where it went.
+	if run.Pilot.DebugShots && w.Server.PlayerByID(shot.Player).Sender.Shows(uint32(shot.Target)) {
 		verdict.Target, verdict.Clamped, verdict.Present = shot.Target, shot.Clamped, shot.Present.Origin
 		verdict.RewindMillis = uint16((netsync.AtTick(shot.Tick) - shot.Rewound).Duration(w.TickRate).Milliseconds())
 		verdict.Origin, verdict.Angles, verdict.Shape = shot.Tested.Origin, shot.Tested.Angles, shot.Tested.Shape

@@ -43,12 +43,13 @@ func (e *Events) stamp(eventType int, tick int64, words []int32) Shown {
 	return Shown{Type: eventType, Tick: tick, Key: e.lastKey, Words: words}
 }
 
-// nearest returns the eligible predicted event of a type that is closest to a command.
-func (e *Events) nearest(w *World, eventType int, command int64, eligible func(*predictedEvent) bool) (found *predictedEvent) {
+// nearest returns the eligible predicted event that is the same as another: one of its type from the same command,
+// or else the closest with the same value.
+func (e *Events) nearest(w *World, eventType int, command int64, words []int32, eligible func(*predictedEvent) bool) (found *predictedEvent) {
 	best := w.Ticks(sameEventSpan) + 1
 	for i := range e.predicted {
 		p := &e.predicted[i]
-		if apart := max(p.Tick-command, command-p.Tick); p.Type == eventType && apart < best && eligible(p) {
+		if apart := max(p.Tick-command, command-p.Tick); p.Type == eventType && apart < best && eligible(p) && (apart == 0 || slices.Equal(p.Words, words)) {
 			found, best = p, apart
 		}
 	}
@@ -56,7 +57,7 @@ func (e *Events) nearest(w *World, eventType int, command int64, eligible func(*
 }
 
 func (e *Events) predict(w *World, eventType int, words []int32) {
-	if known := e.nearest(w, eventType, w.Tick, func(p *predictedEvent) bool { return p.orphan }); known != nil {
+	if known := e.nearest(w, eventType, w.Tick, words, func(p *predictedEvent) bool { return p.orphan }); known != nil {
 		known.orphan, known.Tick = false, w.Tick
 		return
 	}
@@ -68,7 +69,7 @@ func (e *Events) predict(w *World, eventType int, words []int32) {
 // Arrive takes an event from the server.
 func (e *Events) Arrive(w *World, event snapshot.Event) {
 	if event.Command != 0 {
-		if known := e.nearest(w, event.Type, event.Command, func(p *predictedEvent) bool { return !p.confirmed }); known != nil {
+		if known := e.nearest(w, event.Type, event.Command, event.Words, func(p *predictedEvent) bool { return !p.confirmed }); known != nil {
 			known.confirmed = true
 			return
 		}

@@ -19,6 +19,8 @@ type View struct {
 	Viewer *Pilot // may be nil
 	// Sender, on a server, says which samples the viewer holds. Without it every tick is a sample.
 	Sender *snapshot.Sender
+	// Sent, when there is no Sender, still keeps what the viewer is not sent out of the picture.
+	Sent *snapshot.Sender
 	// A stamp that claims to have lost a change older than OldestTick is not believed.
 	OldestTick int64
 	Clamped    bool
@@ -43,6 +45,8 @@ func (v *View) bracket(id components.ID, tick int64) snapshot.Bracket {
 			return b
 		}
 		v.Clamped = true
+	} else if v.Sent != nil && !v.Sent.Shows(uint32(id)) {
+		return snapshot.Bracket{}
 	}
 	return w.Server.Store.Around(uint32(id), tick)
 }

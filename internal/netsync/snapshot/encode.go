@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
@@ -74,6 +75,8 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 }
 
 const (
+	// Essential entries other than the client's own take at most this; the rest lead the following datagrams.
+	maxUrgentBits        = 400 * 8
 	minimumRoomBits      = 24 * 8
 	minimumDatagramBytes = 96
 	packetOverheadBytes  = 40
@@ -81,7 +84,7 @@ const (
 
 // collect settles every track, forgets the finished ones, and codes an entry for each that is due.
 func (s *Sender) collect() []dueEntry {
-	store, kept := s.store, 0
+	store, kept, urgentBits := s.store, 0, 0
 	due := s.encoder.due[:0]
 	s.Lagging = s.Lagging[:0]
 	s.prefetch()
@@ -114,7 +117,13 @@ func (s *Sender) collect() []dueEntry {
 		if upToDate && (!t.shown || t.Class != schema.Owner) {
 			t.restTick = store.tick
 		} else if store.tick-t.sentTick >= int64(t.IntervalTicks) {
-			due = append(due, s.entryFor(t, kept))
+			entry := s.entryFor(t, kept)
+			if entry.datagram == essential && t.Class != schema.Owner {
+				if urgentBits += int(entry.bits.Len); urgentBits > maxUrgentBits {
+					entry.datagram, entry.priority = deferred, math.MaxFloat32
+				}
+			}
+			due = append(due, entry)
 		}
 		kept++
 	}

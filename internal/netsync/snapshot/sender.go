@@ -120,10 +120,11 @@ func (s *Sender) hide(t *track) {
 	s.shown[Slot(t.id)/64] &^= 1 << (Slot(t.id) % 64)
 }
 
-// HideRest hides every entity that has not been shown since the last call.
+// HideRest hides every entity that has not been shown since the last call. One that was removed stays until the
+// next Send, so that those who saw it still get its last events.
 func (s *Sender) HideRest() {
 	for i := range s.tracks {
-		if t := &s.tracks[i]; t.shown && t.refresh != s.refresh {
+		if t := &s.tracks[i]; t.shown && t.refresh != s.refresh && s.store.heads[Slot(t.id)].id == t.id {
 			s.hide(t)
 		}
 	}
