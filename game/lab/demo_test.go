@@ -56,10 +56,10 @@ func recordShots(t *testing.T, config game.ServerConfig) string {
 
 func TestVerdicts(t *testing.T) {
 	for want, config := range map[string]game.ServerConfig{
-		"It hit, as it did on screen. prey had since moved":                {},
-		"It missed, as it did on screen. The ray passed 1":                 {},
-		"but hit on the server. With lag compensation set to off":          {Mode: netsync.Off},
-		"ms old, but the server would go back only 100 ms, which put prey": {MaxRewind: 100 * time.Millisecond},
+		"It hit, as it did on screen. prey had since moved":                 {},
+		"It missed, as it did on screen. The ray passed 1":                  {},
+		"but hit on the server. With lag compensation set to off":           {Mode: netsync.Off},
+		"ms old, but the server would go back only 100 ms: it tested a box": {MaxRewind: 100 * time.Millisecond},
 	} {
 		r := report[demoReport](t, pucks(), "version ticks shots truncated", "demo", recordShots(t, config), "--list")
 		if r.Shots != 18 || r.Truncated || (r.Disagreements == 0) != (config.Mode == netsync.Exact && config.MaxRewind == 0) ||

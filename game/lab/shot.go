@@ -64,6 +64,9 @@ func describeShot(file *demo.File, number int) shotReport {
 	r.Seen, r.Tested = place(shot.Seen, shot.SeenOK), place(shot.Tested, shot.TestedOK)
 	r.Present = place(shot.Present, shot.Target != 0 && (file.Player == 0 || shot.TestedOK))
 	r.Verdict = outcome(shot, &r) + " " + reason(shot, &r, file.Rules.Mode)
+	if _, _, met := shot.Tested.Shape.Cast(shot.Tested.Origin, shot.Tested.Angles, shot.Ray, 0); met && shot.TestedOK && r.SeenHit && !r.Hit {
+		r.Verdict += " The ray crossed the tested box, but none of the parts that it could hit."
+	}
 	return r
 }
 
@@ -105,11 +108,11 @@ func reason(shot *demo.Shot, r *shotReport, mode netsync.Mode) string {
 	case shot.SeenOK && shot.Present.Life != shot.Seen.Life:
 		return r.Target + " had begun another life, which a shot at the last one cannot touch."
 	case moved && shot.Clamped:
-		return fmt.Sprintf("The picture was %.0f ms old, but the server would go back only %.0f ms, which put %s %.1f units from where it was drawn.", r.ClaimedMillis, r.RewindMillis, r.Target, off)
+		return fmt.Sprintf("The picture was %.0f ms old, but the server would go back only %.0f ms: it tested a box %.1f units from the drawn one.", r.ClaimedMillis, r.RewindMillis, off)
 	case moved && mode != netsync.Exact:
-		return fmt.Sprintf("With lag compensation set to %s, the server tested %s %.2f units from where it was drawn.", mode, r.Target, off)
+		return fmt.Sprintf("With lag compensation set to %s, the server tested a box %.2f units from the drawn one.", mode, off)
 	case moved:
-		return fmt.Sprintf("The server tested %s %.2f units from where it was drawn: the shooter gave up some of the rewind, or the target is not shiftable.", r.Target, off)
+		return fmt.Sprintf("The server tested a box %.2f units from the drawn one: the shooter gave up some of the rewind, or the target is not shiftable.", off)
 	case agreed && r.Present != nil && r.Present.OffUnits >= 1:
 		return fmt.Sprintf("%s had since moved %.0f units, and the server put it back where it was drawn.", r.Target, r.Present.OffUnits)
 	case agreed:

@@ -65,7 +65,8 @@ func (p *player) frame() {
 	}
 	// The aim moves on at once, so a click that is not latched to its own picture goes astray.
 	p.input.Aim.Yaw += p.turnRate * c.Elapsed.Seconds()
-	released := !p.input.Fire.Down()
+	// While the command clock stands still, as after a stall, further presses would be merged into one.
+	released := !p.input.Fire.Down() && (len(p.clicks) == 0 || p.clicks[len(p.clicks)-1].command != 0)
 	p.input.Fire, p.input.Shot = netsync.Hold(false), 0
 	if ready && released && c.Now >= p.nextClickAt && c.Alive(self) && int(p.lab.fired) < p.lab.Shots {
 		period := max(clickPeriod, 2*time.Second/time.Duration(c.TickRate))
