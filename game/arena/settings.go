@@ -92,13 +92,21 @@ func (v value[T]) Set(text string) error {
 	return err
 }
 
-func choice[T ~uint8](target *T, names []string) value[T] {
-	return value[T]{target, func(text string) (T, error) {
+// choices is a value that a menu can offer as a list.
+type choices[T any] struct {
+	value[T]
+	names []string
+}
+
+func (c choices[T]) Choices() []string { return slices.Clone(c.names) }
+
+func choice[T ~uint8](target *T, names []string) choices[T] {
+	return choices[T]{value[T]{target, func(text string) (T, error) {
 		if i := slices.Index(names, strings.ToLower(text)); i >= 0 {
 			return T(i), nil
 		}
 		return 0, fmt.Errorf("%q is not one of %s", text, strings.Join(names, ", "))
-	}, func(chosen T) string { return names[chosen] }}
+	}, func(chosen T) string { return names[chosen] }}, names}
 }
 
 func whole(target *int, least, most int) value[int] {
