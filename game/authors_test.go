@@ -216,7 +216,7 @@ func TestARoundResetsWithEveryoneConnected(t *testing.T) {
 	type wins struct{ Count uint8 }
 	type started struct{ Number uint8 }
 	g := spawning()
-	game.Replicate[round](g)
+	game.ReplicateSingle[round](g)
 	game.Replicate[wins](g)
 	game.DefineEvent[started](g, game.Reliably)
 	g.Command.Add("Run", func(c *command) { game.Get[components.Transform](c, c.Self).Origin.X += c.Input.Throttle })

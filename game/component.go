@@ -99,16 +99,18 @@ func Seen[T any](scope Scope, e Entity) (value T, ok bool) {
 	return value, ok
 }
 
-// Single returns the match's one component of a type, such as the state of a round. It starts as zero, outlasts
-// maps, and if it is replicated every client is sent it. Only the server should change it.
+// Single returns the match's one component of a type that [ReplicateSingle] registered, such as the state of a
+// round. It starts as zero and outlasts maps. Only the server should change it.
 func Single[T any](scope Scope) *T {
 	w := scope.world().state
-	c := column[T](w)
-	match, known := w.Entity(sim.MatchID)
-	if known && (c.Has(match) || w.Server != nil && !w.Arche.IsLocked()) {
-		return c.Ensure(match)
+	if goType := reflect.TypeFor[T](); !slices.Contains(w.Def.Singles, goType) {
+		panic(fmt.Sprintf("%[1]s is not a singleton: call game.ReplicateSingle[%[1]s](g) before the game starts, or use game.Local", goType))
 	}
-	return new(T)
+	match, _ := w.Entity(sim.MatchID)
+	if value := Get[T](scope, match); value != nil {
+		return value
+	}
+	return new(T) // a client that has not been sent it yet
 }
 
 // Local returns this world's one value of a type, which starts as zero. It may hold pointers, and is never sent

@@ -62,7 +62,7 @@ func TestUsualMistakesSayWhatToDo(t *testing.T) {
 			g.Server.Add("Peek", func(s *game.Server) { s.Arche().Query(arche.All()) })
 		},
 		"gauge.Level is 11, outside its range 0:10, and was clamped: keep it inside": func(g *game.Game[input]) {
-			game.Replicate[gauge](g)
+			game.ReplicateSingle[gauge](g)
 			g.OnLevel = func(s *game.Server) { game.Single[gauge](s).Level = 11 }
 		},
 		"Drift moves an entity after SmoothClients has published its pose and StoreHistory": func(g *game.Game[input]) {
@@ -75,7 +75,8 @@ func TestUsualMistakesSayWhatToDo(t *testing.T) {
 		"during a rewind: use Despawn": func(g *game.Game[input]) {
 			g.Command.Add("Smite", func(c *command) { c.Rewind(func() { c.Arche().RemoveEntity(c.Self) }) })
 		},
-		"call game.DefineEvent": func(g *game.Game[input]) { g.Command.Add("Shout", func(c *command) { game.Emit(c, stray{}) }) },
+		"call game.ReplicateSingle": func(g *game.Game[input]) { g.OnLevel = func(s *game.Server) { game.Single[gauge](s) } },
+		"call game.DefineEvent":     func(g *game.Game[input]) { g.Command.Add("Shout", func(c *command) { game.Emit(c, stray{}) }) },
 		"make the entity with SpawnWalker": func(g *game.Game[input]) {
 			g.Command.Add("Walk", func(c *command) { c.Walk(physics.MoveInput{}) })
 		},

@@ -75,7 +75,7 @@ func defineWire(g *game.Game[Input]) {
 	game.Replicate[Projectile](g)
 	game.Replicate[Item](g)
 	game.Replicate[Score](g)
-	game.Replicate[Match](g)
+	game.ReplicateSingle[Match](g)
 	game.Register[manners](g)
 
 	game.DefineEvent[Fired](g, game.AtViewTime)

@@ -55,7 +55,8 @@ func join(s *game.Server, p game.Player) {
 		game.Set(s, p.Entity, manners{})
 		game.Set(s, p.Entity, components.Group{})
 	}
-	if game.Get[Score](s, p.Entity).Spectating {
+	spectating := game.Get[Score](s, p.Entity).Spectating
+	if game.Set(s, p.Entity, components.Watching{Everything: spectating}); spectating {
 		return
 	}
 	if game.Single[Match](s).Mode == TeamDeathmatch && TeamOf(s, p.Entity) == NoTeam {

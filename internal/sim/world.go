@@ -2,9 +2,7 @@ package sim
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
-	"reflect"
 	"slices"
 	"time"
 
@@ -59,7 +57,7 @@ type World struct {
 	bodies spatial.Index
 
 	replicated []arche.ID // by schema index
-	types      map[reflect.Type]arche.ID
+	types      typeTable
 	registered int
 	faultKinds map[string]bool
 	doomed     []Entity
@@ -79,35 +77,21 @@ type Slot struct {
 func (w *World) init(def *Definition, log *slog.Logger) {
 	world := arche.NewWorld(16)
 	w.Arche, w.Def, w.Log = &world, def, log
-	w.types, w.faultKinds = map[reflect.Type]arche.ID{}, map[string]bool{}
+	w.faultKinds = map[string]bool{}
 	for _, t := range def.Schema.Types {
-		w.types[t.Go] = arche.TypeID(w.Arche, t.Go)
-		w.replicated = append(w.replicated, w.types[t.Go])
+		w.replicated = append(w.replicated, w.register(t.Go))
 	}
 	for _, goType := range def.Local {
-		w.types[goType] = arche.TypeID(w.Arche, goType)
+		w.register(goType)
 	}
 	w.bindAll(w.Arche)
-	w.registered = len(w.types)
+	w.registered = len(arche.ComponentIDs(w.Arche))
 	w.Level = &Level{Collision: def.Collision}
 	arche.AddResource(w.Arche, w)
 }
 
 // Of returns the engine's state behind an Arche world.
 func Of(world *arche.World) *World { return arche.GetResource[World](world) }
-
-// TypeID returns Arche's id for a registered component.
-func (w *World) TypeID(goType reflect.Type) arche.ID {
-	id, known := w.types[goType]
-	if !known {
-		panic(unregistered(goType))
-	}
-	return id
-}
-
-func unregistered(goType reflect.Type) string {
-	return fmt.Sprintf("the component %[1]s is not registered: call game.Replicate[%[1]s](g), or game.Register[%[1]s](g) if it is never sent, before the game starts", goType)
-}
 
 // Entity returns the entity with an id, if this world has it.
 func (w *World) Entity(id components.ID) (Entity, bool) {
@@ -212,14 +196,6 @@ func (w *World) RemoveDoomed() {
 		}
 	}
 	w.doomed = w.doomed[:0]
-}
-
-// CheckRegistered panics if the game has used a component through Arche that it never registered. It allocates.
-func (w *World) CheckRegistered() {
-	if ids := arche.ComponentIDs(w.Arche); len(ids) > w.registered {
-		info, _ := arche.ComponentInfo(w.Arche, ids[w.registered])
-		panic(unregistered(info.Type))
-	}
 }
 
 // Fault reports, once for each kind, a mistake of the game's that need not stop a match.
