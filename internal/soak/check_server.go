@@ -80,6 +80,9 @@ func (s *soak[I]) checkTick() {
 		s.violate("clocks run forward", "the server's tick %d followed %d", server.Tick(), s.report.LastTick)
 	}
 	s.report.Ticks, s.report.LastTick = s.report.Ticks+1, server.Tick()
+	if server.Epoch != s.epoch { // the game changes maps too
+		s.epoch, s.upsetUntil = server.Epoch, max(s.upsetUntil, s.match.Now)
+	}
 	entities := s.checkWorld(&server.World, "the server")
 	s.report.PeakEntities = max(s.report.PeakEntities, entities)
 	s.checkEntities(entities)

@@ -126,7 +126,6 @@ func (s *soak[I]) changeMap(name string) {
 	if err := s.match.Server.ChangeMap(name); err != nil {
 		s.violate("maps load", "%v", err)
 	}
-	s.upsetUntil = max(s.upsetUntil, s.match.Now)
 	s.note("map change", name)
 }
 

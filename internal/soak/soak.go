@@ -100,6 +100,7 @@ type soak[I any] struct {
 	nextEvent time.Duration
 	// upsetUntil is when the last stall or map change of the server's ended.
 	upsetUntil time.Duration
+	epoch      int
 	recent     []string
 
 	ledger ledger

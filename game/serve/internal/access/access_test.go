@@ -45,7 +45,7 @@ func TestBadListsSayWhy(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                      "version = 1",
 		"version = 2\nnew = 1":                  "of version 2",
-		"version = 1\n[[ban]]\nadress = '::1'":  "line 3",
+		"version = 1\n[[ban]]\naddr = '::1'":    "line 3",
 		"version = 1\n[[ban]]\naddress = 'bob'": `ban 1: "bob" is not an address`,
 		"version = 1\n[[ban":                    "line 2",
 	} {
