@@ -129,9 +129,10 @@ func adminCommand(settings *config.Config) *cobra.Command {
 	var help strings.Builder
 	_ = printVerbs(&help) // a Builder cannot fail
 	command := &cobra.Command{
-		Use:   "admin [flags] [COMMAND [ARGUMENT...]]",
-		Short: "Send a console command to a server on this machine",
-		Long:  "Send a console command to a server on this machine, or with none, each line of standard input.\n\n" + help.String(),
+		Use:     "admin [flags] [COMMAND [ARGUMENT...]]",
+		Short:   "Send a console command to a server on this machine",
+		Long:    "Send a console command to a server on this machine, or with none, each line of standard input.\n\n" + help.String(),
+		Example: examples("admin status", "admin --state-dir /var/lib/arena drain"),
 		RunE: func(command *cobra.Command, args []string) error {
 			if file != "" {
 				if err := settings.Load(file); err != nil {

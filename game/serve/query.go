@@ -74,9 +74,10 @@ func query(ctx context.Context, join string) (report, error) {
 func queryCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use:   "query HOST:PORT[#FINGERPRINT]",
-		Short: "Ask a server what it is playing, without joining",
-		Args:  cobra.ExactArgs(1),
+		Use:     "query HOST:PORT[#FINGERPRINT]",
+		Short:   "Ask a server what it is playing, without joining",
+		Example: examples("query localhost:27960", "query --json 'HOST:PORT#FINGERPRINT'"),
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			r, err := query(command.Context(), args[0])
 			if err != nil {

@@ -57,11 +57,12 @@ func newCommand[I any](g *game.Game[I], options ...Option) *cobra.Command {
 	var file string
 	var checkOnly bool
 	root := &cobra.Command{
-		Use:   strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"),
+		Use:   programName(),
 		Short: "A dedicated server for " + g.Name(),
 		Long: "A dedicated server for " + g.Name() + ". It prints the string that players join with, and takes admin\n" +
 			"commands on standard input: type help. Every flag from --name on is also a key of the config file.",
-		Args: cobra.NoArgs,
+		Example: examples("--bots 4", "--listen :27960 --password hunter2 --metrics 127.0.0.1:9100", "--config server.toml --check"),
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if file != "" {
 				if err := settings.Load(file); err != nil {
@@ -107,4 +108,12 @@ func run(ctx context.Context, command *cobra.Command, r rules, settings *config.
 	}()
 	h.run(ctx)
 	return nil
+}
+
+func programName() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") }
+
+// examples puts the program's name before each line of arguments.
+func examples(arguments ...string) string {
+	prefix := "  " + programName() + " "
+	return prefix + strings.Join(arguments, "\n"+prefix)
 }

@@ -24,7 +24,8 @@ func Command[I any](g *game.Game[I]) *cobra.Command {
 		Short: "Play for hours of virtual time while things go wrong, and check every tick",
 		Long: "Play on virtual time through seeded joins, leaves, stalls, outages, map changes and clock drift, and check\n" +
 			"the engine's invariants after every tick and frame. The same flags repeat a run exactly.",
-		Args: cobra.NoArgs,
+		Example: "  netlab soak --duration 10m\n  netlab soak --duration 12h --uptime 720h --players 3 --json",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			if config.Link, err = link.Link(); err != nil {
 				return err
