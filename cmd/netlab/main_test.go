@@ -4,16 +4,10 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/hindsight/hindsight/ecs"
-	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/arena"
 	"github.com/hindsight/hindsight/internal/accuracy"
-	"github.com/hindsight/hindsight/internal/match"
 )
 
 // asNetlab makes the test binary the command itself, for the tests and for the clients that a load test starts.
@@ -93,45 +87,5 @@ func TestMap(t *testing.T) {
 	}](t, "map ../../game/arena/maps/foundry.map")
 	if r.Brushes < 100 || r.Spawns < 8 || r.Movers == 0 || r.InSolid != 0 {
 		t.Errorf("got %+v", r)
-	}
-}
-
-// BenchmarkProfilerOverhead profiles every other tick of one match of 64 clients, and compares each such tick with
-// the mean of its two neighbours. Use -benchtime 2000x.
-func BenchmarkProfilerOverhead(b *testing.B) {
-	m, err := match.New(arena.New(), game.ServerConfig{})
-	if err != nil {
-		b.Fatal(err)
-	}
-	for range 64 {
-		c, err := m.Join(match.Joining{FrameRate: 60})
-		if err == nil {
-			err = m.Autoplay(c)
-		}
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
-	m.Run(3 * time.Second)
-	var ticks []float64
-	profilers := [2]*ecs.Profiler{nil, ecs.NewProfiler(ecs.ProfilerConfig{})}
-	m.Tick = func(now time.Duration) time.Duration {
-		m.Server.SetProfiler(profilers[len(ticks)%2])
-		start := time.Now()
-		next := m.Server.Advance(now)
-		ticks = append(ticks, float64(time.Since(start)))
-		return next
-	}
-	for b.Loop() {
-		m.Run(2 * time.Second / 60)
-	}
-	var off, ratios []float64
-	for i := 1; i+1 < len(ticks); i += 2 {
-		off, ratios = append(off, ticks[i-1]), append(ratios, 2*ticks[i]/(ticks[i-1]+ticks[i+1]))
-	}
-	if len(ratios) > 0 {
-		median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-		b.ReportMetric(median(off)/1000, "µs/tick")
-		b.ReportMetric(100*(median(ratios)-1), "%overhead")
 	}
 }

@@ -16,8 +16,8 @@ import (
 
 func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-func linkOf(roundTripMillis, jitterMillis time.Duration, loss, burst float64) cli.Link {
-	return cli.Link{RoundTrip: roundTripMillis * time.Millisecond, Jitter: jitterMillis * time.Millisecond, Loss: loss, Burst: burst}
+func linkOf(roundTripMillis, jitterMillis int, loss, burst float64) cli.Link {
+	return cli.Link{RoundTrip: time.Duration(roundTripMillis) * time.Millisecond, Jitter: time.Duration(jitterMillis) * time.Millisecond, Loss: loss, Burst: burst}
 }
 
 var (

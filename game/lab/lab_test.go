@@ -100,7 +100,7 @@ func TestBandwidthFindsAnExpensiveField(t *testing.T) {
 		Hiss  [8]uint16
 	}
 	g := pucks()
-	game.Replicate[noise](g)
+	game.ReplicateSingle[noise](g)
 	g.Server.Add("Hiss", func(s *game.Server) {
 		for i := range 8 {
 			game.Single[noise](s).Hiss[i] = uint16(s.Rand().Uint64())

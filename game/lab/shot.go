@@ -11,8 +11,12 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// samePlaceUnits covers the rounding of a demo's places.
-const samePlaceUnits = 0.02
+const (
+	// samePlaceUnits covers the rounding of a demo's places.
+	samePlaceUnits = 0.02
+	// A target that has gone further than this many times its size would shrink the rest of a picture to dots.
+	framedReaches = 12
+)
 
 type shotReport struct {
 	Number  int     `json:"number"`
@@ -188,7 +192,9 @@ func plotShot(shot *demo.Shot, r *shotReport, path string) error {
 	if r.Tested != nil {
 		drawing.Tested = &shot.Tested
 	}
-	if r.Present != nil {
+	if r.Present != nil && r.Present.OffUnits > framedReaches*shot.Seen.Shape.Reach() {
+		drawing.Caption += fmt.Sprintf(" It really was %.0f units away, outside the picture.", r.Present.OffUnits)
+	} else if r.Present != nil {
 		drawing.Present = &shot.Present
 	}
 	return drawing.Save(path)

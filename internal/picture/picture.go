@@ -73,7 +73,7 @@ func save(path string, width, height vg.Length, paint func(draw.Canvas)) error {
 	const margin = 10
 	whole := draw.New(canvas)
 	whole.SetColor(color.White)
-	whole.Fill(whole.Rectangle.Path())
+	whole.Fill(whole.Path())
 	paint(draw.Crop(whole, margin, -margin, margin, -margin))
 	var data bytes.Buffer
 	if _, err := canvas.WriteTo(&data); err != nil {
