@@ -32,13 +32,12 @@ func (a *app[I]) readControls() {
 	if a.menu.IsOpen() && !a.console.Open {
 		a.menu.Point(in.Cursor(), clicking)
 	}
-	keys := ui.Keyboard{
-		Clipboard: a.window.Clipboard,
-		Control:   slices.ContainsFunc([]render.Key{render.KeyCtrl, render.KeyRightCtrl, render.KeySuper, render.KeyRightSuper}, in.Down),
-	}
+	control := slices.ContainsFunc([]render.Key{render.KeyCtrl, render.KeyRightCtrl, render.KeySuper, render.KeyRightSuper}, in.Down)
 	// Events are taken one at a time, as any of them may change who gets the next.
-	for _, e := range in.Events() {
-		a.route(e, keys)
+	events := in.Events()
+	for i, e := range events {
+		typed := i+1 < len(events) && events[i+1].Rune != 0 // so it was no shortcut
+		a.route(e, ui.Keyboard{Control: control && !typed, Clipboard: a.window.Clipboard})
 		playing = playing && a.playerHasKeys()
 	}
 	s.staleClick = clicking && (s.staleClick || !playing)

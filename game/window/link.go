@@ -32,12 +32,12 @@ func (a *app[I]) link(args string) error {
 func editLink(link transport.Link, words []string) (transport.Link, error) {
 	directions := []*transport.Conditions{&link.Up, &link.Down}
 	for ; len(words) > 0; words = words[1:] {
-		switch name := words[0]; {
-		case name == "off":
+		switch name := words[0]; name {
+		case "off":
 			link.Up, link.Down = transport.Conditions{}, transport.Conditions{}
-		case name == "up":
+		case "up":
 			directions = []*transport.Conditions{&link.Up}
-		case name == "down":
+		case "down":
 			directions = []*transport.Conditions{&link.Down}
 		default:
 			value := ""

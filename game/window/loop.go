@@ -41,11 +41,11 @@ type app[I any] struct {
 	started       time.Time
 	now, playedAt time.Duration
 	// played is set once the first match has been on screen, and chosen once the player has picked another.
-	played, chosen, quit bool
-	announced            bool
-	settingsChanged      bool
-	consoleKeyLast       bool
-	screenshotTo         string
+	played, chosen, quit   bool
+	announced, downloading bool
+	settingsChanged        bool
+	consoleKeyLast         bool
+	screenshotTo           string
 }
 
 func (a *app[I]) play(ctx context.Context) error {
@@ -210,8 +210,12 @@ func (a *app[I]) update() {
 	}
 }
 
-// announce notes the first frame of play in a match.
+// announce notes the start of a download, and the first frame of play in a match.
 func (a *app[I]) announce() error {
+	was := a.downloading
+	if a.downloading = a.scene.Client != nil && a.state().Download != nil; a.downloading && !was {
+		a.console.Printf("downloading the map %s (%d kB)", a.state().Offer.Name, a.state().Offer.Bytes/1000)
+	}
 	if a.announced || !a.inPlay() {
 		return nil
 	}

@@ -71,7 +71,7 @@ func (v *stage) onHurt(hurt arena.Hurt) {
 	}
 }
 
-var hazardWords = [...]string{arena.NoHazard: "died", arena.Burned: "burned", arena.Fell: "fell", arena.Crushed: "crushed"}
+var hazardWords = [...]string{arena.NoHazard: "died", arena.Burned: "hazard", arena.Fell: "fell", arena.Crushed: "crushed"}
 
 func (v *stage) onKilled(killed arena.Killed) {
 	me, _ := v.Controller(v.subject)

@@ -109,6 +109,22 @@ func TestTheViewTurnsWithASpawn(t *testing.T) {
 	}
 }
 
+func TestASpectatorFollowsAPlayer(t *testing.T) {
+	r := newRig(t, arena.NoWeapon)
+	bot, err := r.Server.AddBot("Bot")
+	if err == nil {
+		err = game.Ask(r.Client, arena.ChooseSide{Spectate: true})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.Run(2 * time.Second)
+	a := r.actors[r.ID(r.subject)]
+	if a == nil || a.player != bot.ID || r.camera.Angles != a.pose.Angles || r.camera.Position.Dist(a.pose.Origin) > 32 {
+		t.Errorf("the camera is at %+v, and follows %+v", r.camera, a)
+	}
+}
+
 // BenchmarkFrame times all of a client's frame but the drawing, among 16 players at 100 ms and 5% loss: reading
 // input, Advance, the view's update, the camera and Present. The server and the bot that plays are left out.
 func BenchmarkFrame(b *testing.B) {
@@ -149,5 +165,6 @@ func BenchmarkFrame(b *testing.B) {
 	}
 	slices.Sort(spans)
 	b.ReportMetric(float64(total)/float64(len(spans)), "ns/op")
+	b.ReportMetric(float64(spans[len(spans)/2]), "p50-ns")
 	b.ReportMetric(float64(spans[len(spans)*99/100]), "p99-ns")
 }

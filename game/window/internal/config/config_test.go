@@ -81,7 +81,7 @@ func TestErrorsNameTheLineAndWhatIsAllowed(t *testing.T) {
 		"[video]\n\nfov = 400":                      "line 3: video.fov cannot be \"400\": use a number from 60 to 140",
 		"[video]\nfov = nan":                        "line 2: video.fov cannot be",
 		"[video]\nmax-fps = 60.5":                   "line 2: video.max-fps cannot be \"60.5\": use a whole number",
-		"[mouse]\nsensitivty = 2":                   "line 2: there is no setting \"mouse.sensitivty\": use one of mouse.sensitivity, mouse.invert",
+		"[mouse]\nspeed = 2":                        "line 2: there is no setting \"mouse.speed\": use one of mouse.sensitivity, mouse.invert",
 		"[net]\ntime-nudge = 20":                    "line 2: net.time-nudge cannot be \"20\": use a time from 0ms to 100ms",
 		"[net]\noff = 'history'":                    "use any of interpolation, prediction",
 		"[bindings]\nfly = ['f']":                   "line 2: there is no action \"fly\": use one of forward, jump, demo-pause",

@@ -98,10 +98,13 @@ func text(field *string, maxBytes int) Option {
 	return Option{
 		Allowed: fmt.Sprintf("printable text of up to %d bytes", maxBytes), quoted: true, Get: func() string { return *field },
 		parse: func(s string) bool {
-			return store(field, s, len(s) <= maxBytes && utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsGraphic(r) }))
+			return store(field, s, len(s) <= maxBytes && utf8.ValidString(s) && !strings.ContainsFunc(s, unprintable))
 		},
 	}
 }
+
+// unprintable lets joiners pass, which emoji and some scripts are written with.
+func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
 
 func store[T any](field *T, value T, valid bool) bool {
 	if valid {

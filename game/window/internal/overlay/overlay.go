@@ -21,7 +21,7 @@ const (
 	gap        = 8
 )
 
-// Column stacks panels from the top down, and starts another column when one is full.
+// Column stacks panels from the top left down. When it is full it goes on from the right, clear of the crosshair.
 type Column struct {
 	ui.Canvas
 	X, Y, Top float64
@@ -31,7 +31,10 @@ type Column struct {
 func (c *Column) panel(title, note string, height float64) (x, y float64) {
 	height += 2*padding + 24
 	if c.Y > c.Top && c.Y+height > c.Height-90 {
-		c.X, c.Y = c.X+Width+gap, c.Top
+		if c.Y = c.Top; c.X == c.Top {
+			c.X = c.Width - c.Top + gap
+		}
+		c.X -= Width + gap
 	}
 	c.Panel(c.X, c.Y, Width, height)
 	x, y = c.X+padding, c.Y+padding

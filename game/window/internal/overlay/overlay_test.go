@@ -46,7 +46,7 @@ func TestShotsShowHowFarApartTheBoxesAre(t *testing.T) {
 		for _, units := range apart {
 			worst = max(worst, units)
 		}
-		if worst < 0.001 != exact { // the verdict's own precision
+		if worst < 1e-9 != exact {
 			t.Errorf("in %v mode the boxes were up to %g units apart", mode, worst)
 		}
 	}

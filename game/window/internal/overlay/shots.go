@@ -3,6 +3,7 @@ package overlay
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -39,9 +40,11 @@ func LiveShots(c *sim.Client) (shots []Shot) {
 	for n := log.Fired - 1; n >= max(log.Fired-int64(len(log.Recent)), 0) && len(shots) < shownShots; n-- {
 		shot := &log.Recent[n%int64(len(log.Recent))]
 		if verdict := shot.Verdict; shot.Judged && shot.SeenOK {
+			drawn := shot.Seen
+			drawn.Origin = physics.Vec3{X: asSent(drawn.Origin.X), Y: asSent(drawn.Origin.Y), Z: asSent(drawn.Origin.Z)}
 			shots = append(shots, Shot{
 				Command: shot.Command, Age: netsync.AtTick(c.Tick - shot.Command).Duration(c.TickRate),
-				Rewind: time.Duration(verdict.RewindMillis) * time.Millisecond, Ray: shot.Ray, Drawn: shot.Seen, Present: verdict.Present,
+				Rewind: time.Duration(verdict.RewindMillis) * time.Millisecond, Ray: shot.Ray, Drawn: drawn, Present: verdict.Present,
 				Tested:  components.Pose{Origin: verdict.Origin, Angles: verdict.Angles, Shape: verdict.Shape},
 				SeenHit: shot.Hit != 0, ServerHit: verdict.Hit != 0, Clamped: verdict.Clamped,
 				SameTarget: verdict.Target == shot.Target && verdict.Shape.Kind != physics.ShapeNone,
@@ -50,6 +53,9 @@ func LiveShots(c *sim.Client) (shots []Shot) {
 	}
 	return shots
 }
+
+// asSent rounds as a verdict does, so that equal places show equal numbers.
+func asSent(units float64) float64 { return math.Round(units/0.001) * 0.001 }
 
 // DemoShots is LiveShots for one player in a demo, up to a tick.
 func DemoShots(file *demo.File, player components.ID, tick int64) (shots []Shot) {
