@@ -1,6 +1,7 @@
 package game_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -47,7 +48,11 @@ func TestAClientDownloadsAMapThatItLacksOrHasWrong(t *testing.T) {
 		t.Fatalf("the client is in phase %v on %v", c.Phase(), c.Map().Collision.Bounds())
 	}
 	file := filepath.Join(t.TempDir(), "large.map")
-	if err := os.WriteFile(file, []byte(slab+strings.Repeat("// a map of many chunks\n", 40000)), 0o600); err != nil {
+	large := []byte(slab)
+	for range 40000 { // many chunks, even when packed
+		large = fmt.Appendf(large, "// %x\n", m.Server.Rand().Uint64())
+	}
+	if err := os.WriteFile(file, large, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if err := m.Server.ChangeMap("missing"); err == nil || !strings.Contains(err.Error(), "slab") {

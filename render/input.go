@@ -129,11 +129,5 @@ func (w *Window) Capture(on bool) {
 	w.pointer.X, w.pointer.Y = w.handle.GetCursorPos()
 }
 
-// Captured reports whether the mouse is captured.
-func (w *Window) Captured() bool { return w.captured }
-
-// Focused reports whether the window receives the keyboard.
-func (w *Window) Focused() bool { return w.handle.GetAttrib(glfw.Focused) == glfw.True }
-
 // Clipboard returns the text on the clipboard, if any.
 func (w *Window) Clipboard() string { return glfw.GetClipboardString() }

@@ -55,9 +55,6 @@ func (m *Marks) Advance(elapsed time.Duration) {
 // Len returns the number of marks.
 func (m *Marks) Len() int { return len(m.live) }
 
-// Clear removes every mark.
-func (m *Marks) Clear() { m.live = m.live[:0] }
-
 // Marks draws the marks.
 func (f *Frame) Marks(m *Marks) {
 	for i := range m.live {

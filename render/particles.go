@@ -109,9 +109,6 @@ func (p *Particles) Advance(elapsed time.Duration) {
 // Len returns the number of live particles.
 func (p *Particles) Len() int { return len(p.live) }
 
-// Clear removes every particle.
-func (p *Particles) Clear() { p.live = p.live[:0] }
-
 // Particles draws the particles.
 func (f *Frame) Particles(p *Particles) {
 	for i := range p.live {

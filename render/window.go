@@ -120,9 +120,6 @@ func (w *Window) SaveScreenshot(path string) error {
 // WindowConfig.Samples makes frames several times slower.
 func (w *Window) Accelerated() bool { return !gpu.Software() }
 
-// SetTitle changes the title.
-func (w *Window) SetTitle(title string) { w.handle.SetTitle(title) }
-
 // SetVSync changes WindowConfig.VSync.
 func (w *Window) SetVSync(on bool) {
 	w.vsync = on

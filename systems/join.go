@@ -106,14 +106,14 @@ func takeLevel(c *sim.Client, message []byte) error {
 	if err != nil {
 		return err
 	}
-	if offer.Bytes < 0 || offer.Bytes > control.MaxMapBytes || offer.Tick <= 0 || offer.Tick > maxTick {
+	if offer.Bytes < 0 || offer.Bytes > control.MaxMapBytes || offer.PackedBytes > offer.Bytes+offer.Bytes/100+1024 || offer.Tick <= 0 || offer.Tick > maxTick {
 		return fmt.Errorf("the server offers a map of %d bytes at tick %d: the limit is %d MiB", offer.Bytes, offer.Tick, control.MaxMapBytes>>20)
 	}
 	offer.Name = netsync.NewText(offer.Name).String()
 	c.Offer, c.Download, c.Phase, c.Entered = offer, nil, sim.Loading, false
 	c.KnownTick, c.KnownAt = offer.Tick, c.Now
 	if offer.Bytes == 0 {
-		return enter(c, &sim.Level{Collision: c.Def.Collision})
+		return enter(c, c.Def.BareLevel())
 	}
 	if level := c.Def.LoadedLevel(offer.SHA256); level != nil {
 		return enter(c, level)
@@ -126,21 +126,22 @@ func takeLevel(c *sim.Client, message []byte) error {
 			return load(c, source)
 		}
 	}
-	c.Log.Info("downloading the map", "map", offer.Name, "bytes", offer.Bytes)
+	c.Log.Info("downloading the map", "map", offer.Name, "bytes", offer.PackedBytes)
 	c.Download = []byte{}
 	tell(c, control.Encode(control.KindWantMap, control.Epoch{Epoch: offer.Epoch}))
 	return nil
 }
 
 func takeChunk(c *sim.Client, chunk []byte) error {
-	if c.Download == nil || len(c.Download)+len(chunk) > c.Offer.Bytes {
+	if c.Download == nil || len(c.Download)+len(chunk) > c.Offer.PackedBytes {
 		return errUnexpected
 	}
-	if c.Download = append(c.Download, chunk...); len(c.Download) < c.Offer.Bytes {
+	if c.Download = append(c.Download, chunk...); len(c.Download) < c.Offer.PackedBytes {
 		return nil
 	}
-	source := maps.Source{Name: c.Offer.Name, Data: c.Download}
-	if c.Download = nil; sim.Digest(source.Data) != c.Offer.SHA256 {
+	data, err := sim.Unpack(c.Download, c.Offer.Bytes)
+	source := maps.Source{Name: c.Offer.Name, Data: data}
+	if c.Download = nil; err != nil || sim.Digest(source.Data) != c.Offer.SHA256 {
 		return fmt.Errorf("the map %s arrived damaged", source.Name)
 	}
 	return load(c, source)

@@ -83,10 +83,10 @@ func takeMessage(s *sim.Server, p *sim.Player, message []byte) error {
 
 func sendMap(s *sim.Server, p *sim.Player) {
 	for range chunksPerTick {
-		if p.MapOffset < 0 || p.MapOffset >= len(s.Level.Data) || len(p.Backlog) > 0 {
+		if p.MapOffset < 0 || p.MapOffset >= len(s.Level.Packed()) || len(p.Backlog) > 0 {
 			return
 		}
-		chunk := s.Level.Data[p.MapOffset:min(p.MapOffset+control.ChunkBytes, len(s.Level.Data))]
+		chunk := s.Level.Packed()[p.MapOffset:min(p.MapOffset+control.ChunkBytes, len(s.Level.Packed()))]
 		p.MapOffset += len(chunk)
 		p.SendMessage(append([]byte{byte(control.KindChunk)}, chunk...))
 	}

@@ -139,7 +139,7 @@ func (a *app[I]) drawWaiting() ui.Canvas {
 	if a.scene.Client != nil {
 		switch state := a.state(); {
 		case state.Download != nil:
-			text, start, length = "Downloading "+state.Offer.Name, 0, float64(len(state.Download))/float64(state.Offer.Bytes)
+			text, start, length = "Downloading "+state.Offer.Name, 0, float64(len(state.Download))/float64(state.Offer.PackedBytes)
 		case state.Offer.Name != "":
 			text = "Loading " + state.Offer.Name
 		}

@@ -214,7 +214,7 @@ func (a *app[I]) update() {
 func (a *app[I]) announce() error {
 	was := a.downloading
 	if a.downloading = a.scene.Client != nil && a.state().Download != nil; a.downloading && !was {
-		a.console.Printf("downloading the map %s (%d kB)", a.state().Offer.Name, a.state().Offer.Bytes/1000)
+		a.console.Printf("downloading the map %s (%d kB)", a.state().Offer.Name, a.state().Offer.PackedBytes/1000)
 	}
 	if a.announced || !a.inPlay() {
 		return nil

@@ -2,10 +2,8 @@ package demo
 
 import (
 	"bytes"
-	"compress/flate"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -163,7 +161,7 @@ func (p *Playback[I]) feed(firstTick int64, withEvents bool) {
 }
 
 func (p *Playback[I]) offer(level *levelData) error {
-	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(level.packed)), control.MaxMapBytes+1))
+	data, err := sim.Unpack(level.packed, control.MaxMapBytes)
 	if err != nil {
 		return fmt.Errorf("the demo's map is damaged: %w", err)
 	}

@@ -1,8 +1,6 @@
 package demo
 
 import (
-	"bytes"
-	"compress/flate"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -143,11 +141,7 @@ func (r *Recorder) afterFrame() {
 
 func (r *Recorder) writeLevel() {
 	r.level, r.chunks = r.state.Level, 0
-	payload := bytes.NewBufferString(r.level.Name + "\x00")
-	packer, _ := flate.NewWriter(payload, flate.BestSpeed) // fails only for a bad level of compression
-	_, _ = packer.Write(r.level.Data)                      // nor can a buffer fail
-	_ = packer.Close()
-	r.sink.write(appendChunk(nil, levelChunk, payload.Bytes()))
+	r.sink.write(appendChunk(nil, levelChunk, append([]byte(r.level.Name+"\x00"), r.level.Packed()...)))
 }
 
 func (r *Recorder) flush() {

@@ -1,14 +1,18 @@
 package sim
 
 import (
+	"bytes"
+	"compress/flate"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/physics"
@@ -21,6 +25,30 @@ type Level struct {
 	SHA256    string
 	Map       *maps.Map // nil in a game without maps
 	Collision physics.Tracer
+	// Packed returns Data deflated, as downloads and demos carry it.
+	Packed func() []byte
+}
+
+func pack(data []byte) []byte {
+	var packed bytes.Buffer
+	packer, _ := flate.NewWriter(&packed, flate.BestSpeed) // fails only for a bad level of compression
+	_, _ = packer.Write(data)                              // nor can a buffer fail
+	_ = packer.Close()
+	return packed.Bytes()
+}
+
+// Unpack undoes Level.Packed, for a map of at most limitBytes.
+func Unpack(packed []byte, limitBytes int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(packed)), int64(limitBytes)+1))
+	if err == nil && len(data) > limitBytes {
+		err = fmt.Errorf("it unpacks to more than %d bytes", limitBytes)
+	}
+	return data, err
+}
+
+// BareLevel returns the level of a game without maps.
+func (d *Definition) BareLevel() *Level {
+	return &Level{Collision: d.Collision, Packed: sync.OnceValue(func() []byte { return pack(nil) })}
 }
 
 // Trace sweeps through the level alone.
@@ -94,6 +122,7 @@ func (d *Definition) LoadLevel(source maps.Source) (*Level, error) {
 		return nil, err
 	}
 	d.lastLevel = &Level{Source: source, SHA256: digest, Map: read, Collision: read.Collision}
+	d.lastLevel.Packed = sync.OnceValue(func() []byte { return pack(source.Data) })
 	return d.lastLevel, nil
 }
 

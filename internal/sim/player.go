@@ -251,7 +251,7 @@ func (p *Player) Flush() {
 func (s *Server) OfferLevel(p *Player) {
 	p.Ready, p.MapOffset, p.HeardTick = false, -1, s.tick
 	p.SendMessage(control.Encode(control.KindLevel, control.Level{
-		Epoch: s.Epoch, Tick: s.tick, Name: s.Level.Name, SHA256: s.Level.SHA256, Bytes: len(s.Level.Data),
+		Epoch: s.Epoch, Tick: s.tick, Name: s.Level.Name, SHA256: s.Level.SHA256, Bytes: len(s.Level.Data), PackedBytes: len(s.Level.Packed()),
 	}))
 }
 
@@ -265,6 +265,7 @@ func (s *Server) SetLevel(level *Level) {
 	s.Impacts = s.Impacts[:0]
 	if level != s.Level {
 		s.Level = level
+		level.Packed() // now, rather than in the tick in which someone joins
 		s.Epoch++
 		for _, p := range s.Players {
 			if p.Conn != nil {

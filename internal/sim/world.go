@@ -86,7 +86,7 @@ func (w *World) init(def *Definition, log *slog.Logger) {
 	}
 	w.bindAll(w.Arche)
 	w.registered = len(arche.ComponentIDs(w.Arche))
-	w.Level = &Level{Collision: def.Collision}
+	w.Level = def.BareLevel()
 	arche.AddResource(w.Arche, w)
 }
 

@@ -97,6 +97,8 @@ type Level struct {
 	Name   string
 	SHA256 string
 	Bytes  int
+	// PackedBytes is the length of the download, which is deflated.
+	PackedBytes int
 }
 
 // Epoch is the body of KindWantMap and KindReady.
