@@ -7,7 +7,7 @@ import (
 )
 
 func ExampleList() {
-	var bag netsync.List[uint8]
+	var bag netsync.List[int16]
 	bag.Append(4)
 	bag.Append(7)
 	bag.Append(9)

@@ -162,9 +162,9 @@ func (l *ShotLog) Judge(command int64, verdict Verdict) {
 			shot.Verdict, shot.Judged, seen = verdict, true, shot.Hit
 		}
 	}
-	switch {
-	case verdict.Hit == 0:
-	case verdict.Hit == seen:
+	switch verdict.Hit {
+	case 0:
+	case seen:
 		l.Confirmed++
 	default:
 		l.Unseen++

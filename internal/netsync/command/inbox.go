@@ -77,9 +77,10 @@ func (in *Inbox) Receive(data []byte, nearSeq, tick int64) (Header, error) {
 func (in *Inbox) readRequests(r *bitio.Reader, newest int64) {
 	var number uint8
 	for n := 0; r.Bool(); n, number = n+1, number+1 {
-		if n == 0 {
+		switch n {
+		case 0:
 			number = uint8(r.Bits(8))
-		} else if n == MaxRequests {
+		case MaxRequests:
 			r.Fail(errTooMany)
 		}
 		in.readRequest(r, &in.scratchRequest, newest)
