@@ -26,13 +26,22 @@ func (t *shotTimer) system(c *game.Command[arena.Input]) {
 		return
 	}
 	cast := game.Cast{Ray: physics.Ray{From: c.Eye(), Dir: c.Input.Aim.Forward(), Length: 8192}}
-	for turn := range 2 { // each goes first, into cold caches, for half of the shots
+	// The shot with no rewind leads its target, so that both meet a body and do the same work on its zones.
+	leading := cast
+	c.Rewind(func() {
+		if hit, _ := c.Cast(cast); !hit.Entity.IsZero() {
+			seen, _ := c.Pose(hit.Entity)
+			present, _ := c.PresentPose(hit.Entity)
+			leading.Ray.Dir = hit.Point.Add(present.Origin.Sub(seen.Origin)).Sub(cast.Ray.From).Normalize()
+		}
+	})
+	for turn := range 2 { // each goes first for half of the shots
 		rewinds, began := (t.shots+turn)%2 == 0, time.Now()
 		for range shotRepeats {
 			if rewinds {
 				c.Rewind(func() { c.Cast(cast) })
 			} else {
-				c.Cast(cast)
+				c.Cast(leading)
 			}
 		}
 		if rewinds {
@@ -45,7 +54,7 @@ func (t *shotTimer) system(c *game.Command[arena.Input]) {
 }
 
 func (b *bench) rewind() error {
-	fmt.Fprintln(b.out, "One aimed ray of 8,192 units through the level and the players' hit zones, in the matches of the scale part.")
+	fmt.Fprintln(b.out, "One aimed ray of 8,192 units through the level and the players' hit zones, in the matches of the scale part, with warm caches.")
 	for _, players := range []int{64, 1000} {
 		timer := &shotTimer{}
 		g := onField(runnersArena(true), players)

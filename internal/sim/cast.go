@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -45,6 +46,9 @@ func (w *World) Cast(cast *Cast) (hit Hit, ok bool) {
 	ids := w.candidates(&ray, cast.Radius, physics.Box{})
 	defer w.recycle(ids)
 	for _, id := range ids {
+		if w.passesWide(components.ID(id), &ray, cast.Radius) {
+			continue
+		}
 		e, pose, found := w.target(components.ID(id), layers, cast.Filter)
 		if !found {
 			continue
@@ -57,6 +61,27 @@ func (w *World) Cast(cast *Cast) (hit Hit, ok bool) {
 	hit.Point = ray.At(hit.Distance)
 	w.noteShot(cast, hit, components.ID(hitID))
 	return hit, ok
+}
+
+// passesWide spares the shift an entity whose two samples are both plainly clear of a ray. The index knows only
+// where the entity has been in the whole window, so most of its candidates end here.
+func (w *World) passesWide(id components.ID, ray *physics.Ray, radius float64) bool {
+	e, alive := w.Entity(id)
+	if !alive || w.Server == nil || !w.shifts(e, id) {
+		return false
+	}
+	b, history := w.shift.view.bracket(id, w.shift.view.View.Tick()), w.History.Get(e)
+	if history == nil || !b.Older.Shows(uint32(id)) || b.Older.Class == schema.Owner || b.Newer.Class == schema.Owner || b.Older.Version.Has(TrajectoryIndex) {
+		return false
+	}
+	from, shape := history.At(b.Older.Tick)
+	to, toShape := history.At(max(b.Newer.Tick, b.Older.Tick))
+	if from == nil || to == nil || from.Parent != 0 || to.Parent != 0 || *shape != *toShape {
+		return false
+	}
+	radius += shape.Reach() + from.Origin.Dist(to.Origin) + float64(from.Velocity.Len()*MaxExtrapolation.Seconds()) + 1
+	across := from.Origin.Sub(ray.From).Cross(ray.Dir)
+	return across.Dot(across) > radius*radius
 }
 
 // target returns an entity that a query may meet, as the caller sees it.

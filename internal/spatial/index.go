@@ -69,7 +69,7 @@ func (x *Index) Set(id uint32, box physics.Box) {
 		x.entries = append(x.entries, entry{box: box, id: id, cells: x.cellsOf(box)})
 		x.places[slot] = int32(len(x.entries))
 		if x.cells == nil && len(x.entries) > scanLimit {
-			x.cells = make([][]uint16, gridSide*gridSide)
+			x.makeCells()
 			for i := range x.entries[:len(x.entries)-1] {
 				x.link(&x.entries[i], true)
 			}
@@ -99,6 +99,16 @@ func (x *Index) Remove(id uint32) {
 	x.entries, x.places[slot] = x.entries[:last], 0
 }
 
+// makeCells gives every cell some room, so that walking into a new one allocates nothing.
+func (x *Index) makeCells() {
+	const room = 16
+	x.cells = make([][]uint16, gridSide*gridSide)
+	storage := make([]uint16, len(x.cells)*room)
+	for i := range x.cells {
+		x.cells[i] = storage[i*room:][:0:room]
+	}
+}
+
 func (x *Index) link(e *entry, add bool) {
 	if x.cells == nil {
 		return
@@ -116,7 +126,7 @@ func (x *Index) link(e *entry, add bool) {
 
 func change(list *[]uint16, slot uint16, add bool) {
 	if add {
-		*list = append(slices.Grow(*list, max(8-len(*list), 1)), slot)
+		*list = append(*list, slot)
 	} else if at := slices.Index(*list, slot); at >= 0 {
 		(*list)[at] = (*list)[len(*list)-1]
 		*list = (*list)[:len(*list)-1]

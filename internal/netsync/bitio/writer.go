@@ -12,6 +12,9 @@ type Writer struct {
 	count int
 }
 
+// NewWriter returns a writer that starts in the given storage.
+func NewWriter(storage []uint64) Writer { return Writer{words: storage[:0]} }
+
 // Len returns the number of bits written.
 func (w *Writer) Len() int { return w.count }
 

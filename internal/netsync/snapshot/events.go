@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 )
@@ -31,23 +32,29 @@ type CodedEvent struct {
 
 // Code returns storage that stays valid for as long as senders keep events.
 func (s *Store) Code(eventType int, words []int32) *CodedEvent {
-	var coded *CodedEvent
 	if s.nextEvent == len(s.events) {
 		s.nextEvent = 0
 	}
-	if len(s.events) > 0 && s.events[s.nextEvent].tick < s.tick-int64(s.TickRate) {
-		coded = s.events[s.nextEvent]
-	} else {
-		coded = new(CodedEvent)
-		s.events = append(s.events, nil)
-		copy(s.events[s.nextEvent+1:], s.events[s.nextEvent:])
-		s.events[s.nextEvent] = coded
+	if len(s.events) == 0 || s.events[s.nextEvent].tick >= s.tick-int64(s.TickRate) {
+		s.events = slices.Insert(s.events, s.nextEvent, newCodedEvents(len(s.events)+64)...)
 	}
+	coded := s.events[s.nextEvent]
 	s.nextEvent++
 	coded.tick = s.tick
 	coded.bits.Truncate(0)
 	s.WriteEvent(&coded.bits, eventType, words)
 	return coded
+}
+
+// newCodedEvents makes many at once, with room for a usual event, so that the ring seldom grows.
+func newCodedEvents(count int) []*CodedEvent {
+	const usualWords = 4
+	events, words := make([]CodedEvent, count), make([]uint64, count*usualWords)
+	pointers := make([]*CodedEvent, count)
+	for i := range events {
+		events[i].bits, pointers[i] = bitio.NewWriter(words[i*usualWords:][:0:usualWords]), &events[i]
+	}
+	return pointers
 }
 
 // WriteEvent codes an event's type and value.

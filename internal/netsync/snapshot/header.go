@@ -9,7 +9,7 @@ import (
 // receiver's own state), events, and the other entries.
 
 // MaxDatagramsPerTick bounds a burst to one client.
-const MaxDatagramsPerTick = 4
+const MaxDatagramsPerTick = 8
 
 // The forms of an entry, after the commonest: a delta like the entry before, which takes one bit.
 const (

@@ -59,7 +59,11 @@ type SenderStats struct {
 
 // NewSender returns a sender whose first datagram has the given positive number.
 func NewSender(store *Store, firstSeq int64) *Sender {
-	return &Sender{store: store, firstSeq: firstSeq, nextSeq: firstSeq, LagTicks: store.KeepTicks}
+	const usualTracks, usualEvents = 160, 128 // room from the start, so that play seldom allocates
+	return &Sender{
+		store: store, firstSeq: firstSeq, nextSeq: firstSeq, LagTicks: store.KeepTicks,
+		tracks: make([]track, 0, usualTracks), events: eventQueue{items: make([]queuedEvent, 0, usualEvents)},
+	}
 }
 
 // Close returns the sender's samples to the store.
