@@ -21,8 +21,6 @@ const (
 	maxMessagesPerFrame = 256
 	// preferencesPeriod keeps a dragged slider under the server's limit on messages.
 	preferencesPeriod = 250 * time.Millisecond
-	// maxTick keeps a server's ticks, with their fractions, exact in a float64.
-	maxTick = 1 << 42
 	// welcomeTimeout outlasts a handshake at the longest delay that a link may be given.
 	welcomeTimeout = 30 * time.Second
 )
@@ -89,7 +87,7 @@ func takeWelcome(c *sim.Client, message []byte) error {
 	if err := welcome.Validate(); err != nil {
 		return fmt.Errorf("the server's rules: %w", err)
 	}
-	if welcome.FirstSeq <= 0 || welcome.FirstSeq > maxTick {
+	if welcome.FirstSeq <= 0 || welcome.FirstSeq > control.MaxTick {
 		return errors.New("the server's first datagram has an impossible number")
 	}
 	c.Welcome, c.Rules, c.Phase = welcome, welcome.Rules, sim.Loading
@@ -106,7 +104,7 @@ func takeLevel(c *sim.Client, message []byte) error {
 	if err != nil {
 		return err
 	}
-	if offer.Bytes < 0 || offer.Bytes > control.MaxMapBytes || offer.PackedBytes > offer.Bytes+offer.Bytes/100+1024 || offer.Tick <= 0 || offer.Tick > maxTick {
+	if offer.Bytes < 0 || offer.Bytes > control.MaxMapBytes || offer.PackedBytes > offer.Bytes+offer.Bytes/100+1024 || offer.Tick <= 0 || offer.Tick > control.MaxTick {
 		return fmt.Errorf("the server offers a map of %d bytes at tick %d: the limit is %d MiB", offer.Bytes, offer.Tick, control.MaxMapBytes>>20)
 	}
 	offer.Name = netsync.NewText(offer.Name).String()

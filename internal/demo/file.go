@@ -18,9 +18,6 @@ import (
 	"github.com/hindsight/hindsight/physics/maps"
 )
 
-// maxTick is a client's own limit.
-const maxTick = 1 << 42
-
 // File is an opened demo.
 type File struct {
 	Version  int
@@ -161,7 +158,7 @@ func (f *File) takeHeader(payload []byte) error {
 func (f *File) takeFrames(keyframe bool, payload []byte, level *levelData) error {
 	base, n := binary.Uvarint(payload)
 	last, m := binary.Uvarint(payload[max(n, 0):])
-	if n <= 0 || m <= 0 || base < 2 || last < base || last > maxTick || int64(base) < f.LastTick {
+	if n <= 0 || m <= 0 || base < 2 || last < base || last > control.MaxTick || int64(base) < f.LastTick {
 		return errors.New("frames are out of order")
 	}
 	if level == nil || !keyframe && (len(f.chunks) == 0 || f.chunks[len(f.chunks)-1].level != level) {

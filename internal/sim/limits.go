@@ -27,6 +27,6 @@ const (
 	MaxControlled = 8
 	// MaxPredicted is how many unacknowledged commands a client predicts before it holds.
 	MaxPredicted = 256
-	// maxParents bounds a chain of attachments.
-	maxParents = 4
+	// MaxParents bounds a chain of attachments.
+	MaxParents = 4
 )

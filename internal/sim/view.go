@@ -106,7 +106,7 @@ func (v *View) Draw(id components.ID) components.Drawn { return v.draw(id, 0) }
 
 func (v *View) draw(id components.ID, depth int) (drawn components.Drawn) {
 	w := v.World
-	if depth > maxParents {
+	if depth > MaxParents {
 		return drawn
 	}
 	if v.Viewer != nil {

@@ -191,7 +191,7 @@ func (w *World) Follow(e Entity) { w.follow(e, 0) }
 
 func (w *World) follow(e Entity, depth int) {
 	attached, transform := w.Attached.Get(e), w.Transform.Get(e)
-	if attached == nil || transform == nil || depth > maxParents {
+	if attached == nil || transform == nil || depth > MaxParents {
 		return
 	}
 	if parent, alive := w.Entity(attached.Parent); alive && w.Transform.Has(parent) {

@@ -20,6 +20,9 @@ const (
 	MaxMapBytes  = 128 << 20
 )
 
+// MaxTick keeps a server's ticks, with their fractions, exact in a float64.
+const MaxTick = 1 << 42
+
 // Kind is the first byte of a message.
 type Kind byte
 
