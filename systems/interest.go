@@ -153,7 +153,7 @@ func inRange(s *sim.Server, p *sim.Player, point physics.Vec3) bool {
 
 // show also shows what the entity makes no sense without: its parent, and the player who controls it.
 func show(s *sim.Server, p *sim.Player, id components.ID, depth int) {
-	if s.Store.Current(uint32(id)) == nil || depth > sim.MaxParents {
+	if !s.Store.Holds(uint32(id)) || depth > sim.MaxParents {
 		return
 	}
 	facts := s.Facts(id)

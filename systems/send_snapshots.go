@@ -3,11 +3,9 @@ package systems
 import (
 	"encoding/binary"
 
-	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/sim"
-	"github.com/hindsight/hindsight/netsync"
 )
 
 func sendSnapshots(s *sim.Server) {
@@ -15,7 +13,7 @@ func sendSnapshots(s *sim.Server) {
 	s.Everywhere, s.SightRays = s.Everywhere[:0], sightRaysPerSecond/s.TickRate
 	for _, slot := range s.Slots {
 		if e, alive := s.Entity(slot.ID); alive {
-			capture(s, e, slot.ID)
+			s.Publish(e, slot.ID)
 			survey(s, e, slot.ID)
 		}
 	}
@@ -39,24 +37,6 @@ func sendSnapshots(s *sim.Server) {
 	}
 	encode(s)
 	s.Touched, s.Flushed = s.Touched[:0], len(s.Posted)
-}
-
-// capture copies an entity into the store. What a controller is sent is left quantised in the world, so that the
-// next command starts from the same state on both sides.
-func capture(s *sim.Server, e sim.Entity, id components.ID) {
-	facts := s.Facts(id)
-	only, writeBack := ^uint64(0), uint64(1<<sim.TrajectoryIndex)
-	if s.Off.Has(netsync.Trajectories) && s.Missile.Has(e) {
-		only &^= 1 << sim.TrajectoryIndex
-	}
-	if s.Controlled.Has(e) || facts.IsPlayer {
-		writeBack = only
-	} else {
-		only &^= 1 << sim.TransformIndex // no one is sent it
-	}
-	if facts.Quantiser.Update(&s.World, e, only, writeBack) {
-		s.Store.Put(uint32(id), &facts.Quantiser.Record)
-	}
 }
 
 func sendReliably(s *sim.Server, posted *sim.Posted) {

@@ -22,7 +22,7 @@ import (
 func BenchmarkTick(b *testing.B) {
 	for _, players := range []int{64, 256, 1000} {
 		b.Run(fmt.Sprint(players), func(b *testing.B) {
-			m, err := crowd(onField(runnersArena(true), players), game.ServerConfig{}, players, scaleLink)
+			m, err := crowd(onField(runnersArena(true), players), game.ServerConfig{}, players, scaleLink, nil)
 			if err != nil {
 				b.Fatal(err)
 			}
@@ -47,7 +47,7 @@ func BenchmarkTick(b *testing.B) {
 func BenchmarkMatch(b *testing.B) {
 	g := arena.New()
 	for b.Loop() {
-		m, err := crowd(g, game.ServerConfig{}, 8, transport.Symmetric(200*time.Millisecond, 0, 0.05, 1, 1))
+		m, err := crowd(g, game.ServerConfig{}, 8, transport.Symmetric(200*time.Millisecond, 0, 0.05, 1, 1), nil)
 		if err != nil {
 			b.Fatal(err)
 		}

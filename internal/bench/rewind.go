@@ -59,7 +59,7 @@ func (b *bench) rewind() error {
 		timer := &shotTimer{}
 		g := onField(runnersArena(true), players)
 		g.Command.Add("TimeShots", timer.system)
-		m, err := crowd(g, game.ServerConfig{}, players, scaleLink)
+		m, err := crowd(g, game.ServerConfig{}, players, scaleLink, nil)
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 	"text/tabwriter"
 	"time"
 
@@ -18,15 +17,19 @@ import (
 
 const warmUp = 4 * time.Second
 
-// crowd starts a match on virtual time with clients that the game's bot drives, and warms it up.
-func crowd(g *game.Game[arena.Input], config game.ServerConfig, players int, link transport.Link) (*match.Match[arena.Input], error) {
+// crowd starts a match on virtual time with clients that the game's bot drives, and warms it up. The tape may be nil.
+func crowd(g *game.Game[arena.Input], config game.ServerConfig, players int, link transport.Link, t *tape) (*match.Match[arena.Input], error) {
 	config.MaxPlayers = players
 	m, err := match.New(g, config)
 	if err != nil {
 		return nil, err
 	}
+	joining := match.Joining{Link: link, FrameRate: 60}
+	if t != nil {
+		joining.Wrap = func(conn transport.Conn) transport.Conn { return t.wrap(conn, &m.Now) }
+	}
 	for range players {
-		c, err := m.Join(match.Joining{Link: link, FrameRate: 60})
+		c, err := m.Join(joining)
 		if err != nil {
 			return nil, err
 		}
@@ -46,25 +49,9 @@ func crowd(g *game.Game[arena.Input], config game.ServerConfig, players int, lin
 // observed is what a span of a virtual match cost.
 type observed struct {
 	bytesPerClient, seen, speed, deferred, deathsPerMinute float64
-	p50, p99                                               time.Duration
-	allocsPerTick, quietShare                              float64
 }
 
 func observe(m *match.Match[arena.Input], span time.Duration) (o observed, err error) {
-	var ticks []time.Duration
-	var memory [2]runtime.MemStats
-	m.Tick = func(now time.Duration) time.Duration {
-		runtime.ReadMemStats(&memory[0])
-		began := time.Now()
-		next := m.Server.Advance(now)
-		took := time.Since(began)
-		runtime.ReadMemStats(&memory[1])
-		ticks = append(ticks, took)
-		if o.allocsPerTick += float64(memory[1].Mallocs - memory[0].Mallocs); memory[1].Mallocs == memory[0].Mallocs {
-			o.quietShare++
-		}
-		return next
-	}
 	const looks = 10
 	before, deaths, players := m.Server.Counts(game.Player{}), m.Game.Frags(m.Server), float64(len(m.Clients))
 	for range looks {
@@ -75,12 +62,9 @@ func observe(m *match.Match[arena.Input], span time.Duration) (o observed, err e
 			o.speed += pose.Velocity.Len() / players / looks
 		}
 	}
-	m.Tick = nil
 	after := m.Server.Counts(game.Player{})
 	o.bytesPerClient = float64(after.BytesDown-before.BytesDown) / players / span.Seconds()
 	o.deferred, o.deathsPerMinute = float64(after.DeferredEntries-before.DeferredEntries), float64(m.Game.Frags(m.Server)-deaths)/span.Minutes()
-	o.p50, o.p99 = quantile(ticks, 0.5), quantile(ticks, 0.99)
-	o.allocsPerTick, o.quietShare = o.allocsPerTick/float64(len(ticks)), o.quietShare/float64(len(ticks))
 	return o, m.Faults()
 }
 
@@ -111,7 +95,7 @@ func (b *bench) bandwidthTable() error {
 		}
 		g := runnersArena(false)
 		results, err := repeat(b, fmt.Sprint(row.mapName, " ", row.rate, " Hz, ", row.clients), func(seed uint64) (observed, error) {
-			m, err := crowd(g, game.ServerConfig{Map: name, TickRate: row.rate, Seed: seed}, row.clients, transport.Link{})
+			m, err := crowd(g, game.ServerConfig{Map: name, TickRate: row.rate, Seed: seed}, row.clients, transport.Link{}, nil)
 			if err != nil {
 				return observed{}, err
 			}
@@ -125,55 +109,6 @@ func (b *bench) bandwidthTable() error {
 		fmt.Fprintf(table, "%s\t%d\t%d\t%.0f\t%.0f\t%.2f\t%.1f\t%.0f\t%.0f\n", row.mapName, row.rate, row.clients, row.peer, row.ours, row.ours/row.peer,
 			median(results, func(o observed) float64 { return o.seen }), median(results, func(o observed) float64 { return o.speed }),
 			median(results, func(o observed) float64 { return o.deferred }))
-	}
-	return table.Flush()
-}
-
-type scaleRow struct {
-	players              int
-	p50Millis, p99Millis float64
-}
-
-// scaleLink is an ordinary home connection, so that shots rewind and deltas span several ticks.
-var scaleLink = transport.Symmetric(60*time.Millisecond, 2*time.Millisecond, 0, 1, 1)
-
-func liveHeapMiB() float64 {
-	var memory runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&memory)
-	return float64(memory.HeapAlloc) / (1 << 20)
-}
-
-func (b *bench) scale() error {
-	fmt.Fprintln(b.out, "The server's tick at 60 Hz with real clients in memory, 60 ms away, who aim and shoot, on a field that grows with them.")
-	table := tabwriter.NewWriter(b.out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "players\tp50 ms\tp99 ms\theap MiB\tseen\tdeaths/min\tbytes/s each\tallocs/tick\tticks with none")
-	for _, players := range []int{100, 256, 1000} {
-		type result struct {
-			observed
-			heapMiB float64
-		}
-		results, err := repeat(b, fmt.Sprint(players, " players"), func(seed uint64) (r result, err error) {
-			empty := liveHeapMiB()
-			m, err := crowd(onField(runnersArena(true), players), game.ServerConfig{Seed: seed}, players, scaleLink)
-			if err != nil {
-				return r, err
-			}
-			r.observed, err = observe(m, b.span)
-			m.Clients = nil
-			r.heapMiB = liveHeapMiB() - empty
-			runtime.KeepAlive(m)
-			return r, err
-		})
-		if err != nil {
-			return err
-		}
-		row := scaleRow{players, median(results, func(r result) float64 { return r.p50.Seconds() * 1e3 }), median(results, func(r result) float64 { return r.p99.Seconds() * 1e3 })}
-		b.scaling = append(b.scaling, row)
-		fmt.Fprintf(table, "%d\t%.2f\t%.2f\t%.0f\t%.1f\t%.0f\t%.0f\t%.2f\t%.0f%%\n", players, row.p50Millis, row.p99Millis,
-			median(results, func(r result) float64 { return r.heapMiB }), median(results, func(r result) float64 { return r.seen }),
-			median(results, func(r result) float64 { return r.deathsPerMinute }), median(results, func(r result) float64 { return r.bytesPerClient }),
-			median(results, func(r result) float64 { return r.allocsPerTick }), 100*median(results, func(r result) float64 { return r.quietShare }))
 	}
 	return table.Flush()
 }

@@ -47,7 +47,7 @@ func (w *world) reset(tick int64) {
 	w.tick = tick
 }
 
-func (t *tenant) empty() { t.id, t.Mask, t.Words = 0, 0, t.Words[:0] }
+func (t *tenant) empty() { t.id, t.Mask, t.Words, t.Bulk = 0, 0, t.Words[:0], t.Bulk[:0] }
 
 func (w *world) secondsTo(tick int64) float64 { return float64(tick-w.tick) / float64(w.TickRate) }
 
@@ -60,7 +60,7 @@ func (w *world) write(out *bitio.Writer, tick int64, slots int, state func(slot 
 		was := w.slot(index)
 		differing := ^uint64(0)
 		if id == was.id && id != 0 {
-			_, differing = w.Schema.Changes(&was.Record, record)
+			_, differing = w.Schema.Changes(&was.Record, record, schema.Every)
 		}
 		if id == was.id && (id == 0 || differing == 0) {
 			continue
@@ -103,9 +103,9 @@ func (w *world) read(r *bitio.Reader) (events []snapshot.Event) {
 			was.id = uint32(r.Bounded(2, snapshot.MaxSlots-1))<<snapshot.SlotBits | uint32(index)
 		}
 		w.Schema.Read(r, &was.Record, &w.scratch, schema.Recorder, w.secondsTo(tick))
-		w.words -= cap(was.Words)
+		w.words -= cap(was.Words) + cap(was.Bulk)
 		was.CopyFrom(&w.scratch)
-		w.words += cap(was.Words)
+		w.words += cap(was.Words) + cap(was.Bulk)
 	}
 	for r.Bool() {
 		event := snapshot.Event{Tick: tick}

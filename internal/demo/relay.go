@@ -74,7 +74,7 @@ func (r *relay) send(w *world, events []snapshot.Event) {
 	r.shown = r.shown[:0]
 	for i := range w.slots {
 		if tenant := &w.slots[i]; tenant.id != 0 {
-			r.store.Put(tenant.id, r.migrate(w.Schema, &tenant.Record))
+			r.store.Put(tenant.id, r.migrate(w.Schema, &tenant.Record), schema.Every)
 			r.sender.Show(tenant.id, snapshot.Interest{Class: schema.Recorder, Priority: 1})
 			r.shown = append(r.shown, tenant.id)
 		}

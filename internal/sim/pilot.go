@@ -22,7 +22,7 @@ type Pilot struct {
 type Seat struct {
 	ID     components.ID
 	Entity Entity
-	// Quantiser holds the entity's state after the last command.
+	// Quantiser, on a client, holds the entity's state after the last command.
 	Quantiser
 	trail []trailPoint
 	// Kept, on a client, is a ring of the states after its last commands.

@@ -30,20 +30,18 @@ func (w *World) Pointer(e Entity, component int) unsafe.Pointer {
 // Capture quantises the components of a mask into a record.
 func (w *World) Capture(e Entity, mask uint64, record *schema.Record) {
 	w.Def.Schema.Resize(record, mask)
-	for words := record.Words; mask != 0; mask &= mask - 1 {
+	for parts := w.Def.Schema.Walk(record); mask != 0; mask &= mask - 1 {
 		i := bits.TrailingZeros64(mask)
-		t := w.Def.Schema.Types[i]
-		w.CheckRange(t.Capture(w.Pointer(e, i), words))
-		words = words[len(t.Words):]
+		w.CheckRange(w.Def.Schema.Types[i].Capture(w.Pointer(e, i), parts.Take(i)))
 	}
 }
 
 // Apply writes a record into an entity. With copiedOnly it writes just the fields that are outside prediction.
 func (w *World) Apply(e Entity, record *schema.Record, copiedOnly bool) {
-	words := record.Words
+	parts := w.Def.Schema.Walk(record)
 	for mask := record.Mask; mask != 0; mask &= mask - 1 {
 		i := bits.TrailingZeros64(mask)
-		t := w.Def.Schema.Types[i]
+		t, words := w.Def.Schema.Types[i], parts.Take(i)
 		switch p := w.Pointer(e, i); {
 		case p == nil: // prediction has removed it
 		case copiedOnly:
@@ -51,7 +49,6 @@ func (w *World) Apply(e Entity, record *schema.Record, copiedOnly bool) {
 		default:
 			t.Apply(p, words)
 		}
-		words = words[len(t.Words):]
 	}
 }
 
@@ -79,49 +76,6 @@ func (w *World) Snap(e Entity, component int) {
 	}
 }
 
-// Quantiser moves entities onto the values that their receivers hold, and skips the components whose bytes have
-// not changed since it last did. Each entity needs its own.
-type Quantiser struct {
-	Record schema.Record
-	bytes  []byte
-	mask   arche.Mask
-	ready  bool
-}
-
-// Reset readies the quantiser for another entity.
-func (q *Quantiser) Reset() { q.ready = false }
-
-// Update brings the record up to date with the components in only, and reports whether any had changed. Those in
-// writeBack are left quantised in the world.
-func (q *Quantiser) Update(w *World, e Entity, only, writeBack uint64) (changed bool) {
-	types := w.Def.Schema.Types
-	has := w.Arche.Mask(e)
-	fresh := !q.ready || has != q.mask
-	if fresh {
-		w.Def.Schema.Resize(&q.Record, w.MaskOf(e)&only)
-		q.bytes, q.mask, q.ready = q.bytes[:0], has, true
-	}
-	word, at := 0, 0
-	for mask := q.Record.Mask; mask != 0; mask &= mask - 1 {
-		i := bits.TrailingZeros64(mask)
-		t, p := types[i], w.Pointer(e, i)
-		memory := unsafe.Slice((*byte)(p), t.Bytes)
-		if fresh {
-			q.bytes = append(q.bytes, memory...)
-		}
-		if known := q.bytes[at : at+t.Bytes]; fresh || string(known) != string(memory) {
-			w.CheckRange(t.Capture(p, q.Record.Words[word:]))
-			if writeBack>>i&1 != 0 {
-				t.Apply(p, q.Record.Words[word:])
-			}
-			copy(known, memory)
-			changed = true
-		}
-		word, at = word+len(t.Words), at+t.Bytes
-	}
-	return changed || fresh
-}
-
 // Hash digests the replicated state of every entity.
 func (w *World) Hash() uint64 {
 	digest := fnv.New64a()
@@ -131,6 +85,7 @@ func (w *World) Hash() uint64 {
 			w.Capture(e, w.MaskOf(e), &record)
 			_ = binary.Write(digest, binary.LittleEndian, []uint64{uint64(slot.ID), record.Mask})
 			_ = binary.Write(digest, binary.LittleEndian, record.Words)
+			_ = binary.Write(digest, binary.LittleEndian, record.Bulk)
 		}
 	}
 	return digest.Sum64()

@@ -3,7 +3,6 @@ package sim
 import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -72,12 +71,6 @@ func (w *World) RunCommand(run Run, requests Requests) {
 	}
 	w.Run.Active, w.Run.RoundTripTicks, w.Tick, w.Self = false, 0, tick, self
 	w.RemoveDoomed()
-}
-
-// Quantise leaves a seat's entity exactly as its owner would be sent it, and its state in seat.Record.
-func (w *World) Quantise(seat *Seat) {
-	owned := w.Def.Schema.Visible(schema.Owner)
-	seat.Update(w, seat.Entity, owned, owned)
 }
 
 // Spawn makes an entity. One made for the running command is predicted, and merges with the server's.

@@ -130,7 +130,7 @@ type Facts struct {
 	ReachPart      int64
 	UnboundedUntil int64
 
-	Quantiser  Quantiser
+	quantiser  Quantiser
 	generation uint16
 }
 
@@ -190,8 +190,8 @@ func (s *Server) NewEntity(with ...arche.ID) Entity {
 		s.facts = append(s.facts, Facts{})
 	}
 	facts := &s.facts[slot]
-	*facts = Facts{generation: facts.generation, Quantiser: facts.Quantiser, SpawnTick: s.tick}
-	facts.Quantiser.Reset()
+	*facts = Facts{generation: facts.generation, quantiser: facts.quantiser, SpawnTick: s.tick}
+	facts.quantiser.only = 0 // its storage serves the next tenant
 	s.newTypes = append(append(s.newTypes[:0], s.Identity.ID), with...)
 	e := s.Arche.NewEntity(s.newTypes...)
 	s.Bind(e, components.ID(facts.generation)<<snapshot.SlotBits|components.ID(slot))

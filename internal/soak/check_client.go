@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
@@ -37,7 +38,7 @@ func (s *soak[I]) checkSample(p *player[I], sample *snapshot.Sample) {
 	id, got := sample.Version.ID, &sample.Version.Record
 	stored, wrong := s.ledger.at(id, sample.Tick), true
 	if stored != nil {
-		classes, _ := s.server.Def.Schema.Changes(stored, got)
+		classes, _ := s.server.Def.Schema.Changes(stored, got, schema.Every)
 		wrong = classes.Has(sample.Class)
 	}
 	if wrong {

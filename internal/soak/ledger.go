@@ -32,8 +32,9 @@ func (l ledger) note(id uint32, tick int64, record *schema.Record) {
 		l[id] = a
 	}
 	a.lastTick = tick
-	if last := len(a.states) - 1; last < 0 || a.states[last].Mask != record.Mask || !slices.Equal(a.states[last].Words, record.Words) {
-		a.states = append(a.states, state{tick, schema.Record{Mask: record.Mask, Words: slices.Clone(record.Words)}})
+	if last := len(a.states) - 1; last < 0 || !a.states[last].Equal(record) {
+		a.states = append(a.states, state{tick, schema.Record{}})
+		a.states[last+1].CopyFrom(record)
 	}
 }
 

@@ -14,10 +14,14 @@ const MaxComponents = 64
 
 var errNoSuchComponent = errors.New("an entry names a component that does not exist")
 
-// Record is the replicated state of one entity: the words of each component in Mask, lowest first.
+// A component of this many words is bulky. Such seldom change, so an entity's states can share them.
+const bulkyWords = 32
+
+// Record is the replicated state of one entity: the words of each component in Mask, lowest first, with those of
+// bulky components apart.
 type Record struct {
-	Mask  uint64
-	Words []int32
+	Mask        uint64
+	Words, Bulk []int32
 }
 
 // Has reports whether the record holds a component.
@@ -25,7 +29,12 @@ func (r *Record) Has(component int) bool { return r.Mask>>component&1 != 0 }
 
 // CopyFrom makes r equal to another record, reusing r's storage.
 func (r *Record) CopyFrom(other *Record) {
-	r.Mask, r.Words = other.Mask, append(r.Words[:0], other.Words...)
+	r.Mask, r.Words, r.Bulk = other.Mask, append(r.Words[:0], other.Words...), append(r.Bulk[:0], other.Bulk...)
+}
+
+// Equal reports whether two records hold the same.
+func (r *Record) Equal(other *Record) bool {
+	return r.Mask == other.Mask && Equal(r.Words, other.Words) && Equal(r.Bulk, other.Bulk)
 }
 
 // Equal compares words as bytes, which the runtime does many at a time.
@@ -40,6 +49,8 @@ func Equal(a, b []int32) bool {
 type Schema struct {
 	Types   []*Type
 	visible [ClassCount]uint64
+
+	bulky, extrapolated uint64
 	// shapes lets a component that has not changed be passed over at once.
 	shapes []shape
 }
@@ -57,6 +68,9 @@ func (s *Schema) Add(t *Type) int {
 			s.visible[class] |= 1 << len(s.Types)
 		}
 	}
+	if len(t.Words) >= bulkyWords {
+		s.bulky |= 1 << len(s.Types)
+	}
 	added := shape{words: len(t.Words)}
 	for _, f := range t.Fields {
 		added.extrapolated = added.extrapolated || f.Extrapolated
@@ -66,6 +80,9 @@ func (s *Schema) Add(t *Type) int {
 			}
 		}
 	}
+	if added.extrapolated {
+		s.extrapolated |= 1 << len(s.Types)
+	}
 	s.Types, s.shapes = append(s.Types, t), append(s.shapes, added)
 	return len(s.Types) - 1
 }
@@ -73,8 +90,10 @@ func (s *Schema) Add(t *Type) int {
 // Visible returns the components that a class is sent.
 func (s *Schema) Visible(class Class) uint64 { return s.visible[class] }
 
-// Size returns the number of words in the components of a mask.
-func (s *Schema) Size(mask uint64) (words int) {
+// Bulky returns the components whose words lie in a record's Bulk.
+func (s *Schema) Bulky() uint64 { return s.bulky }
+
+func (s *Schema) size(mask uint64) (words int) {
 	for ; mask != 0; mask &= mask - 1 {
 		words += s.shapes[bits.TrailingZeros64(mask)].words
 	}
@@ -84,8 +103,8 @@ func (s *Schema) Size(mask uint64) (words int) {
 // Resize gives a record room for the components of a mask. Its words are then undefined.
 func (s *Schema) Resize(r *Record, mask uint64) {
 	if r.Mask != mask || r.Words == nil {
-		size := s.Size(mask)
-		r.Mask, r.Words = mask, slices.Grow(r.Words[:0], size+1)[:size]
+		words, bulk := s.size(mask&^s.bulky), s.size(mask&s.bulky)
+		r.Mask, r.Words, r.Bulk = mask, slices.Grow(r.Words[:0], words+1)[:words], slices.Grow(r.Bulk[:0], bulk)[:bulk]
 	}
 }
 
@@ -94,23 +113,48 @@ func (s *Schema) Part(r *Record, component int) []int32 {
 	if !r.Has(component) {
 		return nil
 	}
-	start := s.Size(r.Mask & (1<<component - 1))
-	return r.Words[start : start+s.shapes[component].words]
+	words, neighbours := r.Words, r.Mask&^s.bulky
+	if s.bulky>>component&1 != 0 {
+		words, neighbours = r.Bulk, r.Mask&s.bulky
+	}
+	start := s.size(neighbours & (1<<component - 1))
+	return words[start : start+s.shapes[component].words]
+}
+
+// Cursor walks the components of a record in order.
+type Cursor struct {
+	schema     *Schema
+	record     *Record
+	word, bulk int
+}
+
+// Walk starts at a record's first component.
+func (s *Schema) Walk(r *Record) Cursor { return Cursor{schema: s, record: r} }
+
+// Take returns the words of the next component, whose index the caller gives.
+func (c *Cursor) Take(component int) []int32 {
+	size := c.schema.shapes[component].words
+	if size >= bulkyWords {
+		c.bulk += size
+		return c.record.Bulk[c.bulk-size : c.bulk]
+	}
+	c.word += size
+	return c.record.Words[c.word-size : c.word]
 }
 
 // pair walks the components of two records side by side.
 type pair struct {
-	schema       *Schema
-	left         uint64
-	aMask, bMask uint64
-	aRest, bRest []int32
+	left, aMask, bMask uint64
+	aCursor, bCursor   Cursor
 
 	index int
 	a, b  []int32 // nil where the record lacks the component
 }
 
-func (s *Schema) pair(a, b *Record) pair {
-	return pair{schema: s, left: a.Mask | b.Mask, aMask: a.Mask, bMask: b.Mask, aRest: a.Words, bRest: b.Words}
+// pair stops after the last of the wanted components.
+func (s *Schema) pair(a, b *Record, wanted uint64) pair {
+	left := (a.Mask | b.Mask) & (1<<bits.Len64(wanted) - 1)
+	return pair{left: left, aMask: a.Mask, bMask: b.Mask, aCursor: s.Walk(a), bCursor: s.Walk(b)}
 }
 
 func (p *pair) next() bool {
@@ -119,26 +163,28 @@ func (p *pair) next() bool {
 	}
 	p.index = bits.TrailingZeros64(p.left)
 	p.left &= p.left - 1
-	size := p.schema.shapes[p.index].words
 	p.a, p.b = nil, nil
 	if p.aMask>>p.index&1 != 0 {
-		p.a, p.aRest = p.aRest[:size], p.aRest[size:]
+		p.a = p.aCursor.Take(p.index)
 	}
 	if p.bMask>>p.index&1 != 0 {
-		p.b, p.bRest = p.bRest[:size], p.bRest[size:]
+		p.b = p.bCursor.Take(p.index)
 	}
 	return true
 }
 
-// Changes returns the classes that can tell two records apart, and the components that differ.
-func (s *Schema) Changes(a, b *Record) (changed Audience, components uint64) {
-	for p := s.pair(a, b); p.next(); {
-		t := s.Types[p.index]
+// Every is the mask of all components.
+const Every = ^uint64(0)
+
+// Changes returns the classes that can tell two records apart, and the components that differ. Of those that both
+// hold, it compares only the suspects.
+func (s *Schema) Changes(a, b *Record, suspects uint64) (changed Audience, components uint64) {
+	for p := s.pair(a, b, suspects|(a.Mask^b.Mask)); p.next(); {
 		if a.Has(p.index) != b.Has(p.index) {
-			changed, components = changed|t.Audience, components|1<<p.index
-		} else if !Equal(p.a, p.b) {
+			changed, components = changed|s.Types[p.index].Audience, components|1<<p.index
+		} else if suspects>>p.index&1 != 0 && !Equal(p.a, p.b) {
 			components |= 1 << p.index
-			for i := 0; i < len(t.Fields) && t.Audience&^changed != 0; i++ {
+			for i, t := 0, s.Types[p.index]; i < len(t.Fields) && t.Audience&^changed != 0; i++ {
 				if f := &t.Fields[i]; f.Audience&^changed != 0 && f.differs(p.a, p.b) {
 					changed |= f.Audience
 				}
@@ -155,7 +201,7 @@ func (f *Field) differs(a, b []int32) bool {
 // Mispredicted returns the first predicted field that differs between what an owner kept and what it was sent,
 // among the components of a mask. The field is empty when one of them lacks the component.
 func (s *Schema) Mispredicted(kept, sent *Record, mask uint64) (component, field string, found bool) {
-	for p := s.pair(kept, sent); p.next(); {
+	for p := s.pair(kept, sent, Every); p.next(); {
 		t := s.Types[p.index]
 		if (mask&s.visible[Owner])>>p.index&1 == 0 {
 			continue
@@ -183,7 +229,7 @@ func (s *Schema) Write(w *bitio.Writer, base, record *Record, class Class, secon
 		w.Bits(record.Mask&visible, len(s.Types))
 	}
 	skipped := 0
-	for p := s.pair(base, record); p.next(); {
+	for p := s.pair(base, record, record.Mask&visible&(^same|s.extrapolated)); p.next(); {
 		switch shape := &s.shapes[p.index]; {
 		case (record.Mask&visible)>>p.index&1 == 0:
 		case !shape.extrapolated && same>>p.index&1 != 0:
@@ -206,7 +252,7 @@ func (s *Schema) Read(r *bitio.Reader, base, record *Record, class Class, second
 	s.Resize(record, mask)
 	var cursor fieldCursor
 	cursor.advance(r)
-	for p := s.pair(base, record); p.next(); {
+	for p := s.pair(base, record, Every); p.next(); {
 		switch shape := &s.shapes[p.index]; {
 		case !record.Has(p.index):
 		case !shape.extrapolated && p.a != nil && (!cursor.more || cursor.skip >= shape.fields[class]):

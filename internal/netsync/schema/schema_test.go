@@ -76,9 +76,10 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 	var s Schema
 	s.Add(compile[everything](t))
 	s.Add(compile[struct{}](t))
+	s.Add(compile[struct{ Bulky [bulkyWords]int16 }](t))
 	s.Add(compile[point](t))
 	record := func(t *rapid.T, like *Record) (r Record) {
-		s.Resize(&r, rapid.Uint64Range(0, 7).Draw(t, "mask"))
+		s.Resize(&r, rapid.Uint64Range(0, 15).Draw(t, "mask"))
 		for i, compiled := range s.Types {
 			for at := range s.Part(&r, i) {
 				if word := &s.Part(&r, i)[at]; like != nil && like.Has(i) && rapid.Bool().Draw(t, "same") {
@@ -91,10 +92,10 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 		return r
 	}
 	concealed := func(r Record, class Class) Record {
-		if r.Words = slices.Clone(r.Words); r.Has(0) {
+		if r.Words, r.Bulk = slices.Clone(r.Words), slices.Clone(r.Bulk); r.Has(0) {
 			for _, f := range s.Types[0].Fields {
 				if !f.Audience.Has(class) {
-					clear(r.Words[f.First : f.First+f.Count])
+					clear(s.Part(&r, 0)[f.First : f.First+f.Count])
 				}
 			}
 		}
@@ -104,14 +105,14 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 		base := record(t, nil)
 		next, class, seconds := record(t, &base), Class(rapid.IntRange(0, 3).Draw(t, "class")), rapid.Float64Range(0, 1).Draw(t, "seconds")
 		var w bitio.Writer
-		audience, differing := s.Changes(&base, &next)
+		audience, differing := s.Changes(&base, &next, Every)
 		s.Write(&w, &base, &next, class, seconds, ^differing)
 		r, known, want := bitio.NewReader(w.AppendTo(nil)), concealed(base, class), concealed(next, class)
 		var got Record
-		if s.Read(&r, &known, &got, class, seconds); r.Err() != nil || got.Mask != want.Mask || !slices.Equal(got.Words, want.Words) {
+		if s.Read(&r, &known, &got, class, seconds); r.Err() != nil || !got.Equal(&want) {
 			t.Fatalf("got %v (%v), want %v", got, r.Err(), want)
 		}
-		if differs := known.Mask != want.Mask || !slices.Equal(known.Words, want.Words); audience.Has(class) != differs {
+		if audience.Has(class) == known.Equal(&want) {
 			t.Fatalf("Changes is wrong for class %d", class)
 		}
 	})

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
@@ -20,7 +19,7 @@ type Budget struct {
 
 // dueEntry is a track that has something to say.
 type dueEntry struct {
-	track    int32
+	place    int32 // in the sender's view
 	bits     bitio.Span
 	baseSeq  int64 // zero: no baseline
 	restAge  int32
@@ -75,121 +74,10 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 }
 
 const (
-	// Essential entries other than the client's own take at most this; the rest lead the following datagrams.
-	maxUrgentBits        = 400 * 8
 	minimumRoomBits      = 24 * 8
 	minimumDatagramBytes = 96
 	packetOverheadBytes  = 40
 )
-
-// collect settles every track, forgets the finished ones, and codes an entry for each that is due.
-func (s *Sender) collect() []dueEntry {
-	store, kept, urgentBits := s.store, 0, 0
-	due := s.encoder.due[:0]
-	s.Lagging = s.Lagging[:0]
-	s.prefetch()
-	for i := range s.tracks {
-		t := &s.tracks[i]
-		h := &store.heads[Slot(t.id)]
-		if t.shown && h.id != t.id {
-			s.hide(t)
-		}
-		s.settle(t)
-		changedTick, knownTick := t.flipTick, max(t.restTick, t.ackedTick)
-		if t.shown {
-			changedTick = max(changedTick, h.changed[t.Class])
-		}
-		upToDate := t.base >= 0 && knownTick >= changedTick
-		if !t.shown && (t.sentTick == 0 || upToDate && s.forgettable(t, h)) {
-			s.encoder.recycle(t.samples)
-			continue
-		}
-		if kept != i {
-			s.tracks[kept] = *t
-			t = &s.tracks[kept]
-		}
-		if !upToDate && t.base >= 0 && store.tick-knownTick > s.LagTicks {
-			t.laggingTick = store.tick
-		}
-		if store.tick-t.laggingTick <= store.KeepTicks {
-			s.Lagging = append(s.Lagging, t.id)
-		}
-		if upToDate && (!t.shown || t.Class != schema.Owner) {
-			t.restTick = store.tick
-		} else if store.tick-t.sentTick >= int64(t.IntervalTicks) {
-			entry := s.entryFor(t, kept)
-			if entry.datagram == essential && t.Class != schema.Owner {
-				if urgentBits += int(entry.bits.Len); urgentBits > maxUrgentBits {
-					entry.datagram, entry.priority = deferred, math.MaxFloat32
-				}
-			}
-			due = append(due, entry)
-		}
-		kept++
-	}
-	s.tracks, s.encoder.due = s.tracks[:kept], due
-	return due
-}
-
-// prefetch touches the samples that collect is about to read and write. In a loop of their own these loads do not
-// wait for each other, and with many clients they all miss the cache.
-func (s *Sender) prefetch() {
-	var sum int64
-	for i := range s.tracks {
-		if t := &s.tracks[i]; int(t.checked) < len(t.samples) {
-			sum += t.samples[t.checked].Seq + t.samples[len(t.samples)-1].Seq
-		}
-	}
-	s.encoder.warmth = sum
-}
-
-// forgettable reports whether a hidden entity can no longer be drawn, nor come back as a delta.
-func (s *Sender) forgettable(t *track, h *head) bool {
-	age := s.store.tick - t.sentTick
-	return age > s.store.KeepTicks && (h.id != t.id || age > hiddenBaselineSeconds*int64(s.store.TickRate))
-}
-
-func (s *Sender) entryFor(t *track, index int) dueEntry {
-	t.waiting += t.Priority
-	entry := dueEntry{track: int32(index), priority: t.waiting, datagram: deferred}
-	if t.Essential {
-		entry.datagram = essential
-	}
-	if !t.shown {
-		return entry
-	}
-	var base *Version
-	var baseTick int64
-	if t.base >= 0 {
-		sample := &t.samples[t.base]
-		if sample.Version == nil {
-			sample = s.beforeHiding(t)
-		}
-		baseTick = sample.Tick
-		if sample.Shows(t.id) && sample.Class == t.Class {
-			base, entry.baseSeq = sample.Version, sample.Seq
-		}
-	}
-	if t.restTick > baseTick && t.restTick >= t.flipTick {
-		baseTick, entry.restAge = t.restTick, int32(s.store.tick-t.restTick)
-	}
-	if base == nil {
-		baseTick = s.store.tick
-	}
-	entry.bits = s.encoder.delta(Slot(t.id), base, s.store.tick-baseTick, t.Class)
-	return entry
-}
-
-// beforeHiding returns the last state that the client acknowledged of an entity that then left its view, if the
-// client still keeps that, so that a return costs a delta rather than the whole entity.
-func (s *Sender) beforeHiding(t *track) *Sample {
-	for i := t.base - 1; i >= 0 && s.store.tick-t.samples[i].Tick < hiddenBaselineSeconds*int64(s.store.TickRate); i-- {
-		if sample := &t.samples[i]; sample.acked && sample.Version != nil {
-			return sample
-		}
-	}
-	return &t.samples[t.base]
-}
 
 // choose assigns the most urgent entries to a datagram and returns how many are left. The most urgent of all may
 // exceed roomBits, up to maxBits, or a large entity would never be sent on a thin link.
@@ -225,7 +113,7 @@ func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, li
 		if entry.datagram != datagram {
 			continue
 		}
-		t, start := &s.tracks[entry.track], w.Len()
+		t, start := &s.view[entry.place], w.Len()
 		schema.WriteGap(w, Slot(t.id)-nextSlot)
 		if !w.Bool(entry.baseSeq != 0 && entry.baseSeq == lastBaseSeq && entry.restAge == 0) {
 			s.writeForm(w, t, entry)
@@ -244,13 +132,14 @@ func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, li
 		if entry.baseSeq != 0 {
 			lastBaseSeq = entry.baseSeq
 		}
-		s.record(t, entry)
+		s.record(t, entry.restAge)
+		s.Stats.Entries++
 	}
 	schema.WriteEnd(w)
 	return left
 }
 
-func (s *Sender) writeForm(w *bitio.Writer, t *track, entry *dueEntry) {
+func (s *Sender) writeForm(w *bitio.Writer, t *viewed, entry *dueEntry) {
 	switch {
 	case !t.shown:
 		w.Bits(formGone, formBits)
@@ -264,19 +153,4 @@ func (s *Sender) writeForm(w *bitio.Writer, t *track, entry *dueEntry) {
 		w.Uint(uint64(s.nextSeq-entry.baseSeq-1), 2)
 	}
 	w.Uint(uint64(entry.restAge), 0)
-}
-
-// record remembers that the datagram being written holds an entry.
-func (s *Sender) record(t *track, entry *dueEntry) {
-	sample := Sample{Seq: s.nextSeq, Tick: s.store.tick}
-	if t.shown {
-		sample.Version, sample.Class, sample.restAge = s.encoder.retain(Slot(t.id)), t.Class, entry.restAge
-	}
-	if len(t.samples) == cap(t.samples) {
-		if s.prune(t); len(t.samples) >= cap(t.samples)*7/8 { // room enough that pruning stays rare
-			t.samples = s.encoder.widen(t.samples)
-		}
-	}
-	t.samples, t.waiting, t.sentTick = append(t.samples, sample), 0, sample.Tick
-	s.Stats.Entries++
 }

@@ -1,7 +1,7 @@
 package snapshot
 
 import (
-	"math/bits"
+	"sync"
 
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
@@ -13,11 +13,11 @@ type Encoder struct {
 	store *Store
 	// Each entity's change is coded once for each baseline, and shared by the senders that need it.
 	deltas bitio.Writer
-	slots  []codedSlot
-	used   []int32
+	newest []int32 // by slot: one more than an index into coded
+	coded  []codedDelta
 
-	released []*Version
-	rings    [ringSizes][][]Sample // spare, by size
+	retained, released []*Version
+	spareRuns          *run
 
 	due      []dueEntry
 	order    []int32
@@ -26,20 +26,13 @@ type Encoder struct {
 	warmth   int64
 }
 
-// maxSharedDeltas bounds the search for a delta that another client already needed.
-const maxSharedDeltas = 32
-
-type codedSlot struct {
-	deltas  []codedDelta
-	version *Version
-	samples int32 // new references to version
-}
-
 type codedDelta struct {
-	base  *Version
-	ticks int32
-	class schema.Class
-	bits  bitio.Span
+	baseTick int64
+	bits     bitio.Span
+	ticks    int32
+	older    int32 // like Encoder.newest
+	slot     uint16
+	class    schema.Class
 }
 
 // NewEncoder returns an encoder for the senders of a store.
@@ -47,67 +40,111 @@ func NewEncoder(store *Store) *Encoder { return &Encoder{store: store} }
 
 // Finish must follow the sends of a tick, once no sender is running and before the store changes.
 func (c *Encoder) Finish() {
-	for _, slot := range c.used {
-		coded := &c.slots[slot]
-		coded.version.refs += coded.samples
-		*coded = codedSlot{deltas: coded.deltas[:0]}
+	for i := range c.coded {
+		c.newest[c.coded[i].slot] = 0
+	}
+	for _, version := range c.retained {
+		version.refs++
 	}
 	for _, version := range c.released {
 		c.store.pool.release(version)
 	}
-	c.used, c.released = c.used[:0], c.released[:0]
+	for c.spareRuns != nil {
+		c.spareRuns = c.store.runs.put(c.spareRuns)
+	}
+	c.coded, c.retained, c.released = c.coded[:0], c.retained[:0], c.released[:0]
 	c.deltas.Truncate(0)
 }
 
-// delta codes an entity's state against a baseline, which may be nil, that is some ticks old.
-func (c *Encoder) delta(slot int, base *Version, ticks int64, class schema.Class) bitio.Span {
-	for slot >= len(c.slots) {
-		c.slots = append(c.slots, codedSlot{deltas: make([]codedDelta, 0, 8)})
+// delta codes an entity's state against the one at baseTick, which is some ticks old, or against none if that is
+// zero. It is false if the baseline is no longer kept.
+func (c *Encoder) delta(v *viewed, baseTick, ticks int64) (bitio.Span, bool) {
+	slot := Slot(v.id)
+	if slot >= len(c.newest) {
+		c.newest = append(c.newest, make([]int32, cap(c.store.heads)-len(c.newest))...)
 	}
 	if ticks > int64(c.store.TickRate) {
 		ticks = 0 // see elapsedSeconds
 	}
-	coded := &c.slots[slot]
-	for i := range coded.deltas {
-		if d := &coded.deltas[i]; d.base == base && d.ticks == int32(ticks) && d.class == class {
-			return d.bits
+	// The search is bounded, as a thousand clients may each have a baseline of their own.
+	for at, tries := c.newest[slot], 32; at != 0 && tries > 0; at, tries = c.coded[at-1].older, tries-1 {
+		if d := &c.coded[at-1]; d.baseTick == baseTick && d.ticks == int32(ticks) && d.class == v.Class {
+			return d.bits, true
 		}
 	}
 	e := &c.store.entities[slot]
-	if coded.version == nil {
-		coded.version, c.used = e.current, append(c.used, int32(slot))
-	}
-	var baseRecord schema.Record
-	var same uint64
-	if base != nil {
-		baseRecord = base.Record
-		for left := base.Mask & e.current.Mask; left != 0; left &= left - 1 {
-			if part := bits.TrailingZeros64(left); e.partTicks[part] <= base.tick {
-				same |= 1 << part
-			}
+	base, same := &schema.Record{}, uint64(0)
+	if at := e.indexAt(baseTick); at >= 0 {
+		base, same = &e.past[at].version.Record, schema.Every
+		for i := at + 1; i < len(e.past); i++ {
+			same &^= e.past[i].parts
 		}
+	} else if baseTick != 0 {
+		pinned := v.track.pinnedAt(baseTick)
+		if pinned == nil {
+			return bitio.Span{}, false
+		}
+		base = &pinned.Record
 	}
 	start := c.deltas.Len()
-	c.store.Schema.Write(&c.deltas, &baseRecord, &e.current.Record, class, c.store.elapsedSeconds(ticks), same)
-	span := c.deltas.Since(start)
-	if len(coded.deltas) < maxSharedDeltas {
-		coded.deltas = append(coded.deltas, codedDelta{base, int32(ticks), class, span})
+	c.store.Schema.Write(&c.deltas, base, &e.past[len(e.past)-1].version.Record, v.Class, c.store.elapsedSeconds(ticks), same&base.Mask)
+	c.coded = append(c.coded, codedDelta{baseTick, c.deltas.Since(start), int32(ticks), c.newest[slot], uint16(slot), v.Class})
+	c.newest[slot] = int32(len(c.coded))
+	return c.deltas.Since(start), true
+}
+
+func (c *Encoder) retain(v *Version) *Version {
+	if v != nil {
+		c.retained = append(c.retained, v)
 	}
-	return span
+	return v
 }
 
-// retain returns the state of a slot that delta has coded, for a new sample.
-func (c *Encoder) retain(slot int) *Version {
-	c.slots[slot].samples++
-	return c.slots[slot].version
+func (c *Encoder) release(v *Version) {
+	if v != nil {
+		c.released = append(c.released, v)
+	}
 }
 
-// dropFirst releases the first n samples and closes the gap.
-func (c *Encoder) dropFirst(samples []Sample, n int) []Sample {
-	for i := range n {
-		if samples[i].Version != nil {
-			c.released = append(c.released, samples[i].Version)
+func (c *Encoder) newRun(value run) *run {
+	r := c.spareRuns
+	if r == nil {
+		r = c.store.runs.take()
+	}
+	c.spareRuns, *r = r.earlier, value
+	return r
+}
+
+// dropRun returns the run behind the one that it frees.
+func (c *Encoder) dropRun(r *run) (earlier *run) {
+	c.release(r.pinned)
+	earlier, r.earlier, c.spareRuns = r.earlier, c.spareRuns, r
+	return earlier
+}
+
+// runPool holds the runs that no track uses.
+type runPool struct {
+	mutex sync.Mutex
+	free  *run
+	fresh slab[run]
+}
+
+// take returns a list of runs. Encoders may call it at the same time.
+func (p *runPool) take() (list *run) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for range 16 {
+		r := p.free
+		if r == nil {
+			r = &p.fresh.take(1)[:1][0]
 		}
+		p.free, r.earlier, list = r.earlier, list, r
 	}
-	return samples[:copy(samples, samples[n:])]
+	return list
+}
+
+// put frees a run, while no encoder is working, and returns the one behind it.
+func (p *runPool) put(r *run) (earlier *run) {
+	earlier, r.earlier, p.free = r.earlier, p.free, r
+	return earlier
 }

@@ -32,7 +32,6 @@ type Receiver struct {
 	newestTick int64
 	slots      []received
 	pool       pool
-	keptWords  int
 	sweepSlot  int
 
 	scratch        schema.Record
@@ -94,12 +93,28 @@ func (c *Receiver) Newest(slot int) Sample {
 	return c.slots[slot].samples[len(c.slots[slot].samples)-1]
 }
 
-// Around returns the samples of an entity's slot that a picture of a tick is drawn from.
+// Around returns the samples of an entity's slot that a picture of a tick is drawn from. Sender.Around finds the
+// same, which is what makes a rewind exact.
 func (c *Receiver) Around(id uint32, tick int64, held Held) Bracket {
 	if Slot(id) >= len(c.slots) {
 		return Bracket{}
 	}
-	return around(c.slots[Slot(id)].samples, tick, held, nil)
+	samples, b := c.slots[Slot(id)].samples, Bracket{}
+	after := len(samples)
+	for after > 0 && samples[after-1].Tick > tick {
+		after--
+	}
+	for i := after; i < len(samples) && b.Newer.Tick == 0; i++ {
+		if seq := samples[i].Seq; !held.Covers(seq) || held.Has(seq) {
+			b.Newer = samples[i]
+		}
+	}
+	for i := after - 1; i >= 0 && b.Older.Tick == 0; i-- {
+		if seq := samples[i].Seq; !held.Covers(seq) || held.Has(seq) {
+			b.Older = samples[i]
+		}
+	}
+	return b
 }
 
 // Receive applies a datagram entirely, or not at all. nearTick is an estimate of the server's tick.
@@ -121,7 +136,7 @@ func (c *Receiver) Receive(data []byte, nearTick int64) (Datagram, error) {
 	c.readEntries(&r, &d, false)
 	if err := r.Err(); err != nil {
 		for _, entry := range c.pendingEntries {
-			c.release(entry.sample.Version)
+			c.pool.release(entry.sample.Version)
 		}
 		return d, fmt.Errorf("snapshot: %w", err)
 	}
@@ -135,7 +150,7 @@ func (c *Receiver) Receive(data []byte, nearTick int64) (Datagram, error) {
 func (c *Receiver) readEntries(r *bitio.Reader, d *Datagram, essential bool) {
 	nextSlot, lastBaseSeq := 0, int64(0)
 	for gap, more := schema.ReadGap(r); more; gap, more = schema.ReadGap(r) {
-		entry := pendingEntry{slot: nextSlot + gap, essential: essential, sample: Sample{Seq: d.Seq, Tick: d.Tick, acked: true}}
+		entry := pendingEntry{slot: nextSlot + gap, essential: essential, sample: Sample{Seq: d.Seq, Tick: d.Tick}}
 		if nextSlot = entry.slot + 1; entry.slot >= MaxSlots || entry.slot == 0 {
 			r.Fail(errBadEntry)
 			return
@@ -169,31 +184,25 @@ func (c *Receiver) readState(r *bitio.Reader, entry *pendingEntry, id uint32, de
 	sample := &entry.sample
 	var base schema.Record
 	var seconds float64
+	var like *Version
 	if delta {
 		from := c.baseline(entry.slot, entry.baseSeq)
 		if from == nil {
 			r.Fail(ErrStale)
 			return
 		}
-		base, id, sample.Class = from.Version.Record, from.Version.ID, from.Class
+		like, base, id, sample.Class = from.Version, from.Version.Record, from.Version.ID, from.Class
 		seconds = c.elapsedSeconds(sample.Tick - max(from.Tick, sample.RestTick()))
 	}
 	c.Schema.Read(r, &base, &c.scratch, sample.Class, seconds)
-	if c.keptWords > maxKeptWords {
+	if c.pool.liveWords > maxKeptWords {
 		r.Fail(errTooMuch)
 	}
 	if r.Err() == nil {
-		sample.Version = c.pool.clone(id, sample.Tick, &c.scratch)
-		c.keptWords += cap(sample.Version.Words) + versionOverheadWords
-	}
-}
-
-const versionOverheadWords = 24
-
-func (c *Receiver) release(v *Version) {
-	if v != nil {
-		c.keptWords -= cap(v.Words) + versionOverheadWords
-		c.pool.release(v)
+		if like != nil && !schema.Equal(like.Bulk, c.scratch.Bulk) {
+			like = nil
+		}
+		sample.Version = c.pool.clone(id, sample.Tick, &c.scratch, like)
 	}
 }
 
@@ -224,7 +233,7 @@ func (c *Receiver) acceptEntries() []Update {
 			at--
 		}
 		if at > 0 && slot.samples[at-1].Seq == entry.sample.Seq {
-			c.release(entry.sample.Version)
+			c.pool.release(entry.sample.Version)
 			continue
 		}
 		if at == len(slot.samples) {
@@ -250,7 +259,7 @@ func (c *Receiver) dropFirst(slot *received, n int) {
 		return
 	}
 	for i := range n {
-		c.release(slot.samples[i].Version)
+		c.pool.release(slot.samples[i].Version)
 	}
 	slot.samples = slot.samples[:copy(slot.samples, slot.samples[n:])]
 }

@@ -52,12 +52,13 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		loss, budget := rapid.Float64Range(0, 0.5).Draw(t, "loss"), rapid.IntRange(10, 400).Draw(t, "budget")
 		const first, last = 1<<16 - 100, 1<<16 + 300
+		interval := rapid.SampledFrom([]int64{1, 1, 3, 12}).Draw(t, "interval")
 		store := NewStore(format)
 		encoder, sender, receiver := NewEncoder(store), NewSender(store, first), NewReceiver(format, first)
 		down, up, events := map[int64]packets{}, map[int64][]picture{}, map[int32]bool{}
 		var ids [12]uint32
 		var states [12]schema.Record
-		for tick := int64(first); tick < last+80; tick++ {
+		for tick := int64(first); tick < last+80*interval; tick++ {
 			calm := tick >= last
 			store.Begin(tick)
 			for slot := 1; slot < len(ids) && !calm; slot++ {
@@ -67,7 +68,7 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 				if slot < 5 || random.IntN(20*slot) == 0 {
 					states[slot].Words[random.IntN(3)] += random.Int32N(500) - 250
 				}
-				if store.Put(ids[slot], &states[slot]); (tick/37+int64(slot))%4 == 0 {
+				if store.Put(ids[slot], &states[slot], schema.Every); (tick/37+int64(slot))%4 == 0 {
 					sender.Hide(ids[slot])
 				} else {
 					sender.Show(ids[slot], Interest{Priority: float32(slot)})
@@ -77,9 +78,12 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 				sender.Queue(store.Code(0, []int32{0, 0, int32(tick)}), 0)
 			}
 			var sent packets
-			sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: budget, DatagramBytes: 120}, &sent)
-			encoder.Finish()
-			for _, data := range append(sent, sent[0]) {
+			if tick%interval == 0 {
+				sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: budget, DatagramBytes: 120}, &sent)
+				encoder.Finish()
+				sent = append(sent, sent[0])
+			}
+			for _, data := range sent {
 				if at := tick + random.Int64N(8); calm || random.Float64() >= loss {
 					down[at] = append(down[at], data)
 				}
@@ -108,6 +112,9 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 				sender.Acknowledge(view.held)
 				for slot := 1; slot < len(ids); slot++ {
 					b := sender.Around(uint32(slot), view.tick, view.held)
+					if b.SkippedTick != 0 && b.SkippedTick < tick-format.KeepTicks {
+						continue // the server does not believe such a stamp
+					}
 					for i, sample := range []Sample{b.Older, b.Newer} {
 						drawn := view.brackets[slot][i]
 						if !slices.Equal(wordsOf(sample), view.words[slot][i]) || sample.Version != nil && (sample.Seq != drawn.Seq || sample.RestTick() != drawn.RestTick()) {
@@ -158,7 +165,7 @@ func BenchmarkEncode(b *testing.B) {
 		store.Begin(tick)
 		record.Words[0], record.Words[1] = int32(tick%80), int32(tick*40)
 		for id := uint32(1); id <= 64; id++ {
-			store.Put(id, &record)
+			store.Put(id, &record, schema.Every)
 		}
 		for i, sender := range senders {
 			for id := uint32(1); id <= 64 && tick == 1000; id++ {

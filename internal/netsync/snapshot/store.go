@@ -1,9 +1,6 @@
 package snapshot
 
 import (
-	"math/bits"
-	"slices"
-
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 )
 
@@ -27,10 +24,12 @@ func (f *Format) elapsedSeconds(ticks int64) float64 {
 // Store holds the recent states of every entity, and the deltas between them, for all senders to share.
 type Store struct {
 	Format
-	tick     int64
-	entities []stored
-	heads    []head // by slot, like entities
-	pool     pool
+	tick      int64
+	entities  []stored
+	heads     []head // by slot, like entities
+	pool      pool
+	timelines slab[pastState]
+	runs      runPool
 
 	events    []*CodedEvent // a ring that grows to hold a second of them
 	nextEvent int
@@ -42,10 +41,15 @@ type head struct {
 	changed [schema.ClassCount]int64 // the last tick at which each class could see a change
 }
 
+// stored is one slot's recent states, oldest first. Those of a removed entity stay, as clients still draw them.
 type stored struct {
-	current   *Version
-	past      []*Version // oldest first, ending with current
-	partTicks []int64    // by component: when it last changed
+	past []pastState
+}
+
+type pastState struct {
+	tick    int64 // when it began
+	version *Version
+	parts   uint64 // the components that differ from the state before
 }
 
 // NewStore returns an empty store.
@@ -56,24 +60,27 @@ func (s *Store) Begin(tick int64) { s.tick = tick }
 
 // Current returns an entity's newest state, or nil.
 func (s *Store) Current(id uint32) *Version {
-	if slot := Slot(id); slot < len(s.entities) && s.heads[slot].id == id {
-		return s.entities[slot].current
+	if !s.Holds(id) {
+		return nil
 	}
-	return nil
+	past := s.entities[Slot(id)].past
+	return past[len(past)-1].version
 }
 
-// Put copies an entity's state for this tick.
-func (s *Store) Put(id uint32, record *schema.Record) {
+// Holds reports whether an entity has been put and not removed.
+func (s *Store) Holds(id uint32) bool {
+	return id != 0 && Slot(id) < len(s.heads) && s.heads[Slot(id)].id == id
+}
+
+// Put copies an entity's state, at most once a tick. Only the suspects among its components can have changed.
+func (s *Store) Put(id uint32, record *schema.Record, suspects uint64) {
 	for Slot(id) >= len(s.entities) {
-		s.entities, s.heads = append(s.entities, stored{partTicks: make([]int64, len(s.Schema.Types))}), append(s.heads, head{})
+		s.entities, s.heads = append(s.entities, stored{}), append(s.heads, head{})
 	}
-	e, h := &s.entities[Slot(id)], &s.heads[Slot(id)]
-	if h.id != id {
-		s.Remove(h.id)
-	}
-	changed, parts := ^schema.Audience(0), record.Mask
-	if e.current != nil {
-		if changed, parts = s.Schema.Changes(&e.current.Record, record); parts == 0 {
+	e, h, current := &s.entities[Slot(id)], &s.heads[Slot(id)], s.Current(id)
+	changed, parts := ^schema.Audience(0), schema.Every
+	if current != nil {
+		if changed, parts = s.Schema.Changes(&current.Record, record, suspects); parts == 0 {
 			return
 		}
 	}
@@ -82,54 +89,78 @@ func (s *Store) Put(id uint32, record *schema.Record) {
 			h.changed[class] = s.tick
 		}
 	}
-	for ; parts != 0; parts &= parts - 1 {
-		e.partTicks[bits.TrailingZeros64(parts)] = s.tick
+	if h.id = id; parts&s.Schema.Bulky() != 0 {
+		current = nil
 	}
-	h.id, e.current = id, s.pool.clone(id, s.tick, record)
-	if len(e.past) == cap(e.past) {
-		s.expire(e)
-	}
-	e.past = append(e.past, e.current)
+	s.expire(e)
+	e.past = append(e.past, pastState{s.tick, s.pool.clone(id, s.tick, record, current), parts})
 }
 
-// expire drops an entity's states that no view can reach, and leaves room enough that it is rarely called.
+// expireBatch is how many states of an entity are dropped at a time.
+const expireBatch = 8
+
+// expire drops states that no view can reach, and makes room for one more.
 func (s *Store) expire(e *stored) {
-	expired := 0
-	for expired+1 < len(e.past) && e.past[expired+1].tick < s.tick-s.KeepTicks {
-		s.pool.release(e.past[expired])
-		expired++
+	oldest, usual := s.tick-s.KeepTicks-maxRunStep, int(s.KeepTicks+maxRunStep)+expireBatch+2
+	if e.past == nil {
+		e.past = s.timelines.take(expireBatch)
 	}
-	e.past = e.past[:copy(e.past, e.past[expired:])]
-	e.past = slices.Grow(e.past, len(e.past)/8+2)
-}
-
-// Remove forgets an entity. Senders keep the samples that their clients may still draw.
-func (s *Store) Remove(id uint32) {
-	if s.Current(id) == nil {
+	if len(e.past) < cap(e.past) {
 		return
 	}
-	e := &s.entities[Slot(id)]
-	for _, v := range e.past {
-		s.pool.release(v)
+	expired := 0
+	for expired+1 < len(e.past) && e.past[expired+1].tick < oldest {
+		s.pool.release(e.past[expired].version)
+		expired++
 	}
-	s.heads[Slot(id)].id, e.current, e.past = 0, nil, e.past[:0]
+	if e.past = e.past[:copy(e.past, e.past[expired:])]; expired == 0 {
+		e.past = append(s.timelines.take(max(usual, len(e.past)+1)), e.past...)
+	}
+}
+
+// Remove ends an entity.
+func (s *Store) Remove(id uint32) {
+	if s.Holds(id) {
+		s.heads[Slot(id)].id = 0
+	}
+}
+
+// indexAt returns the place of the state that was in force at a tick, or -1.
+func (e *stored) indexAt(tick int64) int {
+	last := len(e.past) - 1
+	if last < 0 || e.past[last].tick <= tick {
+		return last
+	}
+	at := last - int(min(e.past[last].tick-tick, int64(last))) // there is at most one state a tick
+	if e.past[at].tick > tick {
+		return -1
+	}
+	for e.past[at+1].tick <= tick {
+		at++
+	}
+	return at
+}
+
+// at returns the state of a slot at a tick, or nil if that is no longer kept.
+func (s *Store) at(slot int, tick int64) *Version {
+	e := &s.entities[slot]
+	if at := e.indexAt(tick); at >= 0 {
+		return e.past[at].version
+	}
+	return nil
 }
 
 // Around returns an entity's states at a tick and the next, as if every tick had been sent.
 func (s *Store) Around(id uint32, tick int64) (b Bracket) {
-	if s.Current(id) == nil {
+	if !s.Holds(id) {
 		return b
 	}
-	past := s.entities[Slot(id)].past
 	tick = min(tick, s.tick)
-	for i := len(past) - 1; i >= 0; i-- {
-		if b.Newer.Version == nil && tick < s.tick && past[i].tick <= tick+1 {
-			b.Newer = Sample{Tick: tick + 1, Version: past[i], Class: schema.Recorder}
-		}
-		if past[i].tick <= tick {
-			b.Older = Sample{Tick: tick, Version: past[i], Class: schema.Recorder}
-			break
-		}
+	if older := s.at(Slot(id), tick); older != nil && older.ID == id {
+		b.Older = Sample{Tick: tick, Version: older, Class: schema.Recorder}
+	}
+	if newer := s.at(Slot(id), tick+1); newer != nil && newer.ID == id && tick < s.tick {
+		b.Newer = Sample{Tick: tick + 1, Version: newer, Class: schema.Recorder}
 	}
 	return b
 }
