@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"hash/maphash"
 	"math/bits"
 	"unsafe"
 
@@ -12,15 +13,17 @@ import (
 )
 
 // Quantiser moves an entity onto the values that its receivers hold, and skips the components whose bytes have not
-// changed since it last did.
+// changed since it last did. It keeps a digest of those bytes, as a copy would not stay in the cache.
 type Quantiser struct {
-	Record schema.Record
-	bytes  []byte
-	mask   arche.Mask
-	only   uint64
-	// unread holds the components that are not yet in the record, and touched those that the store has not yet seen.
-	unread, touched uint64
+	Record  schema.Record
+	digests []uint64
+	mask    arche.Mask
+	only    uint64
+	// touched holds the components that the store has not yet seen.
+	touched uint64
 }
+
+var digestSeed = maphash.MakeSeed()
 
 // update keeps a record of the components in only, and brings those in check up to date. Those in writeBack are left
 // quantised in the world.
@@ -28,29 +31,26 @@ func (q *Quantiser) update(w *World, e Entity, only, check, writeBack uint64) {
 	s := &w.Def.Schema
 	if has := w.Arche.Mask(e); has != q.mask || only != q.only {
 		s.Resize(&q.Record, w.MaskOf(e)&only)
-		q.bytes, q.mask, q.only, q.unread, q.touched = q.bytes[:0], has, only, schema.Every, schema.Every
-		for mask := q.Record.Mask; mask != 0; mask &= mask - 1 {
-			q.bytes = append(q.bytes, make([]byte, s.Types[bits.TrailingZeros64(mask)].Bytes)...)
-		}
+		q.digests = append(q.digests[:0], make([]uint64, bits.OnesCount64(q.Record.Mask))...)
+		q.mask, q.only, q.touched = has, only, schema.Every
 	}
-	parts, rest := s.Walk(&q.Record), q.bytes
-	for mask := q.Record.Mask; mask != 0; mask &= mask - 1 {
-		i := bits.TrailingZeros64(mask)
-		t, bit := s.Types[i], mask&-mask
-		words, known := parts.Take(i), rest[:t.Bytes]
-		if rest = rest[t.Bytes:]; check&bit == 0 || t.Bytes == 0 {
+	parts := s.Walk(&q.Record)
+	for n, mask := 0, q.Record.Mask; mask&check != 0; n, mask = n+1, mask&(mask-1) {
+		i, bit := bits.TrailingZeros64(mask), mask&-mask
+		t, words := s.Types[i], parts.Take(i)
+		if check&bit == 0 || len(words) == 0 {
 			continue
 		}
 		p := w.Pointer(e, i)
-		if memory := unsafe.Slice((*byte)(p), t.Bytes); q.unread&bit != 0 || string(known) != string(memory) {
+		memory := unsafe.Slice((*byte)(p), t.Bytes)
+		if digest := maphash.Bytes(digestSeed, memory); digest != q.digests[n] {
 			if w.CheckRange(t.Capture(p, words)); writeBack&bit != 0 {
 				t.Apply(p, words)
+				digest = maphash.Bytes(digestSeed, memory)
 			}
-			copy(known, memory)
-			q.touched |= bit
+			q.digests[n], q.touched = digest, q.touched|bit
 		}
 	}
-	q.unread &^= check
 }
 
 // Quantise leaves a seat's entity exactly as its owner would be sent it. A client finds that state in seat.Record.

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 )
@@ -9,62 +10,93 @@ import (
 // Essential entries other than the client's own take at most this; the rest lead the following datagrams.
 const maxUrgentBits = 400 * 8
 
-// collect settles every track, forgets the finished ones, and codes an entry for each that is due.
+// collect settles every track that is not idle, and codes an entry for each that is due.
 func (s *Sender) collect() []dueEntry {
-	store, kept, urgentBits := s.store, 0, 0
-	due := s.encoder.due[:0]
+	tick, due, urgentBits := s.store.tick, s.encoder.due[:0], 0
+	if tick-s.sweptTick >= sweepTicks {
+		s.sweep()
+	}
 	s.Lagging = s.Lagging[:0]
-	s.prefetch()
-	for i := range s.view {
-		v := &s.view[i]
-		h := &store.heads[Slot(v.id)]
-		if v.shown && h.id != v.id {
-			s.hide(v)
-		}
-		if v.idleTick != 0 && !v.shown && s.forgettable(v, h) || v.idleTick == 0 && !v.shown && v.track.last.count == 0 {
-			s.forget(v.track)
+	for _, place := range s.busy() {
+		v := &s.view[place]
+		if !s.review(v, &s.store.heads[Slot(v.id)]) {
 			continue
 		}
-		if kept != i {
-			s.view[kept], s.slots[kept] = *v, s.slots[i]
-			v = &s.view[kept]
-		}
-		if (v.idleTick == 0 || v.shown && h.changed[v.Class] > v.idleTick) && s.review(v, h) {
-			due = append(due, dueEntry{place: int32(kept)})
-			entry := &due[len(due)-1]
-			if s.code(v, entry); entry.datagram == essential && v.Class != schema.Owner {
-				if urgentBits += int(entry.bits.Len); urgentBits > maxUrgentBits {
-					entry.datagram, entry.priority = deferred, math.MaxFloat32
-				}
+		due = append(due, dueEntry{place: place})
+		entry := &due[len(due)-1]
+		if s.code(v, entry); entry.datagram == essential && v.class != schema.Owner {
+			if urgentBits += int(entry.bits.Len); urgentBits > maxUrgentBits {
+				entry.datagram, entry.priority = deferred, math.MaxFloat32
 			}
 		}
-		kept++
 	}
-	s.view, s.slots, s.encoder.due = s.view[:kept], s.slots[:kept], due
-	s.settledSeq, s.sentTick, s.sparse = s.acks.newest, store.tick, store.tick-s.sentTick > maxRunStep
+	s.settledSeq, s.sentTick, s.sparse, s.encoder.due = s.acks.newest, tick, tick-s.sentTick > maxRunStep, due
 	return due
 }
 
-// prefetch touches the tracks that collect is about to read. In a loop of their own these loads do not wait for each
-// other, and with many clients they all miss the cache.
-func (s *Sender) prefetch() {
-	var sum int64
+// busy returns the places of the tracks to review, and touches them. In a loop of their own those loads do not wait
+// for each other, and with many clients they all miss the cache.
+func (s *Sender) busy() []int32 {
+	places := s.encoder.order[:0]
 	for i := range s.view {
-		if v := &s.view[i]; v.idleTick == 0 {
-			sum += v.track.last.seq + v.track.laggingTick
+		v := &s.view[i]
+		if v.idle {
+			if !v.shown {
+				continue
+			}
+			if h := &s.store.heads[Slot(v.id)]; h.id == v.id && h.changed[v.class] <= s.sentTick {
+				continue
+			}
 		}
+		places = append(places, int32(i))
 	}
-	s.encoder.warmth = sum
+	var sum int64
+	for _, place := range places {
+		t := &s.tracks[s.view[place].track]
+		sum += t.last.seq + t.laggingTick
+	}
+	s.encoder.order, s.encoder.warmth = places, sum
+	return places
+}
+
+// sweepTicks is how often a sender looks for tracks to forget.
+const sweepTicks = 32
+
+// sweep forgets the hidden entities that can no longer be drawn, nor come back as a delta.
+func (s *Sender) sweep() {
+	tick := s.store.tick
+	s.view, s.sweptTick = slices.DeleteFunc(s.view, func(v viewed) bool {
+		if v.shown || !v.idle {
+			return false
+		}
+		t := &s.tracks[v.track]
+		age := tick - t.last.tick
+		if age <= s.store.KeepTicks || s.store.Holds(v.id) && age <= hiddenBaselineSeconds*int64(s.store.TickRate) {
+			return false
+		}
+		s.encoder.release(t.last.pinned)
+		for r := t.last.earlier; r != nil; {
+			r = s.encoder.dropRun(r)
+		}
+		*t, s.spare = track{}, append(s.spare, v.track)
+		return true
+	}), tick-(tick+s.firstSeq)%sweepTicks // senders take turns
 }
 
 // review brings a track up to date with the acknowledgements, and reports whether it has something to say.
 func (s *Sender) review(v *viewed, h *head) (due bool) {
-	t, tick := v.track, s.store.tick
-	s.wake(v)
+	t, tick := &s.tracks[v.track], s.store.tick
+	if s.wake(v); v.shown && h.id != v.id {
+		s.hide(v)
+	}
+	if !v.shown && t.last.count == 0 { // the client never heard of it
+		v.idle = true
+		return false
+	}
 	s.settle(t)
 	changedTick, knownTick := t.flipTick, max(t.restTick, t.ackedTick)
 	if v.shown {
-		changedTick = max(changedTick, h.changed[v.Class])
+		changedTick = max(changedTick, h.changed[v.class])
 	}
 	upToDate := t.ackedTick != 0 && knownTick >= changedTick
 	if !upToDate && t.ackedTick != 0 && tick-knownTick > s.LagTicks {
@@ -77,56 +109,41 @@ func (s *Sender) review(v *viewed, h *head) (due bool) {
 	if t.last.tick != s.sentTick {
 		s.pin(&t.last)
 	}
-	if !upToDate || v.shown && v.Class == schema.Owner {
-		return tick-t.last.tick >= int64(v.IntervalTicks)
+	if !upToDate || v.shown && v.class == schema.Owner {
+		return !v.limited || tick-t.last.tick >= int64(t.intervalTicks)
 	}
 	if t.restTick = tick; !lagging && t.last.seq <= s.acks.newest {
 		s.pin(&t.last)
-		v.idleTick = tick
+		v.idle = true
 	}
 	return false
-}
-
-// forgettable reports whether a hidden entity can no longer be drawn, nor come back as a delta.
-func (s *Sender) forgettable(v *viewed, h *head) bool {
-	age := s.store.tick - v.idleTick
-	return age > s.store.KeepTicks && (h.id != v.id || age > hiddenBaselineSeconds*int64(s.store.TickRate))
-}
-
-func (s *Sender) forget(t *track) {
-	s.encoder.release(t.last.pinned)
-	for r := t.last.earlier; r != nil; {
-		r = s.encoder.dropRun(r)
-	}
-	*t = track{}
-	s.spare = append(s.spare, t)
 }
 
 // code writes an entity's change since its baseline. One that comes back into view soon still has that, so that
 // its return costs a delta rather than the whole entity.
 func (s *Sender) code(v *viewed, entry *dueEntry) {
-	t, tick := v.track, s.store.tick
-	t.waiting += v.Priority
-	if entry.priority, entry.datagram = t.waiting, deferred; v.Essential {
+	t, tick := &s.tracks[v.track], s.store.tick
+	t.waiting += v.priority
+	if entry.priority, entry.datagram = t.waiting, deferred; v.essential {
 		entry.datagram = essential
 	}
 	if !v.shown {
 		return
 	}
 	fromTick := t.ackedTick
-	if t.restTick > fromTick && t.restTick >= t.flipTick {
+	if fromTick != 0 && t.restTick > fromTick && t.restTick >= t.flipTick {
 		entry.restAge = int32(tick - t.restTick)
 	}
 	wasHidden := t.base.tick != t.ackedTick
-	if t.base.id == v.id && t.base.class == v.Class && (!wasHidden || tick-t.base.tick < hiddenBaselineSeconds*int64(s.store.TickRate)) {
+	if t.base.id == v.id && t.base.class == v.class && (!wasHidden || tick-t.base.tick < hiddenBaselineSeconds*int64(s.store.TickRate)) {
 		if fromTick = t.base.tick; entry.restAge != 0 {
 			fromTick = t.restTick
 		}
 		var coded bool
-		if entry.bits, coded = s.encoder.delta(v, t.base.tick, tick-fromTick); coded {
+		if entry.bits, coded = s.encoder.delta(v, t, t.base.tick, tick-fromTick); coded {
 			entry.baseSeq = t.base.seq
 			return
 		}
 	}
-	entry.bits, _ = s.encoder.delta(v, 0, 0)
+	entry.bits, _ = s.encoder.delta(v, t, 0, 0)
 }

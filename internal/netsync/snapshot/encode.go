@@ -147,7 +147,7 @@ func (s *Sender) writeForm(w *bitio.Writer, t *viewed, entry *dueEntry) {
 	case entry.baseSeq == 0:
 		w.Bits(formWhole, formBits)
 		w.Uint(uint64(t.id>>SlotBits), 2)
-		w.Bits(uint64(t.Class), 2)
+		w.Bits(uint64(t.class), 2)
 	default:
 		w.Bits(formDelta, formBits)
 		w.Uint(uint64(s.nextSeq-entry.baseSeq-1), 2)

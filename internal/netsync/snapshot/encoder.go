@@ -58,7 +58,7 @@ func (c *Encoder) Finish() {
 
 // delta codes an entity's state against the one at baseTick, which is some ticks old, or against none if that is
 // zero. It is false if the baseline is no longer kept.
-func (c *Encoder) delta(v *viewed, baseTick, ticks int64) (bitio.Span, bool) {
+func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span, bool) {
 	slot := Slot(v.id)
 	if slot >= len(c.newest) {
 		c.newest = append(c.newest, make([]int32, cap(c.store.heads)-len(c.newest))...)
@@ -68,7 +68,7 @@ func (c *Encoder) delta(v *viewed, baseTick, ticks int64) (bitio.Span, bool) {
 	}
 	// The search is bounded, as a thousand clients may each have a baseline of their own.
 	for at, tries := c.newest[slot], 32; at != 0 && tries > 0; at, tries = c.coded[at-1].older, tries-1 {
-		if d := &c.coded[at-1]; d.baseTick == baseTick && d.ticks == int32(ticks) && d.class == v.Class {
+		if d := &c.coded[at-1]; d.baseTick == baseTick && d.ticks == int32(ticks) && d.class == v.class {
 			return d.bits, true
 		}
 	}
@@ -80,15 +80,15 @@ func (c *Encoder) delta(v *viewed, baseTick, ticks int64) (bitio.Span, bool) {
 			same &^= e.past[i].parts
 		}
 	} else if baseTick != 0 {
-		pinned := v.track.pinnedAt(baseTick)
+		pinned := t.pinnedAt(baseTick)
 		if pinned == nil {
 			return bitio.Span{}, false
 		}
 		base = &pinned.Record
 	}
 	start := c.deltas.Len()
-	c.store.Schema.Write(&c.deltas, base, &e.past[len(e.past)-1].version.Record, v.Class, c.store.elapsedSeconds(ticks), same&base.Mask)
-	c.coded = append(c.coded, codedDelta{baseTick, c.deltas.Since(start), int32(ticks), c.newest[slot], uint16(slot), v.Class})
+	c.store.Schema.Write(&c.deltas, base, &e.past[len(e.past)-1].version.Record, v.class, c.store.elapsedSeconds(ticks), same&base.Mask)
+	c.coded = append(c.coded, codedDelta{baseTick, c.deltas.Since(start), int32(ticks), c.newest[slot], uint16(slot), v.class})
 	c.newest[slot] = int32(len(c.coded))
 	return c.deltas.Since(start), true
 }

@@ -17,13 +17,16 @@ type Interest struct {
 
 // viewed is the part of a track that every snapshot reads. It is small, as most tracks have nothing to say.
 type viewed struct {
-	id uint32
-	Interest
-	track *track
-	// idleTick, if not zero, is since when the client has been up to date, and the track untouched.
-	idleTick int64
-	shown    bool
-	refresh  uint32
+	id       uint32
+	priority float32
+	track    uint16 // an index into Sender.tracks
+	refresh  uint8
+	class    schema.Class
+
+	shown, essential bool
+	limited          bool // by the track's interval
+	// idle is set while the client is up to date. The track is then left alone until the entity changes.
+	idle bool
 }
 
 // Sender is the server's half of one client's replication.
@@ -31,15 +34,16 @@ type Sender struct {
 	store   *Store
 	encoder *Encoder // during Send
 	view    []viewed // by slot
-	slots   []uint16 // of view, for searching
-	spare   []*track
+	tracks  []track
+	spare   []uint16
 	shown   []uint64
-	refresh uint32
+	refresh uint8
 
 	firstSeq, nextSeq int64
 	settledSeq        int64 // acknowledgements up to this have reached the tracks
 	sentTick          int64 // of the last snapshot
-	sparse            bool  // snapshots are too far apart to form runs
+	sweptTick         int64
+	sparse            bool // snapshots are too far apart to form runs
 	events            eventQueue
 
 	// LagTicks is how far behind an entity's acknowledged state may be before Lagging lists it.
@@ -57,38 +61,30 @@ type SenderStats struct {
 
 // Room from the start, so that play seldom allocates.
 const (
-	usualTracks = 256
+	usualTracks = 384
 	usualEvents = 256
 )
 
 // NewSender returns a sender whose first datagram has the given positive number.
 func NewSender(store *Store, firstSeq int64) *Sender {
-	s := &Sender{
+	return &Sender{
 		store: store, firstSeq: firstSeq, nextSeq: firstSeq, LagTicks: store.KeepTicks, Lagging: make([]uint32, 0, usualTracks/4),
-		view: make([]viewed, 0, usualTracks), slots: make([]uint16, 0, usualTracks), shown: make([]uint64, 0, 64),
+		view: make([]viewed, 0, usualTracks), tracks: make([]track, 0, usualTracks), spare: make([]uint16, 0, usualTracks),
+		shown:  make([]uint64, 0, 64),
 		events: eventQueue{items: make([]queuedEvent, 0, usualEvents)},
-	}
-	s.addTracks()
-	return s
-}
-
-func (s *Sender) addTracks() {
-	tracks := make([]track, max(usualTracks, len(s.view)))
-	s.spare = slices.Grow(s.spare, len(s.view)+len(tracks))
-	for i := range slices.Backward(tracks) {
-		s.spare = append(s.spare, &tracks[i])
 	}
 }
 
 // Close returns the sender's samples to the store.
 func (s *Sender) Close() {
 	for _, v := range s.view {
-		s.store.pool.release(v.track.last.pinned)
-		for r := v.track.last.earlier; r != nil; r = s.store.runs.put(r) {
+		last := &s.tracks[v.track].last
+		s.store.pool.release(last.pinned)
+		for r := last.earlier; r != nil; r = s.store.runs.put(r) {
 			s.store.pool.release(r.pinned)
 		}
 	}
-	s.view, s.slots, s.spare, s.shown = nil, nil, nil, nil
+	s.view, s.tracks, s.spare, s.shown = nil, nil, nil, nil
 }
 
 // NextSeq returns the number of the next datagram.
@@ -98,15 +94,15 @@ func (s *Sender) NextSeq() int64 { return s.nextSeq }
 func (s *Sender) WasSent(seq int64) bool { return seq >= s.firstSeq && seq < s.nextSeq }
 
 func (s *Sender) find(id uint32) (int, bool) {
-	low, high := 0, len(s.slots)
+	low, high := 0, len(s.view)
 	for low < high {
-		if mid := int(uint(low+high) / 2); s.slots[mid] < uint16(id) {
+		if mid := int(uint(low+high) / 2); Slot(s.view[mid].id) < Slot(id) {
 			low = mid + 1
 		} else {
 			high = mid
 		}
 	}
-	return low, low < len(s.slots) && s.slots[low] == uint16(id)
+	return low, low < len(s.view) && Slot(s.view[low].id) == Slot(id)
 }
 
 // Show starts or goes on sending an entity.
@@ -114,20 +110,24 @@ func (s *Sender) Show(id uint32, interest Interest) {
 	at, found := s.find(id)
 	if !found {
 		if len(s.spare) == 0 {
-			s.addTracks()
+			s.spare, s.tracks = append(s.spare, uint16(len(s.tracks))), append(s.tracks, track{})
 		}
-		s.view, s.slots = slices.Insert(s.view, at, viewed{track: s.spare[len(s.spare)-1]}), slices.Insert(s.slots, at, uint16(id))
+		s.view = slices.Insert(s.view, at, viewed{track: s.spare[len(s.spare)-1]})
 		s.spare = s.spare[:len(s.spare)-1]
 	}
 	v := &s.view[at]
-	if !v.shown || v.id != id || v.Class != interest.Class {
+	if !v.shown || v.id != id || v.class != interest.Class {
 		s.flip(v)
 		for Slot(id)/64 >= len(s.shown) {
 			s.shown = append(s.shown, 0)
 		}
 		s.shown[Slot(id)/64] |= 1 << (Slot(id) % 64)
 	}
-	v.id, v.Interest, v.shown, v.refresh = id, interest, true, s.refresh
+	v.id, v.shown, v.refresh = id, true, s.refresh
+	v.class, v.essential, v.priority = interest.Class, interest.Essential, interest.Priority
+	if limited := interest.IntervalTicks > 1; limited || v.limited {
+		v.limited, s.tracks[v.track].intervalTicks = limited, interest.IntervalTicks
+	}
 }
 
 // Hide tells the client that an entity has left its view.
@@ -140,19 +140,19 @@ func (s *Sender) Hide(id uint32) {
 
 func (s *Sender) hide(v *viewed) {
 	s.flip(v)
-	v.shown, v.IntervalTicks = false, 0
+	v.shown, v.limited = false, false
 	s.shown[Slot(v.id)/64] &^= 1 << (Slot(v.id) % 64)
 }
 
 func (s *Sender) flip(v *viewed) {
 	s.wake(v)
-	v.track.flipTick = s.store.tick
+	s.tracks[v.track].flipTick = s.store.tick
 }
 
 // wake brings an idle track up to date.
 func (s *Sender) wake(v *viewed) {
-	if v.idleTick != 0 {
-		v.idleTick, v.track.restTick = 0, s.sentTick
+	if v.idle {
+		v.idle, s.tracks[v.track].restTick = false, s.sentTick
 	}
 }
 

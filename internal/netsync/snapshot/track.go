@@ -63,14 +63,16 @@ type baseline struct {
 
 // track is what one client has been sent of one slot. Its runs are linked from the newest back.
 type track struct {
-	last    run
-	base    baseline
-	waiting float32
+	last          run
+	base          baseline
+	waiting       float32
+	intervalTicks int32
 
-	ackedTick   int64 // of the newest acknowledged sample, or zero
-	flipTick    int64 // when its entity or class changed, or it was shown or hidden
-	restTick    int64 // the last snapshot that had nothing to say
-	laggingTick int64 // the last tick at which the acknowledged state was over LagTicks out of date
+	ackedTick   int64    // of the newest acknowledged sample, or zero
+	flipTick    int64    // when its entity or class changed, or it was shown or hidden
+	restTick    int64    // the last snapshot that had nothing to say
+	laggingTick int64    // the last tick at which the acknowledged state was over LagTicks out of date
+	_           [2]int64 // fills two cache lines
 }
 
 // settle moves a track's baseline up to its newest acknowledged sample.
@@ -94,9 +96,9 @@ func (s *Sender) settle(t *track) {
 
 // record remembers that the datagram being written holds an entry.
 func (s *Sender) record(v *viewed, restAge int32) {
-	t, next := v.track, run{seq: s.nextSeq, tick: s.store.tick, count: 1}
+	t, next := &s.tracks[v.track], run{seq: s.nextSeq, tick: s.store.tick, count: 1}
 	if v.shown {
-		next.id, next.class, next.restAge = v.id, v.Class, restAge
+		next.id, next.class, next.restAge = v.id, v.class, restAge
 	}
 	if t.waiting = 0; t.last.extend(&next) {
 		return
@@ -178,7 +180,7 @@ func (s *Sender) Around(id uint32, tick int64, held Held) (b Bracket) {
 	if !found {
 		return b
 	}
-	last, missed := &s.view[at].track.last, false
+	last, missed := &s.tracks[s.view[at].track].last, false
 	for r := last; r != nil; r = r.earlier {
 		before := r.upTo(tick, r.tick, r.tickStep)
 		for i := before; i < int(r.count) && r.seqOf(i) <= held.Newest; i++ {
