@@ -72,7 +72,7 @@ func survey(s *sim.Server, e sim.Entity, id components.ID) {
 }
 
 // updateInterest tells a player's sender which entities to send.
-func updateInterest(s *sim.Server, p *sim.Player) {
+func updateInterest(s *sim.Server, w *sim.Worker, p *sim.Player) {
 	findViewpoint(s, p)
 	period := max(s.Ticks(refreshPeriod), 1)
 	if !p.Refresh && s.Visible == nil && (s.Tick()+int64(p.ID))%period != 0 {
@@ -96,8 +96,8 @@ func updateInterest(s *sim.Server, p *sim.Player) {
 	if s.ViewDistance <= 0 || p.Roams {
 		area = area.Grow(1 << 29)
 	}
-	s.Nearby = s.Places.Overlapping(area, s.Nearby[:0])
-	for _, id := range s.Nearby {
+	w.Nearby = s.Places.Overlapping(area, w.Nearby[:0])
+	for _, id := range w.Nearby {
 		consider(s, p, components.ID(id))
 	}
 	p.Sender.HideRest()

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// sightRaysPerSecond bounds what lines of sight cost on a map without visibility data. Beyond it, more is sent.
+	// sightRaysPerSecond bounds what lines of sight cost on a map without visibility data. Players have equal
+	// shares, and beyond its share a player is sent more.
 	sightRaysPerSecond = 60_000
 	// An entity in view is tested again only every few refreshes, which also keeps it from flickering in and out.
 	refreshesPerRetest = 3
@@ -23,6 +24,10 @@ const (
 func lookAhead(s *sim.Server, p *sim.Player) {
 	if p.Spread = (sim.Spread{}); !s.LineOfSight || p.Roams {
 		return
+	}
+	p.SightRays = int(sightRaysPerSecond*refreshPeriod.Seconds()) / len(s.Receivers)
+	if s.Visible != nil { // every tick is a refresh
+		p.SightRays = sightRaysPerSecond / s.TickRate / len(s.Receivers)
 	}
 	eye, speed := p.Viewpoint, s.Def.Move.Speed
 	if e := p.Viewer; s.Alive(e) && s.Transform.Has(e) {
@@ -41,11 +46,21 @@ func hidden(s *sim.Server, p *sim.Player, id components.ID) bool {
 	if p.Spread.Tick == 0 || p.Sender.Shows(uint32(id)) && (refresh+int64(id))%refreshesPerRetest != 0 {
 		return false
 	}
+	if !p.Spread.Clustered() && p.SightRays <= 0 {
+		return false
+	}
+	return !s.Level.Sees(&p.Spread, spreadOf(s, id), &p.SightRays)
+}
+
+// spreadOf returns where a target may get to. That does not depend on which worker asks first.
+func spreadOf(s *sim.Server, id components.ID) *sim.Spread {
+	s.Spreading.Lock()
+	defer s.Spreading.Unlock()
 	facts := s.Facts(id)
 	if s.Tick()-facts.Spread.Tick > s.Ticks(spreadLife) {
 		seconds := (refreshPeriod + spreadLife).Seconds() + 1/float64(s.SnapshotRate)
 		units := max(s.Def.Move.Speed, facts.Transform.Velocity.Len())*seconds + facts.Hitbox.Shape.Reach()/2
 		s.Level.Spread(&facts.Spread, facts.Origin, units, s.Tick())
 	}
-	return !s.Level.Sees(&p.Spread, &facts.Spread, &s.SightRays)
+	return &facts.Spread
 }

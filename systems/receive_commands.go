@@ -28,20 +28,22 @@ const (
 func receiveCommands(s *sim.Server) {
 	dropLeavers(s)
 	admit(s)
-	for _, p := range s.Players {
-		if p.Conn == nil {
-			continue
-		}
-		p.DatagramAllowance = min(p.DatagramAllowance+datagramsPerSecond/float64(s.TickRate), datagramBurst)
-		p.MessageAllowance = min(p.MessageAllowance+messagesPerSecond/float64(s.TickRate), messageBurst)
-		p.RequestAllowance = min(p.RequestAllowance+requestsPerSecond/float64(s.TickRate), requestBurst)
-		readMessages(s, p)
-		readDatagrams(s, p)
-		p.Flush()
-		sendMap(s, p)
-		if silent := s.Tick() - p.HeardTick; p.Ready && silent > s.Ticks(commandTimeout) || silent > s.Ticks(loadTimeout) {
-			p.Conn.Close(transport.ReasonTimeout, "no commands arrived")
-		}
+	s.Share(s.Players, receive)
+}
+
+func receive(s *sim.Server, _ *sim.Worker, p *sim.Player) {
+	if p.Conn == nil {
+		return
+	}
+	p.DatagramAllowance = min(p.DatagramAllowance+datagramsPerSecond/float64(s.TickRate), datagramBurst)
+	p.MessageAllowance = min(p.MessageAllowance+messagesPerSecond/float64(s.TickRate), messageBurst)
+	p.RequestAllowance = min(p.RequestAllowance+requestsPerSecond/float64(s.TickRate), requestBurst)
+	readMessages(s, p)
+	readDatagrams(s, p)
+	p.Flush()
+	sendMap(s, p)
+	if silent := s.Tick() - p.HeardTick; p.Ready && silent > s.Ticks(commandTimeout) || silent > s.Ticks(loadTimeout) {
+		p.Conn.Close(transport.ReasonTimeout, "no commands arrived")
 	}
 }
 

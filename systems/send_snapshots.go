@@ -1,78 +1,88 @@
 package systems
 
 import (
-	"encoding/binary"
+	"errors"
+	"slices"
 
-	"github.com/hindsight/hindsight/internal/netsync/bitio"
-	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
 )
 
+var errOversized = errors.New("an entity's replicated state does not fit in one datagram of 1100 bytes, " +
+	"alone or with the rest of its controller's: give its fields ranges and steps, or split it over more entities")
+
+// sendSnapshots copies the world into the store, and then serves each client from that copy.
 func sendSnapshots(s *sim.Server) {
 	s.Store.Begin(s.Tick())
-	s.Everywhere, s.SightRays = s.Everywhere[:0], sightRaysPerSecond/s.TickRate
+	s.Everywhere = s.Everywhere[:0]
 	for _, slot := range s.Slots {
 		if e, alive := s.Entity(slot.ID); alive {
 			s.Publish(e, slot.ID)
 			survey(s, e, slot.ID)
 		}
 	}
-	for i := range s.Posted {
-		posted := &s.Posted[i]
-		if posted.To.Cluster = -1; posted.To.Kind == sim.ToNearby && s.LineOfSight && s.Level.Map != nil {
-			posted.To.Cluster = s.Level.Map.Cluster(posted.To.Point)
-		}
-		if s.Def.Timings[posted.Type] == sim.Reliably {
-			sendReliably(s, posted)
-		} else {
-			posted.Coded = s.Store.Code(posted.Type, s.PostedWords[posted.Start:posted.End])
-		}
+	postEvents(s)
+	listReceivers(s)
+	// The game's own code runs on one goroutine.
+	if s.Visible != nil || s.LineOfSight && s.Level.Map == nil {
+		s.InTurn(s.Receivers, updateInterest)
+		s.Share(s.Receivers, send)
+	} else {
+		s.Share(s.Receivers, func(s *sim.Server, w *sim.Worker, p *sim.Player) {
+			updateInterest(s, w, p)
+			send(s, w, p)
+		})
 	}
-	s.Receivers = s.Receivers[:0]
-	for _, p := range s.Players {
-		if p.Conn != nil && p.Ready {
-			updateInterest(s, p)
-			s.Receivers = append(s.Receivers, p)
-		}
+	for _, w := range s.Workers {
+		w.Encoder.Finish()
 	}
-	encode(s)
+	if s.Oversized.Load() {
+		s.Fault("oversized", errOversized)
+	}
 	s.Touched, s.Flushed = s.Touched[:0], len(s.Posted)
 }
 
-func sendReliably(s *sim.Server, posted *sim.Posted) {
-	var w bitio.Writer
-	s.Store.WriteEvent(&w, posted.Type, s.PostedWords[posted.Start:posted.End])
-	message := w.AppendTo(binary.AppendVarint([]byte{byte(control.KindEvent)}, s.Tick()))
+// listReceivers puts neighbours together if several cores will serve them: they need the same deltas, and so find
+// them in the same cache.
+func listReceivers(s *sim.Server) {
+	s.Receivers = s.Receivers[:0]
 	for _, p := range s.Players {
-		if p.Conn != nil && hears(s, p, &posted.To) {
-			p.SendMessage(message)
+		if p.Conn != nil && p.Ready {
+			s.Receivers = append(s.Receivers, p)
 		}
 	}
-}
-
-func queueEvents(s *sim.Server, p *sim.Player) {
-	for i := range s.Posted {
-		switch posted := &s.Posted[i]; {
-		case posted.Coded == nil:
-		case posted.Player == p.ID:
-			p.Sender.Queue(posted.Coded, posted.Command)
-		case hears(s, p, &posted.To):
-			p.Sender.Queue(posted.Coded, 0)
-		}
+	if sim.WorkersFor(len(s.Receivers)) == 1 {
+		return
 	}
+	const placeBits = 20
+	s.Ranks = s.Ranks[:0]
+	for i, p := range s.Receivers {
+		s.Ranks = append(s.Ranks, int64(p.Viewpoint.X)<<placeBits|int64(i))
+	}
+	slices.Sort(s.Ranks)
+	count := len(s.Receivers)
+	for _, rank := range s.Ranks {
+		s.Receivers = append(s.Receivers, s.Receivers[rank&(1<<placeBits-1)])
+	}
+	s.Receivers = slices.Delete(s.Receivers, 0, count)
 }
 
-func hears(s *sim.Server, p *sim.Player, to *sim.Audience) bool {
-	switch to.Kind {
-	case sim.ToPlayer:
-		return p.ID == to.ID
-	case sim.ToGroup:
-		return to.Group != 0 && s.Facts(p.ID).Audience.Group == to.Group
-	case sim.ToWatchers:
-		return p.Sender.Shows(uint32(to.ID))
-	case sim.ToNearby:
-		return inRange(s, p, to.Point) && (p.Roams || s.Level.MaySee(&p.Spread, to.Cluster))
-	default:
-		return true
+func send(s *sim.Server, w *sim.Worker, p *sim.Player) {
+	if queueEvents(s, p); s.Tick()%s.IntervalTicks() != 0 {
+		return
+	}
+	receipt := p.Receipt
+	receipt.Command, receipt.Requests = p.Inbox.Last.Number, p.Inbox.RequestsRun()
+	receipt.EchoAge, p.Receipt.Echoed = netsync.AtTick(s.Tick())-p.EchoArrival, 0
+	first := p.Sender.NextSeq()
+	p.Sender.Send(w.Encoder, receipt, snapshot.Budget{Bytes: p.Conn.Budget(s.SnapshotRate), DatagramBytes: transport.MaxDatagramBytes}, p.Conn)
+	for seq := first; seq < p.Sender.NextSeq(); seq++ {
+		p.SentAt[seq%int64(len(p.SentAt))] = s.Now
+		p.SentTick.Note(seq, s.Tick())
+	}
+	if p.Sender.Stats.Oversized > 0 {
+		s.Oversized.Store(true)
 	}
 }

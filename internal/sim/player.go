@@ -33,11 +33,10 @@ type Player struct {
 	Token string // the game's own, as the client gave it
 	// Think, for a bot, writes its input for this tick.
 	Think func(input []int32)
-	// The rest but Inbox is zero for a bot.
+	Inbox *command.Inbox
+	// Conn, Sender and Link are zero for a bot.
 	Conn   transport.Conn
-	Inbox  *command.Inbox
 	Sender *snapshot.Sender
-	Link
 	Counts Counts
 
 	Rejoin        string
@@ -48,8 +47,11 @@ type Player struct {
 	Refresh   bool
 	Viewpoint physics.Vec3
 	Spread    Spread
+	SightRays int    // what is left of its budget for lines of sight
 	Roams     bool   // it is sent everything
 	Viewer    Entity // what it looks from, or zero
+
+	Link
 }
 
 // Link is what the server has measured of one connection.
@@ -62,19 +64,22 @@ type Link struct {
 	EchoArrival netsync.Time
 	NewestEcho  int64
 
-	SentAt    [512]time.Duration // by datagram
-	SentTick  SeqTicks
 	NewestAck int64
 	// Ping leaves out the waits for a tick or a frame; AckTrip holds the client's. Both are in seconds.
 	Ping, AckTrip clock.Average
-	// AckedBy is a ring, by command, of the newest datagram that the client had acknowledged when it sent that.
-	AckedBy [command.Window]struct{ Command, Seq int64 }
 	// Claimed is the newest stamp that was believed; Trusted is what the last command ran with.
 	Claimed, Trusted command.Stamp
 	Clamped          bool
 
 	// Allowances fill each tick and drain with use.
 	DatagramAllowance, MessageAllowance, RequestAllowance float64
+
+	// The rings come last, to keep the rest together in the cache.
+
+	// AckedBy is a ring, by command, of the newest datagram that the client had acknowledged when it sent that.
+	AckedBy  [command.Window]struct{ Command, Seq int64 }
+	SentAt   [512]time.Duration // by datagram
+	SentTick SeqTicks
 }
 
 // Counts is game.Counts.

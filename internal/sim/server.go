@@ -24,7 +24,7 @@ import (
 type Server struct {
 	World
 	Hooks
-	Encoding
+	crew
 	Name         string
 	MaxPlayers   int
 	RejoinWindow time.Duration
@@ -48,9 +48,12 @@ type Server struct {
 	// Places holds every entity that is sent by distance, and Everywhere the rest.
 	Places     spatial.Index
 	Everywhere []components.ID
-	Nearby     []uint32 // scratch
-	// SightRays is what is left of this tick's budget for lines of sight.
-	SightRays int
+	// Receivers are the players who are sent this tick; Ranks is scratch for ordering them.
+	Receivers []*Player
+	Ranks     []int64
+	Oversized atomic.Bool
+	// Spreading guards the spreads in Facts, which workers make when they first need them.
+	Spreading sync.Mutex
 	// Touched lists the entities whose audience may have changed in this tick.
 	Touched []components.ID
 	// Sealed is set from SmoothClients to the end of the tick, when nothing may move.
@@ -75,21 +78,6 @@ type Server struct {
 	facts    []Facts
 	free     []freeSlot // oldest first
 	newTypes []arche.ID
-}
-
-// Encoding is how SendSnapshots shares its clients among cores.
-type Encoding struct {
-	Receivers []*Player
-	Workers   []Worker
-	Working   sync.WaitGroup
-	NextBatch atomic.Int64
-	Oversized atomic.Bool
-}
-
-// Worker is one core's share. Run is made once, as a goroutine on a new closure would allocate.
-type Worker struct {
-	Encoder *snapshot.Encoder
-	Run     func()
 }
 
 // Hooks are the game's part in a server. Any may be nil.

@@ -16,6 +16,9 @@ type Spread struct {
 	count    int
 }
 
+// Clustered reports whether a map's visibility data covers the spread.
+func (s *Spread) Clustered() bool { return s.count > 0 }
+
 var spreadDirections = [6]physics.Vec3{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}}
 
 // sightLines pairs the points of two spreads: first the likeliest to be clear.
@@ -44,7 +47,7 @@ func (l *Level) Spread(s *Spread, center physics.Vec3, units float64, tick int64
 // Sees reports whether the level may let one spread see another. A compiled map answers from its visibility data.
 // Any other is asked with rays, which spend a budget; once that is gone the answer is yes.
 func (l *Level) Sees(from, to *Spread, rays *int) bool {
-	if from.count > 0 && to.count > 0 {
+	if from.Clustered() && to.Clustered() {
 		return slices.ContainsFunc(to.clusters[:to.count], func(cluster int) bool { return l.seesCluster(from, cluster) })
 	}
 	for _, line := range sightLines {

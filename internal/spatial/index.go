@@ -18,7 +18,8 @@ const (
 	slotMask          = 1<<16 - 1
 )
 
-// Index holds one box for each id, keyed by the id's low 16 bits. Its zero value is empty.
+// Index holds one box for each id, keyed by the id's low 16 bits. Its zero value is empty. Queries change
+// nothing, so several may run at once.
 type Index struct {
 	// QueryUnits, set before the first entry, is the usual width of a query if that is wide. It sizes the cells.
 	QueryUnits float64
@@ -27,17 +28,21 @@ type Index struct {
 	places  []int32 // by slot: one more than an index into entries
 	cells   [][]uint16
 	large   []uint16
-	query   uint32
 }
 
 type entry struct {
 	box   physics.Box
 	id    uint32
-	query uint32
 	cells cellRange
 }
 
 type cellRange struct{ x0, y0, x1, y1 int32 }
+
+var nowhere = cellRange{math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32}
+
+func (r cellRange) meets(other cellRange) bool {
+	return r.x0 <= other.x1 && r.x1 >= other.x0 && r.y0 <= other.y1 && r.y1 >= other.y0
+}
 
 func (x *Index) cellUnits() float64 { return max(smallestCellUnits, x.QueryUnits/4) }
 
@@ -144,9 +149,8 @@ func (x *Index) Overlapping(box physics.Box, ids []uint32) []uint32 {
 		}
 		return ids
 	}
-	x.query++
 	filter := filter{bounds: box}
-	return x.gather(cells, &filter, x.gatherFrom(x.large, &filter, ids))
+	return x.gather(cells, nowhere, &filter, x.gatherLarge(&filter, ids))
 }
 
 // Along appends the ids whose boxes a sphere touches as it moves along a ray, in no fixed order.
@@ -156,36 +160,40 @@ func (x *Index) Along(ray physics.Ray, radius float64, ids []uint32) []uint32 {
 	steps := float64(ray.Length/cellUnits) + 1
 	if x.cells == nil || !(steps*(128+radius)/32 < float64(len(x.entries))) {
 		for i := range x.entries {
-			if e := &x.entries[i]; overlap(&e.box, &filter.bounds) && filter.nearRay(&e.box) {
+			if e := &x.entries[i]; filter.passes(&e.box) {
 				ids = append(ids, e.id)
 			}
 		}
 		return ids
 	}
-	x.query++
-	ids = x.gatherFrom(x.large, &filter, ids)
-	for from := 0.0; from <= ray.Length; from += cellUnits {
+	ids = x.gatherLarge(&filter, ids)
+	for from, before := 0.0, nowhere; from <= ray.Length; from += cellUnits {
 		part := physics.Ray{From: ray.At(from), Dir: ray.Dir, Length: min(cellUnits, ray.Length-from)}
-		ids = x.gather(x.cellsOf(part.Bounds().Grow(radius)), &filter, ids)
+		cells := x.cellsOf(part.Bounds().Grow(radius))
+		ids, before = x.gather(cells, before, &filter, ids), cells
 	}
 	return ids
 }
 
-func (x *Index) gather(cells cellRange, f *filter, ids []uint32) []uint32 {
+// gather takes each entry from the first of its cells in a range, unless it reaches into the range before.
+func (x *Index) gather(cells, before cellRange, f *filter, ids []uint32) []uint32 {
 	for row := cells.y0; row <= cells.y1; row++ {
 		for column := cells.x0; column <= cells.x1; column++ {
-			ids = x.gatherFrom(*x.cell(column, row), f, ids)
+			for _, slot := range *x.cell(column, row) {
+				e := &x.entries[x.places[slot]-1]
+				if max(e.cells.x0, cells.x0) == column && max(e.cells.y0, cells.y0) == row && !e.cells.meets(before) && f.passes(&e.box) {
+					ids = append(ids, e.id)
+				}
+			}
 		}
 	}
 	return ids
 }
 
-func (x *Index) gatherFrom(slots []uint16, f *filter, ids []uint32) []uint32 {
-	for _, slot := range slots {
-		if e := &x.entries[x.places[slot]-1]; e.query != x.query {
-			if e.query = x.query; overlap(&e.box, &f.bounds) && (f.ray == nil || f.nearRay(&e.box)) {
-				ids = append(ids, e.id)
-			}
+func (x *Index) gatherLarge(f *filter, ids []uint32) []uint32 {
+	for _, slot := range x.large {
+		if e := &x.entries[x.places[slot]-1]; f.passes(&e.box) {
+			ids = append(ids, e.id)
 		}
 	}
 	return ids
@@ -200,6 +208,10 @@ type filter struct {
 	bounds physics.Box
 	ray    *physics.Ray
 	radius float64
+}
+
+func (f *filter) passes(box *physics.Box) bool {
+	return overlap(box, &f.bounds) && (f.ray == nil || f.nearRay(box))
 }
 
 // nearRay looks for a separating axis across the ray; the overlap of the bounds has covered the other three.

@@ -3,6 +3,7 @@ package command
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 )
@@ -15,28 +16,52 @@ var errTooMany = errors.New("too many commands or requests")
 // Inbox is the server's half.
 type Inbox struct {
 	Format
-	commands ring
-	scratch  ring
+	// waiting holds the commands that have not run, in order. They are few, so a list stays in the cache where a ring
+	// would not. The places beyond its length keep their storage.
+	waiting []Command
+	scratch [2]Command
 	// Last is the command that ran last.
 	Last Command
 	// complete is the newest command up to which none is missing; newest is the newest held.
 	complete, newest int64
 	gapSinceTick     int64
 
-	requests                [MaxRequests]Request
-	scratchRequest          Request
-	requestsIn, requestsRun uint8
-
 	// Early counts the commands dropped for being too far ahead, and Replayed the packets that held nothing new.
 	Early, Replayed int64
+
+	requestsIn, requestsRun uint8
+	scratchRequest          Request
+	requests                [MaxRequests]Request
 }
 
 // NewInbox returns an inbox whose first command follows last.
 func NewInbox(format Format, last int64) *Inbox {
-	return &Inbox{
-		Format: format, commands: newRing(Window, format.Input), scratch: newRing(2, format.Input),
-		Last: Command{Number: last, Input: make([]int32, len(format.Input.Words))}, complete: last, newest: last,
+	places := newRing(3+Window, format.Input)
+	in := &Inbox{Format: format, Last: places[0], scratch: [2]Command(places[1:]), waiting: places[3:3], complete: last, newest: last}
+	in.Last.Number = last
+	return in
+}
+
+// hold keeps a command unless it has it already. It must be in the window.
+func (in *Inbox) hold(c *Command) (fresh bool) {
+	at := len(in.waiting)
+	for at > 0 && in.waiting[at-1].Number >= c.Number {
+		at--
 	}
+	if at < len(in.waiting) && in.waiting[at].Number == c.Number {
+		return false
+	}
+	place := in.waiting[:len(in.waiting)+1][len(in.waiting)]
+	place.CopyFrom(c)
+	in.waiting, in.newest = slices.Insert(in.waiting, at, place), max(in.newest, c.Number)
+	return true
+}
+
+func (in *Inbox) dropFirst() {
+	first, last := in.waiting[0], len(in.waiting)-1
+	copy(in.waiting, in.waiting[1:])
+	in.waiting[last] = first
+	in.waiting = in.waiting[:last]
 }
 
 // Receive takes in a packet. nearSeq is a datagram that was sent lately.
@@ -50,20 +75,21 @@ func (in *Inbox) Receive(data []byte, nearSeq, tick int64) (Header, error) {
 		if n == MaxPerPacket {
 			r.Fail(errTooMany)
 		}
-		c := in.scratch.place(later.Number - 1)
+		c := &in.scratch[n%2]
 		if in.read(&r, c, later); r.Err() != nil {
 			break
 		}
 		if c.Number > in.Last.Number+Window {
 			in.Early++
-		} else if in.commands.find(c.Number) == nil {
-			in.commands.place(c.Number).CopyFrom(c)
-			in.newest, fresh = max(in.newest, c.Number), true
+		} else if in.hold(c) {
+			fresh = true
 		}
 		later = c
 	}
-	for in.commands.find(in.complete+1) != nil {
-		in.complete++
+	for i := range in.waiting {
+		if in.waiting[i].Number == in.complete+1 {
+			in.complete++
+		}
 	}
 	if err := r.Err(); err != nil {
 		return header, fmt.Errorf("command packet: %w", err)
@@ -104,8 +130,9 @@ func (in *Inbox) Next(tick int64, patience Patience) (ok, neutral bool) {
 	if number > tick {
 		return false, false
 	}
-	if c := in.commands.find(number); c != nil {
-		in.Last.CopyFrom(c)
+	if len(in.waiting) > 0 && in.waiting[0].Number == number {
+		in.Last.CopyFrom(&in.waiting[0])
+		in.dropFirst()
 		in.gapSinceTick = 0
 		return true, false
 	}
@@ -125,6 +152,9 @@ func (in *Inbox) Next(tick int64, patience Patience) (ok, neutral bool) {
 func (in *Inbox) SkipTo(number int64) {
 	in.Last.Number = max(in.Last.Number, number-1)
 	in.complete = max(in.complete, in.Last.Number)
+	for len(in.waiting) > 0 && in.waiting[0].Number <= in.Last.Number {
+		in.dropFirst()
+	}
 }
 
 // Queued returns how far the newest command held is ahead of the last that ran.

@@ -3,7 +3,6 @@ package schema
 import (
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 )
@@ -65,7 +64,7 @@ func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, se
 		if !f.Audience.Has(class) {
 			continue
 		}
-		if !f.Extrapolated && slices.Equal(base[f.First:f.First+f.Count], words[f.First:f.First+f.Count]) {
+		if !f.Extrapolated && !f.differs(base, words) {
 			skipped++
 			continue
 		}

@@ -195,7 +195,11 @@ func (s *Schema) Changes(a, b *Record, suspects uint64) (changed Audience, compo
 }
 
 func (f *Field) differs(a, b []int32) bool {
-	return !slices.Equal(a[f.First:f.First+f.Count], b[f.First:f.First+f.Count])
+	var difference int32
+	for at := f.First; at < f.First+f.Count; at++ {
+		difference |= a[at] ^ b[at]
+	}
+	return difference != 0
 }
 
 // Mispredicted returns the first predicted field that differs between what an owner kept and what it was sent,

@@ -55,6 +55,11 @@ func (s *Sender) busy() []int32 {
 		t := &s.tracks[s.view[place].track]
 		sum += t.last.seq + t.laggingTick
 	}
+	for _, place := range places {
+		if last := &s.tracks[s.view[place].track].last; last.earlier != nil && last.seqOf(0) > s.settledSeq {
+			sum += last.earlier.seq
+		}
+	}
 	s.encoder.order, s.encoder.warmth = places, sum
 	return places
 }

@@ -68,11 +68,12 @@ type track struct {
 	waiting       float32
 	intervalTicks int32
 
-	ackedTick   int64    // of the newest acknowledged sample, or zero
-	flipTick    int64    // when its entity or class changed, or it was shown or hidden
-	restTick    int64    // the last snapshot that had nothing to say
-	laggingTick int64    // the last tick at which the acknowledged state was over LagTicks out of date
-	_           [2]int64 // fills two cache lines
+	ackedTick   int64 // of the newest acknowledged sample, or zero
+	flipTick    int64 // when its entity or class changed, or it was shown or hidden
+	restTick    int64 // the last snapshot that had nothing to say
+	laggingTick int64 // the last tick at which the acknowledged state was over LagTicks out of date
+	prunedTick  int64
+	_           int64 // fills two cache lines
 }
 
 // settle moves a track's baseline up to its newest acknowledged sample.
@@ -105,7 +106,9 @@ func (s *Sender) record(v *viewed, restAge int32) {
 	}
 	if t.last.count > 0 {
 		s.pin(&t.last)
-		s.prune(t)
+		if s.store.tick-t.prunedTick > s.store.KeepTicks/2 {
+			s.prune(t)
+		}
 		next.earlier = s.encoder.newRun(t.last)
 	}
 	if t.last = next; s.sparse {
@@ -125,6 +128,7 @@ func (s *Sender) pin(r *run) {
 func (s *Sender) prune(t *track) {
 	oldest, anchored := s.store.tick-s.store.KeepTicks, false
 	r := &t.last
+	t.prunedTick = s.store.tick
 	for r != nil && r.tick >= oldest {
 		r = r.earlier
 	}
