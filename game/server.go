@@ -10,6 +10,7 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/internal/alarm"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
@@ -139,24 +140,19 @@ func (s *Server) due() time.Duration {
 // Run advances the server in real time until the context ends. between, which may be nil, runs after each tick:
 // it is the only safe place for other goroutines' work on the server.
 func (s *Server) Run(ctx context.Context, between func()) {
-	start, timer := time.Now(), time.NewTimer(0)
-	defer timer.Stop()
+	start, sleeper := time.Now(), alarm.New()
+	defer sleeper.Close()
+	defer context.AfterFunc(ctx, sleeper.Close)()
 	batching, _ := s.state.Server.Listener.(interface{ ExpectTick(in time.Duration) })
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-timer.C:
-		}
+	for ctx.Err() == nil {
 		next := s.Advance(time.Since(start))
 		if between != nil {
 			between()
 		}
-		wait := next - time.Since(start)
 		if batching != nil {
-			batching.ExpectTick(wait)
+			batching.ExpectTick(next - time.Since(start))
 		}
-		timer.Reset(wait)
+		sleeper.Sleep(next - time.Since(start))
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/net/ipv4"
 	"golang.org/x/sys/unix"
+
+	"github.com/hindsight/hindsight/internal/alarm"
 )
 
 const (
@@ -27,6 +29,7 @@ type reader struct {
 	buffers  [maxBatch]unix.Iovec
 	names    [maxBatch]unix.RawSockaddrInet6
 	controls [maxBatch][controlBytes]byte
+	sleeper  alarm.Alarm
 	armed    bool
 	draining bool // the last batch was full, so more may be waiting
 
@@ -34,6 +37,7 @@ type reader struct {
 	holdFrom    atomic.Int64
 	holdUntil   atomic.Int64
 	costBytes   atomic.Int64 // of what was read since the last call to Hold
+	bufferBytes func() int64 // first asked for once quic-go has set it
 	peers       peers
 }
 
@@ -47,13 +51,7 @@ type multiHeader struct {
 // together. It declines when traffic since the last call would have filled half
 // of the socket's buffer.
 func (s *Server) Hold(from, until time.Duration) {
-	s.lifetime.RLock()
-	defer s.lifetime.RUnlock()
-	if s.closed {
-		return
-	}
-	room, err := unix.GetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_RCVBUF)
-	if cost := s.costBytes.Swap(0); err != nil || cost > int64(room/2) {
+	if s.costBytes.Swap(0) > s.bufferBytes()/2 {
 		until = 0
 	}
 	s.holdFrom.Store(int64(from))
@@ -70,7 +68,7 @@ func (s *Server) ReadBatch(messages []ipv4.Message, _ int) (int, error) {
 		}
 		if !s.draining {
 			if now, until := Now(), time.Duration(s.holdUntil.Load()); now < until && int64(now) >= s.holdFrom.Load() {
-				time.Sleep(until - now)
+				s.sleeper.Sleep(until - now)
 				s.peers.beginBatch()
 			}
 		}

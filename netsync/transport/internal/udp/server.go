@@ -57,7 +57,7 @@ func explainListen(err error) error {
 func (s *Server) sent(bytes int, err error) (int, error) {
 	if err == nil {
 		s.Sent.add(bytes, (bytes+s.packetBytes-1)/s.packetBytes)
-	} else if errors.Is(err, syscall.EIO) || errors.Is(err, syscall.EINVAL) || errors.Is(err, net.ErrClosed) {
+	} else if errors.Is(err, syscall.EIO) || errors.Is(err, net.ErrClosed) {
 		return 0, err
 	}
 	return bytes, nil

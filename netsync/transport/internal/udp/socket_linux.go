@@ -12,6 +12,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/hindsight/hindsight/internal/alarm"
 )
 
 // socket is kept out of Go's poller, which wakes a thread for every packet that
@@ -46,6 +48,10 @@ func (s *Server) open(conn *net.UDPConn) (err error) {
 	if err = errors.Join(err, dupErr); err != nil {
 		return err
 	}
+	s.sleeper, s.bufferBytes = alarm.New(), sync.OnceValue(func() int64 {
+		bytes, _ := unix.GetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_RCVBUF) // zero turns holding off
+		return int64(max(bytes, 0))
+	})
 	// os.NewFile gives the poller only descriptors that do not block.
 	blockErr := unix.SetNonblock(s.fd, false)
 	s.file = os.NewFile(uintptr(s.fd), "udp")
@@ -97,6 +103,7 @@ func (s *Server) Close() error {
 	s.lifetime.Lock()
 	s.closed = true
 	s.lifetime.Unlock()
+	s.sleeper.Close()
 	_ = s.bell.Close()
 	return s.file.Close()
 }

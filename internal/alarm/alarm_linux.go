@@ -1,0 +1,54 @@
+package alarm
+
+import (
+	"os"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// kernel is a timerfd in Go's poller.
+type kernel struct {
+	file    *os.File
+	conn    syscall.RawConn
+	rung    func(fd uintptr) bool
+	setting unix.ItimerSpec
+	armed   bool
+}
+
+// New returns an alarm, which must be closed.
+func New() Alarm {
+	fd, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_NONBLOCK|unix.TFD_CLOEXEC)
+	if err != nil {
+		return newPortable()
+	}
+	a := &kernel{file: os.NewFile(uintptr(fd), "timer")}
+	if a.conn, err = a.file.SyscallConn(); err != nil || a.file.SetReadDeadline(time.Time{}) != nil { // it is not in the poller
+		a.Close()
+		return newPortable()
+	}
+	a.rung = a.armOrTake
+	return a
+}
+
+func (a *kernel) Sleep(d time.Duration) bool {
+	a.setting.Value, a.armed = unix.NsecToTimespec(int64(max(d, 1))), false
+	return a.conn.Read(a.rung) == nil
+}
+
+// armOrTake sets the timer on its first call, and then reports whether it has run out. The calls cannot block, so
+// the scheduler need not hear of them.
+func (a *kernel) armOrTake(fd uintptr) bool {
+	if !a.armed {
+		a.armed = true
+		_, _, errno := unix.RawSyscall6(unix.SYS_TIMERFD_SETTIME, fd, 0, uintptr(unsafe.Pointer(&a.setting)), 0, 0, 0)
+		return errno != 0
+	}
+	var expiries uint64
+	_, _, errno := unix.RawSyscall(unix.SYS_READ, fd, uintptr(unsafe.Pointer(&expiries)), unsafe.Sizeof(expiries))
+	return errno != unix.EAGAIN
+}
+
+func (a *kernel) Close() { _ = a.file.Close() }
