@@ -103,12 +103,8 @@ func Seen[T any](scope Scope, e Entity) (value T, ok bool) {
 // round. It starts as zero and outlasts maps. Only the server should change it.
 func Single[T any](scope Scope) *T {
 	w := scope.world().state
-	if goType := reflect.TypeFor[T](); !slices.Contains(w.Def.Singles, goType) {
-		panic(fmt.Sprintf("%[1]s is not a singleton: call game.ReplicateSingle[%[1]s](g) before the game starts, or use game.Local", goType))
-	}
-	match, _ := w.Entity(sim.MatchID)
-	if value := Get[T](scope, match); value != nil {
-		return value
+	if value := w.Single(reflect.TypeFor[T]()); value != nil {
+		return (*T)(value)
 	}
 	return new(T) // a client that has not been sent it yet
 }
@@ -117,10 +113,11 @@ func Single[T any](scope Scope) *T {
 // or rolled back. It is an Arche resource.
 func Local[T any](scope Scope) *T {
 	world := scope.world().state.Arche
-	if id := arche.ResourceID[T](world); !world.Resources().Has(id) {
+	id := arche.ResourceID[T](world)
+	if !world.Resources().Has(id) {
 		world.Resources().Add(id, new(T))
 	}
-	return arche.GetResource[T](world)
+	return world.Resources().Get(id).(*T)
 }
 
 // MakeShiftable gives an entity a hitbox that shots and missiles meet where their shooter saw it.

@@ -29,7 +29,22 @@ type Sweep struct {
 
 // Bounds returns a box that overlaps everything that can stop s.
 func (s Sweep) Bounds() Box {
-	return Box{s.From.lower(s.To).Add(s.Box.Min), s.From.upper(s.To).Add(s.Box.Max)}.Grow(Gap)
+	var bounds Box
+	s.bound(&bounds)
+	return bounds
+}
+
+func (s *Sweep) bound(b *Box) {
+	b.Min.X, b.Max.X = span(s.From.X, s.To.X, s.Box.Min.X, s.Box.Max.X)
+	b.Min.Y, b.Max.Y = span(s.From.Y, s.To.Y, s.Box.Min.Y, s.Box.Max.Y)
+	b.Min.Z, b.Max.Z = span(s.From.Z, s.To.Z, s.Box.Min.Z, s.Box.Max.Z)
+}
+
+func span(from, to, below, above float64) (low, high float64) {
+	if to < from {
+		from, to = to, from
+	}
+	return from + below - Gap, to + above + Gap
 }
 
 // Hit is the answer to a [Sweep]. A solid that the sweep starts in and leaves
@@ -84,7 +99,7 @@ type caster struct {
 func (c *caster) start(s *Sweep) {
 	center := s.Box.Center()
 	c.from, c.to, c.half = s.From.Add(center), s.To.Add(center), s.Box.halfSize()
-	c.bounds = s.Bounds()
+	s.bound(&c.bounds)
 	c.hit.Fraction = 1
 }
 

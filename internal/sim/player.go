@@ -74,8 +74,11 @@ type Link struct {
 	// Allowances fill each tick and drain with use.
 	DatagramAllowance, MessageAllowance, RequestAllowance float64
 
-	// The rings come last, to keep the rest together in the cache.
+	*Recent
+}
 
+// Recent is what a server remembers of a connection's last packets.
+type Recent struct {
 	// AckedBy is a ring, by command, of the newest datagram that the client had acknowledged when it sent that.
 	AckedBy  [command.Window]struct{ Command, Seq int64 }
 	SentAt   [512]time.Duration // by datagram
@@ -147,7 +150,7 @@ func (s *Server) NewPlayer(name string, conn transport.Conn, e Entity) *Player {
 	p.ID, p.Entity, p.Seed = s.ID(e), e, s.playerSeed()
 	*s.Connection.Get(e) = components.Connection{Name: netsync.NewName(p.Name), Bot: conn == nil}
 	if conn != nil {
-		p.Sender, p.Rejoin = snapshot.NewSender(s.Store, s.tick), rand.Text()
+		p.Sender, p.Recent, p.Rejoin = snapshot.NewSender(s.Store, s.tick), &Recent{}, rand.Text()
 		p.Sender.LagTicks, p.HeardTick = s.Ticks(LagAllowance), s.tick
 	}
 	facts := s.Facts(p.ID)

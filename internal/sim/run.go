@@ -60,11 +60,15 @@ func (w *World) RunCommand(run Run, requests Requests) {
 			w.RunSystems()
 		}
 	}
-	w.Quantise(&pilot.Seat)
+	predicted := !run.Instant // a bot's state can wait for the end of the tick
+	if predicted {
+		w.Quantise(&pilot.Seat)
+	}
 	for _, seat := range pilot.Seats {
 		if w.Alive(seat.Entity) {
-			w.Follow(seat.Entity)
-			w.Quantise(seat)
+			if w.Follow(seat.Entity); predicted {
+				w.Quantise(seat)
+			}
 			w.Mark(seat, w.Tick)
 			w.Index(seat.Entity, seat.ID)
 		}

@@ -3,6 +3,8 @@ package sim
 import (
 	"fmt"
 	"reflect"
+	"slices"
+	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
 )
@@ -10,19 +12,24 @@ import (
 // typeTable finds Arche's id for a Go type. Every game.Get asks it, and it is several times faster than a map.
 type typeTable struct {
 	entries [1 << typeTableBits]struct {
-		goType reflect.Type
+		key    uintptr
 		id     arche.ID
+		single bool
 	}
 }
 
-// typeTableBits leaves the table half empty at Arche's limit of 256 types.
+// typeTableBits leaves the table half empty at the limit of component types.
 const typeTableBits = 9
+
+// typeKey is the address of a type's descriptor, which is unique and never moves.
+func typeKey(goType reflect.Type) uintptr { return (*[2]uintptr)(unsafe.Pointer(&goType))[1] }
 
 // find returns the place of a type, or the free one where it belongs.
 func (t *typeTable) find(goType reflect.Type) uint64 {
 	const goldenRatio = 0x9e3779b97f4a7c15
-	at := uint64(reflect.ValueOf(goType).Pointer()) * goldenRatio >> (64 - typeTableBits)
-	for t.entries[at].goType != goType && t.entries[at].goType != nil {
+	key := typeKey(goType)
+	at := uint64(key) * goldenRatio >> (64 - typeTableBits)
+	for t.entries[at].key != key && t.entries[at].key != 0 {
 		at = (at + 1) % uint64(len(t.entries))
 	}
 	return at
@@ -30,17 +37,29 @@ func (t *typeTable) find(goType reflect.Type) uint64 {
 
 func (w *World) register(goType reflect.Type) arche.ID {
 	entry := &w.types.entries[w.types.find(goType)]
-	entry.goType, entry.id = goType, arche.TypeID(w.Arche, goType)
+	entry.key, entry.id, entry.single = typeKey(goType), arche.TypeID(w.Arche, goType), slices.Contains(w.Def.Singles, goType)
 	return entry.id
 }
 
 // TypeID returns Arche's id for a registered component.
 func (w *World) TypeID(goType reflect.Type) arche.ID {
 	entry := &w.types.entries[w.types.find(goType)]
-	if entry.goType == nil {
+	if entry.key == 0 {
 		panic(unregistered(goType))
 	}
 	return entry.id
+}
+
+// Single returns a component of the match's entity, or nil if this world has not been sent that.
+func (w *World) Single(goType reflect.Type) unsafe.Pointer {
+	entry := &w.types.entries[w.types.find(goType)]
+	if !entry.single {
+		panic(fmt.Sprintf("%[1]s is not a singleton: call game.ReplicateSingle[%[1]s](g) before the game starts, or use game.Local", goType))
+	}
+	if match, alive := w.Entity(MatchID); alive {
+		return w.Arche.GetUnchecked(match, entry.id)
+	}
+	return nil
 }
 
 // CheckRegistered panics if the game has used a component through Arche that it never registered. It allocates.

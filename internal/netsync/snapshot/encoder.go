@@ -136,7 +136,7 @@ func (p *runPool) take() (list *run) {
 	for range 16 {
 		r := p.free
 		if r == nil {
-			r = &p.fresh.take(1)[:1][0]
+			r = p.fresh.one()
 		}
 		p.free, r.earlier, list = r.earlier, list, r
 	}

@@ -17,3 +17,5 @@ func (s *slab[T]) take(count int) []T {
 	s.rest = s.rest[count:]
 	return taken
 }
+
+func (s *slab[T]) one() *T { return &s.take(1)[:1][0] }

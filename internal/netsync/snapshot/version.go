@@ -18,21 +18,27 @@ type Version struct {
 
 // pool reuses versions by size, so that a steady tick allocates nothing.
 type pool struct {
-	free      [26]*Version
+	free      [11]*Version
 	liveWords int
-	versions  slab[Version]
+	small     slab[sized[[24]int32]]
+	medium    slab[sized[[48]int32]]
+	large     slab[sized[[96]int32]]
+	headers   slab[Version]
 	words     slab[int32]
+}
+
+// sized puts a version's words right behind it, which spares its readers a cache miss.
+type sized[Words any] struct {
+	Version
+	storage Words
 }
 
 const versionOverheadWords = 24
 
-// sizeClass rounds up to a power of two, or to three quarters of one.
+// sizeClass rounds up to 24 words times a power of two.
 func sizeClass(words int) (class, capacity int) {
-	power := max(bits.Len(uint(words)), 4)
-	if capacity = 1 << power; words < capacity*3/4 {
-		return 2 * (power - 4), capacity * 3 / 4
-	}
-	return 2*(power-4) + 1, capacity
+	class = bits.Len(uint(max(words-1, 0) / 24))
+	return class, 24 << class
 }
 
 // clone copies a record. sameBulk, if not nil, is a version whose Bulk is equal to the record's.
@@ -57,11 +63,30 @@ func (p *pool) take(words []int32) *Version {
 	if v != nil {
 		p.free[class] = v.next
 	} else {
-		v = &p.versions.take(1)[:1][0]
-		v.Words = p.words.take(capacity)
+		v = p.make(capacity)
 	}
 	v.refs, v.Words = 1, append(v.Words[:0], words...)
 	p.liveWords += capacity + versionOverheadWords
+	return v
+}
+
+func (p *pool) make(capacity int) *Version {
+	var v *Version
+	var storage []int32
+	switch capacity {
+	case 24:
+		both := p.small.one()
+		v, storage = &both.Version, both.storage[:]
+	case 48:
+		both := p.medium.one()
+		v, storage = &both.Version, both.storage[:]
+	case 96:
+		both := p.large.one()
+		v, storage = &both.Version, both.storage[:]
+	default:
+		v, storage = p.headers.one(), p.words.take(capacity)
+	}
+	v.Words = storage
 	return v
 }
 

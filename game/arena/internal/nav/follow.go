@@ -51,12 +51,17 @@ type Follower struct {
 	thrown      bool
 	// midRide is set on a lift that is at neither end of its trip.
 	midRide bool
+
+	planned, looked leg
+	plan            Edge
+	routed          bool
+	look            physics.Vec3
 }
 
 // NewFollower returns a follower that does not yet know where it is. moverOffset says where one of the map's movers
 // is now.
 func NewFollower(g *Graph, moverOffset func(index int) physics.Vec3) Follower {
-	return Follower{Graph: g, Node: None, moverOffset: moverOffset, from: None}
+	return Follower{Graph: g, Node: None, moverOffset: moverOffset, from: None, planned: leg{node: None}, looked: leg{node: None}}
 }
 
 // Forget drops the edge in progress, as after a spawn or a teleport.
@@ -123,7 +128,7 @@ func (f *Follower) Towards(goal int, body *Body) (Steering, bool) {
 		if f.from = None; f.Node == None {
 			return Steering{}, false
 		}
-		edge, ok := f.Next(f.Node, goal)
+		edge, ok := f.next(goal)
 		if !ok {
 			return Steering{}, false
 		}
@@ -131,14 +136,36 @@ func (f *Follower) Towards(goal int, body *Body) (Steering, bool) {
 			f.leapSeconds = leapSeconds
 		}
 	}
-	steering, ahead := f.steer(body), f.edge.To
-	for range lookAheadEdges {
-		if edge, ok := f.Next(ahead, goal); ok && !f.Nodes[ahead].Trigger {
-			ahead = edge.To
-		}
-	}
-	steering.Look = f.Nodes[ahead].Origin
+	steering := f.steer(body)
+	steering.Look = f.lookAhead(goal)
 	return steering, true
+}
+
+// leg is a follower's place on the route to a goal. It lasts several steps, so what follows from it is kept.
+type leg struct {
+	node NodeID
+	goal int
+}
+
+func (f *Follower) next(goal int) (Edge, bool) {
+	if at := (leg{f.Node, goal}); at != f.planned {
+		f.planned = at
+		f.plan, f.routed = f.Next(f.Node, goal)
+	}
+	return f.plan, f.routed
+}
+
+func (f *Follower) lookAhead(goal int) physics.Vec3 {
+	if at := (leg{f.edge.To, goal}); at != f.looked {
+		ahead := at.node
+		for range lookAheadEdges {
+			if edge, ok := f.Next(ahead, goal); ok && !f.Nodes[ahead].Trigger {
+				ahead = edge.To
+			}
+		}
+		f.looked, f.look = at, f.Nodes[ahead].Origin
+	}
+	return f.look
 }
 
 // Along steers as near to a direction as firm, harmless floor allows. It is false if there is none that way.

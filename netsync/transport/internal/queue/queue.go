@@ -2,12 +2,17 @@
 package queue
 
 import (
-	"math/bits"
+	"slices"
 	"time"
 )
 
-// Buffers above this size are rare, so they are not worth keeping.
-const maxKeptBytes = 2048
+// A queue's buffers are all small until a packet needs more, and come a ring's worth at a time, so that it stops
+// allocating early. Packets above the large size are rare, and their buffers are not kept.
+const (
+	smallBytes = 128
+	largeBytes = 1280
+	firstRing  = 16
+)
 
 // Packet is some bytes and the time at which they arrive or arrived.
 type Packet struct {
@@ -21,7 +26,7 @@ type Queue struct {
 	head, count int
 	bytes       int
 	free        [][]byte
-	bufferBytes int    // the size of new buffers: enough for any seen so far
+	bufferBytes int    // the size of those that it keeps
 	lent        []byte // what Pop last returned
 }
 
@@ -40,7 +45,7 @@ func (q *Queue) Due(now time.Duration) bool { return q.count > 0 && q.Index(0).A
 // Push adds a copy of data, behind every packet whose time is not later.
 func (q *Queue) Push(at time.Duration, data []byte) {
 	if q.count == len(q.ring) {
-		grown := make([]Packet, max(8, 2*q.count))
+		grown := make([]Packet, max(firstRing, 2*q.count))
 		for i := range q.count {
 			grown[i] = *q.Index(i)
 		}
@@ -76,23 +81,28 @@ func (q *Queue) remove() Packet {
 }
 
 func (q *Queue) buffer(bytes int) []byte {
-	if bytes > maxKeptBytes {
+	if bytes > largeBytes {
 		return nil
 	}
-	q.bufferBytes = max(q.bufferBytes, 1<<bits.Len(uint(max(bytes, 128)-1)))
-	for len(q.free) > 0 {
-		last := len(q.free) - 1
-		buffer := q.free[last]
-		q.free[last], q.free = nil, q.free[:last]
-		if cap(buffer) >= bytes {
-			return buffer[:0]
+	if bytes > q.bufferBytes || q.bufferBytes == 0 {
+		if q.free, q.bufferBytes = q.free[:0], smallBytes; bytes > smallBytes {
+			q.bufferBytes = largeBytes
 		}
 	}
-	return make([]byte, 0, q.bufferBytes)
+	if len(q.free) == 0 {
+		block := make([]byte, len(q.ring)*q.bufferBytes)
+		q.free = slices.Grow(q.free, 2*len(q.ring))
+		for buffer := range slices.Chunk(block, q.bufferBytes) {
+			q.free = append(q.free, buffer)
+		}
+	}
+	buffer := q.free[len(q.free)-1]
+	q.free = q.free[:len(q.free)-1]
+	return buffer[:0]
 }
 
 func (q *Queue) recycle(buffer []byte) {
-	if buffer != nil && cap(buffer) <= maxKeptBytes {
+	if buffer != nil && cap(buffer) == q.bufferBytes {
 		q.free = append(q.free, buffer)
 	}
 }
