@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/physics"
 )
 
 var errOversized = errors.New("an entity's replicated state does not fit in one datagram of 1100 bytes, " +
@@ -44,8 +45,7 @@ func sendSnapshots(s *sim.Server) {
 	s.Touched, s.Flushed = s.Touched[:0], len(s.Posted)
 }
 
-// listReceivers puts neighbours together if several cores will serve them: they need the same deltas, and so find
-// them in the same cache.
+// listReceivers puts neighbours together in a crowd: they need the same entities, and so find them in the cache.
 func listReceivers(s *sim.Server) {
 	s.Receivers = s.Receivers[:0]
 	for _, p := range s.Players {
@@ -53,13 +53,13 @@ func listReceivers(s *sim.Server) {
 			s.Receivers = append(s.Receivers, p)
 		}
 	}
-	if sim.WorkersFor(len(s.Receivers)) == 1 {
+	if len(s.Receivers) < sim.Crowd {
 		return
 	}
 	const placeBits = 20
 	s.Ranks = s.Ranks[:0]
 	for i, p := range s.Receivers {
-		s.Ranks = append(s.Ranks, int64(p.Viewpoint.X)<<placeBits|int64(i))
+		s.Ranks = append(s.Ranks, zOrder(p.Viewpoint)<<placeBits|int64(i))
 	}
 	slices.Sort(s.Ranks)
 	count := len(s.Receivers)
@@ -67,6 +67,19 @@ func listReceivers(s *sim.Server) {
 		s.Receivers = append(s.Receivers, s.Receivers[rank&(1<<placeBits-1)])
 	}
 	s.Receivers = slices.Delete(s.Receivers, 0, count)
+}
+
+// zOrder interleaves the bits of a point's column and row, so that near points mostly get near numbers.
+func zOrder(point physics.Vec3) int64 {
+	const cellUnits, middle = 128, 0x5555
+	spread := func(coordinate float64) int64 {
+		n := (int64(coordinate/cellUnits) + middle) & 0xffff
+		n = (n | n<<8) & 0x00ff00ff
+		n = (n | n<<4) & 0x0f0f0f0f
+		n = (n | n<<2) & 0x33333333
+		return (n | n<<1) & 0x55555555
+	}
+	return spread(point.X)<<1 | spread(point.Y)
 }
 
 func send(s *sim.Server, w *sim.Worker, p *sim.Player) {

@@ -11,6 +11,8 @@ import (
 const (
 	// Waking another core pays only for this many players.
 	playersPerWorker = 48
+	// Crowd is the fewest players that are worth sharing out, or putting in order.
+	Crowd = 2 * playersPerWorker
 	// Workers take players in batches, so that one that starts late leaves no other idle.
 	playersPerBatch = 8
 )
@@ -35,16 +37,14 @@ type crew struct {
 	working sync.WaitGroup
 }
 
-// WorkersFor returns how many cores Share uses for so many players.
-func WorkersFor(players int) int {
-	if players < 2*playersPerWorker {
-		return 1
+// Share runs a job for each of some players, on several cores if they are a crowd.
+func (s *Server) Share(players []*Player, job Job) {
+	count := 1
+	if len(players) >= Crowd {
+		count = min(len(players)/playersPerWorker, runtime.GOMAXPROCS(0))
 	}
-	return min(players/playersPerWorker, runtime.GOMAXPROCS(0))
+	s.share(players, job, count)
 }
-
-// Share runs a job for each of some players, on several cores if there are many.
-func (s *Server) Share(players []*Player, job Job) { s.share(players, job, WorkersFor(len(players))) }
 
 // InTurn runs a job for each of some players, on the caller's goroutine.
 func (s *Server) InTurn(players []*Player, job Job) { s.share(players, job, 1) }
