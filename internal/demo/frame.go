@@ -31,6 +31,7 @@ type world struct {
 	slots   []tenant
 	words   int
 	scratch schema.Record
+	coder   schema.Coder
 }
 
 func (w *world) slot(index int) *tenant {
@@ -53,6 +54,7 @@ func (w *world) secondsTo(tick int64) float64 { return float64(tick-w.tick) / fl
 
 // write codes a frame. state gives a slot's entity, or a zero id.
 func (w *world) write(out *bitio.Writer, tick int64, slots int, state func(slot int) (uint32, *schema.Record), events []snapshot.Event) {
+	w.coder.Schema = w.Schema
 	out.Uint(uint64(tick-w.tick), 1)
 	next := 0
 	for index := range max(slots, len(w.slots)) {
@@ -73,7 +75,7 @@ func (w *world) write(out *bitio.Writer, tick int64, slots int, state func(slot 
 			}
 			out.Uint(uint64(id>>snapshot.SlotBits), 2)
 		}
-		w.Schema.Write(out, &was.Record, record, schema.Recorder, w.secondsTo(tick), ^differing)
+		w.coder.Write(out, &was.Record, record, schema.Recorder, w.secondsTo(tick), ^differing)
 		was.id = id
 		was.CopyFrom(record)
 	}

@@ -34,16 +34,13 @@ func (q *Quantiser) update(w *World, e Entity, only, check, writeBack uint64) {
 		q.digests = append(q.digests[:0], make([]uint64, bits.OnesCount64(q.Record.Mask))...)
 		q.mask, q.only, q.touched = has, only, schema.Every
 	}
-	parts := s.Walk(&q.Record)
-	for n, mask := 0, q.Record.Mask; mask&check != 0; n, mask = n+1, mask&(mask-1) {
+	for mask := q.Record.Mask & check; mask != 0; mask &= mask - 1 {
 		i, bit := bits.TrailingZeros64(mask), mask&-mask
-		t, words := s.Types[i], parts.Take(i)
-		if check&bit == 0 || len(words) == 0 {
-			continue
-		}
+		t, n := s.Types[i], bits.OnesCount64(q.Record.Mask&(bit-1))
 		p := w.Pointer(e, i)
 		memory := unsafe.Slice((*byte)(p), t.Bytes)
 		if digest := maphash.Bytes(digestSeed, memory); digest != q.digests[n] {
+			words := s.Part(&q.Record, i)
 			if w.CheckRange(t.Capture(p, words)); writeBack&bit != 0 {
 				t.Apply(p, words)
 				digest = maphash.Bytes(digestSeed, memory)

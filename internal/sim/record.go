@@ -30,18 +30,17 @@ func (w *World) Pointer(e Entity, component int) unsafe.Pointer {
 // Capture quantises the components of a mask into a record.
 func (w *World) Capture(e Entity, mask uint64, record *schema.Record) {
 	w.Def.Schema.Resize(record, mask)
-	for parts := w.Def.Schema.Walk(record); mask != 0; mask &= mask - 1 {
+	for ; mask != 0; mask &= mask - 1 {
 		i := bits.TrailingZeros64(mask)
-		w.CheckRange(w.Def.Schema.Types[i].Capture(w.Pointer(e, i), parts.Take(i)))
+		w.CheckRange(w.Def.Schema.Types[i].Capture(w.Pointer(e, i), w.Def.Schema.Part(record, i)))
 	}
 }
 
 // Apply writes a record into an entity. With copiedOnly it writes just the fields that are outside prediction.
 func (w *World) Apply(e Entity, record *schema.Record, copiedOnly bool) {
-	parts := w.Def.Schema.Walk(record)
 	for mask := record.Mask; mask != 0; mask &= mask - 1 {
 		i := bits.TrailingZeros64(mask)
-		t, words := w.Def.Schema.Types[i], parts.Take(i)
+		t, words := w.Def.Schema.Types[i], w.Def.Schema.Part(record, i)
 		switch p := w.Pointer(e, i); {
 		case p == nil: // prediction has removed it
 		case copiedOnly:

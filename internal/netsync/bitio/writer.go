@@ -56,15 +56,19 @@ func (w *Writer) Bool(set bool) bool {
 }
 
 // Uint writes v, below 2^62, as an exponential Golomb code: values under 2^order take order+1 bits.
-func (w *Writer) Uint(v uint64, order int) {
-	v += 1 << order
+func (w *Writer) Uint(v uint64, order int) { w.Prefixed(0, 0, v, order) }
+
+// Prefixed writes a prefix that fits in n bits, at most two, and then a Uint.
+func (w *Writer) Prefixed(prefix uint64, n int, v uint64, order int) {
+	v += 1 << (order & 63)
 	width := bits.Len64(v) - 1
-	zeros := width - order
-	if total := zeros + 1 + width; total <= 64 {
-		w.Bits((v<<1|1)<<zeros, total)
+	lead := width - order + n // the prefix, and a zero for each doubling
+	if total := lead + 1 + width; total <= 64 {
+		w.Bits((v<<1|1)<<(lead&63)|prefix, total)
 		return
 	}
-	w.Bits(1<<zeros, zeros+1)
+	w.Bits(prefix, n)
+	w.Bits(1<<(lead-n), lead-n+1)
 	w.Bits(v, width)
 }
 

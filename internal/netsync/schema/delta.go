@@ -71,8 +71,11 @@ func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, se
 		var changes [fieldWords]int32
 		var anyChange int32
 		for n := range f.Count {
-			at := f.First + n
-			changes[n] = t.Words[at].wrap(words[at] - t.expected(at, base, words, seconds))
+			at, expected := f.First+n, base[f.First+n]
+			if f.Extrapolated {
+				expected = t.expected(at, base, words, seconds)
+			}
+			changes[n] = t.Words[at].wrap(words[at] - expected)
 			anyChange |= changes[n]
 		}
 		if anyChange == 0 {
@@ -82,9 +85,7 @@ func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, se
 		WriteGap(w, skipped)
 		skipped = 0
 		for n := range f.Count {
-			if f.Count == 1 || w.Bool(changes[n] != 0) {
-				t.Words[f.First+n].write(w, words[f.First+n], changes[n], whole)
-			}
+			t.Words[f.First+n].write(w, words[f.First+n], changes[n], whole, min(f.Count-1, 1))
 		}
 	}
 	return skipped
@@ -97,13 +98,17 @@ func (word *Word) order(whole bool) int {
 	return word.Order
 }
 
-func (word *Word) write(w *bitio.Writer, value, change int32, whole bool) {
-	if word.RawBits != 0 {
-		w.Bits(uint64(uint32(value-word.Low)), word.RawBits)
-		return
+// write codes a word, after flagBits that say whether it has changed: one, or none if it is alone in its field.
+func (word *Word) write(w *bitio.Writer, value, change int32, whole bool, flagBits int) {
+	switch {
+	case change == 0:
+		w.Bits(0, 1)
+	case word.RawBits != 0:
+		w.Bits((uint64(uint32(value-word.Low))<<1|1)>>(1-flagBits), word.RawBits+flagBits)
+	default:
+		flagAndSign := (uint64(uint32(change)>>31)<<1 | 1) >> (1 - flagBits)
+		w.Prefixed(flagAndSign, 1+flagBits, uint64(max(int64(change), -int64(change))-1), word.order(whole))
 	}
-	w.Bool(change < 0)
-	w.Uint(uint64(max(int64(change), -int64(change))-1), word.order(whole))
 }
 
 func (word *Word) read(r *bitio.Reader, expected int32, whole bool) int32 {

@@ -78,6 +78,7 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 	s.Add(compile[struct{}](t))
 	s.Add(compile[struct{ Bulky [bulkyWords]int16 }](t))
 	s.Add(compile[point](t))
+	coder := Coder{Schema: &s}
 	record := func(t *rapid.T, like *Record) (r Record) {
 		s.Resize(&r, rapid.Uint64Range(0, 15).Draw(t, "mask"))
 		for i, compiled := range s.Types {
@@ -106,8 +107,14 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 		next, class, seconds := record(t, &base), Class(rapid.IntRange(0, 3).Draw(t, "class")), rapid.Float64Range(0, 1).Draw(t, "seconds")
 		var w bitio.Writer
 		audience, differing := s.Changes(&base, &next, Every)
-		s.Write(&w, &base, &next, class, seconds, ^differing)
-		r, known, want := bitio.NewReader(w.AppendTo(nil)), concealed(base, class), concealed(next, class)
+		coder.Write(&w, &base, &next, class, seconds, ^differing)
+		first := w.Len()
+		coder.Write(&w, &base, &next, class, seconds, ^differing) // from what the coder has kept
+		var again bitio.Writer
+		if again.Copy(&w, w.Since(first)); w.Len() != 2*first {
+			t.Fatalf("%d bits, and %d the second time", first, again.Len())
+		}
+		r, known, want := bitio.NewReader(again.AppendTo(nil)), concealed(base, class), concealed(next, class)
 		var got Record
 		if s.Read(&r, &known, &got, class, seconds); r.Err() != nil || !got.Equal(&want) {
 			t.Fatalf("got %v (%v), want %v", got, r.Err(), want)

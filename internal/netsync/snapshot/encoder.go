@@ -11,6 +11,7 @@ import (
 // they only read the store: what they would change in it waits here for Finish.
 type Encoder struct {
 	store *Store
+	coder schema.Coder
 	// Each entity's change is coded once for each baseline, and shared by the senders that need it.
 	deltas bitio.Writer
 	newest []int32 // by slot: one more than an index into coded
@@ -36,7 +37,9 @@ type codedDelta struct {
 }
 
 // NewEncoder returns an encoder for the senders of a store.
-func NewEncoder(store *Store) *Encoder { return &Encoder{store: store} }
+func NewEncoder(store *Store) *Encoder {
+	return &Encoder{store: store, coder: schema.Coder{Schema: store.Schema}}
+}
 
 // Finish must follow the sends of a tick, once no sender is running and before the store changes.
 func (c *Encoder) Finish() {
@@ -87,7 +90,7 @@ func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span,
 		base = &pinned.Record
 	}
 	start := c.deltas.Len()
-	c.store.Schema.Write(&c.deltas, base, &e.past[len(e.past)-1].version.Record, v.class, c.store.elapsedSeconds(ticks), same&base.Mask)
+	c.coder.Write(&c.deltas, base, &e.past[len(e.past)-1].version.Record, v.class, c.store.elapsedSeconds(ticks), same)
 	c.coded = append(c.coded, codedDelta{baseTick, c.deltas.Since(start), int32(ticks), c.newest[slot], uint16(slot), v.class})
 	c.newest[slot] = int32(len(c.coded))
 	return c.deltas.Since(start), true
