@@ -37,7 +37,8 @@ func under(path string, folders ...string) bool {
 var layers = []struct{ folders, mayImport []string }{
 	{folders: []string{"physics"}},
 	{folders: []string{"ecs"}},
-	{folders: []string{"netsync", "internal/netsync"}},
+	{[]string{"netsync", "internal/netsync"}, []string{"internal/alarm"}},
+	{folders: []string{"internal/alarm"}},
 	{folders: []string{"internal/version"}},
 	{[]string{"components", "internal/spatial"}, []string{"physics"}},
 	{[]string{"render"}, []string{"components", "physics"}},
