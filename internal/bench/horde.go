@@ -118,17 +118,16 @@ func (b *bench) watchHorde(seed uint64) (bands [2]sightings, err error) {
 	if err != nil {
 		return bands, err
 	}
-	stop := atSixtyHertz(func(now time.Duration) {
-		if frame(now); now < warmUp {
+	stop := atSixtyHertz(len(clients), func(i int, now time.Duration) {
+		if frame(i, now); now < warmUp {
 			return
 		}
-		for _, c := range clients {
-			for e := range game.Each[components.Shiftable](c) {
-				if drawn := game.Get[components.Drawn](c, e); drawn.Visible && drawn.Origin.Dist(c.Eye(c.Self())) < nearUnits {
-					bands[0].add(c, e, drawn)
-				} else if drawn.Visible {
-					bands[1].add(c, e, drawn)
-				}
+		c := clients[i]
+		for e := range game.Each[components.Shiftable](c) {
+			if drawn := game.Get[components.Drawn](c, e); drawn.Visible && drawn.Origin.Dist(c.Eye(c.Self())) < nearUnits {
+				bands[0].add(c, e, drawn)
+			} else if drawn.Visible {
+				bands[1].add(c, e, drawn)
 			}
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	quicgo "github.com/quic-go/quic-go"
@@ -57,27 +58,24 @@ func (b *bench) bots() error {
 	return nil
 }
 
-// atSixtyHertz calls a function for each frame until the returned one is called.
-func atSixtyHertz(frame func(now time.Duration)) (stop func()) {
+// atSixtyHertz runs the frames of some clients until the returned function is called. They are spread over the tick,
+// as those of clients on machines of their own are.
+func atSixtyHertz(clients int, frame func(client int, now time.Duration)) (stop func()) {
 	var running sync.WaitGroup
-	done := make(chan struct{})
+	var stopped atomic.Bool
 	running.Go(func() {
-		ticker, start := time.NewTicker(time.Second/60), time.Now()
-		defer ticker.Stop()
-		for {
-			select {
-			case <-done:
-				return
-			case <-ticker.C:
-				frame(time.Since(start))
-			}
+		const period = time.Second / 60
+		for n, start, due := 0, time.Now(), time.Duration(0); !stopped.Load(); n++ {
+			due = max(due+period/time.Duration(clients), time.Since(start)-period) // frames lost to a stall stay lost
+			time.Sleep(due - time.Since(start))
+			frame(n%clients, time.Since(start))
 		}
 	})
-	return func() { close(done); running.Wait() }
+	return func() { stopped.Store(true); running.Wait() }
 }
 
-// autoplay joins clients over QUIC, and returns the function that runs one frame of them all.
-func autoplay[I any](g *game.Game[I], address string, config quic.DialConfig, count int) (clients []*game.Client[I], frame func(time.Duration), err error) {
+// autoplay joins clients over QUIC, and returns the function that runs a frame of one.
+func autoplay[I any](g *game.Game[I], address string, config quic.DialConfig, count int) (clients []*game.Client[I], frame func(int, time.Duration), err error) {
 	inputs, minds := make([]I, count), make([]func(*game.Senses) I, count)
 	for i := range count {
 		config.Link.Seed++
@@ -91,13 +89,11 @@ func autoplay[I any](g *game.Game[I], address string, config quic.DialConfig, co
 		}
 		clients, minds[i] = append(clients, client), g.NewBot()
 	}
-	return clients, func(now time.Duration) {
-		for i, client := range clients {
-			if client.Advance(now, inputs[i]); client.Phase() == game.Playing {
-				inputs[i] = minds[i](client.Senses())
-			}
-			client.Present(inputs[i])
+	return clients, func(i int, now time.Duration) {
+		if clients[i].Advance(now, inputs[i]); clients[i].Phase() == game.Playing {
+			inputs[i] = minds[i](clients[i].Senses())
 		}
+		clients[i].Present(inputs[i])
 	}, nil
 }
 
@@ -111,7 +107,7 @@ func leave[I any](clients []*game.Client[I]) (err error) {
 
 const quicClients = 64
 
-type quicCost struct{ cores, bareCores, gameBytes, wireBytes, upBytes, peakMiB, commands float64 }
+type quicCost struct{ cores, bareCores, gameBytes, wireBytes, packets, upBytes, peakMiB, commands float64 }
 
 func (b *bench) overQUIC() error {
 	fmt.Fprintln(b.out, "64 clients over QUIC on loopback at 60 Hz, under the bandwidth part's load; then a bare quic-go server that")
@@ -137,9 +133,10 @@ func (b *bench) overQUIC() error {
 			100*median(results, func(c quicCost) float64 { return c.cores }), 100*median(results, func(c quicCost) float64 { return c.bareCores }),
 			median(results, func(c quicCost) float64 { return c.cores / c.bareCores }), median(results, func(c quicCost) float64 { return c.peakMiB }),
 			median(results, func(c quicCost) float64 { return c.commands }))
-		fmt.Fprintf(b.out, "  game bytes %.0f down and %.0f up; QUIC adds %.0f down, for %.0f of UDP payload (the peer's: %.0f)\n",
+		fmt.Fprintf(b.out, "  game bytes %.0f down and %.0f up; QUIC adds %.0f down, for %.0f of UDP payload (the peer's: %.0f) in %.0f packets\n",
 			median(results, func(c quicCost) float64 { return c.gameBytes }), median(results, func(c quicCost) float64 { return c.upBytes }),
-			median(results, func(c quicCost) float64 { return c.wireBytes - c.gameBytes }), median(results, func(c quicCost) float64 { return c.wireBytes }), row.peer)
+			median(results, func(c quicCost) float64 { return c.wireBytes - c.gameBytes }), median(results, func(c quicCost) float64 { return c.wireBytes }), row.peer,
+			median(results, func(c quicCost) float64 { return c.packets }))
 	}
 	return nil
 }
@@ -158,14 +155,14 @@ func (b *bench) oursOverQUIC(mapName string, seed uint64) (quicCost, error) {
 	if err != nil {
 		return quicCost{}, err
 	}
-	stop := atSixtyHertz(frame)
+	stop := atSixtyHertz(quicClients, frame)
 	r, err := server.measure(warmUp, b.span)
 	stop()
 	each := func(count int64) float64 { return float64(count) / quicClients / r[1].At.Sub(r[0].At).Seconds() }
 	return quicCost{
 		cores: r[1].coresSince(r[0]), peakMiB: r[1].PeakMiB, wireBytes: each(int64(r[1].Wire.BytesSent - r[0].Wire.BytesSent)),
 		gameBytes: each(r[1].Counts.BytesDown - r[0].Counts.BytesDown), upBytes: each(r[1].Counts.BytesUp - r[0].Counts.BytesUp),
-		commands: each(r[1].Counts.Commands - r[0].Counts.Commands),
+		packets: each(int64(r[1].Wire.PacketsSent - r[0].Wire.PacketsSent)), commands: each(r[1].Counts.Commands - r[0].Counts.Commands),
 	}, errors.Join(err, leave(clients))
 }
 
@@ -193,11 +190,7 @@ func (b *bench) bareOverQUIC(downBytes, upBytes int) (cores float64, err error) 
 	}
 	payload := make([]byte, upBytes)
 	var sendErr error
-	stop := atSixtyHertz(func(time.Duration) {
-		for _, conn := range conns {
-			sendErr = cmp.Or(sendErr, conn.SendDatagram(payload))
-		}
-	})
+	stop := atSixtyHertz(quicClients, func(i int, _ time.Duration) { sendErr = cmp.Or(sendErr, conns[i].SendDatagram(payload)) })
 	r, err := server.measure(time.Second, b.span)
 	stop()
 	return r[1].coresSince(r[0]), errors.Join(err, sendErr)

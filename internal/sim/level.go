@@ -21,11 +21,14 @@ import (
 
 // Level is the part of the world that never changes.
 type Level struct {
-	maps.Source
+	Name   string
+	Assets fs.FS
+	// Bytes and SHA256 are those of the map's file.
+	Bytes     int
 	SHA256    string
 	Map       *maps.Map // nil in a game without maps
 	Collision physics.Tracer
-	// Packed returns Data deflated, as downloads and demos carry it.
+	// Packed returns the file deflated, as downloads and demos carry it. From then on only that is kept.
 	Packed func() []byte
 }
 
@@ -34,7 +37,7 @@ func pack(data []byte) []byte {
 	packer, _ := flate.NewWriter(&packed, flate.BestSpeed) // fails only for a bad level of compression
 	_, _ = packer.Write(data)                              // nor can a buffer fail
 	_ = packer.Close()
-	return packed.Bytes()
+	return bytes.Clone(packed.Bytes())
 }
 
 // Unpack undoes Level.Packed, for a map of at most limitBytes.
@@ -121,7 +124,7 @@ func (d *Definition) LoadLevel(source maps.Source) (*Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.lastLevel = &Level{Source: source, SHA256: digest, Map: read, Collision: read.Collision}
+	d.lastLevel = &Level{Name: source.Name, Assets: source.Assets, Bytes: len(source.Data), SHA256: digest, Map: read, Collision: read.Collision}
 	d.lastLevel.Packed = sync.OnceValue(func() []byte { return pack(source.Data) })
 	return d.lastLevel, nil
 }

@@ -259,7 +259,7 @@ func (p *Player) Flush() {
 func (s *Server) OfferLevel(p *Player) {
 	p.Ready, p.MapOffset, p.HeardTick = false, -1, s.tick
 	p.SendMessage(control.Encode(control.KindLevel, control.Level{
-		Epoch: s.Epoch, Tick: s.tick, Name: s.Level.Name, SHA256: s.Level.SHA256, Bytes: len(s.Level.Data), PackedBytes: len(s.Level.Packed()),
+		Epoch: s.Epoch, Tick: s.tick, Name: s.Level.Name, SHA256: s.Level.SHA256, Bytes: s.Level.Bytes, PackedBytes: len(s.Level.Packed()),
 	}))
 }
 

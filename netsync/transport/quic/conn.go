@@ -23,9 +23,11 @@ const (
 	handshakeSilence   = 5 * time.Second
 	defaultIdleTimeout = 15 * time.Second
 	closeLinger        = 2 * time.Second
+	// Each end opens a stream for messages, and a server then opens its carrier.
+	clientStreams, serverStreams = 1, 2
 )
 
-func quicConfig(idleTimeout time.Duration) *quicgo.Config {
+func quicConfig(idleTimeout time.Duration, peerStreams int64) *quicgo.Config {
 	return &quicgo.Config{
 		EnableDatagrams:                true,
 		HandshakeIdleTimeout:           handshakeSilence,
@@ -34,7 +36,7 @@ func quicConfig(idleTimeout time.Duration) *quicgo.Config {
 		InitialPacketSize:              packetBytes,
 		DisablePathMTUDiscovery:        true,
 		MaxIncomingStreams:             -1,
-		MaxIncomingUniStreams:          1,
+		MaxIncomingUniStreams:          peerStreams,
 		RequireStreamCreditRelease:     true,
 		InitialStreamReceiveWindow:     receiveWindowBytes,
 		MaxStreamReceiveWindow:         receiveWindowBytes,
@@ -69,9 +71,21 @@ func newSession(conn *quicgo.Conn) *session {
 func (s *session) run() {
 	var workers sync.WaitGroup
 	workers.Go(s.readDatagrams)
-	workers.Go(s.writeDatagrams)
-	workers.Go(s.readMessages)
-	workers.Go(s.writeMessages)
+	workers.Go(func() {
+		if messages, err := s.quic.AcceptUniStream(s.quic.Context()); err == nil {
+			if s.listening == nil {
+				workers.Go(s.drainCarrier)
+			}
+			s.readMessages(messages)
+		}
+	})
+	var carrier *quicgo.SendStream
+	if messages, err := s.quic.OpenUniStream(); err != nil {
+		s.Close(transport.ReasonProtocol, "the peer allows no message stream")
+	} else if workers.Go(func() { s.writeMessages(messages) }); s.listening != nil {
+		carrier, _ = s.quic.OpenUniStream() // nil if the peer allows none
+	}
+	workers.Go(func() { s.writeDatagrams(carrier) })
 
 	gone := s.quic.Context()
 	select {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	quicgo "github.com/quic-go/quic-go"
+
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/internal/udp"
 )
@@ -57,8 +59,9 @@ func (s *session) arrival(bytes int) time.Duration {
 	return s.listening.Arrival(addrPort(s.quic.RemoteAddr()), bytes)
 }
 
-func (s *session) writeDatagrams() {
+func (s *session) writeDatagrams(carrier *quicgo.SendStream) {
 	for s.datagramsOut.wait(s.closing) {
+		carry(carrier)
 		for packet, ok := s.datagramsOut.take(); ok; packet, ok = s.datagramsOut.take() {
 			// An error is the end of the connection, which run reports, or a
 			// peer that takes no datagram of this size.

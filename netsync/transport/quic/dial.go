@@ -92,7 +92,7 @@ func dial(ctx context.Context, address string, config DialConfig) (*Conn, error)
 		// The standard check knows only authorities. VerifyConnection replaces it.
 		InsecureSkipVerify: true,
 		VerifyConnection:   trust.verify,
-	}, quicConfig(maxIdleTimeout)) // the shorter of the two ends' timeouts applies
+	}, quicConfig(maxIdleTimeout, serverStreams)) // the shorter of the two ends' timeouts applies
 	if err != nil {
 		release()
 		return nil, explainDial(err)

@@ -121,7 +121,7 @@ func Listen(address string, config ListenConfig) (*Listener, error) {
 		Certificates:           []tls.Certificate{config.Identity.certificate},
 		NextProtos:             []string{protocolName},
 		SessionTicketsDisabled: true,
-	}, quicConfig(config.IdleTimeout))
+	}, quicConfig(config.IdleTimeout, clientStreams))
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, errors.Join(err, l.release()))
 	}

@@ -38,11 +38,8 @@ func (s *session) ReceiveMessage() (p []byte, ok bool) {
 	return packet.Data, ok
 }
 
-func (s *session) readMessages() {
-	stream, err := s.quic.AcceptUniStream(s.quic.Context())
-	if err != nil {
-		return
-	}
+func (s *session) readMessages(stream *quicgo.ReceiveStream) {
+	var err error
 	var kind byte
 	var body []byte
 	for {
@@ -68,11 +65,7 @@ func brokeStream(err error) bool {
 	return reset || errors.Is(err, errBadFrame) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-func (s *session) writeMessages() {
-	stream, err := s.quic.OpenUniStreamSync(s.quic.Context())
-	if err != nil {
-		return
-	}
+func (s *session) writeMessages(stream *quicgo.SendStream) {
 	var frames []byte
 	for open := true; open; {
 		open = s.messagesOut.wait(s.closing)
