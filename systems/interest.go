@@ -15,8 +15,10 @@ const (
 	refreshPeriod = 100 * time.Millisecond
 	// Up to this many players, everyone is sent every player's entity. Beyond it, only those of the players in view.
 	rosterLimit = 64
-	// An entity this far away has half the priority of one at arm's length.
-	halfPriorityUnits = 400
+	// An entity this far away has half the priority of one at arm's length. The fall is steep, so that on a thin link
+	// what is near stays smooth, and it has a floor, so that what is far still moves.
+	halfPriorityUnits  = 600
+	leastPriorityShare = 1.0 / 128
 	// An entity that a player's command made goes in the same datagram as the player's own state for this long.
 	spawnUrgency = time.Second
 )
@@ -163,8 +165,10 @@ func show(s *sim.Server, p *sim.Player, id components.ID, depth int) {
 		interest.Priority = 1
 	}
 	if facts.Placed && !p.Roams {
-		far := float32(facts.Origin.Dist(p.Viewpoint) / halfPriorityUnits)
-		interest.Priority /= 1 + far*far
+		apart := facts.Origin.Sub(p.Viewpoint)
+		far := float32(apart.Dot(apart) / (halfPriorityUnits * halfPriorityUnits))
+		far *= far * far
+		interest.Priority *= max(1/(1+float32(far*far)), leastPriorityShare)
 	}
 	switch {
 	case audience.Controller == p.ID:

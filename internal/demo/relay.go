@@ -58,7 +58,7 @@ func migrations(stored, current []*schema.Type) []migration {
 
 func (r *relay) open(def *sim.Definition, rules control.Rules, stored *snapshot.Format) {
 	r.store = snapshot.NewStore(snapshot.Format{Schema: &def.Schema, Events: def.Events, TickRate: rules.TickRate, KeepTicks: 2 * int64(rules.TickRate)})
-	r.encoder, r.sender = snapshot.NewEncoder(r.store), snapshot.NewSender(r.store, 1)
+	r.encoder, r.sender = snapshot.NewEncoder(r.store), snapshot.NewSender(r.store, 1, 0)
 	r.components, r.events = migrations(stored.Schema.Types, def.Schema.Types), migrations(stored.Events, def.Events)
 	r.messages = append(r.messages, control.Encode(control.KindWelcome, control.Welcome{Info: control.Info{Rules: rules}, FirstSeq: 1}))
 }

@@ -150,7 +150,7 @@ func (s *Server) NewPlayer(name string, conn transport.Conn, e Entity) *Player {
 	p.ID, p.Entity, p.Seed = s.ID(e), e, s.playerSeed()
 	*s.Connection.Get(e) = components.Connection{Name: netsync.NewName(p.Name), Bot: conn == nil}
 	if conn != nil {
-		p.Sender, p.Recent, p.Rejoin = snapshot.NewSender(s.Store, s.tick), &Recent{}, rand.Text()
+		p.Sender, p.Recent, p.Rejoin = snapshot.NewSender(s.Store, s.tick, min(2*s.MaxPlayers+96, 512)), &Recent{}, rand.Text()
 		p.Sender.LagTicks, p.HeardTick = s.Ticks(LagAllowance), s.tick
 	}
 	facts := s.Facts(p.ID)

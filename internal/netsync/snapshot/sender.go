@@ -59,19 +59,14 @@ type SenderStats struct {
 	Datagrams, Bytes, Entries, Deferred, Oversized, EventsDropped int64
 }
 
-// Room from the start, so that play seldom allocates.
-const (
-	usualTracks = 384
-	usualEvents = 256
-)
-
-// NewSender returns a sender whose first datagram has the given positive number.
-func NewSender(store *Store, firstSeq int64) *Sender {
+// NewSender returns a sender whose first datagram has the given positive number. It starts with room for so many
+// entities, hidden ones included, so that play seldom allocates.
+func NewSender(store *Store, firstSeq int64, usualTracks int) *Sender {
 	return &Sender{
 		store: store, firstSeq: firstSeq, nextSeq: firstSeq, LagTicks: store.KeepTicks, Lagging: make([]uint32, 0, usualTracks/4),
 		view: make([]viewed, 0, usualTracks), tracks: make([]track, 0, usualTracks), spare: make([]uint16, 0, usualTracks),
 		shown:  make([]uint64, 0, 64),
-		events: eventQueue{items: make([]queuedEvent, 0, usualEvents)},
+		events: eventQueue{items: make([]queuedEvent, 0, usualTracks/2)},
 	}
 }
 

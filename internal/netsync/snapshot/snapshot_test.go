@@ -54,7 +54,7 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 		const first, last = 1<<16 - 100, 1<<16 + 300
 		interval := rapid.SampledFrom([]int64{1, 1, 3, 12}).Draw(t, "interval")
 		store := NewStore(format)
-		encoder, sender, receiver := NewEncoder(store), NewSender(store, first), NewReceiver(format, first)
+		encoder, sender, receiver := NewEncoder(store), NewSender(store, first, 0), NewReceiver(format, first)
 		down, up, events := map[int64]packets{}, map[int64][]picture{}, map[int32]bool{}
 		var ids [12]uint32
 		var states [12]schema.Record
@@ -158,7 +158,7 @@ func BenchmarkEncode(b *testing.B) {
 	var senders []*Sender
 	encoder := NewEncoder(store)
 	for range 64 {
-		senders = append(senders, NewSender(store, 1))
+		senders = append(senders, NewSender(store, 1, 64))
 	}
 	b.ReportAllocs()
 	for tick := int64(1000); b.Loop(); tick++ {

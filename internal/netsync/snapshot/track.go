@@ -20,11 +20,14 @@ type run struct {
 
 	count, seqStep, tickStep uint8
 	acked                    uint8 // one more than the index of the newest sample known to have arrived
+	rested                   uint8 // how many samples, from the first on, name the same tick of rest
 	class                    schema.Class
 }
 
 func (r *run) seqOf(index int) int64  { return r.seq - int64(int(r.count)-1-index)*int64(r.seqStep) }
 func (r *run) tickOf(index int) int64 { return r.tick - int64(int(r.count)-1-index)*int64(r.tickStep) }
+
+func (r *run) restTick() int64 { return r.tickOf(0) - int64(r.restAge) }
 
 // upTo returns how many samples are at or before a value, given the last one's and their step.
 func (r *run) upTo(value, last int64, step uint8) int {
@@ -40,7 +43,10 @@ func (r *run) upTo(value, last int64, step uint8) int {
 // extend adds a sample if that continues the run.
 func (r *run) extend(next *run) bool {
 	seqStep, tickStep := next.seq-r.seq, next.tick-r.tick
-	if r.count == 0 || r.count == maxRunSamples || r.pinned != nil || next.restAge != 0 || next.id != r.id || next.class != r.class {
+	if r.count == 0 || r.count == maxRunSamples || r.pinned != nil || next.id != r.id || next.class != r.class {
+		return false
+	}
+	if next.rested != 0 && (r.rested != r.count || next.restTick() != r.restTick()) {
 		return false
 	}
 	if r.count == 1 && seqStep <= maxRunStep && tickStep <= maxRunStep {
@@ -49,8 +55,7 @@ func (r *run) extend(next *run) bool {
 	if seqStep != int64(r.seqStep) || tickStep != int64(r.tickStep) {
 		return false
 	}
-	r.seq, r.tick = next.seq, next.tick
-	r.count++
+	r.seq, r.tick, r.count, r.rested = next.seq, next.tick, r.count+1, r.rested+next.rested
 	return true
 }
 
@@ -99,7 +104,7 @@ func (s *Sender) settle(t *track) {
 func (s *Sender) record(v *viewed, restAge int32) {
 	t, next := &s.tracks[v.track], run{seq: s.nextSeq, tick: s.store.tick, count: 1}
 	if v.shown {
-		next.id, next.class, next.restAge = v.id, v.class, restAge
+		next.id, next.class, next.restAge, next.rested = v.id, v.class, restAge, uint8(min(restAge, 1))
 	}
 	if t.waiting = 0; t.last.extend(&next) {
 		return
@@ -164,8 +169,8 @@ func (s *Sender) stateOf(r *run, tick int64) *Version {
 
 func (s *Sender) sampleOf(r *run, index int) Sample {
 	sample := Sample{Seq: r.seqOf(index), Tick: r.tickOf(index), Class: r.class}
-	if sample.Version = s.stateOf(r, sample.Tick); index == 0 {
-		sample.restAge = r.restAge
+	if sample.Version = s.stateOf(r, sample.Tick); index < int(r.rested) {
+		sample.restAge = int32(sample.Tick - r.restTick())
 	}
 	return sample
 }

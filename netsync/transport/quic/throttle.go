@@ -11,7 +11,9 @@ import (
 const (
 	// Sending this share of what the congestion window allows leaves room for
 	// the cut that follows a loss, and for messages.
-	windowShare           = 0.7
+	windowShare = 0.7
+	// quic-go widens the window only while at most three packets of it are unused.
+	maxUnusedBytes        = 5 * packetBytes / 2
 	datagramOverheadBytes = 40
 	// quic-go paces bursts of more than ten packets.
 	maxBudgetBytes = 8 * transport.MaxDatagramBytes
@@ -67,7 +69,8 @@ func (t *throttle) budget(now time.Duration, stats quicgo.ConnectionStats, sends
 		return transport.MinBudgetBytes
 	}
 	sendsPerRoundTrip := max(1, stats.SmoothedRTT.Seconds()*float64(sendsPerSecond))
-	bytes := int(windowShare * float64(stats.CongestionWindow) / sendsPerRoundTrip)
+	window := float64(stats.CongestionWindow)
+	bytes := int(max(windowShare*window, window-maxUnusedBytes) / sendsPerRoundTrip)
 	bytes -= datagramOverheadBytes * (1 + bytes/(transport.MaxDatagramBytes+datagramOverheadBytes))
 	return min(max(bytes, transport.MinBudgetBytes), maxBudgetBytes)
 }

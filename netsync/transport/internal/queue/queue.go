@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// A queue's buffers are all small until a packet needs more, and come a ring's worth at a time, so that it stops
+// A queue's buffers are all small until a packet needs more, and come many at a time, so that it stops
 // allocating early. Packets above the large size are rare, and their buffers are not kept.
 const (
 	smallBytes = 128
@@ -90,7 +90,7 @@ func (q *Queue) buffer(bytes int) []byte {
 		}
 	}
 	if len(q.free) == 0 {
-		block := make([]byte, len(q.ring)*q.bufferBytes)
+		block := make([]byte, len(q.ring)/2*q.bufferBytes)
 		q.free = slices.Grow(q.free, 2*len(q.ring))
 		for buffer := range slices.Chunk(block, q.bufferBytes) {
 			q.free = append(q.free, buffer)
