@@ -39,7 +39,10 @@ func Admit(check func(game.Applicant) *transport.Closed) Option {
 
 // Main runs a game's server as the process's arguments say, and exits: with 0 when done, 1 on a failure and 2 on
 // bad usage.
-func Main[I any](g *game.Game[I], options ...Option) { cli.Main(newCommand(g, options...)) }
+func Main[I any](g *game.Game[I], options ...Option) {
+	cli.CollectSooner()
+	cli.Main(newCommand(g, options...))
+}
 
 func rulesOf[I any](g *game.Game[I], options []Option) rules {
 	r := rules{betweenMatches: g.BetweenMatches, maps: g.MapNames()}

@@ -23,6 +23,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 )
 
@@ -87,6 +88,7 @@ func serveAsChild(text string) {
 		serveBare(ctx, r.BareSendBytes, asked)
 		return
 	}
+	cli.CollectSooner() // as serve.Main does
 	g := arena.New()
 	if r.Runners {
 		g = runnersArena(false)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -41,6 +42,14 @@ func Main(root *cobra.Command) {
 	status := Execute(ctx, root, os.Args[1:])
 	stop()
 	os.Exit(status)
+}
+
+// CollectSooner halves the garbage that a server's heap may hold, unless GOGC is set. A tick makes none and quic-go
+// little, so the extra collections cost next to nothing.
+func CollectSooner() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 }
 
 // Execute runs a command and returns its exit status. A failure is one line on the command's standard error.

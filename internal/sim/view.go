@@ -24,6 +24,13 @@ type View struct {
 	// A stamp that claims to have lost a change older than OldestTick is not believed.
 	OldestTick int64
 	Clamped    bool
+
+	// A shot asks about its target several times in a row.
+	last struct {
+		id   components.ID
+		tick int64
+		snapshot.Bracket
+	}
 }
 
 // blend is an entity's two samples around a time, and how to mix them.
@@ -40,9 +47,11 @@ func (v *View) bracket(id components.ID, tick int64) snapshot.Bracket {
 		return w.Client.Receiver.Around(uint32(id), tick, v.Held)
 	}
 	if v.Sender != nil {
-		b := v.Sender.Around(uint32(id), tick, v.Held)
-		if b.SkippedTick == 0 || b.SkippedTick >= v.OldestTick {
-			return b
+		if v.last.id != id || v.last.tick != tick {
+			v.last.id, v.last.tick, v.last.Bracket = id, tick, v.Sender.Around(uint32(id), tick, v.Held)
+		}
+		if v.last.SkippedTick == 0 || v.last.SkippedTick >= v.OldestTick {
+			return v.last.Bracket
 		}
 		v.Clamped = true
 	} else if v.Sent != nil && !v.Sent.Shows(uint32(id)) {
@@ -244,11 +253,25 @@ func (v *View) Component(id components.ID, component int, p unsafe.Pointer) bool
 		return false
 	}
 	if newer == nil || b.Older.Version == b.Newer.Version || schema.Equal(older, newer) || v.broken(&b) {
-		s.Types[component].Apply(p, older)
+		v.World.applyKnown(component, p, older)
 	} else {
 		s.Types[component].Blend(p, older, newer, b.fraction)
 	}
 	return true
+}
+
+// applyKnown is Type.Apply. Most entities have the same zones, so the last are kept decoded.
+func (w *World) applyKnown(component int, p unsafe.Pointer, words []int32) {
+	t := w.Def.Schema.Types[component]
+	if component != ZonesIndex {
+		t.Apply(p, words)
+		return
+	}
+	if !schema.Equal(words, w.zoneWords) {
+		w.zoneWords = append(w.zoneWords[:0], words...)
+		t.Apply(unsafe.Pointer(&w.zones), words)
+	}
+	*(*components.Zones)(p) = w.zones
 }
 
 // broken reports whether two samples must not be mixed: a new life, or one in which the viewer saw other fields.

@@ -65,6 +65,8 @@ type World struct {
 	solids     solids
 	movement   physics.MoveConfig
 	bodyIDs    []uint32
+	zones      components.Zones // decoded from zoneWords
+	zoneWords  []int32
 	found      [][]uint32 // scratch lists, one for each query in progress
 }
 

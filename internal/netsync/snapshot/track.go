@@ -167,12 +167,11 @@ func (s *Sender) stateOf(r *run, tick int64) *Version {
 	return s.store.at(Slot(r.id), tick)
 }
 
-func (s *Sender) sampleOf(r *run, index int) Sample {
-	sample := Sample{Seq: r.seqOf(index), Tick: r.tickOf(index), Class: r.class}
+func (s *Sender) fill(sample *Sample, r *run, index int) {
+	sample.Seq, sample.Tick, sample.Class, sample.restAge = r.seqOf(index), r.tickOf(index), r.class, 0
 	if sample.Version = s.stateOf(r, sample.Tick); index < int(r.rested) {
 		sample.restAge = int32(sample.Tick - r.restTick())
 	}
-	return sample
 }
 
 func (s *Sender) holds(held Held, r *run, index int) bool {
@@ -194,7 +193,7 @@ func (s *Sender) Around(id uint32, tick int64, held Held) (b Bracket) {
 		before := r.upTo(tick, r.tick, r.tickStep)
 		for i := before; i < int(r.count) && r.seqOf(i) <= held.Newest; i++ {
 			if s.holds(held, r, i) {
-				b.Newer = s.sampleOf(r, i)
+				s.fill(&b.Newer, r, i)
 				break
 			}
 		}
@@ -203,7 +202,7 @@ func (s *Sender) Around(id uint32, tick int64, held Held) (b Bracket) {
 				missed = true
 				continue
 			}
-			if b.Older = s.sampleOf(r, i); b.Older.Version == nil && r.id != 0 {
+			if s.fill(&b.Older, r, i); b.Older.Version == nil && r.id != 0 {
 				b.SkippedTick = b.Older.Tick // the store has dropped it, so a later one was missed long ago
 			} else if missed {
 				b.SkippedTick = s.firstChange(last, &b.Older, tick)
