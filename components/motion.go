@@ -5,7 +5,7 @@ import "github.com/hindsight/hindsight/physics"
 // Trajectory moves an entity along a path that each side evaluates, so it is sent only when it changes. The
 // fields are those of a physics.Path, with a start.
 type Trajectory struct {
-	Type      physics.PathType `net:"range=0:5"`
+	Kind      physics.PathKind `net:"range=0:5"`
 	Base      physics.Vec3     `net:"step=0.015625"`
 	Rate      physics.Vec3     `net:"step=0.125"`
 	Seconds   float64
@@ -17,7 +17,7 @@ type Trajectory struct {
 
 // Path returns the motion.
 func (t *Trajectory) Path() physics.Path {
-	return physics.Path{Type: t.Type, Base: t.Base, Rate: t.Rate, Seconds: t.Seconds, Gravity: t.Gravity}
+	return physics.Path{Kind: t.Kind, Base: t.Base, Rate: t.Rate, Seconds: t.Seconds, Gravity: t.Gravity}
 }
 
 // Compensation is how a missile makes up for its shooter's latency.

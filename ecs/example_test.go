@@ -2,59 +2,44 @@ package ecs_test
 
 import (
 	"fmt"
-	"strings"
+	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/game"
 )
 
+type Input struct{}
+
 func ExampleSchedule() {
-	say := func(word string) func(*[]string) {
-		return func(said *[]string) { *said = append(*said, word) }
-	}
-	frame := ecs.NewSchedule[*[]string]("frame")
-	frame.Add("Draw", say("draw"))
-	frame.Add("Move", say("move"), ecs.Before("Draw").Because("it draws what has moved"))
-
-	runner, err := frame.Build(nil)
-	if err != nil {
-		panic(err)
-	}
-	var said []string
-	runner.Run(&said)
-	fmt.Println(said)
-
-	order, _ := frame.Order()
-	fmt.Println(order[0].Name, "runs", order[0].Why)
-	// Output:
-	// [move draw]
-	// Move runs before Draw (it draws what has moved)
+	g := game.New[Input]("example")
+	g.Command.Add("Shoot", func(*game.Command[Input]) {})
+	g.Command.Add("Move", func(*game.Command[Input]) {}, ecs.Before("Shoot").Because("a shot leaves from where the move ends"))
+	fmt.Println(g.Command.Order())
+	// Output: [Move Shoot] <nil>
 }
 
 func ExampleProfiler() {
-	profiler := ecs.NewProfiler(ecs.ProfilerConfig{})
-	tick := ecs.NewSchedule[int]("tick")
-	tick.Add("Think", func(int) {
+	profiler, g := ecs.NewProfiler(ecs.ProfilerConfig{}), game.New[Input]("example")
+	g.Server.Add("Think", func(*game.Server) {
 		profiler.Begin("search")
 		defer profiler.End()
 	})
-	tick.Add("Send", func(int) {})
-	runner, err := tick.Build(nil)
+	server, err := game.NewServer(g, nil, game.ServerConfig{})
 	if err != nil {
 		panic(err)
 	}
-	runner.SetProfiler(profiler)
-	for i := range 60 {
-		runner.Run(i)
+	server.SetProfiler(profiler)
+	for now := time.Duration(0); now < time.Second; {
+		now = server.Advance(now)
 	}
 	for _, system := range profiler.Profile().Systems {
-		fmt.Println(strings.Repeat("-", system.Depth), system.Name, system.Calls)
+		if system.Parent == "Think" {
+			fmt.Println(system.Name, system.Calls)
+		}
 	}
-	// Output:
-	// - Think 60
-	// -- search 60
-	// - Send 60
+	// Output: search 60
 }
 
 func ExampleQuery() {

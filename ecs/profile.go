@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 )
 
 // Profile is what a [Profiler] has measured. It marshals to JSON and back.
@@ -47,65 +46,6 @@ type Span struct {
 	Depth       int     `json:"depth"`
 	StartMicros float64 `json:"start_us"`
 	Micros      float64 `json:"us"`
-}
-
-func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
-
-// Profile returns the figures of the frames that have ended since the last [Profiler.Reset].
-func (p *Profiler) Profile() Profile {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	profile := Profile{Frames: []Timing{}, Systems: []Timing{}}
-	p.top.visit(func(s *site) {
-		if s.calls > 0 && s.depth == 0 {
-			profile.Frames = append(profile.Frames, s.timing(p.allocations))
-		} else if s.calls > 0 {
-			profile.Systems = append(profile.Systems, s.timing(p.allocations))
-		}
-	})
-	for i := max(p.recorded-len(p.timeline), 0); i < p.recorded; i++ {
-		if c := p.timeline[i%len(p.timeline)]; c.site.depth == 0 || profile.Timeline != nil {
-			profile.Timeline = append(profile.Timeline, Span{c.site.name, c.site.frame().name, c.site.depth, micros(c.start), micros(c.end - c.start)})
-		}
-	}
-	return profile
-}
-
-// Reset forgets all that has been measured.
-func (p *Profiler) Reset() {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.top.visit(func(s *site) { s.figures = figures{} })
-	p.recorded = 0
-}
-
-func (s *site) visit(visit func(*site)) {
-	for _, child := range s.children {
-		visit(child)
-		child.visit(visit)
-	}
-}
-
-func (s *site) frame() *site {
-	for s.depth > 0 {
-		s = s.parent
-	}
-	return s
-}
-
-func (s *site) timing(allocations bool) Timing {
-	t := Timing{
-		Schedule: s.schedule, Name: s.name, Frame: s.frame().name, Depth: s.depth, Calls: s.calls,
-		P50Micros: micros(s.quantile(0.5)), P99Micros: micros(s.quantile(0.99)), MaxMicros: micros(s.max), TotalMicros: micros(s.total),
-		Share: float64(s.total) / float64(max(s.frame().total, 1)),
-	}
-	if s.depth > 1 {
-		t.Parent = s.parent.name
-	}
-	if allocations {
-		t.AllocsPerCall = new(float64(s.allocs) / float64(s.calls))
-	}
-	return t
 }
 
 // WriteTable writes each frame and its systems as aligned text.

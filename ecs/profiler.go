@@ -2,12 +2,8 @@ package ecs
 
 import (
 	"cmp"
-	"context"
-	"runtime"
-	"runtime/pprof"
-	"runtime/trace"
-	"sync"
-	"time"
+
+	"github.com/hindsight/hindsight/internal/schedule"
 )
 
 // ProfilerConfig sets up a [Profiler]. Its zero value is ready to use.
@@ -19,176 +15,37 @@ type ProfilerConfig struct {
 	TimelineSpans int
 }
 
-// Profiler times the systems of the runners that it is given to. One goroutine must run them all; any may call
-// [Profiler.Profile] and [Profiler.Reset]. A schedule that runs inside a system is listed under that system.
+// Profiler times the systems of the worlds that it is given to, with game.World.SetProfiler. One goroutine must run
+// them all; any may call [Profiler.Profile] and [Profiler.Reset]. A command's systems are listed under the system
+// that runs the command.
 //
 // Each system runs with the pprof labels "schedule" and "system", which replace the goroutine's own, and in a
 // runtime/trace region.
-type Profiler struct {
-	allocations bool
-	epoch       time.Time
-	// paused is the time spent counting allocations, which the clock leaves out.
-	paused time.Duration
-	memory runtime.MemStats
-	// frame holds the calls of the outermost run in order of their start, and open those that have not ended.
-	frame   []call
-	open    []openCall
-	tracing bool
-
-	mutex    sync.Mutex // guards the sites' children and figures, and the timeline
-	top      site
-	timeline []call // a ring
-	recorded int
-}
-
-// site is a system, in the place from which it is called.
-type site struct {
-	schedule, name string
-	parent         *site
-	children       []*site
-	depth          int
-	labels         context.Context
-	figures
-}
-
-type call struct {
-	site       *site
-	start, end time.Duration
-	allocs     uint64
-}
-
-type openCall struct {
-	index  int
-	region *trace.Region
-}
+type Profiler schedule.Profiler
 
 // NewProfiler returns a profiler that has timed nothing yet.
 func NewProfiler(config ProfilerConfig) *Profiler {
-	return &Profiler{
-		allocations: config.Allocations, epoch: time.Now(), top: site{depth: -1, labels: context.Background()},
-		timeline: make([]call, cmp.Or(max(config.TimelineSpans, 0), 4096)),
-	}
+	return (*Profiler)(schedule.NewProfiler(config.Allocations, cmp.Or(max(config.TimelineSpans, 0), 4096)))
 }
-
-// SetProfiler starts timing the runner's systems, or stops if p is nil.
-func (r *Runner[C]) SetProfiler(p *Profiler) { r.profiler = p }
-
-// spanSchedule is the [Timing.Schedule] of what [Profiler.Begin] starts.
-const spanSchedule = "span"
 
 // Begin starts timing a part of the running system, until [Profiler.End]. Outside a system both do nothing.
-func (p *Profiler) Begin(name string) {
-	if len(p.open) > 0 {
-		p.begin(spanSchedule, name, p.read())
-	}
-}
+func (p *Profiler) Begin(name string) { (*schedule.Profiler)(p).Begin(name) }
 
 // End ends what the last [Profiler.Begin] started.
-func (p *Profiler) End() {
-	if len(p.open) > 0 && p.current().schedule == spanSchedule {
-		p.endTo(len(p.open)-1, p.read())
-		pprof.SetGoroutineLabels(p.current().labels)
-	}
-}
+func (p *Profiler) End() { (*schedule.Profiler)(p).End() }
 
-// reading is the clock and the count of allocations. One ends a call and starts the next, which halves the cost.
-type reading struct {
-	at     time.Duration
-	allocs uint64
-}
+// Reset forgets all that has been measured.
+func (p *Profiler) Reset() { (*schedule.Profiler)(p).Reset() }
 
-func (p *Profiler) read() reading {
-	now := reading{at: time.Since(p.epoch) - p.paused}
-	if p.allocations {
-		runtime.ReadMemStats(&p.memory)
-		now.allocs, p.paused = p.memory.Mallocs, time.Since(p.epoch)-now.at
-	}
-	return now
-}
-
-func (p *Profiler) current() *site {
-	if len(p.open) == 0 {
-		return &p.top
-	}
-	return p.frame[p.open[len(p.open)-1].index].site
-}
-
-func (p *Profiler) begin(schedule, name string, now reading) {
-	at, open := p.child(p.current(), schedule, name), openCall{index: len(p.frame)}
-	pprof.SetGoroutineLabels(at.labels)
-	if p.tracing {
-		open.region = trace.StartRegion(at.labels, name)
-	}
-	p.open, p.frame = append(p.open, open), append(p.frame, call{site: at, start: now.at, allocs: now.allocs})
-}
-
-// endTo ends calls until depth of them are open.
-func (p *Profiler) endTo(depth int, now reading) {
-	for len(p.open) > depth {
-		open := p.open[len(p.open)-1]
-		ended := &p.frame[open.index]
-		ended.end, ended.allocs = now.at, now.allocs-ended.allocs
-		if open.region != nil {
-			open.region.End()
+// Profile returns the figures of the frames that have ended since the last [Profiler.Reset].
+func (p *Profiler) Profile() Profile {
+	profile := Profile{Frames: []Timing{}, Systems: []Timing{}}
+	(*schedule.Profiler)(p).Read(func(t schedule.Timing) {
+		if t.Depth == 0 {
+			profile.Frames = append(profile.Frames, Timing(t))
+		} else {
+			profile.Systems = append(profile.Systems, Timing(t))
 		}
-		p.open = p.open[:len(p.open)-1]
-	}
-}
-
-func (p *Profiler) child(parent *site, schedule, name string) *site {
-	for _, known := range parent.children {
-		if known.name == name && known.schedule == schedule {
-			return known
-		}
-	}
-	added := &site{schedule: schedule, name: name, parent: parent, depth: parent.depth + 1}
-	if added.labels = pprof.WithLabels(parent.labels, pprof.Labels("schedule", schedule, "system", name)); schedule == spanSchedule {
-		added.labels = pprof.WithLabels(parent.labels, pprof.Labels(spanSchedule, name))
-	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	parent.children = append(parent.children, added)
-	return added
-}
-
-func (r *Runner[C]) runProfiled(p *Profiler, context C) {
-	outer, now := len(p.open), p.read()
-	if outer == 0 {
-		p.tracing = trace.IsEnabled()
-		p.begin(r.name, r.name, now)
-	}
-	inner := len(p.open)
-	defer func() {
-		if len(p.open) > inner { // a system has panicked
-			now = p.read()
-		}
-		p.endTo(outer, now)
-		pprof.SetGoroutineLabels(p.current().labels)
-		if outer == 0 {
-			p.record()
-		}
-	}()
-	for i := range r.systems {
-		if system := &r.systems[i]; system.enabled(context) {
-			p.begin(r.name, system.name, now)
-			r.runSystem(system, context)
-			now = p.read()
-			p.endTo(inner, now)
-		}
-	}
-}
-
-// record publishes a whole frame under one lock, so that a reader never sees a part of one.
-func (p *Profiler) record() {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	for i := range p.frame {
-		c := &p.frame[i]
-		c.site.add(c.end-c.start, c.allocs)
-	}
-	for rest := p.frame; len(rest) > 0; {
-		copied := copy(p.timeline[p.recorded%len(p.timeline):], rest)
-		rest, p.recorded = rest[copied:], p.recorded+copied
-	}
-	p.frame = p.frame[:0]
+	}, func(s schedule.Span) { profile.Timeline = append(profile.Timeline, Span(s)) })
+	return profile
 }

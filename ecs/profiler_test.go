@@ -16,19 +16,20 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/internal/schedule"
 )
 
 // nested is a tick of First, Commands and Last, where Commands runs Move twice. body runs in every system.
-func nested(t testing.TB, p *ecs.Profiler, body func(system string, tick int)) *ecs.Runner[int] {
-	build := func(s *ecs.Schedule[int]) *ecs.Runner[int] {
+func nested(t testing.TB, p *ecs.Profiler, body func(system string, tick int)) *schedule.Runner[int] {
+	build := func(s *schedule.Schedule[int]) *schedule.Runner[int] {
 		runner, err := s.Build(nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		runner.SetProfiler(p)
+		runner.SetProfiler((*schedule.Profiler)(p))
 		return runner
 	}
-	command, server := ecs.NewSchedule[int]("command"), ecs.NewSchedule[int]("server")
+	command, server := schedule.New[int]("command"), schedule.New[int]("server")
 	command.Add("Move", func(tick int) { body("Move", tick) })
 	commands := build(command)
 	server.Add("First", func(tick int) { body("First", tick) })

@@ -7,7 +7,7 @@ import (
 )
 
 // Query iterates over the entities that match a filter. However the loop ends, by break, return or panic, the
-// query is closed and the world unlocked.
+// query is closed and the world unlocked, so do not close it yourself.
 func Query(world *arche.World, filter arche.Filter) iter.Seq[*arche.Query] {
 	return func(yield func(*arche.Query) bool) {
 		query, open := world.Query(filter), true

@@ -25,7 +25,7 @@ type input struct {
 	Fire            netsync.Button
 }
 
-var far = gametest.Config{Link: transport.Symmetric(200*time.Millisecond, 10*time.Millisecond, 0.05, 1, 1)}
+var far = gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05}, 1)}
 
 // spawning returns a game in which everyone who joins controls a point.
 func spawning() *game.Game[input] {
@@ -101,11 +101,11 @@ func TestAVehicleChangesDriverWhileAPassengerShoots(t *testing.T) {
 		own, _ := client.Entity(m.Server.ID(vehicle))
 		lead := game.Get[components.Transform](client, own).Angles.Forward().Cross(game.Get[components.Transform](m.Server, vehicle).Angles.Forward()).Z
 		if client.Stats().Mispredictions != missed || lead*turn > -0.05 {
-			t.Errorf("driver %d does not predict the car: it leads the server by %v and missed %v", driver, lead, client.Stats().MissesByField)
+			t.Errorf("driver %d does not predict the car: it leads the server by %v and missed %v", driver, lead, client.Stats().MispredictionsByField)
 		}
 	}
 	if hits != 100 || passenger.Stats().Mispredictions != missedBefore {
-		t.Errorf("the passenger hit with %d of %d shots, and missed %v", hits, clicks, passenger.Stats().MissesByField)
+		t.Errorf("the passenger hit with %d of %d shots, and missed %v", hits, clicks, passenger.Stats().MispredictionsByField)
 	}
 }
 
@@ -141,14 +141,14 @@ func TestAPurchaseHappensOnceAndTheEnemyNeverSeesTheMoney(t *testing.T) {
 		return input{}
 	})
 	for item := range uint8(8) {
-		if err := game.Ask(buyer.Client, buy{item}); err != nil {
+		if err := game.Ask(buyer, buy{item}); err != nil {
 			t.Fatal(err)
 		}
 		if m.Run(30 * time.Millisecond); walletOn(buyer).Money != 950-100*int32(item) {
 			t.Errorf("purchase %d is not predicted: %+v", item, walletOn(buyer))
 		}
 		if item == 3 { // the commands that the next ones ride on are lost for good
-			buyer.SetLink(transport.Symmetric(200*time.Millisecond, 0, 1, 1, 1))
+			buyer.SetLink(transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond, Loss: 1}, 1))
 		}
 	}
 	m.Run(2 * time.Second)
@@ -179,7 +179,7 @@ func TestAChargedArrowIsPredictedAndMerges(t *testing.T) {
 		case held.Charge > 0:
 			power := held.Charge
 			held.Charge = 0
-			path := physics.Path{Type: physics.PathGravity, Base: c.Eye(), Rate: vec{X: 1000 * power, Z: 200}, Gravity: 400}
+			path := physics.Path{Kind: physics.PathGravity, Base: c.Eye(), Rate: vec{X: 1000 * power, Z: 200}, Gravity: 400}
 			game.Set(c, c.SpawnMissile(path, components.Missile{Shooter: c.ID(c.Self)}), arrow{power})
 		}
 	})
@@ -207,7 +207,7 @@ func TestAChargedArrowIsPredictedAndMerges(t *testing.T) {
 	})
 	m.Run(time.Second)
 	if real := game.Get[arrow](m.Server, archer.OnServer(predicted)); real == nil || real.Power < 0.45 || archer.Stats().Mispredictions != 0 {
-		t.Errorf("it merged with %v, after missing %v", real, archer.Stats().MissesByField)
+		t.Errorf("it merged with %v, after missing %v", real, archer.Stats().MispredictionsByField)
 	}
 }
 
@@ -234,7 +234,7 @@ func TestARoundResetsWithEveryoneConnected(t *testing.T) {
 	for _, c := range clients {
 		ids = append(ids, c.Player().ID)
 		c.Script(func() input {
-			for event := range game.Events[started](c.Client) {
+			for event := range game.Events[started](c) {
 				announced += int(event.Value.Number)
 			}
 			return input{Throttle: 1}
@@ -271,7 +271,7 @@ func TestComponentsComeAndGoAndAFilterHides(t *testing.T) {
 		}
 	})
 	m := gametest.New(t, g, game.ServerConfig{SnapshotRate: 20})
-	watcher, spy := m.Join(gametest.Config{}), m.Server.Spawn(vec{X: 50})
+	watcher, spy := m.Join(gametest.JoinConfig{}), m.Server.Spawn(vec{X: 50})
 	onClient := func() (game.Entity, bool) {
 		m.Run(time.Second)
 		return watcher.Entity(m.Server.ID(spy))
@@ -329,7 +329,7 @@ func TestEventsFireAtTheirTimeForTheirAudience(t *testing.T) {
 	game.Set(m.Server, second.OnServer(second.Player().Entity), components.Group{Number: 7})
 	for _, c := range []*gametest.Client[input]{first, second} {
 		c.Script(func() input {
-			for event := range game.Events[ping](c.Client) {
+			for event := range game.Events[ping](c) {
 				if heard[c] += int(event.Value.Number); c.ViewTime().Tick() < event.Tick {
 					t.Errorf("an event of tick %d fired at %d", event.Tick, c.ViewTime().Tick())
 				}

@@ -9,8 +9,8 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/internal/schedule"
 	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
@@ -23,9 +23,9 @@ type ClientConfig struct {
 	Name string
 	// Password and Token go to the server's Admit.
 	Password, Token string
-	// Rejoin is [Client.RejoinKey] from an earlier connection.
-	Rejoin string
-	Tuning Tuning
+	// RejoinKey is [Client.RejoinKey] from an earlier connection.
+	RejoinKey string
+	Tuning    Tuning
 	// FindMap, if set, looks for a map on this machine. One that is missing or differs is downloaded.
 	FindMap func(name string) (maps.Source, bool)
 	// Logger is silent if nil.
@@ -65,7 +65,7 @@ const (
 // and calls [Client.Present]. Neither blocks, but for reading a new map. One goroutine owns it.
 type Client[I any] struct {
 	*World
-	runner    *ecs.Runner[*Client[I]]
+	runner    *schedule.Runner[*Client[I]]
 	senses    Senses
 	presented []int32
 	frames    int64
@@ -82,12 +82,12 @@ func NewClient[I any](g *Game[I], conn transport.Conn, config ClientConfig) (*Cl
 	state.FindMap = config.FindMap
 	state.Hello = control.Hello{
 		Protocol: control.Protocol, Game: g.name, Types: definition.Hashes(),
-		Name: config.Name, Password: config.Password, Token: config.Token, Rejoin: config.Rejoin,
+		Name: config.Name, Password: config.Password, Token: config.Token, Rejoin: config.RejoinKey,
 	}
 	c := &Client[I]{World: &World{state: &state.World}, presented: make([]int32, len(state.Input))}
 	c.Tune(config.Tuning)
 	var err error
-	if c.runner, err = g.Client.Build(state.Settle); err != nil {
+	if c.runner, err = inner(g.Client).Build(state.Settle); err != nil {
 		return nil, err
 	}
 	c.runners = append(c.runners, c.runner)

@@ -21,7 +21,7 @@ type Command[I any] struct {
 
 // bindCommands lets a world's engine run the game's per-command systems and request handlers.
 func bindCommands[I any](g *Game[I], w *World, server *Server) error {
-	runner, err := g.Command.Build(w.state.Settle)
+	runner, err := inner(g.Command).Build(w.state.Settle)
 	if err != nil {
 		return err
 	}

@@ -74,12 +74,12 @@ func TestAPlayerRejoinsWithWhatWasKeptOnItsEntity(t *testing.T) {
 	m := gametest.New(t, g, game.ServerConfig{})
 	lost, witness := m.Join(far), m.Join(far)
 	game.Set(m.Server, lost.OnServer(lost.Player().Entity), tally{7})
-	lost.SetLink(transport.Symmetric(0, 0, 1, 1, 1))
+	lost.SetLink(transport.Symmetric(transport.Conditions{Loss: 1}, 1))
 	if m.Run(20 * time.Second); lost.Phase() != game.Ended || total[components.Connection](witness) != 1 || total[components.Controlled](m.Server) != 1 {
 		t.Fatalf("after the outage the client is in phase %v, and another sees %d players", lost.Phase(), total[components.Connection](witness))
 	}
-	back := m.Join(gametest.Config{ClientConfig: game.ClientConfig{Rejoin: lost.RejoinKey()}})
-	stranger := m.Join(gametest.Config{ClientConfig: game.ClientConfig{Rejoin: lost.RejoinKey()}})
+	back := m.Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{RejoinKey: lost.RejoinKey()}})
+	stranger := m.Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{RejoinKey: lost.RejoinKey()}})
 	m.Run(time.Second)
 	if back.Player().ID != lost.Player().ID || game.Get[tally](back, back.Player().Entity).Count != 7 || back.Self().IsZero() || total[tally](witness) != 1 {
 		t.Error("the player did not get its entity back")
@@ -91,7 +91,7 @@ func TestAPlayerRejoinsWithWhatWasKeptOnItsEntity(t *testing.T) {
 
 func TestNamesStayText(t *testing.T) {
 	m := gametest.New(t, spawning(), game.ServerConfig{})
-	c := m.Join(gametest.Config{ClientConfig: game.ClientConfig{Name: "\x1b[2Ja\nb\u202e" + strings.Repeat("é", 40)}})
+	c := m.Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{Name: "\x1b[2Ja\nb\u202e" + strings.Repeat("é", 40)}})
 	if name := c.PlayerName(c.Player().ID); name != "?[2Ja?b?"+strings.Repeat("é", 12) {
 		t.Errorf("the name is %q", name)
 	}

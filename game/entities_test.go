@@ -49,7 +49,7 @@ func TestAnEntitysLastEventReachesThoseWhoSawIt(t *testing.T) {
 	m := gametest.New(t, g, game.ServerConfig{})
 	bomb, watcher, seen := m.Join(far), m.Join(far), 0
 	watcher.Script(func() input {
-		for range game.Events[burst](watcher.Client) {
+		for range game.Events[burst](watcher) {
 			seen++
 		}
 		return input{}
@@ -64,7 +64,7 @@ func TestAVolleyOfMissilesArrivesAndKeepsToItsLayers(t *testing.T) {
 	g := spawning()
 	g.Command.Add("Volley", func(c *command) {
 		for i := 0; i < 100 && c.Input.Fire.Pressed(); i++ {
-			c.SpawnMissile(physics.Path{Type: physics.PathLinear, Rate: vec{X: 100}.RotateZ(float64(i))}, components.Missile{Layers: physics.LayerUser})
+			c.SpawnMissile(physics.Path{Kind: physics.PathLinear, Rate: vec{X: 100}.RotateZ(float64(i))}, components.Missile{Layers: physics.LayerUser})
 		}
 	})
 	g.OnLevel = func(s *game.Server) { s.MakeShiftable(s.Spawn(vec{X: 60}), physics.Sphere(20)) }
@@ -89,7 +89,7 @@ func TestSinglesStayPut(t *testing.T) {
 		first.Seconds, second.Number = 7, 8
 	}
 	m := gametest.New(t, g, game.ServerConfig{})
-	if c := m.Join(gametest.Config{}); game.Single[clock](c).Seconds != 7 || game.Single[phase](c).Number != 8 {
+	if c := m.Join(gametest.JoinConfig{}); game.Single[clock](c).Seconds != 7 || game.Single[phase](c).Number != 8 {
 		t.Errorf("got %v and %v", game.Single[clock](c), game.Single[phase](c))
 	}
 }

@@ -28,7 +28,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	client, err := game.NewClient(g, network.Dial(transport.Symmetric(200*time.Millisecond, 0, 0, 0, 1)), game.ClientConfig{})
+	client, err := game.NewClient(g, network.Dial(transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond}, 1)), game.ClientConfig{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/internal/schedule"
 	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/systems"
@@ -61,11 +62,6 @@ type Game[I any] struct {
 	// Visible, if set, can withhold any entity that a player does not control. It is asked every tick.
 	Visible func(s *Server, viewer Player, e Entity) bool
 
-	// BetweenMatches, if set, tells a draining server that it may now stop without cutting a match short.
-	BetweenMatches func(*Server) bool
-	// Frags, if set, counts the eliminations so far, which shows in load tests that the players really fight.
-	Frags func(*Server) int64
-
 	// Settings are the game's own options. Hosts offer each as a flag, a config key and a console setting.
 	Settings []Setting
 
@@ -83,7 +79,7 @@ type Setting struct {
 // New returns a game with the engine's systems and components. I is a struct; see package netsync for its tags.
 func New[I any](name string) *Game[I] {
 	g := &Game[I]{
-		Server: ecs.NewSchedule[*Server]("server"), Command: ecs.NewSchedule[*Command[I]]("command"), Client: ecs.NewSchedule[*Client[I]]("client"),
+		Server: newSchedule[*Server]("server"), Command: newSchedule[*Command[I]]("command"), Client: newSchedule[*Client[I]]("client"),
 		Movement: physics.DefaultMoveConfig(), name: name, registry: sim.NewRegistry(reflect.TypeFor[I]()),
 	}
 	for _, system := range sim.ServerFrame {
@@ -92,10 +88,16 @@ func New[I any](name string) *Game[I] {
 	for _, system := range sim.ClientFrame {
 		g.Client.Add(system.Name, func(c *Client[I]) { system.Run(c.state.Client) }, system.Options...)
 	}
-	g.Server.Anchor(systems.SmoothClients)
-	g.Client.Anchor("")
+	inner(g.Server).Anchor(systems.SmoothClients)
+	inner(g.Client).Anchor("")
 	return g
 }
+
+func newSchedule[C any](name string) *ecs.Schedule[C] {
+	return (*ecs.Schedule[C])(schedule.New[C](name))
+}
+
+func inner[C any](s *ecs.Schedule[C]) *schedule.Schedule[C] { return (*schedule.Schedule[C])(s) }
 
 // Name returns the name that servers and clients must share.
 func (g *Game[I]) Name() string { return g.name }

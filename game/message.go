@@ -75,8 +75,14 @@ type Event[T any] struct {
 	Key       uint64
 }
 
+// ClientScope is a [Client], or anything that embeds one.
+type ClientScope interface{ client() *World }
+
+func (c *Client[I]) client() *World { return c.World }
+
 // Events visits the events of a type that fired in the client's last Advance.
-func Events[T, I any](c *Client[I]) iter.Seq[Event[T]] {
+func Events[T any](client ClientScope) iter.Seq[Event[T]] {
+	c := client.client()
 	index := eventType[T](c.state)
 	return func(yield func(Event[T]) bool) {
 		for _, shown := range c.state.Client.Events.Fired {
@@ -107,7 +113,8 @@ func DefineRequest[T, I any](g *Game[I], handle func(c *Command[I], request T)) 
 
 // Ask puts a request on the client's next command. It fails if a field is out of its range, or if 32 requests are
 // already waiting. The server runs at most 20 a second for each player, and holds the rest back.
-func Ask[T, I any](c *Client[I], request T) error {
+func Ask[T any](client ClientScope, request T) error {
+	c := client.client()
 	index := sim.IndexOf(c.state.Def.Requests, reflect.TypeFor[T]())
 	if index < 0 {
 		panic(fmt.Sprintf("the request %T is not registered: call game.DefineRequest before the game starts", request))

@@ -23,7 +23,7 @@ func TestAPlayerWithNoBodySeesNoFurtherUnlessItWatches(t *testing.T) {
 	})
 	m := gametest.New(t, g, game.ServerConfig{})
 	c := m.Join(far)
-	if err := game.Ask(c.Client, summon{}); err != nil {
+	if err := game.Ask(c, summon{}); err != nil {
 		t.Fatal(err)
 	}
 	sent := func() bool {
@@ -62,7 +62,7 @@ func TestNoOptionLetsAShotFindWhatIsWithheld(t *testing.T) {
 			}
 		})
 		m := gametest.New(t, g, game.ServerConfig{})
-		m.Join(gametest.Config{ClientConfig: game.ClientConfig{Tuning: tuning}}).Hold(input{Fire: netsync.Hold(true)})
+		m.Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{Tuning: tuning}}).Hold(input{Fire: netsync.Hold(true)})
 		if m.Run(time.Second); shots == 0 {
 			t.Error("no shot was fired")
 		}
@@ -73,7 +73,7 @@ func TestOnJoinKnowsWhoWasAdmitted(t *testing.T) {
 	g := spawning()
 	var joined game.Applicant
 	g.OnJoin = func(s *game.Server, p game.Player) { joined = s.Applicant(p) }
-	gametest.New(t, g, game.ServerConfig{}).Join(gametest.Config{ClientConfig: game.ClientConfig{Name: "Ada", Token: "42", Password: "secret"}})
+	gametest.New(t, g, game.ServerConfig{}).Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{Name: "Ada", Token: "42", Password: "secret"}})
 	if joined.Name != "Ada" || joined.Token != "42" || joined.Password != "" || joined.Address == "" {
 		t.Errorf("joined as %+v", joined)
 	}

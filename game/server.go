@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/internal/alarm"
 	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/internal/schedule"
 	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
@@ -29,7 +29,7 @@ const (
 // Server runs a match. One goroutine owns it.
 type Server struct {
 	*World
-	runner *ecs.Runner[*Server]
+	runner *schedule.Runner[*Server]
 	newBot func(*sim.Player) func(input []int32)
 
 	// The next tick is due ticksRun ticks after epoch, on the host's clock.
@@ -52,7 +52,7 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 	s := &Server{World: &World{state: &state.World}}
 	s.newBot, state.Hooks = botMaker(g, s), hooks(g, s, config.Admit)
 	var err error
-	if s.runner, err = g.Server.Build(s.afterSystem); err != nil {
+	if s.runner, err = inner(g.Server).Build(s.afterSystem); err != nil {
 		return nil, err
 	}
 	s.runners = append(s.runners, s.runner)

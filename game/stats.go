@@ -15,8 +15,8 @@ type Stats struct {
 	// MovesRun counts each run of a command in prediction; MovesReused, each that a snapshot spared from a replay.
 	Commands, MovesRun, MovesReused int64
 	Mispredictions                  int64
-	// MissesByField counts the first field that differed in each misprediction, as "Component.Field".
-	MissesByField map[string]int64
+	// MispredictionsByField counts the first field that differed in each misprediction, as "Component.Field".
+	MispredictionsByField map[string]int64
 	// Shots are rewinds that cast a ray or found an overlap. HitsSeen hit on this screen, and the server agreed with HitsConfirmed of
 	// those. HitsUnseen hit only on the server.
 	Shots, HitsSeen, HitsConfirmed, HitsUnseen int64
@@ -37,7 +37,7 @@ func (c *Client[I]) Stats() Stats {
 	stats := Stats{
 		Frames: counted.Frames, Snapshots: counted.Snapshots, BytesDown: counted.BytesDown, BytesUp: counted.BytesUp,
 		Commands: counted.Commands, MovesRun: counted.MovesRun, MovesReused: counted.MovesReused,
-		Mispredictions: counted.Mispredictions, MissesByField: maps.Clone(counted.MissesByField),
+		Mispredictions: counted.Mispredictions, MispredictionsByField: maps.Clone(counted.MispredictionsByField),
 		Shots: shots.Fired, HitsSeen: shots.Seen, HitsConfirmed: shots.Confirmed, HitsUnseen: shots.Unseen,
 		FrozenShare: float64(counted.FrozenSightings) / float64(max(counted.Sightings, 1)),
 		Ping:        state.Ping(), Holding: state.Holding, Mode: state.Mode,

@@ -10,12 +10,12 @@ import (
 type Mode uint8
 
 const (
-	// Exact rebuilds the shooter's picture from the very samples that it was drawn from.
-	Exact Mode = iota
-	// Timestamp blends the server's own ticks on either side of the shooter's view time.
-	Timestamp
-	// Off goes back one snapshot interval, whatever the shooter's latency.
-	Off
+	// ModeExact rebuilds the shooter's picture from the very samples that it was drawn from.
+	ModeExact Mode = iota
+	// ModeTimestamp blends the server's own ticks on either side of the shooter's view time.
+	ModeTimestamp
+	// ModeOff goes back one snapshot interval, whatever the shooter's latency.
+	ModeOff
 )
 
 var modeNames = []string{"exact", "timestamp", "off"}

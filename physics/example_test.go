@@ -27,7 +27,7 @@ func ExampleShape_Cast() {
 }
 
 func ExamplePath() {
-	lob := physics.Path{Type: physics.PathGravity, Rate: physics.Vec3{X: 300, Z: 400}, Gravity: 800}
+	lob := physics.Path{Kind: physics.PathGravity, Rate: physics.Vec3{X: 300, Z: 400}, Gravity: 800}
 	fmt.Println(lob.At(0.5), lob.At(1))
 	// Output: {150 0 100} {300 0 0}
 }

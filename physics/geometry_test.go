@@ -67,11 +67,11 @@ func TestRandIsEvenAndStreamsDiffer(t *testing.T) {
 
 func TestPaths(t *testing.T) {
 	base, rate := Vec3{1, 2, 3}, Vec3{10, 0, 20}
-	for kind, want := range map[PathType]Vec3{
+	for kind, want := range map[PathKind]Vec3{
 		PathStationary: base, PathInterpolated: base, PathLinear: {51, 2, 103},
 		PathLinearStop: {41, 2, 83}, PathSine: {11, 2, 23}, PathGravity: {51, 2, 3},
 	} {
-		p := Path{Type: kind, Base: base, Rate: rate, Seconds: 4, Gravity: 8}
+		p := Path{Kind: kind, Base: base, Rate: rate, Seconds: 4, Gravity: 8}
 		if p.At(5) != want || p.At(-1) != base || !p.VelocityAt(-1).IsZero() {
 			t.Errorf("type %d is at %v after 5 s, want %v; and at %v before its start", kind, p.At(5), want, p.At(-1))
 		}

@@ -2,12 +2,12 @@ package physics
 
 import "math"
 
-// PathType says how a [Path] moves.
-type PathType uint8
+// PathKind says how a [Path] moves.
+type PathKind uint8
 
-// The types of path.
+// The kinds of path.
 const (
-	PathStationary   PathType = iota // stays at Base
+	PathStationary   PathKind = iota // stays at Base
 	PathInterpolated                 // stays at Base; the engine blends samples instead
 	PathLinear                       // moves at the velocity Rate
 	PathLinearStop                   // moves at the velocity Rate, and stops after Seconds
@@ -18,7 +18,7 @@ const (
 // Path is a motion that can be evaluated at any time without stepping through
 // it. Before time 0 it rests at Base.
 type Path struct {
-	Type       PathType
+	Kind       PathKind
 	Base, Rate Vec3
 	Seconds    float64
 	Gravity    float64 // downwards, in units a second squared
@@ -29,7 +29,7 @@ func (p Path) At(seconds float64) Vec3 {
 	if seconds <= 0 {
 		return p.Base
 	}
-	switch p.Type {
+	switch p.Kind {
 	case PathLinear:
 		return p.Base.AddScaled(p.Rate, seconds)
 	case PathLinearStop:
@@ -52,7 +52,7 @@ func (p Path) VelocityAt(seconds float64) Vec3 {
 	if seconds < 0 {
 		return Vec3{}
 	}
-	switch p.Type {
+	switch p.Kind {
 	case PathLinear:
 		return p.Rate
 	case PathLinearStop:

@@ -2,8 +2,8 @@ package render
 
 import "github.com/go-gl/glfw/v3.3/glfw"
 
-// MaxEvents is the most events that one frame's Input lists.
-const MaxEvents = 1024
+// maxEvents is the most events that one frame's Input lists.
+const maxEvents = 1024
 
 // Event is a press, a repeat of a held key, or a typed character.
 type Event struct {
@@ -14,11 +14,10 @@ type Event struct {
 
 // Input is what the player did between the last two calls of Window.Poll.
 type Input struct {
-	held, pressed, released [256]bool
-	events                  []Event
-	text                    []rune
-	motion, cursor          Point
-	wheelRest               float64
+	held, pressed  [256]bool
+	events         []Event
+	motion, cursor Point
+	wheelRest      float64
 }
 
 // Down reports whether k is held. A tap that began and ended within the frame
@@ -28,15 +27,9 @@ func (in *Input) Down(k Key) bool { return in.held[k] || in.pressed[k] }
 // Pressed reports whether k went down in this frame.
 func (in *Input) Pressed(k Key) bool { return in.pressed[k] }
 
-// Released reports whether k came up in this frame.
-func (in *Input) Released(k Key) bool { return in.released[k] }
-
 // Events returns presses, key repeats and characters in the order that they
-// came, which is what a text field needs. The slice is reused by the next Poll.
+// came, which is what a text field needs: at most 1,024. The slice is reused by the next Poll.
 func (in *Input) Events() []Event { return in.events }
-
-// Text returns the characters typed. The slice is reused by the next Poll.
-func (in *Input) Text() []rune { return in.text }
 
 // Motion returns how far the mouse moved right and down while captured, in raw
 // counts where the system offers them.
@@ -47,18 +40,14 @@ func (in *Input) Cursor() Point { return in.cursor }
 
 func (in *Input) nextFrame() {
 	clear(in.pressed[:])
-	clear(in.released[:])
-	in.events, in.text, in.motion = in.events[:0], in.text[:0], Point{}
+	in.events, in.motion = in.events[:0], Point{}
 }
 
 func (in *Input) record(e Event) {
-	if len(in.events) == MaxEvents {
+	if len(in.events) == maxEvents {
 		return
 	}
 	in.events = append(in.events, e)
-	if e.Rune != 0 {
-		in.text = append(in.text, e.Rune)
-	}
 }
 
 func (in *Input) act(k Key, action glfw.Action) {
@@ -72,13 +61,13 @@ func (in *Input) act(k Key, action glfw.Action) {
 	case glfw.Repeat:
 		in.record(Event{Key: k, Repeat: true})
 	case glfw.Release:
-		in.held[k], in.released[k] = false, true
+		in.held[k] = false
 	}
 }
 
 // scroll gathers a touchpad's fractions into whole notches.
 func (in *Input) scroll(notches float64) {
-	in.wheelRest += max(-MaxEvents, min(notches, MaxEvents))
+	in.wheelRest += max(-maxEvents, min(notches, maxEvents))
 	for ; in.wheelRest >= 1; in.wheelRest-- {
 		in.act(WheelUp, glfw.Press)
 		in.act(WheelUp, glfw.Release)

@@ -39,19 +39,10 @@ func (k Key) String() string {
 	return keyTable[k].name
 }
 
-// MarshalText returns the key's name.
-func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
-
-// UnmarshalText parses a name as ParseKey does.
-func (k *Key) UnmarshalText(text []byte) error {
-	parsed, err := ParseKey(string(text))
-	if err == nil {
-		*k = parsed
-	}
-	return err
-}
-
 func keyOf(code glfw.Key) Key {
+	if code == glfw.KeyWorld2 { // Windows' code for it
+		return KeyISO
+	}
 	for k, entry := range keyTable {
 		if entry.code == code {
 			return Key(k)

@@ -82,6 +82,7 @@ const (
 	KeyPause
 	KeyPrintScreen
 	KeyGrave
+	KeyISO // beside the left shift key, on keyboards that have it
 	KeyShift
 	KeyRightShift
 	KeyCtrl
@@ -198,6 +199,7 @@ var keyTable = [keyCount]struct {
 	KeyPause:        {"pause", glfw.KeyPause},
 	KeyPrintScreen:  {"printscreen", glfw.KeyPrintScreen},
 	KeyGrave:        {"grave", glfw.KeyGraveAccent},
+	KeyISO:          {"iso", glfw.KeyWorld1},
 	KeyShift:        {"shift", glfw.KeyLeftShift},
 	KeyRightShift:   {"rightshift", glfw.KeyRightShift},
 	KeyCtrl:         {"ctrl", glfw.KeyLeftControl},

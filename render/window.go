@@ -32,7 +32,7 @@ type Window struct {
 	opened, nextFrame time.Time
 	framePeriod       time.Duration
 
-	vsync, fullscreen, captured, resized, closed bool
+	vsync, captured, resized, closed bool
 }
 
 // Poll gathers input. It returns false once the user has asked to close the window.
@@ -139,12 +139,12 @@ func (w *Window) SetMaxFPS(fps int) {
 }
 
 // Fullscreen reports whether the window fills a monitor.
-func (w *Window) Fullscreen() bool { return w.fullscreen }
+func (w *Window) Fullscreen() bool { return w.handle.GetMonitor() != nil }
 
 // SetFullscreen fills the monitor that the window is on, at the desktop's
 // resolution, or returns to the earlier place and size.
 func (w *Window) SetFullscreen(on bool) {
-	if on == w.fullscreen {
+	if on == w.Fullscreen() {
 		return
 	}
 	if on {
@@ -160,7 +160,7 @@ func (w *Window) SetFullscreen(on bool) {
 	} else {
 		w.handle.SetMonitor(nil, w.windowed.Min.X, w.windowed.Min.Y, w.windowed.Dx(), w.windowed.Dy(), 0)
 	}
-	w.fullscreen, w.resized = on, true
+	w.resized = true
 	w.SetVSync(w.vsync) // some drivers forget it here
 }
 

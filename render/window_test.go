@@ -31,7 +31,7 @@ func TestRealInput(t *testing.T) {
 		t.Error("a held key must be down, and not pressed again")
 	}
 	s.x.KeyUp("w")
-	s.until("w released", func(in *Input) bool { return in.Released(KeyW) && !in.Down(KeyW) })
+	s.until("w released", func(in *Input) bool { return !in.Down(KeyW) })
 
 	for button, key := range map[xvfb.Button]Key{
 		xvfb.Left: MouseLeft, xvfb.Right: MouseRight, xvfb.Middle: MouseMiddle, xvfb.WheelUp: WheelUp, xvfb.WheelDown: WheelDown,
@@ -43,7 +43,14 @@ func TestRealInput(t *testing.T) {
 
 	s.x.Type("Hi, 5!")
 	typed := ""
-	s.until("the text", func(in *Input) bool { typed += string(in.Text()); return len(typed) >= 6 })
+	s.until("the text", func(in *Input) bool {
+		for _, e := range in.Events() {
+			if e.Rune != 0 {
+				typed += string(e.Rune)
+			}
+		}
+		return len(typed) >= 6
+	})
 	if typed != "Hi, 5!" {
 		t.Errorf("typed %q", typed)
 	}
@@ -93,8 +100,7 @@ func TestKeyNames(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name := range strings.FieldsSeq(string(golden)) {
-		var k Key
-		if err := k.UnmarshalText([]byte(name)); err != nil || k.String() != name {
+		if k, err := ParseKey(name); err != nil || k.String() != name {
 			t.Errorf("%s: %v, %v", name, k, err)
 		}
 	}

@@ -2,6 +2,7 @@ package systems_test
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
@@ -13,8 +14,6 @@ func Example() {
 	g.Server.Add("Rules", func(*game.Server) {})
 	g.Server.Add("Patrol", func(*game.Server) {}, ecs.Before(systems.MissileThink))
 	order, _ := g.Server.Order()
-	for _, system := range order {
-		fmt.Print(system.Name, " ")
-	}
+	fmt.Println(strings.Join(order, " "))
 	// Output: ReceiveCommands ThinkBots RunCommands MoveMovers Patrol MissileThink Rules SmoothClients StoreHistory SendSnapshots
 }

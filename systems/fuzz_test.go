@@ -135,7 +135,7 @@ func everyFeature() *game.Game[input] {
 		lift, rider := s.Spawn(vec{}), s.Spawn(vec{})
 		s.MakeShiftable(lift, physics.AlignedBox(vec{X: -99, Y: -99}, vec{X: 999, Y: 99, Z: 4}))
 		game.Set(s, lift, components.Mover{})
-		game.Set(s, lift, components.Trajectory{Type: physics.PathSine, Rate: vec{Z: 4}, Seconds: 1})
+		game.Set(s, lift, components.Trajectory{Kind: physics.PathSine, Rate: vec{Z: 4}, Seconds: 1})
 		game.Set(s, rider, components.Attached{Parent: s.ID(lift)})
 	}
 	g.NewBot = func() func(*game.Senses) input {
@@ -152,7 +152,7 @@ var fuzzConfig = game.ServerConfig{Bots: 1, Seed: 1}
 func honestTranscript(f *testing.F, g *game.Game[input]) *transcript {
 	r, conn := start(f, g, fuzzConfig), &transcript{}
 	p := r.watch(match.Joining{FrameRate: 60, Wrap: func(inner transport.Conn) transport.Conn { conn.Conn = inner; return conn }})
-	if err := errors.Join(r.Autoplay(p.Client), game.Ask(p.Client.Client, purchase{netsync.NewName("hat")})); err != nil {
+	if err := errors.Join(r.Autoplay(p.Client), game.Ask(p, purchase{netsync.NewName("hat")})); err != nil {
 		f.Fatal(err)
 	}
 	r.Run(300 * ms)

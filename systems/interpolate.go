@@ -89,7 +89,7 @@ func missileTime(c *sim.Client, e sim.Entity, mine bool) netsync.Time {
 	switch missile := c.Missile.Get(e); {
 	case mine && !c.Off.Has(netsync.Prediction):
 		return c.Frame.Eye
-	case c.Off.Has(netsync.ProjectileNudge) || missile.Bounce > 0 || c.Trajectory.Get(e).Type != physics.PathLinear:
+	case c.Off.Has(netsync.ProjectileNudge) || missile.Bounce > 0 || c.Trajectory.Get(e).Kind != physics.PathLinear:
 		return c.Frame.View
 	}
 	return c.Frame.View + netsync.AtTick(c.IntervalTicks()) + c.Span(min(c.ProjectileNudge, c.Ping()))
@@ -121,7 +121,7 @@ func drawMissile(c *sim.Client, e sim.Entity, at netsync.Time) {
 func flyCopy(c *sim.Client, flight *sim.Flight, missile *components.Missile, at netsync.Time) (origin, velocity physics.Vec3) {
 	path := &flight.Flown
 	sweep := physics.Sweep{From: path.Base, Box: physics.Box{}.Grow(missile.Radius), Layers: physics.LayerSolid}
-	if missile.Bounce > 0 || path.Type == physics.PathGravity {
+	if missile.Bounce > 0 || path.Kind == physics.PathGravity {
 		for legs := 0; flight.SweptTick < at.Tick() && !flight.Stopped && legs < maxLegsPerFrame; legs++ {
 			flight.SweptTick++
 			leg := c.Leg(path, flight.SweptTick)

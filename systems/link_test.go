@@ -107,7 +107,7 @@ func TestExtrapolationLastsFiftyMillisecondsThenHolds(t *testing.T) {
 }
 
 func TestTheViewDelayAdaptsAndCanBeNudged(t *testing.T) {
-	bursty := transport.Symmetric(100*ms, 30*ms, 0.1, 2, 1)
+	bursty := transport.Symmetric(transport.Conditions{Delay: 50 * ms, Jitter: 30 * ms, Loss: 0.1, Burst: 2}, 1)
 	watch := func(t *testing.T, over transport.Link, tuning game.Tuning) game.Stats {
 		r := start(t, newGame(), game.ServerConfig{SnapshotRate: 20})
 		watcher, runner := r.joinAs(tuned(over, tuning), 0, 0), r.join(usual, 400, 0)
@@ -188,7 +188,7 @@ func TestALongIdleDoorOpensAndCountersWrap(t *testing.T) {
 	for _, p := range []*player{opener, watcher} {
 		for e := range game.Each[components.Mover](p) {
 			if pose, _ := p.Pose(e); pose.Origin.Z < 50 || p.Stats().Mispredictions != 0 {
-				t.Errorf("the door is drawn at %v, after missing %v", pose.Origin, p.Stats().MissesByField)
+				t.Errorf("the door is drawn at %v, after missing %v", pose.Origin, p.Stats().MispredictionsByField)
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func TestMissilesMeetTargetsOneIntervalBack(t *testing.T) {
 		target.Input.Right = 1
 		r.Run(second)
 		behind := r.transform(target.pawn).Origin.Add(vec{X: -30, Y: 320 * (0.1 - 1.0/60)})
-		r.Server.SpawnMissile(physics.Path{Type: physics.PathLinear, Base: behind, Rate: vec{X: 2000}}, components.Missile{Seconds: 0.1})
+		r.Server.SpawnMissile(physics.Path{Kind: physics.PathLinear, Base: behind, Rate: vec{X: 2000}}, components.Missile{Seconds: 0.1})
 		r.Run(second)
 		return (*impacts)[0].Entity == target.pawn, fmt.Sprintf("a missile at where the target was an interval ago: %+v", (*impacts)[0].Hit)
 	})
@@ -112,7 +112,7 @@ func TestTrajectoriesAreSentOnlyWhenTheyChange(t *testing.T) {
 		watcher := r.join(usual, 0, 0)
 		entries := func() int64 { r.Run(second); return r.Server.Counts(watcher.Player()).Entries }
 		idle := -entries() + entries()
-		r.Server.SpawnMissile(physics.Path{Type: physics.PathLinear, Base: vec{Y: 100, Z: 50}, Rate: vec{X: 100}}, components.Missile{})
+		r.Server.SpawnMissile(physics.Path{Kind: physics.PathLinear, Base: vec{Y: 100, Z: 50}, Rate: vec{X: 100}}, components.Missile{})
 		flying, drawn := -entries()+entries(), watcher.drawnMissiles()
 		if len(drawn) != 1 || math.Abs(drawn[0].X-195) > 10 {
 			t.Errorf("drawn at %v", drawn)
@@ -148,7 +148,7 @@ func TestOtherPlayersMissilesAreDrawnAheadAndClipped(t *testing.T) {
 		r := start(t, newGame(box(900, -500, 0, 910, 500, 500)), game.ServerConfig{SnapshotRate: 20})
 		tuning := game.Tuning{ProjectileNudge: 50 * ms, Off: off}
 		watcher := r.joinAs(match.Joining{Link: usual, ClientConfig: game.ClientConfig{Tuning: tuning}}, 0, 300)
-		missile := r.Server.SpawnMissile(physics.Path{Type: physics.PathLinear, Base: vec{Z: 50}, Rate: vec{X: 900}}, components.Missile{})
+		missile := r.Server.SpawnMissile(physics.Path{Kind: physics.PathLinear, Base: vec{Z: 50}, Rate: vec{X: 900}}, components.Missile{})
 		r.Run(500 * ms)
 		behind := r.transform(missile).Origin.X - watcher.drawnMissiles()[0].X
 		watcher.eachFrame(func() {
@@ -168,7 +168,7 @@ func TestNewMissilesAndExplosionsShowOnArrival(t *testing.T) {
 		explosions, _ := count[exploded](watcher)
 		r.until(second, func() bool { return r.Server.Tick()%6 == 5 })
 		began := r.Now
-		r.Server.SpawnMissile(physics.Path{Type: physics.PathLinear, Base: vec{Z: 50}, Rate: vec{X: 900}}, components.Missile{})
+		r.Server.SpawnMissile(physics.Path{Kind: physics.PathLinear, Base: vec{Z: 50}, Rate: vec{X: 900}}, components.Missile{})
 		game.Send(r.Server, game.Everyone(), exploded{})
 		var missile, explosion time.Duration
 		r.until(second, func() bool {

@@ -39,9 +39,9 @@ func steer(s *sim.Server, mover *maps.Mover, t *components.Trajectory) {
 	travel := mover.Active.Sub(mover.Rest)
 	seconds := max(math.Round(travel.Len()/mover.Speed/tripSecondsStep), 1) * tripSecondsStep
 	if mover.Kind == maps.Bobbing {
-		if t.Type != physics.PathSine {
+		if t.Kind != physics.PathSine {
 			*t = components.Trajectory{
-				Type: physics.PathSine, Base: mover.Rest.AddScaled(travel, 0.5), Rate: travel.Scale(0.5), Seconds: 2 * seconds, StartTick: s.Tick(),
+				Kind: physics.PathSine, Base: mover.Rest.AddScaled(travel, 0.5), Rate: travel.Scale(0.5), Seconds: 2 * seconds, StartTick: s.Tick(),
 			}
 		}
 		return
@@ -52,7 +52,7 @@ func steer(s *sim.Server, mover *maps.Mover, t *components.Trajectory) {
 		return
 	}
 	here, _ := s.Along(t, netsync.AtTick(s.Tick()))
-	next := components.Trajectory{Type: physics.PathLinearStop, Base: here, Seconds: seconds}
+	next := components.Trajectory{Kind: physics.PathLinearStop, Base: here, Seconds: seconds}
 	if atRest := here.Dist(mover.Rest) <= here.Dist(mover.Active); atRest {
 		if !occupied(s, mover.Trigger) {
 			return

@@ -103,7 +103,7 @@ func agrees(c *sim.Client) bool {
 		}
 		if component, field, found := c.Def.Schema.Mispredicted(&kept.Record, &sample.Version.Record, compared); found {
 			c.Stats.Mispredictions++
-			c.Stats.MissesByField[component+"."+field]++
+			c.Stats.MispredictionsByField[component+"."+field]++
 			agreed = false
 		}
 	})

@@ -49,7 +49,7 @@ func TestAnAgreeingSnapshotReplaysNothing(t *testing.T) {
 		r.Run(time.Minute)
 		stats := p.Stats()
 		ratio := float64(stats.MovesRun) / float64(stats.Commands)
-		return ratio <= 1.05 && stats.Mispredictions == 0, fmt.Sprintf("%.3f moves a command, missing %v", ratio, stats.MissesByField)
+		return ratio <= 1.05 && stats.Mispredictions == 0, fmt.Sprintf("%.3f moves a command, missing %v", ratio, stats.MispredictionsByField)
 	})
 }
 
@@ -70,11 +70,11 @@ func TestACopiedFieldCausesNoReplayAndAMissIsNamed(t *testing.T) {
 		r.Run(200 * ms)
 	}
 	if fuel := game.Get[vitals](p, p.Self()).Fuel; fuel != -10 || p.Stats().Mispredictions != before {
-		t.Errorf("fuel %d after missing %v", fuel, p.Stats().MissesByField)
+		t.Errorf("fuel %d after missing %v", fuel, p.Stats().MispredictionsByField)
 	}
 	game.Get[vitals](r.Server, p.pawn).Speed = 3
-	if r.Run(second); p.Stats().MissesByField["vitals.Speed"] != 1 {
-		t.Errorf("misses: %v", p.Stats().MissesByField)
+	if r.Run(second); p.Stats().MispredictionsByField["vitals.Speed"] != 1 {
+		t.Errorf("misses: %v", p.Stats().MispredictionsByField)
 	}
 }
 
@@ -213,7 +213,7 @@ func TestQuantisingNeverLeavesAWalkerInASlantedWall(t *testing.T) {
 		return input{Forward: 1, Right: math.Copysign(1, math.Sin(r.Now.Seconds())), Up: float64(r.Now / (400 * ms) % 2), Aim: physics.Angles{Yaw: 20}}
 	}
 	if r.Run(time.Minute); p.Stats().Mispredictions != 0 || touched < 1000 {
-		t.Errorf("touched the wall %d times and missed %v", touched, p.Stats().MissesByField)
+		t.Errorf("touched the wall %d times and missed %v", touched, p.Stats().MispredictionsByField)
 	}
 }
 
@@ -225,7 +225,7 @@ func TestAMoverNeverCarriesARiderIntoAPillar(t *testing.T) {
 	deck := r.Server.Spawn(vec{})
 	game.Set(r.Server, deck, components.Hitbox{Shape: physics.AlignedBox(vec{X: -900, Y: -99, Z: -8}, vec{X: 900, Y: 99})})
 	game.Set(r.Server, deck, components.Mover{})
-	game.Set(r.Server, deck, components.Trajectory{Type: physics.PathLinearStop, Base: vec{Z: 40}, Rate: vec{X: 133}, Seconds: 4, StartTick: r.Server.Tick() + 300})
+	game.Set(r.Server, deck, components.Trajectory{Kind: physics.PathLinearStop, Base: vec{Z: 40}, Rate: vec{X: 133}, Seconds: 4, StartTick: r.Server.Tick() + 300})
 	p := r.join(usual, 0, 300)
 	r.transform(p.pawn).Teleport(vec{Z: 70})
 	r.Run(second)
@@ -236,7 +236,7 @@ func TestAMoverNeverCarriesARiderIntoAPillar(t *testing.T) {
 		}
 	})
 	if r.Run(7 * second); r.transform(p.pawn).Origin.X < 184 || p.Stats().Mispredictions != before {
-		t.Errorf("carried to %v, missing %v", r.transform(p.pawn).Origin, p.Stats().MissesByField)
+		t.Errorf("carried to %v, missing %v", r.transform(p.pawn).Origin, p.Stats().MispredictionsByField)
 	}
 }
 

@@ -187,7 +187,7 @@ func place(c *sim.Client, e sim.Entity, id components.ID, tick int64) {
 		*transform = components.Transform{
 			Velocity: published.Velocity, Origin: published.Origin, Angles: published.Angles, Life: published.Life, Teleports: published.Teleports,
 		}
-		if trajectory := c.Trajectory.Get(e); trajectory != nil && trajectory.Type != physics.PathInterpolated {
+		if trajectory := c.Trajectory.Get(e); trajectory != nil && trajectory.Kind != physics.PathInterpolated {
 			transform.Origin, transform.Velocity = c.Along(trajectory, netsync.AtTick(tick))
 		} else if mover, riding := c.MoverEntity(published.Parent); riding && !c.Attached.Has(e) {
 			transform.Origin = transform.Origin.Add(c.MoverOrigin(mover, tick))

@@ -39,8 +39,8 @@ func TestModesAndAPlayersOwnSwitches(t *testing.T) {
 		minHits, maxHits int
 	}{
 		"exact":                 {minHits: 40, maxHits: 40},
-		"timestamp":             {mode: netsync.Timestamp, minHits: 40, maxHits: 40},
-		"off":                   {mode: netsync.Off, maxHits: 15},
+		"timestamp":             {mode: netsync.ModeTimestamp, minHits: 40, maxHits: 40},
+		"off":                   {mode: netsync.ModeOff, maxHits: 15},
 		"opted out":             {tuning: game.Tuning{OptOut: 1}, maxHits: 15},
 		"opted out of another":  {tuning: game.Tuning{OptOut: 2}, minHits: 40, maxHits: 40},
 		"gives up a little":     {tuning: game.Tuning{GiveUp: 20 * ms}, minHits: 40, maxHits: 40},
@@ -55,14 +55,14 @@ func TestModesAndAPlayersOwnSwitches(t *testing.T) {
 }
 
 func TestOffStillShiftsOneIntervalAndIsAnnounced(t *testing.T) {
-	r := start(t, newGame(), game.ServerConfig{Mode: netsync.Off, SnapshotRate: 20})
+	r := start(t, newGame(), game.ServerConfig{Mode: netsync.ModeOff, SnapshotRate: 20})
 	shooter, shots := r.join(usual, 0, 0), r.shots()
 	r.tap(shooter, input{Fire: netsync.Hold(true)})
 	r.Run(second)
 	if shot := (*shots)[0]; netsync.AtTick(shot.Tick)-shot.Rewound != 3*netsync.OneTick {
 		t.Errorf("the shot went back %v ticks, want 3", float64(netsync.AtTick(shot.Tick)-shot.Rewound)/256)
 	}
-	if info := shooter.state.Welcome.Info; info.Mode != netsync.Off || info.Version == "" {
+	if info := shooter.state.Welcome.Info; info.Mode != netsync.ModeOff || info.Version == "" {
 		t.Errorf("the client was told %+v", info)
 	}
 }
@@ -97,7 +97,7 @@ func TestEveryKindOfQueryIsRewound(t *testing.T) {
 		},
 	}
 	for name, query := range queries {
-		for mode, wanted := range map[netsync.Mode]func(int) bool{netsync.Exact: func(n int) bool { return n == 20 }, netsync.Off: func(n int) bool { return n < 10 }} {
+		for mode, wanted := range map[netsync.Mode]func(int) bool{netsync.ModeExact: func(n int) bool { return n == 20 }, netsync.ModeOff: func(n int) bool { return n < 10 }} {
 			g, hits := newGame(), 0
 			var target *player
 			g.Command.Replace("Shoot", func(c *command) {
@@ -330,7 +330,7 @@ func TestOnlyADoorThatOptsInIsRewound(t *testing.T) {
 		}
 		r.Run(second)
 		r.tap(shooter, input{Fire: netsync.Hold(true)}) // the door is open on screen, and now slams
-		game.Set(r.Server, door, components.Trajectory{Type: physics.PathLinearStop, Base: vec{X: 200, Z: 100}, Rate: vec{Z: -1600}, Seconds: 0.0625, StartTick: r.Server.Tick()})
+		game.Set(r.Server, door, components.Trajectory{Kind: physics.PathLinearStop, Base: vec{X: 200, Z: 100}, Rate: vec{Z: -1600}, Seconds: 0.0625, StartTick: r.Server.Tick()})
 		r.Run(second)
 		if landed := (*shots)[0].Hit == target.id; landed != optIn {
 			t.Errorf("opted in %v: the shot landed %v", optIn, landed)
@@ -344,7 +344,7 @@ func TestRidersAndTheirLiftAreRewoundAsDrawn(t *testing.T) {
 		lift := r.Server.Spawn(vec{})
 		game.Set(r.Server, lift, components.Hitbox{Shape: physics.AlignedBox(vec{X: -300, Y: -300, Z: -8}, vec{X: 300, Y: 300})})
 		game.Set(r.Server, lift, components.Mover{})
-		game.Set(r.Server, lift, components.Trajectory{Type: physics.PathSine, Base: vec{Z: 200}, Rate: vec{Z: 150}, Seconds: 4, StartTick: r.Server.Tick()})
+		game.Set(r.Server, lift, components.Trajectory{Kind: physics.PathSine, Base: vec{Z: 200}, Rate: vec{Z: 150}, Seconds: 4, StartTick: r.Server.Tick()})
 		if shiftable {
 			game.Set(r.Server, lift, components.Shiftable{})
 		}
@@ -361,7 +361,7 @@ func TestRidersAndTheirLiftAreRewoundAsDrawn(t *testing.T) {
 			}
 		}
 		if now := shooter.Stats(); now.Mispredictions != missed {
-			t.Errorf("riding mispredicts: %v", now.MissesByField)
+			t.Errorf("riding mispredicts: %v", now.MispredictionsByField)
 		}
 	}
 }
@@ -380,7 +380,7 @@ func TestARestingTargetIsRewoundFromASampleOlderThanTheRing(t *testing.T) {
 
 func TestADebuggingClientGetsBothBoxes(t *testing.T) {
 	for _, debugging := range []bool{false, true} {
-		r := start(t, newGame(), game.ServerConfig{Mode: netsync.Off})
+		r := start(t, newGame(), game.ServerConfig{Mode: netsync.ModeOff})
 		shooter, target, shots := r.join(link(200*ms, 0, 0), 0, 0), r.join(usual, 400, 0), r.shots()
 		shooter.state.Pilot.DebugShots, target.Input.Right = debugging, 1
 		r.Run(second)

@@ -90,7 +90,7 @@ func withRockets(g *game.Game[input], speed float64, missile components.Missile)
 		if c.Input.Alt.Pressed() {
 			own := missile
 			own.Shooter = c.ID(c.Self)
-			path := physics.Path{Type: physics.PathLinear, Base: c.Eye(), Rate: c.Input.Aim.Forward().Scale(speed)}
+			path := physics.Path{Kind: physics.PathLinear, Base: c.Eye(), Rate: c.Input.Aim.Forward().Scale(speed)}
 			if missile.Bounce > 0 {
 				path.Type, path.Gravity = physics.PathGravity, 800
 			}
@@ -135,7 +135,7 @@ func entity(keys string, boxes ...physics.Box) string {
 }
 
 func link(roundTrip, jitter time.Duration, loss float64) transport.Link {
-	return transport.Symmetric(roundTrip, jitter, loss, 1, 1)
+	return transport.Symmetric(transport.Conditions{Delay: roundTrip / 2, Jitter: jitter, Loss: loss}, 1)
 }
 
 var usual = link(100*ms, 0, 0)
@@ -250,7 +250,7 @@ func (p *player) eachFrame(look func()) {
 func count[T any](p *player) (shown, withdrawn *int) {
 	shown, withdrawn = new(int), new(int)
 	p.eachFrame(func() {
-		for event := range game.Events[T](p.Client.Client) {
+		for event := range game.Events[T](p) {
 			if event.Withdrawn {
 				*withdrawn++
 			} else {

@@ -52,7 +52,7 @@ func publish(s *sim.Server, e sim.Entity, id components.ID) {
 	}
 	s.Follow(e)
 	onPath := false
-	if trajectory := s.Trajectory.Get(e); trajectory != nil && trajectory.Type != physics.PathInterpolated {
+	if trajectory := s.Trajectory.Get(e); trajectory != nil && trajectory.Kind != physics.PathInterpolated {
 		transform.Origin, transform.Velocity = s.Along(trajectory, netsync.AtTick(s.Tick()))
 		onPath = !s.Off.Has(netsync.Trajectories) || !s.Missile.Has(e)
 	}

@@ -17,7 +17,7 @@ func storeHistory(s *sim.Server) {
 		if !alive {
 			continue
 		}
-		published, history, hitbox := s.Published.Get(e), s.History.Get(e), s.Hitbox.Get(e)
+		published, history, hitbox := s.Published.Get(e), s.Past(e), s.Hitbox.Get(e)
 		if published == nil || !s.Transform.Has(e) {
 			continue
 		}

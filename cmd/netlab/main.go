@@ -6,4 +6,4 @@ import (
 	"github.com/hindsight/hindsight/game/lab"
 )
 
-func main() { lab.Main(arena.New()) }
+func main() { lab.Main(arena.New(), lab.Config{Frags: arena.Frags}) }

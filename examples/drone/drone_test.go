@@ -11,7 +11,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-var badLink = transport.Symmetric(200*time.Millisecond, 10*time.Millisecond, 0.10, 1, 1)
+var badLink = transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.10}, 1)
 
 func TestNoDisagreementInTenThousandEdgeShots(t *testing.T) {
 	report := gametest.Accuracy(t, newGame(), gametest.AccuracyConfig{
@@ -35,7 +35,7 @@ func TestTheShieldIsJudgedAsItWasSeen(t *testing.T) {
 	const shots = 5
 	for seenShielded, want := range map[bool]uint16{false: shots, true: 0} {
 		m := gametest.New(t, newGame(), game.ServerConfig{})
-		shooter := m.Join(gametest.Config{Link: badLink})
+		shooter := m.Join(gametest.JoinConfig{Link: badLink})
 		m.Run(2 * time.Second)
 		drawn, actual := onlyDrone(shooter), onlyDrone(m.Server)
 		fired, wasDue := 0, true

@@ -11,7 +11,7 @@ import (
 
 func TestAnotherPlayerSeesTheBallRoll(t *testing.T) {
 	m := gametest.New(t, newGame(), game.ServerConfig{})
-	mover, watcher := m.Join(gametest.Config{}), m.Join(gametest.Config{})
+	mover, watcher := m.Join(gametest.JoinConfig{}), m.Join(gametest.JoinConfig{})
 	mover.Hold(input{Move: physics.Vec2{X: 1}})
 	m.Run(time.Second)
 	ball, _ := watcher.Entity(mover.ID(mover.Self()))

@@ -19,11 +19,11 @@ type (
 	client = gametest.Client[Input]
 )
 
-var farLink = transport.Symmetric(200*time.Millisecond, 10*time.Millisecond, 0.05, 1, 1)
+var farLink = transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05}, 1)
 
 // joinAt adds a player who stands at a point. The first is it.
 func joinAt(m *match, name string, at physics.Vec3) *client {
-	c := m.Join(gametest.Config{ClientConfig: game.ClientConfig{Name: name}, Link: farLink})
+	c := m.Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{Name: name}, Link: farLink})
 	game.Get[components.Transform](m.Server, c.OnServer(c.Self())).Teleport(at)
 	m.Run(time.Second)
 	return c
@@ -33,7 +33,7 @@ func isIt(m *match, c *client) bool { return game.Get[Runner](m.Server, c.OnServ
 
 // Both run the same way, so the chaser touches the runner on its own screen long before it does on the server.
 func TestATouchOnScreenCounts(t *testing.T) {
-	for mode, want := range map[netsync.Mode]bool{netsync.Exact: true, netsync.Off: false} {
+	for mode, want := range map[netsync.Mode]bool{netsync.ModeExact: true, netsync.ModeOff: false} {
 		m := gametest.New(t, New(), game.ServerConfig{Mode: mode})
 		chaser, runner := joinAt(m, "Red", physics.Vec3{X: -700}), joinAt(m, "Blue", physics.Vec3{X: -540})
 		chaser.Hold(Input{Move: physics.Vec2{X: 1}})
@@ -58,7 +58,7 @@ func TestNoTagBackForHalfASecond(t *testing.T) {
 	first, _ := joinAt(m, "Red", physics.Vec3{}), joinAt(m, "Blue", physics.Vec3{X: Radius})
 	var ticks []int64
 	first.Script(func() Input {
-		for event := range game.Events[Tagged](first.Client) {
+		for event := range game.Events[Tagged](first) {
 			ticks = append(ticks, event.Tick)
 		}
 		return Input{}
@@ -81,7 +81,7 @@ func TestRunningAlongWallsIsPredicted(t *testing.T) {
 	m.Run(8 * time.Second)
 	corner := physics.Vec3{X: Edge - 16 - Radius, Y: Edge - 16 - Radius}
 	if at := c.Eye(c.Self()); at.Dist(corner) > 1 || c.Stats().Mispredictions != before {
-		t.Errorf("it ended at %v, after missing %v", at, c.Stats().MissesByField)
+		t.Errorf("it ended at %v, after missing %v", at, c.Stats().MispredictionsByField)
 	}
 }
 
@@ -102,7 +102,7 @@ func TestBotsChaseAndAreGreen(t *testing.T) {
 	c, taggers := joinAt(m, "Red", physics.Vec3{}), map[components.ID]int{}
 	think := newBot()
 	c.Script(func() Input {
-		for event := range game.Events[Tagged](c.Client) {
+		for event := range game.Events[Tagged](c) {
 			taggers[event.Value.By]++
 		}
 		return think(c.Senses())

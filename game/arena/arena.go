@@ -49,8 +49,6 @@ func New() *game.Game[Input] {
 		}
 	}
 	g.NewBot = func() func(*game.Senses) Input { return (&bot{atlas: charts, settings: &r.settings}).think }
-	g.BetweenMatches = func(s *game.Server) bool { return game.Single[Match](s).Over() }
-	g.Frags = func(s *game.Server) int64 { return game.Local[ledger](s).frags }
 
 	g.Command.Add("Knockback", takeShoves)
 	g.Command.Add("Grapple", grapple)
@@ -64,6 +62,12 @@ func New() *game.Game[Input] {
 	g.Server.Add("Referee", r.judge, ecs.After("ApplyDamage").Because("it reads the scores"))
 	return g
 }
+
+// BetweenMatches reports whether it is the intermission, for serve.Config.
+func BetweenMatches(s *game.Server) bool { return game.Single[Match](s).Over() }
+
+// Frags counts the deaths since the server started, for lab.Config.
+func Frags(s *game.Server) int64 { return game.Local[ledger](s).frags }
 
 // defineWire lists the commonest first, as those get the shortest codes.
 func defineWire(g *game.Game[Input]) {

@@ -43,7 +43,7 @@ func TestBotsReachTheArmour(t *testing.T) {
 				g := onMap(entity("worldspawn", course.world), course.entities, entity("item_armor_body", fmt.Sprint("origin=590 -60 ", course.height+16)))
 				m := start(t, g, game.ServerConfig{})
 				if frameRate > 0 {
-					m.Join(gametest.Config{Link: badLink, FrameRate: frameRate}).Autoplay()
+					m.Join(gametest.JoinConfig{Link: badLink, FrameRate: frameRate}).Autoplay()
 				} else if _, err := m.Server.AddBot("bot"); err != nil {
 					t.Fatal(err)
 				}

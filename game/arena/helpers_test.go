@@ -18,7 +18,7 @@ import (
 
 var (
 	held    = netsync.Hold(true)
-	badLink = transport.Symmetric(200*time.Millisecond, 0, 0.05, 1, 7)
+	badLink = transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond, Loss: 0.05}, 7)
 )
 
 func setting(t testing.TB, g *game.Game[Input], name string) game.Setting {
@@ -94,10 +94,10 @@ type player struct {
 }
 
 func enter(m *gametest.Match[Input], link transport.Link) *player {
-	return enterAs(m, gametest.Config{Link: link, FrameRate: 60})
+	return enterAs(m, gametest.JoinConfig{Link: link, FrameRate: 60})
 }
 
-func enterAs(m *gametest.Match[Input], config gametest.Config) *player {
+func enterAs(m *gametest.Match[Input], config gametest.JoinConfig) *player {
 	p := &player{Client: m.Join(config), server: m.Server}
 	p.Script(func() Input {
 		for _, f := range p.each {
@@ -111,7 +111,7 @@ func enterAs(m *gametest.Match[Input], config gametest.Config) *player {
 // collect gathers the events of a type from now on.
 func collect[T any](p *player) *[]game.Event[T] {
 	var events []game.Event[T]
-	p.each = append(p.each, func() { events = slices.AppendSeq(events, game.Events[T](p.Client.Client)) })
+	p.each = append(p.each, func() { events = slices.AppendSeq(events, game.Events[T](p)) })
 	return &events
 }
 
@@ -136,7 +136,7 @@ func (p *player) aimAt(x, y, z float64) {
 // lineUp stands players along the X axis with a weapon in hand.
 func lineUp(m *gametest.Match[Input], weapon Weapon, xs ...float64) (players []*player) {
 	for _, x := range xs {
-		p := enter(m, transport.Symmetric(100*time.Millisecond, 0, 0, 1, 1))
+		p := enter(m, transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond}, 1))
 		p.stand(x, 0)
 		p.input.Weapon = weapon
 		players = append(players, p)

@@ -16,7 +16,7 @@ import (
 
 func ask[T any](t *testing.T, p *player, request T) {
 	t.Helper()
-	if err := game.Ask(p.Client.Client, request); err != nil {
+	if err := game.Ask(p, request); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -30,8 +30,8 @@ func TestFragLimitEndsTheMatch(t *testing.T) {
 	click(m, time.Second, winner)
 	equal(t, "kill feed", only(t, feed).Value, Killed{Killer: winner.Player().ID, Victim: loser.Player().ID, Body: loser.ID(loser.Self()), Weapon: Railgun, Head: true})
 	equal(t, "winner", game.Single[Match](loser).Winner, winner.Player().ID)
-	equal(t, "between matches", g.BetweenMatches(m.Server), true)
-	equal(t, "frags", g.Frags(m.Server), 1)
+	equal(t, "between matches", arena.BetweenMatches(m.Server), true)
+	equal(t, "frags", arena.Frags(m.Server), 1)
 
 	before, shots := winner.origin(), collect[Fired](winner)
 	winner.input = Input{Forward: 1, Fire: held}
@@ -40,7 +40,7 @@ func TestFragLimitEndsTheMatch(t *testing.T) {
 	equal(t, "shots in the intermission", len(*shots), 0)
 	winner.input = Input{}
 	m.Run(intermission)
-	equal(t, "between matches", g.BetweenMatches(m.Server), false)
+	equal(t, "between matches", arena.BetweenMatches(m.Server), false)
 	equal(t, "the next match's score", winner.score(), Score{})
 	equal(t, "the loser is dead", own[Fighter](loser).Dead, false)
 }
@@ -201,7 +201,7 @@ func TestAnItemGoesToOnePlayerAndReturns(t *testing.T) {
 
 func TestChat(t *testing.T) {
 	m := start(t, yard(), game.ServerConfig{}, "mode=team-deathmatch")
-	talker := enterAs(m, gametest.Config{ClientConfig: game.ClientConfig{Name: "talker"}, Link: badLink})
+	talker := enterAs(m, gametest.JoinConfig{ClientConfig: game.ClientConfig{Name: "talker"}, Link: badLink})
 	own, enemy, friend := collect[Said](talker), collect[Said](enter(m, badLink)), collect[Said](enter(m, badLink))
 	ask(t, talker, Say{Text: netsync.Text{'g', 'o', 0x1b}, TeamOnly: true})
 	ask(t, talker, Say{Text: netsync.NewText("  ")})
@@ -239,9 +239,9 @@ func TestScoreSurvivesARejoin(t *testing.T) {
 	m := start(t, yard(), game.ServerConfig{}, "mode=instagib")
 	p := lineUp(m, NoWeapon, 0, 300)[0]
 	click(m, time.Second, p)
-	p.SetLink(transport.Symmetric(0, 0, 1, 1, 1))
+	p.SetLink(transport.Symmetric(transport.Conditions{Loss: 1}, 1))
 	m.RunUntil(time.Minute, func() bool { return countPlayers(m.Server) == 1 })
-	back := enterAs(m, gametest.Config{ClientConfig: game.ClientConfig{Rejoin: p.RejoinKey()}})
+	back := enterAs(m, gametest.JoinConfig{ClientConfig: game.ClientConfig{RejoinKey: p.RejoinKey()}})
 	m.Run(time.Second)
 	equal(t, "score", *game.Get[Score](back, back.Player().Entity), Score{Frags: 1})
 	equal(t, "it has no body", back.Self().IsZero(), false)

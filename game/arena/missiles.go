@@ -21,11 +21,11 @@ type Projectile struct {
 
 func launch(c *game.Command[Input], weapon Weapon, aim physics.Ray) {
 	spec := &weapons[weapon]
-	path := physics.Path{Type: physics.PathLinear, Base: aim.From}
+	path := physics.Path{Kind: physics.PathLinear, Base: aim.From}
 	missile := components.Missile{Shooter: c.ID(c.Self), SplashRadius: spec.splashUnits, Seconds: spec.lifeSeconds}
 	if weapon == GrenadeLauncher {
 		aim.Dir = aim.Dir.Add(physics.Vec3{Z: grenadeLoft}).Normalize()
-		path.Type, path.Gravity, missile.Bounce = physics.PathGravity, grenadeGravity, grenadeBounce
+		path.Kind, path.Gravity, missile.Bounce = physics.PathGravity, grenadeGravity, grenadeBounce
 	}
 	path.Rate = aim.Dir.Scale(spec.speed)
 	game.Set(c, c.SpawnMissile(path, missile), Projectile{Weapon: weapon})

@@ -16,14 +16,14 @@ import (
 func alone(t *testing.T, g *game.Game[Input], play func(m *gametest.Match[Input], p *player)) {
 	t.Helper()
 	m := start(t, g, game.ServerConfig{})
-	p := enterAs(m, gametest.Config{Link: badLink})
+	p := enterAs(m, gametest.JoinConfig{Link: badLink})
 	m.Run(time.Second)
 	before := p.Stats()
 	play(m, p)
 	m.Run(time.Second / 2)
 	after := p.Stats()
 	if after.Mispredictions != before.Mispredictions {
-		t.Errorf("mispredicted %v, of which %v came before", after.MissesByField, before.MissesByField)
+		t.Errorf("mispredicted %v, of which %v came before", after.MispredictionsByField, before.MispredictionsByField)
 	}
 	if moves := float64(after.MovesRun-before.MovesRun) / float64(after.Commands-before.Commands); moves > 1.05 {
 		t.Errorf("prediction ran %.3f moves per command: want at most 1.05", moves)
@@ -203,19 +203,19 @@ func autoplay(t *testing.T, config game.ServerConfig, clients int, span time.Dur
 	m := start(t, New(), config)
 	var joined []*gametest.Client[Input]
 	for i := range clients {
-		link := transport.Symmetric(150*time.Millisecond, 20*time.Millisecond, 0.05, 1, config.Seed*10+uint64(i))
-		joined = append(joined, m.Join(gametest.Config{Link: link, FrameRate: 90}))
+		link := transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}, config.Seed*10+uint64(i))
+		joined = append(joined, m.Join(gametest.JoinConfig{Link: link, FrameRate: 90}))
 		joined[i].Autoplay()
 	}
 	m.Run(span)
-	total.MissesByField = map[string]int64{}
+	total.MispredictionsByField = map[string]int64{}
 	for _, c := range joined {
 		stats := c.Stats()
 		total.HitsSeen, total.HitsConfirmed = total.HitsSeen+stats.HitsSeen, total.HitsConfirmed+stats.HitsConfirmed
 		total.Commands, total.MovesRun = total.Commands+stats.Commands, total.MovesRun+stats.MovesRun
 		total.Mispredictions += stats.Mispredictions
-		for field, count := range stats.MissesByField {
-			total.MissesByField[field] += count
+		for field, count := range stats.MispredictionsByField {
+			total.MispredictionsByField[field] += count
 		}
 	}
 	return total
@@ -230,10 +230,10 @@ func TestServerConfirmsTheHitsSeen(t *testing.T) {
 		}
 		return float64(total.HitsConfirmed) / float64(total.HitsSeen)
 	}
-	if exact := share(netsync.Exact); exact < 0.95 {
+	if exact := share(netsync.ModeExact); exact < 0.95 {
 		t.Errorf("%.1f%% were confirmed: want 95%%", 100*exact)
 	}
-	if off := share(netsync.Off); off > 0.7 {
+	if off := share(netsync.ModeOff); off > 0.7 {
 		t.Errorf("%.1f%% were confirmed with no compensation: want far fewer", 100*off)
 	}
 }
@@ -241,7 +241,7 @@ func TestServerConfirmsTheHitsSeen(t *testing.T) {
 func TestMispredictionsInAFight(t *testing.T) {
 	total := autoplay(t, game.ServerConfig{Seed: 1}, 8, 30*time.Second)
 	rate := float64(total.Mispredictions) / float64(total.Commands)
-	t.Logf("%.2f%% of commands were mispredicted, at %.2f moves per command: %v", 100*rate, float64(total.MovesRun)/float64(total.Commands), total.MissesByField)
+	t.Logf("%.2f%% of commands were mispredicted, at %.2f moves per command: %v", 100*rate, float64(total.MovesRun)/float64(total.Commands), total.MispredictionsByField)
 	if rate == 0 || rate > 0.1 {
 		t.Error("want some, since players push and block each other, but under a tenth")
 	}

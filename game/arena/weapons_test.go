@@ -39,7 +39,7 @@ func TestEachWeaponDealsItsDamage(t *testing.T) {
 				equal(t, "the shot is predicted", only(t, mine).Predicted, true)
 				equal(t, "the shot that others see", only(t, theirs).Value, only(t, mine).Value)
 			}
-			equal(t, "mispredictions of the arsenal", shooter.Stats().MissesByField["Arsenal.ReadyTick"], 0)
+			equal(t, "mispredictions of the arsenal", shooter.Stats().MispredictionsByField["Arsenal.ReadyTick"], 0)
 		})
 	}
 }
@@ -117,7 +117,7 @@ func TestKnockbackDoesNotMoveThePredictedEye(t *testing.T) {
 	m := start(t, yard(), game.ServerConfig{}, "loadout=all")
 	players := lineUp(m, LightningGun, 0, 200)
 	victim := players[1]
-	before := victim.Stats().MissesByField
+	before := victim.Stats().MispredictionsByField
 	players[0].aimAt(200, 0, 30)
 	players[0].input.Fire = held
 	m.Run(400 * time.Millisecond)
@@ -126,7 +126,7 @@ func TestKnockbackDoesNotMoveThePredictedEye(t *testing.T) {
 	if at := victim.origin(); at.X < 250 {
 		t.Errorf("the victim is at %v: want it pushed back", at)
 	}
-	for field, count := range victim.Stats().MissesByField {
+	for field, count := range victim.Stats().MispredictionsByField {
 		if count != before[field] && field != "Vitals.Health" {
 			t.Errorf("%s was mispredicted", field)
 		}
@@ -230,7 +230,7 @@ func TestDeadPlayersShotIsDropped(t *testing.T) {
 func TestOptingOutOfOneWeapon(t *testing.T) {
 	for optOut, frags := range map[Weapon]int32{Railgun: 0, MachineGun: 1} {
 		m := start(t, yard(), game.ServerConfig{}, "mode=instagib")
-		shooter, runner := enter(m, transport.Symmetric(300*time.Millisecond, 0, 0, 1, 1)), enter(m, transport.Link{})
+		shooter, runner := enter(m, transport.Symmetric(transport.Conditions{Delay: 150 * time.Millisecond}, 1)), enter(m, transport.Link{})
 		shooter.Tune(game.Tuning{OptOut: 1 << optOut})
 		shooter.stand(0, 0)
 		runner.stand(400, 400)

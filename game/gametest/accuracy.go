@@ -58,7 +58,7 @@ func Accuracy[I any](t testing.TB, g *game.Game[I], config AccuracyConfig) Accur
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := report.Exact(); err != nil && config.Server.Mode == netsync.Exact {
+	if err := report.Exact(); err != nil && config.Server.Mode == netsync.ModeExact {
 		t.Error(err)
 	}
 	return AccuracyReport{

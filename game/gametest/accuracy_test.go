@@ -36,7 +36,7 @@ func kites() *game.Game[struct{}] {
 
 func TestAccuracyOfACustomEntity(t *testing.T) {
 	report := gametest.Accuracy(t, kites(), gametest.AccuracyConfig{
-		Server: game.ServerConfig{MaxRewind: time.Second}, Shots: 10_000, Link: transport.Symmetric(200*time.Millisecond, 20*time.Millisecond, 0.1, 0, 1),
+		Server: game.ServerConfig{MaxRewind: time.Second}, Shots: 10_000, Link: transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.1}, 1),
 		FrameRate: 60, Target: func(w *game.World, e game.Entity) bool { return game.Get[kite](w, e) != nil },
 	})
 	if report.Shots != 10_000 || report.SeenHits != 5000 || report.Disagreements != 0 || report.Clamped != 0 {

@@ -25,7 +25,7 @@ func Example() {
 	})
 
 	m := gametest.New(t, g, game.ServerConfig{})
-	player := m.Join(gametest.Config{Link: transport.Symmetric(200*time.Millisecond, 20*time.Millisecond, 0.05, 1, 1)})
+	player := m.Join(gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}, 1)})
 	player.Hold(Input{Right: true})
 	m.Run(2 * time.Second)
 

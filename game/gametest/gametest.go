@@ -42,8 +42,8 @@ func New[I any](t testing.TB, g *game.Game[I], config game.ServerConfig) *Match[
 	return &Match[I]{Server: m.Server, t: t, match: m}
 }
 
-// Config describes one client. Its zero value is a perfect link at 144 frames a second.
-type Config struct {
+// JoinConfig describes one client. Its zero value is a perfect link at 144 frames a second.
+type JoinConfig struct {
 	game.ClientConfig
 	Link      transport.Link
 	FrameRate float64
@@ -57,7 +57,7 @@ type Client[I any] struct {
 }
 
 // Join connects a client and plays until it has its first snapshot.
-func (m *Match[I]) Join(config Config) *Client[I] {
+func (m *Match[I]) Join(config JoinConfig) *Client[I] {
 	m.t.Helper()
 	host, err := m.match.Join(match.Joining{ClientConfig: config.ClientConfig, Link: config.Link, FrameRate: config.FrameRate})
 	if err != nil {

@@ -156,7 +156,7 @@ func runTrial[I any](ctx context.Context, g *game.Game[I], t trial, progress fun
 		BudgetBytes: t.budgetBytes,
 	}
 	row.Report, err = accuracy.Run(ctx, g, host, accuracy.Config{
-		Shots: t.shots, Link: transport.Symmetric(link.RoundTrip, link.Jitter, link.Loss, link.Burst, link.Seed), FrameRate: t.frameRate,
+		Shots: t.shots, Link: transport.Symmetric(transport.Conditions{Delay: link.RoundTrip / 2, Jitter: link.Jitter, Loss: link.Loss, Burst: link.Burst}, link.Seed), FrameRate: t.frameRate,
 		Players: t.players, BudgetBytes: t.budgetBytes, Fight: t.fight, Seed: link.Seed, Progress: progress,
 	})
 	return row, err
@@ -214,7 +214,7 @@ func (r *accuracyRow) rates() string {
 
 // verdict holds exact mode to its promise, unless a technique was switched off. A sweep must also have been fair.
 func (r *accuracyRow) verdict(off netsync.Techniques, sweep bool) error {
-	if r.Mode != netsync.Exact || off != 0 {
+	if r.Mode != netsync.ModeExact || off != 0 {
 		return nil
 	}
 	err := r.Exact()

@@ -32,7 +32,7 @@ var (
 
 func tableTrials(base trial, links []cli.Link) (trials []trial) {
 	for _, link := range links {
-		for _, mode := range []netsync.Mode{netsync.Exact, netsync.Timestamp, netsync.Off} {
+		for _, mode := range []netsync.Mode{netsync.ModeExact, netsync.ModeTimestamp, netsync.ModeOff} {
 			t := base
 			t.linkFlags, t.linkFlags.Seed, t.server.Mode = link, base.linkFlags.Seed, mode
 			trials = append(trials, t)

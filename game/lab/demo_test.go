@@ -39,8 +39,8 @@ func recordShots(t *testing.T, config game.ServerConfig) string {
 		})
 	})
 	m := gametest.New(t, g, config)
-	m.Join(gametest.Config{ClientConfig: game.ClientConfig{Name: oddName}, Link: transport.Symmetric(300*time.Millisecond, 0, 0, 0, 1)})
-	m.Join(gametest.Config{ClientConfig: game.ClientConfig{Name: "prey"}}).Autoplay()
+	m.Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{Name: oddName}, Link: transport.Symmetric(transport.Conditions{Delay: 150 * time.Millisecond}, 1)})
+	m.Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{Name: "prey"}}).Autoplay()
 	m.Run(2 * time.Second)
 	path := filepath.Join(t.TempDir(), "match.demo")
 	recorder, err := demo.Record(path, m.Server.Arche())
@@ -58,11 +58,11 @@ func TestVerdicts(t *testing.T) {
 	for want, config := range map[string]game.ServerConfig{
 		"It hit, as it did on screen. prey had since moved":                 {},
 		"It missed, as it did on screen. The ray passed 1":                  {},
-		"but hit on the server. With lag compensation set to off":           {Mode: netsync.Off},
+		"but hit on the server. With lag compensation set to off":           {Mode: netsync.ModeOff},
 		"ms old, but the server would go back only 100 ms: it tested a box": {MaxRewind: 100 * time.Millisecond},
 	} {
 		r := report[demoReport](t, pucks(), "version ticks shots truncated", "demo", recordShots(t, config), "--list")
-		if r.Shots != 18 || r.Truncated || (r.Disagreements == 0) != (config.Mode == netsync.Exact && config.MaxRewind == 0) ||
+		if r.Shots != 18 || r.Truncated || (r.Disagreements == 0) != (config.Mode == netsync.ModeExact && config.MaxRewind == 0) ||
 			!slices.ContainsFunc(r.List, func(s shotReport) bool { return strings.Contains(s.Verdict, want) }) {
 			t.Errorf("no shot says %q: %+v", want, r)
 		}

@@ -29,5 +29,5 @@ func Example() {
 			return Input{Move: physics.Vec2{X: physics.Cos(degrees), Y: physics.Sin(degrees)}}
 		}
 	}
-	lab.Main(g)
+	lab.Main(g, lab.Config{})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/accuracy"
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/schedule"
 )
 
 // experimentShots is enough to tell one wrong shot in a thousand.
@@ -59,24 +60,24 @@ func move[I any](g *game.Game[I], text string) (overridden []string, err error) 
 	if len(words) != 3 || words[1] != "before" && words[1] != "after" {
 		return nil, fmt.Errorf("write 'A before B' or 'A after B'")
 	}
-	name, to := words[0], ecs.Before(words[2])
+	name, to := words[0], schedule.Before(words[2])
 	if words[1] == "after" {
-		to = ecs.After(words[2])
+		to = schedule.After(words[2])
 	}
 	switch {
 	case has(g.Server, name):
-		return g.Server.Move(name, to)
+		return inner(g.Server).Move(name, to)
 	case has(g.Command, name):
-		return g.Command.Move(name, to)
+		return inner(g.Command).Move(name, to)
 	case has(g.Client, name):
-		return g.Client.Move(name, to)
+		return inner(g.Client).Move(name, to)
 	}
 	return nil, fmt.Errorf("no schedule has a system %q: the order command lists them", name)
 }
 
-func has[C any](schedule *ecs.Schedule[C], name string) bool {
-	order, _ := schedule.Order() // the first server to start reports a mistake
-	return slices.ContainsFunc(order, func(placed ecs.Placed) bool { return placed.Name == name })
+func has[C any](systems *ecs.Schedule[C], name string) bool {
+	order, _ := systems.Order() // the first server to start reports a mistake
+	return slices.Contains(order, name)
 }
 
 func measure[I any](ctx context.Context, g *game.Game[I], config profiling, into *result, progress *progress) (report *profileReport, err error) {

@@ -40,7 +40,7 @@ func pucks() *game.Game[push] {
 
 func execute(t *testing.T, g *game.Game[push], args ...string) (out, errs string, status int) {
 	var stdout, stderr strings.Builder
-	command := root(g, "lab")
+	command := root(g, Config{Frags: func(s *game.Server) int64 { return s.Tick() / 60 }}, "lab")
 	command.SetOut(&stdout)
 	command.SetErr(&stderr)
 	status = cli.Execute(t.Context(), command, args)

@@ -22,13 +22,19 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
-// Main runs the command that the process's arguments name, and exits: with 0 when done, 1 after a failure and 2 for
-// bad usage.
-func Main[I any](g *game.Game[I]) {
-	cli.Main(root(g, strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")))
+// Config is what a game adds to its lab. Every field may be left out.
+type Config struct {
+	// Frags counts the eliminations so far, which shows in a load test that the players really fight.
+	Frags func(*game.Server) int64
 }
 
-func root[I any](g *game.Game[I], name string) *cobra.Command {
+// Main runs the command that the process's arguments name, and exits: with 0 when done, 1 after a failure and 2 for
+// bad usage.
+func Main[I any](g *game.Game[I], config Config) {
+	cli.Main(root(g, config, strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")))
+}
+
+func root[I any](g *game.Game[I], config Config, name string) *cobra.Command {
 	command := &cobra.Command{
 		Use:   name,
 		Short: "Measure the netcode of " + g.Name(),
@@ -36,7 +42,7 @@ func root[I any](g *game.Game[I], name string) *cobra.Command {
 			"With --json a command prints one JSON object; progress goes to standard error.",
 		Example: "  netlab accuracy\n  netlab profile --players 32\n  netlab demo match.demo --shot 12 --plot shot.png",
 	}
-	command.AddCommand(accuracyCommand(g), orderCommand(g), profileCommand(g), loadCommand(g), soak.Command(g), mapCommand(g), demoCommand())
+	command.AddCommand(accuracyCommand(g), orderCommand(g), profileCommand(g), loadCommand(g, config), soak.Command(g), mapCommand(g), demoCommand())
 	for _, c := range append(command.Commands(), command) {
 		c.Example = strings.ReplaceAll(c.Example, "  netlab ", "  "+name+" ")
 	}

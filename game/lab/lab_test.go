@@ -38,7 +38,7 @@ func TestAccuracyOfAGameWithNoAim(t *testing.T) {
 	plot := filepath.Join(t.TempDir(), "accuracy.png")
 	const keys = "shots seen_hits seen_misses false_misses false_hits max_error_units causes clamped_shots view_delay_ms frozen_frame_share commands moves_run mispredictions"
 	r := report[comparison](t, pucks(), keys, "accuracy", "--table", "--shots", "400", "--rtt", "150ms", "--jitter", "20ms", "--loss", "0.1", "--plot", plot)
-	if exact, timestamp, off := r.Rows[0], r.Rows[1], r.Rows[2]; exact.Mode != netsync.Exact || r.Shots != 400 || r.Disagreements() != 0 ||
+	if exact, timestamp, off := r.Rows[0], r.Rows[1], r.Rows[2]; exact.Mode != netsync.ModeExact || r.Shots != 400 || r.Disagreements() != 0 ||
 		timestamp.Disagreements() == 0 || off.Disagreements() <= timestamp.Disagreements() {
 		t.Errorf("got %+v", r)
 	}
@@ -51,7 +51,7 @@ func TestAccuracyOfAGameWithNoAim(t *testing.T) {
 
 func TestAccuracyFailsWhenExactIsNot(t *testing.T) {
 	g := pucks()
-	if _, err := g.Server.Move("StoreHistory", ecs.Before("SmoothClients")); err != nil {
+	if _, err := move(g, "StoreHistory before SmoothClients"); err != nil {
 		t.Fatal(err)
 	}
 	out, errs, status := execute(t, g, "accuracy", "--shots", "100")
@@ -152,7 +152,6 @@ var litter *[64]byte
 func TestLoadCountsOnlyTheServer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := pucks()
-		g.Frags = func(s *game.Server) int64 { return s.Tick() / 60 }
 		g.Server.Add("Work", func(*game.Server) {
 			for range 20 {
 				litter = new([64]byte)

@@ -36,7 +36,7 @@ type serverLoad struct {
 	countsFrags bool
 }
 
-func loadCommand[I any](g *game.Game[I]) *cobra.Command {
+func loadCommand[I any](g *game.Game[I], config Config) *cobra.Command {
 	var (
 		out       output
 		match     matchFlags
@@ -76,9 +76,9 @@ only drives clients, against a server of yours. Bytes are the game's own, and QU
 			case remote.Address != "":
 				report.played, err = loadRemote(ctx, g, remote, &match, duration, progress)
 			case transport == "quic":
-				report, err = loadQUIC(command, g, &match, duration)
+				report, err = loadQUIC(command, g, config, &match, duration)
 			default:
-				report, err = loadMemory(ctx, g, &match, duration, progress)
+				report, err = loadMemory(ctx, g, config, &match, duration, progress)
 			}
 			if err != nil {
 				return err
@@ -100,7 +100,7 @@ only drives clients, against a server of yours. Bytes are the game's own, and QU
 	return command
 }
 
-func loadMemory[I any](ctx context.Context, g *game.Game[I], match *matchFlags, duration time.Duration, progress *progress) (r loadReport, err error) {
+func loadMemory[I any](ctx context.Context, g *game.Game[I], config Config, match *matchFlags, duration time.Duration, progress *progress) (r loadReport, err error) {
 	host, err := rig.NewMemory(g, match.server)
 	if err != nil {
 		return r, err
@@ -111,7 +111,7 @@ func loadMemory[I any](ctx context.Context, g *game.Game[I], match *matchFlags, 
 	}
 	meter := &tickMeter{server: host.Server(), countAllocs: true}
 	host.Match.Tick = meter.advance
-	finish := watchServer(g, meter)
+	finish := watchServer(config, meter)
 	r.played, err = players.play(ctx, duration, progress)
 	r.serverLoad = finish()
 	return r, err
@@ -128,10 +128,10 @@ func loadRemote[I any](ctx context.Context, g *game.Game[I], remote quicrig.Remo
 }
 
 // watchServer starts measuring, and returns the function that ends it.
-func watchServer[I any](g *game.Game[I], meter *tickMeter) (finish func() *serverLoad) {
+func watchServer(config Config, meter *tickMeter) (finish func() *serverLoad) {
 	frags := func() int64 { return 0 }
-	if g.Frags != nil {
-		frags = func() int64 { return g.Frags(meter.server) }
+	if config.Frags != nil {
+		frags = func() int64 { return config.Frags(meter.server) }
 	}
 	meter.ticks, meter.allocs = meter.ticks[:0], 0
 	fragsBefore, before := frags(), meter.server.Counts(game.Player{})
@@ -140,7 +140,7 @@ func watchServer[I any](g *game.Game[I], meter *tickMeter) (finish func() *serve
 		return &serverLoad{
 			Ticks: len(meter.ticks), TickP50Micros: meter.quantileMicros(0.5), TickP99Micros: meter.quantileMicros(0.99),
 			TickMaxMicros: meter.quantileMicros(1), TickMeanMicros: meter.meanMicros(), AllocsPerTick: float64(meter.allocs) / float64(max(len(meter.ticks), 1)),
-			Frags: frags() - fragsBefore, countsFrags: g.Frags != nil,
+			Frags: frags() - fragsBefore, countsFrags: config.Frags != nil,
 			Entries: after.Entries - before.Entries, DeferredEntries: after.DeferredEntries - before.DeferredEntries,
 		}
 	}

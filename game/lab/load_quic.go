@@ -32,7 +32,7 @@ type wireLoad struct {
 }
 
 // loadQUIC serves in this process, and runs the clients in another so that they count for nothing here.
-func loadQUIC[I any](command *cobra.Command, g *game.Game[I], match *matchFlags, duration time.Duration) (r loadReport, err error) {
+func loadQUIC[I any](command *cobra.Command, g *game.Game[I], config Config, match *matchFlags, duration time.Duration) (r loadReport, err error) {
 	ctx, cancel := context.WithCancel(command.Context())
 	defer cancel()
 	host, err := quicrig.Listen(ctx, g, match.server)
@@ -65,7 +65,7 @@ func loadQUIC[I any](command *cobra.Command, g *game.Game[I], match *matchFlags,
 	// A client is ready here before it plays there, so this measurement ends before the clients leave.
 	serveUntil(func() bool { return readyPlayers(state) >= match.players })
 	serveFor(warmUp)
-	finishServer, finishWire := watchServer(g, meter), watchWire(host, meter, match.players)
+	finishServer, finishWire := watchServer(config, meter), watchWire(host, meter, match.players)
 	serveFor(duration)
 	r.wireLoad = finishWire()
 	r.serverLoad = finishServer()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/schedule"
 )
 
 type orderReport struct {
@@ -44,11 +45,13 @@ func orderCommand[I any](g *game.Game[I]) *cobra.Command {
 	return command
 }
 
-func list[C any](r *orderReport, schedule *ecs.Schedule[C], names *[]string) error {
-	order, err := schedule.Order()
+func inner[C any](s *ecs.Schedule[C]) *schedule.Schedule[C] { return (*schedule.Schedule[C])(s) }
+
+func list[C any](r *orderReport, systems *ecs.Schedule[C], names *[]string) error {
+	order, err := inner(systems).Order()
 	*names = []string{}
 	for _, placed := range order {
-		*names, r.Systems = append(*names, placed.Name), append(r.Systems, placedSystem{schedule.Name(), placed.Name, placed.Why, placed.Shifts})
+		*names, r.Systems = append(*names, placed.Name), append(r.Systems, placedSystem{inner(systems).Name(), placed.Name, placed.Why, placed.Shifts})
 	}
 	return err
 }

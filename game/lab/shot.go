@@ -113,7 +113,7 @@ func reason(shot *demo.Shot, r *shotReport, mode netsync.Mode) string {
 		return r.Target + " had begun another life, which a shot at the last one cannot touch."
 	case moved && shot.Clamped:
 		return fmt.Sprintf("The picture was %.0f ms old, but the server would go back only %.0f ms: it tested a box %.1f units from the drawn one.", r.ClaimedMillis, r.RewindMillis, off)
-	case moved && mode != netsync.Exact:
+	case moved && mode != netsync.ModeExact:
 		return fmt.Sprintf("With lag compensation set to %s, the server tested a box %.2f units from the drawn one.", mode, off)
 	case moved:
 		return fmt.Sprintf("The server tested a box %.2f units from the drawn one: the shooter gave up some of the rewind, or the target is not shiftable.", off)

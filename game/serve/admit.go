@@ -33,10 +33,8 @@ func (h *host) checkCredentials(applicant game.Applicant) *transport.Closed {
 		}
 		return &transport.Closed{Reason: transport.ReasonPassword}
 	}
-	for _, check := range h.rules.admit {
-		if refusal := check(applicant); refusal != nil {
-			return refusal
-		}
+	if h.rules.Admit != nil {
+		return h.rules.Admit(applicant)
 	}
 	return nil
 }

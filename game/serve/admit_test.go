@@ -97,12 +97,12 @@ func TestGuessesAreLimited(t *testing.T) {
 
 func TestTheGameChecksItsOwnTokens(t *testing.T) {
 	t.Parallel()
-	s := serveGame(t, testgame.New(), []Option{Admit(func(a game.Applicant) *transport.Closed {
+	s := serveGame(t, testgame.New(), Config{Admit: func(a game.Applicant) *transport.Closed {
 		if a.Token != "ticket" {
 			return &transport.Closed{Reason: transport.ReasonRefused, Text: "join through the lobby"}
 		}
 		return nil
-	})})
+	}})
 	mustContain(t, refusal(t, s.join, game.ClientConfig{}, transport.ReasonRefused), "the lobby")
 	play(t, s.join, game.ClientConfig{Token: "ticket"})
 }

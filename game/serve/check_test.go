@@ -57,7 +57,7 @@ func TestDamagedStateStopsTheServerAndIsKept(t *testing.T) {
 
 func TestTheSampleConfigPassesAndTheManualHasEverySetting(t *testing.T) {
 	var out strings.Builder
-	root := newCommand(arena.New())
+	root := newCommand(arena.New(), Config{})
 	root.SetOut(&out)
 	if status := cli.Execute(t.Context(), root, []string{"--check", "--config=../../deploy/server.toml", "--state-dir", t.TempDir()}); status != cli.Done {
 		t.Fatal("status", status)

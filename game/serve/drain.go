@@ -31,7 +31,7 @@ func (h *host) drainOver() error {
 		return nil
 	case h.state.Info().Players == 0:
 		return errors.New("drained: no one is playing")
-	case h.rules.betweenMatches != nil && h.rules.betweenMatches(h.server):
+	case h.rules.BetweenMatches != nil && h.rules.BetweenMatches(h.server):
 		return errors.New("drained: the match is over")
 	case h.drainLeft() <= 0:
 		return errors.New("drained: the time limit has passed")

@@ -15,16 +15,16 @@ type Input struct {
 // This is the whole of a server's main function.
 func Example() {
 	g := game.New[Input]("race")
-	serve.Main(g)
+	serve.Main(g, serve.Config{})
 }
 
 // A matchmaker gives each player a token, which the client passes as game.ClientConfig.Token.
-func ExampleAdmit() {
+func ExampleConfig() {
 	valid := func(token string) bool { return strings.HasPrefix(token, "ticket:") } // a real one checks a signature
-	serve.Main(game.New[Input]("race"), serve.Admit(func(applicant game.Applicant) *transport.Closed {
+	serve.Main(game.New[Input]("race"), serve.Config{Admit: func(applicant game.Applicant) *transport.Closed {
 		if !valid(applicant.Token) {
 			return &transport.Closed{Reason: transport.ReasonRefused, Text: "join through the lobby"}
 		}
 		return nil
-	}))
+	}})
 }

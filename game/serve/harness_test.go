@@ -26,7 +26,7 @@ const beServer = "SERVE_TEST_BE_SERVER"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(beServer) != "" {
-		Main(testgame.New())
+		Main(testgame.New(), Config{})
 	}
 	os.Exit(m.Run())
 }
@@ -79,7 +79,7 @@ func shortDir(t *testing.T) string {
 // command runs the server's command line to its end.
 func command(t *testing.T, input string, args ...string) (status int, stdout, stderr string) {
 	var out, errs syncBuffer
-	root := newCommand(testgame.New())
+	root := newCommand(testgame.New(), Config{})
 	root.SetIn(strings.NewReader(input))
 	root.SetOut(&out)
 	root.SetErr(&errs)
@@ -98,10 +98,11 @@ type running struct {
 }
 
 func serve(t *testing.T, flags ...string) *running {
-	return serveGame(t, testgame.New(), nil, flags...)
+	g := testgame.New()
+	return serveGame(t, g, Config{BetweenMatches: func(*game.Server) bool { return g.Settings[0].Value.String() == "true" }}, flags...)
 }
 
-func serveGame(t *testing.T, g *game.Game[testgame.Input], options []Option, flags ...string) *running {
+func serveGame(t *testing.T, g *game.Game[testgame.Input], own Config, flags ...string) *running {
 	t.Helper()
 	s := &running{t: t, dir: shortDir(t), ended: make(chan struct{})}
 	settings := config.New(g.Name(), g.DefaultMap, g.Settings)
@@ -109,7 +110,7 @@ func serveGame(t *testing.T, g *game.Game[testgame.Input], options []Option, fla
 		t.Fatal(err)
 	}
 	var err error
-	if s.host, err = start(rulesOf(g, options), settings, &s.logged); err != nil {
+	if s.host, err = start(rulesOf(g, own), settings, &s.logged); err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())

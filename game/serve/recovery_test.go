@@ -10,7 +10,7 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
-var outage = transport.Symmetric(0, 0, 1, 0, 1)
+var outage = transport.Symmetric(transport.Conditions{Loss: 1}, 1)
 
 func (p *player) id() game.Player { return see(p, (*game.Client[testgame.Input]).Player) }
 
@@ -46,8 +46,8 @@ func TestRejoinKeepsWhatThePlayerHadEvenDuringADrain(t *testing.T) {
 	p.conn.SetLink(outage)
 	eventually(t, "the link to time out", func() bool { return look(s, func() bool { return len(s.state.Away) == 1 }) })
 	s.admin("drain")
-	refusal(t, s.join, game.ClientConfig{Rejoin: "a guess"}, transport.ReasonRefused)
-	back := play(t, s.join, game.ClientConfig{Rejoin: key})
+	refusal(t, s.join, game.ClientConfig{RejoinKey: "a guess"}, transport.ReasonRefused)
+	back := play(t, s.join, game.ClientConfig{RejoinKey: key})
 	eventually(t, "the tally", func() bool {
 		return see(back, func(c *game.Client[testgame.Input]) bool {
 			tally := game.Get[testgame.Tally](c, c.Player().Entity)

@@ -19,43 +19,37 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
-// Option adds to what [Main] does.
-type Option struct{ apply func(*rules) }
+// Config is what a game adds to its server. Every field may be left out.
+type Config struct {
+	// Admit is a check of the game's own, such as of a signed token. It is asked after the ban list and the password,
+	// and nil admits. A refusal with transport.ReasonPassword counts as a wrong guess. It runs between ticks, so it
+	// must not block.
+	Admit func(game.Applicant) *transport.Closed
+	// BetweenMatches tells a draining server that it may now stop without cutting a match short.
+	BetweenMatches func(*game.Server) bool
+}
 
 // rules is what a server needs of a game, whatever its input.
 type rules struct {
-	newServer      func(transport.Listener, game.ServerConfig) (*game.Server, error)
-	betweenMatches func(*game.Server) bool
-	admit          []func(game.Applicant) *transport.Closed
-	maps           []string
-}
-
-// Admit adds a check of the game's own, such as of a signed token. It is asked after the ban list and the
-// password, and nil admits. A refusal with transport.ReasonPassword counts as a wrong guess. It runs between ticks,
-// so it must not block.
-func Admit(check func(game.Applicant) *transport.Closed) Option {
-	return Option{func(r *rules) { r.admit = append(r.admit, check) }}
+	Config
+	newServer func(transport.Listener, game.ServerConfig) (*game.Server, error)
+	maps      []string
 }
 
 // Main runs a game's server as the process's arguments say, and exits: with 0 when done, 1 on a failure and 2 on
 // bad usage.
-func Main[I any](g *game.Game[I], options ...Option) {
+func Main[I any](g *game.Game[I], config Config) {
 	cli.CollectSooner()
-	cli.Main(newCommand(g, options...))
+	cli.Main(newCommand(g, config))
 }
 
-func rulesOf[I any](g *game.Game[I], options []Option) rules {
-	r := rules{betweenMatches: g.BetweenMatches, maps: g.MapNames()}
-	r.newServer = func(listener transport.Listener, config game.ServerConfig) (*game.Server, error) {
+func rulesOf[I any](g *game.Game[I], own Config) rules {
+	return rules{Config: own, maps: g.MapNames(), newServer: func(listener transport.Listener, config game.ServerConfig) (*game.Server, error) {
 		return game.NewServer(g, listener, config)
-	}
-	for _, option := range options {
-		option.apply(&r)
-	}
-	return r
+	}}
 }
 
-func newCommand[I any](g *game.Game[I], options ...Option) *cobra.Command {
+func newCommand[I any](g *game.Game[I], own Config) *cobra.Command {
 	settings := config.New(g.Name(), g.DefaultMap, g.Settings)
 	var file string
 	var checkOnly bool
@@ -76,9 +70,9 @@ func newCommand[I any](g *game.Game[I], options ...Option) *cobra.Command {
 				return err
 			}
 			if checkOnly {
-				return check(rulesOf(g, options), settings, command.OutOrStdout(), command.ErrOrStderr())
+				return check(rulesOf(g, own), settings, command.OutOrStdout(), command.ErrOrStderr())
 			}
-			return run(command.Context(), command, rulesOf(g, options), settings)
+			return run(command.Context(), command, rulesOf(g, own), settings)
 		},
 	}
 	root.Flags().SortFlags = false

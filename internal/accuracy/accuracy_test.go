@@ -37,7 +37,7 @@ func yard(rule func(s *game.Server, e game.Entity, at *components.Transform)) *g
 }
 
 func roundTrip(millis time.Duration) transport.Link {
-	return transport.Symmetric(millis*time.Millisecond, 0, 0, 0, 1)
+	return transport.Symmetric(transport.Conditions{Delay: millis * time.Millisecond / 2}, 1)
 }
 
 func run(t *testing.T, g *game.Game[none], server game.ServerConfig, config Config) Report {
@@ -60,13 +60,13 @@ func run(t *testing.T, g *game.Game[none], server game.ServerConfig, config Conf
 }
 
 func TestModes(t *testing.T) {
-	bad := transport.Symmetric(150*time.Millisecond, 20*time.Millisecond, 0.1, 0, 1)
+	bad := transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.1}, 1)
 	for _, c := range []struct {
 		mode        netsync.Mode
 		link        transport.Link
 		least, most int64
 	}{
-		{netsync.Exact, bad, 0, 0}, {netsync.Timestamp, roundTrip(100), 0, 0}, {netsync.Timestamp, bad, 1, 80}, {netsync.Off, bad, 120, 280},
+		{netsync.ModeExact, bad, 0, 0}, {netsync.ModeTimestamp, roundTrip(100), 0, 0}, {netsync.ModeTimestamp, bad, 1, 80}, {netsync.ModeOff, bad, 120, 280},
 	} {
 		r := run(t, yard(nil), game.ServerConfig{Mode: c.mode}, Config{Link: c.link})
 		if wrong := r.Disagreements(); wrong < c.least || wrong > c.most || wrong != r.Causes.InexactRewind || (r.MaxErrorUnits < 1e-9) != (c.most == 0) {

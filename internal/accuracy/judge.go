@@ -68,7 +68,7 @@ func (l *lab) judge(p *player, serial uint32, shot *sim.Shot) {
 	cause := l.cause(found)
 	strayEye := found.eyeUnits > 0 && !found.mispredicted && !found.otherLife
 	odd := !found.clamped && (found.poseUnits > 0 || found.otherState || strayEye) || cause == &r.Causes.Unexplained && shot.Hit != made.hit
-	if odd && l.state.Mode == netsync.Exact {
+	if odd && l.state.Mode == netsync.ModeExact {
 		l.testify("%s: hit %d on screen and %d on the server, aiming at %d: %+v", made, made.hit, shot.Hit, made.target, found)
 	}
 	l.settle(made, shot.Hit, cause)
@@ -145,7 +145,7 @@ func (l *lab) cause(found finding) *int64 {
 		return &causes.ShooterMispredicted
 	case found.eyeUnits > 0:
 		return &causes.Unexplained
-	case (found.poseUnits > 0 || found.otherState) && l.state.Mode != netsync.Exact:
+	case (found.poseUnits > 0 || found.otherState) && l.state.Mode != netsync.ModeExact:
 		return &causes.InexactRewind
 	case found.obstacleMoved && found.poseUnits == 0:
 		return &causes.Mover
@@ -209,7 +209,7 @@ func (l *lab) noteTarget(made *click) {
 func (l *lab) noteCover(shot *sim.Shot) {
 	s := l.state
 	e, _ := s.Entity(shot.Hit)
-	history, hiddenTicks := s.History.Get(e), int64(0)
+	history, hiddenTicks := s.Past(e), int64(0)
 	for tick := shot.Tick - 1; history != nil && tick > shot.Rewound.Tick(); tick-- {
 		pose, shape := history.At(tick)
 		if pose == nil || pose.Parent != 0 || pose.Teleports != shot.Tested.Teleports || s.Trajectory.Has(e) {

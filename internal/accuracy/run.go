@@ -52,10 +52,10 @@ const (
 
 // targetLinks are bad in different ways. Late and bursty commands are what set off skip correction.
 var targetLinks = []transport.Link{
-	transport.Symmetric(120*time.Millisecond, 30*time.Millisecond, 0.10, 3, 0),
-	transport.Symmetric(60*time.Millisecond, 10*time.Millisecond, 0.20, 5, 0),
-	transport.Symmetric(250*time.Millisecond, 40*time.Millisecond, 0.05, 2, 0),
-	transport.Symmetric(30*time.Millisecond, 15*time.Millisecond, 0.15, 8, 0),
+	transport.Symmetric(transport.Conditions{Delay: 60 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.10, Burst: 3}, 0),
+	transport.Symmetric(transport.Conditions{Delay: 30 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.20, Burst: 5}, 0),
+	transport.Symmetric(transport.Conditions{Delay: 125 * time.Millisecond, Jitter: 40 * time.Millisecond, Loss: 0.05, Burst: 2}, 0),
+	transport.Symmetric(transport.Conditions{Delay: 15 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.15, Burst: 8}, 0),
 }
 
 var errNoTarget = errors.New("no shooter had anything to aim at for a minute: players must control an entity, " +

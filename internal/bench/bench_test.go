@@ -47,7 +47,7 @@ func BenchmarkTick(b *testing.B) {
 func BenchmarkMatch(b *testing.B) {
 	g := arena.New()
 	for b.Loop() {
-		m, err := crowd(g, game.ServerConfig{}, 8, transport.Symmetric(200*time.Millisecond, 0, 0.05, 1, 1), nil)
+		m, err := crowd(g, game.ServerConfig{}, 8, transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond, Loss: 0.05}, 1), nil)
 		if err != nil {
 			b.Fatal(err)
 		}

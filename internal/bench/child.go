@@ -101,7 +101,7 @@ func serveAsChild(text string) {
 	server.Run(ctx, func() {
 		select {
 		case <-asked:
-			report{Deaths: g.Frags(server), Counts: server.Counts(game.Player{}), Wire: listener.Stats()}.print()
+			report{Deaths: arena.Frags(server), Counts: server.Counts(game.Player{}), Wire: listener.Stats()}.print()
 		default:
 		}
 	})

@@ -113,7 +113,7 @@ func (b *bench) watchHorde(seed uint64) (bands [2]sightings, err error) {
 	serving.Go(func() { server.Run(ctx, nil) })
 	defer serving.Wait()
 	defer stopServer()
-	link := transport.Symmetric(150*time.Millisecond, 0, 0.05, 1, seed*10)
+	link := transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Loss: 0.05}, seed*10)
 	clients, frame, err := autoplay(g, listener.Addr().String(), quic.DialConfig{Fingerprint: fingerprint, Link: link}, 4)
 	if err != nil {
 		return bands, err

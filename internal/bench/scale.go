@@ -18,7 +18,7 @@ type scaleRow struct {
 }
 
 // scaleLink is an ordinary home connection, so that shots rewind and deltas span several ticks.
-var scaleLink = transport.Symmetric(60*time.Millisecond, 2*time.Millisecond, 0, 1, 1)
+var scaleLink = transport.Symmetric(transport.Conditions{Delay: 30 * time.Millisecond, Jitter: 2 * time.Millisecond}, 1)
 
 func liveHeapMiB() float64 {
 	var memory runtime.MemStats

@@ -53,7 +53,7 @@ type observed struct {
 
 func observe(m *match.Match[arena.Input], span time.Duration) (o observed, err error) {
 	const looks = 10
-	before, deaths, players := m.Server.Counts(game.Player{}), m.Game.Frags(m.Server), float64(len(m.Clients))
+	before, deaths, players := m.Server.Counts(game.Player{}), arena.Frags(m.Server), float64(len(m.Clients))
 	for range looks {
 		m.Run(span / looks)
 		for _, c := range m.Clients {
@@ -64,7 +64,7 @@ func observe(m *match.Match[arena.Input], span time.Duration) (o observed, err e
 	}
 	after := m.Server.Counts(game.Player{})
 	o.bytesPerClient = float64(after.BytesDown-before.BytesDown) / players / span.Seconds()
-	o.deferred, o.deathsPerMinute = float64(after.DeferredEntries-before.DeferredEntries), float64(m.Game.Frags(m.Server)-deaths)/span.Minutes()
+	o.deferred, o.deathsPerMinute = float64(after.DeferredEntries-before.DeferredEntries), float64(arena.Frags(m.Server)-deaths)/span.Minutes()
 	return o, m.Faults()
 }
 

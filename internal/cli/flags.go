@@ -47,6 +47,6 @@ func (l *Link) Flags(flags *pflag.FlagSet) {
 
 // Link returns the link, or a usage error.
 func (l *Link) Link() (transport.Link, error) {
-	link := transport.Symmetric(l.RoundTrip, l.Jitter, l.Loss, l.Burst, l.Seed)
+	link := transport.Symmetric(transport.Conditions{Delay: l.RoundTrip / 2, Jitter: l.Jitter, Loss: l.Loss, Burst: l.Burst}, l.Seed)
 	return link, Usage(link.Validate())
 }

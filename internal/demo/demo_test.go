@@ -46,7 +46,7 @@ func circles() *game.Game[input] {
 		game.Set(c, c.Self, laps{uint16(c.Tick() / 360)})
 		if c.Input.Fire.Pressed() {
 			c.Rewind(func() { c.Cast(game.Cast{Ray: physics.Ray{From: c.Eye(), Dir: c.Input.Aim.Forward(), Length: 900}}) })
-			c.SpawnMissile(physics.Path{Type: physics.PathLinear, Base: c.Eye(), Rate: physics.Vec3{X: 100}}, components.Missile{Shooter: c.ID(c.Self), Seconds: 1})
+			c.SpawnMissile(physics.Path{Kind: physics.PathLinear, Base: c.Eye(), Rate: physics.Vec3{X: 100}}, components.Missile{Shooter: c.ID(c.Self), Seconds: 1})
 			game.Emit(c, fired{})
 		}
 	})
@@ -83,7 +83,7 @@ func must[T any](t testing.TB) func(T, error) T {
 func record(t testing.TB, span time.Duration) recording {
 	m := must[*match.Match[input]](t)(match.New(circles(), game.ServerConfig{Bots: 1}))
 	c := must[*match.Client[input]](t)(m.Join(match.Joining{
-		Link: transport.Symmetric(100*time.Millisecond, 0, 0, 0, 1), ClientConfig: game.ClientConfig{Name: "<b>\x1b[31m"},
+		Link: transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond}, 1), ClientConfig: game.ClientConfig{Name: "<b>\x1b[31m"},
 	}))
 	r := recording{server: filepath.Join(t.TempDir(), "server.demo"), client: filepath.Join(t.TempDir(), "client.demo"), places: map[int64]physics.Vec3{}}
 	recorders := []*Recorder{must[*Recorder](t)(Record(r.server, m.Server.Arche())), must[*Recorder](t)(Record(r.client, c.Arche()))}

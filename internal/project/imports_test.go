@@ -36,13 +36,13 @@ func under(path string, folders ...string) bool {
 // Each layer lists its folders and those below it that it may import. The first that holds a package rules it.
 var layers = []struct{ folders, mayImport []string }{
 	{folders: []string{"physics"}},
-	{folders: []string{"ecs"}},
+	{folders: []string{"ecs", "internal/schedule"}},
 	{[]string{"netsync", "internal/netsync"}, []string{"internal/alarm"}},
 	{folders: []string{"internal/alarm"}},
 	{folders: []string{"internal/version"}},
-	{[]string{"components", "internal/spatial"}, []string{"physics"}},
+	{[]string{"components", "internal/history", "internal/spatial"}, []string{"physics"}},
 	{[]string{"render"}, []string{"components", "physics"}},
-	{[]string{"systems", "internal/sim"}, []string{"components", "ecs", "physics", "netsync", "internal/netsync", "internal/spatial", "internal/version"}},
+	{[]string{"systems", "internal/sim"}, []string{"components", "ecs", "physics", "netsync", "internal/netsync", "internal/history", "internal/spatial", "internal/version"}},
 	{[]string{"game/arena", "examples"}, []string{"components", "ecs", "physics", "netsync", "systems", "game", "render"}},
 }
 

@@ -44,7 +44,7 @@ func recordedRun(t *testing.T) (hash uint64) {
 		m.Run(time.Second / 6)
 		hash = hash*31 + sim.Of(m.Server.Arche()).Hash()
 	}
-	if g.Frags(m.Server) == 0 {
+	if arena.Frags(m.Server) == 0 {
 		t.Error("no one fought")
 	}
 	return hash

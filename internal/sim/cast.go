@@ -70,7 +70,7 @@ func (w *World) passesWide(id components.ID, ray *physics.Ray, radius float64) b
 	if !alive || w.Server == nil || !w.shifts(e, id) {
 		return false
 	}
-	b, history := w.shift.view.bracket(id, w.shift.view.View.Tick()), w.History.Get(e)
+	b, history := w.shift.view.bracket(id, w.shift.view.View.Tick()), w.Past(e)
 	if history == nil || !b.Older.Shows(uint32(id)) || b.Older.Class == schema.Owner || b.Newer.Class == schema.Owner || b.Older.Version.Has(TrajectoryIndex) {
 		return false
 	}

@@ -93,7 +93,7 @@ type ClientStats struct {
 	Commands, MovesRun, MovesReused, Mispredictions  int64
 	// Sightings counts each moving entity in each frame, and FrozenSightings those that were held.
 	Sightings, FrozenSightings int64
-	MissesByField              map[string]int64
+	MispredictionsByField      map[string]int64
 }
 
 // Prediction is how far a client has predicted, and what the server has said since.
@@ -151,7 +151,7 @@ type Correction struct {
 func NewClient(def *Definition, conn transport.Conn, log *slog.Logger) *Client {
 	c := &Client{Conn: conn, Input: make([]int32, len(def.Input.Words))}
 	c.init(def, log)
-	c.Client, c.Stats.MissesByField = c, map[string]int64{}
+	c.Client, c.Stats.MispredictionsByField = c, map[string]int64{}
 	c.Rules = control.Rules{TickRate: 60, SnapshotRate: 60, MaxRewind: time.Second, MaxViewDelay: time.Second} // until the server says
 	c.Outbox, c.Sampler = command.NewOutbox(c.CommandFormat()), command.NewSampler(def.Input)
 	c.Neutral.Input = make([]int32, len(def.Input.Words))

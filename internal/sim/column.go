@@ -4,6 +4,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/history"
 )
 
 // Entity is Arche's handle.
@@ -37,6 +38,12 @@ func (c Column[T]) Remove(e Entity) {
 }
 
 func (c *Column[T]) bind(world *arche.World) { c.World, c.ID = world, arche.ComponentID[T](world) }
+
+// Past is the engine's side of a components.History.
+type Past = history.Ring[components.Published]
+
+// Past returns nil for an entity with no History.
+func (c *Columns) Past(e Entity) *Past { return (*Past)(c.History.Get(e)) }
 
 // Columns are the engine's components.
 type Columns struct {

@@ -148,7 +148,13 @@ func (r *Registry) compileMessage(goType reflect.Type) *schema.Type {
 }
 
 // Err returns every mistake made in registering.
-func (r *Registry) Err() error { return errors.Join(r.mistakes...) }
+func (r *Registry) Err() error {
+	const maxTypes = 240 // Arche says 256, but its tables overflow above this
+	if count := len(r.Schema.Types) + len(r.Local); count > maxTypes {
+		return fmt.Errorf("the game has %d types of component, the engine's among them, and the limit is %d", count, maxTypes)
+	}
+	return errors.Join(r.mistakes...)
+}
 
 // IndexOf finds a Go type in a list, or returns -1.
 func IndexOf(types []*schema.Type, goType reflect.Type) int {

@@ -23,7 +23,7 @@ const restSpeed = 40
 // Launch starts a missile's trajectory at the running command or tick.
 func (w *World) Launch(e Entity, path physics.Path, missile components.Missile) {
 	trajectory := components.Trajectory{
-		Type: path.Type, Base: path.Base, Rate: path.Rate, Seconds: path.Seconds, Gravity: path.Gravity, StartTick: w.Tick,
+		Kind: path.Kind, Base: path.Base, Rate: path.Rate, Seconds: path.Seconds, Gravity: path.Gravity, StartTick: w.Tick,
 	}
 	switch {
 	case w.Off.Has(netsync.MissileLead):
@@ -54,7 +54,7 @@ func (w *World) Bounce(t *components.Trajectory, keep float64, point, normal phy
 	velocity = velocity.AddScaled(normal, -2*velocity.Dot(normal)).Scale(keep)
 	t.Base, t.Rate, t.StartTick, t.LeadSeconds = point.AddScaled(normal, physics.Gap), velocity, tick, 0
 	if normal.IsZero() || normal.Z > 0.2 && velocity.Len() < restSpeed {
-		t.Type, t.Rate = physics.PathStationary, physics.Vec3{}
+		t.Kind, t.Rate = physics.PathStationary, physics.Vec3{}
 	}
 	w.CheckRange(w.Def.Schema.Types[TrajectoryIndex].Snap(unsafe.Pointer(t)))
 }

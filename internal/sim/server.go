@@ -206,11 +206,11 @@ func (s *Server) Compensate(view *View, p *Player, use uint8) {
 	view.Sent = p.Sender
 	uncompensated := netsync.AtTick(s.tick - s.IntervalTicks())
 	switch {
-	case s.Mode == netsync.Off || p.OptOut>>use&1 != 0:
+	case s.Mode == netsync.ModeOff || p.OptOut>>use&1 != 0:
 		view.View = uncompensated
 	case p.GiveUp > 0:
 		view.View = max(view.View, min(view.View+s.Span(p.GiveUp), uncompensated))
-	case s.Mode == netsync.Exact && !view.Clamped:
+	case s.Mode == netsync.ModeExact && !view.Clamped:
 		view.Sender, view.OldestTick = p.Sender, s.tick-s.Ticks(s.MaxRewind+LagAllowance)
 	}
 }

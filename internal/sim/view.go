@@ -88,7 +88,7 @@ func (w *World) decode(sample *snapshot.Sample, component int, p unsafe.Pointer)
 }
 
 // published returns the pose in a sample. A server reads History, and the sample itself once the ring has lost it.
-func (w *World) published(history *components.History, sample *snapshot.Sample) (pose components.Published, shape physics.Shape) {
+func (w *World) published(history *Past, sample *snapshot.Sample) (pose components.Published, shape physics.Shape) {
 	if history != nil && sample.Class != schema.Owner {
 		if pose, shape := history.At(sample.Tick); pose != nil {
 			return *pose, *shape
@@ -125,10 +125,10 @@ func (v *View) draw(id components.ID, depth int) (drawn components.Drawn) {
 			return drawn
 		}
 	}
-	var history *components.History
+	var history *Past
 	e, alive := w.Entity(id)
 	if alive {
-		history = w.History.Get(e)
+		history = w.Past(e)
 	}
 	b, shown := v.blend(id)
 	if !shown {
@@ -191,7 +191,7 @@ func (v *View) followTrajectory(id components.ID, b *blend, pose *components.Pos
 		}
 	}
 	pose.Origin, pose.Velocity = w.Along(&trajectory, at)
-	return trajectory.Type != physics.PathInterpolated
+	return trajectory.Kind != physics.PathInterpolated
 }
 
 func (v *View) rides(id components.ID) bool {

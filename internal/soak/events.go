@@ -82,7 +82,7 @@ func (s *soak[I]) upset() {
 	case roll < 88:
 		s.note("outage", p.name, s.cut(p, s.between(50*time.Millisecond, shortTrouble), s.rand.IntN(3)))
 	default:
-		link := transport.Symmetric(s.between(0, 400*time.Millisecond), s.between(0, 60*time.Millisecond), 0.25*s.rand.Float64(), 3, s.rand.Uint64())
+		link := transport.Symmetric(transport.Conditions{Delay: s.between(0, 400*time.Millisecond) / 2, Jitter: s.between(0, 60*time.Millisecond), Loss: 0.25 * s.rand.Float64(), Burst: 3}, s.rand.Uint64())
 		link.Up.Duplicate, link.Up.Reorder, link.Down.Duplicate, link.Down.Reorder = 0.05, 0.05, 0.05, 0.05
 		link.Down.BytesPerSecond = s.rand.IntN(2) * 12_000
 		s.setLink(p, link, s.between(time.Second, 15*time.Second))
@@ -148,7 +148,7 @@ func (s *soak[I]) join() {
 
 func (s *soak[I]) connect(p *player[I], rejoinKey string) {
 	client, err := s.match.Join(match.Joining{
-		ClientConfig: game.ClientConfig{Name: p.name, Rejoin: rejoinKey}, Link: s.Link, FrameRate: s.FrameRate * (1 + s.rand.Float64()/10),
+		ClientConfig: game.ClientConfig{Name: p.name, RejoinKey: rejoinKey}, Link: s.Link, FrameRate: s.FrameRate * (1 + s.rand.Float64()/10),
 	})
 	if err == nil {
 		err = s.match.Autoplay(client)

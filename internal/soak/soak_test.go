@@ -24,7 +24,7 @@ import (
 func short(seed uint64, span time.Duration) Config {
 	return Config{
 		Server: game.ServerConfig{Seed: seed}, Duration: span, Players: 3, FrameRate: 20,
-		Link: transport.Symmetric(80*time.Millisecond, 10*time.Millisecond, 0.02, 2, seed),
+		Link: transport.Symmetric(transport.Conditions{Delay: 40 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02, Burst: 2}, seed),
 	}
 }
 

@@ -40,20 +40,9 @@ type Link struct {
 	Seed uint64
 }
 
-// Adjustable is a connection whose simulated link can change during play. The
-// client ends of the memory and QUIC transports are.
-type Adjustable interface {
-	Link() Link
-	// SetLink applies to packets sent from now on. It panics on a link that
-	// fails Validate, so check what a person typed first.
-	SetLink(Link)
-}
-
-// Symmetric returns a link with half of roundTrip each way, and the given
-// jitter, loss and burst length in each direction.
-func Symmetric(roundTrip, jitter time.Duration, loss, burst float64, seed uint64) Link {
-	way := Conditions{Delay: roundTrip / 2, Jitter: jitter, Loss: loss, Burst: burst}
-	return Link{Up: way, Down: way, Seed: seed}
+// Symmetric returns a link with the same conditions each way, so its round trip is twice their Delay.
+func Symmetric(eachWay Conditions, seed uint64) Link {
+	return Link{Up: eachWay, Down: eachWay, Seed: seed}
 }
 
 // Validate names the first setting that is out of range.

@@ -29,7 +29,7 @@ var (
 )
 
 // Conn is one end of a connection. No method blocks. One goroutine at a time
-// uses a Conn.
+// uses a Conn, but a server with many uses different ones at the same time.
 type Conn interface {
 	// SendDatagram sends a copy of p, which may be lost, repeated or overtaken.
 	// It is dropped if it cannot go soon or is longer than MaxDatagramBytes.

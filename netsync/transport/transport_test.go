@@ -18,7 +18,7 @@ func ExampleClosed() {
 }
 
 func ExampleSymmetric() {
-	link := transport.Symmetric(150*time.Millisecond, 20*time.Millisecond, 5, 3, 7)
+	link := transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 5, Burst: 3}, 7)
 	fmt.Println(link.Up.Delay)
 	fmt.Println(link.Validate())
 	// Output:

@@ -132,7 +132,8 @@ func editorMaterial(name string, contents, surface uint32) material {
 	case contents&(contentFog|contentAreaPortal|contentMonsterClip|contentOrigin) != 0 && flagged != solid, surface&surfaceHint != 0:
 		m.matter = air
 	}
-	m.sky = surface&surfaceSky != 0 || strings.HasPrefix(base, "sky") || folder == "skies/"
+	// Radiant sets the same flag on caulk.
+	m.sky = surface&surfaceSky != 0 && !tool || strings.HasPrefix(base, "sky") || folder == "skies/"
 	m.hidden = !m.sky && (tool || m.matter == clip || surface&(surfaceNoDraw|surfaceHint|surfaceSkip) != 0)
 	return m
 }

@@ -144,7 +144,7 @@ func TestMaterials(t *testing.T) {
 		"{fence" + plain: {solid, "wall", 0}, "lavarock" + plain: {solid, "wall", 0}, `"two words"` + plain: {solid, "wall", 0},
 		"sky4" + plain: {solid, "sky", 0}, "e1u1/x" + plain + " 0 132 0": {solid, "sky", 0},
 		"common/caulk" + plain: {solid, "", 0}, "skip" + plain: {solid, "", 0}, "common/weapclip" + plain: {solid, "", 0},
-		"CLIP" + plain: {clip, "", 0}, "e1u1/x" + plain + " 65536 0 0": {clip, "", 0},
+		"common/caulk" + plain + " 0 4 0": {solid, "", 0}, "CLIP" + plain: {clip, "", 0}, "e1u1/x" + plain + " 65536 0 0": {clip, "", 0},
 		"common/hint" + plain: {}, "trigger" + plain: {}, "common/botclip" + plain: {}, "common/nodraw" + plain: {},
 		"*water1" + plain: {water, "liquid", 0}, "*lava1" + plain: {water, "liquid", 1},
 		"liquids/slime2" + plain: {water, "liquid", 1}, "e1u1/x" + plain + " 8 0 0": {water, "liquid", 1},

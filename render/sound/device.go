@@ -1,18 +1,26 @@
 package sound
 
 import (
+	"runtime"
 	"sync"
 	"time"
 
 	"github.com/ebitengine/oto/v3"
 )
 
-// latency is the length of each of two buffers: the device's and the player's.
-const latency = 25 * time.Millisecond
+// buffers returns the lengths of the device's buffer and the player's. Macs crackle below oto's default, which
+// takes 32 ms at a time.
+func buffers() (device, player time.Duration) {
+	if runtime.GOOS == "darwin" {
+		return 0, 50 * time.Millisecond
+	}
+	return 25 * time.Millisecond, 25 * time.Millisecond
+}
 
 // device is nil if there is none. A process can open it only once.
 var device = sync.OnceValue(func() *oto.Context {
 	silenceDriverMessages()
+	latency, _ := buffers()
 	context, ready, err := oto.NewContext(&oto.NewContextOptions{
 		SampleRate: SampleRate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: latency,
 	})
@@ -37,25 +45,19 @@ func Open() *Mixer {
 		m.mute = true
 		return m
 	}
+	_, latency := buffers()
 	player := context.NewPlayer(m)
 	player.SetBufferSize(samplesIn(latency) * bytesPerFrame)
-	m.audible, m.release = true, player.Pause
+	m.release = player.Pause
 	player.Play()
 	return m
-}
-
-// Audible reports whether the mixer plays on a device.
-func (m *Mixer) Audible() bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.audible
 }
 
 // Close ends every sound, and makes the mixer ignore Play.
 func (m *Mixer) Close() {
 	m.mu.Lock()
 	release := m.release
-	m.voices, m.mute, m.audible, m.release = [MaxVoices]voice{}, true, false, nil
+	m.voices, m.mute, m.release = [MaxVoices]voice{}, true, nil
 	m.mu.Unlock()
 	if release != nil {
 		release() // outside the lock, which the device's reader takes

@@ -44,13 +44,13 @@ type voice struct {
 // Mixer mixes clips for two ears. Its methods are safe on any goroutine, and
 // do not allocate.
 type Mixer struct {
-	mu            sync.Mutex
-	voices        [MaxVoices]voice
-	lastID        Voice
-	ear, right    physics.Vec3
-	volume        float64
-	mute, audible bool
-	release       func()
+	mu         sync.Mutex
+	voices     [MaxVoices]voice
+	lastID     Voice
+	ear, right physics.Vec3
+	volume     float64
+	mute       bool
+	release    func()
 }
 
 // NewMixer returns a mixer with no device, whose output is taken with Read.

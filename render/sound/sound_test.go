@@ -162,7 +162,7 @@ func TestBadNumbers(t *testing.T) {
 func TestOpen(t *testing.T) {
 	if want := os.Getenv("SOUND_TEST_WANT"); want != "" {
 		m := Open()
-		if audible := want == "audible"; m.Audible() != audible || (m.Play(hum, Options{}) != 0) != audible {
+		if audible := want == "audible"; (m.Play(hum, Options{}) != 0) != audible {
 			t.Fatalf("the mixer is not %s", want)
 		}
 		m.Close()

@@ -14,7 +14,7 @@ import (
 // happened visits this frame's events of a type with their keys, and takes back those that were withdrawn.
 func happened[T any](v *stage) iter.Seq2[uint64, T] {
 	return func(yield func(uint64, T) bool) {
-		for event := range game.Events[T](v.Client) {
+		for event := range game.Events[T](v) {
 			if event.Withdrawn {
 				v.withdraw(event.Key)
 			} else if !yield(event.Key, event.Value) {

@@ -45,7 +45,7 @@ func actions() []window.Action {
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 func say(s *scene, text string, teamOnly bool) error {
-	return game.Ask(s.Client, arena.Say{Text: netsync.NewText(text), TeamOnly: teamOnly})
+	return game.Ask(s, arena.Say{Text: netsync.NewText(text), TeamOnly: teamOnly})
 }
 
 func commands() []window.Command[arena.Input] {
@@ -54,14 +54,14 @@ func commands() []window.Command[arena.Input] {
 		{Name: "say", Help: "say something to everyone", Run: func(s *scene, text string) error { return say(s, text, false) }},
 		{Name: "say-team", Help: "say something to your team", Run: func(s *scene, text string) error { return say(s, text, true) }},
 		{Name: "spectate", Help: "stop playing, and watch", Run: func(s *scene, _ string) error {
-			return game.Ask(s.Client, arena.ChooseSide{Spectate: true})
+			return game.Ask(s, arena.ChooseSide{Spectate: true})
 		}},
 		{Name: "team", Help: "play again, or for the team red or blue", Run: func(s *scene, name string) error {
 			side, known := sides[strings.ToLower(name)]
 			if !known {
 				return errors.New("the teams are red and blue")
 			}
-			return game.Ask(s.Client, side)
+			return game.Ask(s, side)
 		}},
 	}
 }
@@ -90,7 +90,7 @@ func (v *stage) converse() {
 	case v.Pressed("team-chat"):
 		v.Prompt("Team", func(text string) { complain(say(v.scene, text, true)) })
 	case v.Pressed("spectate"):
-		complain(game.Ask(v.Client, arena.ChooseSide{Spectate: !v.Self().IsZero()}))
+		complain(game.Ask(v, arena.ChooseSide{Spectate: !v.Self().IsZero()}))
 	case v.Pressed("free-camera"):
 		*v.flight = flight{on: !v.flight.on, position: v.camera.Position}
 		v.Look.Pitch, v.Look.Yaw = v.camera.Angles.Pitch, v.camera.Angles.Yaw

@@ -39,7 +39,7 @@ type rig struct {
 
 func newRig(t *testing.T, weapon arena.Weapon) rig {
 	m := gametest.New(t, armedGame(t), game.ServerConfig{})
-	c := m.Join(gametest.Config{Link: transport.Symmetric(200*time.Millisecond, 0, 0, 0, 1)})
+	c := m.Join(gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond}, 1)})
 	v := stageOf(&scene{Client: c.Client, Sound: sound.NewMixer(), Elapsed: framePeriod}, &flight{})
 	v.Input.Weapon = weapon
 	c.Script(func() arena.Input {
@@ -113,7 +113,7 @@ func TestASpectatorFollowsAPlayer(t *testing.T) {
 	r := newRig(t, arena.NoWeapon)
 	bot, err := r.Server.AddBot("Bot")
 	if err == nil {
-		err = game.Ask(r.Client, arena.ChooseSide{Spectate: true})
+		err = game.Ask(r, arena.ChooseSide{Spectate: true})
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -133,7 +133,7 @@ func BenchmarkFrame(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	client, err := game.NewClient(g, network.Dial(transport.Symmetric(100*time.Millisecond, 10*time.Millisecond, 0.05, 0, 1)), game.ClientConfig{})
+	client, err := game.NewClient(g, network.Dial(transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05}, 1)), game.ClientConfig{})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -147,7 +147,7 @@ func (r Rules) Validate() error {
 		return fmt.Errorf("the tick rate is %d: use 10 to 128", r.TickRate)
 	case r.SnapshotRate < 5 || r.TickRate%r.SnapshotRate != 0:
 		return fmt.Errorf("the snapshot rate is %d: use at least 5, and a divisor of the tick rate, %d", r.SnapshotRate, r.TickRate)
-	case r.Mode > netsync.Off:
+	case r.Mode > netsync.ModeOff:
 		return errors.New("the compensation mode is unknown: use exact, timestamp or off")
 	case r.MaxRewind < time.Millisecond || r.MaxRewind > time.Second:
 		return fmt.Errorf("the rewind limit is %v: use 1ms to 1s", r.MaxRewind)

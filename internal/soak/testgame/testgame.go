@@ -33,9 +33,8 @@ func New() *game.Game[Input] {
 	game.DefineEvent[Notice](g, game.Reliably)
 
 	var flags flag.FlagSet
-	over := flags.Bool("over", false, "")
+	flags.Bool("over", false, "")
 	g.Settings = []game.Setting{{Name: "over", Help: "whether the match has ended", Value: flags.Lookup("over").Value}}
-	g.BetweenMatches = func(*game.Server) bool { return *over }
 
 	g.OnJoin = func(s *game.Server, p game.Player) {
 		if game.Get[Tally](s, p.Entity) == nil {

@@ -18,10 +18,7 @@ type Conn struct {
 	err     *transport.Closed
 }
 
-var (
-	_ transport.Conn       = (*Conn)(nil)
-	_ transport.Adjustable = (*Conn)(nil)
-)
+var _ transport.Conn = (*Conn)(nil)
 
 // SendDatagram implements [transport.Conn].
 func (c *Conn) SendDatagram(p []byte) {
@@ -86,10 +83,11 @@ func (c *Conn) Err() error {
 	return c.err
 }
 
-// Link implements [transport.Adjustable].
+// Link returns the simulated link.
 func (c *Conn) Link() transport.Link { return c.wire.link }
 
-// SetLink implements [transport.Adjustable].
+// SetLink changes the simulated link for packets sent from now on. It panics on a link that fails Validate, so check
+// what a person typed first.
 func (c *Conn) SetLink(link transport.Link) {
 	c.wire.catchUp()
 	c.wire.setLink(link)

@@ -14,13 +14,13 @@ import (
 const tick = time.Second / 60
 
 var (
-	bad    = transport.Symmetric(150*time.Millisecond, 20*time.Millisecond, 0.2, 3, 7)
-	outage = transport.Symmetric(0, 0, 1, 0, 0)
+	bad    = transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.2, Burst: 3}, 7)
+	outage = transport.Symmetric(transport.Conditions{Loss: 1}, 0)
 )
 
 func Example() {
 	network := memory.NewNetwork()
-	client := network.Dial(transport.Symmetric(100*time.Millisecond, 0, 0, 0, 1))
+	client := network.Dial(transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond}, 1))
 	server, _ := network.Accept()
 
 	client.SendDatagram([]byte("hello"))

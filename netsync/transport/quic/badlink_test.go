@@ -43,7 +43,7 @@ func TestAFiveSecondOutageIsSurvived(t *testing.T) {
 	client, server := listen(t, ListenConfig{}).join(t, transport.Link{})
 	budget := func() int { return min(400, server.Budget(60)) }
 	stream(client, server, 200*time.Millisecond, budget)
-	client.SetLink(transport.Symmetric(0, 0, 1, 0, 0))
+	client.SetLink(transport.Symmetric(transport.Conditions{Loss: 1}, 0))
 	must(0, server.SendMessage([]byte("kept")))
 	stream(client, server, 5*time.Second, budget)
 	if got := server.Budget(60); got != transport.MinBudgetBytes {
@@ -61,7 +61,7 @@ func TestAFiveSecondOutageIsSurvived(t *testing.T) {
 func TestALongOutageTimesOutAtBothEnds(t *testing.T) {
 	t.Parallel()
 	client, server := listen(t, ListenConfig{IdleTimeout: time.Second}).join(t, transport.Link{})
-	client.SetLink(transport.Symmetric(0, 0, 1, 0, 0))
+	client.SetLink(transport.Symmetric(transport.Conditions{Loss: 1}, 0))
 	for range 10_000 { // far more than quic-go would queue without blocking
 		server.SendDatagram(make([]byte, 1000))
 	}
@@ -79,7 +79,7 @@ func TestTheBudgetShrinksOnALossyLink(t *testing.T) {
 	if got := server.Budget(60); got < transport.MaxDatagramBytes {
 		t.Errorf("the budget on a clean link is %d", got)
 	}
-	client.SetLink(transport.Symmetric(150*time.Millisecond, 0, 0.2, 0, 1))
+	client.SetLink(transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Loss: 0.2}, 1))
 	eventually(t, "the budget shrinks", func() bool {
 		stream(client, server, 100*time.Millisecond, func() int { return server.Budget(60) })
 		return server.Budget(60) < 600 && server.Budget(60) > transport.MinBudgetBytes
@@ -137,7 +137,7 @@ func TestAChangeOfAddressIsSurvived(t *testing.T) {
 // datagrams arrive, when the server wants to send 1,100 bytes a tick.
 func BenchmarkAddedLatency(b *testing.B) {
 	const duration = 12 * time.Second
-	for _, link := range []transport.Link{transport.Symmetric(150*time.Millisecond, 0, 0.05, 0, 1), transport.Symmetric(300*time.Millisecond, 0, 0.2, 0, 1)} {
+	for _, link := range []transport.Link{transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Loss: 0.05}, 1), transport.Symmetric(transport.Conditions{Delay: 150 * time.Millisecond, Loss: 0.2}, 1)} {
 		for _, policy := range []string{"budget", "full"} {
 			b.Run(fmt.Sprintf("%v,%v,%s", 2*link.Up.Delay, link.Up.Loss, policy), func(b *testing.B) {
 				client, server := listen(b, ListenConfig{}).join(b, transport.Link{})
@@ -164,12 +164,12 @@ func BenchmarkAddedLatency(b *testing.B) {
 func BenchmarkOutageRecovery(b *testing.B) {
 	for _, loss := range []float64{0, 0.05, 0.2} {
 		b.Run(fmt.Sprint("150ms,", loss), func(b *testing.B) {
-			link := transport.Symmetric(150*time.Millisecond, 0, loss, 0, 1)
+			link := transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Loss: loss}, 1)
 			client, server := listen(b, ListenConfig{}).join(b, link)
 			budget := func() int { return min(400, server.Budget(60)) }
 			for b.Loop() {
 				stream(client, server, 4*time.Second, budget)
-				client.SetLink(transport.Symmetric(0, 0, 1, 0, 0))
+				client.SetLink(transport.Symmetric(transport.Conditions{Loss: 1}, 0))
 				stream(client, server, 5*time.Second, budget)
 				client.SetLink(link)
 				start := time.Now()

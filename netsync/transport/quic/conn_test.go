@@ -12,7 +12,7 @@ import (
 
 func TestMessagesArriveInOrderBeforeTheClose(t *testing.T) {
 	t.Parallel()
-	client, server := listen(t, ListenConfig{}).join(t, transport.Symmetric(10*time.Millisecond, 2*time.Millisecond, 0.02, 1, 1))
+	client, server := listen(t, ListenConfig{}).join(t, transport.Symmetric(transport.Conditions{Delay: 5 * time.Millisecond, Jitter: 2 * time.Millisecond, Loss: 0.02}, 1))
 	awaitDatagram(t, client, server, "up")
 	awaitDatagram(t, server, client, strings.Repeat("d", transport.MaxDatagramBytes))
 	sizes := []int{0, 1, transport.MaxMessageBytes, 1200, 7}

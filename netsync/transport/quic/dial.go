@@ -41,10 +41,7 @@ type Conn struct {
 	done   chan struct{}
 }
 
-var (
-	_ transport.Conn       = (*Conn)(nil)
-	_ transport.Adjustable = (*Conn)(nil)
-)
+var _ transport.Conn = (*Conn)(nil)
 
 // Dial connects to host:port and verifies the server. It gives up after 5 s
 // without an answer. ctx bounds only the attempt.
@@ -117,10 +114,11 @@ func dial(ctx context.Context, address string, config DialConfig) (*Conn, error)
 // takes a round trip, and at most 3 s.
 func (c *Conn) Done() <-chan struct{} { return c.done }
 
-// Link implements [transport.Adjustable].
+// Link returns the simulated link.
 func (c *Conn) Link() transport.Link { return c.socket.Link() }
 
-// SetLink implements [transport.Adjustable].
+// SetLink changes the simulated link for packets sent from now on. It panics on a link that fails Validate, so check
+// what a person typed first.
 func (c *Conn) SetLink(link transport.Link) { c.socket.SetLink(link) }
 
 func splitAddress(address string) (host string, port uint16, err error) {

@@ -209,7 +209,7 @@ func TestErrorsSayWhatIsWrong(t *testing.T) {
 	wantError(t, err, "MaxConnections")
 	_, err = s.dial(t, "127.0.0.1", transport.Link{})
 	wantError(t, err, "HOST:PORT")
-	_, err = s.dial(t, s.Addr().String(), transport.Symmetric(0, 0, 2, 0, 0))
+	_, err = s.dial(t, s.Addr().String(), transport.Symmetric(transport.Conditions{Loss: 2}, 0))
 	wantError(t, err, "loss is 2")
 
 	_, err = dialRawTLS(t, s.Addr().String(), &tls.Config{InsecureSkipVerify: true, NextProtos: []string{"hindsight/0"}}, &quicgo.Config{})

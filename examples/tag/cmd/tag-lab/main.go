@@ -6,4 +6,4 @@ import (
 	"github.com/hindsight/hindsight/game/lab"
 )
 
-func main() { lab.Main(tag.New()) }
+func main() { lab.Main(tag.New(), lab.Config{}) }

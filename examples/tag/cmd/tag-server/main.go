@@ -6,4 +6,4 @@ import (
 	"github.com/hindsight/hindsight/game/serve"
 )
 
-func main() { serve.Main(tag.New()) }
+func main() { serve.Main(tag.New(), serve.Config{}) }

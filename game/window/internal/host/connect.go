@@ -101,7 +101,7 @@ func (h *Host[I]) poll() (err error) {
 	}
 	result, config := <-h.attempt.done, h.Config
 	h.attempt.cancel()
-	config.Rejoin, h.attempt, h.conn = h.attempt.rejoinKey, nil, result.conn
+	config.RejoinKey, h.attempt, h.conn = h.attempt.rejoinKey, nil, result.conn
 	if result.local != nil {
 		h.local, h.target = result.local, result.local.target
 	}

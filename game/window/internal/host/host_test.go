@@ -56,7 +56,7 @@ func TestRejoinsAsTheSamePlayerAfterATimeout(t *testing.T) {
 	h.Join(Target{Address: listener.Addr().String(), Fingerprint: identity.Fingerprint()})
 	until(playing)
 	first := h.Client
-	h.conn.SetLink(transport.Symmetric(0, 0, 1, 0, 1))
+	h.conn.SetLink(transport.Symmetric(transport.Conditions{Loss: 1}, 1))
 	until(func() bool { return h.Client != first && playing() })
 	second := h.Client
 	report, err := h.Close()

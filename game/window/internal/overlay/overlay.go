@@ -46,7 +46,7 @@ func (c *Column) panel(title, note string, height float64) (x, y float64) {
 
 // Misses lists the fields that prediction got wrong most often.
 func Misses(c *Column, stats *sim.ClientStats) {
-	counts := stats.MissesByField
+	counts := stats.MispredictionsByField
 	fields := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 	fields = fields[:min(len(fields), 6)]
 	x, y := c.panel("Prediction misses", fmt.Sprintf("%d in %d snapshots", stats.Mispredictions, stats.Snapshots), float64(len(fields)+1)*lineHeight)

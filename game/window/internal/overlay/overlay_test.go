@@ -14,11 +14,11 @@ import (
 
 func TestTheLagometerMeasuresLoss(t *testing.T) {
 	m := gametest.New(t, arena.New(), game.ServerConfig{})
-	c := m.Join(gametest.Config{})
+	c := m.Join(gametest.JoinConfig{})
 	var meter Lagometer
 	meter.Listen(sim.Of(c.Arche()).Client)
 	for _, loss := range []float64{0, 0.3, 0} {
-		c.SetLink(transport.Symmetric(100*time.Millisecond, 0, loss, 0, 1))
+		c.SetLink(transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond, Loss: loss}, 1))
 		m.Run(4 * time.Second)
 		if got := meter.Loss(); got < loss*0.7 || got > loss*1.3 {
 			t.Errorf("it shows a loss of %.2f on a link of %.2f", got, loss)
@@ -27,9 +27,9 @@ func TestTheLagometerMeasuresLoss(t *testing.T) {
 }
 
 func TestShotsShowHowFarApartTheBoxesAre(t *testing.T) {
-	for mode, exact := range map[netsync.Mode]bool{netsync.Exact: true, netsync.Off: false} {
+	for mode, exact := range map[netsync.Mode]bool{netsync.ModeExact: true, netsync.ModeOff: false} {
 		m := gametest.New(t, arena.New(), game.ServerConfig{Bots: 6, Mode: mode})
-		c := m.Join(gametest.Config{Link: transport.Symmetric(150*time.Millisecond, 0, 0, 0, 1), FrameRate: 60})
+		c := m.Join(gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond}, 1), FrameRate: 60})
 		state := sim.Of(c.Arche()).Client
 		state.Pilot.DebugShots = true
 		c.Autoplay()

@@ -1,4 +1,4 @@
-package ecs
+package schedule
 
 // Runner runs a resolved schedule for one world.
 type Runner[C any] struct {

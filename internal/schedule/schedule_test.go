@@ -1,4 +1,4 @@
-package ecs_test
+package schedule
 
 import (
 	"fmt"
@@ -7,29 +7,27 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"github.com/hindsight/hindsight/ecs"
 )
 
 type diary struct{ ran []string }
 
-type schedule = ecs.Schedule[*diary]
+type diarySchedule = Schedule[*diary]
 
-func add(s *schedule, name string, options ...ecs.Option) {
+func add(s *diarySchedule, name string, options ...Option) {
 	s.Add(name, func(d *diary) { d.ran = append(d.ran, name) }, options...)
 }
 
 // frame is A, B, C, with later systems before C.
-func frame() *schedule {
-	s := ecs.NewSchedule[*diary]("test")
+func frame() *diarySchedule {
+	s := New[*diary]("test")
 	add(s, "A")
-	add(s, "B", ecs.After("A"))
-	add(s, "C", ecs.After("B").Because("it reads B"))
+	add(s, "B", After("A"))
+	add(s, "C", After("B").Because("it reads B"))
 	s.Anchor("C")
 	return s
 }
 
-func ran(t rapid.TB, s *schedule) string {
+func ran(t rapid.TB, s *diarySchedule) string {
 	runner, err := s.Build(nil)
 	if err != nil {
 		t.Fatal(err)
@@ -40,15 +38,15 @@ func ran(t rapid.TB, s *schedule) string {
 }
 
 func TestOrder(t *testing.T) {
-	for want, change := range map[string]func(*schedule){
-		"ABxyC": func(s *schedule) { add(s, "x"); add(s, "y") },
-		"xABC":  func(s *schedule) { add(s, "x", ecs.Before("A")) },
-		"ABCx":  func(s *schedule) { add(s, "x", ecs.After("C")) },
-		"AxBC":  func(s *schedule) { add(s, "x", ecs.After("A"), ecs.Before("B")) },
-		"AByxC": func(s *schedule) { add(s, "x", ecs.After("y")); add(s, "y") },
-		"AxC":   func(s *schedule) { add(s, "x", ecs.Before("B")); s.Remove("B") },
-		"AbC":   func(s *schedule) { s.Replace("B", func(d *diary) { d.ran = append(d.ran, "b") }) },
-		"AB": func(s *schedule) {
+	for want, change := range map[string]func(*diarySchedule){
+		"ABxyC": func(s *diarySchedule) { add(s, "x"); add(s, "y") },
+		"xABC":  func(s *diarySchedule) { add(s, "x", Before("A")) },
+		"ABCx":  func(s *diarySchedule) { add(s, "x", After("C")) },
+		"AxBC":  func(s *diarySchedule) { add(s, "x", After("A"), Before("B")) },
+		"AByxC": func(s *diarySchedule) { add(s, "x", After("y")); add(s, "y") },
+		"AxC":   func(s *diarySchedule) { add(s, "x", Before("B")); s.Replace("B", nil) },
+		"AbC":   func(s *diarySchedule) { s.Replace("B", func(d *diary) { d.ran = append(d.ran, "b") }) },
+		"AB": func(s *diarySchedule) {
 			s.RunIf("B", func(d *diary) bool { return len(d.ran) == 1 })
 			s.RunIf("C", func(*diary) bool { return true })
 			s.RunIf("C", func(*diary) bool { return false })
@@ -62,12 +60,12 @@ func TestOrder(t *testing.T) {
 }
 
 func TestMistakesSayWhatToChange(t *testing.T) {
-	for want, change := range map[string]func(*schedule){
-		"A is added twice": func(s *schedule) { add(s, "A") },
-		`x is placed after Z, but there is no system "Z": the test schedule has A, B, C, x`: func(s *schedule) { add(s, "x", ecs.After("Z")) },
-		`no system "Y"`:          func(s *schedule) { s.Remove("Y") },
-		"C after B (it reads B)": func(s *schedule) { add(s, "x", ecs.After("C"), ecs.Before("B")) },
-		"x after x":              func(s *schedule) { add(s, "x", ecs.After("x")) },
+	for want, change := range map[string]func(*diarySchedule){
+		"A is added twice": func(s *diarySchedule) { add(s, "A") },
+		`x is placed after Z, but there is no system "Z": the test schedule has A, B, C, x`: func(s *diarySchedule) { add(s, "x", After("Z")) },
+		`no system "Y"`:          func(s *diarySchedule) { s.Replace("Y", nil) },
+		"C after B (it reads B)": func(s *diarySchedule) { add(s, "x", After("C"), Before("B")) },
+		"x after x":              func(s *diarySchedule) { add(s, "x", After("x")) },
 	} {
 		s := frame()
 		change(s)
@@ -80,14 +78,14 @@ func TestMistakesSayWhatToChange(t *testing.T) {
 func TestMoveOverridesOnlyWhatIsInItsWay(t *testing.T) {
 	original := frame()
 	moved := *original
-	overridden, err := moved.Move("C", ecs.Before("B"))
+	overridden, err := moved.Move("C", Before("B"))
 	if err != nil || !slices.Equal(overridden, []string{"C after B (it reads B)"}) || ran(t, &moved) != "ACB" {
 		t.Errorf("ran %s, overriding %q: %v", ran(t, &moved), overridden, err)
 	}
 	if order, _ := original.Order(); ran(t, original) != "ABC" || order[2].Why != "after B (it reads B)" {
 		t.Errorf("moving a copy changed the original to %v", order)
 	}
-	for _, to := range []ecs.Option{ecs.Before("C"), ecs.After("Z")} {
+	for _, to := range []Option{Before("C"), After("Z")} {
 		if _, err := frame().Move("C", to); err == nil {
 			t.Errorf("%v was accepted", to)
 		}
@@ -101,7 +99,7 @@ func TestCheckFollowsEachSystem(t *testing.T) {
 		t.Fatal(err)
 	}
 	runner.Run(&d)
-	runner.SetProfiler(ecs.NewProfiler(ecs.ProfilerConfig{}))
+	runner.SetProfiler(NewProfiler(false, 16))
 	if runner.Run(&d); strings.Join(d.ran, "") != "AaBbCcAaBbCc" {
 		t.Errorf("ran %v", d.ran)
 	}
@@ -110,15 +108,15 @@ func TestCheckFollowsEachSystem(t *testing.T) {
 func TestConstraintsThatCanHoldDo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		possible := rapid.Permutation(strings.Split("abcdefg", "")).Draw(t, "a possible order")
-		s := ecs.NewSchedule[*diary]("test")
+		s := New[*diary]("test")
 		var pairs [][2]string
 		for _, name := range slices.Sorted(slices.Values(possible)) {
-			var options []ecs.Option
+			var options []Option
 			for _, other := range rapid.SliceOfN(rapid.SampledFrom(possible), 0, 3).Draw(t, fmt.Sprint("around ", name)) {
 				if slices.Index(possible, other) < slices.Index(possible, name) {
-					options, pairs = append(options, ecs.After(other)), append(pairs, [2]string{other, name})
+					options, pairs = append(options, After(other)), append(pairs, [2]string{other, name})
 				} else if other != name {
-					options, pairs = append(options, ecs.Before(other)), append(pairs, [2]string{name, other})
+					options, pairs = append(options, Before(other)), append(pairs, [2]string{name, other})
 				}
 			}
 			add(s, name, options...)
