@@ -68,7 +68,7 @@ type Client[I any] struct {
 	runner    *schedule.Runner[*Client[I]]
 	senses    Senses
 	presented []int32
-	frames    int64
+	started   bool
 	broken    bool
 }
 
@@ -115,7 +115,7 @@ func (c *Client[I]) Advance(now time.Duration, input I) {
 		return
 	}
 	defer c.survive()
-	if state.Elapsed = 0; c.frames > 0 {
+	if state.Elapsed = 0; c.started {
 		state.Elapsed = max(now-state.Now, 0)
 	}
 	state.Now = now
@@ -124,9 +124,8 @@ func (c *Client[I]) Advance(now time.Duration, input I) {
 	if c.state.AfterFrame != nil {
 		c.state.AfterFrame()
 	}
-	if c.frames++; c.frames&(c.frames-1) == 0 { // rarely, as the check allocates
-		c.state.CheckRegistered()
-	}
+	c.state.CheckRegistered()
+	c.started = true
 }
 
 // survive ends the connection, rather than the program, when a game's system trips on the state that a server has

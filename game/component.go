@@ -112,12 +112,15 @@ func Single[T any](scope Scope) *T {
 // Local returns this world's one value of a type, which starts as zero. It may hold pointers, and is never sent
 // or rolled back. It is an Arche resource.
 func Local[T any](scope Scope) *T {
-	world := scope.world().state.Arche
-	id := arche.ResourceID[T](world)
-	if !world.Resources().Has(id) {
-		world.Resources().Add(id, new(T))
+	w := scope.world().state
+	place := w.Local(reflect.TypeFor[T]())
+	if *place == nil {
+		if id := arche.ResourceID[T](w.Arche); !w.Arche.Resources().Has(id) {
+			w.Arche.Resources().Add(id, new(T))
+		}
+		*place = unsafe.Pointer(arche.GetResource[T](w.Arche))
 	}
-	return world.Resources().Get(id).(*T)
+	return (*T)(*place)
 }
 
 // MakeShiftable gives an entity a hitbox that shots and missiles meet where their shooter saw it.

@@ -125,9 +125,7 @@ func (s *Server) Advance(now time.Duration) (next time.Duration) {
 		if s.state.AfterFrame != nil {
 			s.state.AfterFrame()
 		}
-		if run := s.ticksRun + 1; run&(run-1) == 0 {
-			s.state.CheckRegistered()
-		}
+		s.state.CheckRegistered()
 	}
 	return s.due()
 }

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	leafBrushes = 4
+	leafBrushes = 2
 	// Below freeDepth every split is an even one, so no tree outgrows maxDepth.
 	freeDepth = 32
 	maxDepth  = 64

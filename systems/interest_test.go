@@ -25,7 +25,7 @@ func TestAWallHidesAPlayerButNoOneComesLateAroundIt(t *testing.T) {
 			runner.Script = func() input { return input{Right: float64((r.Now-began)/(3700*ms)%2*2 - 1)} }
 			withheld, inSight := 0, 0
 			viewer.eachFrame(func() {
-				then, _, held := game.Get[components.History](r.Server, other.pawn).At(viewer.ViewTime().Tick())
+				then, _, _ := game.Get[components.History](r.Server, other.pawn).At(viewer.ViewTime().Tick())
 				_, drawn := viewer.drawn(other.id)
 				if _, sent := viewer.Entity(other.id); !sent {
 					withheld++

@@ -25,7 +25,7 @@ func TestHistoryHoldsThePosesThatWereSent(t *testing.T) {
 func TestHistoryHoldsOneSecondAtTheHighestRate(t *testing.T) {
 	r := start(t, newGame(), game.ServerConfig{TickRate: 128})
 	history := game.Get[components.History](r.Server, r.join(usual, 0, 0).pawn)
-	if pose, _ := history.At(r.Server.Tick() - 128); pose == nil {
+	if _, _, held := history.At(r.Server.Tick() - 128); !held {
 		t.Error("the pose of a second ago is gone")
 	}
 }

@@ -92,7 +92,7 @@ func withRockets(g *game.Game[input], speed float64, missile components.Missile)
 			own.Shooter = c.ID(c.Self)
 			path := physics.Path{Kind: physics.PathLinear, Base: c.Eye(), Rate: c.Input.Aim.Forward().Scale(speed)}
 			if missile.Bounce > 0 {
-				path.Type, path.Gravity = physics.PathGravity, 800
+				path.Kind, path.Gravity = physics.PathGravity, 800
 			}
 			c.SpawnMissile(path, own)
 		}

@@ -20,7 +20,7 @@ func sendSnapshots(s *sim.Server) {
 	s.Everywhere = s.Everywhere[:0]
 	for _, slot := range s.Slots {
 		if e, alive := s.Entity(slot.ID); alive {
-			s.Publish(e, slot.ID)
+			s.Keep(e, slot.ID)
 			survey(s, e, slot.ID)
 		}
 	}

@@ -9,9 +9,6 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// publishedStep is the precision of a published origin. Rounding to it must not put a walker in a wall.
-const publishedStep = 0.125
-
 // smoothClients writes the pose that others see. While a player's commands are late it is extrapolated with the
 // game's own movement; the true state is not touched.
 func smoothClients(s *sim.Server) {
@@ -44,7 +41,7 @@ func publish(s *sim.Server, e sim.Entity, id components.ID) {
 	equip(s, e)
 	facts, transform, published := s.Facts(id), s.Transform.Get(e), s.Published.Get(e)
 	if hitbox := s.Hitbox.Get(e); hitbox != nil && *hitbox != facts.Hitbox {
-		s.Snap(e, sim.HitboxIndex)
+		s.Snap(e, id, 1<<sim.HitboxIndex)
 		if hitbox.Layers != facts.Hitbox.Layers && facts.Hitbox != (components.Hitbox{}) {
 			facts.LayersTick = s.Tick()
 		}
@@ -83,11 +80,12 @@ func publish(s *sim.Server, e sim.Entity, id components.ID) {
 			published.Parent, published.Origin = walker.Ground, pose.Origin.Sub(s.MoverOrigin(mover, poseTick))
 		}
 	}
-	if walker := s.Walker.Get(e); walker != nil && published.Parent == 0 && published.Origin != before.Origin {
+	// Rounding must not put a walker in a wall.
+	if walker := s.Walker.Get(e); walker != nil && published.Parent == 0 && published.Origin != before.Origin && published.Origin != facts.RoomyOrigin {
 		move := &s.Def.Move
-		published.Origin = physics.Snap(published.Origin, publishedStep, move.Hull(walker.Crouched), move.Layers&^walker.Passes, s.Level)
+		published.Origin = physics.Snap(published.Origin, sim.PublishedStep, move.Hull(walker.Crouched), move.Layers&^walker.Passes, s.Level)
 	}
-	s.Snap(e, sim.PublishedIndex)
+	s.Snap(e, id, 1<<sim.PublishedIndex)
 	if published.Origin == before.Origin || onPath { // so that no one extrapolates it
 		published.Velocity = physics.Vec3{}
 	}

@@ -53,7 +53,7 @@ func playBots(t *testing.T, name string, span time.Duration) (frags, deaths int6
 			}
 		}
 	}
-	frags = arena.Frags(m.Server)
+	frags = Frags(m.Server)
 	t.Logf("%d frags in %d deaths; %d nodes %v apart, built in %v; %d goals, %d%% of pairs joined",
 		frags, deaths, len(graph.Nodes), graph.CellUnits, took.Round(time.Millisecond), len(graph.Goals), 100*routes/max(len(graph.Goals)*len(graph.Goals), 1))
 	return frags, deaths

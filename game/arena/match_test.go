@@ -30,8 +30,8 @@ func TestFragLimitEndsTheMatch(t *testing.T) {
 	click(m, time.Second, winner)
 	equal(t, "kill feed", only(t, feed).Value, Killed{Killer: winner.Player().ID, Victim: loser.Player().ID, Body: loser.ID(loser.Self()), Weapon: Railgun, Head: true})
 	equal(t, "winner", game.Single[Match](loser).Winner, winner.Player().ID)
-	equal(t, "between matches", arena.BetweenMatches(m.Server), true)
-	equal(t, "frags", arena.Frags(m.Server), 1)
+	equal(t, "between matches", BetweenMatches(m.Server), true)
+	equal(t, "frags", Frags(m.Server), 1)
 
 	before, shots := winner.origin(), collect[Fired](winner)
 	winner.input = Input{Forward: 1, Fire: held}
@@ -40,7 +40,7 @@ func TestFragLimitEndsTheMatch(t *testing.T) {
 	equal(t, "shots in the intermission", len(*shots), 0)
 	winner.input = Input{}
 	m.Run(intermission)
-	equal(t, "between matches", arena.BetweenMatches(m.Server), false)
+	equal(t, "between matches", BetweenMatches(m.Server), false)
 	equal(t, "the next match's score", winner.score(), Score{})
 	equal(t, "the loser is dead", own[Fighter](loser).Dead, false)
 }

@@ -55,10 +55,12 @@ func move(c *game.Command[Input]) {
 
 // lie lets a dead body fall, and its player ask for the next life.
 func lie(c *game.Command[Input]) {
-	transform := game.Get[components.Transform](c, c.Self)
+	transform, walker := game.Get[components.Transform](c, c.Self), game.Get[components.Walker](c, c.Self)
+	atRest := walker.OnGround && walker.Ground == 0 && transform.Velocity.IsZero() &&
+		game.Get[components.Eye](c, c.Self).Offset.Z == physics.DefaultMoveConfig().CrouchedEye
 	if inVoid(c.World, transform.Origin) {
 		transform.Velocity = physics.Vec3{}
-	} else {
+	} else if !atRest {
 		c.Walk(physics.MoveInput{Up: -1, Aim: physics.Angles{Yaw: transform.Angles.Yaw}})
 	}
 	vitals := game.Get[Vitals](c, c.Self)

@@ -15,6 +15,7 @@ type kernel struct {
 	conn    syscall.RawConn
 	rung    func(fd uintptr) bool
 	setting unix.ItimerSpec
+	until   time.Time
 	armed   bool
 }
 
@@ -29,26 +30,24 @@ func New() Alarm {
 		a.Close()
 		return newPortable()
 	}
-	a.rung = a.armOrTake
+	a.rung = a.armOrCheck
 	return a
 }
 
 func (a *kernel) Sleep(d time.Duration) bool {
-	a.setting.Value, a.armed = unix.NsecToTimespec(int64(max(d, 1))), false
+	a.setting.Value, a.until, a.armed = unix.NsecToTimespec(int64(max(d, 1))), time.Now().Add(d), false
 	return a.conn.Read(a.rung) == nil
 }
 
-// armOrTake sets the timer on its first call, and then reports whether it has run out. The calls cannot block, so
-// the scheduler need not hear of them.
-func (a *kernel) armOrTake(fd uintptr) bool {
+// armOrCheck sets the timer on its first call, and then reports whether it has run out. Setting it also clears
+// the last expiry, and cannot block, so the scheduler need not hear of it.
+func (a *kernel) armOrCheck(fd uintptr) bool {
 	if !a.armed {
 		a.armed = true
 		_, _, errno := unix.RawSyscall6(unix.SYS_TIMERFD_SETTIME, fd, 0, uintptr(unsafe.Pointer(&a.setting)), 0, 0, 0)
 		return errno != 0
 	}
-	var expiries uint64
-	_, _, errno := unix.RawSyscall(unix.SYS_READ, fd, uintptr(unsafe.Pointer(&expiries)), unsafe.Sizeof(expiries))
-	return errno != unix.EAGAIN
+	return !time.Now().Before(a.until)
 }
 
 func (a *kernel) Close() { _ = a.file.Close() }

@@ -18,6 +18,18 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
+func TestATapedMatchRepeats(t *testing.T) {
+	taped, _, err := tapeCrowd(12, 1, time.Second)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for seed, repeats := range map[uint64]bool{1: true, 2: false} {
+		if _, err := taped.play(onField(runnersArena(true), 12), game.ServerConfig{Seed: seed}, (*game.Server).Advance); (err == nil) != repeats {
+			t.Errorf("with seed %d: %v", seed, err)
+		}
+	}
+}
+
 // BenchmarkTick reports the server's share of a match. In a CPU profile, focus on the tag side=server.
 func BenchmarkTick(b *testing.B) {
 	for _, players := range []int{64, 256, 1000} {

@@ -35,7 +35,7 @@ func (w *World) Launch(e Entity, path physics.Path, missile components.Missile) 
 	*w.Trajectory.Ensure(e) = trajectory
 	*w.Missile.Ensure(e) = missile
 	w.Transform.Get(e).Origin = path.Base
-	w.Snap(e, TrajectoryIndex)
+	w.CheckRange(w.Def.Schema.Types[TrajectoryIndex].Snap(w.Pointer(e, TrajectoryIndex)))
 }
 
 // Leg returns the straight part of a flight that ends at a tick. The first leg starts at the base.
@@ -57,4 +57,19 @@ func (w *World) Bounce(t *components.Trajectory, keep float64, point, normal phy
 		t.Kind, t.Rate = physics.PathStationary, physics.Vec3{}
 	}
 	w.CheckRange(w.Def.Schema.Types[TrajectoryIndex].Snap(unsafe.Pointer(t)))
+}
+
+// Impact is game.Impact.
+type Impact struct {
+	Missile Entity
+	Hit
+	Expired bool
+	Splash  []Caught
+}
+
+// Caught is game.Caught.
+type Caught struct {
+	Entity   Entity
+	Distance float64
+	Origin   physics.Vec3
 }

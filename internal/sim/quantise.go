@@ -56,28 +56,35 @@ func (w *World) Quantise(seat *Seat) {
 	if w.Server == nil {
 		seat.update(w, seat.Entity, owned, owned, owned)
 	} else {
-		w.Server.Facts(seat.ID).quantiser.update(w, seat.Entity, w.Server.sentOf(seat.Entity), owned, owned)
+		w.Server.Snap(seat.Entity, seat.ID, owned)
 	}
 }
 
-func (s *Server) sentOf(e Entity) uint64 {
+// Snap leaves some of an entity's components quantised.
+func (s *Server) Snap(e Entity, id components.ID, mask uint64) {
+	s.Facts(id).quantiser.update(&s.World, e, s.sentOf(e, id), mask, mask)
+}
+
+// sentOf returns the components that anyone is sent of an entity.
+func (s *Server) sentOf(e Entity, id components.ID) uint64 {
+	sent := schema.Every
 	if s.Off.Has(netsync.Trajectories) && s.Missile.Has(e) {
-		return schema.Every &^ (1 << TrajectoryIndex)
+		sent &^= 1 << TrajectoryIndex
 	}
-	return schema.Every
+	if !s.Controlled.Has(e) && !s.Facts(id).IsPlayer {
+		sent &^= 1 << TransformIndex
+	}
+	return sent
 }
 
-// Publish copies an entity into the store. What a controller is sent is left quantised in the world, so that the
+// Keep copies an entity into the store. What a controller is sent is left quantised in the world, so that the
 // next command starts from the same state on both sides.
-func (s *Server) Publish(e Entity, id components.ID) {
-	facts, only, writeBack := s.Facts(id), s.sentOf(e), uint64(1<<TrajectoryIndex)
-	if facts.IsPlayer || s.Controlled.Has(e) {
-		writeBack = only &^ (1 << PublishedIndex) // which SmoothClients has quantised
-	} else {
-		only &^= 1 << TransformIndex // no one is sent it
+func (s *Server) Keep(e Entity, id components.ID) {
+	q, sent, writeBack := &s.Facts(id).quantiser, s.sentOf(e, id), uint64(1<<PublishedIndex|1<<HitboxIndex|1<<TrajectoryIndex)
+	if owned := sent>>TransformIndex&1 != 0; owned {
+		writeBack = sent
 	}
-	q := &facts.quantiser
-	if q.update(&s.World, e, only, only, writeBack); q.touched != 0 {
+	if q.update(&s.World, e, sent, sent, writeBack); q.touched != 0 {
 		s.Store.Put(uint32(id), &q.Record, q.touched)
 		q.touched = 0
 	}

@@ -68,13 +68,6 @@ func (w *World) Reshape(e Entity, mask uint64) {
 	w.Arche.Exchange(e, add, remove)
 }
 
-// Snap quantises one component in place.
-func (w *World) Snap(e Entity, component int) {
-	if p := w.Pointer(e, component); p != nil {
-		w.CheckRange(w.Def.Schema.Types[component].Snap(p))
-	}
-}
-
 // Hash digests the replicated state of every entity.
 func (w *World) Hash() uint64 {
 	digest := fnv.New64a()

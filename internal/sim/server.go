@@ -15,7 +15,6 @@ import (
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 	"github.com/hindsight/hindsight/internal/spatial"
 	"github.com/hindsight/hindsight/internal/version"
-	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -95,40 +94,6 @@ type Handshake struct {
 	SinceTick int64
 }
 
-// Facts is what the server's systems remember of one slot's entity from tick to tick.
-type Facts struct {
-	Audience AudienceFacts
-	Origin   physics.Vec3
-	Interest components.Interest
-	Placed   bool // it has a Transform and is sent by distance
-	IsPlayer bool
-	// Hideable is set for what walls may hide: a body that can be shot or that a player controls.
-	Hideable bool
-	Spread   Spread
-
-	SpawnTick, LayersTick int64
-	Player                *Player // the one that it stands for
-
-	// As SmoothClients last left them.
-	Transform components.Transform
-	Hitbox    components.Hitbox
-	Settled   bool
-
-	Reach          [4]physics.Box // by quarter of the window
-	ReachPart      int64
-	UnboundedUntil int64
-
-	quantiser  Quantiser
-	generation uint16
-}
-
-// AudienceFacts decide who is sent an entity, and which of its fields.
-type AudienceFacts struct {
-	Controller, Spawner, Parent components.ID
-	Group, Teleports            uint8
-	Known                       bool
-}
-
 type freeSlot struct {
 	slot int
 	tick int64
@@ -160,9 +125,6 @@ func (s *Server) BeginTick(now time.Duration) {
 		s.PostedWords = s.PostedWords[:0]
 	}
 }
-
-// Facts returns what is remembered of an id's slot.
-func (s *Server) Facts(id components.ID) *Facts { return &s.facts[snapshot.Slot(uint32(id))] }
 
 // NewEntity makes a replicated entity. A slot rests before it is reused, so that clients finish drawing its last
 // tenant; nothing else depends on that, as the generation tells tenants apart.
@@ -201,20 +163,6 @@ func (s *Server) release(id components.ID) {
 	s.free = append(s.free, freeSlot{snapshot.Slot(uint32(id)), s.tick})
 }
 
-// Compensate applies the server's mode and a player's own choices to the view of a command.
-func (s *Server) Compensate(view *View, p *Player, use uint8) {
-	view.Sent = p.Sender
-	uncompensated := netsync.AtTick(s.tick - s.IntervalTicks())
-	switch {
-	case s.Mode == netsync.ModeOff || p.OptOut>>use&1 != 0:
-		view.View = uncompensated
-	case p.GiveUp > 0:
-		view.View = max(view.View, min(view.View+s.Span(p.GiveUp), uncompensated))
-	case s.Mode == netsync.ModeExact && !view.Clamped:
-		view.Sender, view.OldestTick = p.Sender, s.tick-s.Ticks(s.MaxRewind+LagAllowance)
-	}
-}
-
 // Info describes the server.
 func (s *Server) Info() control.Info {
 	info := control.Info{
@@ -242,19 +190,4 @@ func (s *Server) CheckNothingMoved(system string) {
 			}
 		}
 	}
-}
-
-// Impact is game.Impact.
-type Impact struct {
-	Missile Entity
-	Hit
-	Expired bool
-	Splash  []Caught
-}
-
-// Caught is game.Caught.
-type Caught struct {
-	Entity   Entity
-	Distance float64
-	Origin   physics.Vec3
 }

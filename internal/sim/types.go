@@ -62,10 +62,27 @@ func (w *World) Single(goType reflect.Type) unsafe.Pointer {
 	return nil
 }
 
-// CheckRegistered panics if the game has used a component through Arche that it never registered. It allocates.
+// Local returns where the address of a resource is kept, which spares a lookup in Arche's map.
+func (w *World) Local(goType reflect.Type) *unsafe.Pointer {
+	key := typeKey(goType)
+	for i := range w.locals {
+		if w.locals[i].key == key {
+			return &w.locals[i].value
+		}
+	}
+	w.locals = append(w.locals, local{key: key})
+	return &w.locals[len(w.locals)-1].value
+}
+
+type local struct {
+	key   uintptr
+	value unsafe.Pointer
+}
+
+// CheckRegistered panics if the game has used a component through Arche that it never registered.
 func (w *World) CheckRegistered() {
-	if ids := arche.ComponentIDs(w.Arche); len(ids) > w.registered {
-		info, _ := arche.ComponentInfo(w.Arche, ids[w.registered])
+	next := uint8(w.registered) // Arche numbers types in order, but has no way to name the next
+	if info, used := arche.ComponentInfo(w.Arche, *(*arche.ID)(unsafe.Pointer(&next))); used {
 		panic(unregistered(info.Type))
 	}
 }

@@ -87,7 +87,7 @@ func (w *World) Walk(e Entity, input physics.MoveInput) (step Step) {
 	hull := move.Hull(state.Crouched)
 	step.Jumped, step.LandSpeed = result.Jumped, result.LandSpeed
 
-	transform.Origin = physics.Snap(state.Origin, components.OriginStep, hull, move.Layers, near)
+	transform.Origin = w.settle(e, state.Origin, hull, move.Layers, near)
 	transform.Velocity, transform.Angles = state.Velocity, input.Aim
 	walker.OnGround, walker.Ground, walker.Crouched = state.OnGround, components.ID(state.Ground), state.Crouched
 	walker.JumpHeld, walker.WaterLevel, walker.SlipSeconds = state.JumpHeld, state.WaterLevel, state.SlipSeconds
@@ -100,6 +100,23 @@ func (w *World) Walk(e Entity, input physics.MoveInput) (step Step) {
 		w.touchVolumes(hull.Translate(transform.Origin), transform, walker, &step)
 	}
 	return step
+}
+
+// PublishedStep is the precision of a published origin.
+const PublishedStep = 0.125
+
+// settle rounds a walker's origin without putting it in a wall. Most have room around them, and a server notes that,
+// which spares it a second look when it rounds again to publish.
+func (w *World) settle(e Entity, origin physics.Vec3, hull physics.Box, layers physics.Layers, near *solids) physics.Vec3 {
+	const roomUnits = PublishedStep/2 + components.OriginStep
+	if near.Trace(physics.Sweep{From: origin, To: origin, Box: hull.Grow(roomUnits), Layers: layers}).StartSolid {
+		return physics.Snap(origin, components.OriginStep, hull, layers, near)
+	}
+	origin = physics.Snap(origin, components.OriginStep, hull, 0, (*physics.World)(nil))
+	if id := w.ID(e); w.Server != nil && id != 0 {
+		w.Server.Facts(id).RoomyOrigin = origin
+	}
+	return origin
 }
 
 func approachEyeHeight(height, target, seconds float64) float64 {

@@ -51,7 +51,7 @@ func (s *Server) InTurn(players []*Player, job Job) { s.share(players, job, 1) }
 
 func (s *Server) share(players []*Player, job Job, count int) {
 	for len(s.Workers) < count {
-		w := &Worker{Encoder: snapshot.NewEncoder(s.Store)}
+		w := &Worker{Encoder: snapshot.NewEncoder(s.Store), Nearby: make([]uint32, 0, 1024)}
 		w.run = func() { s.work(w) }
 		s.Workers = append(s.Workers, w)
 	}

@@ -58,6 +58,7 @@ type World struct {
 
 	replicated []arche.ID // by schema index
 	types      typeTable
+	locals     []local
 	registered int
 	faultKinds map[string]bool
 	doomed     []Entity
@@ -88,7 +89,7 @@ func (w *World) init(def *Definition, log *slog.Logger) {
 	}
 	w.bindAll(w.Arche)
 	w.registered = len(arche.ComponentIDs(w.Arche))
-	w.Level = def.BareLevel()
+	w.Level, w.bodyIDs, w.solids.near = def.BareLevel(), make([]uint32, 0, 128), make([]solid, 0, 32)
 	arche.AddResource(w.Arche, w)
 }
 

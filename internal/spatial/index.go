@@ -106,7 +106,7 @@ func (x *Index) Remove(id uint32) {
 
 // makeCells gives every cell some room, so that walking into a new one allocates nothing.
 func (x *Index) makeCells() {
-	const room = 16
+	const room = 32
 	x.cells = make([][]uint16, gridSide*gridSide)
 	storage := make([]uint16, len(x.cells)*room)
 	for i := range x.cells {

@@ -38,7 +38,12 @@ type codedDelta struct {
 
 // NewEncoder returns an encoder for the senders of a store.
 func NewEncoder(store *Store) *Encoder {
-	return &Encoder{store: store, coder: schema.Coder{Schema: store.Schema}}
+	const room = 1024 // from the start, so that play seldom allocates
+	return &Encoder{
+		store: store, coder: schema.Coder{Schema: store.Schema}, due: make([]dueEntry, 0, room), order: make([]int32, 0, room),
+		retained: make([]*Version, 0, 4*room), released: make([]*Version, 0, 4*room), coded: make([]codedDelta, 0, 4*room),
+		deltas: bitio.NewWriter(make([]uint64, 16*room)), datagram: bitio.NewWriter(make([]uint64, room/4)), bytes: make([]byte, 0, 2*room),
+	}
 }
 
 // Finish must follow the sends of a tick, once no sender is running and before the store changes.

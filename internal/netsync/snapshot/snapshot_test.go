@@ -129,7 +129,37 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 				t.Fatalf("slot %d ends as %v, not %v", slot, wordsOf(newest), states[slot].Words)
 			}
 		}
+		sender.Close()
+		for slot, e := range store.entities {
+			for _, past := range e.past {
+				if store.pool.release(past.version); past.version.refs != 0 {
+					t.Fatalf("a state of slot %d has %d references left", slot, past.version.refs)
+				}
+			}
+		}
+		if store.pool.liveWords != 0 {
+			t.Fatalf("%d words were never released", store.pool.liveWords)
+		}
 	})
+}
+
+func TestAClientThatNeverAcknowledgesCostsBoundedMemory(t *testing.T) {
+	store, record := NewStore(testFormat(t)), schema.Record{Mask: 1, Words: make([]int32, 3)}
+	encoder, sender := NewEncoder(store), NewSender(store, 1, 0)
+	for tick := int64(1); tick < 20_000; tick++ {
+		store.Begin(tick)
+		record.Words[1] = int32(tick)
+		if store.Put(1, &record, schema.Every); tick%3 == 0 {
+			sender.Hide(1)
+		} else {
+			sender.Show(1, Interest{Priority: 1})
+		}
+		sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: 1100, DatagramBytes: 1100}, discard{})
+		encoder.Finish()
+	}
+	if runs, words := store.runs.fresh.total, store.pool.liveWords; runs > 200 || words > 10_000 {
+		t.Errorf("one entity holds %d runs and %d words", runs, words)
+	}
 }
 
 func wordsOf(s Sample) []int32 {

@@ -172,7 +172,8 @@ func (l *Listener) Accept() (transport.Conn, bool) {
 // ExpectTick says how long it is until the server next reads its connections.
 // Calling it before each sleep is optional, and saves much CPU on Linux: packets
 // then wait in the kernel, for 20 ms at most, and are handled together just
-// before that tick. ReceiveDatagram still counts from their real arrival.
+// before that tick. ReceiveDatagram still counts from their real arrival, but
+// QUIC's own round trip, and so Budget, includes the wait.
 func (l *Listener) ExpectTick(in time.Duration) {
 	const (
 		maxHold           = 20 * time.Millisecond

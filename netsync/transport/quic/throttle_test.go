@@ -16,7 +16,7 @@ func TestBudgetFollowsTheWindow(t *testing.T) {
 		want      int
 	}{
 		{6000, 100 * time.Millisecond, 660},
-		{24000, 100 * time.Millisecond, 2680},
+		{24000, 100 * time.Millisecond, 3340}, // all but 3,000 bytes of it, or it would never grow
 		{2400, time.Second, transport.MinBudgetBytes},
 		{1 << 20, 0, maxBudgetBytes},
 	} {

@@ -1,0 +1,25 @@
+package quic
+
+import (
+	"testing"
+
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+func TestAcknowledgementsRideWithAServersDatagrams(t *testing.T) {
+	s := listen(t, ListenConfig{})
+	client, server := s.join(t, transport.Link{})
+	pass := func(from, to transport.Conn) {
+		from.SendDatagram(make([]byte, 100))
+		eventually(t, "a datagram arrives", func() bool { _, _, ok := to.ReceiveDatagram(); return ok })
+	}
+	const exchanges = 200
+	before := s.Stats().PacketsSent
+	for range exchanges {
+		pass(client, server)
+		pass(server, client)
+	}
+	if packets := s.Stats().PacketsSent - before; packets > exchanges*5/4 {
+		t.Errorf("%d datagrams took %d packets; with bare acknowledgements they take half as many again", exchanges, packets)
+	}
+}
