@@ -1,5 +1,7 @@
 package components
 
+import "github.com/hindsight/hindsight/netsync"
+
 // ID names an entity on the server and on every client. Use it wherever a component, event or request refers to
 // an entity: Arche's own handles differ from world to world. Zero is no entity.
 type ID uint32
@@ -11,7 +13,7 @@ type Identity struct{ ID ID }
 // stays or rejoins. A game adds its own per-player components to that entity.
 type Connection struct {
 	_          struct{} `net:"copy"`
-	Name       [32]byte // a netsync.Name
+	Name       netsync.Name
 	PingMillis uint16
 	Bot        bool
 	// Interrupted is the connection flag: the player's commands are too late to extrapolate any further.
@@ -29,7 +31,7 @@ type Controlled struct {
 
 // Group puts a player or an entity in a group, such as a team, whose players are sent its `group` fields. An
 // entity without one is in the group of the player who controls it. Zero is no group.
-type Group struct{ Number uint8 }
+type Group struct{ Number uint16 }
 
 // Spawned is on an entity that a command made. It pairs the server's entity with the predicted one.
 type Spawned struct {

@@ -76,7 +76,7 @@ func TestAVehicleChangesDriverWhileAPassengerShoots(t *testing.T) {
 	first, second, passenger := m.Join(far), m.Join(far), m.Join(far)
 	vehicle := m.Server.Spawn(vec{})
 	game.Set(m.Server, vehicle, car{})
-	seat, _ := m.Server.Controls(game.Player{ID: passenger.Player().ID})
+	seat, _ := m.Server.Self(game.Player{ID: passenger.Player().ID})
 	game.Set(m.Server, seat, components.Attached{Parent: m.Server.ID(vehicle), Offset: vec{X: -20, Z: 30}})
 	first.Hold(input{Throttle: 1, Steer: 1})
 	second.Hold(input{Throttle: 0.5, Steer: -1})
@@ -122,7 +122,7 @@ func TestAPurchaseHappensOnceAndTheEnemyNeverSeesTheMoney(t *testing.T) {
 			own.Money -= 100
 		}
 	})
-	teams := []uint8{1, 1, 2}
+	teams := []uint16{1, 1, 2}
 	g.OnJoin = func(s *game.Server, p game.Player) { // these players control nothing
 		game.Set(s, p.Entity, wallet{Money: 1050})
 		game.Set(s, p.Entity, components.Group{Number: teams[0]})

@@ -46,7 +46,7 @@ type Tuning struct {
 	OptOut uint32
 	// GiveUp is a part of the rewind that the player does without.
 	GiveUp time.Duration
-	// Off switches off techniques from netsync.Interpolation on.
+	// Off switches off techniques that are a client's own, such as netsync.Prediction. The others are ignored.
 	Off netsync.Techniques
 }
 

@@ -30,7 +30,7 @@ func TestSelfStaysTheEntityThatWasGivenFirst(t *testing.T) {
 	body := c.Self()
 	m.Server.Control(c.Player(), older)
 	m.Run(time.Second)
-	if first, _ := m.Server.Controls(c.Player()); c.Self() != body || first != c.OnServer(body) {
+	if first, _ := m.Server.Self(c.Player()); c.Self() != body || first != c.OnServer(body) {
 		t.Error("taking a second entity changed the first")
 	}
 }

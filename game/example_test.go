@@ -40,7 +40,7 @@ func Example() {
 		client.Present(Input{Push: 1})
 	}
 	drawn, _ := client.Pose(client.Self())
-	body, _ := server.Controls(client.Player())
+	body, _ := server.Self(client.Player())
 	real, _ := server.Pose(body)
 	fmt.Println("drawn ahead of the server:", drawn.Origin.X > real.Origin.X)
 	fmt.Println("mispredictions:", client.Stats().Mispredictions)

@@ -52,7 +52,7 @@ func Everyone() Audience { return Audience{} }
 func Only(p Player) Audience { return Audience{sim.Audience{Kind: sim.ToPlayer, ID: p.ID}} }
 
 // InGroup is the players with a components.Group.
-func InGroup(number uint8) Audience { return Audience{sim.Audience{Kind: sim.ToGroup, Group: number}} }
+func InGroup(number uint16) Audience { return Audience{sim.Audience{Kind: sim.ToGroup, Group: number}} }
 
 // Near is the players who would be sent an entity at a point.
 func Near(point physics.Vec3) Audience {

@@ -24,8 +24,8 @@ func (s *Server) Control(p Player, e Entity) {
 	s.state.Server.Control(s.state.Server.PlayerByID(p.ID), e)
 }
 
-// Controls returns the entity that a player has controlled the longest, or false if there is none.
-func (s *Server) Controls(p Player) (Entity, bool) {
+// Self returns the first entity that a player controls, as [Client.Self] does, or false if there is none.
+func (s *Server) Self(p Player) (Entity, bool) {
 	if found := s.state.Server.PlayerByID(p.ID); found != nil && len(found.Seats) > 0 {
 		return found.First(), true
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/sim"
-	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
 )
@@ -103,7 +102,7 @@ func (w *World) Controller(e Entity) (Player, bool) {
 func (w *World) PlayerName(id components.ID) string {
 	e, _ := w.Entity(id)
 	if connection := Get[components.Connection](w, e); connection != nil {
-		return netsync.Name(connection.Name).String()
+		return connection.Name.String()
 	}
 	return ""
 }

@@ -46,13 +46,13 @@ func survey(s *sim.Server, e sim.Entity, id components.ID) {
 	if interest := s.Interest.Get(e); interest != nil {
 		facts.Interest = *interest
 	}
-	transform := s.Transform.Get(e)
+	transform, wasPlaced := s.Transform.Get(e), facts.Placed
 	if facts.Placed = transform != nil && !facts.Interest.Everywhere && !s.Mover.Has(e); facts.Placed {
 		audience.Teleports = transform.Teleports
 		if audience.Teleports != facts.Audience.Teleports {
 			facts.Spread.Tick = 0
 		}
-		if transform.Origin != facts.Origin || !facts.Audience.Known {
+		if transform.Origin != facts.Origin || !wasPlaced {
 			s.Places.Set(uint32(id), physics.Box{Min: transform.Origin, Max: transform.Origin})
 		}
 	} else if !facts.IsPlayer || len(s.Players) <= rosterLimit {

@@ -85,6 +85,20 @@ func TestDistancePriorityAndRateDecideWhatIsSent(t *testing.T) {
 	}
 }
 
+func TestAnEntityStaysInViewWhenItIsNoLongerSentEverywhere(t *testing.T) {
+	g := newGame()
+	g.ViewDistance = 1000
+	r := start(t, g, game.ServerConfig{})
+	p, flag := r.join(usual, 0, 0), r.Server.Spawn(vec{X: 100})
+	for _, everywhere := range []bool{true, false} {
+		game.Set(r.Server, flag, components.Interest{Everywhere: everywhere})
+		r.Run(second)
+		if _, drawn := p.drawn(r.Server.ID(flag)); !drawn {
+			t.Errorf("with Everywhere %v it is not drawn", everywhere)
+		}
+	}
+}
+
 func TestACrowdIsSentTheSameBytesByOneCoreOrSeveral(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	play := func(cores int) (bytes int64, hash uint64) {

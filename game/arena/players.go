@@ -28,7 +28,7 @@ const (
 
 // TeamOf returns the team of a body or of a player's own entity.
 func TeamOf(scope game.Scope, e game.Entity) Team {
-	if group := game.Get[components.Group](scope, e); group != nil && group.Number <= uint8(Blue) {
+	if group := game.Get[components.Group](scope, e); group != nil && group.Number <= uint16(Blue) {
 		return Team(group.Number)
 	}
 	return NoTeam
@@ -60,7 +60,7 @@ func join(s *game.Server, p game.Player) {
 		return
 	}
 	if game.Single[Match](s).Mode == TeamDeathmatch && TeamOf(s, p.Entity) == NoTeam {
-		game.Set(s, p.Entity, components.Group{Number: uint8(weakerTeam(s))})
+		game.Set(s, p.Entity, components.Group{Number: uint16(weakerTeam(s))})
 	}
 	embody(s, p)
 }
@@ -104,11 +104,11 @@ func chooseSide(c *game.Command[Input], choice ChooseSide) {
 		return
 	}
 	record.sideTick, score.Spectating = s.Tick()+s.Ticks(sidePeriod), choice.Spectate
-	if body, playing := s.Controls(p); playing {
+	if body, playing := s.Self(p); playing {
 		s.Control(game.Player{}, body)
 		s.Despawn(body)
 	}
-	game.Set(s, p.Entity, components.Group{Number: uint8(choice.Team)})
+	game.Set(s, p.Entity, components.Group{Number: uint16(choice.Team)})
 	join(s, p)
 }
 
@@ -142,7 +142,7 @@ func say(c *game.Command[Input], line Say) {
 	said := Said{Player: c.Player.ID, Name: netsync.NewName(s.PlayerName(c.Player.ID)), Text: netsync.NewText(text)}
 	audience := game.Everyone()
 	if team := TeamOf(s, c.Player.Entity); line.TeamOnly && team != NoTeam {
-		audience, said.TeamOnly = game.InGroup(uint8(team)), true
+		audience, said.TeamOnly = game.InGroup(uint16(team)), true
 	}
 	game.Send(s, audience, said)
 }

@@ -174,7 +174,7 @@ func TestEachPickupIsPredicted(t *testing.T) {
 			join := g.OnJoin
 			g.OnJoin = func(s *game.Server, p game.Player) {
 				join(s, p)
-				body, _ := s.Controls(p)
+				body, _ := s.Self(p)
 				game.Get[Vitals](s, body).Health = 40
 			}
 			alone(t, g, func(m *gametest.Match[Input], p *player) {

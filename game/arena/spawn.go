@@ -32,7 +32,7 @@ func embody(s *game.Server, p game.Player) {
 	game.Set(s, body, Hook{})
 	game.Set(s, body, shoves{})
 	game.Set(s, body, standingZones)
-	game.Set(s, body, components.Group{Number: uint8(TeamOf(s, p.Entity))})
+	game.Set(s, body, components.Group{Number: uint16(TeamOf(s, p.Entity))})
 	s.Control(p, body)
 	respawn(s, body)
 }
@@ -42,7 +42,7 @@ func respawnDue(s *game.Server) {
 		return
 	}
 	for p := range s.Players() {
-		body, _ := s.Controls(p)
+		body, _ := s.Self(p)
 		if fighter := game.Get[Fighter](s, body); fighter != nil && fighter.Dead && s.Tick() >= game.Get[Vitals](s, body).RespawnTick {
 			respawn(s, body)
 		}

@@ -262,7 +262,7 @@ func (r *Recorder) addShot(shot Shot) {
 
 func (r *Recorder) name(player components.ID) string {
 	if e, alive := r.state.Entity(player); alive && r.state.Connection.Has(e) {
-		return netsync.Name(r.state.Connection.Get(e).Name).String()
+		return r.state.Connection.Get(e).Name.String()
 	}
 	return ""
 }

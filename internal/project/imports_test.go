@@ -40,7 +40,7 @@ var layers = []struct{ folders, mayImport []string }{
 	{[]string{"netsync", "internal/netsync"}, []string{"internal/alarm"}},
 	{folders: []string{"internal/alarm"}},
 	{folders: []string{"internal/version"}},
-	{[]string{"components", "internal/history", "internal/spatial"}, []string{"physics"}},
+	{[]string{"components", "internal/history", "internal/spatial"}, []string{"physics", "netsync"}},
 	{[]string{"render"}, []string{"components", "physics"}},
 	{[]string{"systems", "internal/sim"}, []string{"components", "ecs", "physics", "netsync", "internal/netsync", "internal/history", "internal/spatial", "internal/version"}},
 	{[]string{"game/arena", "examples"}, []string{"components", "ecs", "physics", "netsync", "systems", "game", "render"}},

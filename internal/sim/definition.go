@@ -27,14 +27,15 @@ const (
 
 // Registry lists the types of a game.
 type Registry struct {
-	Schema   schema.Schema
-	Local    []reflect.Type // components that are never sent
-	Singles  []reflect.Type // components of the match's own entity
-	Input    *schema.Type
-	Events   []*schema.Type
-	Timings  []Timing
-	Requests []*schema.Type
-	mistakes []error
+	Schema                    schema.Schema
+	Local                     []reflect.Type // components that are never sent
+	Singles                   []reflect.Type // components of the match's own entity
+	Input                     *schema.Type
+	Events                    []*schema.Type
+	Timings                   []Timing
+	Requests                  []*schema.Type
+	mistakes                  []error
+	engineTypes, engineLocals int // how many of Schema's and Local's are the engine's
 
 	levelsMutex sync.Mutex
 	lastLevel   *Level // every world of a process that plays one map shares it
@@ -79,12 +80,14 @@ func NewRegistry(input reflect.Type) *Registry {
 	} {
 		r.AddComponent(replicated)
 	}
+	r.engineTypes = len(r.Schema.Types)
 	r.Local = []reflect.Type{
 		reflect.TypeFor[components.Identity](), reflect.TypeFor[components.History](),
 		reflect.TypeFor[components.SavedState](), reflect.TypeFor[components.Interest](),
 		reflect.TypeFor[components.Drawn](), reflect.TypeFor[Flight](), reflect.TypeFor[Correction](),
 		reflect.TypeFor[components.Watching](),
 	}
+	r.engineLocals = len(r.Local)
 	r.AddEvent(reflect.TypeFor[Verdict](), OnArrival)
 	return r
 }
@@ -105,11 +108,14 @@ func (r *Registry) refuseRepeat(types []*schema.Type, goType reflect.Type) {
 	}
 }
 
+// maxGameComponents leaves the engine room to add some of its own within schema.MaxComponents.
+const maxGameComponents = 40
+
 // AddComponent registers a replicated component.
 func (r *Registry) AddComponent(goType reflect.Type) {
 	r.refuseRepeat(r.Schema.Types, goType)
-	if len(r.Schema.Types) == schema.MaxComponents {
-		r.mistakes = append(r.mistakes, fmt.Errorf("%s is one too many: a game has %d replicated components, the engine's among them", goType, schema.MaxComponents))
+	if len(r.Schema.Types) == r.engineTypes+maxGameComponents {
+		r.mistakes = append(r.mistakes, fmt.Errorf("%s is one too many: a game has %d replicated components of its own", goType, maxGameComponents))
 		return
 	}
 	r.Schema.Add(r.compile(goType))
@@ -149,9 +155,9 @@ func (r *Registry) compileMessage(goType reflect.Type) *schema.Type {
 
 // Err returns every mistake made in registering.
 func (r *Registry) Err() error {
-	const maxTypes = 240 // Arche says 256, but its tables overflow above this
-	if count := len(r.Schema.Types) + len(r.Local); count > maxTypes {
-		return fmt.Errorf("the game has %d types of component, the engine's among them, and the limit is %d", count, maxTypes)
+	const maxTypes = 200 // Arche's tables overflow above 240, and the engine may need more of its own
+	if count := len(r.Schema.Types) + len(r.Local) - r.engineTypes - r.engineLocals; count > maxTypes {
+		return fmt.Errorf("the game has %d types of component, and the limit is %d", count, maxTypes)
 	}
 	return errors.Join(r.mistakes...)
 }

@@ -25,7 +25,7 @@ const (
 // Audience is who is sent an event.
 type Audience struct {
 	Kind    AudienceKind
-	Group   uint8
+	Group   uint16
 	ID      components.ID
 	Point   physics.Vec3
 	Cluster int // of Point, once SendSnapshots has looked

@@ -38,7 +38,8 @@ type Facts struct {
 // AudienceFacts decide who is sent an entity, and which of its fields.
 type AudienceFacts struct {
 	Controller, Spawner, Parent components.ID
-	Group, Teleports            uint8
+	Group                       uint16
+	Teleports                   uint8
 	Known                       bool
 }
 

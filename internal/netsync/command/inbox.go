@@ -22,7 +22,7 @@ type Inbox struct {
 	scratch [2]Command
 	// Last is the command that ran last.
 	Last Command
-	// complete is the newest command up to which none is missing; newest is the newest held.
+	// complete is the newest command up to which none is awaited, and so never before Last; newest is the newest held.
 	complete, newest int64
 	gapSinceTick     int64
 
@@ -133,7 +133,7 @@ func (in *Inbox) Next(tick int64, patience Patience) (ok, neutral bool) {
 	if len(in.waiting) > 0 && in.waiting[0].Number == number {
 		in.Last.CopyFrom(&in.waiting[0])
 		in.dropFirst()
-		in.gapSinceTick = 0
+		in.complete, in.gapSinceTick = max(in.complete, number), 0
 		return true, false
 	}
 	if in.newest > number && in.gapSinceTick == 0 {

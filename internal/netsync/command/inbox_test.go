@@ -10,6 +10,14 @@ import (
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 )
 
+func numbers(t *testing.T) Format {
+	input, err := schema.Compile(reflect.TypeFor[struct{ Number int32 }]())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Format{Input: input}
+}
+
 // packet holds the commands from first to newest. Each one's input is its own number.
 func packet(format Format, first, newest int64) []byte {
 	var w bitio.Writer
@@ -28,13 +36,10 @@ func packet(format Format, first, newest int64) []byte {
 // However packets are lost, repeated or reordered, each number runs once, in order, with its own input if that came
 // in time.
 func TestEachCommandRunsOnceAndInOrder(t *testing.T) {
-	input, err := schema.Compile(reflect.TypeFor[struct{ Number int32 }]())
-	if err != nil {
-		t.Fatal(err)
-	}
+	format := numbers(t)
 	rapid.Check(t, func(t *rapid.T) {
 		const start = 1000
-		in, arrived := NewInbox(Format{Input: input}, start), map[int64]bool{}
+		in, arrived := NewInbox(format, start), map[int64]bool{}
 		for tick := int64(start + 1); tick < start+200; tick++ {
 			for range rapid.IntRange(0, 2).Draw(t, "packets") {
 				newest := tick + rapid.Int64Range(-20, 150).Draw(t, "lead")
@@ -62,4 +67,22 @@ func TestEachCommandRunsOnceAndInOrder(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestARepeatAfterAGapCannotOverfillTheInbox(t *testing.T) {
+	in, patience := NewInbox(numbers(t), 0), Patience{SilenceTicks: 10}
+	send := func(first, newest int64) {
+		if _, err := in.Receive(packet(in.Format, first, newest), 0, 2); err != nil {
+			t.Fatal(err)
+		}
+	}
+	send(2, 2)
+	in.Next(2, patience)
+	in.Next(2, patience)
+	for first := int64(2); first < 2*Window; first += MaxPerPacket {
+		send(first, first+MaxPerPacket-1)
+	}
+	if due, neutral := in.Next(3, patience); !due || neutral || in.Last.Input[0] != 3 {
+		t.Errorf("after commands 1 and 2 came %+v", in.Last)
+	}
 }

@@ -114,7 +114,9 @@ func (s *Sender) review(v *viewed, h *head) (due bool) {
 	if t.last.tick != s.sentTick {
 		s.pin(&t.last)
 	}
-	if !upToDate || v.shown && v.class == schema.Owner {
+	// A rest must end on a sample that arrived, as only a run's last is pinned.
+	lastLost := t.last.seq <= s.acks.newest && t.ackedTick < t.last.tick
+	if !upToDate || v.shown && (lastLost || v.class == schema.Owner) {
 		return !v.limited || tick-t.last.tick >= int64(t.intervalTicks)
 	}
 	if t.restTick = tick; !lagging && t.last.seq <= s.acks.newest {

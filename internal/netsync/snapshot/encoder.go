@@ -74,6 +74,12 @@ func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span,
 	if ticks > int64(c.store.TickRate) {
 		ticks = 0 // see elapsedSeconds
 	}
+	var pinned *Version
+	if baseTick != 0 && baseTick < c.store.heads[slot].oldestTick {
+		if pinned = t.pinnedAt(baseTick); pinned == nil {
+			return bitio.Span{}, false
+		}
+	}
 	// The search is bounded, as a thousand clients may each have a baseline of their own.
 	for at, tries := c.newest[slot], 32; at != 0 && tries > 0; at, tries = c.coded[at-1].older, tries-1 {
 		if d := &c.coded[at-1]; d.baseTick == baseTick && d.ticks == int32(ticks) && d.class == v.class {
@@ -87,11 +93,7 @@ func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span,
 		for i := at + 1; i < len(e.past); i++ {
 			same &^= e.past[i].parts
 		}
-	} else if baseTick != 0 {
-		pinned := t.pinnedAt(baseTick)
-		if pinned == nil {
-			return bitio.Span{}, false
-		}
+	} else if pinned != nil {
 		base = &pinned.Record
 	}
 	start := c.deltas.Len()

@@ -143,6 +143,31 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 	})
 }
 
+// Otherwise the sample that the client draws would lie in the middle of a run, and expire.
+func TestARestEndsOnASampleThatArrived(t *testing.T) {
+	store, record := NewStore(testFormat(t)), schema.Record{Mask: 1, Words: make([]int32, 3)}
+	encoder, sender, receiver := NewEncoder(store), NewSender(store, 1, 0), NewReceiver(store.Format, 1)
+	var held []Held
+	for tick := int64(1); tick < 30; tick++ {
+		store.Begin(tick)
+		store.Put(1, &record, schema.Every)
+		sender.Show(1, Interest{Priority: 1})
+		var sent packets
+		sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: 1100, DatagramBytes: 1100}, &sent)
+		if encoder.Finish(); tick != 4 { // the last resend is lost
+			if _, err := receiver.Receive(sent[0], tick); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if held = append(held, receiver.Held()); tick > 3 {
+			sender.Acknowledge(held[tick-4])
+		}
+	}
+	if last := sender.tracks[0].last; last.tick != receiver.Newest(1).Tick || last.tick > 20 || last.pinned == nil {
+		t.Errorf("the sender ended on %+v, and the client on tick %d", last, receiver.Newest(1).Tick)
+	}
+}
+
 func TestAClientThatNeverAcknowledgesCostsBoundedMemory(t *testing.T) {
 	store, record := NewStore(testFormat(t)), schema.Record{Mask: 1, Words: make([]int32, 3)}
 	encoder, sender := NewEncoder(store), NewSender(store, 1, 0)

@@ -37,8 +37,9 @@ type Store struct {
 
 // head is what every sender reads of every entity that it tracks, kept apart so that it stays in the cache.
 type head struct {
-	id      uint32
-	changed [schema.ClassCount]int64 // the last tick at which each class could see a change
+	id         uint32
+	changed    [schema.ClassCount]int64 // the last tick at which each class could see a change
+	oldestTick int64                    // of the states that the slot still holds
 }
 
 // stored is one slot's recent states, oldest first. Those of a removed entity stay, as clients still draw them.
@@ -94,6 +95,7 @@ func (s *Store) Put(id uint32, record *schema.Record, suspects uint64) {
 	}
 	s.expire(e)
 	e.past = append(e.past, pastState{s.tick, s.pool.clone(id, s.tick, record, current), parts})
+	h.oldestTick = e.past[0].tick
 }
 
 // expireBatch is how many states of an entity are dropped at a time.
