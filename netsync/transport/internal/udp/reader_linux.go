@@ -49,9 +49,9 @@ type multiHeader struct {
 
 // Hold leaves packets in the kernel between two times, so that they are handled
 // together. It declines when traffic since the last call would have filled half
-// of the socket's buffer.
+// of the socket's buffer, or when their times of arrival would be lost.
 func (s *Server) Hold(from, until time.Duration) {
-	if s.costBytes.Swap(0) > s.bufferBytes()/2 {
+	if s.costBytes.Swap(0) > s.bufferBytes()/2 || !s.stamped {
 		until = 0
 	}
 	s.holdFrom.Store(int64(from))

@@ -28,6 +28,7 @@ type socket struct {
 	fd       int
 	bellFD   int
 	isIPv6   bool
+	stamped  bool // the kernel says when each packet arrived
 
 	bell     *os.File
 	bellConn syscall.RawConn
@@ -55,10 +56,10 @@ func (s *Server) open(conn *net.UDPConn) (err error) {
 	// os.NewFile gives the poller only descriptors that do not block.
 	blockErr := unix.SetNonblock(s.fd, false)
 	s.file = os.NewFile(uintptr(s.fd), "udp")
-	family, familyErr := unix.GetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_DOMAIN)
-	s.isIPv6 = family == unix.AF_INET6
-	stampErr := unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1)
-	if err = errors.Join(blockErr, familyErr, stampErr, s.openBell()); err != nil {
+	name, nameErr := unix.Getsockname(s.fd)
+	_, s.isIPv6 = name.(*unix.SockaddrInet6)
+	s.stamped = unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) == nil // emulators may lack it
+	if err = errors.Join(blockErr, nameErr, s.openBell()); err != nil {
 		_ = s.Close()
 	}
 	return err
