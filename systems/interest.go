@@ -18,7 +18,7 @@ const (
 	// An entity this far away has half the priority of one at arm's length. The fall is steep, so that on a thin link
 	// what is near stays smooth, and it has a floor, so that what is far still moves.
 	halfPriorityUnits  = 550
-	leastPriorityShare = 1.0 / 64
+	leastPriorityShare = 1.0 / 32
 	// An entity that a player's command made goes in the same datagram as the player's own state for this long.
 	spawnUrgency = time.Second
 )
