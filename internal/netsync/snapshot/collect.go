@@ -115,8 +115,7 @@ func (s *Sender) review(v *viewed, h *head) (due bool) {
 		s.pin(&t.last)
 	}
 	// A rest must end on a sample that arrived, as only a run's last is pinned.
-	lastLost := t.last.seq <= s.acks.newest && t.ackedTick < t.last.tick
-	if !upToDate || v.shown && (lastLost || v.class == schema.Owner) {
+	if !upToDate || v.shown && (s.lastLost(t) || v.class == schema.Owner) {
 		return !v.limited || tick-t.last.tick >= int64(t.intervalTicks)
 	}
 	if t.restTick = tick; !lagging && t.last.seq <= s.acks.newest {
@@ -126,11 +125,19 @@ func (s *Sender) review(v *viewed, h *head) (due bool) {
 	return false
 }
 
+func (s *Sender) lastLost(t *track) bool { return t.last.seq <= s.acks.newest && t.ackedTick < t.last.tick }
+
+// lostPriorityFactor hurries the repeat of a lost entry. Until that arrives, the client's claim to lack it grows
+// older, and one that is too old is not believed.
+const lostPriorityFactor = 16
+
 // code writes an entity's change since its baseline. One that comes back into view soon still has that, so that
 // its return costs a delta rather than the whole entity.
 func (s *Sender) code(v *viewed, entry *dueEntry) {
 	t, tick := &s.tracks[v.track], s.store.tick
-	t.waiting += v.priority
+	if t.waiting += v.priority; s.lastLost(t) {
+		t.waiting += lostPriorityFactor * v.priority
+	}
 	if entry.priority, entry.datagram = t.waiting, deferred; v.essential {
 		entry.datagram = essential
 	}
