@@ -94,6 +94,7 @@ type caster struct {
 	from, to, half Vec3
 	bounds         Box
 	hit            Hit
+	stopper        *Brush // the first that was found in the way
 }
 
 func (c *caster) start(s *Sweep) {

@@ -127,6 +127,29 @@ func TestNewBrushRefusesWhatIsNoSolid(t *testing.T) {
 	}
 }
 
+func TestAnObstacleIsWhatATraceWouldMeet(t *testing.T) {
+	r := NewRand(5, 0)
+	world, blocked := NewWorld(scatteredBrushes(t, &r, 60)), 0
+	const rays = 5000
+	for range rays {
+		from, to := randomVec(&r, 500), randomVec(&r, 500)
+		obstacle, hit := world.Obstacle(from, to, LayerSolid), world.Trace(Sweep{From: from, To: to, Layers: LayerSolid})
+		if (obstacle != nil) != (hit.Fraction < 1) || obstacle != nil && !obstacle.Stops(from, to) {
+			t.Fatalf("from %v to %v: the obstacle is %v, and the trace gives %+v", from, to, obstacle, hit)
+		}
+		if obstacle == nil {
+			continue
+		}
+		blocked++
+		if elsewhere := randomVec(&r, 500); obstacle.Stops(from, elsewhere) && world.Obstacle(from, elsewhere, LayerSolid) == nil {
+			t.Fatalf("%v stops the clear ray from %v to %v", obstacle, from, elsewhere)
+		}
+	}
+	if blocked < rays/10 || blocked > rays*9/10 {
+		t.Errorf("%d of %d rays were blocked, which tests little", blocked, rays)
+	}
+}
+
 func BenchmarkTrace(b *testing.B) {
 	r := NewRand(4, 0)
 	world := NewWorld(scatteredBrushes(b, &r, 1000))

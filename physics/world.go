@@ -46,7 +46,31 @@ func (w *World) Trace(s Sweep) Hit {
 		return Hit{Fraction: 1, End: s.To}
 	}
 	var c caster
-	c.start(&s)
+	w.cast(&c, &s, false)
+	return c.finish(&s)
+}
+
+// Obstacle returns some brush that stops a ray between two points, or nil if Trace would find the way clear. It is
+// cheaper than Trace, and what stops one line of sight often stops the next: see [Brush.Stops].
+func (w *World) Obstacle(from, to Vec3, layers Layers) *Brush {
+	if w == nil || len(w.nodes) == 0 {
+		return nil
+	}
+	var c caster
+	w.cast(&c, &Sweep{From: from, To: to, Layers: layers}, true)
+	return c.stopper
+}
+
+// Stops reports whether b stops a ray between two points.
+func (b *Brush) Stops(from, to Vec3) bool {
+	c := caster{from: from, to: to, hit: Hit{Fraction: 1}}
+	c.meet(&b.bounds, b.slanted, b.layers)
+	return c.hit.Fraction < 1
+}
+
+// cast meets the brushes along a sweep, near ones first, or with anyHit only until one stops it.
+func (w *World) cast(c *caster, s *Sweep, anyHit bool) {
+	c.start(s)
 	travel, bounds := c.to.Sub(c.from), w.grid.pack(&c.bounds)
 	backwards := [3]bool{travel.X < 0, travel.Y < 0, travel.Z < 0}
 	// The bounds of a short sweep are tight enough by themselves.
@@ -57,7 +81,7 @@ func (w *World) Trace(s Sweep) Hit {
 	}
 
 	var pending [maxDepth]int32
-	for count := 1; count > 0 && !c.hit.AllSolid; {
+	for count := 1; count > 0 && !c.hit.AllSolid && (!anyHit || c.stopper == nil); {
 		count--
 		for at := pending[count]; ; {
 			n := &w.nodes[at]
@@ -76,13 +100,14 @@ func (w *World) Trace(s Sweep) Hit {
 			count++
 		}
 	}
-	return c.finish(&s)
 }
 
 func (c *caster) meetAll(brushes []Brush, layers Layers) {
 	for i := range brushes {
 		if b := &brushes[i]; b.layers&layers != 0 && overlap(&b.bounds, &c.bounds) {
-			c.meet(&b.bounds, b.slanted, b.layers)
+			if c.meet(&b.bounds, b.slanted, b.layers); c.stopper == nil && c.hit.Fraction < 1 {
+				c.stopper = b
+			}
 		}
 	}
 }

@@ -25,9 +25,9 @@ func lookAhead(s *sim.Server, p *sim.Player) {
 	if p.Spread = (sim.Spread{}); !s.LineOfSight || p.Roams {
 		return
 	}
-	p.SightRays = int(sightRaysPerSecond*refreshPeriod.Seconds()) / len(s.Receivers)
+	p.Sight = sim.Sight{Rays: int(sightRaysPerSecond*refreshPeriod.Seconds()) / len(s.Receivers)}
 	if s.Visible != nil { // every tick is a refresh
-		p.SightRays = sightRaysPerSecond / s.TickRate / len(s.Receivers)
+		p.Sight.Rays = sightRaysPerSecond / s.TickRate / len(s.Receivers)
 	}
 	eye, speed := p.Viewpoint, s.Def.Move.Speed
 	if e := p.Viewer; s.Alive(e) && s.Transform.Has(e) {
@@ -46,10 +46,10 @@ func hidden(s *sim.Server, p *sim.Player, id components.ID) bool {
 	if p.Spread.Tick == 0 || p.Sender.Shows(uint32(id)) && (refresh+int64(id))%refreshesPerRetest != 0 {
 		return false
 	}
-	if !p.Spread.Clustered() && p.SightRays <= 0 {
+	if !p.Spread.Clustered() && p.Sight.Rays <= 0 {
 		return false
 	}
-	return !s.Level.Sees(&p.Spread, spreadOf(s, id), &p.SightRays)
+	return !s.Level.Sees(&p.Spread, spreadOf(s, id), &p.Sight)
 }
 
 // spreadOf returns where a target may get to. That does not depend on which worker asks first.

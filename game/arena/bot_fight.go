@@ -93,7 +93,7 @@ func (b *bot) sees(e game.Entity) bool {
 }
 
 func (b *bot) clearTo(point physics.Vec3) bool {
-	if b.level.Collision.Trace(physics.Sweep{From: b.Eye, To: point, Layers: physics.LayerSolid}).Fraction < 1 {
+	if b.level.Collision.Obstacle(b.Eye, point, physics.LayerSolid) != nil {
 		return false
 	}
 	if len(b.level.Movers) == 0 {

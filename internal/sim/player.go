@@ -39,7 +39,7 @@ type Player struct {
 	Refresh   bool
 	Viewpoint physics.Vec3
 	Spread    Spread
-	SightRays int    // what is left of its budget for lines of sight
+	Sight     Sight
 	Roams     bool   // it is sent everything
 	Viewer    Entity // what it looks from, or zero
 

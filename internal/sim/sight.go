@@ -44,21 +44,48 @@ func (l *Level) Spread(s *Spread, center physics.Vec3, units float64, tick int64
 	}
 }
 
+// Sight is one viewer's means to cast rays.
+type Sight struct {
+	// Rays is what is left of its budget.
+	Rays int
+	// The last few obstacles are tried first, which is free: one wall hides much.
+	obstacles [4]*physics.Brush
+}
+
 // Sees reports whether the level may let one spread see another. A compiled map answers from its visibility data.
 // Any other is asked with rays, which spend a budget; once that is gone the answer is yes.
-func (l *Level) Sees(from, to *Spread, rays *int) bool {
+func (l *Level) Sees(from, to *Spread, sight *Sight) bool {
 	if from.Clustered() && to.Clustered() {
 		return slices.ContainsFunc(to.clusters[:to.count], func(cluster int) bool { return l.seesCluster(from, cluster) })
 	}
 	for _, line := range sightLines {
-		if *rays--; *rays < 0 {
-			return true
-		}
-		if l.Trace(physics.Sweep{From: from.points[line[0]], To: to.points[line[1]], Layers: physics.LayerSolid}).Fraction == 1 {
+		if !l.blocks(from.points[line[0]], to.points[line[1]], sight) {
 			return true
 		}
 	}
 	return false
+}
+
+func (l *Level) blocks(from, to physics.Vec3, sight *Sight) bool {
+	for i, known := range sight.obstacles {
+		if known != nil && known.Stops(from, to) {
+			sight.obstacles[0], sight.obstacles[i] = known, sight.obstacles[0]
+			return true
+		}
+	}
+	if sight.Rays--; sight.Rays < 0 {
+		return false
+	}
+	brushes, ok := l.Collision.(*physics.World)
+	if !ok {
+		return l.Trace(physics.Sweep{From: from, To: to, Layers: physics.LayerSolid}).Fraction < 1
+	}
+	obstacle := brushes.Obstacle(from, to, physics.LayerSolid)
+	if obstacle != nil {
+		copy(sight.obstacles[1:], sight.obstacles[:])
+		sight.obstacles[0] = obstacle
+	}
+	return obstacle != nil
 }
 
 // MaySee is a cheap test for something that happens at a point. It is false only if a compiled map rules it out.

@@ -125,7 +125,9 @@ func (s *Sender) review(v *viewed, h *head) (due bool) {
 	return false
 }
 
-func (s *Sender) lastLost(t *track) bool { return t.last.seq <= s.acks.newest && t.ackedTick < t.last.tick }
+func (s *Sender) lastLost(t *track) bool {
+	return t.last.seq <= s.acks.newest && t.ackedTick < t.last.tick
+}
 
 // lostPriorityFactor hurries the repeat of a lost entry. Until that arrives, the client's claim to lack it grows
 // older, and one that is too old is not believed.
