@@ -90,7 +90,7 @@ func (q *Queue) buffer(bytes int) []byte {
 		}
 	}
 	if len(q.free) == 0 {
-		block := make([]byte, len(q.ring)/2*q.bufferBytes)
+		block := make([]byte, len(q.ring)*q.bufferBytes)
 		q.free = slices.Grow(q.free, 2*len(q.ring))
 		for buffer := range slices.Chunk(block, q.bufferBytes) {
 			q.free = append(q.free, buffer)
