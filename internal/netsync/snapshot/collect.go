@@ -138,7 +138,7 @@ const lostPriorityFactor = 16
 func (s *Sender) code(v *viewed, entry *dueEntry) {
 	t, tick := &s.tracks[v.track], s.store.tick
 	if t.waiting += v.priority; s.lastLost(t) {
-		t.waiting += lostPriorityFactor * v.priority
+		t.waiting += float32(lostPriorityFactor * v.priority)
 	}
 	if entry.priority, entry.datagram = t.waiting, deferred; v.essential {
 		entry.datagram = essential
