@@ -138,8 +138,11 @@ func plan(command *cobra.Command, base trial, compare, sweep bool) ([]trial, err
 }
 
 func runTrial[I any](ctx context.Context, g *game.Game[I], t trial, progress func(shots int64)) (accuracyRow, error) {
+	link, err := t.linkFlags.Link()
+	if err != nil {
+		return accuracyRow{}, err
+	}
 	var host rig.Host[I]
-	var err error
 	if t.transport == "quic" {
 		host, err = quicrig.Listen(ctx, g, t.server)
 	} else {
@@ -149,15 +152,15 @@ func runTrial[I any](ctx context.Context, g *game.Game[I], t trial, progress fun
 		return accuracyRow{}, err
 	}
 	defer host.Close()
-	link := t.linkFlags
+	flags := t.linkFlags
 	row := accuracyRow{
-		Mode: t.server.Mode, Transport: t.transport, RoundTripMillis: millis(link.RoundTrip), JitterMillis: millis(link.Jitter), Loss: link.Loss,
-		Burst: link.Burst, TickRate: t.server.TickRate, SnapshotRate: cmp.Or(t.server.SnapshotRate, t.server.TickRate), FrameRate: t.frameRate,
+		Mode: t.server.Mode, Transport: t.transport, RoundTripMillis: millis(flags.RoundTrip), JitterMillis: millis(flags.Jitter), Loss: flags.Loss,
+		Burst: flags.Burst, TickRate: t.server.TickRate, SnapshotRate: cmp.Or(t.server.SnapshotRate, t.server.TickRate), FrameRate: t.frameRate,
 		BudgetBytes: t.budgetBytes,
 	}
 	row.Report, err = accuracy.Run(ctx, g, host, accuracy.Config{
-		Shots: t.shots, Link: transport.Symmetric(transport.Conditions{Delay: link.RoundTrip / 2, Jitter: link.Jitter, Loss: link.Loss, Burst: link.Burst}, link.Seed), FrameRate: t.frameRate,
-		Players: t.players, BudgetBytes: t.budgetBytes, Fight: t.fight, Seed: link.Seed, Progress: progress,
+		Shots: t.shots, Link: link, FrameRate: t.frameRate,
+		Players: t.players, BudgetBytes: t.budgetBytes, Fight: t.fight, Seed: flags.Seed, Progress: progress,
 	})
 	return row, err
 }

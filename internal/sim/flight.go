@@ -35,7 +35,12 @@ func (w *World) Launch(e Entity, path physics.Path, missile components.Missile) 
 	*w.Trajectory.Ensure(e) = trajectory
 	*w.Missile.Ensure(e) = missile
 	w.Transform.Get(e).Origin = path.Base
-	w.CheckRange(w.Def.Schema.Types[TrajectoryIndex].Snap(w.Pointer(e, TrajectoryIndex)))
+	w.snapTrajectory(w.Trajectory.Get(e))
+}
+
+// snapTrajectory rounds a trajectory as the wire does, so that both ends fly the same one.
+func (w *World) snapTrajectory(t *components.Trajectory) {
+	w.CheckRange(w.Def.Schema.Types[TrajectoryIndex].Snap(unsafe.Pointer(t)))
 }
 
 // Leg returns the straight part of a flight that ends at a tick. The first leg starts at the base.
@@ -56,7 +61,7 @@ func (w *World) Bounce(t *components.Trajectory, keep float64, point, normal phy
 	if normal.IsZero() || normal.Z > 0.2 && velocity.Len() < restSpeed {
 		t.Kind, t.Rate = physics.PathStationary, physics.Vec3{}
 	}
-	w.CheckRange(w.Def.Schema.Types[TrajectoryIndex].Snap(unsafe.Pointer(t)))
+	w.snapTrajectory(t)
 }
 
 // Impact is game.Impact.

@@ -146,13 +146,13 @@ func (s *Sender) code(v *viewed, entry *dueEntry) {
 	if !v.shown {
 		return
 	}
-	fromTick := t.ackedTick
-	if fromTick != 0 && t.restTick > fromTick && t.restTick >= t.flipTick {
+	if t.ackedTick != 0 && t.restTick > t.ackedTick && t.restTick >= t.flipTick {
 		entry.restAge = int32(tick - t.restTick)
 	}
 	wasHidden := t.base.tick != t.ackedTick
 	if t.base.id == v.id && t.base.class == v.class && (!wasHidden || tick-t.base.tick < hiddenBaselineSeconds*int64(s.store.TickRate)) {
-		if fromTick = t.base.tick; entry.restAge != 0 {
+		fromTick := t.base.tick
+		if entry.restAge != 0 {
 			fromTick = t.restTick
 		}
 		var coded bool

@@ -98,9 +98,10 @@ func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span,
 	}
 	start := c.deltas.Len()
 	c.coder.Write(&c.deltas, base, &e.past[len(e.past)-1].version.Record, v.class, c.store.elapsedSeconds(ticks), same)
-	c.coded = append(c.coded, codedDelta{baseTick, c.deltas.Since(start), int32(ticks), c.newest[slot], uint16(slot), v.class})
+	written := c.deltas.Since(start)
+	c.coded = append(c.coded, codedDelta{baseTick, written, int32(ticks), c.newest[slot], uint16(slot), v.class})
 	c.newest[slot] = int32(len(c.coded))
-	return c.deltas.Since(start), true
+	return written, true
 }
 
 func (c *Encoder) retain(v *Version) *Version {
