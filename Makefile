@@ -17,7 +17,7 @@ test:
 	go test ./...
 
 bench:
-	go run ./internal/bench $(ARGS)
+	go run ./internal/lab/bench $(ARGS)
 
 dist:
 	@scripts/packages.sh dist

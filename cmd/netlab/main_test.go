@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight/hindsight/internal/accuracy"
+	"github.com/hindsight/hindsight/internal/lab/accuracy"
 )
 
 // asNetlab makes the test binary the command itself, for the tests and for the clients that a load test starts.

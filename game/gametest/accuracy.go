@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/accuracy"
-	"github.com/hindsight/hindsight/internal/rig"
+	"github.com/hindsight/hindsight/internal/lab/accuracy"
+	"github.com/hindsight/hindsight/internal/lab/rig"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 )

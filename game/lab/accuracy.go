@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/accuracy"
 	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/picture"
-	"github.com/hindsight/hindsight/internal/rig"
-	"github.com/hindsight/hindsight/internal/rig/quicrig"
+	"github.com/hindsight/hindsight/internal/lab/accuracy"
+	"github.com/hindsight/hindsight/internal/lab/picture"
+	"github.com/hindsight/hindsight/internal/lab/rig"
+	"github.com/hindsight/hindsight/internal/lab/rig/quicrig"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 )

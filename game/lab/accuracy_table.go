@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/accuracy"
 	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/picture"
+	"github.com/hindsight/hindsight/internal/lab/accuracy"
+	"github.com/hindsight/hindsight/internal/lab/picture"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 )

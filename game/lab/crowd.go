@@ -7,7 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/rig"
+	"github.com/hindsight/hindsight/internal/lab/rig"
 	"github.com/hindsight/hindsight/internal/sim"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/demo"
-	"github.com/hindsight/hindsight/internal/picture"
+	"github.com/hindsight/hindsight/internal/lab/picture"
 )
 
 // listedShots is how many of a demo's doubtful shots its summary lists.

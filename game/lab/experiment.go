@@ -9,8 +9,8 @@ import (
 
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/accuracy"
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/lab/accuracy"
 	"github.com/hindsight/hindsight/internal/schedule"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/soak"
+	"github.com/hindsight/hindsight/internal/lab/soak"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/rig"
-	"github.com/hindsight/hindsight/internal/rig/quicrig"
+	"github.com/hindsight/hindsight/internal/lab/rig"
+	"github.com/hindsight/hindsight/internal/lab/rig/quicrig"
 )
 
 // loadReport leaves out the server's figures when that runs elsewhere, and the wire's when there is none.

@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/rig/quicrig"
+	"github.com/hindsight/hindsight/internal/lab/rig/quicrig"
 	"github.com/hindsight/hindsight/internal/sim"
 )
 

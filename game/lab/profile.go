@@ -17,8 +17,8 @@ import (
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/picture"
-	"github.com/hindsight/hindsight/internal/rig"
+	"github.com/hindsight/hindsight/internal/lab/picture"
+	"github.com/hindsight/hindsight/internal/lab/rig"
 	"github.com/hindsight/hindsight/internal/sim"
 )
 

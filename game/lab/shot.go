@@ -6,7 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/demo"
-	"github.com/hindsight/hindsight/internal/picture"
+	"github.com/hindsight/hindsight/internal/lab/picture"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )

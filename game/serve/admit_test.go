@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/soak/testgame"
+	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 )

@@ -12,9 +12,9 @@ import (
 	quicgo "github.com/quic-go/quic-go"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
 	wire "github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/netsync/control"
-	"github.com/hindsight/hindsight/internal/soak/testgame"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 )

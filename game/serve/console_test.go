@@ -17,9 +17,9 @@ import (
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/sim"
-	"github.com/hindsight/hindsight/internal/soak/testgame"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

@@ -14,8 +14,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
 	"github.com/hindsight/hindsight/internal/sim"
-	"github.com/hindsight/hindsight/internal/soak/testgame"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

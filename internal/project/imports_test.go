@@ -57,7 +57,7 @@ func TestImportDirections(t *testing.T) {
 				continue
 			}
 			checked++
-			allowed := !under(imported, "game/arena", "examples") || under(importer, "cmd", "internal/bench")
+			allowed := !under(imported, "game/arena", "examples") || under(importer, "cmd", "internal/lab/bench")
 			if under(imported, "render") {
 				allowed = under(importer, "game/window", "cmd/arena")
 			}
@@ -93,7 +93,7 @@ func TestTheEngineKnowsNoGameRules(t *testing.T) {
 	rules := regexp.MustCompile(`(?i)weapon|\bhealth\b|\bscore`)
 	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(root, path)
-		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || under(filepath.ToSlash(name), "game/arena", "examples", "cmd", "internal/bench") {
+		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || under(filepath.ToSlash(name), "game/arena", "examples", "cmd", "internal/lab/bench") {
 			return err
 		}
 		source, err := os.ReadFile(path)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/rig"
+	"github.com/hindsight/hindsight/internal/lab/rig"
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
 	"github.com/hindsight/hindsight/internal/sim"
-	"github.com/hindsight/hindsight/internal/soak/testgame"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

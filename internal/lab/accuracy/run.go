@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/lab/rig"
 	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/rig"
 	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
