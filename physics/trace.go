@@ -95,6 +95,12 @@ type caster struct {
 	bounds         Box
 	hit            Hit
 	stopper        *Brush // the first that was found in the way
+
+	// The box only bounds what is swept if that is a sphere, or a box with axes of its own.
+	radius     float64
+	turned     bool
+	turnedHalf Vec3
+	axes       frame
 }
 
 func (c *caster) start(s *Sweep) {
@@ -154,20 +160,34 @@ func (c *caster) meet(box *Box, slanted []Plane, layers Layers) {
 			return
 		}
 	}
-	switch enter := max(p.enter, 0); {
-	case p.face < 0 && !p.endsOutside:
+	if !c.enter(&p, layers) {
+		return
+	}
+	if p.face < len(boxNormals) {
+		c.hit.Normal = boxNormals[p.face]
+	} else {
+		c.hit.Normal = slanted[p.face-len(boxNormals)].Normal
+	}
+}
+
+// enter takes the passage through a solid, and reports whether the sweep now stops at its face.
+func (c *caster) enter(p *passage, layers Layers) bool {
+	if p.face < 0 {
+		c.startInside(layers, !p.endsOutside)
+		return false
+	}
+	at := max(p.enter, 0)
+	stops := at < p.leave && at < c.hit.Fraction
+	if stops {
+		c.hit.Fraction, c.hit.Layers = at, layers
+	}
+	return stops
+}
+
+func (c *caster) startInside(layers Layers, endsInside bool) {
+	if endsInside {
 		c.hit = Hit{StartSolid: true, AllSolid: true, Layers: layers}
-	case p.face < 0:
-		c.hit.StartSolid = true
-		if c.hit.Fraction == 1 {
-			c.hit.Layers = layers
-		}
-	case enter < p.leave && enter < c.hit.Fraction:
-		c.hit.Fraction, c.hit.Layers = enter, layers
-		if p.face < len(boxNormals) {
-			c.hit.Normal = boxNormals[p.face]
-		} else {
-			c.hit.Normal = slanted[p.face-len(boxNormals)].Normal
-		}
+	} else if c.hit.StartSolid = true; c.hit.Fraction == 1 {
+		c.hit.Layers = layers
 	}
 }

@@ -105,7 +105,15 @@ func (w *World) cast(c *caster, s *Sweep, anyHit bool) {
 func (c *caster) meetAll(brushes []Brush, layers Layers) {
 	for i := range brushes {
 		if b := &brushes[i]; b.layers&layers != 0 && overlap(&b.bounds, &c.bounds) {
-			if c.meet(&b.bounds, b.slanted, b.layers); c.stopper == nil && c.hit.Fraction < 1 {
+			switch {
+			case c.radius > 0:
+				c.meetRound(b)
+			case c.turned:
+				c.meetTurned(b)
+			default:
+				c.meet(&b.bounds, b.slanted, b.layers)
+			}
+			if c.stopper == nil && c.hit.Fraction < 1 {
 				c.stopper = b
 			}
 		}

@@ -1,0 +1,85 @@
+package physics
+
+// TraceSphere sweeps a sphere, which rounds edges and corners as a box does not. It follows the rules of [Hit].
+func (w *World) TraceSphere(from, to Vec3, radius float64, layers Layers) Hit {
+	s := Sweep{From: from, To: to, Box: Box{}.Grow(radius), Layers: layers}
+	if w == nil || len(w.nodes) == 0 {
+		return Hit{Fraction: 1, End: to}
+	}
+	c := caster{radius: radius}
+	w.cast(&c, &s, false)
+	return c.finish(&s)
+}
+
+// meetRound advances to where the brush's nearest point would be touched, again and again. The distance to a convex
+// solid is convex along a line, so no step goes too far.
+func (c *caster) meetRound(b *Brush) {
+	const steps, closeEnough = 24, 1e-4
+	travel, at := c.to.Sub(c.from), 0.0
+	for step := range steps {
+		center := c.from.AddScaled(travel, at)
+		away := center.Sub(b.nearest(center))
+		gap := away.Len() - c.radius
+		if gap <= 0 && step == 0 {
+			c.startInside(b.layers, c.to.Dist(b.nearest(c.to)) <= c.radius)
+			return
+		}
+		normal := away.Normalize()
+		closing := 0 - normal.Dot(travel)
+		if closing <= 1e-9 {
+			return
+		}
+		if gap <= Gap+closeEnough || step == steps-1 {
+			c.hit.Fraction, c.hit.Normal, c.hit.Layers = at, normal, b.layers
+			return
+		}
+		if at += (gap - Gap) / closing; at >= c.hit.Fraction {
+			return
+		}
+	}
+}
+
+// plane returns one of the planes that bound the brush: six of its bounds, and then the slanted ones.
+func (b *Brush) plane(i int) Plane {
+	if i >= len(boxNormals) {
+		return b.slanted[i-len(boxNormals)]
+	} else if i%2 == 0 {
+		return Plane{boxNormals[i], boxNormals[i].Dot(b.bounds.Min)}
+	}
+	return Plane{boxNormals[i], boxNormals[i].Dot(b.bounds.Max)}
+}
+
+// nearest returns the point of the brush that is closest to another. It takes the planes in turn: if the answer so
+// far is in front of one, the new answer lies in that plane.
+func (b *Brush) nearest(point Vec3) Vec3 {
+	best := b.bounds.Nearest(point)
+	for i, face := range b.slanted {
+		if face.height(best) <= onPlane {
+			continue
+		}
+		onFace := point.AddScaled(face.Normal, -face.height(point))
+		best = onFace
+		for j := range len(boxNormals) + i {
+			if other := b.plane(j); other.height(best) > onPlane {
+				best = b.nearestOnEdge(onFace, face, other, j)
+			}
+		}
+	}
+	return best
+}
+
+// nearestOnEdge slides a point of a face to where another plane cuts that, and along there behind the first planes.
+func (b *Brush) nearestOnEdge(onFace Vec3, face, other Plane, planes int) Vec3 {
+	along := face.Normal.Cross(other.Normal)
+	if along.Dot(along) < 1e-18 {
+		return onFace
+	}
+	across := along.Cross(face.Normal)
+	point := onFace.AddScaled(across, -other.height(onFace)/across.Dot(other.Normal))
+	for k := range planes {
+		if end := b.plane(k); end.height(point) > onPlane && along.Dot(end.Normal) != 0 {
+			point = point.AddScaled(along, -end.height(point)/along.Dot(end.Normal))
+		}
+	}
+	return point
+}

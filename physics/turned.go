@@ -1,0 +1,69 @@
+package physics
+
+// TraceAt is Trace against the world moved to an origin and turned about it, as a mover's brushes are. The swept box
+// does not turn. Beside a slanted edge it may stop a little early.
+func (w *World) TraceAt(origin Vec3, angles Angles, s Sweep) Hit {
+	local := s
+	local.From, local.To = s.From.Sub(origin), s.To.Sub(origin)
+	var hit Hit
+	if angles == (Angles{}) || w == nil || len(w.nodes) == 0 {
+		hit = w.Trace(local)
+	} else {
+		var c caster
+		f := c.turn(&local, angles)
+		w.cast(&c, &local, false)
+		hit = c.hit
+		hit.Normal = f.toWorld(hit.Normal)
+	}
+	hit.End = s.From.Lerp(s.To, hit.Fraction)
+	return hit
+}
+
+// turn makes a sweep, relative to a solid's origin, one in the solid's own axes, of the bounds of its box.
+func (c *caster) turn(s *Sweep, angles Angles) frame {
+	f := Shape{Kind: ShapeOrientedBox}.frame(angles)
+	c.turned, c.turnedHalf = true, s.Box.halfSize()
+	c.axes = frame{f.toLocal(unitAxes[0]), f.toLocal(unitAxes[1]), f.toLocal(unitAxes[2])}
+	half := frame{c.axes.x.abs(), c.axes.y.abs(), c.axes.z.abs()}.toWorld(c.turnedHalf)
+	s.From, s.To, s.Box = f.toLocal(s.From.Add(s.Box.Center())), f.toLocal(s.To.Add(s.Box.Center())), Box{half.Scale(-1), half}
+	return f
+}
+
+// meetTurned is meet for a box that is turned in the solid's axes. Besides the solid's planes, those of the box and
+// those along an edge of each can keep the two apart.
+func (c *caster) meetTurned(b *Brush) {
+	var between [24]Plane
+	extra := between[:0]
+	middle, half := b.bounds.Center(), b.bounds.halfSize()
+	add := func(normal Vec3) {
+		if size := normal.Len(); size > 1e-6 {
+			normal = normal.Scale(1 / size)
+			reach := normal.abs().Dot(half)
+			extra = append(extra, Plane{normal, normal.Dot(middle) + reach}, Plane{normal.Scale(-1), reach - normal.Dot(middle)})
+		}
+	}
+	for _, axis := range [...]Vec3{c.axes.x, c.axes.y, c.axes.z} {
+		add(axis)
+		for _, edge := range unitAxes {
+			add(axis.Cross(edge))
+		}
+	}
+	own := len(boxNormals) + len(b.slanted)
+	planeAt := func(i int) Plane {
+		if i < own {
+			return b.plane(i)
+		}
+		return extra[i-own]
+	}
+	p := passage{leave: 1, face: -1}
+	for i := range own + len(extra) {
+		plane := planeAt(i)
+		plane.Dist += c.axes.toLocal(plane.Normal).abs().Dot(c.turnedHalf)
+		if !p.cut(i, plane.height(c.from), plane.height(c.to)) {
+			return
+		}
+	}
+	if c.enter(&p, b.layers) {
+		c.hit.Normal = planeAt(p.face).Normal
+	}
+}

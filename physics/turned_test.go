@@ -1,0 +1,69 @@
+package physics_test
+
+import (
+	"math"
+	"testing"
+
+	. "github.com/hindsight/hindsight/physics"
+)
+
+func TestAQuatTurnsAsItsAnglesDo(t *testing.T) {
+	r := NewRand(1, 0)
+	for i := range 2000 {
+		a := randomAngles(&r)
+		if i%4 == 0 {
+			a.Pitch = float64(90 - i%8*45) // the poles
+		}
+		forward, right, up := a.Axes()
+		for _, q := range []Quat{a.Quat(), a.Quat().Angles().Quat(), QuatAbout(a.Quat().Turn())} {
+			if q.Rotate(Vec3{X: 1}).Dist(forward)+q.Rotate(Vec3{Y: -1}).Dist(right)+q.Rotate(Vec3{Z: 1}).Dist(up) > 1e-9 {
+				t.Fatalf("%+v is not the orientation %+v", q, a)
+			}
+		}
+		from, to := a.Quat(), randomAngles(&r).Quat()
+		whole, part := to.Mul(from.Inverse()).Turn().Len(), from.Slerp(to, 0.25).Mul(from.Inverse()).Turn().Len()
+		if whole > 180 || math.Abs(part-whole/4) > 1e-9 {
+			t.Fatalf("a quarter of a turn of %v degrees is %v", whole, part)
+		}
+	}
+}
+
+func TestASphereMeetsABrushAsItMeetsTheSameShape(t *testing.T) {
+	r, hits := NewRand(2, 0), 0
+	for range 2000 {
+		half, angles, radius := Vec3{X: 20, Y: 30, Z: 10}, randomAngles(&r), r.Range(1, 30)
+		from, to := randomVec(&r, 1).Normalize().Scale(120), randomVec(&r, 60)
+		ray := Ray{From: from, Dir: to.Sub(from).Normalize(), Length: to.Dist(from)}
+		want, normal, met := OrientedBox(half.Scale(-1), half).Cast(Vec3{}, angles, ray, radius+Gap)
+		got := NewWorld([]Brush{mustBrush(t, turnedBox(Vec3{}, half, angles))}).TraceSphere(from, to, radius, LayerSolid)
+		if met != (got.Fraction < 1) || met && (math.Abs(got.Fraction*ray.Length-want) > 0.02 || got.Normal.Dist(normal) > 0.02) {
+			t.Fatalf("the brush stops it at %v with %v, and the shape (%v) at %v with %v", got.Fraction*ray.Length, got.Normal, met, want, normal)
+		}
+		if met {
+			hits++
+		}
+	}
+	if hits < 500 {
+		t.Errorf("only %d sweeps met anything", hits)
+	}
+}
+
+func TestABoxMeetsATurnedWorldAsIfItWereBuiltSo(t *testing.T) {
+	r, hits := NewRand(3, 0), 0
+	half, origin := Vec3{X: 4, Y: 60, Z: 30}, Vec3{X: 100, Y: -50, Z: 20}
+	upright := NewWorld([]Brush{BoxBrush(Box{Min: half.Scale(-1), Max: half}, LayerSolid)})
+	for range 2000 {
+		angles := randomAngles(&r)
+		sweep := Sweep{From: origin.AddScaled(randomVec(&r, 1).Normalize(), 150), To: origin.Add(randomVec(&r, 80)), Box: config.Standing, Layers: LayerSolid}
+		got, want := upright.TraceAt(origin, angles, sweep), NewWorld([]Brush{mustBrush(t, turnedBox(origin, half, angles))}).Trace(sweep)
+		if got.End.Dist(want.End) > 0.5 {
+			t.Fatalf("at %+v it stops at %v, and at %v when built so", angles, got.End, want.End)
+		}
+		if got.Fraction < 1 {
+			hits++
+		}
+	}
+	if hits < 500 {
+		t.Errorf("only %d sweeps met anything", hits)
+	}
+}
