@@ -10,18 +10,28 @@ import (
 type Shiftable struct{}
 
 // History is a ring of the poses that an entity was published with, for at least the last second. StoreHistory writes
-// it, on the server.
-type History history.Ring[Published]
+// it, on the server, and rewinds read it: a tick that it lacks is tested in the present.
+type History history.Ring
 
 // At returns the pose and the hitbox of a tick. It is false if the ring does not hold that.
 func (h *History) At(tick int64) (Published, physics.Shape, bool) {
-	if pose, shape := (*history.Ring[Published])(h).At(tick); pose != nil {
-		return *pose, *shape, true
+	var p history.Pose
+	if !(*history.Ring)(h).At(tick, &p) {
+		return Published{}, physics.Shape{}, false
 	}
-	return Published{}, physics.Shape{}, false
+	return Published{Velocity: p.Velocity, Origin: p.Origin, Angles: p.Angles, Parent: ID(p.Parent), Life: p.Life, Teleports: p.Teleports}, p.Shape, true
 }
 
-// SavedState holds an entity's present while a time shift has moved it into the past.
+// Set records the pose and the hitbox of a tick, rounded as the wire rounds them. Shots then meet the entity there,
+// whatever their shooters drew.
+func (h *History) Set(tick int64, p Published, shape physics.Shape) {
+	(*history.Ring)(h).Store(tick, &history.Pose{
+		Origin: p.Origin, Velocity: p.Velocity, Angles: p.Angles, Shape: shape, Parent: uint32(p.Parent), Life: p.Life, Teleports: p.Teleports,
+	})
+}
+
+// SavedState holds the present of what queries meet, while a time shift has moved that into the past. Transform and
+// Hitbox never hold the past.
 type SavedState struct {
 	Transform Transform
 	Shape     physics.Shape

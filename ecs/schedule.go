@@ -35,6 +35,11 @@ func (s *Schedule[C]) Replace(name string, run func(C)) {
 	(*schedule.Schedule[C])(s).Replace(name, run)
 }
 
+// Wrap puts a function round a system, which keeps its name and place, and runs when that function calls next.
+func (s *Schedule[C]) Wrap(name string, around func(context C, next func(C))) {
+	(*schedule.Schedule[C])(s).Wrap(name, around)
+}
+
 // Remove stops a system from running. Options that name it still hold.
 func (s *Schedule[C]) Remove(name string) { s.Replace(name, nil) }
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -24,21 +24,21 @@ type Senses struct {
 var errNoBot = errors.New("the game has no bots: set Game.NewBot")
 
 // botMaker returns the engine's side of Game.NewBot for a server.
-func botMaker[I any](g *Game[I], s *Server) func(*sim.Player) func(input []int32) {
+func botMaker[I any](g *Game[I], s *Server) func(*server.Player) func(input []int32) {
 	if g.NewBot == nil {
 		return nil
 	}
-	return func(p *sim.Player) func([]int32) {
+	return func(p *server.Player) func([]int32) {
 		think := g.NewBot()
 		senses := &Senses{World: s.World, Player: playerOf(p), Seconds: s.TickSeconds(), Rand: physics.NewRand(p.Seed, 0)}
 		return func(words []int32) {
 			senses.Self = p.First()
 			pose, _ := s.PresentPose(senses.Self)
-			if senses.Eye = pose.Origin; s.state.Alive(senses.Self) && s.state.Eye.Has(senses.Self) {
-				senses.Eye = pose.Origin.Add(s.state.Eye.Get(senses.Self).Offset)
+			if senses.Eye = pose.Origin; s.state().Alive(senses.Self) && s.state().Eye.Has(senses.Self) {
+				senses.Eye = pose.Origin.Add(s.state().Eye.Get(senses.Self).Offset)
 			}
 			input := think(senses)
-			s.state.CheckRange(s.state.Def.Input.Capture(unsafe.Pointer(&input), words))
+			s.state().CheckRange(s.state().Def.Input.Capture(unsafe.Pointer(&input), words))
 		}
 	}
 }
@@ -48,16 +48,16 @@ func (s *Server) AddBot(name string) (Player, error) {
 	if s.newBot == nil {
 		return Player{}, errNoBot
 	}
-	p := s.state.Server.NewPlayer(name, nil, Entity{})
+	p := s.side.NewPlayer(name, nil, Entity{})
 	p.Think = s.newBot(p)
-	s.state.Server.Joined(p)
+	s.side.Joined(p)
 	return playerOf(p), nil
 }
 
 // Senses returns what a bot would know of the frame that was just advanced to. A host lets one play by handing
 // its decision to [Client.Present] and to the next [Client.Advance].
 func (c *Client[I]) Senses() *Senses {
-	state := c.state.Client
+	state := c.side
 	if c.senses.World == nil || c.senses.Player.ID != state.Pilot.ID {
 		c.senses = Senses{World: c.World, Rand: physics.NewRand(state.Pilot.Seed, 0)}
 	}

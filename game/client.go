@@ -9,9 +9,10 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/schedule"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
@@ -55,21 +56,23 @@ type Phase uint8
 
 // The phases, in order. A change of map goes back to Loading.
 const (
-	Connecting = Phase(sim.Connecting)
-	Loading    = Phase(sim.Loading)
-	Playing    = Phase(sim.Playing)
-	Ended      = Phase(sim.Ended)
+	Connecting = Phase(client.Connecting)
+	Loading    = Phase(client.Loading)
+	Playing    = Phase(client.Playing)
+	Ended      = Phase(client.Ended)
 )
 
 // Client is one player's side of a match. Its host owns the loop: each frame it calls [Client.Advance], draws,
 // and calls [Client.Present]. Neither blocks, but for reading a new map. One goroutine owns it.
 type Client[I any] struct {
 	*World
-	runner    *schedule.Runner[*Client[I]]
-	senses    Senses
-	presented []int32
-	started   bool
-	broken    bool
+	side          *client.Client
+	engineSystems []func()
+	runner        *schedule.Runner[*Client[I]]
+	senses        Senses
+	presented     []int32
+	started       bool
+	broken        bool
 }
 
 // NewClient joins the server at the other end of a connection.
@@ -78,20 +81,20 @@ func NewClient[I any](g *Game[I], conn transport.Conn, config ClientConfig) (*Cl
 		return nil, err
 	}
 	definition := g.definition()
-	state := sim.NewClient(definition, conn, orSilent(config.Logger))
+	state := client.New(definition, conn, orSilent(config.Logger))
 	state.FindMap = config.FindMap
 	state.Hello = control.Hello{
 		Protocol: control.Protocol, Game: g.name, Types: definition.Hashes(),
 		Name: config.Name, Password: config.Password, Token: config.Token, Rejoin: config.RejoinKey,
 	}
-	c := &Client[I]{World: &World{state: &state.World}, presented: make([]int32, len(state.Input))}
+	c := &Client[I]{World: newWorld(&engine.State{Core: &state.Core, Client: state}, false), side: state, engineSystems: ready(clientFrame, state), presented: make([]int32, len(state.Input))}
 	c.Tune(config.Tuning)
 	var err error
-	if c.runner, err = inner(g.Client).Build(state.Settle); err != nil {
+	if c.runner, err = inner(g.Client).Build(state.EndSystem); err != nil {
 		return nil, err
 	}
-	c.runners = append(c.runners, c.runner)
-	if err := bindCommands(g, c.World, nil); err != nil {
+	c.state().Runners = append(c.state().Runners, c.runner)
+	if err := bindCommands(g, c.state(), nil); err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -99,8 +102,8 @@ func NewClient[I any](g *Game[I], conn transport.Conn, config ClientConfig) (*Cl
 
 // Tune replaces the player's options, before or during play.
 func (c *Client[I]) Tune(t Tuning) {
-	state := c.state.Client
-	state.Tuning = sim.Tuning{
+	state := c.side
+	state.Tuning = client.Tuning{
 		OwnOff: t.Off &^ (netsync.Interpolation - 1), TimeNudge: max(t.TimeNudge, 0), ProjectileNudge: max(t.ProjectileNudge, 0),
 		SmoothTime: cmp.Or(max(t.SmoothTime, 0), 100*time.Millisecond), SnapUnits: cmp.Or(t.SnapUnits, 64), SnapDegrees: cmp.Or(t.SnapDegrees, 45),
 	}
@@ -110,7 +113,7 @@ func (c *Client[I]) Tune(t Tuning) {
 // Advance runs a frame: it takes in snapshots, sends commands, predicts, and works out what to draw. now is a time
 // on any clock that does not run backwards, and input is what the player holds.
 func (c *Client[I]) Advance(now time.Duration, input I) {
-	state := c.state.Client
+	state := c.side
 	if c.broken {
 		return
 	}
@@ -119,12 +122,9 @@ func (c *Client[I]) Advance(now time.Duration, input I) {
 		state.Elapsed = max(now-state.Now, 0)
 	}
 	state.Now = now
-	c.state.CheckRange(c.state.Def.Input.Capture(unsafe.Pointer(&input), state.Input))
+	c.state().CheckRange(c.state().Def.Input.Capture(unsafe.Pointer(&input), state.Input))
 	c.runner.Run(c)
-	if c.state.AfterFrame != nil {
-		c.state.AfterFrame()
-	}
-	c.state.CheckRegistered()
+	state.EndFrame()
 	c.started = true
 }
 
@@ -134,8 +134,8 @@ func (c *Client[I]) survive() {
 	cause := recover()
 	if failure, ok := cause.(runtime.Error); ok {
 		c.broken = true
-		c.state.Fault("panic", fmt.Errorf("a client system failed: %w\n%s", failure, debug.Stack()))
-		c.state.Client.Fail(transport.ReasonProtocol, fmt.Errorf("the game failed on the server's state: %w", failure))
+		c.state().Fault("panic", fmt.Errorf("a client system failed: %w\n%s", failure, debug.Stack()))
+		c.side.Fail(transport.ReasonProtocol, fmt.Errorf("the game failed on the server's state: %w", failure))
 	} else if cause != nil {
 		panic(cause)
 	}
@@ -144,37 +144,37 @@ func (c *Client[I]) survive() {
 // Present records that the frame of the last Advance is now on screen, drawn with the `aim` fields of input. The
 // next commands, and any click made while it shows, are aimed into that picture.
 func (c *Client[I]) Present(input I) {
-	if state := c.state.Client; state.Phase == sim.Playing {
-		c.state.CheckRange(c.state.Def.Input.Capture(unsafe.Pointer(&input), c.presented))
+	if state := c.side; state.Phase == client.Playing {
+		c.state().CheckRange(c.state().Def.Input.Capture(unsafe.Pointer(&input), c.presented))
 		state.Sampler.Present(state.Frame.Stamp, c.presented)
 	}
 }
 
 // Phase returns how far the connection has got.
-func (c *Client[I]) Phase() Phase { return Phase(c.state.Client.Phase) }
+func (c *Client[I]) Phase() Phase { return Phase(c.side.Phase) }
 
 // Err is nil until the connection ends, and then a *transport.Closed that says why in plain words.
-func (c *Client[I]) Err() error { return c.state.Client.Conn.Err() }
+func (c *Client[I]) Err() error { return c.side.Conn.Err() }
 
 // Close leaves the match.
 func (c *Client[I]) Close() {
-	c.state.Client.Conn.Close(transport.ReasonLeft, "")
-	c.state.Client.Phase = sim.Ended
+	c.side.Conn.Close(transport.ReasonLeft, "")
+	c.side.Phase = client.Ended
 }
 
 // RejoinKey is a secret that gets the same player back after a failed link, or "" before the server has answered.
-func (c *Client[I]) RejoinKey() string { return c.state.Client.Welcome.Rejoin }
+func (c *Client[I]) RejoinKey() string { return c.side.Welcome.Rejoin }
 
 // Player returns this client's player. Its Entity is zero until the first snapshot.
 func (c *Client[I]) Player() Player {
-	return Player{c.state.Client.Pilot.ID, c.state.Client.Pilot.Entity}
+	return Player{c.side.Pilot.ID, c.side.Pilot.Entity}
 }
 
 // Self returns the first entity that the player controls, or zero.
-func (c *Client[I]) Self() Entity { return c.state.Client.Pilot.First() }
+func (c *Client[I]) Self() Entity { return c.side.Pilot.First() }
 
 // Eye returns where to put a camera that looks from an entity.
-func (c *Client[I]) Eye(e Entity) physics.Vec3 { return c.state.Client.DrawnEye(e) }
+func (c *Client[I]) Eye(e Entity) physics.Vec3 { return c.side.DrawnEye(e) }
 
 // ViewTime returns the server time at which other entities are drawn.
-func (c *Client[I]) ViewTime() netsync.Time { return c.state.Client.Frame.View }
+func (c *Client[I]) ViewTime() netsync.Time { return c.side.Frame.View }

@@ -4,6 +4,8 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/schedule"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -19,23 +21,33 @@ type Command[I any] struct {
 	server *Server
 }
 
-// bindCommands lets a world's engine run the game's per-command systems and request handlers.
-func bindCommands[I any](g *Game[I], w *World, server *Server) error {
-	runner, err := inner(g.Command).Build(w.state.Settle)
+// commandGame lets the engine run a game's per-command systems and request handlers.
+type commandGame[I any] struct {
+	command  *Command[I]
+	runner   *schedule.Runner[*Command[I]]
+	handlers []func(*Command[I], []int32)
+}
+
+func bindCommands[I any](g *Game[I], state *engine.State, s *Server) error {
+	runner, err := inner(g.Command).Build(state.EndSystem)
 	if err != nil {
 		return err
 	}
-	w.runners = append(w.runners, runner)
-	c := &Command[I]{World: &World{state: w.state, ofCommand: true}, server: server}
-	w.state.RunSystems = func() { runner.Run(c.begin()) }
-	w.state.RunRequest = func(requestType int, words []int32) { g.handlers[requestType](c.begin(), words) }
+	state.Runners = append(state.Runners, runner)
+	state.Commands.Game = &commandGame[I]{&Command[I]{World: newWorld(state, true), server: s}, runner, g.handlers}
 	return nil
 }
 
+func (g *commandGame[I]) RunSystems() { g.runner.Run(g.command.begin()) }
+
+func (g *commandGame[I]) RunRequest(requestType int, words []int32) {
+	g.handlers[requestType](g.command.begin(), words)
+}
+
 func (c *Command[I]) begin() *Command[I] {
-	run := &c.state.Run
-	c.state.Def.Input.Apply(unsafe.Pointer(&c.Input), run.Command.Input)
-	c.Player, c.Self = Player{run.Pilot.ID, run.Pilot.Entity}, c.state.Self
+	run := &c.state().Commands.Run
+	c.state().Def.Input.Apply(unsafe.Pointer(&c.Input), run.Command.Input)
+	c.Player, c.Self = Player{run.Pilot.ID, run.Pilot.Entity}, c.state().Space.Self
 	return c
 }
 
@@ -43,14 +55,14 @@ func (c *Command[I]) begin() *Command[I] {
 func (c *Command[I]) Server() (*Server, bool) { return c.server, c.server != nil }
 
 // Rand returns random numbers that are the same on both sides, and that a client cannot choose.
-func (c *Command[I]) Rand() *physics.Rand { return &c.state.Run.Rand }
+func (c *Command[I]) Rand() *physics.Rand { return &c.state().Commands.Run.Rand }
 
 // Eye returns where Self looked from in the picture that was on screen when the command was made.
-func (c *Command[I]) Eye() physics.Vec3 { return c.state.RunEye() }
+func (c *Command[I]) Eye() physics.Vec3 { return c.state().Commands.Eye() }
 
 // RoundTrip returns the player's latency, up to the rewind limit. Both sides find the same value.
 func (c *Command[I]) RoundTrip() time.Duration {
-	return time.Duration(c.state.Run.RoundTripTicks) * time.Second / time.Duration(c.state.TickRate)
+	return time.Duration(c.state().Commands.Run.RoundTripTicks) * time.Second / time.Duration(c.state().TickRate)
 }
 
 // Rewind runs a function in the past that the player saw: [World.Cast], [World.Overlap], [World.Pose] and [Seen]
@@ -59,15 +71,12 @@ func (c *Command[I]) RoundTrip() time.Duration {
 func (c *Command[I]) Rewind(during func()) { c.RewindFor(0, during) }
 
 // RewindFor is Rewind for a kind of shot, from 0 to 31, that a player can opt out of with [Tuning.OptOut].
-func (c *Command[I]) RewindFor(kind uint8, during func()) { c.state.Rewind(kind, during) }
+func (c *Command[I]) RewindFor(kind uint8, during func()) { c.state().Commands.Rewind(kind, during) }
 
-// Borrow lets prediction change an entity that the player does not control, such as something to pick up. Call it
-// before the change, which then stands until the server's answer arrives. On the server it does nothing.
-func (c *Command[I]) Borrow(e Entity) {
-	if c.state.Client != nil {
-		c.state.Client.Borrow(e)
-	}
-}
+// Borrow lets prediction change or despawn an entity that the player does not control, such as something to pick up
+// or to push. Call it on both sides, before the change, which then stands until the server's answer arrives. The player
+// draws the entity as changed, and its shots meet it there.
+func (c *Command[I]) Borrow(e Entity) { c.state().Commands.Borrow(e) }
 
 // Step is what happened in a walk.
 type Step struct {
@@ -87,4 +96,10 @@ type Step struct {
 
 // Walk moves Self, which [World.SpawnWalker] made, as Game.Movement says. It rides movers, and obeys the map's
 // water, jump pads and teleporters.
-func (c *Command[I]) Walk(input physics.MoveInput) Step { return Step(c.state.Walk(c.Self, input)) }
+func (c *Command[I]) Walk(input physics.MoveInput) Step {
+	step, walked := c.state().Walkers.Walk(c.Self, input)
+	if !walked && c.server != nil { // a client gets here only through a dishonest server
+		panic("Walk needs a walker: make the entity with SpawnWalker")
+	}
+	return Step(step)
+}

@@ -10,19 +10,21 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/physics"
 )
 
-func column[T any](w *sim.World) sim.Column[T] {
-	return sim.Column[T]{World: w.Arche, ID: w.TypeID(reflect.TypeFor[T]())}
+func column[T any](w *engine.State) world.Column[T] {
+	return world.Column[T]{World: w.Arche, ID: w.TypeID(reflect.TypeFor[T]())}
 }
 
 // Get returns an entity's component, or nil if it lacks one or is dead. The pointer goes stale when any entity
 // with the same components is made or removed, or gains or loses one: do not keep it across those.
 func Get[T any](scope Scope, e Entity) *T {
-	w := scope.world().state
+	w := scope.world().state()
 	if c := column[T](w); w.Alive(e) {
+		w.Changes.Lend(e, c.ID)
 		return c.Get(e)
 	}
 	return nil
@@ -30,20 +32,19 @@ func Get[T any](scope Scope, e Entity) *T {
 
 // Set adds a component to an entity or overwrites it.
 func Set[T any](scope Scope, e Entity, value T) {
-	w := scope.world().state
+	w := scope.world().state()
 	if !w.Alive(e) {
 		panic(fmt.Sprintf("Set[%T] on an entity that is dead or zero: check the result of Entity, or Get, first", value))
 	}
 	*column[T](w).Ensure(e) = value
-	if id := w.ID(e); id != 0 && !w.Arche.IsLocked() {
-		w.Index(e, id)
-	}
+	w.Changes.Note(e)
 }
 
 // Remove takes a component from an entity, if it has one.
 func Remove[T any](scope Scope, e Entity) {
-	if w := scope.world().state; w.Alive(e) {
+	if w := scope.world().state(); w.Alive(e) {
 		column[T](w).Remove(e)
+		w.Changes.Note(e)
 	}
 }
 
@@ -54,34 +55,38 @@ func Each[T any](scope Scope) iter.Seq2[Entity, *T] {
 }
 
 func each[T any](w *World, yield func(Entity, *T) bool) {
-	c := column[T](w.state)
-	list := w.list(c.ID)
+	state := w.state()
+	c := column[T](state)
+	list := listOf(state, c.ID)
 	for _, e := range list {
-		if w.state.Arche.Alive(e) && c.Has(e) && !yield(e, c.Get(e)) {
+		if !state.Arche.Alive(e) || !c.Has(e) {
+			continue
+		}
+		if state.Changes.Lend(e, c.ID); !yield(e, c.Get(e)) {
 			break
 		}
 	}
-	w.lists = append(w.lists, list[:0])
+	state.Lists = append(state.Lists, list[:0])
 }
 
-func (w *World) list(component arche.ID) (list []Entity) {
-	if last := len(w.lists) - 1; last >= 0 {
-		list, w.lists = w.lists[last], w.lists[:last]
+func listOf(w *engine.State, component arche.ID) (list []Entity) {
+	if last := len(w.Lists) - 1; last >= 0 {
+		list, w.Lists = w.Lists[last], w.Lists[:last]
 	}
 	// Replicated entities come in the order of their slots, and then any others in Arche's.
-	w.filter, w.slots = arche.All(component), w.slots[:0]
-	for query := w.state.Arche.Query(&w.filter); query.Next(); {
-		if identity := (*components.Identity)(query.Get(w.state.Identity.ID)); identity != nil && identity.ID != 0 {
-			w.slots = append(w.slots, uint16(identity.ID))
+	w.Wanted, w.Order = arche.All(component), w.Order[:0]
+	for query := w.Arche.Query(&w.Wanted); query.Next(); {
+		if identity := (*components.Identity)(query.Get(w.Identity.ID)); identity != nil && identity.ID != 0 {
+			w.Order = append(w.Order, uint16(identity.ID))
 		} else {
 			list = append(list, query.Entity())
 		}
 	}
-	slices.Sort(w.slots)
-	list = slices.Grow(list, len(w.slots))[:len(list)+len(w.slots)]
-	copy(list[len(w.slots):], list)
-	for i, slot := range w.slots {
-		list[i] = w.state.Slots[slot].Entity
+	slices.Sort(w.Order)
+	list = slices.Grow(list, len(w.Order))[:len(list)+len(w.Order)]
+	copy(list[len(w.Order):], list)
+	for i, slot := range w.Order {
+		list[i] = w.Slots[slot].Entity
 	}
 	return list
 }
@@ -90,19 +95,19 @@ func (w *World) list(component arche.ID) (list []Entity) {
 // rewind that is what the shooter saw of a shiftable entity, while [Get] still gives the present. On a client,
 // outside its commands, it is what to draw. It is false if that picture holds no such component.
 func Seen[T any](scope Scope, e Entity) (value T, ok bool) {
-	w := scope.world().state
-	index := sim.IndexOf(w.Def.Schema.Types, reflect.TypeFor[T]())
+	w := scope.world().state()
+	index := world.IndexOf(w.Def.Schema.Types, reflect.TypeFor[T]())
 	if index < 0 {
 		panic(fmt.Sprintf("Seen needs a replicated component: call game.Replicate[%T](g) before the game starts", value))
 	}
-	ok = w.Seen(e, index, unsafe.Pointer(&value))
+	ok = w.Space.Seen(e, index, unsafe.Pointer(&value))
 	return value, ok
 }
 
 // Single returns the match's one component of a type that [ReplicateSingle] registered, such as the state of a
 // round. It starts as zero and outlasts maps. Only the server should change it.
 func Single[T any](scope Scope) *T {
-	w := scope.world().state
+	w := scope.world().state()
 	if value := w.Single(reflect.TypeFor[T]()); value != nil {
 		return (*T)(value)
 	}
@@ -112,7 +117,7 @@ func Single[T any](scope Scope) *T {
 // Local returns this world's one value of a type, which starts as zero. It may hold pointers, and is never sent
 // or rolled back. It is an Arche resource.
 func Local[T any](scope Scope) *T {
-	w := scope.world().state
+	w := scope.world().state()
 	place := w.Local(reflect.TypeFor[T]())
 	if *place == nil {
 		if id := arche.ResourceID[T](w.Arche); !w.Arche.Resources().Has(id) {

@@ -16,10 +16,10 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/internal/schedule"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/physics"
-	"github.com/hindsight/hindsight/systems"
 )
 
 // Game defines a game whose players send an input of type I each tick. Make one with [New], and change nothing in
@@ -66,7 +66,7 @@ type Game[I any] struct {
 	Settings []Setting
 
 	name     string
-	registry *sim.Registry
+	registry *world.Registry
 	handlers []func(*Command[I], []int32)
 }
 
@@ -80,16 +80,9 @@ type Setting struct {
 func New[I any](name string) *Game[I] {
 	g := &Game[I]{
 		Server: newSchedule[*Server]("server"), Command: newSchedule[*Command[I]]("command"), Client: newSchedule[*Client[I]]("client"),
-		Movement: physics.DefaultMoveConfig(), name: name, registry: sim.NewRegistry(reflect.TypeFor[I]()),
+		Movement: physics.DefaultMoveConfig(), name: name, registry: world.NewRegistry(reflect.TypeFor[I]()),
 	}
-	for _, system := range sim.ServerFrame {
-		g.Server.Add(system.Name, func(s *Server) { system.Run(s.state.Server) }, system.Options...)
-	}
-	for _, system := range sim.ClientFrame {
-		g.Client.Add(system.Name, func(c *Client[I]) { system.Run(c.state.Client) }, system.Options...)
-	}
-	inner(g.Server).Anchor(systems.SmoothClients)
-	inner(g.Client).Anchor("")
+	addEngineSystems(g)
 	return g
 }
 
@@ -105,8 +98,8 @@ func (g *Game[I]) Name() string { return g.name }
 // MapNames lists the maps in g.Maps.
 func (g *Game[I]) MapNames() []string { return g.definition().MapNames() }
 
-func (g *Game[I]) definition() *sim.Definition {
-	return &sim.Definition{Registry: g.registry, Name: g.name, Move: g.Movement, Collision: g.Collision, Maps: g.Maps}
+func (g *Game[I]) definition() *world.Definition {
+	return &world.Definition{Registry: g.registry, Name: g.name, Move: g.Movement, Collision: g.Collision, Shelf: level.Shelf{Maps: g.Maps, Cache: &g.registry.Levels}}
 }
 
 // Replicate registers a component that is sent to clients as its `net` tags say (see package netsync). On an entity

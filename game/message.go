@@ -6,7 +6,9 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -15,20 +17,20 @@ type Timing uint8
 
 const (
 	// OnArrival fires as soon as it arrives. It is resent for up to a second, and fires at most once.
-	OnArrival = Timing(sim.OnArrival)
+	OnArrival = Timing(world.OnArrival)
 	// AtViewTime travels likewise, and fires when the drawn world reaches its tick.
-	AtViewTime = Timing(sim.AtViewTime)
+	AtViewTime = Timing(world.AtViewTime)
 	// Reliably always arrives, in order, and fires then. It cannot be predicted.
-	Reliably = Timing(sim.Reliably)
+	Reliably = Timing(world.Reliably)
 )
 
 // DefineEvent registers a type of event, a struct with `net` tags.
 func DefineEvent[T, I any](g *Game[I], timing Timing) {
-	g.registry.AddEvent(reflect.TypeFor[T](), sim.Timing(timing))
+	g.registry.AddEvent(reflect.TypeFor[T](), world.Timing(timing))
 }
 
-func eventType[T any](w *sim.World) int {
-	index := sim.IndexOf(w.Def.Events, reflect.TypeFor[T]())
+func eventType[T any](w *engine.State) int {
+	index := world.IndexOf(w.Def.Events, reflect.TypeFor[T]())
 	if index < 0 {
 		panic(fmt.Sprintf("the event %[1]s is not registered: call game.DefineEvent[%[1]s](g, game.OnArrival) before the game starts", reflect.TypeFor[T]()))
 	}
@@ -39,29 +41,31 @@ func eventType[T any](w *sim.World) int {
 // if the prediction proves wrong. Others who are sent Self get it from the server. If the same command raises it with
 // another value on the server, it is still the same event, and its player keeps the predicted value.
 func Emit[T, I any](c *Command[I], event T) {
-	c.state.Emit(eventType[T](c.state), unsafe.Pointer(&event))
+	c.state().Commands.Emit(eventType[T](c.state()), unsafe.Pointer(&event))
 }
 
 // Audience is who is sent an event.
-type Audience struct{ to sim.Audience }
+type Audience struct{ to server.Audience }
 
 // Everyone is every player.
 func Everyone() Audience { return Audience{} }
 
 // Only is one player.
-func Only(p Player) Audience { return Audience{sim.Audience{Kind: sim.ToPlayer, ID: p.ID}} }
+func Only(p Player) Audience { return Audience{server.Audience{Kind: server.ToPlayer, ID: p.ID}} }
 
 // InGroup is the players with a components.Group.
-func InGroup(number uint16) Audience { return Audience{sim.Audience{Kind: sim.ToGroup, Group: number}} }
+func InGroup(number uint16) Audience {
+	return Audience{server.Audience{Kind: server.ToGroup, Group: number}}
+}
 
 // Near is the players who would be sent an entity at a point.
 func Near(point physics.Vec3) Audience {
-	return Audience{sim.Audience{Kind: sim.ToNearby, Point: point}}
+	return Audience{server.Audience{Kind: server.ToNearby, Point: point}}
 }
 
 // Send raises an event from the server, at this tick.
 func Send[T any](s *Server, to Audience, event T) {
-	s.state.Server.Post(eventType[T](s.state), unsafe.Pointer(&event), to.to)
+	s.side.Post(eventType[T](s.state()), unsafe.Pointer(&event), to.to)
 }
 
 // Event is an event as a client fires it.
@@ -81,16 +85,16 @@ type ClientScope interface{ client() *World }
 func (c *Client[I]) client() *World { return c.World }
 
 // Events visits the events of a type that fired in the client's last Advance.
-func Events[T any](client ClientScope) iter.Seq[Event[T]] {
-	c := client.client()
-	index := eventType[T](c.state)
+func Events[T any](scope ClientScope) iter.Seq[Event[T]] {
+	c := scope.client()
+	index := eventType[T](c.state())
 	return func(yield func(Event[T]) bool) {
-		for _, shown := range c.state.Client.Events.Fired {
+		for _, shown := range c.state().Client.Events.Fired {
 			if shown.Type != index {
 				continue
 			}
 			event := Event[T]{Tick: shown.Tick, Predicted: shown.Predicted, Withdrawn: shown.Withdrawn, Key: shown.Key}
-			c.state.Def.Events[index].Apply(unsafe.Pointer(&event.Value), shown.Words)
+			c.state().Def.Events[index].Apply(unsafe.Pointer(&event.Value), shown.Words)
 			if !yield(event) {
 				return
 			}
@@ -113,16 +117,16 @@ func DefineRequest[T, I any](g *Game[I], handle func(c *Command[I], request T)) 
 
 // Ask puts a request on the client's next command. It fails if a field is out of its range, or if 32 requests are
 // already waiting. The server runs at most 20 a second for each player, and holds the rest back.
-func Ask[T any](client ClientScope, request T) error {
-	c := client.client()
-	index := sim.IndexOf(c.state.Def.Requests, reflect.TypeFor[T]())
+func Ask[T any](scope ClientScope, request T) error {
+	c := scope.client()
+	index := world.IndexOf(c.state().Def.Requests, reflect.TypeFor[T]())
 	if index < 0 {
 		panic(fmt.Sprintf("the request %T is not registered: call game.DefineRequest before the game starts", request))
 	}
-	compiled := c.state.Def.Requests[index]
+	compiled := c.state().Def.Requests[index]
 	words := make([]int32, len(compiled.Words))
 	if err := compiled.Capture(unsafe.Pointer(&request), words); err != nil {
 		return err
 	}
-	return c.state.Client.Outbox.Ask(index, words)
+	return c.state().Client.Outbox.Ask(index, words)
 }

@@ -3,14 +3,14 @@ package game
 import (
 	"iter"
 
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
 // Players visits the players and bots who are present, in order of joining.
 func (s *Server) Players() iter.Seq[Player] {
 	return func(yield func(Player) bool) {
-		for _, p := range s.state.Server.Players {
+		for _, p := range s.side.Players {
 			if !yield(playerOf(p)) {
 				return
 			}
@@ -21,12 +21,12 @@ func (s *Server) Players() iter.Seq[Player] {
 // Control hands an entity to a player, whose commands then drive it, or to no one if p is the zero Player. A player
 // controls at most eight.
 func (s *Server) Control(p Player, e Entity) {
-	s.state.Server.Control(s.state.Server.PlayerByID(p.ID), e)
+	s.side.Control(s.side.PlayerByID(p.ID), e)
 }
 
 // Self returns the first entity that a player controls, as [Client.Self] does, or false if there is none.
 func (s *Server) Self(p Player) (Entity, bool) {
-	if found := s.state.Server.PlayerByID(p.ID); found != nil && len(found.Seats) > 0 {
+	if found := s.side.PlayerByID(p.ID); found != nil && len(found.Driven) > 0 {
 		return found.First(), true
 	}
 	return Entity{}, false
@@ -35,7 +35,7 @@ func (s *Server) Self(p Player) (Entity, bool) {
 // Applicant returns what a player was admitted with, but for the password, and its address now. OnJoin can tie a
 // player to an account with it.
 func (s *Server) Applicant(p Player) (a Applicant) {
-	if found := s.state.Server.PlayerByID(p.ID); found != nil {
+	if found := s.side.PlayerByID(p.ID); found != nil {
 		if a.Name, a.Token = found.Name, found.Token; found.Conn != nil {
 			a.Address = found.Conn.RemoteAddr()
 		}
@@ -45,8 +45,8 @@ func (s *Server) Applicant(p Player) (a Applicant) {
 
 // Kick removes a player or a bot at the start of the next tick, and tells the player why.
 func (s *Server) Kick(p Player, reason transport.Reason, text string) {
-	if found := s.state.Server.PlayerByID(p.ID); found != nil {
-		s.state.Server.Dismiss(found, reason, text)
+	if found := s.side.PlayerByID(p.ID); found != nil {
+		s.side.Dismiss(found, reason, text)
 	}
 }
 
@@ -69,11 +69,11 @@ type Counts struct {
 
 // Counts returns a player's counts, or for the zero Player the server's totals.
 func (s *Server) Counts(p Player) Counts {
-	var total sim.Counts
+	var total server.Counts
 	if p.ID == 0 {
-		total = s.state.Server.Departed
+		total = s.side.Departed
 	}
-	for _, other := range s.state.Server.Players {
+	for _, other := range s.side.Players {
 		if p.ID == 0 || other.ID == p.ID {
 			total.Add(other.Total())
 		}

@@ -5,22 +5,24 @@ import (
 	"github.com/hindsight/hindsight/internal/schedule"
 )
 
-type profiled interface{ SetProfiler(*schedule.Profiler) }
-
 // SetProfiler starts timing this world's systems, or stops if p is nil. Time spent in the past is listed as "shift",
 // under the system that went there. Call it between ticks or frames.
 func (w *World) SetProfiler(p *ecs.Profiler) {
-	for _, runner := range w.runners {
+	state := w.state()
+	for _, runner := range state.Runners {
 		runner.SetProfiler((*schedule.Profiler)(p))
 	}
-	if w.state.OnShift = nil; p == nil {
+	if state.StopProfiling != nil {
+		state.StopProfiling()
+	}
+	if p == nil {
 		return
 	}
-	w.state.OnShift = func(started bool) {
+	state.StopProfiling = state.Shifter.Shifting.Listen(func(started bool) {
 		if started {
 			p.Begin("shift")
 		} else {
 			p.End()
 		}
-	}
+	})
 }

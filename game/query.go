@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -31,23 +31,23 @@ type Hit struct {
 // Cast meets the level, movers and hitboxes as [World.Pose] gives them, but never the caller's own entity. If it
 // meets nothing it is false, and the hit is the end of the ray.
 func (w *World) Cast(cast Cast) (Hit, bool) {
-	hit, ok := w.state.Cast((*sim.Cast)(&cast))
+	hit, ok := w.state().Commands.Cast((*space.Cast)(&cast))
 	return Hit(hit), ok
 }
 
 // Overlap visits each entity on some layers whose hitbox, as [World.Pose] gives it, is within a radius of a point,
 // with its distance. It leaves out the caller's own entity.
 func (w *World) Overlap(center physics.Vec3, radius float64, layers physics.Layers) iter.Seq2[Entity, float64] {
-	return func(yield func(Entity, float64) bool) { w.state.Overlap(center, radius, layers, yield) }
+	return func(yield func(Entity, float64) bool) { w.state().Commands.Overlap(center, radius, layers, yield) }
 }
 
 // Trace sweeps a box as movement does: through the level, movers and the bounds of other entities' hitboxes, all in
 // the present. A hit's Body is a components.ID. It makes a World a physics.Tracer.
-func (w *World) Trace(sweep physics.Sweep) physics.Hit { return w.state.Trace(sweep) }
+func (w *World) Trace(sweep physics.Sweep) physics.Hit { return w.state().Space.Trace(sweep, nil) }
 
 // Pose returns an entity as the caller sees it: inside a rewind, where the shooter saw it; on a client outside its
 // commands, where it is drawn; and otherwise where it is. It is false if the entity is not in that picture.
-func (w *World) Pose(e Entity) (components.Pose, bool) { return w.state.Pose(e) }
+func (w *World) Pose(e Entity) (components.Pose, bool) { return w.state().Space.Pose(e) }
 
 // PresentPose returns where an entity is now, even inside a rewind.
-func (w *World) PresentPose(e Entity) (components.Pose, bool) { return w.state.Present(e) }
+func (w *World) PresentPose(e Entity) (components.Pose, bool) { return w.state().Shifter.Present(e) }

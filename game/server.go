@@ -10,13 +10,13 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/alarm"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/schedule"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
-	"github.com/hindsight/hindsight/systems"
 )
 
 const (
@@ -29,8 +29,10 @@ const (
 // Server runs a match. One goroutine owns it.
 type Server struct {
 	*World
-	runner *schedule.Runner[*Server]
-	newBot func(*sim.Player) func(input []int32)
+	side          *server.Server
+	engineSystems []func()
+	runner        *schedule.Runner[*Server]
+	newBot        func(*server.Player) func(input []int32)
 
 	// The next tick is due ticksRun ticks after epoch, on the host's clock.
 	started  bool
@@ -44,22 +46,25 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 		return nil, err
 	}
 	rules := config.rules()
-	state := sim.NewServer(g.definition(), rules, firstTick+int64(config.Uptime.Seconds()*float64(rules.TickRate)), orSilent(config.Logger))
-	state.Listener, state.Name, state.MaxPlayers = listener, netsync.NewText(cmp.Or(config.Name, g.name)).String(), cmp.Or(config.MaxPlayers, 64)
-	state.RejoinWindow, state.Seed = cmp.Or(config.RejoinWindow, 2*time.Minute), cmp.Or(config.Seed, rand.Uint64())
-	state.Rand = physics.NewRand(state.Seed, 0)
-	state.ViewDistance, state.LineOfSight, state.Places.QueryUnits = g.ViewDistance, g.LineOfSight, 2*g.ViewDistance
-	s := &Server{World: &World{state: &state.World}}
+	state := server.New(g.definition(), rules, server.Config{
+		Name: netsync.NewText(cmp.Or(config.Name, g.name)).String(), MaxPlayers: cmp.Or(config.MaxPlayers, 64), Listener: listener,
+		RejoinWindow: cmp.Or(config.RejoinWindow, 2*time.Minute), Seed: cmp.Or(config.Seed, rand.Uint64()),
+		ViewDistance: g.ViewDistance, LineOfSight: g.LineOfSight,
+	}, firstTick+int64(config.Uptime.Seconds()*float64(rules.TickRate)), orSilent(config.Logger))
+	s := &Server{World: newWorld(&engine.State{Core: &state.Core, Server: state}, false), side: state, engineSystems: ready(serverTick, state)}
 	s.newBot, state.Hooks = botMaker(g, s), hooks(g, s, config.Admit)
-	var err error
-	if s.runner, err = inner(g.Server).Build(s.afterSystem); err != nil {
+	order, err := g.Server.Order()
+	if err != nil {
 		return nil, err
 	}
-	s.runners = append(s.runners, s.runner)
+	if s.runner, err = inner(g.Server).Build(checkLateMoves(order, state)); err != nil {
+		return nil, err
+	}
+	s.state().Runners = append(s.state().Runners, s.runner)
 	if _, err := g.Client.Order(); err != nil {
 		return nil, err
 	}
-	if err := bindCommands(g, s.World, s); err != nil {
+	if err := bindCommands(g, s.state(), s); err != nil {
 		return nil, err
 	}
 	if name := cmp.Or(config.Map, g.DefaultMap); name == "" {
@@ -75,39 +80,32 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 	return s, nil
 }
 
-func playerOf(p *sim.Player) Player { return Player{p.ID, p.Entity} }
+func playerOf(p *server.Player) Player { return Player{p.ID, p.Entity} }
 
-func hooks[I any](g *Game[I], s *Server, admit func(Applicant) *transport.Closed) (h sim.Hooks) {
+func hooks[I any](g *Game[I], s *Server, admit func(Applicant) *transport.Closed) (h server.Hooks) {
 	if admit != nil {
 		h.Admit = func(hello *control.Hello, address string) *transport.Closed {
 			return admit(Applicant{netsync.NewName(hello.Name).String(), hello.Password, hello.Token, address})
 		}
 	}
 	if g.OnJoin != nil {
-		h.OnJoin = func(p *sim.Player) { g.OnJoin(s, playerOf(p)) }
+		h.OnJoin = func(p *server.Player) { g.OnJoin(s, playerOf(p)) }
 	}
 	if g.OnLeave != nil {
-		h.OnLeave = func(p *sim.Player) { g.OnLeave(s, playerOf(p)) }
+		h.OnLeave = func(p *server.Player) { g.OnLeave(s, playerOf(p)) }
 	}
 	if g.OnLevel != nil {
 		h.OnLevel = func() { g.OnLevel(s) }
 	}
 	if g.Visible != nil {
-		h.Visible = func(p *sim.Player, e Entity) bool { return g.Visible(s, playerOf(p), e) }
+		h.Visible = func(p *server.Player, e Entity) bool { return g.Visible(s, playerOf(p), e) }
 	}
 	if g.Coast != nil {
-		h.GameCoast = func(e Entity, from components.Transform, seconds float64) components.Transform {
+		h.Coast = func(e Entity, from components.Transform, seconds float64) components.Transform {
 			return g.Coast(s, e, from, seconds)
 		}
 	}
 	return h
-}
-
-func (s *Server) afterSystem(system string) {
-	s.state.Settle(system)
-	if s.state.Server.Sealed && system != systems.SmoothClients && system != systems.StoreHistory && system != systems.SendSnapshots {
-		s.state.Server.CheckNothingMoved(system)
-	}
 }
 
 // Advance runs the ticks that are due by now, a time on any clock that does not run backwards, and returns when
@@ -120,18 +118,15 @@ func (s *Server) Advance(now time.Duration) (next time.Duration) {
 		s.started = true
 	}
 	for ; s.due() <= now; s.ticksRun++ {
-		s.state.Server.BeginTick(now)
+		s.side.BeginTick(now)
 		s.runner.Run(s)
-		if s.state.AfterFrame != nil {
-			s.state.AfterFrame()
-		}
-		s.state.CheckRegistered()
+		s.side.EndFrame()
 	}
 	return s.due()
 }
 
 func (s *Server) due() time.Duration {
-	rate := int64(s.state.TickRate)
+	rate := int64(s.state().TickRate)
 	return s.epoch + time.Duration(s.ticksRun/rate)*time.Second + time.Duration(s.ticksRun%rate)*time.Second/time.Duration(rate)
 }
 
@@ -141,7 +136,7 @@ func (s *Server) Run(ctx context.Context, between func()) {
 	start, sleeper := time.Now(), alarm.New()
 	defer sleeper.Close()
 	defer context.AfterFunc(ctx, sleeper.Close)()
-	batching, _ := s.state.Server.Listener.(interface{ ExpectTick(in time.Duration) })
+	batching, _ := s.side.Listener.(interface{ ExpectTick(in time.Duration) })
 	for ctx.Err() == nil {
 		next := s.Advance(time.Since(start))
 		if between != nil {
@@ -155,27 +150,27 @@ func (s *Server) Run(ctx context.Context, between func()) {
 }
 
 // Rand returns the server's random numbers, which follow from ServerConfig.Seed.
-func (s *Server) Rand() *physics.Rand { return &s.state.Server.Rand }
+func (s *Server) Rand() *physics.Rand { return &s.side.Rand }
 
 // Reset starts the level afresh: it despawns everything but the players and the singletons, then calls OnLevel.
 // Everyone stays connected. Call it from a server system or between ticks.
-func (s *Server) Reset() { s.state.Server.SetLevel(s.state.Level) }
+func (s *Server) Reset() { s.side.SetLevel(s.state().Level) }
 
 // ChangeMap is Reset on another map, named as in ServerConfig.Map. Clients that lack it download it. After an
 // error the match goes on as it was.
 func (s *Server) ChangeMap(name string) error {
-	source, err := s.state.Def.FindMap(name)
+	source, err := s.state().Def.FindMap(name)
 	if err != nil {
 		return err
 	}
-	level, err := s.state.Def.LoadLevel(source)
+	level, err := s.state().Def.LoadLevel(source)
 	if err != nil {
 		return err
 	}
 	for _, warning := range level.Map.Warnings {
-		s.state.Log.Warn("map", "map", level.Name, "warning", warning)
+		s.state().Log.Warn("map", "map", level.Name, "warning", warning)
 	}
-	s.state.Server.SetLevel(level)
+	s.side.SetLevel(level)
 	return nil
 }
 
@@ -187,7 +182,7 @@ type Impact struct {
 	// Expired is set if it met nothing in its time.
 	Expired bool
 
-	splash []sim.Caught
+	splash []server.Caught
 }
 
 // Caught is an entity within a missile's splash, as the shift placed it.
@@ -211,7 +206,7 @@ func (i Impact) Splash() iter.Seq[Caught] {
 // Impacts visits this tick's impacts, for a system between MissileThink and SmoothClients. Nothing is shifted then.
 func (s *Server) Impacts() iter.Seq[Impact] {
 	return func(yield func(Impact) bool) {
-		for _, impact := range s.state.Server.Impacts {
+		for _, impact := range s.side.Impacted {
 			if !yield(Impact{impact.Missile, Hit(impact.Hit), impact.Expired, impact.Splash}) {
 				return
 			}

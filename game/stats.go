@@ -32,7 +32,7 @@ type Stats struct {
 
 // Stats returns the client's counts.
 func (c *Client[I]) Stats() Stats {
-	state := c.state.Client
+	state := c.side
 	counted, shots := &state.Stats, &state.Shots
 	stats := Stats{
 		Frames: counted.Frames, Snapshots: counted.Snapshots, BytesDown: counted.BytesDown, BytesUp: counted.BytesUp,

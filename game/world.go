@@ -7,7 +7,8 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
 )
@@ -16,68 +17,78 @@ import (
 type Entity = arche.Entity
 
 // World is the part that a [Server], a [Client], a [Command] and [Senses] have in common.
-type World struct {
-	state     *sim.World
-	runners   []profiled
-	ofCommand bool
-	// Scratch for Each.
-	lists  [][]Entity
-	slots  []uint16
-	filter arche.Mask
+type World engine.Handle
+
+func newWorld(state *engine.State, ofCommand bool) *World {
+	return (*World)(engine.NewHandle(state, ofCommand))
 }
+
+func (w *World) state() *engine.State { return (*engine.Handle)(w).State() }
 
 // Scope is anything that embeds a [World].
 type Scope interface{ world() *World }
 
 func (w *World) world() *World { return w }
 
-// Arche returns the Arche world, for its own queries. Build filters for each world, in a [Local].
-func (w *World) Arche() *arche.World { return w.state.Arche }
+// Arche returns the Arche world, for its own queries. Build filters for each world, in a [Local]. The engine cannot
+// tell what is written through it, so until the running system ends, each Cast, Overlap and Trace checks every entity.
+func (w *World) Arche() *arche.World {
+	w.state().Changes.Expose()
+	return w.state().Arche
+}
 
 // Tick returns the present: the server's tick, the number of the running command, or on a client its newest.
-func (w *World) Tick() int64 { return w.state.Tick }
+func (w *World) Tick() int64 { return w.state().Tick }
 
 // TickSeconds returns the length of a tick, and so of a command.
-func (w *World) TickSeconds() float64 { return 1 / float64(w.state.TickRate) }
+func (w *World) TickSeconds() float64 { return 1 / float64(w.state().TickRate) }
 
 // Ticks returns a duration as the nearest number of ticks.
-func (w *World) Ticks(d time.Duration) int64 { return w.state.Ticks(d) }
+func (w *World) Ticks(d time.Duration) int64 { return w.state().Ticks(d) }
 
 // Map returns the level's map, or nil if it has none.
-func (w *World) Map() *maps.Map { return w.state.Level.Map }
+func (w *World) Map() *maps.Map { return w.state().Level.Map }
 
 // MapAssets returns the files, such as textures, that came with the map. It may be nil.
-func (w *World) MapAssets() fs.FS { return w.state.Level.Assets }
+func (w *World) MapAssets() fs.FS { return w.state().Level.Assets }
 
 // ID returns the id by which both sides know an entity, or zero if it is dead or only predicted so far.
-func (w *World) ID(e Entity) components.ID { return w.state.ID(e) }
+func (w *World) ID(e Entity) components.ID { return w.state().ID(e) }
 
 // Entity returns the entity with an id. It is false if that is gone, or was never sent to this client.
-func (w *World) Entity(id components.ID) (Entity, bool) { return w.state.Entity(id) }
+func (w *World) Entity(id components.ID) (Entity, bool) { return w.state().Entity(id) }
 
 // Spawn makes a replicated entity with a Transform. One made through a [Command] is predicted: it shows at once,
 // then merges with the server's or is withdrawn. So what only the server makes, it makes through the [Server]. One
 // made through a [Client] stays on that client.
-func (w *World) Spawn(origin physics.Vec3) Entity { return w.state.Spawn(origin, w.ofCommand) }
+func (w *World) Spawn(origin physics.Vec3) Entity {
+	return w.state().Spawn(origin, (*engine.Handle)(w).OfCommand())
+}
 
 // SpawnWalker makes a shiftable entity for [Command.Walk] to move: a solid box with an eye.
 func (w *World) SpawnWalker(origin physics.Vec3) Entity {
 	e := w.Spawn(origin)
-	w.state.MakeWalker(e)
-	w.state.Shiftable.Ensure(e)
+	w.state().Walkers.Equip(e)
+	w.state().Shiftable.Ensure(e)
 	return e
 }
 
 // SpawnMissile makes an entity that flies along a path from now until [Server.Impacts] reports it.
 func (w *World) SpawnMissile(path physics.Path, missile components.Missile) Entity {
 	e := w.Spawn(path.Base)
-	w.state.Launch(e, path, missile)
+	space.Launch(w.state().World, e, path, missile, w.state().Commands.Run.RoundTripTicks)
 	return e
 }
 
 // Despawn removes an entity once the running system or command has ended, so it is safe in a loop or a rewind. On
-// a client it removes only what that client has made: the rest is the server's to remove.
-func (w *World) Despawn(e Entity) { w.state.Despawn(e) }
+// a client it removes only what that client has made, or the command has borrowed: the rest is the server's to remove.
+func (w *World) Despawn(e Entity) {
+	if state := w.state(); state.Client != nil {
+		state.Client.Despawn(e)
+	} else {
+		state.Despawn(e)
+	}
+}
 
 // Player is someone in the match, or a bot. The zero Player is no one.
 type Player struct {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/match"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
@@ -172,7 +172,7 @@ func FuzzHostileClient(f *testing.F) {
 			t.Fatal(err)
 		}
 		conn.play(data, func(now time.Duration) { server.Advance(now) })
-		if state := sim.Of(server.Arche()); len(state.Faults) > 0 || state.Arche.IsLocked() {
+		if state := (*engine.Handle)(server.World).State(); len(state.Faults) > 0 || state.Arche.IsLocked() {
 			t.Fatalf("the server is left locked, or with faults: %v", state.Faults)
 		}
 	})
@@ -195,7 +195,7 @@ func FuzzHostileServer(f *testing.F) {
 			client.Cast(game.Cast{Ray: physics.Ray{Dir: vec{X: 1}, Length: 999}})
 			client.Present(in)
 		})
-		for _, fault := range sim.Of(client.Arche()).Faults {
+		for _, fault := range (*engine.Handle)(client.World).State().Faults {
 			if _, panicked := errors.AsType[runtime.Error](fault); panicked {
 				t.Fatal(fault)
 			}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/match"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -64,11 +64,11 @@ func TestDistancePriorityAndRateDecideWhatIsSent(t *testing.T) {
 	near, far, urgent := place(100, components.Interest{}), place(900, components.Interest{}), place(900, components.Interest{Priority: 20})
 	slow, beyond, beacon := place(100, components.Interest{MaxRate: 5}), place(1100, components.Interest{}), place(5000, components.Interest{Everywhere: true})
 	updates := map[components.ID]int{}
-	p.state.OnDatagram = func(d snapshot.Datagram, _ int) {
+	p.state.Datagrams.Listen(func(d client.Arrival) {
 		for _, u := range d.Updates {
 			updates[components.ID(u.Slot)]++
 		}
-	}
+	})
 	if r.Run(2 * second); updates[far] < 110 || updates[beacon] < 110 || updates[slow] > 11 || updates[slow] < 9 || updates[beyond] != 0 {
 		t.Errorf("with room for all: %v", updates)
 	}
@@ -120,7 +120,7 @@ func TestACrowdIsSentTheSameBytesByOneCoreOrSeveral(t *testing.T) {
 			t.Fatalf("%d workers on %d cores", len(r.state.Workers), cores)
 		}
 		for _, c := range r.Clients {
-			hash += sim.Of(c.Arche()).Hash()
+			hash += (*engine.Handle)(c.World).State().Hash()
 			if seen := c.Stats().Snapshots; seen < 10 {
 				t.Fatalf("a client got %d snapshots", seen)
 			}

@@ -139,7 +139,7 @@ func TestShiftRestoresAfterAPanicAndSparesTheShooter(t *testing.T) {
 			past, _ := c.Pose(target.pawn)
 			self, _ := c.Pose(c.Self)
 			saved := game.Get[components.SavedState](c, target.pawn)
-			if past.Origin == present.Origin || game.Get[components.Transform](c, target.pawn).Origin != past.Origin || saved.Transform != present || self.Origin != own.Origin {
+			if past.Origin == present.Origin || *game.Get[components.Transform](c, target.pawn) != present || saved.Transform != present || self.Origin != own.Origin {
 				t.Errorf("in the shift the target is at %v (now %v) and the shooter at %v (now %v)", past.Origin, present.Origin, self.Origin, own.Origin)
 			}
 			panic("boom")

@@ -9,8 +9,11 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/match"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
@@ -143,7 +146,7 @@ var usual = link(100*ms, 0, 0)
 type rig struct {
 	*match.Match[input]
 	t     testing.TB
-	state *sim.Server
+	state *server.Server
 }
 
 func start(t testing.TB, g *game.Game[input], config game.ServerConfig) *rig {
@@ -157,12 +160,12 @@ func start(t testing.TB, g *game.Game[input], config game.ServerConfig) *rig {
 			t.Error(err)
 		}
 	})
-	return &rig{m, t, sim.Of(m.Server.Arche()).Server}
+	return &rig{m, t, (*engine.Handle)(m.Server.World).State().Server}
 }
 
 type player struct {
 	*match.Client[input]
-	state *sim.Client
+	state *client.Client
 	pawn  game.Entity // on the server
 	id    components.ID
 }
@@ -191,7 +194,7 @@ func (r *rig) watch(joining match.Joining) *player {
 		r.t.Fatal(err)
 	}
 	r.until(time.Minute, func() bool { return c.Phase() == game.Playing })
-	return &player{Client: c, state: sim.Of(c.Arche()).Client}
+	return &player{Client: c, state: (*engine.Handle)(c.World).State().Client}
 }
 
 func (r *rig) until(limit time.Duration, done func() bool) {
@@ -222,9 +225,9 @@ func (r *rig) tap(p *player, in input) {
 }
 
 // shots collects the server's evidence of every shot.
-func (r *rig) shots() *[]sim.Shot {
-	var shots []sim.Shot
-	r.state.OnShot = func(shot *sim.Shot) { shots = append(shots, *shot) }
+func (r *rig) shots() *[]predict.Shot {
+	var shots []predict.Shot
+	r.state.Commands.Shots.Listen(func(shot *predict.Shot) { shots = append(shots, *shot) })
 	return &shots
 }
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/match"
 	wire "github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
@@ -115,8 +115,8 @@ func TestNaNAimNeverReachesTheServer(t *testing.T) {
 	p := r.join(usual, 0, 0)
 	p.Input = input{Forward: math.Inf(1), Aim: physics.Angles{Pitch: math.NaN(), Yaw: math.NaN()}}
 	r.Run(second)
-	if x := r.transform(p.pawn).Origin.X; !(x > 100 && x < 330) || len(sim.Of(p.Arche()).Faults) == 0 {
-		t.Errorf("the walker is at %v, and the client reported %v", x, sim.Of(p.Arche()).Faults)
+	if x := r.transform(p.pawn).Origin.X; !(x > 100 && x < 330) || len((*engine.Handle)(p.World).State().Faults) == 0 {
+		t.Errorf("the walker is at %v, and the client reported %v", x, (*engine.Handle)(p.World).State().Faults)
 	}
 	r.Forget(p.Client)
 }

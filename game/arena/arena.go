@@ -53,6 +53,7 @@ func New() *game.Game[Input] {
 	g.Command.Add("Knockback", takeShoves)
 	g.Command.Add("Grapple", grapple)
 	g.Command.Add("Move", move, ecs.After("Grapple").Because("the hook's pull is part of the move"))
+	g.Command.Add("Posture", fitZones, ecs.After("Move").Because("the move decides who crouches"))
 	g.Command.Add("Pickups", pickUp, ecs.After("Move").Because("items are touched where the move ends"))
 	g.Command.Add("Weapons", useWeapons, ecs.Shifts())
 

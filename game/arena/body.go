@@ -63,6 +63,17 @@ func zonesOf(hips, neck, crown float64) components.Zones {
 	}}
 }
 
+// fitZones gives a living body the zones of its posture.
+func fitZones(c *game.Command[Input]) {
+	zones, fitting := game.Get[components.Zones](c, c.Self), &standingZones
+	if game.Get[components.Walker](c, c.Self).Crouched {
+		fitting = &crouchedZones
+	}
+	if zones.Zones[ZoneHead] != fitting.Zones[ZoneHead] && !game.Get[Fighter](c, c.Self).Dead {
+		*zones = *fitting
+	}
+}
+
 // Turn reports the yaw that a host must turn its view to, after a spawn or a teleporter. Call it once after each
 // Advance. It does not depend on the [Respawned] event, which a client that is still loading would miss.
 func Turn(c *game.Client[Input]) (yaw float64, turn bool) {

@@ -36,15 +36,9 @@ func move(c *game.Command[Input]) {
 	} else if c.Input.Crouch {
 		input.Up = -1
 	}
-	transform, walker := game.Get[components.Transform](c, c.Self), game.Get[components.Walker](c, c.Self)
-	from, crouched := transform.Origin, walker.Crouched
+	transform := game.Get[components.Transform](c, c.Self)
+	from := transform.Origin
 	step := c.Walk(input)
-	if walker.Crouched != crouched {
-		zones := game.Get[components.Zones](c, c.Self)
-		if *zones = standingZones; walker.Crouched {
-			*zones = crouchedZones
-		}
-	}
 	if step.Teleported {
 		game.Get[Hook](c, c.Self).release()
 		game.Emit(c, Teleported{Body: c.ID(c.Self), From: from, To: transform.Origin, Yaw: transform.Angles.Yaw})

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/world"
 )
 
 // bandwidthReport is in bits a second, for the mean client, without the transport's own.
@@ -28,7 +28,7 @@ type costItem struct {
 // bitCounter counts the bits that clients read, which unlike those that a server codes are once for each client.
 type bitCounter struct{ components, events []*schema.Type }
 
-func countBits(def *sim.Definition) bitCounter {
+func countBits(def *world.Definition) bitCounter {
 	c := bitCounter{def.Schema.Types, def.Events}
 	for _, t := range slices.Concat(c.components, c.events) {
 		t.FieldBits = make([]int64, len(t.Fields))

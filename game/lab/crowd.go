@@ -7,8 +7,9 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/rig"
-	"github.com/hindsight/hindsight/internal/sim"
 )
 
 const (
@@ -105,9 +106,9 @@ func (p *played) look(w *game.World, self game.Player) {
 	p.PlayersSeen += float64(len(others))
 }
 
-func (c *crowd[I]) totals() (sum sim.ClientStats) {
+func (c *crowd[I]) totals() (sum client.Stats) {
 	for _, client := range c.clients {
-		stats := &sim.Of(client.Arche()).Client.Stats
+		stats := &(*engine.Handle)(client.World).State().Client.Stats
 		sum.BytesDown += stats.BytesDown
 		sum.BytesUp += stats.BytesUp
 		sum.Mispredictions += stats.Mispredictions

@@ -43,7 +43,7 @@ func recordShots(t *testing.T, config game.ServerConfig) string {
 	m.Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{Name: "prey"}}).Autoplay()
 	m.Run(2 * time.Second)
 	path := filepath.Join(t.TempDir(), "match.demo")
-	recorder, err := demo.Record(path, m.Server.Arche())
+	recorder, err := demo.Record(path, m.Server.World)
 	if err != nil {
 		t.Fatal(err)
 	}

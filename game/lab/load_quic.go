@@ -16,8 +16,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/rig/quicrig"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/server"
 )
 
 // wireLoad is what a real transport adds. Bytes and packets are a second's, for the mean client.
@@ -50,7 +51,7 @@ func loadQUIC[I any](command *cobra.Command, g *game.Game[I], config Config, mat
 	ended := make(chan error, 1)
 	go func() { ended <- clients.Run() }()
 
-	meter, state := &tickMeter{server: host.Server()}, sim.Of(host.Server().Arche()).Server
+	meter, state := &tickMeter{server: host.Server()}, (*engine.Handle)(host.Server().World).State().Server
 	serveUntil := func(done func() bool) {
 		for len(ended) == 0 && !done() {
 			wait := meter.advance(host.Now()) - host.Now()
@@ -78,7 +79,7 @@ func loadQUIC[I any](command *cobra.Command, g *game.Game[I], config Config, mat
 	return r, nil
 }
 
-func readyPlayers(s *sim.Server) (count int) {
+func readyPlayers(s *server.Server) (count int) {
 	for _, p := range s.Players {
 		if p.Conn != nil && p.Ready {
 			count++

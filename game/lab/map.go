@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/physics"
 	levels "github.com/hindsight/hindsight/physics/maps"
 )
@@ -42,7 +42,7 @@ func mapCommand[I any](g *game.Game[I]) *cobra.Command {
 			if name != "" {
 				source, err = levels.Open(args[0], name)
 			} else {
-				source, err = (&sim.Definition{Maps: g.Maps}).FindMap(args[0])
+				source, err = (&level.Shelf{Maps: g.Maps}).FindMap(args[0])
 			}
 			if err != nil {
 				return err

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/engine"
 )
 
 // tickMeter times a server's ticks, and nothing between them.
@@ -18,7 +18,7 @@ type tickMeter struct {
 	countAllocs bool
 	allocs      uint64
 
-	state  *sim.World
+	state  *engine.State
 	since  time.Time
 	memory runtime.MemStats
 }
@@ -26,11 +26,11 @@ type tickMeter struct {
 // advance stands in for Server.Advance, which may run several ticks or none.
 func (m *tickMeter) advance(now time.Duration) (next time.Duration) {
 	if m.state == nil {
-		m.state = sim.Of(m.server.Arche())
-		m.state.AfterFrame = func() {
+		m.state = (*engine.Handle)(m.server.World).State()
+		m.state.FrameEnded.Listen(func(struct{}) {
 			ended := time.Now()
 			m.ticks, m.since = append(m.ticks, ended.Sub(m.since)), ended
-		}
+		})
 	}
 	m.ticks = slices.Grow(m.ticks, m.state.TickRate)
 	before := m.mallocs()

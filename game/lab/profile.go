@@ -17,9 +17,9 @@ import (
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/picture"
 	"github.com/hindsight/hindsight/internal/lab/rig"
-	"github.com/hindsight/hindsight/internal/sim"
 )
 
 // timelineSpans holds a few seconds of a full server, in a trace that Perfetto opens at once.
@@ -116,7 +116,7 @@ func profileMatch[I any](ctx context.Context, g *game.Game[I], config profiling,
 	profiler.Reset()
 	meter.ticks = nil
 
-	bits := countBits(sim.Of(server.Arche()).Def)
+	bits := countBits((*engine.Handle)(server.World).State().Def)
 	defer bits.stop()
 	played, err := players.play(ctx, config.duration, progress)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game/serve/internal/access"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -44,8 +44,8 @@ func (h *host) status(out io.Writer, _ []string) error {
 }
 
 // findPlayer takes an id before a name, so that no choice of name can shield a player or frame another.
-func (h *host) findPlayer(who string) (*sim.Player, error) {
-	var named []*sim.Player
+func (h *host) findPlayer(who string) (*server.Player, error) {
+	var named []*server.Player
 	for _, p := range h.state.Players {
 		if fmt.Sprint(p.ID) == who {
 			return p, nil

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -72,12 +73,12 @@ func (h *host) changeMap(out io.Writer, args []string) error {
 	})
 }
 
-func botsOf(state *sim.Server) []*sim.Player {
-	return slices.DeleteFunc(slices.Clone(state.Players), func(p *sim.Player) bool { return p.Think == nil })
+func botsOf(state *server.Server) []*server.Player {
+	return slices.DeleteFunc(slices.Clone(state.Players), func(p *server.Player) bool { return p.Think == nil })
 }
 
 func setBots(server *game.Server, wanted int) error {
-	state := sim.Of(server.Arche()).Server
+	state := (*engine.Handle)(server.World).State().Server
 	bots := botsOf(state)
 	taken := map[string]bool{}
 	for i, bot := range bots {

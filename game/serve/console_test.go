@@ -17,9 +17,9 @@ import (
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
 	"github.com/hindsight/hindsight/internal/netsync/control"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -43,7 +43,7 @@ func TestConsoleOverTheSocket(t *testing.T) {
 	admin("map", "field")
 	eventually(t, "the new map", func() bool {
 		return see(ann, func(c *game.Client[testgame.Input]) bool {
-			return c.Phase() == game.Playing && sim.Of(c.Arche()).Level.Name == "field"
+			return c.Phase() == game.Playing && (*engine.Handle)(c.World).State().Level.Name == "field"
 		})
 	})
 	admin("bots", "3")

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/game/serve/internal/access"
 	"github.com/hindsight/hindsight/internal/netsync/control"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -43,7 +43,7 @@ func (h *host) drainOver() error {
 func (h *host) refuseNewcomersWhileDraining() {
 	admit := h.state.Admit
 	h.state.Admit = func(hello *control.Hello, address string) *transport.Closed {
-		returning := func(p *sim.Player) bool { return p.Rejoin != "" && access.Matches(hello.Rejoin, p.Rejoin) }
+		returning := func(p *server.Player) bool { return p.Rejoin != "" && access.Matches(hello.Rejoin, p.Rejoin) }
 		if h.draining() && !slices.ContainsFunc(h.state.Players, returning) && !slices.ContainsFunc(h.state.Away, returning) {
 			return &transport.Closed{Reason: transport.ReasonRefused, Text: "it stops after this match, and takes no new players"}
 		}

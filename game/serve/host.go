@@ -16,7 +16,8 @@ import (
 	"github.com/hindsight/hindsight/game/serve/internal/access"
 	"github.com/hindsight/hindsight/game/serve/internal/config"
 	"github.com/hindsight/hindsight/internal/demo"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/internal/version"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/quic"
@@ -57,7 +58,7 @@ type host struct {
 	// The rest belongs to the goroutine that ticks. Others reach it through do.
 	settings *config.Config
 	server   *game.Server
-	state    *sim.Server
+	state    *server.Server
 	guesses  access.Guesses
 	recorder *demo.Recorder
 	stop     context.CancelCauseFunc
@@ -99,7 +100,7 @@ func (h *host) open() (err error) {
 	if h.server, err = newMatch(h.rules, settings, h.listener, match); err != nil {
 		return err
 	}
-	h.state = sim.Of(h.server.Arche()).Server
+	h.state = (*engine.Handle)(h.server.World).State().Server
 	h.refuseNewcomersWhileDraining()
 	h.metrics, h.profiler = newMetrics(h), ecs.NewProfiler(ecs.ProfilerConfig{})
 	if err := h.openWeb(); err != nil {
@@ -109,7 +110,7 @@ func (h *host) open() (err error) {
 		return settings.BlameLine("admin-socket", err)
 	}
 	if settings.Record != "" {
-		if h.recorder, err = demo.Record(settings.Record, h.server.Arche()); err != nil {
+		if h.recorder, err = demo.Record(settings.Record, h.server.World); err != nil {
 			return settings.BlameLine("record", err)
 		}
 		h.closers = append(h.closers, h.stopRecording)

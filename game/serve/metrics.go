@@ -61,7 +61,7 @@ func (s *samples) addMatch(h *host) {
 	s.gauge("players_away", "Players who may still rejoin.", len(h.state.Away))
 	s.gauge("max_players", "The player limit.", info.MaxPlayers)
 	s.gauge("bots", "Bots.", info.Bots)
-	s.gauge("entities", "Entities in the world.", h.server.Arche().Stats().Entities.Used)
+	s.gauge("entities", "Entities in the world.", h.state.Arche.Stats().Entities.Used)
 	s.gauge("recording", "1 while a demo is being written.", oneIf(h.recorder != nil))
 	s.counter("ticks_total", "The number of the newest tick.", h.state.Tick())
 	s.counters("commands_total", "Commands that ran as sent, stood in for a lost one, or were dropped as too early.", "result", map[string]int64{

@@ -14,8 +14,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -46,7 +46,7 @@ func TestAnHonestClientPlaysThroughASiege(t *testing.T) {
 	tick := func() int64 { return look(s, s.state.Tick) }
 	progress := func() (snapshots, newestTick int64) {
 		both := see(honest, func(c *game.Client[testgame.Input]) [2]int64 {
-			return [2]int64{c.Stats().Snapshots, sim.Of(c.Arche()).Client.KnownTick}
+			return [2]int64{c.Stats().Snapshots, (*engine.Handle)(c.World).State().Client.KnownTick}
 		})
 		return both[0], both[1]
 	}

@@ -13,7 +13,8 @@ import (
 	"github.com/hindsight/hindsight/game/window/internal/host"
 	"github.com/hindsight/hindsight/game/window/internal/overlay"
 	"github.com/hindsight/hindsight/game/window/internal/ui"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/render"
 	"github.com/hindsight/hindsight/render/sound"
 )
@@ -187,7 +188,7 @@ func (a *app[I]) adopt(c *game.Client[I]) {
 	a.applySettings()
 }
 
-func (a *app[I]) state() *sim.Client { return sim.Of(a.scene.Arche()).Client }
+func (a *app[I]) state() *client.Client { return (*engine.Handle)(a.scene.World).State().Client }
 
 func (a *app[I]) update() {
 	s := &a.scene

@@ -12,8 +12,8 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/match"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
@@ -86,11 +86,11 @@ func record(t testing.TB, span time.Duration) recording {
 		Link: transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond}, 1), ClientConfig: game.ClientConfig{Name: "<b>\x1b[31m"},
 	}))
 	r := recording{server: filepath.Join(t.TempDir(), "server.demo"), client: filepath.Join(t.TempDir(), "client.demo"), places: map[int64]physics.Vec3{}}
-	recorders := []*Recorder{must[*Recorder](t)(Record(r.server, m.Server.Arche())), must[*Recorder](t)(Record(r.client, c.Arche()))}
+	recorders := []*Recorder{must[*Recorder](t)(Record(r.server, m.Server.World)), must[*Recorder](t)(Record(r.client, c.World))}
 	if err := m.Autoplay(c); err != nil {
 		t.Fatal(err)
 	}
-	bot := sim.Of(m.Server.Arche()).Server.Players[0].Seats[0]
+	bot := (*engine.Handle)(m.Server.World).State().Server.Players[0].Driven[0]
 	m.RunUntil(span, func() bool {
 		r.places[m.Server.Tick()] = game.Get[components.Transform](m.Server, bot.Entity).Origin
 		return false
@@ -186,13 +186,13 @@ func TestACutDemoPlaysUpToTheCutAndDamageIsNamed(t *testing.T) {
 func TestRecordingKeepsAnEarlierDemoAndSurvivesAFullDisk(t *testing.T) {
 	m := must[*match.Match[input]](t)(match.New(circles(), game.ServerConfig{Bots: 2}))
 	path := record(t, time.Second).server
-	if err := must[*Recorder](t)(Record(path, m.Server.Arche())).Close(); err != nil || must[*File](t)(Open(path+".1")).Ticks() < 50 {
+	if err := must[*Recorder](t)(Record(path, m.Server.World)).Close(); err != nil || must[*File](t)(Open(path+".1")).Ticks() < 50 {
 		t.Errorf("the earlier demo is lost (%v)", err)
 	}
 	if _, err := os.Stat("/dev/full"); err != nil {
 		t.Skip("this system has no /dev/full")
 	}
-	recorder, before := must[*Recorder](t)(Record("/dev/full", m.Server.Arche())), m.Server.Tick()
+	recorder, before := must[*Recorder](t)(Record("/dev/full", m.Server.World)), m.Server.Tick()
 	m.Run(3 * time.Second)
 	if err := recorder.Close(); err == nil || !strings.Contains(err.Error(), "no space left") || m.Server.Tick()-before < 180 {
 		t.Errorf("on a full disk: %v", err)

@@ -24,8 +24,8 @@ type tenant struct {
 	schema.Record
 }
 
-// world is what both ends code frames against.
-type world struct {
+// tableau is what both ends code frames against.
+type tableau struct {
 	snapshot.Format
 	tick    int64
 	slots   []tenant
@@ -34,14 +34,14 @@ type world struct {
 	coder   schema.Coder
 }
 
-func (w *world) slot(index int) *tenant {
+func (w *tableau) slot(index int) *tenant {
 	for index >= len(w.slots) {
 		w.slots = append(w.slots, tenant{})
 	}
 	return &w.slots[index]
 }
 
-func (w *world) reset(tick int64) {
+func (w *tableau) reset(tick int64) {
 	for i := range w.slots {
 		w.slots[i].empty()
 	}
@@ -50,10 +50,10 @@ func (w *world) reset(tick int64) {
 
 func (t *tenant) empty() { t.id, t.Mask, t.Words, t.Bulk = 0, 0, t.Words[:0], t.Bulk[:0] }
 
-func (w *world) secondsTo(tick int64) float64 { return float64(tick-w.tick) / float64(w.TickRate) }
+func (w *tableau) secondsTo(tick int64) float64 { return float64(tick-w.tick) / float64(w.TickRate) }
 
 // write codes a frame. state gives a slot's entity, or a zero id.
-func (w *world) write(out *bitio.Writer, tick int64, slots int, state func(slot int) (uint32, *schema.Record), events []snapshot.Event) {
+func (w *tableau) write(out *bitio.Writer, tick int64, slots int, state func(slot int) (uint32, *schema.Record), events []snapshot.Event) {
 	w.coder.Schema = w.Schema
 	out.Uint(uint64(tick-w.tick), 1)
 	next := 0
@@ -89,7 +89,7 @@ func (w *world) write(out *bitio.Writer, tick int64, slots int, state func(slot 
 }
 
 // read applies a frame and returns its events.
-func (w *world) read(r *bitio.Reader) (events []snapshot.Event) {
+func (w *tableau) read(r *bitio.Reader) (events []snapshot.Event) {
 	tick, next := w.tick+r.Bounded(1, maxFrameGapTicks), 0
 	for gap, more := schema.ReadGap(r); more; gap, more = schema.ReadGap(r) {
 		index := next + gap

@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics/maps"
 )
@@ -25,13 +27,13 @@ type Playback[I any] struct {
 	err      error
 
 	client *game.Client[I]
-	state  *sim.Client
+	state  *client.Client
 	relay  *relay
 	level  *levelData
 	source maps.Source
 
 	// The reader's place: the world holds the last frame that it read.
-	world  world
+	world  tableau
 	chunk  int
 	reader bitio.Reader
 }
@@ -81,7 +83,7 @@ func (p *Playback[I]) Seek(to time.Duration) error {
 	if err != nil {
 		return err
 	}
-	p.client, p.state = client, sim.Of(client.Arche()).Client
+	p.client, p.state = client, (*engine.Handle)(client.World).State().Client
 	rules := p.file.Rules
 	rules.Off = 0
 	p.relay.open(p.state.Def, rules, &p.world.Format)
@@ -160,14 +162,14 @@ func (p *Playback[I]) feed(firstTick int64, withEvents bool) {
 	}
 }
 
-func (p *Playback[I]) offer(level *levelData) error {
-	data, err := sim.Unpack(level.packed, control.MaxMapBytes)
+func (p *Playback[I]) offer(next *levelData) error {
+	data, err := level.Unpack(next.packed, control.MaxMapBytes)
 	if err != nil {
 		return fmt.Errorf("the demo's map is damaged: %w", err)
 	}
-	p.level, p.source = level, maps.Source{Name: level.name, Data: slices.Clip(data)}
+	p.level, p.source = next, maps.Source{Name: next.name, Data: slices.Clip(data)}
 	p.relay.messages = append(p.relay.messages, control.Encode(control.KindLevel, control.Level{
-		Tick: p.world.tick - 1, Name: level.name, SHA256: sim.Digest(data), Bytes: len(data),
+		Tick: p.world.tick - 1, Name: next.name, SHA256: level.Digest(data), Bytes: len(data),
 	}))
 	return nil
 }

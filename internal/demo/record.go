@@ -8,14 +8,19 @@ import (
 	"time"
 	"unsafe"
 
-	arche "github.com/mlange-42/arche/ecs"
-
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/version"
+	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/netsync"
 )
 
@@ -24,13 +29,14 @@ const verdictWait = 2 * time.Second
 
 // Recorder writes a world's match to a file. The world's goroutine owns it.
 type Recorder struct {
-	state  *sim.World
+	state  *engine.State
 	sink   *sink
 	closed bool
+	stops  []func()
 
 	started    bool
-	level      *sim.Level
-	world      world
+	level      *level.Level
+	world      tableau
 	frames     bitio.Writer
 	firstTick  int64 // of the chunk being filled, or zero
 	baseTick   int64
@@ -42,39 +48,30 @@ type Recorder struct {
 }
 
 // Record starts recording a server's or a client's world.
-func Record(path string, recorded *arche.World) (*Recorder, error) {
+func Record(path string, recorded *game.World) (*Recorder, error) {
 	out, err := openSink(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
 	out.write(append([]byte(magic), Version))
-	state := sim.Of(recorded)
+	state := (*engine.Handle)(recorded).State()
 	r := &Recorder{state: state, sink: out}
-	afterFrame, onShot := state.AfterFrame, state.OnShot
-	state.AfterFrame = func() {
-		if afterFrame != nil {
-			afterFrame()
-		}
-		if r.active() {
+	r.stops = append(r.stops, state.FrameEnded.Listen(func(struct{}) {
+		if r.Err() == nil {
 			r.afterFrame()
 		}
-	}
+	}))
 	if state.Client != nil {
 		r.shotsTaken = state.Client.Shots.Fired
 		return r, nil
 	}
-	state.OnShot = func(shot *sim.Shot) {
-		if onShot != nil {
-			onShot(shot)
-		}
-		if r.active() {
+	r.stops = append(r.stops, state.Commands.Shots.Listen(func(shot *predict.Shot) {
+		if r.Err() == nil {
 			r.addShot(Shot{Shot: *shot, SeenHit: inferSeenHit(shot), Judged: true})
 		}
-	}
+	}))
 	return r, nil
 }
-
-func (r *Recorder) active() bool { return !r.closed && r.Err() == nil }
 
 // Err says why the recording has stopped, if it has. The match goes on.
 func (r *Recorder) Err() error { return r.sink.failure() }
@@ -90,6 +87,9 @@ func (r *Recorder) Close() error {
 	r.flush()
 	r.sink.write(appendChunk(nil, endChunk, nil))
 	r.closed = true
+	for _, stop := range r.stops {
+		stop()
+	}
 	return r.sink.close()
 }
 
@@ -111,7 +111,7 @@ func (r *Recorder) start() {
 func (r *Recorder) afterFrame() {
 	tick, interval := r.state.Tick, max(r.state.IntervalTicks(), int64((r.state.TickRate+maxFrameRate-1)/maxFrameRate))
 	if c := r.state.Client; c != nil {
-		if c.Phase != sim.Playing {
+		if c.Phase != client.Playing {
 			return
 		}
 		tick, c.Pilot.DebugShots = c.KnownTick, true
@@ -177,8 +177,8 @@ func (r *Recorder) takeEvents() {
 		return
 	}
 	s := r.state.Server
-	for _, posted := range s.Posted[:s.Flushed] {
-		if posted.To.Kind != sim.ToPlayer && posted.To.Kind != sim.ToGroup {
+	for _, posted := range s.Posted[:s.Sent] {
+		if posted.To.Kind != server.ToPlayer && posted.To.Kind != server.ToGroup {
 			r.events = append(r.events, snapshot.Event{Type: posted.Type, Words: slices.Clone(s.PostedWords[posted.Start:posted.End])})
 		}
 	}
@@ -192,7 +192,7 @@ func (r *Recorder) slotState(slot int) (uint32, *schema.Record) {
 	id := uint32(r.state.Slots[slot].ID)
 	var version *snapshot.Version
 	if s := r.state.Server; s != nil {
-		if id != 0 && s.Facts(components.ID(id)).IsPlayer && s.PlayerByID(components.ID(id)) == nil {
+		if id != 0 && s.Subject(components.ID(id)).Player != nil && s.PlayerByID(components.ID(id)) == nil {
 			return 0, nil // away
 		}
 		version = s.Store.Current(id)
@@ -202,24 +202,24 @@ func (r *Recorder) slotState(slot int) (uint32, *schema.Record) {
 	if version == nil {
 		return 0, nil
 	}
-	if !version.Has(sim.TransformIndex) {
+	if !version.Has(world.TransformIndex) {
 		return id, &version.Record
 	}
 	s := r.world.Schema
-	s.Resize(&r.record, version.Mask&^(1<<sim.TransformIndex)|1<<sim.PublishedIndex)
+	s.Resize(&r.record, version.Mask&^(1<<world.TransformIndex)|1<<world.PublishedIndex)
 	for i := range s.Types {
 		copy(s.Part(&r.record, i), s.Part(&version.Record, i))
 	}
-	if !version.Has(sim.PublishedIndex) { // the recording client's own
+	if !version.Has(world.PublishedIndex) { // the recording client's own
 		var t components.Transform
-		s.Types[sim.TransformIndex].Apply(unsafe.Pointer(&t), s.Part(&version.Record, sim.TransformIndex))
-		published := sim.PublishedOf(&t)
-		r.state.CheckRange(s.Types[sim.PublishedIndex].Capture(unsafe.Pointer(&published), s.Part(&r.record, sim.PublishedIndex)))
+		s.Types[world.TransformIndex].Apply(unsafe.Pointer(&t), s.Part(&version.Record, world.TransformIndex))
+		published := space.PublishedOf(&t)
+		r.state.CheckRange(s.Types[world.PublishedIndex].Capture(unsafe.Pointer(&published), s.Part(&r.record, world.PublishedIndex)))
 	}
 	return id, &r.record
 }
 
-func inferSeenHit(shot *sim.Shot) components.ID {
+func inferSeenHit(shot *predict.Shot) components.ID {
 	if shot.SeenOK == shot.TestedOK && shot.Seen.Origin == shot.Tested.Origin && shot.Seen.Shape == shot.Tested.Shape {
 		return shot.Hit
 	}

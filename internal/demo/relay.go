@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -56,14 +56,14 @@ func migrations(stored, current []*schema.Type) []migration {
 	return found
 }
 
-func (r *relay) open(def *sim.Definition, rules control.Rules, stored *snapshot.Format) {
+func (r *relay) open(def *world.Definition, rules control.Rules, stored *snapshot.Format) {
 	r.store = snapshot.NewStore(snapshot.Format{Schema: &def.Schema, Events: def.Events, TickRate: rules.TickRate, KeepTicks: 2 * int64(rules.TickRate)})
 	r.encoder, r.sender = snapshot.NewEncoder(r.store), snapshot.NewSender(r.store, 1, 0)
 	r.components, r.events = migrations(stored.Schema.Types, def.Schema.Types), migrations(stored.Events, def.Events)
 	r.messages = append(r.messages, control.Encode(control.KindWelcome, control.Welcome{Info: control.Info{Rules: rules}, FirstSeq: 1}))
 }
 
-func (r *relay) send(w *world, events []snapshot.Event) {
+func (r *relay) send(w *tableau, events []snapshot.Event) {
 	r.tick = w.tick
 	r.store.Begin(w.tick)
 	for _, id := range r.shown {

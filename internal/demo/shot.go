@@ -9,7 +9,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/predict"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -17,7 +17,7 @@ import (
 // Shot is the evidence of one shot. Places are kept to 1/64 of a unit, and the differences between the seen pose
 // and the tested one to 1/1024. Hit is the server's verdict.
 type Shot struct {
-	sim.Shot
+	predict.Shot
 	// SeenHit is what the shot hit on the shooter's screen. A server's demo infers it from the shooter's stamp.
 	SeenHit components.ID
 	// Judged is false in a client's demo if the server never answered: it dropped the shot, or never ran it.

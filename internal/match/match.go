@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/memory"
 )
@@ -150,9 +150,9 @@ func (m *Match[I]) RunUntil(limit time.Duration, done func() bool) bool {
 
 // Faults returns the mistakes that the game has made on any side.
 func (m *Match[I]) Faults() error {
-	faults := slices.Clone(sim.Of(m.Server.Arche()).Faults)
+	faults := slices.Clone((*engine.Handle)(m.Server.World).State().Faults)
 	for _, c := range m.Clients {
-		faults = append(faults, sim.Of(c.Arche()).Faults...)
+		faults = append(faults, (*engine.Handle)(c.World).State().Faults...)
 	}
 	return errors.Join(faults...)
 }

@@ -33,17 +33,54 @@ func under(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") })
 }
 
-// Each layer lists its folders and those below it that it may import. The first that holds a package rules it.
-var layers = []struct{ folders, mayImport []string }{
-	{folders: []string{"physics"}},
-	{folders: []string{"ecs", "internal/schedule"}},
-	{[]string{"netsync", "internal/netsync"}, []string{"internal/alarm"}},
-	{folders: []string{"internal/alarm"}},
-	{folders: []string{"internal/version"}},
-	{[]string{"components", "internal/history", "internal/spatial"}, []string{"physics", "netsync"}},
-	{[]string{"render"}, []string{"components", "physics"}},
-	{[]string{"systems", "internal/sim"}, []string{"components", "ecs", "physics", "netsync", "internal/netsync", "internal/history", "internal/spatial", "internal/version"}},
-	{[]string{"game/arena", "examples"}, []string{"components", "ecs", "physics", "netsync", "systems", "game", "render"}},
+// layers lists every package, from the bottom up, as docs/architecture.md does. An entry covers the folders in it
+// that have none of their own. A package imports only those of its own entry, and of the rows before its own.
+var layers = [][]string{
+	{"physics", "internal/alarm", "internal/version", "internal/schedule", "internal/xvfb"},
+	{"ecs", "netsync", "systems", "internal/history", "internal/spatial", "internal/level"},
+	{"components", "internal/netsync"},
+	{"render", "internal/world", "internal/sight"},
+	{"internal/space"},
+	{"internal/walk", "internal/rewind"},
+	{"internal/predict"},
+	{"internal/core"},
+	{"internal/server", "internal/client"},
+	{"internal/systems", "internal/engine"},
+	{"game"},
+	{"internal/match", "internal/demo", "internal/cli"},
+	{"internal/lab/rig", "internal/lab/picture"},
+	{"internal/lab/accuracy", "internal/lab/soak"},
+	{"game/gametest", "game/window", "game/serve", "game/lab"},
+	{"game/arena"},
+	{"examples"},
+	{"cmd", "internal/lab/bench", "internal/project"},
+}
+
+// layerOf returns the row and the entry that rule a package, or -1. "game" covers no folder in it.
+func layerOf(path string) (row int, entry string) {
+	row = -1
+	for i, entries := range layers {
+		for _, e := range entries {
+			if under(path, e) && len(e) > len(entry) && (e != "game" || path == e) {
+				row, entry = i, e
+			}
+		}
+	}
+	return row, entry
+}
+
+func mayImport(importer, imported string) bool {
+	row, entry := layerOf(importer)
+	below, other := layerOf(imported)
+	switch {
+	case entry == other:
+		return true
+	case under(importer, "game/arena", "examples") && under(imported, "internal"): // games use the public API alone
+		return false
+	case under(imported, "render"):
+		return under(importer, "game/window", "game/arena", "examples", "cmd/arena")
+	}
+	return below < row
 }
 
 func TestImportDirections(t *testing.T) {
@@ -51,24 +88,15 @@ func TestImportDirections(t *testing.T) {
 	for line := range strings.Lines(goTool(t, nil, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
 		paths := strings.Fields(line)
 		importer := strings.TrimPrefix(paths[0], module)
+		if row, _ := layerOf(importer); row < 0 {
+			t.Errorf("%s is in no layer: add it here and to docs/architecture.md", importer)
+			continue
+		}
 		for _, path := range paths[1:] {
-			imported, ours := strings.CutPrefix(path, module)
-			if !ours {
-				continue
-			}
-			checked++
-			allowed := !under(imported, "game/arena", "examples") || under(importer, "cmd", "internal/lab/bench")
-			if under(imported, "render") {
-				allowed = under(importer, "game/window", "cmd/arena")
-			}
-			if importer == "game" {
-				allowed = allowed && !under(imported, "game")
-			}
-			if i := slices.IndexFunc(layers, func(l struct{ folders, mayImport []string }) bool { return under(importer, l.folders...) }); i >= 0 {
-				allowed = under(imported, layers[i].folders...) || under(imported, layers[i].mayImport...)
-			}
-			if !allowed {
-				t.Errorf("%s may not import %s", importer, imported)
+			if imported, ours := strings.CutPrefix(path, module); ours {
+				if checked++; !mayImport(importer, imported) {
+					t.Errorf("%s may not import %s", importer, imported)
+				}
 			}
 		}
 	}

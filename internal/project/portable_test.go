@@ -7,8 +7,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/match"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -42,7 +42,7 @@ func recordedRun(t *testing.T) (hash uint64) {
 	}
 	for m.Server.Counts(game.Player{}).Commands < 100_000 {
 		m.Run(time.Second / 6)
-		hash = hash*31 + sim.Of(m.Server.Arche()).Hash()
+		hash = hash*31 + (*engine.Handle)(m.Server.World).State().Hash()
 	}
 	if arena.Frags(m.Server) == 0 {
 		t.Error("no one fought")
@@ -61,7 +61,8 @@ func TestARecordedRunRepeats(t *testing.T) {
 // A fused multiply-add rounds once where other CPUs round twice. Package physics checks itself.
 func TestSharedMathsHoldsNoFusedInstructionOnARM64(t *testing.T) {
 	assembly := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"}, "build", "-gcflags=-S",
-		"./components", "./netsync", "./internal/netsync/schema", "./internal/netsync/snapshot", "./internal/sim", "./internal/spatial", "./game")
+		"./components", "./netsync", "./internal/netsync/schema", "./internal/netsync/snapshot", "./internal/spatial", "./internal/history",
+		"./internal/world", "./internal/space", "./internal/walk", "./internal/rewind", "./internal/predict", "./internal/client", "./game")
 	if !regexp.MustCompile(`\sFMULD\s`).MatchString(assembly) {
 		t.Fatal("the compiler printed no floating-point code")
 	}

@@ -91,6 +91,14 @@ func (s *Schedule[C]) Replace(name string, run func(C)) {
 	}
 }
 
+// Wrap puts a function round a system, which runs when that calls next.
+func (s *Schedule[C]) Wrap(name string, around func(context C, next func(C))) {
+	if found := s.need(name); found != nil && found.run != nil {
+		next := found.run
+		found.run = func(context C) { around(context, next) }
+	}
+}
+
 // RunIf skips a system whenever the condition is false.
 func (s *Schedule[C]) RunIf(name string, condition func(C) bool) {
 	if found := s.need(name); found != nil {

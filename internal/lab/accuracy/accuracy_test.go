@@ -7,8 +7,8 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/rig"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
@@ -151,8 +151,8 @@ func TestEveryShotIsWithinATenthOfAUnitOfTheEdge(t *testing.T) {
 }
 
 func clickOf(c *game.Command[none]) (physics.Ray, bool) {
-	w := sim.Of(c.Arche())
-	p := probeOf(w, w.Run.Command)
+	w := (*engine.Handle)(c.World).State()
+	p := probeOf(w.Core, w.Commands.Run.Command)
 	return rayOf(c.Eye(), p.Aim), p.Fire.Pressed() && w.Server != nil
 }
 

@@ -7,9 +7,11 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/core"
 	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/space"
+	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -54,7 +56,7 @@ func (p *player) click(self game.Entity) {
 	eye := p.eye(self)
 	var targets []game.Entity
 	for e, drawn := range game.Each[components.Drawn](p.world) {
-		if drawn.Visible && c.ID(e) != 0 && c.Pilot.SeatOf(c.ID(e)) == nil && l.isTarget(p.world, &c.World, e) && drawn.Origin.Dist(eye) < aimRangeUnits {
+		if drawn.Visible && c.ID(e) != 0 && c.Pilot.Driving(c.ID(e)) == nil && l.isTarget(p.world, &c.Core, e) && drawn.Origin.Dist(eye) < aimRangeUnits {
 			targets = append(targets, e)
 		}
 	}
@@ -120,10 +122,10 @@ func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
 	c := p.client
 	made := &click{
 		shooter: p, serial: p.lab.fired, stamp: c.Frame.Stamp, ray: ray, target: c.ID(target), drawn: map[components.ID]components.Pose{},
-		wallFraction: wallFraction(&c.World, ray), state: seenState(&c.World, target),
+		wallFraction: wallFraction(&c.Core, ray), state: seenState(&c.Core, target),
 		self: c.ID(self), predicted: p.predicted.around(c.Frame.Eye),
 	}
-	if hit, _ := p.world.Cast(game.Cast{Ray: ray}); c.Alive(hit.Entity) && !c.Mover.Has(hit.Entity) {
+	if hit, _ := p.world.Cast(game.Cast{Ray: ray}); c.Space.IsTarget(hit.Entity) {
 		made.hit, made.zone = c.ID(hit.Entity), hit.Zone
 	}
 	for e, drawn := range game.Each[components.Drawn](p.world) {
@@ -141,17 +143,19 @@ func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
 	return made
 }
 
-func wallFraction(w *sim.World, ray physics.Ray) float64 {
-	return w.TraceFixtures(physics.Sweep{From: ray.From, To: ray.End(), Layers: physics.LayerSolid}).Fraction
+// wallFraction returns how much of a ray the level and the movers that are no targets leave, as the caller sees them.
+func wallFraction(w *core.Core, ray physics.Ray) float64 {
+	hit, _ := w.Space.Cast(&space.Cast{Ray: ray, Layers: physics.LayerSolid, Filter: func(e game.Entity) bool { return !w.Space.IsTarget(e) }})
+	return hit.Distance / ray.Length
 }
 
 // seenState returns the fields of an entity that everyone is sent, as the caller sees them, but for its pose.
-func seenState(w *sim.World, e game.Entity) (state []int32) {
-	for mask := w.Def.Schema.Visible(schema.Stranger) &^ (1 << sim.PublishedIndex); mask != 0; mask &= mask - 1 {
+func seenState(w *core.Core, e game.Entity) (state []int32) {
+	for mask := w.Def.Schema.Visible(schema.Stranger) &^ (1 << world.PublishedIndex); mask != 0; mask &= mask - 1 {
 		index := bits.TrailingZeros64(mask)
 		t := w.Def.Schema.Types[index]
 		value := unsafe.Pointer(unsafe.SliceData(make([]uint64, t.Bytes/8+1)))
-		if w.Seen(e, index, value) {
+		if w.Space.Seen(e, index, value) {
 			words := make([]int32, len(t.Words))
 			_ = t.Capture(value, words) // it came from words
 			state = append(state, int32(index))
@@ -164,3 +168,6 @@ func seenState(w *sim.World, e game.Entity) (state []int32) {
 	}
 	return state
 }
+
+// traceFixtures sweeps through the level and the movers, as they are now.
+func traceFixtures(s *space.Space, sweep physics.Sweep) physics.Hit { return s.Trace(sweep, s.IsMover) }

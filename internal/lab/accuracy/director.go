@@ -36,7 +36,7 @@ func (l *lab) direct() {
 	}
 	// No client can foresee a bump, so one would measure the crowd and not the rewind.
 	for _, p := range l.state.Players {
-		if p.Conn != nil && l.walks(&l.state.World, p.First()) {
+		if p.Conn != nil && l.walks(&l.state.Core, p.First()) {
 			l.state.Walker.Get(p.First()).Passes |= physics.LayerBody
 		}
 	}
@@ -69,7 +69,7 @@ func (l *lab) stage() {
 	if !found {
 		var targets []physics.Vec3
 		for e, at := range game.Each[components.Transform](l.server) {
-			if l.isTarget(l.server.World, &l.state.World, e) {
+			if l.isTarget(l.server.World, &l.state.Core, e) {
 				targets = append(targets, at.Origin)
 			}
 		}
@@ -104,7 +104,7 @@ func (l *lab) feature() (entry, middle physics.Vec3, found bool) {
 			continue
 		}
 		built := &level.Movers[mover.Model-1]
-		if box := built.Bounds.Translate(s.MoverOrigin(e, s.Tick())); built.Kind == maps.Door {
+		if box := built.Bounds.Translate(s.Space.MoverAt(e, s.Tick()).Origin); built.Kind == maps.Door {
 			spot := above(box, built.Bounds.Min.Z)
 			others = append(others, [2]physics.Vec3{spot, spot})
 		} else {
@@ -134,7 +134,7 @@ func (l *lab) feature() (entry, middle physics.Vec3, found bool) {
 
 func (l *lab) free(origin physics.Vec3) bool {
 	move := &l.state.Def.Move
-	return !l.state.TraceFixtures(physics.Sweep{From: origin, To: origin, Box: move.Standing, Layers: move.Layers}).StartSolid
+	return !traceFixtures(l.state.Space, physics.Sweep{From: origin, To: origin, Box: move.Standing, Layers: move.Layers}).StartSolid
 }
 
 // placeNear puts a player on a floor in sight of the middle, if it finds one.
@@ -155,7 +155,7 @@ func (l *lab) placeNear(p *player) {
 		for range l.server.Overlap(spot, apartUnits*(1-0.7*float64(try)/placeTries), physics.LayerBody) {
 			crowded = true
 		}
-		if !crowded && !hurts(&s.World, move.Standing.Translate(spot).Grow(roamUnits)) {
+		if !crowded && !hurts(&s.Core, move.Standing.Translate(spot).Grow(roamUnits)) {
 			l.place(p, spot)
 			return
 		}
@@ -165,13 +165,13 @@ func (l *lab) placeNear(p *player) {
 func (l *lab) place(p *player, origin physics.Vec3) {
 	s := l.state
 	known := s.PlayerByID(p.client.Pilot.ID)
-	if known == nil || !l.walks(&s.World, known.First()) {
+	if known == nil || !l.walks(&s.Core, known.First()) {
 		return
 	}
 	e := known.First()
 	at, walker := s.Transform.Get(e), s.Walker.Get(e)
 	at.Teleport(origin)
 	at.Velocity, walker.OnGround, walker.Ground = physics.Vec3{}, false, 0
-	s.Index(e, s.ID(e))
+	s.Changes.Note(e)
 	p.placedTick = s.Tick()
 }

@@ -7,7 +7,9 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/rewind"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -34,15 +36,13 @@ type finding struct {
 
 // shoot is the lab's per-command system, written as a game would write it. It knows only the command.
 func (l *lab) shoot(running rewinder, p *player, input probe) {
-	s, listener := l.state, l.state.OnShot
-	s.OnShot = func(shot *sim.Shot) { l.judge(p, input.Shot, shot) }
+	defer l.state.Commands.Shots.Listen(func(shot *predict.Shot) { l.judge(p, input.Shot, shot) })()
 	ray := rayOf(running.Eye(), input.Aim)
 	running.Rewind(func() { l.server.Cast(game.Cast{Ray: ray}) })
-	s.OnShot = listener
 }
 
 // judge compares the two verdicts, while the world is still rewound.
-func (l *lab) judge(p *player, serial uint32, shot *sim.Shot) {
+func (l *lab) judge(p *player, serial uint32, shot *predict.Shot) {
 	made, r := l.pending[serial], &l.report
 	if made == nil || made.shooter != p {
 		return // the press came without the aim of its picture, and judgeDropped finds no cause for that
@@ -84,14 +84,14 @@ func (l *lab) testify(format string, values ...any) {
 	}
 }
 
-func (l *lab) examine(made *click, shot *sim.Shot) finding {
+func (l *lab) examine(made *click, shot *predict.Shot) finding {
 	s := l.state
-	own, _ := s.Present(s.Self)
+	own, _ := s.Space.Present(s.Space.Self)
 	found := finding{
-		clamped:   shot.Clamped || s.EyeWithinLimit(made.stamp.Eye, shot.Command) != made.stamp.Eye,
-		otherLife: s.ID(s.Self) != made.self || own.Life != made.life, eyeUnits: shot.Ray.From.Dist(made.ray.From),
+		clamped:   shot.Clamped || rewind.EyeWithinLimit(s.World, made.stamp.Eye, shot.Command) != made.stamp.Eye,
+		otherLife: s.ID(s.Space.Self) != made.self || own.Life != made.life, eyeUnits: shot.Ray.From.Dist(made.ray.From),
 		mispredicted:  made.corrected || made.predicted != made.shooter.actual.around(made.stamp.Eye),
-		obstacleMoved: wallFraction(&s.World, made.ray) != made.wallFraction && (shot.Blocker != 0 || made.hit == 0),
+		obstacleMoved: wallFraction(&s.Core, made.ray) != made.wallFraction && (shot.Blocker != 0 || made.hit == 0),
 	}
 	for _, id := range [...]components.ID{made.target, made.hit, shot.Hit} {
 		if id == 0 {
@@ -99,19 +99,19 @@ func (l *lab) examine(made *click, shot *sim.Shot) finding {
 		}
 		drawn, wasDrawn := made.drawn[id]
 		e, alive := s.Entity(id)
-		if present, _ := s.Present(e); !alive || wasDrawn && present.Life != drawn.Life {
+		if present, _ := s.Space.Present(e); !alive || wasDrawn && present.Life != drawn.Life {
 			found.hitGone = found.hitGone || id == made.hit
 			found.otherState = found.otherState || id == shot.Hit // a life that was not on screen
 			continue
 		}
-		switch tested, wasTested := s.Pose(e); {
+		switch tested, wasTested := s.Space.Pose(e); {
 		case !s.Shiftable.Has(e):
 			found.obstacleMoved = found.obstacleMoved || wasDrawn != wasTested || apart(drawn, tested) > 0
 		case wasDrawn != wasTested:
 			found.otherState = true
 		case wasDrawn:
 			found.poseUnits = max(found.poseUnits, apart(drawn, tested))
-			found.otherState = found.otherState || id == made.target && !slices.Equal(made.state, seenState(&s.World, e))
+			found.otherState = found.otherState || id == made.target && !slices.Equal(made.state, seenState(&s.Core, e))
 		}
 	}
 	if found.eyeUnits == 0 && shot.Hit == made.hit && shot.Zone != made.zone {
@@ -163,7 +163,7 @@ func (l *lab) judgeDropped() {
 			if p.ran[made.command%int64(len(p.ran))] == made.command {
 				cause = &l.report.Causes.Unexplained
 				l.testify("%s: the command ran, but not with the click", made)
-			} else if known.SeatOf(made.self) == nil {
+			} else if known.Driving(made.self) == nil {
 				cause = &l.report.Causes.ShooterDead
 			}
 			l.report.LostShots++
@@ -191,7 +191,7 @@ func (l *lab) settle(made *click, serverHit components.ID, cause *int64) {
 func (l *lab) noteTarget(made *click) {
 	s, drawn, counts := l.state, made.drawn[made.target], &l.report.Targets
 	e, alive := s.Entity(made.target)
-	present, _ := s.Present(e)
+	present, _ := s.Space.Present(e)
 	walker := alive && s.Walker.Has(e)
 	count := func(count *int64, happened bool) {
 		if happened {
@@ -206,13 +206,13 @@ func (l *lab) noteTarget(made *click) {
 }
 
 // noteCover finds for how long the level has hidden a target that has just been hit.
-func (l *lab) noteCover(shot *sim.Shot) {
+func (l *lab) noteCover(shot *predict.Shot) {
 	s := l.state
 	e, _ := s.Entity(shot.Hit)
-	history, hiddenTicks := s.Past(e), int64(0)
-	for tick := shot.Tick - 1; history != nil && tick > shot.Rewound.Tick(); tick-- {
-		pose, shape := history.At(tick)
-		if pose == nil || pose.Parent != 0 || pose.Teleports != shot.Tested.Teleports || s.Trajectory.Has(e) {
+	past, hiddenTicks := s.History.Get(e), int64(0)
+	for tick := shot.Tick - 1; past != nil && tick > shot.Rewound.Tick(); tick-- {
+		pose, shape, held := past.At(tick)
+		if !held || pose.Parent != 0 || pose.Teleports != shot.Tested.Teleports || s.Trajectory.Has(e) {
 			return // it did not run there
 		}
 		if l.exposed(shot.Ray.From, shape.Bounds(pose.Origin, pose.Angles)) {
@@ -249,7 +249,7 @@ func (l *lab) summarise() {
 	r.RewindMillis = 1000 * l.rewindSeconds / float64(max(l.ran, 1))
 	r.MeanErrorUnits = l.errorUnits / float64(max(l.compared, 1))
 	r.FrozenFrameShare = float64(l.frozen) / float64(max(l.sightings, 1))
-	var sent sim.Counts
+	var sent server.Counts
 	for _, p := range l.players {
 		if known := l.state.PlayerByID(p.client.Pilot.ID); known != nil && p.shoots {
 			sent.Add(known.Total())

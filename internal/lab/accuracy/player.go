@@ -5,8 +5,10 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/core"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
@@ -19,7 +21,7 @@ const clickPeriod = 50 * time.Millisecond
 type player struct {
 	lab    *lab
 	world  *game.World
-	client *sim.Client
+	client *client.Client
 	eye    func(game.Entity) physics.Vec3
 	shoots bool
 	rand   physics.Rand
@@ -31,7 +33,7 @@ type player struct {
 	nextClickAt time.Duration
 	scanned     int64 // the newest command that has been searched for clicks
 	predicted   footings
-	counted     sim.ClientStats
+	counted     client.Stats
 	correctedAt time.Duration
 	// The lab has moved the player, who holds fire until it has heard of that and restAt has passed.
 	placedTick int64
@@ -43,11 +45,11 @@ type player struct {
 }
 
 func (p *player) attach(world *game.World, eye func(game.Entity) physics.Vec3) {
-	p.world, p.client, p.eye = world, sim.Of(world.Arche()).Client, eye
+	p.world, p.client, p.eye = world, (*engine.Handle)(world).State().Client, eye
 	probeClient(p.client)
-	hook(&p.client.World, func(_ probe, systems func()) {
+	hook(&p.client.Core, func(_ probe, systems func()) {
 		systems()
-		p.predicted.note(&p.client.World)
+		p.predicted.note(&p.client.Core)
 	})
 }
 
@@ -60,7 +62,7 @@ func (p *player) frame() {
 	ready := p.shoots && p.lab.open && !p.lab.changing && c.Now >= p.restAt
 	p.count(ready)
 	p.findClicks()
-	if p.input.Steers = p.lab.walks(&c.World, self); p.input.Steers {
+	if p.input.Steers = p.lab.walks(&c.Core, self); p.input.Steers {
 		p.walk(self)
 	}
 	// The aim moves on at once, so a click that is not latched to its own picture goes astray.
@@ -96,7 +98,7 @@ func (p *player) findClicks() {
 	c := p.client
 	for number := max(p.scanned, c.Outbox.Newest()-command.MaxPerPacket) + 1; number <= c.Outbox.Newest(); number++ {
 		sent := c.Outbox.Find(number)
-		if sent == nil || !probeOf(&c.World, sent).Fire.Pressed() {
+		if sent == nil || !probeOf(&c.Core, sent).Fire.Pressed() {
 			continue
 		}
 		for _, made := range p.clicks {
@@ -133,7 +135,7 @@ func (p *player) walk(self game.Entity) {
 	if !p.hasHome || at.Teleports != p.teleports {
 		p.home, p.teleports, p.hasHome = at.Origin, at.Teleports, true
 	}
-	_, riding := c.MoverEntity(c.Walker.Get(self).Ground)
+	_, riding := c.Space.MoverWith(c.Walker.Get(self).Ground)
 	if c.Now >= p.changeAt {
 		p.changeAt = c.Now + time.Duration(p.rand.Range(0.1, 0.6)*float64(time.Second))
 		p.heading, p.turnRate = physics.Angles{Yaw: p.rand.Range(0, 360)}.Forward(), p.rand.Range(-400, 400)
@@ -168,12 +170,12 @@ func (p *player) walk(self game.Entity) {
 
 // safe reports whether there is a floor below a point, and nothing harmful on it.
 func (p *player) safe(point physics.Vec3) bool {
-	w := &p.client.World
-	floor := w.TraceFixtures(physics.Sweep{From: point, To: point.Sub(physics.Vec3{Z: dropUnits}), Layers: w.Def.Move.Layers})
+	w := &p.client.Core
+	floor := traceFixtures(w.Space, physics.Sweep{From: point, To: point.Sub(physics.Vec3{Z: dropUnits}), Layers: w.Def.Move.Layers})
 	return floor.Fraction < 1 && !hurts(w, w.Def.Move.Standing.Translate(floor.End))
 }
 
-func hurts(w *sim.World, box physics.Box) bool {
+func hurts(w *core.Core, box physics.Box) bool {
 	return w.Level.Map != nil && slices.ContainsFunc(w.Level.Map.Hurts, func(hurt maps.Hurt) bool { return hurt.Volume.Touches(box) })
 }
 

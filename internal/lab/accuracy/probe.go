@@ -6,9 +6,11 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/core"
 	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/predict"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -34,7 +36,7 @@ var probeType = func() *schema.Type {
 }()
 
 // probed returns a world's command format with the probe after the game's input.
-func probed(w *sim.World) command.Format {
+func probed(w *core.Core) command.Format {
 	format := w.CommandFormat()
 	input := *format.Input
 	input.Words, input.Fields = slices.Concat(input.Words, probeType.Words), slices.Clone(input.Fields)
@@ -47,20 +49,18 @@ func probed(w *sim.World) command.Format {
 }
 
 // probeClient must come before the client's first frame.
-func probeClient(c *sim.Client) {
-	format := probed(&c.World)
-	c.Outbox, c.Sampler = command.NewOutbox(format), command.NewSampler(format.Input)
-	c.Input, c.Neutral.Input = make([]int32, len(format.Input.Words)), make([]int32, len(format.Input.Words))
+func probeClient(c *client.Client) {
+	c.SetCommandFormat(probed(&c.Core))
 }
 
 // hold is what the next frame samples, and the aim that the host's Present, which follows, shows with its stamp.
-func (p *probe) hold(c *sim.Client) {
+func (p *probe) hold(c *client.Client) {
 	_ = probeType.Capture(unsafe.Pointer(p), c.Input[len(c.Def.Input.Words):]) // clamping is all that is wanted
 	c.Sampler.Present(command.Stamp{}, c.Input)
 }
 
 // probeOf is zero for the command of a server's bot.
-func probeOf(w *sim.World, c *command.Command) (p probe) {
+func probeOf(w *core.Core, c *command.Command) (p probe) {
 	if words := c.Input[len(w.Def.Input.Words):]; len(words) > 0 {
 		probeType.Apply(unsafe.Pointer(&p), words)
 	}
@@ -82,24 +82,66 @@ func releaseButtons[I any](t *schema.Type, input *I) {
 	}
 }
 
+// prober stands between the engine and a game's command systems, and makes a world obey the probe.
+type prober struct {
+	predict.Game
+	*core.Core
+	around func(p probe, systems func())
+	// stride is where the lab has walked the running command's entity, while steering is set.
+	stride   stride
+	steering bool
+}
+
+// stride is all that a walk writes.
+type stride struct {
+	transform components.Transform
+	walker    components.Walker
+	eye       components.Eye
+	shape     physics.Shape
+}
+
 // hook makes a world obey the probe. around runs in place of the game's systems, which it must call, for the first
 // entity of each player.
-func hook(w *sim.World, around func(p probe, systems func())) {
-	var running probe
-	systems := w.RunSystems
-	w.RunSystems = func() {
-		if running = probeOf(w, w.Run.Command); w.Self == w.Run.Pilot.First() && !w.Run.Instant {
-			around(running, systems)
-		} else {
-			systems()
-		}
+func hook(w *core.Core, around func(p probe, systems func())) {
+	p := &prober{Game: w.Commands.Game, Core: w, around: around}
+	w.Commands.Game = p
+	w.SystemEnded.Listen(func(string) { p.keepStride() })
+}
+
+func (p *prober) RunSystems() {
+	run := &p.Commands.Run
+	if p.Space.Self != run.Pilot.First() || run.Instant {
+		p.Game.RunSystems()
+		return
 	}
-	w.Steer = func(input physics.MoveInput) physics.MoveInput {
-		if !running.Steers {
-			return input
+	input := probeOf(p.Core, run.Command)
+	p.around(input, func() {
+		if input.Steers {
+			p.walk(input)
 		}
-		wish := physics.Vec3{X: running.Wish.X, Y: running.Wish.Y}.RotateZ(-running.Aim.Yaw)
-		return physics.MoveInput{Forward: wish.X, Right: -wish.Y, Up: float64(running.Up), Aim: running.Aim}
+		p.Game.RunSystems()
+		p.steering = false
+	})
+}
+
+// walk moves the entity as the probe says, ahead of the game's systems.
+func (p *prober) walk(input probe) {
+	e, wish := p.Space.Self, physics.Vec3{X: input.Wish.X, Y: input.Wish.Y}.RotateZ(-input.Aim.Yaw)
+	if _, p.steering = p.Walkers.Walk(e, physics.MoveInput{Forward: wish.X, Right: -wish.Y, Up: float64(input.Up), Aim: input.Aim}); p.steering {
+		p.stride = stride{*p.Transform.Get(e), *p.Walker.Get(e), *p.Eye.Get(e), p.Hitbox.Get(e).Shape}
+	}
+}
+
+// keepStride undoes the game's own walk after the system that made it, so that its later systems see the lab's.
+func (p *prober) keepStride() {
+	e := p.Space.Self
+	if !p.steering || !p.Alive(e) {
+		return
+	}
+	transform, walker, eye, hitbox := p.Transform.Get(e), p.Walker.Get(e), p.Eye.Get(e), p.Hitbox.Get(e)
+	if transform != nil && walker != nil && eye != nil && hitbox != nil && transform.Life == p.stride.transform.Life {
+		*transform, *walker, *eye, hitbox.Shape = p.stride.transform, p.stride.walker, p.stride.eye, p.stride.shape
+		p.Changes.Note(e)
 	}
 }
 
@@ -117,18 +159,18 @@ type footings [64]footing
 
 func (f *footings) at(number int64) *footing { return &f[number%int64(len(f))] }
 
-func (f *footings) note(w *sim.World) {
-	if !w.Alive(w.Self) {
+func (f *footings) note(w *core.Core) {
+	if !w.Alive(w.Space.Self) {
 		return
 	}
 	now := footing{number: w.Tick}
-	if t := w.Transform.Get(w.Self); t != nil {
+	if t := w.Transform.Get(w.Space.Self); t != nil {
 		now.origin, now.teleports = t.Origin, t.Teleports
 	}
-	if eye := w.Eye.Get(w.Self); eye != nil {
+	if eye := w.Eye.Get(w.Space.Self); eye != nil {
 		now.eye = eye.Offset
 	}
-	if attached := w.Attached.Get(w.Self); attached != nil {
+	if attached := w.Attached.Get(w.Space.Self); attached != nil {
 		now.attached = *attached
 	}
 	*f.at(w.Tick) = now

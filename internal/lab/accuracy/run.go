@@ -13,9 +13,11 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/core"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/rig"
 	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -65,7 +67,7 @@ var errNoTarget = errors.New("no shooter had anything to aim at for a minute: pl
 type lab struct {
 	Config
 	server  *game.Server
-	state   *sim.Server
+	state   *server.Server
 	now     func() time.Duration
 	rand    physics.Rand
 	players []*player
@@ -84,7 +86,7 @@ func Run[I any](ctx context.Context, g *game.Game[I], host rig.Host[I], config C
 		return Report{}, rig.ErrNoBot
 	}
 	l := &lab{
-		Config: config, server: host.Server(), state: sim.Of(host.Server().Arche()).Server, now: host.Now,
+		Config: config, server: host.Server(), state: (*engine.Handle)(host.Server().World).State().Server, now: host.Now,
 		rand: physics.NewRand(config.Seed, 0), pending: map[uint32]*click{},
 	}
 	l.probeServer(&game.Command[I]{World: l.server.World})
@@ -162,8 +164,8 @@ type rewinder interface {
 
 func (l *lab) probeServer(running rewinder) {
 	s := l.state
-	format, onJoin := probed(&s.World), s.OnJoin
-	s.OnJoin = func(p *sim.Player) {
+	format, onJoin := probed(&s.Core), s.OnJoin
+	s.OnJoin = func(p *server.Player) {
 		if p.Conn != nil {
 			if p.Inbox = command.NewInbox(format, s.Tick()); l.BudgetBytes > 0 {
 				p.Conn = rationed{p.Conn, l.BudgetBytes}
@@ -173,8 +175,8 @@ func (l *lab) probeServer(running rewinder) {
 			onJoin(p)
 		}
 	}
-	hook(&s.World, func(input probe, systems func()) {
-		at := slices.IndexFunc(l.players, func(p *player) bool { return p.client.Pilot.ID == s.Run.Pilot.ID })
+	hook(&s.Core, func(input probe, systems func()) {
+		at := slices.IndexFunc(l.players, func(p *player) bool { return p.client.Pilot.ID == s.Commands.Run.Pilot.ID })
 		if at < 0 {
 			systems()
 			return
@@ -183,16 +185,16 @@ func (l *lab) probeServer(running rewinder) {
 		if input.Fire.Pressed() {
 			l.shoot(running, p, input)
 		}
-		if !s.Run.Neutral {
+		if !s.Commands.Run.Neutral {
 			p.ran[s.World.Tick%int64(len(p.ran))] = s.World.Tick
 		}
 		systems()
-		p.actual.note(&s.World)
+		p.actual.note(&s.Core)
 	})
-	s.AfterFrame = func() {
+	s.FrameEnded.Listen(func(struct{}) {
 		l.judgeDropped()
 		l.direct()
-	}
+	})
 }
 
 // rationed is a connection with less room than its link has.
@@ -204,12 +206,12 @@ type rationed struct {
 func (r rationed) Budget(sendsPerSecond int) int { return min(r.Conn.Budget(sendsPerSecond), r.bytes) }
 
 // isTarget works on either side.
-func (l *lab) isTarget(world *game.World, w *sim.World, e game.Entity) bool {
-	return w.Shiftable.Has(e) && w.Hitbox.Has(e) && !w.Mover.Has(e) && (l.Target == nil || l.Target(world, e))
+func (l *lab) isTarget(world *game.World, w *core.Core, e game.Entity) bool {
+	return w.Shiftable.Has(e) && w.Space.IsTarget(e) && (l.Target == nil || l.Target(world, e))
 }
 
 // walks reports whether the lab moves an entity itself. One that nothing can hit is left to the game's bot, which
 // knows how to get back into play.
-func (l *lab) walks(w *sim.World, e game.Entity) bool {
+func (l *lab) walks(w *core.Core, e game.Entity) bool {
 	return !l.Fight && w.Alive(e) && w.Walker.Has(e) && w.Hitbox.Has(e) && w.Hitbox.Get(e).Layers != 0
 }

@@ -75,7 +75,7 @@ func BenchmarkDemoSize(b *testing.B) {
 			b.Fatal(err)
 		}
 		path := filepath.Join(b.TempDir(), "match.demo")
-		recorder, err := demo.Record(path, m.Server.Arche())
+		recorder, err := demo.Record(path, m.Server.World)
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/quic"
@@ -72,7 +72,7 @@ type sightings struct {
 }
 
 func (s *sightings) add(c *game.Client[hordeInput], e game.Entity, drawn *components.Drawn) {
-	state := sim.Of(c.Arche()).Client
+	state := (*engine.Handle)(c.World).State().Client
 	age := state.KnownTick - state.Receiver.Newest(snapshot.Slot(uint32(c.ID(e)))).Tick
 	if s.agesMillis = append(s.agesMillis, netsync.AtTick(age).Seconds(state.TickRate)*1e3); drawn.Frozen {
 		s.frozen++

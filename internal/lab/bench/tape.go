@@ -8,8 +8,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/match"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/memory"
 )
@@ -59,7 +59,7 @@ func (c *tapingConn) SendMessage(p []byte) error {
 	return c.Conn.SendMessage(p)
 }
 
-func stateHash(s *game.Server) uint64 { return sim.Of(s.Arche()).Hash() }
+func stateHash(s *game.Server) uint64 { return (*engine.Handle)(s.World).State().Hash() }
 
 // play repeats the match, and runs the ticks of the measured span through a function.
 func (t *tape) play(g *game.Game[arena.Input], config game.ServerConfig, tick func(*game.Server, time.Duration) time.Duration) (*game.Server, error) {

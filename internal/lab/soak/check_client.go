@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 	"github.com/hindsight/hindsight/netsync"
@@ -21,13 +22,13 @@ type watch struct {
 }
 
 func (s *soak[I]) watchClient(p *player[I]) {
-	p.state.AfterFrame = func() { s.checkFrame(p) }
-	p.state.OnDatagram = func(d snapshot.Datagram, _ int) {
+	p.state.FrameEnded.Listen(func(struct{}) { s.checkFrame(p) })
+	p.state.Datagrams.Listen(func(d client.Arrival) {
 		p.snapshotAt = s.match.Now
 		for i := range d.Updates {
 			s.checkSample(p, &d.Updates[i].Sample)
 		}
-	}
+	})
 }
 
 func (s *soak[I]) checkSample(p *player[I], sample *snapshot.Sample) {
@@ -48,7 +49,7 @@ func (s *soak[I]) checkSample(p *player[I], sample *snapshot.Sample) {
 
 func (s *soak[I]) checkFrame(p *player[I]) {
 	c := p.state
-	entities := s.checkWorld(&c.World, p.name)
+	entities := s.checkWorld(&c.Core, p.name)
 	if p.Phase() != game.Playing {
 		return
 	}
@@ -61,8 +62,8 @@ func (s *soak[I]) checkFrame(p *player[I]) {
 			p.name, p.view, p.command, p.known, view, command, known)
 	}
 	p.view, p.command, p.known = view, command, known
-	if len(c.Spawns) > maxWaiting || len(c.Borrowed) > maxWaiting {
-		s.violate("bounded queues", "%d spawns and %d borrowed entities wait on %s", len(c.Spawns), len(c.Borrowed), p.name)
+	if len(c.Pilot.Touched) > maxWaiting {
+		s.violate("bounded queues", "%d spawned and borrowed entities wait on %s", len(c.Pilot.Touched), p.name)
 	}
 	if entities > len(c.Slots)+maxWaiting {
 		s.violate("no leaked entity", "%s has %d entities in %d slots", p.name, entities, len(c.Slots))

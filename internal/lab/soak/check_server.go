@@ -10,8 +10,9 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/ecs"
+	"github.com/hindsight/hindsight/internal/core"
 	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/predict"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -27,16 +28,23 @@ const (
 // lastRun is a player's latest command on the server, and the entities that it has run for.
 type lastRun struct {
 	number int64
-	seats  []components.ID
+	driven []components.ID
+}
+
+// checkedGame checks each command before the game runs it.
+type checkedGame[I any] struct {
+	predict.Game
+	soak *soak[I]
+}
+
+func (g checkedGame[I]) RunSystems() {
+	g.soak.checkCommand(&g.soak.server.Commands.Run)
+	g.Game.RunSystems()
 }
 
 func (s *soak[I]) watchServer() {
-	runSystems := s.server.RunSystems
-	s.server.RunSystems = func() {
-		s.checkCommand(&s.server.Run)
-		runSystems()
-	}
-	s.server.AfterFrame = s.checkTick
+	s.server.Commands.Game = checkedGame[I]{s.server.Commands.Game, s}
+	s.server.FrameEnded.Listen(func(struct{}) { s.checkTick() })
 	s.match.Tick = func(now time.Duration) time.Duration {
 		before := s.report.Ticks
 		next := s.match.Server.Advance(now)
@@ -47,19 +55,19 @@ func (s *soak[I]) watchServer() {
 	}
 }
 
-func (s *soak[I]) checkCommand(run *sim.Run) {
+func (s *soak[I]) checkCommand(run *predict.Run) {
 	last, number := s.ran[run.Pilot], run.Command.Number
 	if last == nil {
 		last = &lastRun{}
 		s.ran[run.Pilot] = last
 	}
 	if number > last.number {
-		last.number, last.seats = number, last.seats[:0]
+		last.number, last.driven = number, last.driven[:0]
 	}
-	if number < last.number || number > s.server.Tick() || slices.Contains(last.seats, run.Seat.ID) {
+	if number < last.number || number > s.server.Tick() || slices.Contains(last.driven, run.Self.ID) {
 		s.violate("commands in order", "command %d of player %d ran after command %d", number, run.Pilot.ID, last.number)
 	}
-	last.seats = append(last.seats, run.Seat.ID)
+	last.driven = append(last.driven, run.Self.ID)
 	if run.Neutral || run.Instant {
 		return
 	}
@@ -83,7 +91,7 @@ func (s *soak[I]) checkTick() {
 	if server.Epoch != s.epoch { // the game changes maps too
 		s.epoch, s.upsetUntil = server.Epoch, max(s.upsetUntil, s.match.Now)
 	}
-	entities := s.checkWorld(&server.World, "the server")
+	entities := s.checkWorld(&server.Core, "the server")
 	s.report.PeakEntities = max(s.report.PeakEntities, entities)
 	s.checkEntities(entities)
 	for _, p := range server.Players {
@@ -102,7 +110,7 @@ func (s *soak[I]) checkTick() {
 	}
 	if server.Tick()%int64(server.TickRate) == 0 {
 		s.ledger.forget(server.Tick() - server.Ticks(ledgerSpan))
-		maps.DeleteFunc(s.ran, func(pilot *sim.Pilot, _ *lastRun) bool {
+		maps.DeleteFunc(s.ran, func(pilot *predict.Pilot, _ *lastRun) bool {
 			p := server.PlayerByID(pilot.ID)
 			return p == nil || &p.Pilot != pilot
 		})
@@ -133,8 +141,8 @@ func (s *soak[I]) checkEntities(entities int) {
 }
 
 // checkWorld checks what holds on either side between frames, and counts the entities.
-func (s *soak[I]) checkWorld(w *sim.World, who string) (entities int) {
-	if w.Arche.IsLocked() || w.Run.Active {
+func (s *soak[I]) checkWorld(w *core.Core, who string) (entities int) {
+	if w.Arche.IsLocked() || w.Commands.Run.Active {
 		s.violate("world unlocked", "%s ended a frame inside a query or a command", who)
 	}
 	for query := range ecs.Query(w.Arche, &everything) {

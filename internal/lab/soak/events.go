@@ -7,8 +7,9 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/match"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -27,7 +28,7 @@ const (
 type player[I any] struct {
 	*match.Client[I]
 	name  string
-	state *sim.Client
+	state *client.Client
 	// troubledUntil is the end of its latest join, stall, outage or bad spell. mayDrop is set if that was long.
 	troubledUntil time.Duration
 	linkUpset     bool
@@ -156,7 +157,7 @@ func (s *soak[I]) connect(p *player[I], rejoinKey string) {
 	if err != nil {
 		panic(err) // Run has checked the link, the bot and the game
 	}
-	*p = player[I]{Client: client, name: p.name, state: sim.Of(client.Arche()).Client, troubledUntil: s.match.Now, was: p.was}
+	*p = player[I]{Client: client, name: p.name, state: (*engine.Handle)(client.World).State().Client, troubledUntil: s.match.Now, was: p.was}
 	s.watchClient(p)
 }
 

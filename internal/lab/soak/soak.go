@@ -13,8 +13,10 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/match"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -92,7 +94,7 @@ type soak[I any] struct {
 	Config
 	report Report
 	match  *match.Match[I]
-	server *sim.Server
+	server *server.Server
 	rand   *rand.Rand
 
 	players   []*player[I]
@@ -104,7 +106,7 @@ type soak[I any] struct {
 	recent     []string
 
 	ledger ledger
-	ran    map[*sim.Pilot]*lastRun
+	ran    map[*predict.Pilot]*lastRun
 }
 
 // Run plays a soak. A violation is in the report, and is no error.
@@ -122,8 +124,8 @@ func Run[I any](ctx context.Context, g *game.Game[I], config Config) (Report, er
 		return Report{}, err
 	}
 	s := &soak[I]{
-		Config: config, match: m, server: sim.Of(m.Server.Arche()).Server, rand: rand.New(rand.NewPCG(config.Server.Seed, 0)),
-		firstMap: cmp.Or(config.Server.Map, g.DefaultMap), ledger: ledger{}, ran: map[*sim.Pilot]*lastRun{},
+		Config: config, match: m, server: (*engine.Handle)(m.Server.World).State().Server, rand: rand.New(rand.NewPCG(config.Server.Seed, 0)),
+		firstMap: cmp.Or(config.Server.Map, g.DefaultMap), ledger: ledger{}, ran: map[*predict.Pilot]*lastRun{},
 	}
 	s.report = Report{Seed: config.Server.Seed, FirstTick: s.server.Tick() + 1, LastTick: s.server.Tick(), Events: map[string]int{}}
 	s.watchServer()

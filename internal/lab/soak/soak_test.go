@@ -16,8 +16,13 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/rewind"
+	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -80,19 +85,27 @@ func TestASeedRepeats(t *testing.T) {
 }
 
 // sabotaged returns the test game with faults that start two seconds in, after the engine's last system.
-func sabotaged(onServer func(*sim.Server), onClient func(*sim.Client)) *game.Game[testgame.Input] {
+func sabotaged(onServer func(*server.Server), onClient func(*client.Client)) *game.Game[testgame.Input] {
 	const startTick = 1024 + 40
 	type hooked struct{ done bool }
 	g := testgame.New()
-	g.Server.Add("Sabotage", func(s *game.Server) {
-		if h, state := game.Local[hooked](s), sim.Of(s.Arche()); onServer != nil && !h.done && s.Tick() > startTick {
-			check := state.AfterFrame
-			h.done, state.AfterFrame = true, func() { onServer(state.Server); check() }
+	onLevel := g.OnLevel
+	g.OnLevel = func(s *game.Server) { // before the soak listens, and so ahead of its checks
+		if h, state := game.Local[hooked](s), (*engine.Handle)(s.World).State(); onServer != nil && !h.done {
+			h.done = true
+			state.FrameEnded.Listen(func(struct{}) {
+				if s.Tick() > startTick {
+					onServer(state.Server)
+				}
+			})
 		}
-	})
+		if onLevel != nil {
+			onLevel(s)
+		}
+	}
 	g.Client.Add("Sabotage", func(c *game.Client[testgame.Input]) {
 		if onClient != nil && c.Tick() > startTick && !c.Self().IsZero() {
-			onClient(sim.Of(c.Arche()).Client)
+			onClient((*engine.Handle)(c.World).State().Client)
 		}
 	})
 	return g
@@ -100,44 +113,48 @@ func sabotaged(onServer func(*sim.Server), onClient func(*sim.Client)) *game.Gam
 
 func TestEachCheckCanFail(t *testing.T) {
 	var hoard [][]byte
-	body := func(s *sim.Server) sim.Entity { return s.Players[0].First() }
+	body := func(s *server.Server) world.Entity { return s.Players[0].First() }
 	for i, test := range []struct {
 		invariant string
-		onServer  func(*sim.Server)
-		onClient  func(*sim.Client)
+		onServer  func(*server.Server)
+		onClient  func(*client.Client)
 	}{
-		{"finite numbers", func(s *sim.Server) { s.Transform.Get(body(s)).Velocity.X = math.NaN() }, nil},
-		{"finite numbers", nil, func(c *sim.Client) { c.Drawn.Get(c.Pilot.First()).Origin.Z = math.Inf(1) }},
-		{"nothing left shifted", func(s *sim.Server) { s.SavedState.Get(body(s)).Shifted = true }, nil},
-		{"world unlocked", func(s *sim.Server) { s.Arche.Query(&everything) }, nil},
-		{"commands in order", func(s *sim.Server) { s.Players[0].Inbox.Last.Number-- }, nil},
-		{"commands as sent", nil, func(c *sim.Client) { c.Outbox.Find(c.Outbox.Newest()).Stamp.Eye++ }},
-		{"clocks run forward", func(s *sim.Server) { s.BeginTick(s.Now) }, nil},
-		{"clocks run forward", nil, func(c *sim.Client) { c.Frame.View = -c.Frame.View }},
-		{"bounded queues", func(s *sim.Server) { s.Players[0].Backlog = make([][]byte, maxWaiting+1) }, nil},
-		{"bounded queues", nil, func(c *sim.Client) { c.Borrowed = make([]sim.Borrowed, maxWaiting+1) }},
-		{"no leaked entity", func(s *sim.Server) { s.NewEntity(s.Connection.ID) }, nil},
-		{"no leaked entity", func(s *sim.Server) { s.Controlled.Get(body(s)).Player = 999 }, nil},
-		{"no leaked entity", nil, func(c *sim.Client) {
+		{"finite numbers", func(s *server.Server) { s.Transform.Get(body(s)).Velocity.X = math.NaN() }, nil},
+		{"finite numbers", nil, func(c *client.Client) { c.Drawn.Get(c.Pilot.First()).Origin.Z = math.Inf(1) }},
+		{"nothing left shifted", func(s *server.Server) { s.SavedState.Get(body(s)).Shifted = true }, nil},
+		{"world unlocked", func(s *server.Server) { s.Arche.Query(&everything) }, nil},
+		{"commands in order", func(s *server.Server) { s.Players[0].Inbox.Last.Number-- }, nil},
+		{"commands as sent", nil, func(c *client.Client) { c.Outbox.Find(c.Outbox.Newest()).Stamp.Eye++ }},
+		{"clocks run forward", func(s *server.Server) { s.BeginTick(s.Now) }, nil},
+		{"clocks run forward", nil, func(c *client.Client) { c.Frame.View = -c.Frame.View }},
+		{"bounded queues", func(s *server.Server) { s.Players[0].Backlog = make([][]byte, maxWaiting+1) }, nil},
+		{"bounded queues", nil, func(c *client.Client) {
+			for range maxWaiting + 1 {
+				c.Pilot.Touched = append(c.Pilot.Touched, &predict.Member{Trail: rewind.Trail{FirstCommand: math.MaxInt64}})
+			}
+		}},
+		{"no leaked entity", func(s *server.Server) { s.NewEntity(s.Connection.ID) }, nil},
+		{"no leaked entity", func(s *server.Server) { s.Controlled.Get(body(s)).Player = 999 }, nil},
+		{"no leaked entity", nil, func(c *client.Client) {
 			if _, held := c.Entity(999); !held {
 				c.Bind(c.Arche.NewEntity(), components.ID(999))
 			}
 		}},
-		{"samples as stored", nil, func(c *sim.Client) {
+		{"samples as stored", nil, func(c *client.Client) {
 			words := c.Receiver.Newest(int(c.Pilot.ID)).Version.Words
 			words[len(words)-1]++ // a baseline
 		}},
-		{"honest clients stay", nil, func(c *sim.Client) { _ = c.Conn.SendMessage([]byte("?")) }},
-		{"honest clients stay", nil, func(c *sim.Client) { c.Conn.Close(transport.ReasonTimeout, "") }},
-		{"play resumes", func(s *sim.Server) { s.Players[0].Ready = false }, nil},
-		{"rejoin", func(s *sim.Server) {
+		{"honest clients stay", nil, func(c *client.Client) { _ = c.Conn.SendMessage([]byte("?")) }},
+		{"honest clients stay", nil, func(c *client.Client) { c.Conn.Close(transport.ReasonTimeout, "") }},
+		{"play resumes", func(s *server.Server) { s.Players[0].Ready = false }, nil},
+		{"rejoin", func(s *server.Server) {
 			for _, p := range slices.Concat(s.Players, s.Away) {
 				p.Rejoin = "forgotten"
 			}
 		}, nil},
-		{"no mistake in the game", func(s *sim.Server) { s.Fault("test", fmt.Errorf("a mistake")) }, nil},
-		{"no panic", func(*sim.Server) { panic("a bug") }, nil},
-		{"flat heap", func(*sim.Server) { hoard = append(hoard, make([]byte, 512<<10)) }, nil},
+		{"no mistake in the game", func(s *server.Server) { s.Fault("test", fmt.Errorf("a mistake")) }, nil},
+		{"no panic", func(*server.Server) { panic("a bug") }, nil},
+		{"flat heap", func(*server.Server) { hoard = append(hoard, make([]byte, 512<<10)) }, nil},
 	} {
 		config := short(2, 3*time.Minute)
 		if config.Server.TickRate = 20; test.invariant == "flat heap" {
@@ -165,7 +182,7 @@ func TestCommand(t *testing.T) {
 	if status, r, _ := run(testgame.New(), "--json", "--duration=5s", "--uptime=720h", "--players=2"); status != cli.Done || r.Ticks < 100 || r.HeapEndBytes == 0 {
 		t.Errorf("status %d, %+v", status, r)
 	}
-	broken := sabotaged(func(s *sim.Server) { s.BeginTick(s.Now) }, nil)
+	broken := sabotaged(func(s *server.Server) { s.BeginTick(s.Now) }, nil)
 	if status, r, said := run(broken, "--json", "--seed=41"); status != cli.Failed || r.Violations == 0 || !strings.Contains(said, "--seed 41 breaks") {
 		t.Errorf("status %d, %+v, %s", status, r, said)
 	}

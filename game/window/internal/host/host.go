@@ -130,7 +130,7 @@ func (h *Host[I]) startRecording() (err error) {
 		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), h.recordings, extension)
 		h.Log.Info("recording to another file", "file", path)
 	}
-	h.recorder, err = demo.Record(path, h.Client.Arche())
+	h.recorder, err = demo.Record(path, h.Client.World)
 	return err
 }
 

@@ -6,8 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game/window/internal/ui"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/netsync"
 )
 
@@ -15,7 +14,8 @@ const columns = 180
 
 // Lagometer remembers the last datagrams and frames of one client.
 type Lagometer struct {
-	client *sim.Client
+	client *client.Client
+	stop   func()
 
 	datagrams     [columns]arrival // by sequence number
 	first, newest int64
@@ -24,7 +24,7 @@ type Lagometer struct {
 	frames  int
 
 	since             time.Duration
-	counted           sim.ClientStats
+	counted           client.Stats
 	down, up, frameHz float64
 }
 
@@ -35,9 +35,12 @@ type arrival struct {
 }
 
 // Listen starts afresh on a client.
-func (l *Lagometer) Listen(c *sim.Client) {
+func (l *Lagometer) Listen(c *client.Client) {
+	if l.stop != nil {
+		l.stop()
+	}
 	*l = Lagometer{client: c}
-	c.OnDatagram = func(d snapshot.Datagram, _ int) {
+	l.stop = c.Datagrams.Listen(func(d client.Arrival) {
 		at := c.KnownAt // one that was overtaken came no sooner than the newest
 		if l.first == 0 {
 			l.first = d.Seq
@@ -45,7 +48,7 @@ func (l *Lagometer) Listen(c *sim.Client) {
 		if l.newest = max(l.newest, d.Seq); d.Seq > l.newest-columns {
 			l.datagrams[d.Seq%columns] = arrival{d.Seq, at - netsync.AtTick(d.Tick).Duration(c.TickRate)}
 		}
-	}
+	})
 }
 
 // Frame notes the frame that was just advanced to.

@@ -7,7 +7,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
 	"github.com/hindsight/hindsight/game/gametest"
-	"github.com/hindsight/hindsight/internal/sim"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
@@ -16,7 +16,7 @@ func TestTheLagometerMeasuresLoss(t *testing.T) {
 	m := gametest.New(t, arena.New(), game.ServerConfig{})
 	c := m.Join(gametest.JoinConfig{})
 	var meter Lagometer
-	meter.Listen(sim.Of(c.Arche()).Client)
+	meter.Listen((*engine.Handle)(c.World).State().Client)
 	for _, loss := range []float64{0, 0.3, 0} {
 		c.SetLink(transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond, Loss: loss}, 1))
 		m.Run(4 * time.Second)
@@ -30,7 +30,7 @@ func TestShotsShowHowFarApartTheBoxesAre(t *testing.T) {
 	for mode, exact := range map[netsync.Mode]bool{netsync.ModeExact: true, netsync.ModeOff: false} {
 		m := gametest.New(t, arena.New(), game.ServerConfig{Bots: 6, Mode: mode})
 		c := m.Join(gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond}, 1), FrameRate: 60})
-		state := sim.Of(c.Arche()).Client
+		state := (*engine.Handle)(c.World).State().Client
 		state.Pilot.DebugShots = true
 		c.Autoplay()
 		apart := map[int64]float64{}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game/window/internal/ui"
+	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/demo"
-	"github.com/hindsight/hindsight/internal/sim"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/render"
@@ -35,7 +35,7 @@ type Shot struct {
 }
 
 // LiveShots returns the newest shots that the server has answered, newest first.
-func LiveShots(c *sim.Client) (shots []Shot) {
+func LiveShots(c *client.Client) (shots []Shot) {
 	log := &c.Shots
 	for n := log.Fired - 1; n >= max(log.Fired-int64(len(log.Recent)), 0) && len(shots) < shownShots; n-- {
 		shot := &log.Recent[n%int64(len(log.Recent))]

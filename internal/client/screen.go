@@ -1,0 +1,96 @@
+package client
+
+import (
+	"math"
+	"unsafe"
+
+	arche "github.com/mlange-42/arche/ecs"
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/rewind"
+	"github.com/hindsight/hindsight/internal/space"
+	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Screen is the picture that was drawn last. Outside commands it is the space's Picture.
+type Screen struct {
+	Frame      rewind.View
+	Correction world.Column[Correction]
+
+	drawn   *arche.CachedFilter
+	decoded rewind.Decoded
+}
+
+// Correction is the part of a drawn pose that is still fading out after a misprediction.
+type Correction struct {
+	Offset physics.Vec3
+	Yaw    float64
+	// Left is the share of Offset and Yaw that is still shown.
+	Left float64
+}
+
+func (s *Screen) init(c *Client) {
+	s.Frame = rewind.View{Space: c.Space, Viewer: &c.Pilot}
+	s.Correction, s.drawn = world.Private[Correction](c.World), c.With(c.Drawn.ID)
+	c.Space.Picture = (*picture)(c)
+}
+
+// picture is a client's screen as a space.Picture.
+type picture Client
+
+func (p *picture) Pose(e world.Entity) (components.Pose, bool) {
+	if drawn := p.Drawn.Get(e); drawn != nil {
+		return drawn.Pose, drawn.Visible
+	}
+	return p.Space.Present(e)
+}
+
+func (p *picture) Layers(e world.Entity) physics.Layers {
+	var seen components.Hitbox
+	p.Component(e, world.HitboxIndex, unsafe.Pointer(&seen))
+	return seen.Layers
+}
+
+func (p *picture) Component(e world.Entity, component int, into unsafe.Pointer) bool {
+	if id := p.ID(e); id != 0 && id != p.Pilot.ID {
+		return p.Frame.Component(id, component, into, &p.decoded)
+	}
+	return p.Space.Now().Component(e, component, into)
+}
+
+func (p *picture) Near(_ *space.Probe, found []world.Entity) []world.Entity {
+	return rewind.AllColliders(p.World, p.drawn, found)
+}
+
+// DrawnEye returns where an entity is drawn looking from.
+func (c *Client) DrawnEye(e world.Entity) physics.Vec3 {
+	m := c.Pilot.Driving(c.ID(e))
+	if m == nil {
+		pose, _ := c.Space.Pose(e)
+		if c.Alive(e) && pose.Shape.Kind == physics.ShapeBox { // someone else's walker, for a spectator
+			return pose.Origin.Add(physics.Vec3{Z: c.Def.Move.EyeHeight(pose.Shape.B.Z < c.Def.Move.Standing.Max.Z)})
+		}
+		return pose.Origin
+	}
+	eye := c.Frame.EyeOf(&m.Trail)
+	if correction := c.Correction.Get(e); correction != nil {
+		eye = eye.AddScaled(correction.Offset, correction.Left)
+	}
+	return eye
+}
+
+// Correct keeps an entity drawn where it was, unless the error is large enough to snap.
+func (c *Client) Correct(e world.Entity, offset physics.Vec3, yaw float64) {
+	correction := c.Correction.Get(e)
+	if correction == nil || offset.IsZero() && yaw == 0 || c.Off.Has(netsync.ErrorSmoothing) {
+		return
+	}
+	*correction = Correction{Offset: offset.AddScaled(correction.Offset, correction.Left), Yaw: yaw + float64(correction.Yaw*correction.Left), Left: 1}
+	if correction.Offset.Len() > c.SnapUnits {
+		correction.Offset = physics.Vec3{}
+	}
+	if math.Abs(correction.Yaw) > c.SnapDegrees {
+		correction.Yaw = 0
+	}
+}

@@ -1,0 +1,39 @@
+package server
+
+// Counts is game.Counts.
+type Counts struct {
+	Commands, NeutralCommands                                      int64
+	EarlyCommands, ReplayedPackets, ExcessPackets                  int64
+	FutureStamps, OldStamps, BackwardStamps, UnsentStamps, BadEyes int64
+	LimitedStamps                                                  int64
+	Datagrams, BytesDown, BytesUp                                  int64
+	Entries, DeferredEntries, DroppedEvents                        int64
+}
+
+// Total returns the player's counts, with those kept by its inbox and sender.
+func (p *Player) Total() Counts {
+	c := p.Counts
+	c.EarlyCommands, c.ReplayedPackets = p.Inbox.Early, p.Inbox.Replayed
+	if p.Sender != nil {
+		sent := p.Sender.Stats
+		c.Datagrams, c.BytesDown, c.Entries = sent.Datagrams, c.BytesDown+sent.Bytes, sent.Entries
+		c.DeferredEntries, c.DroppedEvents = sent.Deferred, sent.EventsDropped
+	}
+	return c
+}
+
+func (c *Counts) fields() [17]*int64 {
+	return [...]*int64{
+		&c.Commands, &c.NeutralCommands, &c.EarlyCommands, &c.ReplayedPackets, &c.ExcessPackets, &c.FutureStamps,
+		&c.OldStamps, &c.BackwardStamps, &c.UnsentStamps, &c.BadEyes, &c.LimitedStamps, &c.Datagrams, &c.BytesDown,
+		&c.BytesUp, &c.Entries, &c.DeferredEntries, &c.DroppedEvents,
+	}
+}
+
+// Add adds another's counts to c.
+func (c *Counts) Add(other Counts) {
+	theirs := other.fields()
+	for i, mine := range c.fields() {
+		*mine += *theirs[i]
+	}
+}

@@ -1,0 +1,96 @@
+package server
+
+import (
+	"fmt"
+	"slices"
+
+	arche "github.com/mlange-42/arche/ecs"
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/netsync/schema"
+	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/netsync"
+)
+
+// tenancy hands out ids, and keeps what cannot be in a component.
+type tenancy struct {
+	tenants  []tenant   // by slot
+	free     []freeSlot // oldest first
+	newTypes []arche.ID
+}
+
+type tenant struct {
+	generation uint16
+	quantiser  world.Quantiser
+}
+
+type freeSlot struct {
+	slot int
+	tick int64
+}
+
+// NewEntity makes a replicated entity. A slot rests before it is reused, so that clients finish drawing its last
+// tenant; nothing else depends on that, as the generation tells tenants apart.
+func (s *Server) NewEntity(with ...arche.ID) world.Entity {
+	t := &s.tenancy
+	slot := len(t.tenants)
+	switch {
+	case len(t.free) > 0 && (s.tick-t.free[0].tick > s.Store.KeepTicks || slot == snapshot.MaxSlots):
+		slot = t.free[0].slot
+		t.free = slices.Delete(t.free, 0, 1)
+	case slot == snapshot.MaxSlots:
+		panic(fmt.Sprintf("a server holds at most %d entities: despawn those that are done", snapshot.MaxSlots-1))
+	default:
+		t.tenants = append(t.tenants, tenant{})
+	}
+	t.tenants[slot].quantiser.Reset()
+	t.newTypes = append(append(t.newTypes[:0], s.Identity.ID), with...)
+	e, id := s.Arche.NewEntity(t.newTypes...), components.ID(t.tenants[slot].generation)<<snapshot.SlotBits|components.ID(slot)
+	*world.Row(&s.Subjects, id) = Subject{SpawnTick: s.tick}
+	s.Bind(e, id)
+	return e
+}
+
+func (s *Server) release(id components.ID) {
+	for _, p := range s.Players {
+		if p.Driving(id) != nil {
+			p.letGo(id)
+		}
+	}
+	s.tenancy.tenants[world.SlotOf(id)].generation++
+	s.tenancy.free = append(s.tenancy.free, freeSlot{world.SlotOf(id), s.tick})
+	s.Subject(id).Player = nil
+	s.Store.Remove(uint32(id))
+	s.Places.Remove(uint32(id))
+}
+
+// Snap leaves some of an entity's components quantised.
+func (s *Server) Snap(e world.Entity, id components.ID, mask uint64) {
+	s.tenancy.tenants[world.SlotOf(id)].quantiser.Update(s.World, e, s.sentOf(e), mask, mask)
+}
+
+// sentOf returns the components that anyone is sent of an entity.
+func (s *Server) sentOf(e world.Entity) uint64 {
+	sent := schema.Every
+	if s.Off.Has(netsync.Trajectories) && s.Missile.Has(e) {
+		sent &^= 1 << world.TrajectoryIndex
+	}
+	if !s.Controlled.Has(e) && !s.Connection.Has(e) {
+		sent &^= 1 << world.TransformIndex
+	}
+	return sent
+}
+
+// Keep copies an entity into the store. What a controller is sent is left quantised in the world, so that the
+// next command starts from the same state on both sides.
+func (s *Server) Keep(e world.Entity, id components.ID) {
+	q, sent := &s.tenancy.tenants[world.SlotOf(id)].quantiser, s.sentOf(e)
+	writeBack := uint64(1<<world.PublishedIndex | 1<<world.HitboxIndex | 1<<world.TrajectoryIndex | 1<<world.AttachedIndex)
+	if owned := sent>>world.TransformIndex&1 != 0; owned {
+		writeBack = sent
+	}
+	if q.Update(s.World, e, sent, sent, writeBack); q.Changed != 0 {
+		s.Store.Put(uint32(id), &q.Record, q.Changed)
+		q.Changed = 0
+	}
+}

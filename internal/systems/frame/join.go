@@ -1,0 +1,175 @@
+package frame
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/level"
+	"github.com/hindsight/hindsight/internal/netsync/bitio"
+	"github.com/hindsight/hindsight/internal/netsync/clock"
+	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/physics/maps"
+)
+
+const (
+	maxMessagesPerFrame = 256
+	// preferencesPeriod keeps a dragged slider under the server's limit on messages.
+	preferencesPeriod = 250 * time.Millisecond
+	// welcomeTimeout outlasts a handshake at the longest delay that a link may be given.
+	welcomeTimeout = 30 * time.Second
+)
+
+var errUnexpected = errors.New("the server sent a message out of turn")
+
+// converse is the client's side of the reliable stream: the handshake, the level and reliable events.
+func converse(c *client.Client) {
+	if !c.Greeted {
+		c.Greeted, c.HelloAt, c.Hello.Preferences = true, c.Now, c.Pilot.Preferences
+		tell(c, control.Encode(control.KindHello, c.Hello))
+	}
+	if c.Hello.Preferences != c.Pilot.Preferences && c.Now-c.PreferredAt > preferencesPeriod {
+		c.Hello.Preferences, c.PreferredAt = c.Pilot.Preferences, c.Now
+		tell(c, control.Encode(control.KindPreferences, c.Pilot.Preferences))
+	}
+	for range maxMessagesPerFrame {
+		message, ok := c.Conn.ReceiveMessage()
+		if !ok {
+			break
+		}
+		c.Stats.BytesDown += int64(len(message))
+		if err := takeServerMessage(c, message); err != nil {
+			c.Fail(transport.ReasonProtocol, err)
+			return
+		}
+	}
+	if c.Phase == client.Connecting && c.Now-c.HelloAt > welcomeTimeout {
+		c.Fail(transport.ReasonTimeout, errors.New("the server did not answer"))
+	}
+}
+
+func tell(c *client.Client, message []byte) {
+	c.Stats.BytesUp += int64(len(message))
+	if err := c.Conn.SendMessage(message); err != nil {
+		c.Fail(transport.ReasonTimeout, err)
+	}
+}
+
+func takeServerMessage(c *client.Client, message []byte) error {
+	kind := control.KindOf(message)
+	if (kind == control.KindWelcome) != (c.Receiver == nil) {
+		return errUnexpected
+	}
+	switch kind {
+	case control.KindWelcome:
+		return takeWelcome(c, message)
+	case control.KindLevel:
+		return takeLevel(c, message)
+	case control.KindChunk:
+		return takeChunk(c, message[1:])
+	case control.KindEvent:
+		return takeReliableEvent(c, message[1:])
+	default:
+		return errUnexpected
+	}
+}
+
+func takeWelcome(c *client.Client, message []byte) error {
+	welcome, err := control.Decode[control.Welcome](message)
+	if err != nil {
+		return err
+	}
+	if err := welcome.Validate(); err != nil {
+		return fmt.Errorf("the server's rules: %w", err)
+	}
+	if welcome.FirstSeq <= 0 || welcome.FirstSeq > control.MaxTick {
+		return errors.New("the server's first datagram has an impossible number")
+	}
+	c.Welcome, c.Rules, c.Phase = welcome, welcome.Rules, client.Loading
+	c.Pilot.ID, c.Pilot.Seed = components.ID(welcome.Player), welcome.Seed
+	c.Receiver = snapshot.NewReceiver(c.Format(), welcome.FirstSeq)
+	c.Frame.Receiver = c.Receiver
+	c.Sync = clock.NewSync(clock.Config{
+		TickRate: c.TickRate, IntervalTicks: float64(c.IntervalTicks()), MaxDelayTicks: c.LocalTicks(c.MaxViewDelay),
+	}, c.LocalTicks(c.Now), c.LocalTicks(c.Now-c.HelloAt))
+	return nil
+}
+
+func takeLevel(c *client.Client, message []byte) error {
+	offer, err := control.Decode[control.Level](message)
+	if err != nil {
+		return err
+	}
+	if offer.Bytes < 0 || offer.Bytes > control.MaxMapBytes || offer.PackedBytes > offer.Bytes+offer.Bytes/100+1024 || offer.Tick <= 0 || offer.Tick > control.MaxTick {
+		return fmt.Errorf("the server offers a map of %d bytes at tick %d: the limit is %d MiB", offer.Bytes, offer.Tick, control.MaxMapBytes>>20)
+	}
+	offer.Name = netsync.NewText(offer.Name).String()
+	c.Offer, c.Download, c.Phase, c.Entered = offer, nil, client.Loading, false
+	c.KnownTick, c.KnownAt = offer.Tick, c.Now
+	if offer.Bytes == 0 {
+		return enter(c, level.Bare(c.Def.Collision))
+	}
+	if loaded := c.Def.LoadedLevel(offer.SHA256); loaded != nil {
+		return enter(c, loaded)
+	}
+	for _, find := range []func(string) (maps.Source, bool){c.Def.OwnMap, c.FindMap} {
+		if find == nil {
+			continue
+		}
+		if source, found := find(offer.Name); found && level.Digest(source.Data) == offer.SHA256 {
+			return load(c, source)
+		}
+	}
+	c.Log.Info("downloading the map", "map", offer.Name, "bytes", offer.PackedBytes)
+	c.Download = []byte{}
+	tell(c, control.Encode(control.KindWantMap, control.Epoch{Epoch: offer.Epoch}))
+	return nil
+}
+
+func takeChunk(c *client.Client, chunk []byte) error {
+	if c.Download == nil || len(c.Download)+len(chunk) > c.Offer.PackedBytes {
+		return errUnexpected
+	}
+	if c.Download = append(c.Download, chunk...); len(c.Download) < c.Offer.PackedBytes {
+		return nil
+	}
+	data, err := level.Unpack(c.Download, c.Offer.Bytes)
+	source := maps.Source{Name: c.Offer.Name, Data: data}
+	if c.Download = nil; err != nil || level.Digest(source.Data) != c.Offer.SHA256 {
+		return fmt.Errorf("the map %s arrived damaged", source.Name)
+	}
+	return load(c, source)
+}
+
+func load(c *client.Client, source maps.Source) error {
+	loaded, err := c.Def.LoadLevel(source)
+	if err != nil {
+		return fmt.Errorf("the server's map cannot be read: %w", err)
+	}
+	return enter(c, loaded)
+}
+
+func enter(c *client.Client, next *level.Level) error {
+	c.Level, c.Entered = next, true
+	tell(c, control.Encode(control.KindReady, control.Epoch{Epoch: c.Offer.Epoch}))
+	return nil
+}
+
+func takeReliableEvent(c *client.Client, body []byte) error {
+	tick, length := binary.Varint(body)
+	if length <= 0 {
+		return errors.New("a reliable event has no tick")
+	}
+	r, event := bitio.NewReader(body[length:]), snapshot.Event{Tick: tick}
+	if event.Type, event.Words = c.Receiver.ReadEvent(&r, nil); r.Err() != nil {
+		return fmt.Errorf("reliable event: %w", r.Err())
+	}
+	c.Events.Arrive(c.World, event)
+	return nil
+}

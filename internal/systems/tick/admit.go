@@ -1,0 +1,139 @@
+package tick
+
+import (
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+const (
+	maxHandshakes    = 256
+	handshakeTimeout = 10 * time.Second
+	// maxJoinsPerTick keeps a rush of players from stalling those who are in.
+	maxJoinsPerTick = 16
+)
+
+// admit takes in new connections, and answers those that have said hello.
+func admit(s *server.Server) {
+	for s.Listener != nil && len(s.Handshakes) < maxHandshakes {
+		conn, ok := s.Listener.Accept()
+		if !ok {
+			break
+		}
+		s.Handshakes = append(s.Handshakes, server.Handshake{Conn: conn, SinceTick: s.Tick()})
+	}
+	answered := 0
+	s.Handshakes = slices.DeleteFunc(s.Handshakes, func(h server.Handshake) bool {
+		if answered == maxJoinsPerTick {
+			return false
+		}
+		refusal := &transport.Closed{Reason: transport.ReasonTimeout, Text: "no hello arrived"}
+		if message, ok := h.Conn.ReceiveMessage(); ok {
+			answered++
+			refusal = greet(s, h.Conn, message)
+		} else if h.Conn.Err() == nil && s.Tick()-h.SinceTick < s.Ticks(handshakeTimeout) {
+			return false
+		}
+		if refusal != nil {
+			s.Disconnects[refusal.Reason]++
+			h.Conn.Close(refusal.Reason, refusal.Text)
+		}
+		return true
+	})
+}
+
+// greet makes a player of a connection, or says why it must close.
+func greet(s *server.Server, conn transport.Conn, message []byte) *transport.Closed {
+	hello, err := control.Decode[control.Hello](message)
+	if err != nil || control.KindOf(message) != control.KindHello {
+		return &transport.Closed{Reason: transport.ReasonProtocol, Text: "the first message is not a hello"}
+	}
+	if hello.Query {
+		_ = conn.SendMessage(control.Encode(control.KindInfo, s.Info())) // the connection closes either way
+		return &transport.Closed{Reason: transport.ReasonLeft}
+	}
+	if difference := differs(s, &hello); difference != "" {
+		return &transport.Closed{Reason: transport.ReasonVersion, Text: difference}
+	}
+	if s.Admit != nil {
+		if refusal := s.Admit(&hello, conn.RemoteAddr()); refusal != nil {
+			return refusal
+		}
+	}
+	returning := func(p *server.Player) bool {
+		return p.Rejoin != "" && subtle.ConstantTimeCompare([]byte(p.Rejoin), []byte(hello.Rejoin)) == 1
+	}
+	if i := slices.IndexFunc(s.Players, returning); i >= 0 { // its old link has failed unnoticed
+		s.Players[i].Conn.Close(transport.ReasonLeft, "the player rejoined on another connection")
+		s.Remove(s.Players[i], true)
+	}
+	if s.Info().Players >= s.MaxPlayers {
+		return &transport.Closed{Reason: transport.ReasonFull, Text: fmt.Sprintf("it holds %d players", s.MaxPlayers)}
+	}
+	var entity world.Entity
+	if i := slices.IndexFunc(s.Away, returning); i >= 0 {
+		entity = s.Away[i].Entity
+		s.Away = slices.Delete(s.Away, i, i+1)
+	}
+	p := s.NewPlayer(hello.Name, conn, entity)
+	p.Token = hello.Token
+	prefer(s, p, hello.Preferences)
+	p.DatagramAllowance, p.MessageAllowance, p.RequestAllowance = datagramBurst, messageBurst, requestBurst
+	p.SendMessage(control.Encode(control.KindWelcome, control.Welcome{
+		Info: s.Info(), Player: uint32(p.ID), Seed: p.Seed, FirstSeq: p.Sender.NextSeq(), Rejoin: p.Rejoin,
+	}))
+	s.OfferLevel(p)
+	s.Log.Info("player joined", "player", p.ID, "name", p.Name, "address", conn.RemoteAddr(), "rejoined", !entity.IsZero())
+	s.Joined(p)
+	return nil
+}
+
+func differs(s *server.Server, hello *control.Hello) string {
+	if hello.Protocol != control.Protocol {
+		return fmt.Sprintf("the server speaks protocol %d and the client %d: update the older one", control.Protocol, hello.Protocol)
+	}
+	if hello.Game != s.Def.Name {
+		return fmt.Sprintf("the server runs the game %q and the client %q", s.Def.Name, netsync.NewName(hello.Game).String())
+	}
+	if mismatch := control.Mismatch(s.Def.Hashes(), hello.Types); mismatch != "" {
+		return mismatch + ": build both ends from the same source"
+	}
+	return ""
+}
+
+func prefer(s *server.Server, p *server.Player, preferences control.Preferences) {
+	p.Preferences = preferences
+	p.GiveUp = min(max(p.GiveUp, 0), s.MaxRewind)
+}
+
+// dropLeavers removes the players whose connection has ended, and those who have been away too long.
+func dropLeavers(s *server.Server) {
+	for i := len(s.Players) - 1; i >= 0; i-- {
+		p := s.Players[i]
+		if p.Conn == nil {
+			if p.Think == nil {
+				s.Remove(p, false)
+			}
+		} else if err := p.Conn.Err(); err != nil {
+			reason := transport.ReasonProtocol
+			if closed, ok := errors.AsType[*transport.Closed](err); ok {
+				reason = closed.Reason
+			}
+			s.Disconnects[reason]++
+			s.Log.Info("player left", "player", p.ID, "name", p.Name, "reason", reason.String(), "detail", err.Error())
+			s.Remove(p, reason == transport.ReasonTimeout)
+		}
+	}
+	for len(s.Away) > 0 && (len(s.Away) > s.MaxPlayers || s.Tick()-s.Away[0].AwaySinceTick > s.Ticks(s.RejoinWindow)) {
+		s.Unbind(s.Away[0].ID)
+		s.Away = slices.Delete(s.Away, 0, 1)
+	}
+}

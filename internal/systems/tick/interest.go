@@ -1,0 +1,173 @@
+package tick
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/netsync/schema"
+	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/space"
+	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/physics"
+)
+
+const (
+	// A player's view is worked out afresh this often. Spawns, teleports and changes of control count at once.
+	refreshPeriod = 100 * time.Millisecond
+	// An entity this far away has half the priority of one at arm's length. The fall is steep, so that on a thin link
+	// what is near stays smooth, and it has a floor, so that what is far still moves.
+	halfPriorityUnits  = 550
+	leastPriorityShare = 1.0 / 32
+	// An entity that a player's command made goes in the same datagram as the player's own state for this long.
+	spawnUrgency = time.Second
+)
+
+// viewing decides what one player is sent in this tick.
+type viewing struct {
+	*server.Server
+	worker *server.Worker
+	p      *server.Player
+}
+
+// updateInterest tells a player's sender which entities to send.
+func updateInterest(s *server.Server, w *server.Worker, p *server.Player) {
+	findViewpoint(s, p)
+	w.Turn++
+	v, period := viewing{s, w, p}, max(s.Ticks(refreshPeriod), 1)
+	if !p.Refresh && s.Visible == nil && (s.Tick()+int64(p.ID))%period != 0 {
+		for _, id := range s.Changed {
+			if !v.consider(id, 0) && !s.Subject(id).Placed {
+				p.Sender.Hide(uint32(id))
+			}
+		}
+		return
+	}
+	p.Refresh = false
+	lookAhead(s, p)
+	v.show(p.ID)
+	for _, m := range p.Driven {
+		v.consider(m.ID, 0)
+	}
+	for _, id := range s.Everywhere {
+		v.consider(id, 0)
+	}
+	area := space.Around(p.Viewpoint, s.ViewDistance)
+	if s.ViewDistance <= 0 || p.Roams {
+		area = area.Grow(1 << 29)
+	}
+	w.Nearby = s.Places.Overlapping(area, w.Nearby[:0])
+	for _, id := range w.Nearby {
+		v.consider(components.ID(id), 0)
+	}
+	p.Sender.HideRest()
+}
+
+func findViewpoint(s *server.Server, p *server.Player) {
+	var watching components.Watching
+	if set := s.Watching.Get(p.Entity); set != nil {
+		watching = *set
+	}
+	viewer, watches := s.Entity(watching.Entity)
+	if !watches {
+		viewer = p.First()
+	}
+	p.Refresh = p.Refresh || viewer != p.Viewer || watching.Everything != p.Roams
+	if p.Viewer, p.Roams = viewer, watching.Everything; s.Alive(viewer) && s.Transform.Has(viewer) {
+		transform := s.Transform.Get(viewer)
+		p.Refresh = p.Refresh || transform.Teleports != p.Teleports
+		p.Viewpoint, p.Teleports = transform.Origin, transform.Teleports
+	}
+}
+
+// consider shows an entity to the player or hides it, and reports which. A parent is decided once in a turn.
+func (v viewing) consider(id components.ID, depth int) bool {
+	subject := v.Subject(id)
+	if !subject.HasChildren {
+		return v.decide(id, subject, depth)
+	}
+	if known := world.Row(&v.worker.Verdicts, id); known.Turn == v.worker.Turn {
+		return known.Sent
+	}
+	sent := v.decide(id, subject, depth)
+	*world.Row(&v.worker.Verdicts, id) = server.Verdict{Turn: v.worker.Turn, Sent: sent}
+	return sent
+}
+
+func (v viewing) decide(id components.ID, subject *server.Subject, depth int) bool {
+	p, isRoot := v.p, subject.Root == id
+	if isRoot && subject.Placed && !inRange(v.Server, p, subject.Origin, subject.SpanUnits) && !v.owns(id, subject) {
+		p.Sender.Hide(uint32(id))
+		return false
+	}
+	e, alive := v.Entity(id)
+	if !alive {
+		return false
+	}
+	controls := subject.Controller == p.ID
+	if subject.Player != nil && !controls && (subject.Player.Gone || len(v.Players) > rosterLimit) {
+		return false
+	}
+	withParent := subject.Parent == 0 || depth <= 2*world.MaxParents && v.consider(subject.Parent, depth+1)
+	walled := isRoot && subject.Hideable && !v.owns(id, subject) && hidden(v.Server, p, id)
+	if !controls && (!withParent || walled || v.Visible != nil && id != world.MatchID && !v.Visible(p, e)) {
+		p.Sender.Hide(uint32(id))
+		return false
+	}
+	v.show(id)
+	return true
+}
+
+// owns reports whether the player has just made a tree's root, or controls any part of the tree.
+func (v viewing) owns(root components.ID, subject *server.Subject) bool {
+	if subject.Controller == v.p.ID || v.justMade(subject) {
+		return true
+	}
+	return subject.HasChildren && slices.ContainsFunc(v.p.Driven, func(m *predict.Member) bool { return v.Subject(m.ID).Root == root })
+}
+
+func (v viewing) justMade(subject *server.Subject) bool {
+	return subject.Spawner == v.p.ID && v.Tick()-subject.SpawnTick < v.Ticks(spawnUrgency)
+}
+
+func inRange(s *server.Server, p *server.Player, point physics.Vec3, spanUnits float64) bool {
+	apart, units := point.Sub(p.Viewpoint), s.ViewDistance+spanUnits
+	return p.Roams || s.ViewDistance <= 0 || apart.Dot(apart) <= units*units
+}
+
+// show also shows the player who controls the entity.
+func (v viewing) show(id components.ID) {
+	if !v.Store.Holds(uint32(id)) {
+		return
+	}
+	p, subject := v.p, v.Subject(id)
+	interest := snapshot.Interest{Priority: subject.Interest.Priority}
+	if interest.Priority <= 0 {
+		interest.Priority = 1
+	}
+	if subject.Placed && !p.Roams {
+		apart := subject.Origin.Sub(p.Viewpoint)
+		far := float32(apart.Dot(apart) / (halfPriorityUnits * halfPriorityUnits))
+		far *= far * far
+		interest.Priority *= max(1/(1+float32(far*far)), leastPriorityShare)
+	}
+	switch {
+	case subject.Controller == p.ID:
+		interest.Class, interest.Essential = schema.Owner, true
+	case subject.Group != 0 && subject.Group == v.Subject(p.ID).Group:
+		interest.Class = schema.Teammate
+	}
+	// A replay starts from the states of the whole predicted set, so those must be of one tick.
+	if v.justMade(subject) || p.Touching(id) != nil {
+		interest.Essential = true
+	}
+	if rate := subject.Interest.MaxRate; rate > 0 && !interest.Essential {
+		interest.IntervalTicks = int32(float32(v.TickRate) / rate)
+	}
+	p.Sender.Show(uint32(id), interest)
+	if subject.Controller != 0 && subject.Controller != id && len(v.Players) > rosterLimit {
+		v.show(subject.Controller)
+	}
+}

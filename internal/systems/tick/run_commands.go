@@ -1,0 +1,78 @@
+package tick
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/internal/netsync/command"
+	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/netsync"
+)
+
+const (
+	// A command runs no sooner than the tick of its number, which stops speed hacks. A burst of late ones
+	// catches up at this rate.
+	maxCommandsPerTick = 16
+	// A player this far behind gives up numbers, so that the inbox always has room for the present.
+	maxLagCommands = command.Window * 3 / 4
+)
+
+// RunCommands runs the command schedule for every command that is due.
+func RunCommands(s *server.Server) func() {
+	return func() {
+		patience := command.Patience{GapTicks: max(s.Ticks(world.MaxGapWait), 1), SilenceTicks: s.Ticks(world.MaxSilence)}
+		if s.Off.Has(netsync.NeutralCommands) {
+			patience.SilenceTicks = math.MaxInt64
+		}
+		for _, p := range s.Players {
+			last := &p.Inbox.Last
+			if p.Conn == nil {
+				if last.Number == s.Tick() {
+					p.Counts.Commands++
+					s.Commands.RunCommand(predict.Run{Pilot: &p.Pilot, Command: last, Trusted: last.Stamp, Tick: s.Tick(), Seed: seedOf(s, p), Instant: true}, nil)
+				}
+				continue
+			}
+			p.Inbox.SkipTo(s.Tick() - maxLagCommands)
+			for range maxCommandsPerTick {
+				due, neutral := p.Inbox.Next(s.Tick(), patience)
+				if !due {
+					break
+				}
+				counts := &p.Counts
+				if neutral {
+					p.Counts.NeutralCommands++
+					counts = &server.Counts{} // its stamp is the server's own doing
+				}
+				counts.Commands++
+				roundTripTicks := trust(s, p, last, counts)
+				s.Commands.RunCommand(predict.Run{
+					Pilot: &p.Pilot, Command: last, Trusted: p.Trusted, Clamped: p.Clamped, RoundTripTicks: roundTripTicks, Neutral: neutral,
+					Tick: s.Tick(), Seed: seedOf(s, p),
+				}, (*rationedRequests)(p))
+			}
+		}
+	}
+}
+
+func seedOf(s *server.Server, p *server.Player) uint64 {
+	if s.Off.Has(netsync.SharedSeed) {
+		return p.Seed + 1
+	}
+	return p.Seed
+}
+
+// rationedRequests holds back the requests that exceed a player's rate. They run later: none is lost.
+type rationedRequests server.Player
+
+func (p *rationedRequests) NextRequest() *command.Request {
+	if p.RequestAllowance < 1 {
+		return nil
+	}
+	request := p.Inbox.NextRequest()
+	if request != nil {
+		p.RequestAllowance--
+	}
+	return request
+}

@@ -1,0 +1,32 @@
+package walk
+
+import (
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/physics"
+)
+
+func (w *Walkers) touchVolumes(box physics.Box, transform *components.Transform, walker *components.Walker, step *Step) {
+	level := w.Level.Map
+	for i := range level.Hurts {
+		if hurt := &level.Hurts[i]; hurt.Volume.Touches(box) {
+			step.HurtPerSecond = max(step.HurtPerSecond, hurt.PerSecond)
+		}
+	}
+	step.EnteredHurt, walker.InHurt = step.HurtPerSecond > 0 && !walker.InHurt, step.HurtPerSecond > 0
+	onPad := false
+	for i := range level.Pads {
+		if pad := &level.Pads[i]; pad.Volume.Touches(box) {
+			transform.Velocity, walker.OnGround, walker.Ground, onPad = pad.Launch(w.Def.Move.Gravity), false, 0, true
+		}
+	}
+	step.Launched, walker.OnPad = onPad && !walker.OnPad, onPad
+	for i := range level.Teleporters {
+		if gate := &level.Teleporters[i]; gate.Volume.Touches(box) {
+			transform.Teleport(gate.Destination)
+			transform.Angles = physics.Angles{Yaw: gate.Yaw}
+			transform.Velocity = transform.Angles.Forward().Scale(teleportExitSpeed)
+			walker.OnGround, walker.Ground, step.Teleported = false, 0, true
+			break
+		}
+	}
+}
