@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/pprof"
+	"strings"
 	"testing"
 	"time"
 
@@ -88,5 +89,13 @@ func BenchmarkDemoSize(b *testing.B) {
 			b.Fatal(err)
 		}
 		b.ReportMetric(float64(info.Size())/1e6, "MB")
+	}
+}
+
+func TestTwoCommitsAreComparedFigureByFigure(t *testing.T) {
+	var out strings.Builder
+	compare(&out, medianLines([]string{"oa_dm4  16  100\n", "oa_dm4  16  900\n", "oa_dm4 16 200\n"}), medianLines([]string{"new 1\noa_dm4 16 150\n"}))
+	if want := "new 1 (only in this commit)\noa_dm4 16 200>150 (-25%)\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }

@@ -53,15 +53,22 @@ func main() {
 	for _, p := range parts {
 		names = append(names, p.name)
 	}
+	var earlier string
 	root := &cobra.Command{
-		Use: "bench [PART...]", Short: "Measure the server: " + strings.Join(names, ", "), Example: "  make bench\n  make bench ARGS='--runs 1 scale'",
+		Use: "bench [PART...]", Short: "Measure the server: " + strings.Join(names, ", "), Example: "  make bench\n  make bench ARGS='--runs 1 scale'\n  make bench ARGS='--against HEAD~3 bots'",
 		ValidArgs: names, Args: cobra.OnlyValidArgs,
 		RunE: func(_ *cobra.Command, chosen []string) error {
 			if b.runs < 1 || b.span < time.Second {
 				return cli.Usage(errors.New("measure at least one run of one second"))
 			}
+			if len(chosen) == 0 {
+				chosen = names
+			}
+			if earlier != "" {
+				return b.against(earlier, chosen)
+			}
 			for _, p := range parts {
-				if len(chosen) > 0 && !slices.Contains(chosen, p.name) {
+				if !slices.Contains(chosen, p.name) {
 					continue
 				}
 				fmt.Fprintf(b.out, "\n== %s ==\n", p.name)
@@ -78,6 +85,8 @@ func main() {
 	root.Flags().DurationVar(&b.span, "duration", 10*time.Second, "measured length of each run")
 	root.Flags().StringVar(&b.peer, "peer", "../shared/peers/openarena", "the script that unpacks and runs OpenArena")
 	root.Flags().StringVar(&b.plot, "plot", "", "draw the bandwidth and scale parts into this PNG `file`")
+	root.Flags().StringVar(&earlier, "against", "", "run an earlier `commit` turn about with this one, and show how each figure has changed")
+	root.MarkFlagsMutuallyExclusive("against", "plot")
 	cli.Main(root)
 }
 
