@@ -8,10 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
-
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
+	"github.com/hindsight/hindsight/render/internal/gpu"
 )
 
 // headless is a frame that can be built but not drawn.
@@ -274,8 +273,8 @@ func TestFramesBatchAndDoNotAllocate(t *testing.T) {
 	if stats[0].DrawCalls != stats[1].DrawCalls || stats[0].Triangles >= stats[1].Triangles {
 		t.Errorf("one figure and many: %+v", stats)
 	}
-	if code := gl.GetError(); code != gl.NO_ERROR {
-		t.Errorf("OpenGL error %#x", code)
+	if err := gpu.Err(); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -1,7 +1,5 @@
 package render
 
-import "github.com/go-gl/glfw/v3.3/glfw"
-
 // maxEvents is the most events that one frame's Input lists.
 const maxEvents = 1024
 
@@ -50,17 +48,26 @@ func (in *Input) record(e Event) {
 	in.events = append(in.events, e)
 }
 
-func (in *Input) act(k Key, action glfw.Action) {
+// action is what happened to a key.
+type action uint8
+
+const (
+	release action = iota
+	press
+	repeat
+)
+
+func (in *Input) act(k Key, a action) {
 	if k == KeyNone {
 		return
 	}
-	switch action {
-	case glfw.Press:
+	switch a {
+	case press:
 		in.held[k], in.pressed[k] = true, true
 		in.record(Event{Key: k})
-	case glfw.Repeat:
+	case repeat:
 		in.record(Event{Key: k, Repeat: true})
-	case glfw.Release:
+	case release:
 		in.held[k] = false
 	}
 }
@@ -69,54 +76,20 @@ func (in *Input) act(k Key, action glfw.Action) {
 func (in *Input) scroll(notches float64) {
 	in.wheelRest += max(-maxEvents, min(notches, maxEvents))
 	for ; in.wheelRest >= 1; in.wheelRest-- {
-		in.act(WheelUp, glfw.Press)
-		in.act(WheelUp, glfw.Release)
+		in.act(WheelUp, press)
+		in.act(WheelUp, release)
 	}
 	for ; in.wheelRest <= -1; in.wheelRest++ {
-		in.act(WheelDown, glfw.Press)
-		in.act(WheelDown, glfw.Release)
+		in.act(WheelDown, press)
+		in.act(WheelDown, release)
 	}
-}
-
-func (w *Window) listen() {
-	in := &w.input
-	w.handle.SetKeyCallback(func(_ *glfw.Window, code glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
-		in.act(keyOf(code), action)
-	})
-	w.handle.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
-		if button <= glfw.MouseButton5 {
-			in.act(MouseLeft+Key(button), action)
-		}
-	})
-	w.handle.SetScrollCallback(func(_ *glfw.Window, _, y float64) { in.scroll(y) })
-	w.handle.SetCharCallback(func(_ *glfw.Window, r rune) { in.record(Event{Rune: r}) })
-	w.handle.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) {
-		if w.captured {
-			in.motion.X += x - w.pointer.X
-			in.motion.Y += y - w.pointer.Y
-		}
-		w.pointer = Point{X: x, Y: y}
-	})
-	w.handle.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.resized = true })
-	w.handle.SetContentScaleCallback(func(*glfw.Window, float32, float32) { w.resized = true })
 }
 
 // Input returns the input gathered by the last Poll.
 func (w *Window) Input() *Input { return &w.input }
 
-// Capture hides the cursor and turns the mouse into Input.Motion, or frees it.
-func (w *Window) Capture(on bool) {
-	if on == w.captured {
-		return
-	}
-	w.captured = on
-	mode := glfw.CursorNormal
-	if on {
-		mode = glfw.CursorDisabled
-	}
-	w.handle.SetInputMode(glfw.CursorMode, mode)
-	w.pointer.X, w.pointer.Y = w.handle.GetCursorPos()
-}
+// Capture hides the cursor and turns the mouse into Input.Motion, or frees it. A browser captures only after a click.
+func (w *Window) Capture(on bool) { w.platform.capture(on) }
 
 // Clipboard returns the text on the clipboard, if any.
-func (w *Window) Clipboard() string { return glfw.GetClipboardString() }
+func (w *Window) Clipboard() string { return w.platform.clipboard() }

@@ -3,8 +3,6 @@ package render
 import (
 	"fmt"
 	"strings"
-
-	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
 // Key is anything that can be bound: a key, a mouse button or a direction of
@@ -23,8 +21,8 @@ func Keys() []Key {
 
 // ParseKey returns the key whose String is name, in any letter case.
 func ParseKey(name string) (Key, error) {
-	for k, entry := range keyTable {
-		if strings.EqualFold(entry.name, name) {
+	for k, known := range keyNames {
+		if strings.EqualFold(known, name) {
 			return Key(k), nil
 		}
 	}
@@ -36,17 +34,5 @@ func (k Key) String() string {
 	if k >= keyCount {
 		k = KeyNone
 	}
-	return keyTable[k].name
-}
-
-func keyOf(code glfw.Key) Key {
-	if code == glfw.KeyWorld2 { // Windows' code for it
-		return KeyISO
-	}
-	for k, entry := range keyTable {
-		if entry.code == code {
-			return Key(k)
-		}
-	}
-	return KeyNone
+	return keyNames[k]
 }

@@ -14,10 +14,9 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
-
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
+	"github.com/hindsight/hindsight/render/internal/gpu"
 )
 
 func filled(c color.Color) *image.RGBA {
@@ -113,8 +112,8 @@ func TestCompiledLooks(t *testing.T) {
 	if got := l.Warnings(); len(got) != 1 || !strings.Contains(got[0], "broken.tga") || s.at(picture, xyz(3, -83, 10)).G == 0 {
 		t.Errorf("a broken texture must be named, and generated: %q", got)
 	}
-	if code := gl.GetError(); code != gl.NO_ERROR {
-		t.Errorf("OpenGL error %#x", code)
+	if err := gpu.Err(); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -3,9 +3,6 @@ package render
 import (
 	"cmp"
 	"slices"
-	"unsafe"
-
-	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/hindsight/hindsight/render/internal/assets"
 	"github.com/hindsight/hindsight/render/internal/gpu"
@@ -15,10 +12,9 @@ import (
 // levelPainter draws each pass of a model's visible chunks in one call.
 type levelPainter struct {
 	shaders [level.Passes]gpu.Program
-	offsets [level.Passes]int32 // the location of each one's uniform
+	offsets [level.Passes]gpu.Uniform
 	visible []visibleChunk
-	counts  []int32
-	starts  []uintptr // in bytes
+	ranges  gpu.Ranges
 }
 
 type visibleChunk struct {
@@ -46,9 +42,9 @@ type uploadedLevel struct {
 }
 
 func (p *painter) upload(l *level.Level) *uploadedLevel {
-	u := &uploadedLevel{painter: p, geometry: gpu.NewGeometry([]int32{3, 3, 4, 3, 4}, nil)}
-	gpu.Fill(u.geometry.Vertices, gl.ARRAY_BUFFER, gl.STATIC_DRAW, l.Vertices)
-	gpu.Fill(u.geometry.Indices, gl.ELEMENT_ARRAY_BUFFER, gl.STATIC_DRAW, l.Indices)
+	u := &uploadedLevel{painter: p, geometry: gpu.NewGeometry([]gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec4, gpu.Vec3, gpu.Vec4}, nil)}
+	gpu.SetVertices(u.geometry, gpu.Once, l.Vertices)
+	u.geometry.SetIndices(l.Indices)
 	if len(l.Layers) > 0 {
 		u.textures = gpu.NewArray(l.Side, l.Layers, gpu.Sampling{Repeat: true, Mipmaps: true})
 	}
@@ -66,7 +62,6 @@ func (u *uploadedLevel) free() {
 
 func (p *painter) paintLevels(f *Frame, passes ...assets.Blend) {
 	view := &f.layers[worldLayer].lens
-	gl.Enable(gl.CULL_FACE)
 	for _, pass := range passes {
 		if pass == assets.Sky && view.flat {
 			continue // from above, it would only hide the map
@@ -75,7 +70,6 @@ func (p *painter) paintLevels(f *Frame, passes ...assets.Blend) {
 			p.paintPart(view, part, pass)
 		}
 	}
-	gl.Disable(gl.CULL_FACE)
 }
 
 func (p *painter) paintPart(view *lens, part levelPart, pass assets.Blend) {
@@ -88,22 +82,22 @@ func (p *painter) paintPart(view *lens, part levelPart, pass assets.Blend) {
 		l.uploaded = p.upload(l.data)
 	}
 	lp.shaders[pass].Use()
-	gl.Uniform3f(lp.offsets[pass], part.offset[0], part.offset[1], part.offset[2])
+	lp.offsets[pass].SetVec4(part.offset.Vec4(0))
 	if pass == assets.Sky {
 		p.clouds.Bind(0)
 	} else {
 		l.uploaded.textures.Bind(0)
 		l.uploaded.lightmap.Bind(1)
 	}
-	l.uploaded.geometry.Bind()
-	gl.MultiDrawElements(gl.TRIANGLES, &lp.counts[0], gl.UNSIGNED_INT, (*unsafe.Pointer)(unsafe.Pointer(&lp.starts[0])), int32(len(lp.counts)))
+	l.uploaded.geometry.DrawRanges(&lp.ranges)
 	p.count(indices)
 }
 
 // cull lists the chunks in view and returns how many indices they have. Near
 // ones come first to hide the rest cheaply, or last if they are see-through.
 func (lp *levelPainter) cull(view *lens, part levelPart, pass assets.Blend) (indices int) {
-	lp.visible, lp.counts, lp.starts = lp.visible[:0], lp.counts[:0], lp.starts[:0]
+	lp.visible = lp.visible[:0]
+	lp.ranges.Reset()
 	chunks := part.level.data.Models[part.model][pass]
 	for i := range chunks {
 		if centre := chunks[i].Centre.Add(part.offset); view.sees(centre, chunks[i].Half) {
@@ -116,7 +110,7 @@ func (lp *levelPainter) cull(view *lens, part levelPart, pass assets.Blend) (ind
 	}
 	slices.SortFunc(lp.visible, func(a, b visibleChunk) int { return cmp.Compare(a.order, b.order) })
 	for _, chunk := range lp.visible {
-		lp.counts, lp.starts = append(lp.counts, int32(chunk.Count)), append(lp.starts, uintptr(4*chunk.First))
+		lp.ranges.Add(chunk.First, chunk.Count)
 		indices += chunk.Count
 	}
 	return indices

@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/draw"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/hindsight/hindsight/physics"
@@ -26,7 +25,7 @@ func (w *Window) NewTexture(picture image.Image) (*Texture, error) {
 	if picture == nil {
 		return nil, errors.New("texture: the image is nil")
 	}
-	size, limit := picture.Bounds().Size(), gpu.Limit(gl.MAX_TEXTURE_SIZE)
+	size, limit := picture.Bounds().Size(), gpu.MaxTextureSide()
 	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > limit {
 		return nil, fmt.Errorf("texture of %dx%d pixels: each side must be 1 to %d", size.X, size.Y, limit)
 	}
@@ -115,9 +114,9 @@ func (d MeshData) build() (solid.Mesh, error) {
 }
 
 func uploadMesh(m solid.Mesh) Mesh {
-	g := gpu.NewGeometry([]int32{3, 3, 2}, []int32{4, 4, 4, 4, 4})
-	gpu.Fill(g.Vertices, gl.ARRAY_BUFFER, gl.STATIC_DRAW, m.Vertices)
-	gpu.Fill(g.Indices, gl.ELEMENT_ARRAY_BUFFER, gl.STATIC_DRAW, m.Indices)
+	g := gpu.NewGeometry([]gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec2}, []gpu.Attribute{gpu.Vec4, gpu.Vec4, gpu.Vec4, gpu.Vec4, gpu.Vec4})
+	gpu.SetVertices(g, gpu.Once, m.Vertices)
+	g.SetIndices(m.Indices)
 	return Mesh{geometry: g, indices: len(m.Indices)}
 }
 

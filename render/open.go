@@ -3,19 +3,9 @@ package render
 import (
 	"errors"
 	"fmt"
-	"io"
-	"log"
-	"os"
-	"runtime"
 	"sync/atomic"
 	"time"
-
-	"github.com/go-gl/gl/v3.3-core/gl"
-	"github.com/go-gl/glfw/v3.3/glfw"
 )
-
-// macOS delivers events to the first thread only, so main must stay on it.
-func init() { runtime.LockOSThread() }
 
 // The errors of Open, for errors.Is.
 var (
@@ -56,8 +46,7 @@ func Open(config WindowConfig) (*Window, error) {
 	if windowIsOpen.Swap(true) {
 		return nil, errors.New("a window is already open: close it first")
 	}
-	runtime.LockOSThread()
-	w := &Window{opened: time.Now(), resized: true}
+	w := &Window{opened: time.Now()}
 	if err := w.start(config); err != nil {
 		w.Close()
 		return nil, err
@@ -66,66 +55,18 @@ func Open(config WindowConfig) (*Window, error) {
 }
 
 func (w *Window) start(config WindowConfig) (err error) {
-	if !quietly(func() bool { return glfw.Init() == nil && setHints(config.Samples) }) {
-		if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-			return ErrNoDisplay
-		}
-		if name := os.Getenv("DISPLAY"); name != "" {
-			return fmt.Errorf("%w: the X server %q does not answer", ErrNoDisplay, name)
-		}
-		return fmt.Errorf("%w: DISPLAY is not set", ErrNoDisplay)
-	}
-	created := quietly(func() bool {
-		w.handle, _ = glfw.CreateWindow(config.Width, config.Height, config.Title, nil, nil)
-		return w.handle != nil
-	})
-	if !created {
-		return fmt.Errorf("%w: install or update the graphics driver", ErrOldOpenGL)
-	}
-	w.handle.MakeContextCurrent()
-	if err := gl.Init(); err != nil {
-		return fmt.Errorf("%w: the graphics driver lacks %w", ErrOldOpenGL, err)
+	if err := w.platform.open(config, &w.input); err != nil {
+		return err
 	}
 	if w.painter, err = newPainter(); err != nil {
 		return err
 	}
 	w.frame = newFrame(w.painter.solids)
-	if glfw.RawMouseMotionSupported() {
-		w.handle.SetInputMode(glfw.RawMouseMotion, glfw.True)
-	}
-	w.listen()
 	w.SetVSync(config.VSync)
 	w.SetMaxFPS(config.MaxFPS)
 	w.SetFullscreen(config.Fullscreen)
-	w.measure()
+	w.pixels, w.scale = w.platform.measure()
 	return nil
-}
-
-// setHints panics if GLFW did not start, which Init does not always report.
-func setHints(samples int) bool {
-	glfw.WindowHint(glfw.ContextVersionMajor, 3)
-	glfw.WindowHint(glfw.ContextVersionMinor, 3)
-	glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
-	glfw.WindowHint(glfw.OpenGLForwardCompatible, glfw.True)
-	glfw.WindowHint(glfw.ScaleToMonitor, glfw.True)
-	glfw.WindowHint(glfw.AlphaBits, 0)
-	glfw.WindowHint(glfw.Samples, samples)
-	return true
-}
-
-// quietly runs a step of GLFW's start-up. The binding logs some failures and
-// panics on others; both become false, so that the user sees one line.
-func quietly(step func() bool) (ok bool) {
-	defer log.SetOutput(log.Writer())
-	log.SetOutput(io.Discard)
-	defer func() {
-		if r := recover(); r != nil {
-			if _, fromGLFW := r.(*glfw.Error); !fromGLFW {
-				panic(r)
-			}
-		}
-	}()
-	return step()
 }
 
 // Close closes the window and frees every mesh, texture and level made from
@@ -138,10 +79,6 @@ func (w *Window) Close() {
 	if w.painter != nil {
 		w.painter.closed = true
 	}
-	if w.handle != nil {
-		w.handle.Destroy()
-	}
-	glfw.Terminate()
-	runtime.UnlockOSThread()
+	w.platform.close()
 	windowIsOpen.Store(false)
 }

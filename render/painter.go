@@ -2,9 +2,9 @@ package render
 
 import (
 	"embed"
+	"unsafe"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
-
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/hindsight/hindsight/render/internal/assets"
 	"github.com/hindsight/hindsight/render/internal/glyphs"
 	"github.com/hindsight/hindsight/render/internal/gpu"
@@ -15,7 +15,7 @@ import (
 //go:embed shaders
 var shaders embed.FS
 
-// painter turns a Frame into OpenGL calls. All blending is premultiplied.
+// painter turns a Frame into calls of package gpu. All blending is premultiplied.
 type painter struct {
 	solidShader, spriteShader, flatShader, skyShader gpu.Program
 	white, spritePictures, clouds, glyphs            gpu.Texture
@@ -23,7 +23,8 @@ type painter struct {
 	solids                                           *solids
 	levels                                           levelPainter
 	scene                                            []sceneBlock
-	sceneBuffer                                      gpu.Buffer
+	sceneBlock                                       gpu.Block
+	fromRed                                          gpu.Uniform
 	stats                                            Stats
 	closed                                           bool // its context is gone
 }
@@ -47,11 +48,11 @@ func newPainter() (p *painter, err error) {
 		spritePictures: gpu.NewArray(spriteSide, pattern.Sprites(spriteSide), gpu.Sampling{Mipmaps: true}),
 		clouds:         gpu.NewTexture(cloudSide, cloudSide, pattern.Clouds(cloudSide), gpu.Sampling{Repeat: true}),
 		glyphs:         gpu.NewMask(glyphs.Side),
-		sprites:        gpu.NewGeometry([]int32{3, 3, 4}, nil),
-		flat:           gpu.NewGeometry([]int32{2, 2, 4}, nil),
+		sprites:        gpu.NewGeometry([]gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec4}, nil),
+		flat:           gpu.NewGeometry([]gpu.Attribute{gpu.Vec2, gpu.Vec2, gpu.Vec4}, nil),
 		nothing:        gpu.NewGeometry(nil, nil),
 		scene:          make([]sceneBlock, 1),
-		sceneBuffer:    gpu.NewBuffer(),
+		sceneBlock:     gpu.NewBlock(gpu.Scene, int(unsafe.Sizeof(sceneBlock{}))),
 		solids: &solids{
 			box: uploadMesh(solid.Box()), sphere: uploadMesh(solid.Sphere()), dome: uploadMesh(solid.Dome()),
 			tube: uploadMesh(solid.Tube()), cylinder: uploadMesh(solid.Cylinder()),
@@ -64,24 +65,8 @@ func newPainter() (p *painter, err error) {
 			return nil, err
 		}
 	}
-	gl.DepthFunc(gl.LEQUAL)
-	gl.PolygonOffset(-1, -2)
-	gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+	p.fromRed = p.flatShader.Uniform("fromRed")
 	return p, p.levels.link()
-}
-
-func enable(capability uint32, on bool) {
-	if on {
-		gl.Enable(capability)
-	} else {
-		gl.Disable(capability)
-	}
-}
-
-// blend switches between opaque drawing and blending that leaves depth alone.
-func blend(on bool) {
-	enable(gl.BLEND, on)
-	gl.DepthMask(!on)
 }
 
 func (p *painter) count(vertices int) {
@@ -91,27 +76,22 @@ func (p *painter) count(vertices int) {
 
 func (p *painter) paint(f *Frame) {
 	p.stats = Stats{}
-	gl.Viewport(0, 0, int32(f.pixels.X), int32(f.pixels.Y))
-	gl.ClearColor(f.background.R, f.background.G, f.background.B, 1)
-	gl.Clear(gl.COLOR_BUFFER_BIT)
-	gl.Enable(gl.DEPTH_TEST)
+	gpu.Clear(f.pixels.X, f.pixels.Y, f.background.R, f.background.G, f.background.B)
 	for i := range f.layers {
 		if l := &f.layers[i]; i == worldLayer || len(l.batches)+len(l.decals)+len(l.sprites) > 0 {
 			p.paintLayer(f, i)
 		}
 	}
-	gl.Disable(gl.DEPTH_TEST)
+	gpu.SetMode(gpu.Blend)
 	p.paintFlat(f)
 }
 
 func (p *painter) paintLayer(f *Frame, index int) {
 	l := &f.layers[index]
 	p.scene[0].describe(f, index)
-	gpu.Fill(p.sceneBuffer, gl.UNIFORM_BUFFER, gl.STREAM_DRAW, p.scene)
-	gl.BindBufferBase(gl.UNIFORM_BUFFER, 0, uint32(p.sceneBuffer))
-
-	blend(false)
-	gl.Clear(gl.DEPTH_BUFFER_BIT)
+	gpu.Update(p.sceneBlock, p.scene)
+	gpu.SetMode(gpu.Depth | gpu.Cull)
+	gpu.ClearDepth()
 	if index == worldLayer {
 		p.paintLevels(f, assets.Opaque, assets.Cutout, assets.Sky)
 	}
@@ -119,37 +99,35 @@ func (p *painter) paintLayer(f *Frame, index int) {
 	if index == worldLayer && f.sky {
 		p.skyShader.Use()
 		p.clouds.Bind(0)
-		p.nothing.Bind()
-		gl.DrawArrays(gl.TRIANGLES, 0, 3)
+		p.nothing.Draw(0, 3)
 		p.count(3)
 	}
 
-	blend(true)
-	gl.Enable(gl.POLYGON_OFFSET_FILL)
+	const seeThrough = gpu.Depth | gpu.Blend
+	gpu.SetMode(seeThrough | gpu.Decal)
 	p.paintSprites(l.decals)
 	if index == worldLayer {
+		gpu.SetMode(seeThrough | gpu.Decal | gpu.Cull)
 		p.paintLevels(f, assets.Translucent)
 	}
-	gl.Disable(gl.POLYGON_OFFSET_FILL)
+	gpu.SetMode(seeThrough | gpu.Cull)
 	p.paintSolids(l.batches, true)
+	gpu.SetMode(seeThrough)
 	p.paintSprites(l.sprites)
 }
 
 func (p *painter) paintSolids(batches []*batch, translucent bool) {
 	p.solidShader.Use()
-	gl.Enable(gl.CULL_FACE)
 	for _, b := range batches {
 		m := b.mesh
 		if b.translucent != translucent || m.indices == 0 {
 			continue
 		}
 		p.bind(m.texture, p.white)
-		m.geometry.Bind()
-		gpu.Fill(m.geometry.Instances, gl.ARRAY_BUFFER, gl.STREAM_DRAW, b.instances)
-		gl.DrawElementsInstanced(gl.TRIANGLES, int32(m.indices), gl.UNSIGNED_INT, nil, int32(len(b.instances)))
+		gpu.SetInstances(m.geometry, b.instances)
+		m.geometry.DrawIndexed(0, m.indices, len(b.instances))
 		p.count(m.indices * len(b.instances))
 	}
-	gl.Disable(gl.CULL_FACE)
 }
 
 func (p *painter) bind(t *Texture, otherwise gpu.Texture) {
@@ -165,9 +143,8 @@ func (p *painter) paintSprites(vertices []spriteVertex) {
 	}
 	p.spriteShader.Use()
 	p.spritePictures.Bind(0)
-	p.sprites.Bind()
-	gpu.Fill(p.sprites.Vertices, gl.ARRAY_BUFFER, gl.STREAM_DRAW, vertices)
-	gl.DrawArrays(gl.TRIANGLES, 0, int32(len(vertices)))
+	gpu.SetVertices(p.sprites, gpu.EveryFrame, vertices)
+	p.sprites.Draw(0, len(vertices))
 	p.count(len(vertices))
 }
 
@@ -179,15 +156,19 @@ func (p *painter) paintFlat(f *Frame) {
 		p.glyphs.UpdateMask(glyphs.Side, top, bottom, f.glyphs.Mask.Pix)
 	}
 	p.flatShader.Use()
-	p.flat.Bind()
-	gpu.Fill(p.flat.Vertices, gl.ARRAY_BUFFER, gl.STREAM_DRAW, f.flat)
+	gpu.SetVertices(p.flat, gpu.EveryFrame, f.flat)
 	for i, run := range f.runs {
 		end := len(f.flat)
 		if i+1 < len(f.runs) {
 			end = f.runs[i+1].first
 		}
 		p.bind(run.texture, p.glyphs)
-		gl.DrawArrays(gl.TRIANGLES, int32(run.first), int32(end-run.first))
+		var fromRed mgl32.Vec4
+		if run.texture == nil {
+			fromRed = mgl32.Vec4{1, 1, 1, 1}
+		}
+		p.fromRed.SetVec4(fromRed)
+		p.flat.Draw(run.first, end-run.first)
 		p.count(end - run.first)
 	}
 }

@@ -13,8 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-gl/glfw/v3.3/glfw"
-
 	"github.com/hindsight/hindsight/internal/xvfb"
 )
 
@@ -75,8 +73,8 @@ func TestRealInput(t *testing.T) {
 
 func TestTapInsideAFrameIsDownForOneFrame(t *testing.T) {
 	var in Input
-	in.act(KeySpace, glfw.Press)
-	in.act(KeySpace, glfw.Release)
+	in.act(KeySpace, press)
+	in.act(KeySpace, release)
 	in.scroll(0.6)
 	if !in.Down(KeySpace) || !in.Pressed(KeySpace) || in.Down(WheelUp) {
 		t.Error("first frame")

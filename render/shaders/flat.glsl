@@ -13,10 +13,12 @@ void main() {
 }
 #else
 uniform sampler2D tex0;
+uniform vec4 fromRed; // 1 in each channel that takes the red one: all for the glyphs, else none
 
 void main() {
 	// Staying half a texel inside stops a repeating image bleeding at its edges.
 	vec2 margin = 0.5 / vec2(textureSize(tex0, 0));
-	pixel = texture(tex0, clamp(uv, margin, 1.0 - margin)) * tint;
+	vec4 texel = texture(tex0, clamp(uv, margin, 1.0 - margin));
+	pixel = mix(texel, texel.rrrr, fromRed) * tint;
 }
 #endif

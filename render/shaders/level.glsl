@@ -10,10 +10,10 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 texcoords;
 layout(location = 3) in vec3 light;
 layout(location = 4) in vec4 material; // layer, scroll, motion
-uniform vec3 offset;
+uniform vec4 offset;
 
 void main() {
-	world = position + offset;
+	world = position + offset.xyz;
 	facing = normal;
 	vertexLight = 2.0 * light;
 	textureUV = texcoords.xy + fract(material.yz * eye.w);

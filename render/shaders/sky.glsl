@@ -3,11 +3,11 @@ varies vec3 ray;
 
 #if defined(VERTEX) && defined(SURFACE)
 layout(location = 0) in vec3 position;
-uniform vec3 offset;
+uniform vec4 offset;
 
 void main() {
-	ray = position + offset - eye.xyz;
-	gl_Position = toClip * vec4(position + offset, 1);
+	ray = position + offset.xyz - eye.xyz;
+	gl_Position = toClip * vec4(position + offset.xyz, 1);
 }
 #elif defined(VERTEX)
 void main() {

@@ -1,5 +1,6 @@
-// Package gpu wraps the few OpenGL objects that the renderer uses. Everything
-// here needs a current context, and nothing used in a frame allocates.
+// Package gpu is all that the renderer asks of a graphics card. It has two drivers, OpenGL 3.3 (opengl.go) and WebGL2
+// (webgl_js.go), which run one set of shaders. Everything here needs a current context, and nothing used in a frame
+// allocates.
 package gpu
 
 import (
@@ -7,141 +8,119 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/go-gl/gl/v3.3-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
 )
 
 // Program is a linked pair of shaders.
 type Program uint32
 
-// Link compiles source twice, with VERTEX and then FRAGMENT defined. The block
-// "Scene" is bound to point 0, and the samplers "tex0" and "tex1" to their units.
+// Link compiles source twice, with VERTEX and then FRAGMENT defined. The source must suit both GLSL 3.30 and GLSL ES
+// 3.00, which never turns an int into a float by itself. The samplers "tex0" and "tex1" are bound to their units.
 func Link(name, source string) (Program, error) {
-	program := gl.CreateProgram()
-	var ok int32
-	var log [1024]byte
-	for _, stage := range []struct {
-		kind   uint32
-		header string
-	}{
-		{gl.VERTEX_SHADER, "#define VERTEX\n#define varies out\n"},
-		{gl.FRAGMENT_SHADER, "#define FRAGMENT\n#define varies in\nout vec4 pixel;\n"},
-	} {
-		shader := gl.CreateShader(stage.kind)
-		text, free := gl.Strs("#version 330 core\n" + stage.header + source + "\x00")
-		gl.ShaderSource(shader, 1, text, nil)
-		free()
-		gl.CompileShader(shader)
-		if gl.GetShaderiv(shader, gl.COMPILE_STATUS, &ok); ok == 0 {
-			gl.GetShaderInfoLog(shader, int32(len(log)), nil, &log[0])
-			return 0, fmt.Errorf("the graphics driver rejects the %s shader: %s", name, oneLine(&log[0]))
-		}
-		gl.AttachShader(program, shader)
-		gl.DeleteShader(shader)
+	p, complaint := link(
+		dialect+"#define VERTEX\n#define varies out\n"+source,
+		dialect+"#define FRAGMENT\n#define varies in\nout vec4 pixel;\n"+source,
+	)
+	if p == 0 {
+		return 0, fmt.Errorf("the graphics driver rejects the %s shader: %s", name, strings.Join(strings.Fields(complaint), " "))
 	}
-	gl.LinkProgram(program)
-	if gl.GetProgramiv(program, gl.LINK_STATUS, &ok); ok == 0 {
-		gl.GetProgramInfoLog(program, int32(len(log)), nil, &log[0])
-		return 0, fmt.Errorf("the graphics driver cannot link the %s shader: %s", name, oneLine(&log[0]))
-	}
-	if block := gl.GetUniformBlockIndex(program, gl.Str("Scene\x00")); block != gl.INVALID_INDEX {
-		gl.UniformBlockBinding(program, block, 0)
-	}
-	p := Program(program)
 	p.Use()
-	gl.Uniform1i(p.Uniform("tex0"), 0)
-	gl.Uniform1i(p.Uniform("tex1"), 1)
+	for point, block := range blockNames {
+		bindBlock(p, block, uint32(point))
+	}
+	setSampler(p.Uniform("tex0"), 0)
+	setSampler(p.Uniform("tex1"), 1)
 	return p, nil
 }
 
-func oneLine(text *byte) string { return strings.Join(strings.Fields(gl.GoStr(text)), " ") }
-
 // Use selects the program.
-func (p Program) Use() { gl.UseProgram(uint32(p)) }
+func (p Program) Use() { useProgram(p) }
 
-// Uniform returns the location of a uniform.
-func (p Program) Uniform(name string) int32 {
-	return gl.GetUniformLocation(uint32(p), gl.Str(name+"\x00"))
+// Uniform is a variable of a program. It is set while that program is in use.
+type Uniform int32
+
+// Uniform finds a variable. Setting one that the program lacks does nothing.
+func (p Program) Uniform(name string) Uniform { return findUniform(p, name) }
+
+// SetVec4 sets a vec4.
+func (u Uniform) SetVec4(v mgl32.Vec4) { setVec4(u, v[0], v[1], v[2], v[3]) }
+
+// SetMatrices sets a mat4, or the start of an array of them. WebGL2 promises a shader room for only 64 matrices, less
+// its other uniforms: more go in a Block.
+func (u Uniform) SetMatrices(m []mgl32.Mat4) {
+	setMatrices(u, unsafe.Pointer(unsafe.SliceData(m)), int32(len(m)))
 }
 
-// Buffer is memory on the graphics card.
-type Buffer uint32
+// Point says which std140 uniform block of the shaders a Block feeds.
+type Point uint32
 
-// NewBuffer returns an empty buffer.
-func NewBuffer() Buffer {
-	var id uint32
-	gl.GenBuffers(1, &id)
-	return Buffer(id)
+// The blocks, which shaders name "Scene" and "Bones".
+const (
+	Scene Point = iota
+	Bones
+)
+
+var blockNames = [...]string{Scene: "Scene", Bones: "Bones"}
+
+// Block holds the values of a uniform block, for every program.
+type Block struct {
+	buffer uint32
+	bytes  int32
 }
 
-// Fill binds the buffer to target and replaces its contents.
-func Fill[T any](b Buffer, target, usage uint32, data []T) {
-	gl.BindBuffer(target, uint32(b))
+// NewBlock takes the size that the shaders declare: at most 16 KiB, which is 256 matrices.
+func NewBlock(point Point, bytes int) Block {
+	return Block{newBlock(point, int32(bytes)), int32(bytes)}
+}
+
+// Update replaces the start of a block, and leaves the rest undefined.
+func Update[T any](b Block, data []T) {
+	start, bytes := span(data)
+	updateBlock(b.buffer, b.bytes, start, min(bytes, b.bytes))
+}
+
+func span[T any](data []T) (start unsafe.Pointer, bytes int32) {
 	var element T
-	gl.BufferData(target, len(data)*int(unsafe.Sizeof(element)), unsafe.Pointer(unsafe.SliceData(data)), usage)
+	return unsafe.Pointer(unsafe.SliceData(data)), int32(len(data) * int(unsafe.Sizeof(element)))
 }
 
-// Geometry is a vertex array whose attributes are all float32.
-type Geometry struct {
-	array                        uint32
-	Vertices, Indices, Instances Buffer
-}
+// Mode is a set of switches for drawing. With none, triangles are opaque, two-sided and ignore depth.
+type Mode uint32
 
-// NewGeometry takes the number of floats in each attribute of a vertex and of
-// an instance. Locations count up from 0 through both. The result is bound.
-func NewGeometry(vertex, instance []int32) *Geometry {
-	g := &Geometry{Vertices: NewBuffer(), Indices: NewBuffer(), Instances: NewBuffer()}
-	gl.GenVertexArrays(1, &g.array)
-	g.Bind()
-	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, uint32(g.Indices))
-	describe(g.Vertices, 0, 0, vertex)
-	describe(g.Instances, uint32(len(vertex)), 1, instance)
-	return g
-}
+// The switches.
+const (
+	Depth Mode = 1 << iota // hide what is behind
+	Blend                  // mix premultiplied colours, and leave depth as it is
+	Cull                   // skip triangles that face away
+	Decal                  // win against a surface in the same plane
+)
 
-func describe(b Buffer, location, divisor uint32, sizes []int32) {
-	gl.BindBuffer(gl.ARRAY_BUFFER, uint32(b))
-	var stride, offset int32
-	for _, n := range sizes {
-		stride += 4 * n
-	}
-	for _, n := range sizes {
-		gl.EnableVertexAttribArray(location)
-		gl.VertexAttribPointerWithOffset(location, n, gl.FLOAT, false, stride, uintptr(offset))
-		gl.VertexAttribDivisor(location, divisor)
-		location++
-		offset += 4 * n
-	}
-}
+// SetMode holds for the drawing that follows.
+func SetMode(m Mode) { setMode(m) }
 
-// Bind selects the geometry for drawing.
-func (g *Geometry) Bind() { gl.BindVertexArray(g.array) }
+// Clear starts a picture of a size in pixels.
+func Clear(width, height int, r, g, b float32) { clearColor(int32(width), int32(height), r, g, b) }
 
-// Free releases the geometry. A second call does nothing.
-func (g *Geometry) Free() {
-	buffers := [...]uint32{uint32(g.Vertices), uint32(g.Indices), uint32(g.Instances)}
-	gl.DeleteBuffers(int32(len(buffers)), &buffers[0])
-	gl.DeleteVertexArrays(1, &g.array)
-	*g = Geometry{}
-}
+// ClearDepth forgets what is in front. The mode must not be Blend.
+func ClearDepth() { clearDepth() }
 
-// Limit returns an integer limit of the driver, such as gl.MAX_TEXTURE_SIZE.
-func Limit(name uint32) int {
-	var n int32
-	gl.GetIntegerv(name, &n)
-	return int(n)
+// ReadPixels returns the picture as rows of RGBA bytes, the bottom one first.
+func ReadPixels(width, height int) []byte {
+	rgba := make([]byte, 4*width*height)
+	readPixels(int32(width), int32(height), unsafe.Pointer(&rgba[0]))
+	return rgba
 }
 
 // Software reports whether the CPU does the drawing.
 func Software() bool {
-	name := strings.ToLower(gl.GoStr(gl.GetString(gl.RENDERER)))
-	return strings.Contains(name, "llvmpipe") || strings.Contains(name, "soft")
+	name := strings.ToLower(rendererName())
+	return strings.Contains(name, "llvmpipe") || strings.Contains(name, "soft") || strings.Contains(name, "swiftshader")
 }
 
-func hasExtension(name string) bool {
-	for i := range Limit(gl.NUM_EXTENSIONS) {
-		if gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i))) == name {
-			return true
-		}
+// Err returns the first call that the driver has refused since the last Err. It waits for the card.
+func Err() error {
+	if code := lastError(); code != 0 {
+		return fmt.Errorf("the graphics driver reports error %#x", code)
 	}
-	return false
+	return nil
 }
