@@ -24,8 +24,7 @@ func column[T any](w *engine.State) world.Column[T] {
 func Get[T any](scope Scope, e Entity) *T {
 	w := scope.world().state()
 	if c := column[T](w); w.Alive(e) {
-		w.Changes.Lend(e, c.ID)
-		return c.Get(e)
+		return world.Lend(&w.Changes, c, e)
 	}
 	return nil
 }
@@ -62,7 +61,7 @@ func each[T any](w *World, yield func(Entity, *T) bool) {
 		if !state.Arche.Alive(e) || !c.Has(e) {
 			continue
 		}
-		if state.Changes.Lend(e, c.ID); !yield(e, c.Get(e)) {
+		if !yield(e, world.Lend(&state.Changes, c, e)) {
 			break
 		}
 	}

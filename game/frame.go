@@ -48,7 +48,7 @@ var clientFrame = []engineSystem[*client.Client]{
 	{systems.DrawMissiles, frame.DrawMissiles, after(systems.Interpolate, "it needs the frame's stamp")},
 	{systems.DropDeparted, frame.DropDeparted, after(systems.DrawMissiles, "what is still drawn stays")},
 	{systems.FireEvents, frame.FireEvents, after(systems.Interpolate, "it needs the frame's stamp")},
-	{systems.SmoothErrors, frame.SmoothErrors, after(systems.Interpolate, "it adds to the drawn pose")},
+	{systems.SmoothErrors, frame.SmoothErrors, after(systems.DrawMissiles, "it adds to the drawn pose")},
 	// A game's own systems go here.
 }
 

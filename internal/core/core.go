@@ -66,8 +66,8 @@ func (c *Core) EndSystem(system string) {
 	if c.Arche.IsLocked() {
 		panic(system + " left an Arche query open: run it to its end, Close it, or loop over ecs.Query or game.Each")
 	}
-	c.side.RemoveDespawned()
 	c.Changes.EndSystem(c.Commands.Run.Active)
+	c.side.RemoveDespawned()
 	c.SystemEnded.Raise(system)
 }
 

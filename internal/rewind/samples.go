@@ -44,7 +44,7 @@ func (s *Source) bracket(id components.ID, tick int64, held snapshot.Held) snaps
 			return s.last.Bracket
 		}
 		s.Clamped = true
-	case s.Sender != nil && !s.Sender.Shows(uint32(id)):
+	case s.Sender != nil && !s.Sender.Shows(uint32(id)) && s.Store.Holds(uint32(id)):
 		return snapshot.Bracket{}
 	}
 	return s.Store.Around(uint32(id), tick)

@@ -62,6 +62,13 @@ func sortNodes(nodes []node, anchor int) ([]int, error) {
 			preferred[i] = 2*anchor - 1
 		}
 	}
+	for range nodes { // a game's system waits for those that it follows, rather than pulling them ahead of its others
+		for _, e := range edges {
+			if !nodes[e.second].fixed {
+				preferred[e.second] = max(preferred[e.second], preferred[e.first]|1)
+			}
+		}
+	}
 	for range nodes { // a system that must precede another is wanted no later than that one
 		for _, e := range edges {
 			preferred[e.first] = min(preferred[e.first], preferred[e.second])

@@ -129,3 +129,13 @@ func TestConstraintsThatCanHoldDo(t *testing.T) {
 		}
 	})
 }
+
+func TestASystemThatComesLateLeavesTheOthersInPlace(t *testing.T) {
+	s := frame()
+	add(s, "X")
+	add(s, "Y", After("C"))
+	add(s, "Z")
+	if order := ran(t, s); strings.ReplaceAll(order, " ", "") != "ABXZCY" {
+		t.Errorf("the order is %v", order)
+	}
+}

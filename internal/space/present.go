@@ -52,8 +52,8 @@ func (s *Space) PoseIn(moment Moment, e Entity, at netsync.Time, depth int) (com
 	if w.Mover.Has(e) && (!OnPath(path) || pose.Angles != physics.Angles{}) {
 		RoundAsPublished(w, &pose)
 	}
-	Place(w, moment, &pose, Placing{Path: path, At: at, Mount: s.MountOf(e)}, depth)
-	return pose, true
+	placed := Place(w, moment, &pose, Placing{Path: path, At: at, Mount: s.MountOf(e)}, depth)
+	return pose, placed
 }
 
 // MountOf returns what an entity is attached to now. One whose parent has gone hangs on nothing.

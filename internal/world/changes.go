@@ -1,47 +1,85 @@
 package world
 
 import (
+	"bytes"
+	"slices"
+	"unsafe"
+
+	"github.com/hindsight/hindsight/components"
+
 	arche "github.com/mlange-42/arche/ecs"
 )
 
 // Changes lists the entities whose place or shape may differ from what the spatial index last saw. A game writes
-// through pointers, at any time until its system ends, so an entity that it was lent stays listed until then.
+// through pointers, at any time until its system ends, so what it was lent is watched until then.
 type Changes struct {
-	watched arche.Mask
+	watched [watchedTypes]arche.ID
 	listed  []Entity
+	loans   []loan
 	marks   []mark // by Arche's index
-	// system counts the systems that have ended.
-	system uint64
 	// A game that holds the Arche world can write to any entity unseen.
 	everExposed, exposed, unsure bool
 }
 
+// The components that place an entity, and the size of the largest.
+const (
+	watchedTypes = 5
+	loanBytes    = max(unsafe.Sizeof(components.Transform{}), unsafe.Sizeof(components.Hitbox{}), unsafe.Sizeof(components.Trajectory{}))
+)
+
 type mark struct {
+	listed Entity
+	loans  [watchedTypes]int32 // where the newest of each type was put
+}
+
+// loan is memory that a game can write to, with what it held at the last look.
+type loan struct {
 	entity Entity
-	// lentUntil is the count of systems at which the game's pointers are taken to be gone.
-	lentUntil uint64
+	memory []byte
+	was    [loanBytes]byte
 }
 
-// Note lists an entity that has been changed.
-func (c *Changes) Note(e Entity) { c.list(e) }
-
-// Lend lists an entity if the game has been handed one of the components that place it.
-func (c *Changes) Lend(e Entity, component arche.ID) {
-	if c.watched.Get(component) {
-		c.list(e).lentUntil = c.system + 1
-	}
-}
-
-func (c *Changes) list(e Entity) *mark {
+func (c *Changes) markOf(e Entity) *mark {
 	if missing := int(e.ID()) + 1 - len(c.marks); missing > 0 {
 		c.marks = append(c.marks, make([]mark, missing)...)
 	}
-	m := &c.marks[e.ID()]
-	if m.entity != e {
-		*m = mark{entity: e}
-		c.listed = append(c.listed, e)
+	return &c.marks[e.ID()]
+}
+
+// Note lists an entity that has been changed.
+func (c *Changes) Note(e Entity) {
+	if m := c.markOf(e); m.listed != e {
+		m.listed, c.listed = e, append(c.listed, e)
 	}
-	return m
+}
+
+// Lend returns an entity's component, or nil, for the game. One that places the entity is watched.
+func Lend[T any](c *Changes, column Column[T], e Entity) *T {
+	value := column.Get(e)
+	if kind := slices.Index(c.watched[:], column.ID); kind >= 0 && value != nil {
+		c.watch(e, kind, unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value)))
+	}
+	return value
+}
+
+func (c *Changes) watch(e Entity, kind int, memory []byte) {
+	at := &c.markOf(e).loans[kind]
+	if int(*at) < len(c.loans) && c.loans[*at].entity == e && &c.loans[*at].memory[0] == &memory[0] {
+		return
+	}
+	*at, c.loans = int32(len(c.loans)), slices.Grow(c.loans, 1)[:len(c.loans)+1]
+	l := &c.loans[*at]
+	l.entity, l.memory = e, memory
+	copy(l.was[:], memory)
+}
+
+func (c *Changes) checkLoans() {
+	for i := range c.loans {
+		if l := &c.loans[i]; !bytes.Equal(l.memory, l.was[:len(l.memory)]) {
+			copy(l.was[:], l.memory)
+			c.Note(l.entity)
+		}
+	}
 }
 
 // Expose notes that the game has been handed the Arche world.
@@ -50,29 +88,22 @@ func (c *Changes) Expose() { c.everExposed, c.exposed, c.unsure = true, true, tr
 // EndSystem takes back what was lent. A game may have kept the Arche world, so every entity is then suspect, but
 // not after a command's system: a tick has thousands of those.
 func (c *Changes) EndSystem(ofCommand bool) {
-	c.system++
-	c.exposed = false
+	c.checkLoans()
+	c.loans, c.exposed = c.loans[:0], false
 	c.unsure = c.unsure || c.everExposed && !ofCommand
 }
 
-// Pending reports whether Drain has anything to tell.
-func (c *Changes) Pending() bool { return len(c.listed) > 0 || c.unsure }
+// Pending reports whether Drain may have anything to tell.
+func (c *Changes) Pending() bool { return len(c.listed) > 0 || len(c.loans) > 0 || c.unsure }
 
-// Drain visits the listed entities, which may be dead, and reports whether any other may have changed too.
+// Drain visits the changed entities, which may be dead, and reports whether any other may have changed too.
 func (c *Changes) Drain(visit func(Entity)) (unsure bool) {
-	kept := c.listed[:0]
+	c.checkLoans()
 	for _, e := range c.listed {
-		m := &c.marks[e.ID()]
-		if m.entity != e {
-			continue
-		}
-		if visit(e); m.lentUntil > c.system {
-			kept = append(kept, e)
-		} else {
-			*m = mark{}
-		}
+		c.marks[e.ID()].listed = Entity{}
+		visit(e)
 	}
-	c.listed = kept
+	c.listed = c.listed[:0]
 	unsure, c.unsure = c.unsure, c.exposed
 	return unsure
 }

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -12,21 +13,27 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/lab/medley"
 )
 
 // Command returns the soak command of a game's lab.
 func Command[I any](g *game.Game[I]) *cobra.Command {
 	var config Config
 	var asJSON bool
+	var games uint64
 	link := cli.Link{RoundTrip: 80 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02, Burst: 2, Seed: 1}
 	command := &cobra.Command{
 		Use:   "soak",
 		Short: "Play for hours of virtual time while things go wrong, and check every tick",
 		Long: "Play on virtual time through seeded joins, leaves, stalls, outages, map changes and clock drift, and check\n" +
-			"the engine's invariants after every tick and frame. The same flags repeat a run exactly.",
-		Example: "  netlab soak --duration 10m\n  netlab soak --duration 12h --uptime 720h --players 3 --json",
+			"the engine's invariants after every tick and frame. The same flags repeat a run exactly.\n\n" +
+			"With --games it plays small random games instead, each of all the engine's features at once, from --seed on.",
+		Example: "  netlab soak --duration 10m\n  netlab soak --duration 12h --uptime 720h --players 3 --json\n  netlab soak --games 2000",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
+			if games > 0 {
+				return playGames(command, link.Seed, games, asJSON)
+			}
 			if config.Link, err = link.Link(); err != nil {
 				return err
 			}
@@ -57,6 +64,7 @@ func Command[I any](g *game.Game[I]) *cobra.Command {
 	flags.DurationVar(&config.Server.Uptime, "uptime", 0, "start as if the server had run this long")
 	flags.IntVar(&config.Players, "players", 4, "the most clients at once")
 	flags.Float64Var(&config.FrameRate, "fps", 30, "each client's frames a second, and up to a tenth more")
+	flags.Uint64Var(&games, "games", 0, "play this many random games in place of this one")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
 	link.Flags(flags)
 	cli.MatchFlags(flags, &config.Server, g.Settings)
@@ -75,4 +83,19 @@ func (r *Report) print(out io.Writer) {
 	if r.Violation != nil {
 		fmt.Fprintf(out, "before the first:\n  %s\n", strings.Join(r.Violation.Before, "\n  "))
 	}
+}
+
+func playGames(command *cobra.Command, firstSeed, count uint64, asJSON bool) error {
+	var tally medley.Tally
+	for i := range count {
+		if err := cmp.Or(command.Context().Err(), medley.Play(firstSeed+i, &tally)); err != nil {
+			return err
+		}
+	}
+	if asJSON {
+		return cli.PrintJSON(command.OutOrStdout(), tally)
+	}
+	_, err := fmt.Fprintf(command.OutOrStdout(), "%d games broke no invariant: %d bodies met by casts, %d poses rewound, %d entities withheld, %d settled, %d events, %d withdrawn\n",
+		tally.Games, tally.Queries, tally.Rewound, tally.Withheld, tally.Settled, tally.Events, tally.Recalled)
+	return err
 }

@@ -45,6 +45,8 @@ type head struct {
 // stored is one slot's recent states, oldest first. Those of a removed entity stay, as clients still draw them.
 type stored struct {
 	past []pastState
+	// removedTick is the last tick before the slot's latest removal.
+	removedTick int64
 }
 
 type pastState struct {
@@ -123,7 +125,7 @@ func (s *Store) expire(e *stored) {
 // Remove ends an entity.
 func (s *Store) Remove(id uint32) {
 	if s.Holds(id) {
-		s.heads[Slot(id)].id = 0
+		s.heads[Slot(id)].id, s.entities[Slot(id)].removedTick = 0, s.tick
 	}
 }
 
@@ -152,9 +154,10 @@ func (s *Store) at(slot int, tick int64) *Version {
 	return nil
 }
 
-// Around returns an entity's states at a tick and the next, as if every tick had been sent.
+// Around returns an entity's states at a tick and the next, as if every tick had been sent. One that has been
+// removed still has its past, as what hung on it does.
 func (s *Store) Around(id uint32, tick int64) (b Bracket) {
-	if !s.Holds(id) {
+	if !s.Holds(id) && (Slot(id) >= len(s.entities) || tick > s.entities[Slot(id)].removedTick) {
 		return b
 	}
 	tick = min(tick, s.tick)

@@ -2,12 +2,15 @@ package frame
 
 import (
 	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/world"
 )
 
 // SmoothErrors adds what is left of each correction to the drawn pose. Only what the player predicts has one: no
 // smoothing ever moves a target away from its hitbox.
 func SmoothErrors(c *client.Client) func() {
 	corrected := c.With(c.Correction.ID, c.Drawn.ID)
+	children := c.With(c.Attached.ID, c.Drawn.ID)
 	return func() {
 		if c.Phase != client.Playing {
 			return
@@ -17,7 +20,7 @@ func SmoothErrors(c *client.Client) func() {
 			if correction.Left == 0 {
 				continue
 			}
-			if query.Has(c.Shiftable.ID) && c.Pilot.Driving(c.ID(query.Entity())) == nil {
+			if isTarget(c, query.Entity()) {
 				correction.Left = 0
 			}
 			correction.Left = max(correction.Left-float64(c.Elapsed)/float64(c.SmoothTime), 0)
@@ -25,5 +28,30 @@ func SmoothErrors(c *client.Client) func() {
 			drawn.Origin = drawn.Origin.AddScaled(correction.Offset, correction.Left)
 			drawn.Angles.Yaw += float64(correction.Yaw * correction.Left)
 		}
+		for query := c.Arche.Query(children); query.Next(); {
+			follow(c, query.Entity(), 0)
+		}
 	}
+}
+
+func isTarget(c *client.Client, e world.Entity) bool {
+	return c.Shiftable.Has(e) && c.Pilot.Driving(c.ID(e)) == nil
+}
+
+// follow reports whether an entity is drawn apart from where the stamp has it, as a corrected one and a missile are,
+// and hangs a child of such a one on it anew.
+func follow(c *client.Client, e world.Entity, depth int) (apart bool) {
+	parent, drawn := c.Space.ParentOf(e), c.Drawn.Get(e)
+	switch {
+	case drawn == nil || isTarget(c, e) || depth > world.MaxParents:
+		return false
+	case parent.IsZero():
+		return predict.FliesAlone(c.World, e) || c.Correction.Has(e) && c.Correction.Get(e).Left > 0
+	case !follow(c, parent, depth+1):
+		return false
+	}
+	mount, above := c.Space.MountOf(e), c.Drawn.Get(parent)
+	mount.Hang(&drawn.Pose, &above.Pose)
+	drawn.Visible = drawn.Visible && above.Visible
+	return true
 }

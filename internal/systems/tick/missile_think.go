@@ -106,7 +106,7 @@ func (m *missiles) fly(e world.Entity) {
 		if cast.Ray.Length > 0 {
 			hit, met = m.Space.Cast(&cast)
 		}
-		if met && missile.Bounce > 0 && (hit.Entity.IsZero() || m.Mover.Has(hit.Entity)) {
+		if met && missile.Bounce > 0 && (hit.Entity.IsZero() || m.Space.IsMover(hit.Entity)) {
 			space.Bounce(m.World, trajectory, missile.Bounce, hit.Point, hit.Normal, flown.sweptTick)
 			hit, met = space.Hit{Point: trajectory.Base}, false
 		}
