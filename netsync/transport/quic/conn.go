@@ -1,12 +1,10 @@
 package quic
 
 import (
-	"context"
 	"errors"
 	"net"
 	"net/netip"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	quicgo "github.com/quic-go/quic-go"
@@ -45,25 +43,17 @@ func quicConfig(idleTimeout time.Duration, peerStreams int64) *quicgo.Config {
 	}
 }
 
-// session is either end of a connection. Every call into quic-go that can
-// block is made by one of its goroutines, behind a bounded mailbox.
+// session is either end of a native connection.
 type session struct {
-	quic       *quicgo.Conn
-	closed     atomic.Pointer[transport.Closed]
-	closing    chan struct{} // closed once closed is set
-	peerClosed chan struct{} // closed once the peer's reason has been read
-	throttle   throttle
-	listening  *udp.Server // nil on a client
-
-	datagramsIn, datagramsOut mailbox
-	messagesIn, messagesOut   mailbox
+	desk
+	quic      *quicgo.Conn
+	throttle  throttle
+	listening *udp.Server // nil on a client
 }
 
 func newSession(conn *quicgo.Conn) *session {
-	s := &session{quic: conn, closing: make(chan struct{}), peerClosed: make(chan struct{})}
-	for _, box := range []*mailbox{&s.datagramsIn, &s.datagramsOut, &s.messagesIn, &s.messagesOut} {
-		box.changed = make(chan struct{}, 1)
-	}
+	s := &session{quic: conn}
+	s.open()
 	return s
 }
 
@@ -87,42 +77,10 @@ func (s *session) run() {
 	}
 	workers.Go(func() { s.writeDatagrams(carrier) })
 
-	gone := s.quic.Context()
-	select {
-	case <-gone.Done():
-		s.end(explain(context.Cause(gone)))
-	case <-s.closing:
-	}
-	// Closing QUIC discards what is still on its way. So the reason goes behind
-	// the messages, and the peer hangs up when it has read it.
-	select {
-	case <-gone.Done():
-	case <-s.peerClosed:
-	case <-time.After(closeLinger):
-	}
+	s.await(s.quic.Context(), explain)
 	closed := s.closed.Load()
 	_ = s.quic.CloseWithError(quicgo.ApplicationErrorCode(closed.Reason), closed.Text)
 	workers.Wait()
-}
-
-func (s *session) end(closed *transport.Closed) {
-	closed.Text = closed.Text[:min(len(closed.Text), transport.MaxCloseTextBytes)]
-	if s.closed.CompareAndSwap(nil, closed) {
-		close(s.closing)
-	}
-}
-
-// Close implements [transport.Conn].
-func (s *session) Close(reason transport.Reason, text string) {
-	s.end(&transport.Closed{Reason: reason, Text: text})
-}
-
-// Err implements [transport.Conn].
-func (s *session) Err() error {
-	if closed := s.closed.Load(); closed != nil {
-		return closed
-	}
-	return nil
 }
 
 // RemoteAddr implements [transport.Conn].

@@ -26,15 +26,6 @@ func (s *session) SendDatagram(p []byte) {
 	}
 }
 
-// ReceiveDatagram implements [transport.Conn].
-func (s *session) ReceiveDatagram() (p []byte, waited time.Duration, ok bool) {
-	packet, ok := s.datagramsIn.take()
-	if !ok {
-		return nil, 0, false
-	}
-	return packet.Data, udp.Now() - packet.At, true
-}
-
 // Budget implements [transport.Conn]. It follows QUIC's congestion window.
 func (s *session) Budget(sendsPerSecond int) int {
 	return s.throttle.budget(udp.Now(), s.quic.ConnectionStats(), sendsPerSecond)

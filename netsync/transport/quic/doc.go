@@ -2,6 +2,9 @@
 // each way for messages. A server calls [Listen] with an [Identity]; a client
 // calls [Dial], which always checks who answered.
 //
+// With [ListenConfig.Browsers] a listener also takes web pages: by WebTransport
+// on the same port, or by WebSocket where that fails.
+//
 // # Limits
 //
 // [ListenConfig] holds those that an operator may change. These are fixed, for
@@ -9,7 +12,7 @@
 //
 //   - A handshake may take 10 s, and may be silent for 5 s.
 //   - The peer may open no stream but the transport's own, with a receive window
-//     of 256 KiB.
+//     of 256 KiB. Where browsers are welcome it may open five, within that window.
 //   - 1,024 messages or 256 KiB wait in each direction. Beyond that, sending
 //     fails with ErrBacklog and receiving holds the peer back.
 //   - 128 datagrams wait to be read, and the oldest makes way.

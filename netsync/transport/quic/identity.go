@@ -50,18 +50,23 @@ func (id *Identity) Fingerprint() string { return id.fingerprint }
 // selfSigned wraps a key in a certificate that never expires. Only the key is
 // ever checked.
 func selfSigned(key *ecdsa.PrivateKey) (*Identity, error) {
+	certificate, err := signOwn(key, time.Unix(0, 0), time.Date(9999, 12, 31, 23, 59, 59, 0, time.UTC))
+	if err != nil {
+		return nil, err
+	}
+	return identityOf(certificate)
+}
+
+func signOwn(key *ecdsa.PrivateKey, from, until time.Time) (tls.Certificate, error) {
 	template := &x509.Certificate{
-		NotBefore:   time.Unix(0, 0),
-		NotAfter:    time.Date(9999, 12, 31, 23, 59, 59, 0, time.UTC),
+		NotBefore:   from,
+		NotAfter:    until,
 		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}
 	template.Subject.CommonName = "hindsight"
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	if err != nil {
-		return nil, err
-	}
-	return identityOf(tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key})
+	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, err
 }
 
 func identityOf(certificate tls.Certificate) (*Identity, error) {

@@ -33,6 +33,8 @@ type ListenConfig struct {
 	// IdleTimeout ends a connection on which nothing is heard, from 1 s to
 	// 5 min. Clients follow it, but wait at least 5 s. Default 15 s.
 	IdleTimeout time.Duration
+	// Browsers, if not nil, lets web pages join too: see [Listener.BrowserHandler].
+	Browsers *BrowserConfig
 }
 
 const (
@@ -57,7 +59,7 @@ func (c ListenConfig) withDefaults() (ListenConfig, error) {
 	case c.IdleTimeout < time.Second || c.IdleTimeout > maxIdleTimeout:
 		return c, fmt.Errorf("IdleTimeout is %v, and must be from 1s to %v", c.IdleTimeout, maxIdleTimeout)
 	}
-	return c, nil
+	return c, c.Browsers.validate()
 }
 
 // Stats is a listener's present load and its totals since it started.
@@ -83,7 +85,8 @@ type Listener struct {
 	socket    *udp.Server
 	endpoint  *quicgo.Transport
 	admission admission
-	accepted  chan *session
+	accepted  chan transport.Conn
+	browsers  *browsers // nil if off
 
 	closing context.Context
 	close   context.CancelFunc
@@ -107,7 +110,7 @@ func Listen(address string, config ListenConfig) (*Listener, error) {
 	l := &Listener{
 		socket:    socket,
 		admission: admission{config: config, byAddress: map[netip.Prefix]int{}},
-		accepted:  make(chan *session, config.MaxConnections),
+		accepted:  make(chan transport.Conn, config.MaxConnections),
 	}
 	l.endpoint = &quicgo.Transport{
 		Conn:                socket,
@@ -117,11 +120,15 @@ func Listen(address string, config ListenConfig) (*Listener, error) {
 		MaxTokenAge:         time.Minute,
 	}
 	l.release = sync.OnceValue(func() error { return errors.Join(l.endpoint.Close(), socket.Close()) })
-	handshakes, err := l.endpoint.Listen(&tls.Config{
+	secure, limits := &tls.Config{
 		Certificates:           []tls.Certificate{config.Identity.certificate},
 		NextProtos:             []string{protocolName},
 		SessionTicketsDisabled: true,
-	}, quicConfig(config.IdleTimeout, clientStreams))
+	}, quicConfig(config.IdleTimeout, clientStreams)
+	if config.Browsers != nil {
+		l.welcomeBrowsers(*config.Browsers, secure, limits)
+	}
+	handshakes, err := l.endpoint.Listen(secure, limits)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, errors.Join(err, l.release()))
 	}
@@ -149,13 +156,21 @@ func (l *Listener) admit(handshakes *quicgo.Listener) {
 			l.running.Go(func() { _ = conn.CloseWithError(quicgo.ApplicationErrorCode(refusal.Reason), refusal.Text) })
 			continue
 		}
+		if conn.ConnectionState().TLS.NegotiatedProtocol != protocolName {
+			l.running.Go(func() { l.serveHTTP3(conn) })
+			continue
+		}
 		s := newSession(conn)
 		s.listening = l.socket
 		l.running.Go(func() {
 			defer context.AfterFunc(l.closing, func() { s.Close(transport.ReasonShutdown, "") })()
 			s.run()
 		})
-		l.accepted <- s
+		select {
+		case l.accepted <- s:
+		default: // a browser took the last place
+			s.Close(transport.ReasonFull, "")
+		}
 	}
 }
 
@@ -200,6 +215,7 @@ func (l *Listener) Stats() Stats {
 // for them to hear it, and frees the port.
 func (l *Listener) Close() error {
 	l.close()
+	l.browsers.stop()
 	l.running.Wait()
 	return l.release()
 }

@@ -17,6 +17,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/netsync/transport/internal/frame"
 )
 
 func TestAThousandJoinsAndLeavesLeakNothing(t *testing.T) {
@@ -227,11 +228,11 @@ func FuzzFrames(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var again []byte
 		reader := bytes.NewReader(data)
-		for kind, body, err := readFrame(reader, nil); err == nil; kind, body, err = readFrame(reader, body) {
-			if len(body) > transport.MaxMessageBytes || kind == frameClose && len(body) == 0 {
+		for kind, body, err := frame.Read(reader, nil); err == nil; kind, body, err = frame.Read(reader, body) {
+			if len(body) > transport.MaxMessageBytes || kind == frame.Close && len(body) == 0 {
 				t.Fatalf("a frame of kind %d has %d bytes", kind, len(body))
 			}
-			again = appendFrame(again, kind, body)
+			again = frame.Append(again, kind, body)
 		}
 		if !bytes.HasPrefix(data, again) {
 			t.Errorf("%q was read as %q", data, again)

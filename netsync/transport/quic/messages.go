@@ -7,6 +7,8 @@ import (
 	quicgo "github.com/quic-go/quic-go"
 
 	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/netsync/transport/internal/frame"
+	"github.com/hindsight/hindsight/netsync/transport/internal/udp"
 )
 
 const (
@@ -15,7 +17,7 @@ const (
 )
 
 // SendMessage implements [transport.Conn].
-func (s *session) SendMessage(p []byte) error {
+func (s *desk) SendMessage(p []byte) error {
 	if err := s.Err(); err != nil {
 		return err
 	}
@@ -30,7 +32,7 @@ func (s *session) SendMessage(p []byte) error {
 }
 
 // ReceiveMessage implements [transport.Conn].
-func (s *session) ReceiveMessage() (p []byte, ok bool) {
+func (s *desk) ReceiveMessage() (p []byte, ok bool) {
 	packet, ok := s.messagesIn.take()
 	if ok {
 		s.messagesIn.wake()
@@ -38,23 +40,27 @@ func (s *session) ReceiveMessage() (p []byte, ok bool) {
 	return packet.Data, ok
 }
 
-func (s *session) readMessages(stream *quicgo.ReceiveStream) {
+func (s *desk) readMessages(stream io.Reader) {
 	var err error
 	var kind byte
 	var body []byte
 	for {
-		if kind, body, err = readFrame(stream, body); err != nil {
+		if kind, body, err = frame.Read(stream, body); err != nil {
 			if brokeStream(err) {
 				s.Close(transport.ReasonProtocol, "the message stream broke: "+err.Error())
 			}
 			return
 		}
-		if kind == frameClose {
-			s.end(&transport.Closed{Reason: transport.Reason(body[0]), Text: string(body[1:]), Remote: true})
+		switch kind {
+		case frame.Close:
+			s.end(frame.Closed(body))
 			close(s.peerClosed)
 			return
-		}
-		for !s.messagesIn.offer(body, maxMessages, maxBacklogBytes) && s.messagesIn.wait(s.closing) {
+		case frame.Datagram:
+			s.datagramsIn.displace(udp.Now(), body, maxDatagramsIn)
+		default:
+			for !s.messagesIn.offer(body, maxMessages, maxBacklogBytes) && s.messagesIn.wait(s.closing) {
+			}
 		}
 	}
 }
@@ -62,23 +68,23 @@ func (s *session) readMessages(stream *quicgo.ReceiveStream) {
 // brokeStream tells a peer's misuse of a stream from the connection's end.
 func brokeStream(err error) bool {
 	_, reset := errors.AsType[*quicgo.StreamError](err)
-	return reset || errors.Is(err, errBadFrame) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	return reset || errors.Is(err, frame.ErrBad) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-func (s *session) writeMessages(stream *quicgo.SendStream) {
+func (s *desk) writeMessages(stream io.Writer) {
 	var frames []byte
 	for open := true; open; {
 		open = s.messagesOut.wait(s.closing)
 		frames = frames[:0]
-		for len(frames) < maxBacklogBytes+maxMessages*frameHeaderBytes {
+		for len(frames) < maxBacklogBytes+maxMessages*frame.HeaderBytes {
 			packet, ok := s.messagesOut.take()
 			if !ok {
 				break
 			}
-			frames = appendFrame(frames, frameMessage, packet.Data)
+			frames = frame.Append(frames, frame.Message, packet.Data)
 		}
 		if closed := s.closed.Load(); !open && !closed.Remote {
-			frames = appendFrame(frames, frameClose, append([]byte{byte(closed.Reason)}, closed.Text...))
+			frames = frame.AppendClose(frames, closed)
 		}
 		if _, err := stream.Write(frames); err != nil {
 			if brokeStream(err) {
