@@ -66,6 +66,14 @@ type MoveResult struct {
 	Jumped    bool
 	LandSpeed float64 // of the fall that ended, or 0
 	StepUp    float64 // height gained at once on a stair, or 0
+	Bump      Bump
+}
+
+// Bump is the first body that a move ran into and did not climb. The zero Bump is none.
+type Bump struct {
+	Body     uint32 // as in [Hit]
+	Normal   Vec3
+	Velocity Vec3 // the player's, just before
 }
 
 // Hull returns the player's box.

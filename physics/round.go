@@ -11,26 +11,31 @@ func (w *World) TraceSphere(from, to Vec3, radius float64, layers Layers) Hit {
 	return c.finish(&s)
 }
 
-// meetRound advances to where the brush's nearest point would be touched, again and again. The distance to a convex
-// solid is convex along a line, so no step goes too far.
 func (c *caster) meetRound(b *Brush) {
+	c.approach(b.layers, func(center Vec3) (Vec3, float64) {
+		away := center.Sub(b.nearest(center))
+		return away.Normalize(), away.Len() - c.radius
+	})
+}
+
+// approach advances to where a solid's nearest point would be touched, again and again. The distance to a convex
+// solid is convex along a line, so no step goes too far.
+func (c *caster) approach(layers Layers, apart func(center Vec3) (normal Vec3, gap float64)) {
 	const steps, closeEnough = 24, 1e-4
 	travel, at := c.to.Sub(c.from), 0.0
 	for step := range steps {
-		center := c.from.AddScaled(travel, at)
-		away := center.Sub(b.nearest(center))
-		gap := away.Len() - c.radius
+		normal, gap := apart(c.from.AddScaled(travel, at))
 		if gap <= 0 && step == 0 {
-			c.startInside(b.layers, c.to.Dist(b.nearest(c.to)) <= c.radius)
+			_, gap = apart(c.to)
+			c.startInside(layers, gap <= 0)
 			return
 		}
-		normal := away.Normalize()
 		closing := 0 - normal.Dot(travel)
 		if closing <= 1e-9 {
 			return
 		}
 		if gap <= Gap+closeEnough || step == steps-1 {
-			c.hit.Fraction, c.hit.Normal, c.hit.Layers = at, normal, b.layers
+			c.hit.Fraction, c.hit.Normal, c.hit.Layers = at, normal, layers
 			return
 		}
 		if at += (gap - Gap) / closing; at >= c.hit.Fraction {

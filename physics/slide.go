@@ -60,7 +60,7 @@ func (w *walker) travel(falling bool) {
 	}
 	w.Origin, w.Velocity = landing.End, deflect(high.final, landing.Normal)
 	if rise := w.Origin.Z - max(start.origin.Z, low.origin.Z); rise >= lowestStair {
-		w.result.StepUp = rise
+		w.result.StepUp, w.result.Bump = rise, Bump{}
 	}
 }
 
@@ -79,6 +79,9 @@ func (w *walker) slide(m motion) (end motion, blocked bool) {
 		m.origin = hit.End
 		if hit.Fraction == 1 {
 			return m, sweeps > 0
+		}
+		if hit.Body != 0 && w.result.Bump.Body == 0 && hit.Normal.Z < w.WalkableNormalZ {
+			w.result.Bump = Bump{hit.Body, hit.Normal, m.mean}
 		}
 		if sweeps == 0 {
 			if !w.slope.IsZero() {

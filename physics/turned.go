@@ -67,3 +67,30 @@ func (c *caster) meetTurned(b *Brush) {
 		c.hit.Normal = planeAt(p.face).Normal
 	}
 }
+
+// Trace sweeps a box against s as it lies in a pose, by the rules of [Hit].
+func (s Shape) Trace(origin Vec3, angles Angles, sweep Sweep) Hit {
+	var c caster
+	local := sweep
+	switch s.Kind {
+	case ShapeBox:
+		return TraceBox(sweep, s.box().Translate(origin))
+	case ShapeOrientedBox:
+		local.From, local.To = sweep.From.Sub(origin), sweep.To.Sub(origin)
+		f := c.turn(&local, angles)
+		c.start(&local)
+		c.meetTurned(&Brush{bounds: s.box(), layers: sweep.Layers})
+		c.hit.Normal = f.toWorld(c.hit.Normal)
+	case ShapeSphere, ShapeCapsule:
+		var round convex
+		round.setShape(&s, origin, s.frame(angles))
+		c.start(&sweep)
+		c.approach(sweep.Layers, func(center Vec3) (Vec3, float64) {
+			apart := separateRound(&round, &convex{center: center, axes: worldAxes, half: c.half})
+			return apart.normal.Scale(-1), apart.gap
+		})
+	default:
+		c.hit.Fraction = 1
+	}
+	return c.finish(&sweep)
+}

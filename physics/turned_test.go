@@ -67,3 +67,47 @@ func TestABoxMeetsATurnedWorldAsIfItWereBuiltSo(t *testing.T) {
 		t.Errorf("only %d sweeps met anything", hits)
 	}
 }
+
+func TestABoxStopsAtAShapeAsItLies(t *testing.T) {
+	r, hits := NewRand(7, 0), 0
+	for i := range 3000 {
+		shape, angles, hull := bodyShapes[i%4], randomAngles(&r), Box{Vec3{-15, -15, -24}, Vec3{15, 15, 32}}
+		hit := shape.Trace(Vec3{}, angles, Sweep{From: randomVec(&r, 1).Normalize().Scale(150), To: randomVec(&r, 50), Box: hull, Layers: LayerBody})
+		inside := func(at Vec3) bool {
+			return shape.Trace(Vec3{}, angles, Sweep{From: at, To: at, Box: hull, Layers: LayerBody}).StartSolid
+		}
+		if inside(hit.End) {
+			t.Fatalf("the box ends inside %+v", shape)
+		}
+		if hit.Fraction == 1 {
+			continue
+		}
+		hits++
+		// The shape's own point that is furthest along the normal lies a gap behind the box's.
+		far := hit.Normal.Scale(1e6)
+		reach, box := 1e6-shape.Distance(Vec3{}, angles, far), hull.Translate(hit.End)
+		if gap := box.Nearest(far.Scale(-1e6)).Dot(hit.Normal) - reach; math.Abs(gap-Gap) > 0.02 {
+			t.Fatalf("it stops %v from %+v at %+v", gap, shape, angles)
+		}
+	}
+	if hits < 1000 {
+		t.Errorf("only %d sweeps met anything", hits)
+	}
+}
+
+func TestARouteFollowsItsLegs(t *testing.T) {
+	r := Route{Start: Angles{Yaw: 10}, Loops: true, Legs: []Leg{
+		{Move: Vec3{X: 100}, Seconds: 2}, {Seconds: 1}, {Move: Vec3{X: -100}, Turn: Vec3{Z: 360}, Seconds: 3, Eased: true},
+	}}
+	for _, want := range []struct{ seconds, x, speed, yaw float64 }{
+		{-1, 0, 0, 10}, {1, 50, 50, 10}, {2.5, 100, 0, 10}, {4, 75, -50 * math.Pi / 3 * Sin(60), 100}, {6e6 + 1, 50, 50, 10},
+	} {
+		offset, velocity, angles := r.At(want.seconds)
+		if math.Abs(offset.X-want.x)+math.Abs(velocity.X-want.speed)+math.Abs(angles.Yaw-want.yaw) > 1e-9 {
+			t.Errorf("got %v, %v and %v; want %+v", offset, velocity, angles, want)
+		}
+	}
+	if offset, _, _ := (&Route{Loops: true, Legs: []Leg{{Move: Vec3{X: 1}}}}).At(5); !offset.IsZero() {
+		t.Errorf("a loop that takes no time is at %v", offset)
+	}
+}
