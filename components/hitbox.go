@@ -17,7 +17,7 @@ type Hitbox struct {
 const MaxZones = 8
 
 // Zones replaces a hitbox, for rays, by named parts. They may change every tick, and are blended and rewound with
-// the pose. They must stay within the Reach of the Hitbox's shape. Unused ones are zero.
+// the pose. They may reach beyond the Hitbox's shape. Unused ones are zero.
 type Zones struct {
 	Zones [MaxZones]Zone
 }

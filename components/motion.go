@@ -47,6 +47,8 @@ type Missile struct {
 	SplashRadius float64        `net:"-"`
 	Seconds      float64        `net:"-"` // until it expires; zero means 10
 	Compensation Compensation   `net:"-"`
+	// MeetsParts makes it meet limbs and zones, as a ray does, and its splash limbs. Otherwise both meet the Hitbox.
+	MeetsParts bool `net:"-"`
 }
 
 // Mover makes an entity with a Trajectory a solid that walkers ride and are pushed by. Its shape is its

@@ -16,7 +16,7 @@ type Cast struct {
 	Layers physics.Layers
 	// Filter, if set, lets it pass through the entities for which it is false.
 	Filter func(Entity) bool
-	// WholeHitbox ignores components.Zones.
+	// WholeHitbox ignores components.Zones and a model's limbs.
 	WholeHitbox bool
 }
 
@@ -26,6 +26,8 @@ type Hit struct {
 	Zone          components.ZoneName
 	Point, Normal physics.Vec3
 	Distance      float64
+	// Limb is zero unless the cast met one: see model.Model.LimbName.
+	Limb uint8
 }
 
 // Cast meets the level, movers and hitboxes as [World.Pose] gives them, but never the caller's own entity. If it
@@ -36,7 +38,8 @@ func (w *World) Cast(cast Cast) (Hit, bool) {
 }
 
 // Overlap visits each entity on some layers whose hitbox, as [World.Pose] gives it, is within a radius of a point,
-// with its distance. It leaves out the caller's own entity.
+// with its distance. It leaves out the caller's own entity. A model's limbs stand in for the hitbox, unless that is
+// met on physics.LayerBody alone.
 func (w *World) Overlap(center physics.Vec3, radius float64, layers physics.Layers) iter.Seq2[Entity, float64] {
 	return func(yield func(Entity, float64) bool) { w.state().Commands.Overlap(center, radius, layers, yield) }
 }

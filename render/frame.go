@@ -41,6 +41,7 @@ type Frame struct {
 	sky        bool
 	lights     []light
 	levelParts []levelPart
+	figures    figures
 
 	layers [layerCount]layer
 	layer  int
@@ -67,6 +68,7 @@ func (f *Frame) reset(camera Camera, pixels image.Point, scale float64, now time
 	f.layer, f.local, f.stack = worldLayer, mgl32.Ident4(), f.stack[:0]
 	f.flat, f.runs = f.flat[:0], f.runs[:0]
 	f.glyphs.Recycle()
+	f.figures.reset()
 	view := newLens(camera, f.aspect())
 	for i := range f.layers {
 		l := &f.layers[i]

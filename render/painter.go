@@ -2,6 +2,7 @@ package render
 
 import (
 	"embed"
+	"errors"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -22,6 +23,7 @@ type painter struct {
 	sprites, flat, nothing                           *gpu.Geometry
 	solids                                           *solids
 	levels                                           levelPainter
+	figures                                          figurePainter
 	scene                                            []sceneBlock
 	sceneBlock                                       gpu.Block
 	fromRed                                          gpu.Uniform
@@ -66,7 +68,7 @@ func newPainter() (p *painter, err error) {
 		}
 	}
 	p.fromRed = p.flatShader.Uniform("fromRed")
-	return p, p.levels.link()
+	return p, errors.Join(p.levels.link(), p.figures.link())
 }
 
 func (p *painter) count(vertices int) {
@@ -76,9 +78,10 @@ func (p *painter) count(vertices int) {
 
 func (p *painter) paint(f *Frame) {
 	p.stats = Stats{}
+	p.figures.beginFrame()
 	gpu.Clear(f.pixels.X, f.pixels.Y, f.background.R, f.background.G, f.background.B)
 	for i := range f.layers {
-		if l := &f.layers[i]; i == worldLayer || len(l.batches)+len(l.decals)+len(l.sprites) > 0 {
+		if l := &f.layers[i]; i == worldLayer || len(l.batches)+len(l.decals)+len(l.sprites) > 0 || f.figures.inLayer(i) {
 			p.paintLayer(f, i)
 		}
 	}
@@ -96,6 +99,7 @@ func (p *painter) paintLayer(f *Frame, index int) {
 		p.paintLevels(f, assets.Opaque, assets.Cutout, assets.Sky)
 	}
 	p.paintSolids(l.batches, false)
+	p.paintFigures(&f.figures, index, gpu.Depth|gpu.Cull)
 	if index == worldLayer && f.sky {
 		p.skyShader.Use()
 		p.clouds.Bind(0)
@@ -112,6 +116,7 @@ func (p *painter) paintLayer(f *Frame, index int) {
 	}
 	gpu.SetMode(seeThrough | gpu.Cull)
 	p.paintSolids(l.batches, true)
+	p.paintFigures(&f.figures, index, seeThrough|gpu.Cull)
 	gpu.SetMode(seeThrough)
 	p.paintSprites(l.sprites)
 }

@@ -59,6 +59,8 @@ func (p *picture) Component(e world.Entity, component int, into unsafe.Pointer) 
 	return p.Space.Now().Component(e, component, into)
 }
 
+func (p *picture) Clock(e world.Entity) netsync.Time { return p.Frame.Clock(p.ID(e)) }
+
 func (p *picture) Near(_ *space.Probe, found []world.Entity) []world.Entity {
 	return rewind.AllColliders(p.World, p.drawn, found)
 }

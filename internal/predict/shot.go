@@ -45,7 +45,7 @@ func (r *Runner) Cast(cast *space.Cast) (space.Hit, bool) {
 
 // Overlap is Space.Overlap. A touch is evidence too.
 func (r *Runner) Overlap(center physics.Vec3, radius float64, layers physics.Layers, visit func(world.Entity, float64) bool) {
-	r.space.Overlap(center, radius, layers, func(e world.Entity, distance float64) bool {
+	r.space.Overlap(center, radius, layers, true, func(e world.Entity, distance float64) bool {
 		if r.Run.shot.open {
 			pose, _ := r.space.Pose(e)
 			r.noteShot(physics.Ray{From: center, Dir: pose.Origin.Sub(center).Normalize()}, &space.Hit{Entity: e, Distance: distance})

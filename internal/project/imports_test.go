@@ -39,6 +39,7 @@ var layers = [][]string{
 	{"physics", "internal/alarm", "internal/version", "internal/schedule", "internal/xvfb"},
 	{"ecs", "netsync", "systems", "internal/history", "internal/spatial", "internal/level"},
 	{"components", "internal/netsync"},
+	{"model"},
 	{"render", "internal/world", "internal/sight"},
 	{"internal/space"},
 	{"internal/walk", "internal/rewind"},

@@ -61,7 +61,7 @@ func TestARecordedRunRepeats(t *testing.T) {
 // A fused multiply-add rounds once where other CPUs round twice. Package physics checks itself.
 func TestSharedMathsHoldsNoFusedInstructionOnARM64(t *testing.T) {
 	assembly := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"}, "build", "-gcflags=-S",
-		"./components", "./netsync", "./internal/netsync/schema", "./internal/netsync/snapshot", "./internal/spatial", "./internal/history",
+		"./components", "./model/...", "./netsync", "./internal/netsync/schema", "./internal/netsync/snapshot", "./internal/spatial", "./internal/history",
 		"./internal/world", "./internal/space", "./internal/walk", "./internal/rewind", "./internal/predict", "./internal/client", "./game")
 	if !regexp.MustCompile(`\sFMULD\s`).MatchString(assembly) {
 		t.Fatal("the compiler printed no floating-point code")

@@ -115,7 +115,12 @@ func (v *View) mountOf(pose *history.Pose, sample *snapshot.Sample) space.Mount 
 	if pose.Parent != 0 {
 		v.Space.World.Decode(&sample.Version.Record, world.AttachedIndex, unsafe.Pointer(&attached))
 	}
-	return space.PublishedMount(components.ID(pose.Parent), pose.Origin, &attached)
+	mount := space.PublishedMount(components.ID(pose.Parent), pose.Origin, &attached)
+	var joint components.OnJoint
+	if pose.Parent != 0 && attached.Parent == mount.Parent && v.Space.World.Decode(&sample.Version.Record, world.OnJointIndex, unsafe.Pointer(&joint)) {
+		return mount.On(&joint)
+	}
+	return mount
 }
 
 // placeBetween blends on the parent while that stays the same, and in the world across a change of it.
@@ -162,10 +167,18 @@ func (v *View) pathOf(id components.ID, b *blend, path *components.Trajectory) (
 	return at, (newerHasBegun || decode(&bracket.Older)) && space.OnPath(path)
 }
 
+// predicted returns the trail of an entity whose components are shown as they are now, or nil.
+func (v *View) predicted(id components.ID) *Trail {
+	if trail := v.trailOf(id); trail != nil && v.Space.World.Alive(trail.Entity) && (trail.Driven || v.shareSince(trail.ChangedCommand) > 0) {
+		return trail
+	}
+	return nil
+}
+
 // Component writes a component as the view shows it, and reports whether it shows one.
 func (v *View) Component(id components.ID, component int, into unsafe.Pointer, decoded *Decoded) bool {
 	w := v.Space.World
-	if trail := v.trailOf(id); trail != nil && w.Alive(trail.Entity) && (trail.Driven || v.shareSince(trail.ChangedCommand) > 0) {
+	if trail := v.predicted(id); trail != nil {
 		return v.Space.Now().Component(trail.Entity, component, into)
 	}
 	b, shown := v.blend(id)
@@ -177,7 +190,9 @@ func (v *View) Component(id components.ID, component int, into unsafe.Pointer, d
 	if older == nil {
 		return false
 	}
-	if newer == nil || b.Older.Version == b.Newer.Version || schema.Equal(older, newer) || v.broken(&b) {
+	if component == world.AnimationIndex {
+		v.blendAnimation(&b, (*components.Animation)(into), older, newer)
+	} else if newer == nil || b.Older.Version == b.Newer.Version || schema.Equal(older, newer) || v.broken(&b) {
 		decoded.apply(s, component, into, older)
 	} else {
 		s.Types[component].Blend(into, older, newer, b.fraction)

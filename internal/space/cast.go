@@ -22,6 +22,7 @@ type Hit struct {
 	Zone          components.ZoneName
 	Point, Normal physics.Vec3
 	Distance      float64
+	Limb          uint8
 }
 
 // Cast returns the first thing along a ray. Of two entities at one distance, the lower id wins on every side.
@@ -41,14 +42,7 @@ func (s *Space) Cast(cast *Cast) (hit Hit, ok bool) {
 		if !s.meet(&c, s.Picture, e, layers, cast.Filter) {
 			continue
 		}
-		on, met := Hit{Entity: e}, false
-		switch s.partsOf(&c, cast) {
-		case zones:
-			met = s.castZones(&c, ray, cast.Radius, &on)
-		case whole:
-			on.Distance, on.Normal, met = c.cast(ray, cast.Radius, layers)
-		}
-		if met && s.nearer(&on, &hit) {
+		if on := (Hit{Entity: e}); s.castParts(&c, cast, ray, layers, &on) && s.nearer(&on, &hit) {
 			hit, ok = on, true
 		}
 	}
@@ -70,8 +64,9 @@ func (s *Space) Clear(from, to physics.Vec3, but Entity) bool {
 	return !blocked
 }
 
-// Overlap calls visit, in order of id, for each entity whose collider is within a distance of a point.
-func (s *Space) Overlap(center physics.Vec3, radius float64, layers physics.Layers, visit func(e Entity, distance float64) bool) {
+// Overlap calls visit, in order of id, for each entity whose collider is within a distance of a point. With
+// limbs, those stand in for it, unless it is met only as a body.
+func (s *Space) Overlap(center physics.Vec3, radius float64, layers physics.Layers, limbs bool, visit func(e Entity, distance float64) bool) {
 	found := s.near(s.Picture, Probe{Box: Around(center, radius)})
 	defer s.recycle(found)
 	var c Collider
@@ -79,7 +74,8 @@ func (s *Space) Overlap(center physics.Vec3, radius float64, layers physics.Laye
 		if !s.meet(&c, s.Picture, e, layers, nil) {
 			continue
 		}
-		if distance := c.hull().Distance(c.Origin, c.Angles, center); distance <= radius && !visit(e, distance) {
+		asTarget := c.Layers&layers != physics.LayerBody
+		if distance, within := s.distanceTo(&c, center, radius, limbs && asTarget); within && !visit(e, distance) {
 			return
 		}
 	}

@@ -33,9 +33,6 @@ func (s *Space) collides(e Entity) bool {
 	return s.World.Transform.Has(e) && (s.World.Hitbox.Has(e) || s.IsMover(e))
 }
 
-// Reach returns the radius about an entity's origin that holds all that a query can meet of it.
-func (s *Space) Reach(_ Entity, shape physics.Shape) float64 { return shape.Reach() }
-
 // meet fills in an entity's collider as a picture shows it, and reports whether a query meets it.
 func (s *Space) meet(c *Collider, picture Picture, e Entity, layers physics.Layers, filter func(Entity) bool) (met bool) {
 	if e == s.Self || !s.World.Arche.Alive(e) || !s.collides(e) {
@@ -84,7 +81,6 @@ func (c *Collider) Trace(sweep physics.Sweep) physics.Hit {
 	}
 	return c.Built.Collision.TraceAt(c.Origin, c.Angles, sweep)
 }
-
 
 // cast sweeps a sphere against the collider as it lies.
 func (c *Collider) cast(ray physics.Ray, radius float64, layers physics.Layers) (distance float64, normal physics.Vec3, met bool) {

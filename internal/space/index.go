@@ -32,6 +32,7 @@ type row struct {
 	entity Entity
 	origin physics.Vec3
 	hitbox components.Hitbox
+	reach  float64
 }
 
 type filing uint8
@@ -90,7 +91,8 @@ func (x *Index) unchanged(query *arche.Query) bool {
 	if !plain || hitbox == nil {
 		return plain && r.filed == nowhere
 	}
-	return r.filed != nowhere && r.origin == w.Transform.In(query).Origin && r.hitbox == *hitbox
+	return r.filed != nowhere && r.origin == w.Transform.In(query).Origin && r.hitbox == *hitbox &&
+		r.reach == x.space.Reach(query.Entity(), hitbox.Shape)
 }
 
 func (x *Index) file(e Entity) {
@@ -126,8 +128,9 @@ func (x *Index) fileTree(e Entity, id components.ID, depth int) {
 			pose, _ := s.Present(e)
 			r.origin = pose.Origin
 		}
+		r.reach = s.Reach(e, r.hitbox.Shape)
 		// The margin is for the rounding that follows a command.
-		grid.Set(uint32(id), Around(r.origin, s.Reach(e, r.hitbox.Shape)+world.PublishedStep))
+		grid.Set(uint32(id), Around(r.origin, r.reach+world.PublishedStep))
 	}
 	for child := r.firstChild; child != 0 && depth < world.MaxParents; {
 		next := x.rows[world.SlotOf(child)].nextSibling
@@ -144,7 +147,7 @@ func (x *Index) filingOf(e Entity, id components.ID) filing {
 		return nowhere
 	}
 	for above, depth := e, 0; !above.IsZero() && depth <= world.MaxParents; above, depth = s.ParentOf(above), depth+1 {
-		if OnPath(w.Trajectory.Get(above)) || s.IsMover(above) {
+		if OnPath(w.Trajectory.Get(above)) || s.IsMover(above) || w.OnJoint.Has(above) {
 			return inTimed
 		}
 	}

@@ -22,12 +22,15 @@ const (
 	Yawed MountKind = iota
 	// Ridden is standing on a mover: the offset turns with its whole rotation, and the velocity is the rider's own.
 	Ridden
+	// Jointed is components.OnJoint: the offset and the angles are those of a joint, and the velocity is the parent's.
+	Jointed
 )
 
 // Mount hangs an entity on a parent. The zero Mount leaves it where it is.
 type Mount struct {
 	Parent components.ID
 	Kind   MountKind
+	Joint  uint16
 	Offset physics.Vec3
 }
 
@@ -43,6 +46,8 @@ type Placing struct {
 type Moment interface {
 	// PoseOf returns the world pose of a parent at some depth. It is false if the moment does not hold the entity.
 	PoseOf(id components.ID, depth int) (components.Pose, bool)
+	// AnimationOf returns a parent's animation, or nil, and its time. It is valid until the next call.
+	AnimationOf(id components.ID) (*components.Animation, netsync.Time)
 }
 
 // maxDepth allows a whole chain of attachments on a rider, whose mover ends another.
@@ -62,7 +67,9 @@ func Place(w *world.World, moment Moment, pose *components.Pose, by Placing, dep
 		return false
 	}
 	parent, held := moment.PoseOf(by.Parent, depth+1)
-	if held {
+	if held && by.Kind == Jointed {
+		by.hangOnJoint(w, moment, pose, &parent)
+	} else if held {
 		by.Hang(pose, &parent)
 	}
 	return held

@@ -72,7 +72,7 @@ func (s *Space) MountOf(e Entity) Mount {
 	if links == 0 {
 		return Mount{}
 	}
-	return Mount{Parent: attached.Parent, Offset: attached.Offset}
+	return Mount{Parent: attached.Parent, Offset: attached.Offset}.On(s.World.OnJoint.Get(e))
 }
 
 // ParentOf returns the entity that another is attached to, or zero.

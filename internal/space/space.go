@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/spatial"
 	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -20,6 +21,8 @@ type Picture interface {
 	Layers(Entity) physics.Layers
 	// Component writes a replicated component, and reports whether the picture holds one.
 	Component(e Entity, component int, into unsafe.Pointer) bool
+	// Clock returns the time at which the picture shows an entity's animation.
+	Clock(Entity) netsync.Time
 	// Near appends, perhaps more than once, every entity that could touch a probe.
 	Near(probe *Probe, found []Entity) []Entity
 }
@@ -48,6 +51,8 @@ type Space struct {
 	Picture Picture
 	// Self is the entity that queries pass through: whoever is asking.
 	Self Entity
+	// Scratch holds the animation that was last read from a picture or a moment.
+	Scratch components.Animation
 
 	now   present
 	probe Probe
@@ -55,6 +60,7 @@ type Space struct {
 	spareLists  [][]Entity
 	spareSolids []Solid
 	zones       components.Zones
+	widest      []widest // by Arche's index
 }
 
 // New returns the space of a world, which shows the present.

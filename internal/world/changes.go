@@ -5,8 +5,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/components"
-
 	arche "github.com/mlange-42/arche/ecs"
 )
 
@@ -16,16 +14,14 @@ type Changes struct {
 	watched [watchedTypes]arche.ID
 	listed  []Entity
 	loans   []loan
+	was     []byte
 	marks   []mark // by Arche's index
 	// A game that holds the Arche world can write to any entity unseen.
 	everExposed, exposed, unsure bool
 }
 
-// The components that place an entity, and the size of the largest.
-const (
-	watchedTypes = 5
-	loanBytes    = max(unsafe.Sizeof(components.Transform{}), unsafe.Sizeof(components.Hitbox{}), unsafe.Sizeof(components.Trajectory{}))
-)
+// watchedTypes counts the components that decide where an entity is and how far it reaches.
+const watchedTypes = 8
 
 type mark struct {
 	listed Entity
@@ -36,7 +32,7 @@ type mark struct {
 type loan struct {
 	entity Entity
 	memory []byte
-	was    [loanBytes]byte
+	wasAt  int // in Changes.was
 }
 
 func (c *Changes) markOf(e Entity) *mark {
@@ -67,16 +63,14 @@ func (c *Changes) watch(e Entity, kind int, memory []byte) {
 	if int(*at) < len(c.loans) && c.loans[*at].entity == e && &c.loans[*at].memory[0] == &memory[0] {
 		return
 	}
-	*at, c.loans = int32(len(c.loans)), slices.Grow(c.loans, 1)[:len(c.loans)+1]
-	l := &c.loans[*at]
-	l.entity, l.memory = e, memory
-	copy(l.was[:], memory)
+	*at, c.loans = int32(len(c.loans)), append(c.loans, loan{e, memory, len(c.was)})
+	c.was = append(c.was, memory...)
 }
 
 func (c *Changes) checkLoans() {
 	for i := range c.loans {
-		if l := &c.loans[i]; !bytes.Equal(l.memory, l.was[:len(l.memory)]) {
-			copy(l.was[:], l.memory)
+		if l := &c.loans[i]; !bytes.Equal(l.memory, c.was[l.wasAt:][:len(l.memory)]) {
+			copy(c.was[l.wasAt:], l.memory)
 			c.Note(l.entity)
 		}
 	}
@@ -89,7 +83,7 @@ func (c *Changes) Expose() { c.everExposed, c.exposed, c.unsure = true, true, tr
 // not after a command's system: a tick has thousands of those.
 func (c *Changes) EndSystem(ofCommand bool) {
 	c.checkLoans()
-	c.loans, c.exposed = c.loans[:0], false
+	c.loans, c.was, c.exposed = c.loans[:0], c.was[:0], false
 	c.unsure = c.unsure || c.everExposed && !ofCommand
 }
 

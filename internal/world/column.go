@@ -51,6 +51,8 @@ type Columns struct {
 	Attached   Column[components.Attached]
 	Hitbox     Column[components.Hitbox]
 	Zones      Column[components.Zones]
+	Animation  Column[components.Animation]
+	OnJoint    Column[components.OnJoint]
 	Shiftable  Column[components.Shiftable]
 	History    Column[components.History]
 	SavedState Column[components.SavedState]
@@ -69,6 +71,7 @@ type Columns struct {
 func (c *Columns) bindAll(world *arche.World) {
 	for _, column := range []interface{ bind(*arche.World) }{
 		&c.Identity, &c.Transform, &c.Published, &c.Drawn, &c.Eye, &c.Attached, &c.Hitbox, &c.Zones, &c.Shiftable,
+		&c.Animation, &c.OnJoint,
 		&c.History, &c.SavedState, &c.Trajectory, &c.Missile, &c.Mover, &c.Walker, &c.Connection,
 		&c.Controlled, &c.Group, &c.Spawned, &c.Interest, &c.Watching,
 	} {

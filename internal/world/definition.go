@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
+	"github.com/hindsight/hindsight/model"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -31,6 +32,7 @@ type Registry struct {
 	Events                    []*schema.Type
 	Timings                   []Timing
 	Requests                  []*schema.Type
+	models                    []*model.Model
 	mistakes                  []error
 	engineTypes, engineLocals int // how many of Schema's and Local's are the engine's
 
@@ -51,6 +53,7 @@ const (
 	PublishedIndex = iota
 	TransformIndex
 	HitboxIndex
+	AnimationIndex
 	TrajectoryIndex
 	ShiftableIndex
 	SpawnedIndex
@@ -60,6 +63,7 @@ const (
 	MissileIndex
 	MoverIndex
 	AttachedIndex
+	OnJointIndex
 )
 
 // NewRegistry returns a registry that holds the engine's own types.
@@ -68,11 +72,11 @@ func NewRegistry(input reflect.Type) *Registry {
 	r.Input = r.compile(input)
 	for _, replicated := range []reflect.Type{
 		reflect.TypeFor[components.Published](), reflect.TypeFor[components.Transform](),
-		reflect.TypeFor[components.Hitbox](), reflect.TypeFor[components.Trajectory](),
+		reflect.TypeFor[components.Hitbox](), reflect.TypeFor[components.Animation](), reflect.TypeFor[components.Trajectory](),
 		reflect.TypeFor[components.Shiftable](), reflect.TypeFor[components.Spawned](),
 		reflect.TypeFor[components.Zones](), reflect.TypeFor[components.Walker](),
 		reflect.TypeFor[components.Eye](), reflect.TypeFor[components.Missile](),
-		reflect.TypeFor[components.Mover](), reflect.TypeFor[components.Attached](),
+		reflect.TypeFor[components.Mover](), reflect.TypeFor[components.Attached](), reflect.TypeFor[components.OnJoint](),
 		reflect.TypeFor[components.Controlled](), reflect.TypeFor[components.Group](),
 		reflect.TypeFor[components.Connection](),
 	} {
@@ -169,7 +173,7 @@ func IndexOf(types []*schema.Type, goType reflect.Type) int {
 	return -1
 }
 
-// Hashes identifies every type on the wire, and the movement that prediction shares.
+// Hashes identifies every type on the wire, the models, and the movement that prediction shares.
 func (d *Definition) Hashes() []control.TypeHash {
 	hashes := []control.TypeHash{{Name: "input " + d.Input.Name, Hash: d.Input.Hash()}}
 	add := func(kind string, types []*schema.Type) {
@@ -180,6 +184,9 @@ func (d *Definition) Hashes() []control.TypeHash {
 	add("component", d.Schema.Types)
 	add("event", d.Events)
 	add("request", d.Requests)
+	for _, m := range d.models {
+		hashes = append(hashes, control.TypeHash{Name: "model " + m.Name(), Hash: m.Hash()})
+	}
 	movement := schema.Type{Name: fmt.Sprint(d.Move)}
 	return append(hashes, control.TypeHash{Name: "the movement config", Hash: movement.Hash()})
 }

@@ -49,6 +49,6 @@ func New(def *Definition, rules control.Rules, log *slog.Logger) *World {
 	}
 	w.bindAll(w.Arche)
 	w.types.count = len(arche.ComponentIDs(w.Arche))
-	w.Changes.watched = [...]arche.ID{w.Transform.ID, w.Hitbox.ID, w.Attached.ID, w.Trajectory.ID, w.Mover.ID}
+	w.Changes.watched = [...]arche.ID{w.Transform.ID, w.Hitbox.ID, w.Attached.ID, w.Trajectory.ID, w.Mover.ID, w.Zones.ID, w.Animation.ID, w.OnJoint.ID}
 	return w
 }

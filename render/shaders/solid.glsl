@@ -2,8 +2,41 @@ varies vec3 world, facing;
 varies vec2 uv;
 flat varies vec4 tint;
 flat varies vec2 finish; // glow, gloss
+#ifdef SKINNED
+varies vec3 shade;
+#endif
 
-#ifdef VERTEX
+#if defined(VERTEX) && defined(SKINNED)
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 texcoord;
+layout(location = 3) in vec3 vertexColor;
+layout(location = 4) in uvec4 bone;
+layout(location = 5) in vec4 weight;
+layout(std140) uniform Bones {
+	vec4 boneRows[768]; // three for each
+};
+uniform vec4 color;
+uniform vec4 style; // glow, gloss
+
+vec4 mixedRow(int row) {
+	ivec4 at = ivec4(bone) * 3 + row;
+	return boneRows[at.x] * weight.x + boneRows[at.y] * weight.y + boneRows[at.z] * weight.z + boneRows[at.w] * weight.w;
+}
+
+void main() {
+	vec4 x = mixedRow(0), y = mixedRow(1), z = mixedRow(2);
+	world = vec4(position, 1) * mat3x4(x, y, z);
+	// The cofactors keep a normal upright under any scale.
+	mat3 cofactors = mat3(cross(y.xyz, z.xyz), cross(z.xyz, x.xyz), cross(x.xyz, y.xyz));
+	facing = normalize(normal * cofactors) * sign(dot(x.xyz, cofactors[0]));
+	uv = texcoord;
+	shade = vertexColor;
+	tint = color;
+	finish = style.xy;
+	gl_Position = toClip * vec4(world, 1);
+}
+#elif defined(VERTEX)
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 texcoord;
@@ -35,6 +68,10 @@ void main() {
 	if (texel.a < 0.5) discard;
 	vec3 base = texel.rgb / texel.a * tint.rgb;
 	vec3 n = normalize(facing);
+#ifdef SKINNED
+	base *= shade;
+	if (!gl_FrontFacing) n = -n;
+#endif
 	vec3 view = mix(normalize(eye.xyz - world), -forward.xyz, forward.w);
 	float head = max(dot(n, view), 0.0);
 	float edge = (1.0 - head) * (1.0 - head) * (1.0 - head);

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/netsync"
@@ -167,6 +168,8 @@ func Mismatch(server, client []TypeHash) string {
 			return "the server lacks " + netsync.NewText(client[i].Name).String()
 		case server[i].Name != client[i].Name:
 			return fmt.Sprintf("the server declares %s where the client declares %s", server[i].Name, netsync.NewText(client[i].Name))
+		case server[i].Hash != client[i].Hash && strings.HasPrefix(server[i].Name, "model "):
+			return server[i].Name + " has other data or another config"
 		case server[i].Hash != client[i].Hash:
 			return server[i].Name + " has other fields or tags"
 		}

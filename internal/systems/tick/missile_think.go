@@ -101,7 +101,7 @@ func (m *missiles) fly(e world.Entity) {
 	}
 	for flown.sweptTick < m.Tick() {
 		flown.sweptTick++
-		cast := space.Cast{Ray: space.Leg(m.World, trajectory, flown.sweptTick), Radius: missile.Radius, Layers: missile.Layers, Filter: m.meets, WholeHitbox: true}
+		cast := space.Cast{Ray: space.Leg(m.World, trajectory, flown.sweptTick), Radius: missile.Radius, Layers: missile.Layers, Filter: m.meets, WholeHitbox: !missile.MeetsParts}
 		hit, met := space.Hit{Point: cast.Ray.From}, false
 		if cast.Ray.Length > 0 {
 			hit, met = m.Space.Cast(&cast)
@@ -129,7 +129,7 @@ func (m *missiles) splash(missile, shooter world.Entity, hit *space.Hit, kind *c
 	}
 	m.Space.Self = missile
 	m.Shifter.Exempt(shooter)
-	m.Space.Overlap(hit.Point, kind.SplashRadius, cmp.Or(kind.Layers, physics.LayerTarget), func(e world.Entity, distance float64) bool {
+	m.Space.Overlap(hit.Point, kind.SplashRadius, cmp.Or(kind.Layers, physics.LayerTarget), kind.MeetsParts, func(e world.Entity, distance float64) bool {
 		pose, _ := m.Space.Pose(e)
 		bounds := pose.Shape.Bounds(pose.Origin, pose.Angles)
 		if e != hit.Entity && m.Space.IsTarget(e) && (m.Space.Clear(blast, bounds.Center(), e) || m.Space.Clear(blast, bounds.Nearest(blast), e)) {

@@ -72,7 +72,7 @@ func steer(s *server.Server, mover *maps.Mover, t *components.Trajectory) {
 }
 
 func occupied(s *server.Server, trigger physics.Box) (found bool) {
-	s.Space.Overlap(trigger.Center(), trigger.Max.Dist(trigger.Center()), physics.LayerBody, func(e world.Entity, _ float64) bool {
+	s.Space.Overlap(trigger.Center(), trigger.Max.Dist(trigger.Center()), physics.LayerBody, false, func(e world.Entity, _ float64) bool {
 		pose, _ := s.Space.Present(e)
 		found = s.Walker.Has(e) && pose.Shape.Bounds(pose.Origin, pose.Angles).Overlaps(trigger)
 		return !found

@@ -1,0 +1,189 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/model/internal/gltf"
+	"github.com/hindsight/hindsight/physics"
+)
+
+const (
+	// A straight line between two frames strays from a channel by at most this share of the channel's size, unless
+	// it has been halved maxHalvings times.
+	bakeTolerance = 1e-5
+	maxHalvings   = 9
+)
+
+// baker turns a file's channels into a clip's frames.
+type baker struct {
+	*builder
+	out    clip
+	tracks []track
+}
+
+// track is a channel that leaves the rest pose.
+type track struct {
+	*gltf.Channel
+	joint     int
+	tolerance float64
+}
+
+type value = [4]float64
+
+func (b *builder) bake(in *gltf.Clip) (clip, error) {
+	k := &baker{builder: b, out: clip{Clip: Clip{Name: in.Name}, columns: slices.Repeat([][3]int32{{none, none, none}}, len(b.joints))}}
+	keys := []float32{0}
+	for i := range in.Channels {
+		channel := &in.Channels[i]
+		k.out.Seconds = max(k.out.Seconds, float64(channel.Seconds[len(channel.Seconds)-1]))
+		if k.addTrack(channel) {
+			keys = append(keys, channel.Seconds...)
+		}
+	}
+	slices.Sort(keys)
+	keys = slices.Compact(keys)
+	k.addFrame(0, k.frame(0, false))
+	for i, key := range keys[1:] {
+		from, to := float64(keys[i]), float64(key)
+		arriving := k.frame(to, true)
+		k.fill(from, to, k.frame(from, false), arriving, maxHalvings)
+		if leaving := k.frame(to, false); !slices.Equal(leaving, arriving) {
+			k.addFrame(to, leaving)
+		}
+		if k.tooLong() {
+			return clip{}, fmt.Errorf("the clips take over %d numbers as frames, which is the limit: export fewer keys", maxBakedNumbers)
+		}
+	}
+	for _, t := range k.tracks {
+		k.widenBounds(&t)
+	}
+	return k.out, nil
+}
+
+func (k *baker) tooLong() bool {
+	return k.bakedNumbers > maxBakedNumbers || k.bakingSteps > maxBakingSteps
+}
+
+// addTrack reports whether a channel moves anything. Blender writes one for every property of every bone.
+func (k *baker) addTrack(channel *gltf.Channel) bool {
+	t := track{Channel: channel, joint: k.jointOf[channel.Node]}
+	if t.joint == none || k.out.columns[t.joint][t.Path] != none {
+		return false
+	}
+	j := &k.joints[t.joint]
+	j.Rigged = true
+	rest := [...]value{{j.shift.X, j.shift.Y, j.shift.Z}, {j.turn.X, j.turn.Y, j.turn.Z, j.turn.W}, {j.scale.X, j.scale.Y, j.scale.Z}}[t.Path]
+	size, departure, before := 0.0, 0.0, 0.0
+	for _, key := range t.Seconds {
+		for _, share := range [...]float64{1.0 / 3, 1} { // a curve can leave between two keys at rest
+			v := t.at(physics.Lerp(before, float64(key), share), false)
+			size, departure = max(size, distance(v, value{})), max(departure, distance(t.aligned(v, rest), rest))
+		}
+		before = float64(key)
+	}
+	if t.tolerance = float64(size * bakeTolerance); departure <= t.tolerance/8 {
+		return false
+	}
+	j.animated[t.Path], k.out.columns[t.joint][t.Path] = true, int32(k.out.width)
+	k.out.width, k.tracks = k.out.width+t.width(), append(k.tracks, t)
+	return true
+}
+
+func (t *track) width() int {
+	if t.Path == gltf.Rotation {
+		return 4
+	}
+	return 3
+}
+
+func (t *track) at(seconds float64, before bool) value { return t.normalised(t.At(seconds, before)) }
+
+func (t *track) normalised(v value) value {
+	if t.Path != gltf.Rotation {
+		return v
+	}
+	q := gltf.Quat(v)
+	return value{q.X, q.Y, q.Z, q.W}
+}
+
+// aligned returns, of a rotation's two quaternions, the one that is nearer to another.
+func (t *track) aligned(v, with value) value {
+	if t.Path == gltf.Rotation && dot(quat(v), quat(with)) < 0 {
+		return value{-v[0], -v[1], -v[2], -v[3]}
+	}
+	return v
+}
+
+func quat(v value) physics.Quat { return physics.Quat{X: v[0], Y: v[1], Z: v[2], W: v[3]} }
+
+func distance(a, b value) float64 {
+	difference := quat(value{a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]})
+	return math.Sqrt(dot(difference, difference))
+}
+
+func (k *baker) frame(seconds float64, before bool) []value {
+	k.bakingSteps += len(k.tracks) + 1
+	values := make([]value, len(k.tracks))
+	for i := range values {
+		values[i] = k.tracks[i].at(seconds, before)
+	}
+	return values
+}
+
+// fill adds the frames after one time, up to and with another.
+func (k *baker) fill(from, to float64, first, last []value, halvingsLeft int) {
+	if halvingsLeft == 0 || k.tooLong() || k.straight(from, to, first, last) {
+		k.addFrame(to, last)
+		return
+	}
+	middle := physics.Lerp(from, to, 0.5)
+	values := k.frame(middle, false)
+	k.fill(from, middle, first, values, halvingsLeft-1)
+	k.fill(middle, to, values, last, halvingsLeft-1)
+}
+
+// straight looks off the middle, where a straight line and a slerp always agree.
+func (k *baker) straight(from, to float64, first, last []value) bool {
+	for _, share := range [...]float64{0.25, 0.75} {
+		for i, exact := range k.frame(physics.Lerp(from, to, share), false) {
+			t := &k.tracks[i]
+			line := t.aligned(last[i], first[i])
+			for n := range line {
+				line[n] = physics.Lerp(first[i][n], line[n], share)
+			}
+			if line = t.normalised(line); distance(t.aligned(exact, line), line) > t.tolerance {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (k *baker) addFrame(seconds float64, values []value) {
+	c := &k.out
+	for i, v := range values {
+		t := &k.tracks[i]
+		if above := len(c.frames) - c.width; len(c.times) > 0 && t.Path == gltf.Rotation {
+			q := c.frames[above:]
+			v = t.aligned(v, value{float64(q[0]), float64(q[1]), float64(q[2]), float64(q[3])})
+		}
+		for _, n := range v[:t.width()] {
+			c.frames = append(c.frames, float32(n))
+		}
+	}
+	c.times, k.bakedNumbers = append(c.times, seconds), k.bakedNumbers+c.width
+}
+
+func (k *baker) widenBounds(t *track) {
+	j := &k.joints[t.joint]
+	for v := range k.out.values(t.joint, t.Path) {
+		switch t.Path {
+		case gltf.Translation:
+			j.mostShift = max(j.mostShift, v.Len())
+		case gltf.Scale:
+			j.mostScale = max(j.mostScale, largest(v))
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package gltf
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path"
+	"strings"
+)
+
+func (r *reader) readFile(name string) ([]byte, error) {
+	// Opening a pipe would wait for ever.
+	switch info, err := fs.Stat(r.files, name); {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%q is not a plain file", name)
+	case info.Size() > int64(MaxBytes-r.bytes):
+		return nil, overLimit("bytes", MaxBytes)
+	}
+	data, err := fs.ReadFile(r.files, name)
+	r.bytes += len(data)
+	r.digest.Write(data)
+	return data, err
+}
+
+func (r *reader) readURI(uri string) ([]byte, error) {
+	if strings.HasPrefix(uri, "data:") {
+		_, encoded, found := strings.Cut(uri, ";base64,")
+		if !found {
+			return nil, errors.New("its data is not in base64")
+		}
+		return base64.StdEncoding.DecodeString(encoded)
+	}
+	name, err := url.PathUnescape(uri)
+	if name = path.Clean(name); err != nil || !fs.ValidPath(name) || strings.ContainsAny(name, `:\`) {
+		return nil, fmt.Errorf("%.200q is outside the model's folder", uri)
+	}
+	// A link could lead anywhere.
+	for part := name; part != "."; part = path.Dir(part) {
+		if info, err := fs.Lstat(r.files, path.Join(r.folder, part)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return nil, fmt.Errorf("%.200q is a link, which may lead outside the model's folder", part)
+		}
+	}
+	return r.readFile(path.Join(r.folder, name))
+}
+
+func (r *reader) readBuffers() error {
+	for i, buffer := range r.doc.Buffers {
+		data, err := r.chunk, error(nil)
+		if buffer.URI != "" {
+			data, err = r.readURI(buffer.URI)
+		}
+		if err == nil && (buffer.ByteLength < 0 || buffer.ByteLength > len(data)) {
+			err = fmt.Errorf("it has %d of its %d bytes", len(data), buffer.ByteLength)
+		}
+		if err != nil {
+			return fmt.Errorf("buffer %d: %w", i, err)
+		}
+		r.buffers = append(r.buffers, data[:buffer.ByteLength])
+	}
+	return nil
+}
+
+// view returns the bytes of a buffer view, and its stride, which is zero if they are packed.
+func (r *reader) view(index int) (data []byte, stride int, err error) {
+	const maxStride = 252
+	view, err := at(r.doc.BufferViews, index, "buffer view")
+	if err != nil {
+		return nil, 0, err
+	}
+	buffer, err := at(r.buffers, view.Buffer, "buffer")
+	if err != nil {
+		return nil, 0, err
+	}
+	if view.ByteOffset < 0 || view.ByteLength < 0 || view.ByteLength > len(*buffer)-view.ByteOffset {
+		return nil, 0, fmt.Errorf("buffer view %d lies outside its buffer", index)
+	}
+	if view.ByteStride < 0 || view.ByteStride > maxStride {
+		return nil, 0, fmt.Errorf("buffer view %d has a stride of %d: the limit is %d", index, view.ByteStride, maxStride)
+	}
+	return (*buffer)[view.ByteOffset:][:view.ByteLength], view.ByteStride, nil
+}

@@ -1,0 +1,84 @@
+package gltf
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// document is the part of the JSON that is read.
+type document struct {
+	Asset              struct{ Version string }
+	ExtensionsRequired []string
+	Scene              *int
+	Scenes             []struct{ Nodes []int }
+	Nodes              []nodeJSON
+	Meshes             []struct{ Primitives []primitiveJSON }
+	Skins              []skinJSON
+	Animations         []animationJSON
+	Materials          []materialJSON
+	Textures           []struct{ Source *int }
+	Images             []imageJSON
+	Accessors          []accessorJSON
+	BufferViews        []struct{ Buffer, ByteOffset, ByteLength, ByteStride int }
+	Buffers            []struct {
+		URI        string
+		ByteLength int
+	}
+}
+
+// supportedExtensions may be required.
+var supportedExtensions = []string{"KHR_mesh_quantization"}
+
+func (r *reader) parse(data []byte) (err error) {
+	if bytes.HasPrefix(data, []byte("glTF")) {
+		if data, r.chunk, err = splitGLB(data); err != nil {
+			return err
+		}
+	}
+	if bytes.Count(data, []byte(",")) > maxJSONValues {
+		return overLimit("values in its JSON", maxJSONValues)
+	}
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), &r.doc); err != nil {
+		return fmt.Errorf("it is not glTF: %w", err)
+	}
+	if version := r.doc.Asset.Version; !strings.HasPrefix(version, "2.") {
+		return fmt.Errorf("its glTF version is %.16q: export it as 2.0", version)
+	}
+	for _, name := range r.doc.ExtensionsRequired {
+		if !slices.Contains(supportedExtensions, name) {
+			return fmt.Errorf("it requires the extension %.64q, which is not supported: export it without", name)
+		}
+	}
+	return nil
+}
+
+// splitGLB returns the two chunks of a binary file. The second may be missing.
+func splitGLB(data []byte) (text, buffer []byte, err error) {
+	const headerBytes, chunkHeaderBytes = 12, 8
+	if len(data) < headerBytes || int64(binary.LittleEndian.Uint32(data[8:])) > int64(len(data)) {
+		return nil, nil, errors.New("the .glb is cut short")
+	}
+	if version := binary.LittleEndian.Uint32(data[4:]); version != 2 {
+		return nil, nil, fmt.Errorf("its .glb version is %d: export it as glTF 2.0", version)
+	}
+	end := max(binary.LittleEndian.Uint32(data[8:]), headerBytes)
+	for rest := data[headerBytes:end]; len(rest) >= chunkHeaderBytes; {
+		size, kind := int64(binary.LittleEndian.Uint32(rest)), string(rest[4:chunkHeaderBytes])
+		if rest = rest[chunkHeaderBytes:]; size > int64(len(rest)) {
+			return nil, nil, fmt.Errorf("the .glb's %q chunk is cut short", kind)
+		}
+		switch {
+		case kind == "JSON" && text == nil:
+			text = rest[:size]
+		case kind == "BIN\x00" && buffer == nil:
+			buffer = rest[:size]
+		}
+		rest = rest[size:]
+	}
+	return text, buffer, nil
+}

@@ -1,0 +1,185 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/model/internal/gltf"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Joint is a node of a model's file.
+type Joint struct {
+	Name string
+	// Node is its index in the file.
+	Node int
+	// Rigged is set if a skin or a clip names it.
+	Rigged bool
+}
+
+// joint is followed by all those beyond it, up to end.
+type joint struct {
+	Joint
+	parent, end int
+	// At rest, relative to its parent.
+	shift, scale physics.Vec3
+	turn         physics.Quat
+
+	// animated says, by gltf.Path, what any clip changes.
+	animated [3]bool
+	// layers is 1 on the upper body, and else 0. It indexes a sample's weights.
+	layers              int
+	aimShare, leanShare float64
+
+	// mostShift and mostScale bound it in every clip. stretches is set if its axes can differ from those at rest by
+	// more than a turn.
+	mostShift, mostScale float64
+	stretches            bool
+	limbs                []int
+	// reach is the radius about it that holds every limb on it and beyond it, in any pose. Zero means that there is none.
+	reach float64
+}
+
+// Joints lists the model's joints, each after its parent.
+func (m *Model) Joints() []Joint {
+	joints := make([]Joint, len(m.joints))
+	for i := range joints {
+		joints[i] = m.joints[i].Joint
+	}
+	return joints
+}
+
+// Joint returns the index of the first joint with a name.
+func (m *Model) Joint(name string) (uint16, error) {
+	for i := range m.joints {
+		if m.joints[i].Name == name {
+			return uint16(i), nil
+		}
+	}
+	return 0, missing("joint", name, m.joints, func(j *joint) string { return j.Name })
+}
+
+func (b *builder) addJoints() error {
+	scale := cmp.Or(b.config.Scale, defaultScale)
+	if !(scale >= 1e-6 && scale <= 1e6) {
+		return fmt.Errorf("its Scale is %g: use 1e-6 to 1e6", scale)
+	}
+	// The format has Y up and Z forward.
+	axes := Matrix{X: physics.Vec3{Y: scale}, Y: physics.Vec3{Z: scale}, Z: physics.Vec3{X: scale}}
+	onEntity := placement(b.config.Offset, physics.Angles{Yaw: b.config.YawDegrees})
+	b.root = onEntity.times(&axes)
+	b.jointOf = slices.Repeat([]int{none}, len(b.file.Nodes))
+	for i, index := range b.file.Order {
+		node := &b.file.Nodes[index]
+		j := joint{Joint: Joint{Name: node.Name, Node: index}, parent: none, shift: node.Translation, scale: node.Scale, turn: node.Rotation}
+		j.mostShift, j.mostScale = j.shift.Len(), largest(j.scale)
+		parent := &b.root
+		if b.jointOf[index] = i; node.Parent != none {
+			j.parent = b.jointOf[node.Parent]
+			parent = &b.rest[j.parent]
+		}
+		b.joints, b.rest = append(b.joints, j), append(b.rest, j.restOn(parent))
+		for above := i; above != none; above = b.joints[above].parent {
+			b.joints[above].end = i + 1
+		}
+	}
+	for _, skin := range b.file.Skins {
+		for _, node := range skin.Joints {
+			b.joints[b.jointOf[node]].Rigged = true
+		}
+	}
+	return nil
+}
+
+func (j *joint) restOn(parent *Matrix) Matrix {
+	m := Matrix{Origin: parent.Point(j.shift)}
+	m.turnAndScale(parent, j.turn, j.scale)
+	return m
+}
+
+func (j *joint) bends() bool { return j.aimShare != 0 || j.leanShare != 0 }
+
+func (j *joint) moves() bool { return j.animated != [3]bool{} || j.bends() }
+
+func (b *builder) addBends() error {
+	upper := b.joints
+	if b.config.Upper != "" {
+		first, err := b.Joint(b.config.Upper)
+		if err != nil {
+			return fmt.Errorf("its Upper: %w", err)
+		}
+		upper = b.joints[first:b.joints[first].end]
+	}
+	for i := range upper {
+		upper[i].layers = 1
+	}
+	for _, shares := range []map[string]float64{b.config.Aim, b.config.Lean} {
+		for _, name := range slices.Sorted(maps.Keys(shares)) {
+			index, err := b.Joint(name)
+			if err != nil {
+				return fmt.Errorf("its Aim or Lean: %w", err)
+			}
+			if !(math.Abs(shares[name]) <= 2) {
+				return fmt.Errorf("the joint %q has a share of %g: use -2 to 2", name, shares[name])
+			}
+			b.joints[index].aimShare, b.joints[index].leanShare = b.config.Aim[name], b.config.Lean[name]
+		}
+	}
+	return nil
+}
+
+// measureReach bounds each joint's limbs as if every chain were pulled straight, which no blend or aim can exceed.
+func (b *builder) measureReach() error {
+	const evenScale, slack = 1 + 1e-4, 1.001
+	// scales has the most that each joint can be enlarged by, after that of the root.
+	scales := append(make([]float64, 0, 1+len(b.joints)), b.root.X.Len())
+	for i := range b.joints {
+		j := &b.joints[i]
+		scales = append(scales, float64(scales[j.parent+1]*j.mostScale))
+		uneven := largest(j.scale) > min(j.scale.X, j.scale.Y, j.scale.Z)*evenScale
+		j.stretches = uneven || j.animated[gltf.Scale] || j.parent != none && b.joints[j.parent].stretches
+	}
+	for i := len(b.joints) - 1; i >= 0; i-- {
+		j := &b.joints[i]
+		for _, index := range j.limbs {
+			l := &b.limbs[index]
+			enlarged := float64(scales[i+1] * slack * min(l.place.X.Len(), l.place.Y.Len(), l.place.Z.Len()))
+			l.radius = float64(l.shape.Reach() * max(enlarged, slack))
+			j.reach = max(j.reach, float64(l.place.Origin.Len()*scales[i+1])+l.radius)
+		}
+		if j.parent == none {
+			b.reach = max(b.reach, b.fixedReach(i, &b.root))
+		} else if parent := &b.joints[j.parent]; j.reach != 0 {
+			parent.reach = max(parent.reach, j.reach+float64(j.mostShift*scales[j.parent+1]))
+		}
+	}
+	if !(b.reach <= maxReachUnits) {
+		return fmt.Errorf("its limbs reach %g units, and the limit is %d: check its Scale", b.reach, maxReachUnits)
+	}
+	return nil
+}
+
+// fixedReach bounds, about the entity's origin, the tree of a joint whose parent never moves. It goes by where the
+// first joint that does move is ever put: that is usually the hips, which stay near the origin.
+func (b *builder) fixedReach(index int, parent *Matrix) (reach float64) {
+	j := &b.joints[index]
+	if j.reach == 0 {
+		return 0
+	}
+	if !j.moves() && len(j.limbs) == 0 {
+		for child := index + 1; child < j.end; child = b.joints[child].end {
+			reach = max(reach, b.fixedReach(child, &b.rest[index]))
+		}
+		return reach
+	}
+	reach = b.rest[index].Origin.Len()
+	for i := range b.clips {
+		for shift := range b.clips[i].values(index, gltf.Translation) {
+			reach = max(reach, parent.Point(shift).Len())
+		}
+	}
+	return reach + j.reach
+}
