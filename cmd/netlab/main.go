@@ -1,4 +1,4 @@
-// Netlab measures the arena: hit accuracy, system timings, bandwidth and load. It also inspects maps and demos.
+// Netlab measures the arena: hit accuracy, system timings, bandwidth and load. It also inspects maps, models and demos.
 package main
 
 import (

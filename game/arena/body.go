@@ -3,7 +3,6 @@ package arena
 import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/physics"
 )
 
 const (
@@ -37,42 +36,14 @@ func (v *Vitals) absorb(points int) {
 	v.Health = int16(max(int(v.Health)-points+saved, 0))
 }
 
-// The places of a body's hit zones in its components.Zones.
+// The places of a body's hit zones in its components.Zones. Only old demos have those: a body is hit on its model's limbs.
 const (
 	ZoneHead = iota
 	ZoneBody
 	ZoneLegs
 )
 
-var (
-	headZone      = components.NewZoneName("head")
-	standingZones = zonesOf(-4, 18, 32)
-	crouchedZones = zonesOf(-12, 4, 16)
-)
-
-// zonesOf stacks three boxes that turn with the yaw, from heights above the origin.
-func zonesOf(hips, neck, crown float64) components.Zones {
-	zone := func(name string, halfDepth, halfWidth, bottom, top float64) components.Zone {
-		shape := physics.OrientedBox(physics.Vec3{X: -halfDepth, Y: -halfWidth, Z: bottom}, physics.Vec3{X: halfDepth, Y: halfWidth, Z: top})
-		return components.Zone{Name: components.NewZoneName(name), Shape: shape, Upright: true}
-	}
-	return components.Zones{Zones: [components.MaxZones]components.Zone{
-		ZoneHead: zone("head", 10, 10, neck, crown),
-		ZoneBody: zone("body", 14, 15, hips, neck),
-		ZoneLegs: zone("legs", 13, 14, -24, hips),
-	}}
-}
-
-// fitZones gives a living body the zones of its posture.
-func fitZones(c *game.Command[Input]) {
-	zones, fitting := game.Get[components.Zones](c, c.Self), &standingZones
-	if game.Get[components.Walker](c, c.Self).Crouched {
-		fitting = &crouchedZones
-	}
-	if zones.Zones[ZoneHead] != fitting.Zones[ZoneHead] && !game.Get[Fighter](c, c.Self).Dead {
-		*zones = *fitting
-	}
-}
+var headZone = components.NewZoneName("head")
 
 // Turn reports the yaw that a host must turn its view to, after a spawn or a teleporter. Call it once after each
 // Advance. It does not depend on the [Respawned] event, which a client that is still loading would miss.

@@ -58,7 +58,7 @@ func (b *bot) watch() {
 func (b *bot) spot(hurt bool) game.Entity {
 	var nearest [glanceRays]sighting
 	facing, team := b.aim.Forward(), TeamOf(b, b.Self)
-	for e, units := range b.Overlap(b.Eye, sightUnits, physics.LayerTarget) {
+	for e, units := range b.Overlap(b.Eye, sightUnits, physics.LayerBody) { // as targets, each would be posed
 		if last := nearest[glanceRays-1]; !last.entity.IsZero() && units >= last.units || team != NoTeam && TeamOf(b, e) == team {
 			continue
 		}

@@ -31,7 +31,6 @@ func embody(s *game.Server, p game.Player) {
 	game.Set(s, body, Arsenal{})
 	game.Set(s, body, Hook{})
 	game.Set(s, body, shoves{})
-	game.Set(s, body, standingZones)
 	game.Set(s, body, components.Group{Number: uint16(TeamOf(s, p.Entity))})
 	s.Control(p, body)
 	respawn(s, body)
@@ -60,7 +59,7 @@ func respawn(s *game.Server, body game.Entity) {
 	game.Set(s, body, components.Hitbox{
 		Shape: physics.AlignedBox(movement.Standing.Min, movement.Standing.Max), Layers: physics.LayerBody | physics.LayerTarget,
 	})
-	game.Set(s, body, standingZones)
+	dress(s, body)
 	game.Set(s, body, Fighter{Weapon: arsenal.Next})
 	game.Set(s, body, Vitals{Health: spawnHealth, SpawnYaw: spawn.Yaw})
 	game.Set(s, body, arsenal)

@@ -48,7 +48,7 @@ type weaponSpec struct {
 
 var weapons = [weaponCount]weaponSpec{
 	NoWeapon:        {name: "nothing"},
-	Gauntlet:        {name: "gauntlet", points: 50, refire: 400 * time.Millisecond, reachUnits: 46, rank: 1},
+	Gauntlet:        {name: "gauntlet", points: 50, refire: 400 * time.Millisecond, reachUnits: 54, rank: 1},
 	MachineGun:      {name: "machine gun", points: 7, refire: 100 * time.Millisecond, reachUnits: farUnits, rounds: 100, boxRounds: 50, rank: 3},
 	Shotgun:         {name: "shotgun", points: 10, refire: time.Second, reachUnits: farUnits, rounds: 10, boxRounds: 10, rank: 4},
 	GrenadeLauncher: {name: "grenade launcher", points: 100, refire: 800 * time.Millisecond, speed: 700, lifeSeconds: 2.5, splashPoints: 100, splashUnits: 150, rounds: 10, boxRounds: 5, rank: 2},

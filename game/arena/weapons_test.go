@@ -56,20 +56,21 @@ func TestShortWeaponsFallShort(t *testing.T) {
 	}
 }
 
-func TestZonesFollowACrouch(t *testing.T) {
+func TestLimbsFollowACrouch(t *testing.T) {
 	for _, test := range []struct {
-		name   string
-		crouch bool
-		height float64
-		points int16
+		name      string
+		crouch    bool
+		y, height float64
+		points    int16
 	}{
-		{"head", false, 50, 10}, {"body", false, 34, 8}, {"legs", false, 2, 8}, {"over the head", false, 58, 0},
-		{"over a crouch", true, 50, 0}, {"crouched head", true, 34, 10}, {"crouched body", true, 20, 8},
+		{"head", false, 0, 50, 10}, {"beside the head", false, 8, 52, 0}, {"body", false, 0, 34, 8}, {"over the head", false, 0, 58, 0},
+		{"a leg", false, 6, 10, 8}, {"between the legs", false, 0, 6, 0},
+		{"over a crouch", true, 0, 50, 0}, {"crouched head", true, 0, 36, 10}, {"crouched body", true, 0, 20, 8},
 	} {
 		m := start(t, yard(), game.ServerConfig{}, "loadout=all")
 		players := lineUp(m, LightningGun, 0, 300)
 		players[1].input.Crouch = test.crouch
-		players[0].aimAt(287, 0, test.height)
+		players[0].aimAt(297, test.y, test.height)
 		m.Run(time.Second / 2)
 		click(m, time.Second/2, players[0])
 		equal(t, test.name, fullPoints-own[Vitals](players[1]).Health, test.points)
@@ -94,17 +95,16 @@ func TestShotgunIsOneRewindAndItsPelletsCanBeDrawn(t *testing.T) {
 	shooter := players[0]
 	shots, hits := collect[Fired](shooter), collect[Hit](shooter)
 	shooter.aimAt(300, 0, 20)
-	eye, before := shooter.Eye(shooter.Self()), players[1].origin()
+	eye := shooter.Eye(shooter.Self())
+	target, _ := shooter.Entity(players[1].ID(players[1].Self()))
+	before, _ := shooter.Figure(target)
 	click(m, time.Second, shooter)
 	equal(t, "rewinds", shooter.Stats().Shots, 1)
 	drawn := 0
 	for _, direction := range only(t, shots).Value.Pellets(eye) {
-		for i, zone := range standingZones.Zones[:ZoneLegs+1] {
-			if _, _, met := zone.Shape.Cast(before, physics.Angles{}, physics.Ray{From: eye, Dir: direction, Length: 400}, 0); met {
-				if drawn += 10; i == ZoneHead {
-					drawn += 2
-				}
-				break
+		if hit, met := before.Cast(physics.Ray{From: eye, Dir: direction, Length: 400}, 0); met {
+			if drawn += 10; hit.Zone == headZone {
+				drawn += 2
 			}
 		}
 	}

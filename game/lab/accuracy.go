@@ -31,7 +31,7 @@ type trial struct {
 	matchFlags
 	shots, budgetBytes int
 	transport          string
-	fight              bool
+	fight, pixels      bool
 }
 
 func accuracyCommand[I any](g *game.Game[I]) *cobra.Command {
@@ -92,6 +92,7 @@ With no flags it compares the three modes over a range of links. It fails if exa
 	flags.StringVar(&base.transport, "transport", "memory", "memory, on virtual time, or quic, in real time with the link simulated below it")
 	flags.IntVar(&base.budgetBytes, "budget", 0, "the most `bytes` in a snapshot, from 64; a tight one defers entities (default: the link's)")
 	flags.BoolVar(&base.fight, "fight", false, "let the game's bot play everyone, with all that it does to the others")
+	flags.BoolVar(&base.pixels, "pixels", false, "also rasterise the targets' skinned meshes, and set them against what a cast meets")
 	flags.BoolVar(&compare, "table", false, "compare the three modes, on the given link or over a range of them")
 	flags.BoolVar(&sweep, "sweep", false, "try exact mode over many links, tick rates and frame rates, with a rewind limit of 1s")
 	flags.StringVar(&plot, "plot", "", "draw the result in a .png, .svg or .pdf `file`")
@@ -160,7 +161,7 @@ func runTrial[I any](ctx context.Context, g *game.Game[I], t trial, progress fun
 	}
 	row.Report, err = accuracy.Run(ctx, g, host, accuracy.Config{
 		Shots: t.shots, Link: link, FrameRate: t.frameRate,
-		Players: t.players, BudgetBytes: t.budgetBytes, Fight: t.fight, Seed: flags.Seed, Progress: progress,
+		Players: t.players, BudgetBytes: t.budgetBytes, Fight: t.fight, Pixels: t.pixels, Seed: flags.Seed, Progress: progress,
 	})
 	return row, err
 }
@@ -241,6 +242,9 @@ func (r *accuracyRow) text(out io.Writer) {
 	t.add("view delay\t%.0f ms; shots went back %.0f ms", r.ViewDelayMillis, r.RewindMillis)
 	t.add("frozen\t%.2f%% of moving entities in frames; %.1f%% of updates deferred", 100*r.FrozenFrameShare, 100*r.DeferredShare)
 	t.add("prediction\t%.3f moves a command, %d mispredictions", float64(r.MovesRun)/float64(max(r.Commands, 1)), r.Mispredictions)
+	if p := r.Pixels; p != nil {
+		t.add("pixels\t%.1f%% of hittable ones are empty, %.1f%% of drawn ones cannot be hit, in %d poses", 100*p.HittableButEmptyShare, 100*p.DrawnButUnhittableShare, p.Poses)
+	}
 	t.add("behind cover\t%s", coverText(r.Cover))
 	t.add("targets\t%s", targetsText(r.Targets))
 	t.write(out)

@@ -1,5 +1,5 @@
 // Package lab gives any game the commands of netlab: hit accuracy, system order and timings, bandwidth, load and
-// soak tests, and inspectors for maps and demos. It needs no cgo.
+// soak tests, and inspectors for maps, models and demos. It needs no cgo.
 //
 // A game hands itself over in a main package of its own, and needs only Game.NewBot to play it.
 package lab
@@ -42,7 +42,7 @@ func root[I any](g *game.Game[I], config Config, name string) *cobra.Command {
 			"With --json a command prints one JSON object; progress goes to standard error.",
 		Example: "  netlab accuracy\n  netlab profile --players 32\n  netlab demo match.demo --shot 12 --plot shot.png",
 	}
-	command.AddCommand(accuracyCommand(g), orderCommand(g), profileCommand(g), loadCommand(g, config), soak.Command(g), mapCommand(g), demoCommand())
+	command.AddCommand(accuracyCommand(g), orderCommand(g), profileCommand(g), loadCommand(g, config), soak.Command(g), mapCommand(g), modelCommand(), demoCommand())
 	for _, c := range append(command.Commands(), command) {
 		c.Example = strings.ReplaceAll(c.Example, "  netlab ", "  "+name+" ")
 	}

@@ -49,7 +49,7 @@ var layers = [][]string{
 	{"internal/systems", "internal/engine"},
 	{"game"},
 	{"internal/match", "internal/demo", "internal/cli"},
-	{"internal/lab/rig", "internal/lab/picture", "internal/lab/medley"},
+	{"internal/lab/rig", "internal/lab/picture", "internal/lab/pixels", "internal/lab/medley"},
 	{"internal/lab/accuracy", "internal/lab/soak"},
 	{"game/gametest", "game/window", "game/serve", "game/lab"},
 	{"game/arena"},

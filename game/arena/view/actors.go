@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/model"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/render"
 )
@@ -24,7 +25,8 @@ type actor struct {
 	entity      game.Entity
 	player      components.ID
 	pose        components.Pose
-	zones       components.Zones
+	figure      model.Figure
+	zones       components.Zones // in place of a figure, in old demos
 	hook        arena.Hook
 	color       render.Color
 	interrupted bool
@@ -56,6 +58,7 @@ func (v *stage) updateActors() {
 		player, _ := v.Controller(e)
 		connection := game.Get[components.Connection](v, player.Entity)
 		a.Fighter, a.entity, a.player, a.pose, a.shown = fighter, e, player.ID, pose, true
+		a.figure, _ = v.Figure(e)
 		a.zones, a.hook = seen(v, e, game.Get[components.Zones](v, e)), seen(v, e, game.Get[arena.Hook](v, e))
 		a.color, a.interrupted = v.colorOf(player.ID), connection != nil && connection.Interrupted
 		if died {
@@ -134,27 +137,27 @@ func (v *stage) aimOf(a *actor) physics.Angles {
 	return a.pose.Angles
 }
 
-// gripOf returns where a figure holds its weapon, relative to its origin and yaw.
-func gripOf(a *actor) vec {
-	return vec{X: 13, Y: -10, Z: a.zones.Zones[arena.ZoneBody].Shape.B.Z - 8}
-}
-
 // muzzleOf returns where an actor's shots are drawn from.
 func (v *stage) muzzleOf(a *actor) vec {
 	length := looks[a.Weapon].muzzle
 	if a.entity == v.subject {
 		return v.inView(v.hand.grip.Add(vec{X: length, Y: 0.7}))
 	}
-	return a.pose.Origin.Add(gripOf(a).RotateZ(a.pose.Angles.Yaw)).AddScaled(a.pose.Angles.Forward(), length)
+	grip, aim := a.grip()
+	return grip.AddScaled(aim.Forward(), length)
 }
 
 func (v *stage) drawActors(f *render.Frame) {
 	for _, a := range v.actors {
+		switch {
+		case a.entity == v.subject:
+		case a.figure.Model != nil:
+			v.drawFigure(f, a)
+		case !a.Dead:
+			v.drawRobot(f, a)
+		}
 		if a.Dead {
 			continue
-		}
-		if a.entity != v.subject {
-			v.drawFigure(f, a)
 		}
 		if flash := v.left(a.fired, 2*flashTime); flash > 0 {
 			f.Light(v.muzzleOf(a), 200, looks[a.Weapon].color.Fade(flash*min(0.2+looks[a.Weapon].kick/10, 0.6)))

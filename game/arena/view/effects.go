@@ -99,11 +99,11 @@ func (v *stage) shatter(a *actor) {
 	if a.entity == v.subject {
 		return
 	}
-	for i := range 12 {
+	for i := range 7 {
 		scatter := vec{X: v.random.Range(-1, 1), Y: v.random.Range(-1, 1), Z: v.random.Range(-0.5, 1.5)}
 		v.debris = push(v.debris, fragment{
 			at: a.pose.Origin.AddScaled(scatter, 10), velocity: a.pose.Velocity.Scale(0.5).AddScaled(scatter, 190),
-			size:  vec{X: v.random.Range(5, 12), Y: v.random.Range(4, 9), Z: v.random.Range(3, 7)},
+			size:  vec{X: v.random.Range(3, 6), Y: v.random.Range(2, 5), Z: v.random.Range(1, 2)},
 			style: [...]render.Style{paint(a.color), paint(white), gunmetal}[i%3], tumble: v.random.Range(0, 360), born: v.now(),
 		}, maxDebris)
 	}

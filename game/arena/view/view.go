@@ -1,5 +1,5 @@
 // Package view is the arena's look, sound and controls, for package window. It uses the engine's public API only,
-// and changes nothing in the simulation. Every model is made of primitives and every sound of a few tones.
+// and changes nothing in the simulation. Every model but the figure is made of primitives, and every sound of a few tones.
 package view
 
 import (

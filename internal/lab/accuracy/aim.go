@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/model"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -40,7 +41,8 @@ type click struct {
 	zone         components.ZoneName
 	wallFraction float64
 	drawn        map[components.ID]components.Pose
-	state        []int32 // the target's
+	state        []int32           // the target's
+	limbs        []model.PosedLimb // likewise
 	riding       bool
 
 	self      components.ID
@@ -84,6 +86,10 @@ func (p *player) edge(eye physics.Vec3, target game.Entity, inside bool) (physic
 	bounds := pose.Shape.Bounds(pose.Origin, pose.Angles)
 	size := bounds.Max.Dist(bounds.Min)
 	centre := bounds.Center().Lerp(bounds.Min.Lerp(bounds.Max, p.rand.Float64()), 0.3)
+	if limbs := limbsOf(p.client.Space, target); len(limbs) > 0 {
+		centre = limbs[p.rand.IntN(len(limbs))].Origin
+		size = max(size, centre.Dist(bounds.Center()))
+	}
 	facing := physics.AnglesOf(centre.Sub(eye))
 	facing.Roll = p.rand.Range(0, 360)
 	forward, sideways, _ := facing.Axes()
@@ -122,7 +128,7 @@ func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
 	c := p.client
 	made := &click{
 		shooter: p, serial: p.lab.fired, stamp: c.Frame.Stamp, ray: ray, target: c.ID(target), drawn: map[components.ID]components.Pose{},
-		wallFraction: wallFraction(&c.Core, ray), state: seenState(&c.Core, target),
+		wallFraction: wallFraction(&c.Core, ray), state: seenState(&c.Core, target), limbs: limbsOf(c.Space, target),
 		self: c.ID(self), predicted: p.predicted.around(c.Frame.Eye),
 	}
 	if hit, _ := p.world.Cast(game.Cast{Ray: ray}); c.Space.IsTarget(hit.Entity) {
@@ -133,6 +139,7 @@ func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
 			made.drawn[c.ID(e)] = drawn.Pose
 		}
 	}
+	p.photograph(target, ray)
 	published, _ := game.Seen[components.Published](p.world, target)
 	own, _ := p.world.Pose(self)
 	made.riding, made.life = published.Parent != 0, own.Life

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/lab/pixels"
 	"github.com/hindsight/hindsight/internal/predict"
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/server"
@@ -23,6 +24,7 @@ type tally struct {
 	errorUnits                      float64
 	ran, compared                   int64
 	lateMillis                      []float64
+	pixels                          pixels.Tally
 }
 
 // finding is how the server's rewind differed from a click's picture.
@@ -111,6 +113,9 @@ func (l *lab) examine(made *click, shot *predict.Shot) finding {
 			found.otherState = true
 		case wasDrawn:
 			found.poseUnits = max(found.poseUnits, apart(drawn, tested))
+			if id == made.target {
+				found.poseUnits = max(found.poseUnits, limbsApart(made.limbs, limbsOf(s.Space, e)))
+			}
 			found.otherState = found.otherState || id == made.target && !slices.Equal(made.state, seenState(&s.Core, e))
 		}
 	}

@@ -14,7 +14,7 @@ type Report struct {
 	// FalseMisses hit on screen, and on the server hit nothing or something else. FalseHits hit only on the server.
 	FalseMisses int64 `json:"false_misses"`
 	FalseHits   int64 `json:"false_hits"`
-	// MaxErrorUnits is the largest difference between a drawn and a rewound hitbox, in origin, shape or turn, over
+	// MaxErrorUnits is the largest difference between a drawn and a rewound hitbox or limb, in origin, shape or turn, over
 	// the shots that were not clamped.
 	MaxErrorUnits  float64 `json:"max_error_units"`
 	MeanErrorUnits float64 `json:"mean_error_units"`
@@ -38,6 +38,7 @@ type Report struct {
 	// DeferredShare is of the entries due to shooters, which waited for lack of room.
 	DeferredShare float64 `json:"deferred_share"`
 
+	*Pixels
 	Cover   Cover   `json:"behind_cover"`
 	Targets Targets `json:"targets"`
 	Seconds float64 `json:"match_seconds"`

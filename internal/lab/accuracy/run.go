@@ -36,6 +36,8 @@ type Config struct {
 	// Fight leaves every player to the game's bot. Otherwise the lab moves walkers itself, through each other, and
 	// the bot moves the rest with no button pressed.
 	Fight bool
+	// Pixels also compares the targets' meshes with what a cast meets.
+	Pixels bool
 	// Target, if set, picks what to shoot at among the shiftable entities. It is asked on clients and on the server.
 	Target func(*game.World, game.Entity) bool
 	Seed   uint64
@@ -120,7 +122,8 @@ func Run[I any](ctx context.Context, g *game.Game[I], host rig.Host[I], config C
 	}
 	l.report.Seconds = (host.Now() - start).Seconds()
 	l.summarise()
-	return l.report, nil
+	err = l.summarisePixels()
+	return l.report, err
 }
 
 func join[I any](l *lab, g *game.Game[I], host rig.Host[I]) (clients []*game.Client[I], err error) {

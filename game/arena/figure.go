@@ -1,0 +1,89 @@
+package arena
+
+import (
+	"embed"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/model"
+	"github.com/hindsight/hindsight/physics"
+)
+
+//go:generate go run ./internal/sculpt trooper.glb
+//go:embed trooper.glb
+var art embed.FS
+
+const (
+	// trooperID is what the game's only model is called.
+	trooperID components.ModelID = 1
+	// A body that has left the ground keeps running unless it rises or falls faster than this, as down a stair it does not.
+	leapSpeed = 180
+	// Weapons that fire at least this often shake the arms for as long as they do. Each shot of any other kicks them.
+	rapidRefire = 100 * time.Millisecond
+)
+
+var trooper = sync.OnceValue(func() *model.Model {
+	gait := func(name, still string, speed float64) model.Gait {
+		return model.Gait{
+			Name: name, Still: still, UnitsPerSecond: speed,
+			Forward: name + " forward", Back: name + " back", Left: name + " left", Right: name + " right",
+		}
+	}
+	m, err := model.Open(art, "trooper.glb", model.Config{
+		Offset: physics.Vec3{Z: -24},
+		Gaits:  []model.Gait{gait("run", "idle", 300), gait("creep", "squat", 75)},
+		Once:   []string{"jump", "kick", "die"},
+		Upper:  "chest",
+		Aim:    map[string]float64{"spine": 0.15, "chest": 0.25, "head": 0.35, "arm.L": 0.6, "arm.R": 0.6},
+		Zones:  map[string]string{"head": "head", "spine": "body", "hips": "legs", "pelvis": "body"},
+	})
+	if err != nil {
+		panic(err) // the file is built in
+	}
+	return m
+})
+
+// dress starts a life's animation.
+func dress(s *game.Server, body game.Entity) {
+	game.Set(s, body, components.Animation{Model: trooperID})
+	s.Animate(body, model.Play{Clip: "run"})
+}
+
+// animateLegs chooses the body's clip. Speed, heading and aim need none: the model follows the pose for those.
+func animateLegs(c *game.Command[Input]) {
+	walker, transform := game.Get[components.Walker](c, c.Self), game.Get[components.Transform](c, c.Self)
+	play := model.Play{Fade: 130 * time.Millisecond}
+	switch {
+	case game.Get[Fighter](c, c.Self).Dead:
+		play.Clip, transform.Angles.Pitch = "die", 0
+	case walker.Crouched:
+		play.Clip = "creep"
+	case walker.OnGround:
+		play.Clip = "run"
+	case math.Abs(transform.Velocity.Z) > leapSpeed:
+		play.Clip = "jump"
+	default:
+		return
+	}
+	c.Animate(c.Self, play)
+}
+
+// animateArms shows what the weapon has just done.
+func animateArms(c *game.Command[Input]) {
+	fighter, arsenal := game.Get[Fighter](c, c.Self), game.Get[Arsenal](c, c.Self)
+	refire, play := weapons[fighter.Weapon].refire, model.Play{Upper: true, Fade: 50 * time.Millisecond}
+	firing := c.Input.Fire.Down() && !fighter.Dead && !arsenal.Lowering && !game.Single[Match](c).Over()
+	wait, kicking := arsenal.ReadyTick-c.Tick(), refire > rapidRefire && !fighter.Dead
+	switch {
+	case fighter.Beaming || firing && !kicking && wait > 0 && wait <= c.Ticks(refire):
+		play.Clip = "fire"
+	case kicking && wait == c.Ticks(refire):
+		play.Clip, play.Restart = "kick", true
+	case kicking && fighter.Weapon != Gauntlet && wait > 0:
+		return // a kick ends by itself
+	}
+	c.Animate(c.Self, play)
+}
