@@ -20,6 +20,17 @@ func (t *Trajectory) Path() physics.Path {
 	return physics.Path{Kind: t.Kind, Base: t.Base, Rate: t.Rate, Seconds: t.Seconds, Gravity: t.Gravity}
 }
 
+// MaxLegs bounds the legs of a [Route].
+const MaxLegs = 16
+
+// Route moves an entity with a [Trajectory] on from where that has it, and turns it, by the Trajectory's clock. Each
+// side evaluates it, so it is sent only when it changes. The fields are those of a physics.Route; unused legs are zero.
+type Route struct {
+	Start physics.Angles
+	Loops bool
+	Legs  [MaxLegs]physics.Leg
+}
+
 // Compensation is how a missile makes up for its shooter's latency.
 type Compensation uint8
 

@@ -51,6 +51,9 @@ type Eye struct {
 type Attached struct {
 	Parent ID
 	Offset physics.Vec3 `net:"step=0.125"`
+	// Turns makes Offset and the entity's [Eye] turn with the parent's whole rotation, as a seat's do. The Angles of
+	// its Transform are then relative to the parent's, and those of its [Pose] are the two together.
+	Turns bool
 }
 
 // Pose is an entity as someone sees it.

@@ -35,7 +35,7 @@ func botMaker[I any](g *Game[I], s *Server) func(*server.Player) func(input []in
 			senses.Self = p.First()
 			pose, _ := s.PresentPose(senses.Self)
 			if senses.Eye = pose.Origin; s.state().Alive(senses.Self) && s.state().Eye.Has(senses.Self) {
-				senses.Eye = pose.Origin.Add(s.state().Eye.Get(senses.Self).Offset)
+				senses.Eye = pose.Origin.Add(s.state().Space.PresentEye(senses.Self, &pose))
 			}
 			input := think(senses)
 			s.state().CheckRange(s.state().Def.Input.Capture(unsafe.Pointer(&input), words))

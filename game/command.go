@@ -34,6 +34,9 @@ func bindCommands[I any](g *Game[I], state *engine.State, s *Server) error {
 		return err
 	}
 	state.Runners = append(state.Runners, runner)
+	if w := newWorld(state, false); g.PropRule != nil {
+		state.Props.Rule = func(e Entity) { g.PropRule(w, e) }
+	}
 	state.Commands.Game = &commandGame[I]{&Command[I]{World: newWorld(state, true), server: s}, runner, g.handlers}
 	return nil
 }

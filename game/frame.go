@@ -23,11 +23,13 @@ var serverTick = []engineSystem[*server.Server]{
 	{systems.ThinkBots, tick.ThinkBots, after(systems.ReceiveCommands, "bots see who has joined")},
 	{systems.RunCommands, tick.RunCommands, shifting(after(systems.ThinkBots, "it needs every player's input"))},
 	{systems.MoveMovers, tick.MoveMovers, after(systems.RunCommands, "players set off doors and lifts")},
+	{systems.StepProps, tick.StepProps, after(systems.MoveMovers, "movers push props")},
 	{systems.MissileThink, tick.MissileThink, shifting(after(systems.MoveMovers, "missiles fly after all other movement"))},
 	// A game's own systems go here.
 	{systems.RetireMissiles, tick.RetireMissiles, after(systems.MissileThink, "the game has read the impacts")},
 	{systems.MeasureLinks, tick.MeasureLinks, after(systems.RunCommands, "it flags the players whose commands are late")},
 	{systems.EquipEntities, tick.EquipEntities, after(systems.RetireMissiles, "the tick's entities are all there")},
+	{systems.ShareProps, tick.ShareProps, after(systems.EquipEntities, "it rounds the tick's final states")},
 	{systems.SmoothClients, tick.SmoothClients, after(systems.MissileThink, "it publishes the tick's final poses")},
 	{systems.StoreHistory, tick.StoreHistory, after(systems.SmoothClients, "history must hold what is published")},
 	{systems.IndexHistory, tick.IndexHistory, after(systems.StoreHistory, "it reads the history")},
@@ -49,6 +51,7 @@ var clientFrame = []engineSystem[*client.Client]{
 	{systems.DropDeparted, frame.DropDeparted, after(systems.DrawMissiles, "what is still drawn stays")},
 	{systems.FireEvents, frame.FireEvents, after(systems.Interpolate, "it needs the frame's stamp")},
 	{systems.SmoothErrors, frame.SmoothErrors, after(systems.DrawMissiles, "it adds to the drawn pose")},
+	{systems.FollowGround, frame.FollowGround, after(systems.SmoothErrors, "it goes by the drawn pose")},
 	// A game's own systems go here.
 }
 

@@ -55,6 +55,11 @@ type Game[I any] struct {
 	// Nil goes straight on until its hitbox meets something.
 	Coast func(s *Server, e Entity, from components.Transform, seconds float64) components.Transform
 
+	// PropRule, if set, runs once a tick for each entity with a components.Prop, after the tick's commands and before
+	// rigid bodies move: on the server, and for each player who predicts that prop. It may change and push the entity,
+	// whose hitbox its queries pass through, going by replicated state alone. It must not spawn or despawn.
+	PropRule func(w *World, e Entity)
+
 	// ViewDistance is how far from a player entities are sent. Zero is no limit.
 	ViewDistance float64
 	// LineOfSight withholds the entities that the level hides from a player.

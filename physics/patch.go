@@ -95,14 +95,14 @@ func fourOf(touches []touch, normal Vec3) []touch {
 	for place := range 4 {
 		best, most := place, -infinity
 		for i := place; i < len(touches); i++ {
-			score, way := -touches[i].gap, touches[i].point.Sub(touches[0].point)
+			worth, way := -touches[i].gap, touches[i].point.Sub(touches[0].point)
 			if place == 1 {
-				score = way.Dot(way)
+				worth = way.Dot(way)
 			} else if place > 1 {
-				score = float64(touches[1].point.Sub(touches[0].point).Cross(way).Dot(normal) * float64(5-2*place))
+				worth = float64(touches[1].point.Sub(touches[0].point).Cross(way).Dot(normal) * float64(5-2*place))
 			}
-			if score > most {
-				best, most = i, score
+			if worth > most {
+				best, most = i, worth
 			}
 		}
 		touches[place], touches[best] = touches[best], touches[place]

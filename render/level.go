@@ -98,20 +98,28 @@ type levelPart struct {
 	level  *Level
 	model  int
 	offset mgl32.Vec3
+	turn   mgl32.Quat // about the map's origin, before the offset
 }
 
 // Level draws all of a level that never moves, under its sky. It ignores Push.
 func (f *Frame) Level(l *Level) {
 	f.Sky(l.atmosphere)
-	f.levelParts = append(f.levelParts, levelPart{level: l})
+	f.levelParts = append(f.levelParts, levelPart{level: l, turn: mgl32.QuatIdent()})
 }
 
 // Mover draws Map.Movers[index] at an offset from where it was built.
 func (f *Frame) Mover(l *Level, index int, offset physics.Vec3) {
+	f.TurnedMover(l, index, offset, physics.Angles{})
+}
+
+// TurnedMover is Mover for one that is first turned about the map's origin, as its entity's pose says.
+func (f *Frame) TurnedMover(l *Level, index int, offset physics.Vec3, angles physics.Angles) {
 	if movers := len(l.data.Models) - 1; index < 0 || index >= movers {
 		panic(fmt.Sprintf("render: no mover %d: pass an index into the Map.Movers of this level, which has %d", index, movers))
 	}
-	f.levelParts = append(f.levelParts, levelPart{l, 1 + index, vec(offset)})
+	q := angles.Quat()
+	turn := mgl32.Quat{W: float32(q.W), V: vec(physics.Vec3{X: q.X, Y: q.Y, Z: q.Z})}
+	f.levelParts = append(f.levelParts, levelPart{l, 1 + index, vec(offset), turn})
 }
 
 // Shadow draws a soft round shadow under a point, such as a figure's feet. It

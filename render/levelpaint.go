@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/hindsight/hindsight/render/internal/assets"
 	"github.com/hindsight/hindsight/render/internal/gpu"
 	"github.com/hindsight/hindsight/render/internal/level"
@@ -11,10 +12,10 @@ import (
 
 // levelPainter draws each pass of a model's visible chunks in one call.
 type levelPainter struct {
-	shaders [level.Passes]gpu.Program
-	offsets [level.Passes]gpu.Uniform
-	visible []visibleChunk
-	ranges  gpu.Ranges
+	shaders        [level.Passes]gpu.Program
+	offsets, turns [level.Passes]gpu.Uniform
+	visible        []visibleChunk
+	ranges         gpu.Ranges
 }
 
 type visibleChunk struct {
@@ -30,7 +31,7 @@ func (lp *levelPainter) link() (err error) {
 		if lp.shaders[pass], err = link(source.name, "#define "+source.define+"\n"); err != nil {
 			return err
 		}
-		lp.offsets[pass] = lp.shaders[pass].Uniform("offset")
+		lp.offsets[pass], lp.turns[pass] = lp.shaders[pass].Uniform("offset"), lp.shaders[pass].Uniform("turn")
 	}
 	return nil
 }
@@ -83,6 +84,7 @@ func (p *painter) paintPart(view *lens, part levelPart, pass assets.Blend) {
 	}
 	lp.shaders[pass].Use()
 	lp.offsets[pass].SetVec4(part.offset.Vec4(0))
+	lp.turns[pass].SetVec4(part.turn.V.Vec4(part.turn.W))
 	if pass == assets.Sky {
 		p.clouds.Bind(0)
 	} else {
@@ -100,7 +102,11 @@ func (lp *levelPainter) cull(view *lens, part levelPart, pass assets.Blend) (ind
 	lp.ranges.Reset()
 	chunks := part.level.data.Models[part.model][pass]
 	for i := range chunks {
-		if centre := chunks[i].Centre.Add(part.offset); view.sees(centre, chunks[i].Half) {
+		centre, half := chunks[i].Centre, chunks[i].Half
+		if part.turn.W != 1 {
+			centre, half = part.turn.Rotate(centre), mgl32.Vec3{1, 1, 1}.Mul(half.Len())
+		}
+		if centre = centre.Add(part.offset); view.sees(centre, half) {
 			order := centre.Sub(view.eye).LenSqr()
 			if pass == assets.Translucent {
 				order = -order

@@ -9,10 +9,12 @@ const (
 	ThinkBots       = "ThinkBots"       // asks each bot for its input
 	RunCommands     = "RunCommands"     // runs the command schedule for every command that is due
 	MoveMovers      = "MoveMovers"      // gives the map's doors and lifts their trips, and moves every mover
+	StepProps       = "StepProps"       // runs the game's PropRule, and moves every rigid body
 	MissileThink    = "MissileThink"    // flies every missile under one shift, and lists their impacts
 	RetireMissiles  = "RetireMissiles"  // despawns the missiles that have ended
 	MeasureLinks    = "MeasureLinks"    // writes each player's ping and connection flag
 	EquipEntities   = "EquipEntities"   // adds the components that others call for, such as History
+	ShareProps      = "ShareProps"      // chooses who predicts each prop
 	SmoothClients   = "SmoothClients"   // writes Published, extrapolating late players
 	StoreHistory    = "StoreHistory"    // copies Published into History
 	IndexHistory    = "IndexHistory"    // notes where a rewind can put each entity
@@ -31,4 +33,5 @@ const (
 	DropDeparted     = "DropDeparted"     // removes the entities whose end the view has reached
 	FireEvents       = "FireEvents"       // fires the events that the view has reached
 	SmoothErrors     = "SmoothErrors"     // fades corrections out of Drawn
+	FollowGround     = "FollowGround"     // measures how far what the player stands on has turned
 )

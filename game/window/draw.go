@@ -51,7 +51,7 @@ func (a *app[I]) drawMatch() ui.Canvas {
 		f.Level(level)
 		for e, mover := range game.Each[components.Mover](s) {
 			if pose, shown := s.Pose(e); shown && mover.Model > 0 && int(mover.Model) <= len(s.Map().Movers) {
-				f.Mover(level, int(mover.Model)-1, pose.Origin)
+				f.TurnedMover(level, int(mover.Model)-1, pose.Origin, pose.Angles)
 			}
 		}
 	}

@@ -201,6 +201,7 @@ func (a *app[I]) update() {
 	a.lagometer.Frame()
 	a.level.load(s.Map(), s.MapAssets(), a.host.Log)
 	look := s.Look
+	s.Look.Yaw += s.GroundYaw()
 	if a.view.Update != nil {
 		a.view.Update(s)
 	}

@@ -124,6 +124,7 @@ func New(def *world.Definition, conn transport.Conn, log *slog.Logger) *Client {
 	c.Conn, c.Stats.MispredictionsByField = conn, map[string]int64{}
 	c.SetCommandFormat(c.CommandFormat())
 	c.Screen.init(c)
+	c.Props.Pilot = &c.Pilot
 	return c
 }
 

@@ -17,6 +17,8 @@ type Prediction struct {
 	// Acked is the command that the newest own state follows; Predicted is the one that the world follows.
 	Acked, Predicted int64
 	ReceiptSeq       int64
+	// ReceiptTick is the server's in that state. It is after Acked while commands are late.
+	ReceiptTick int64
 	// Own is the newest own state, while Fresh says that PredictReplay has yet to look at it.
 	Own   []components.ID
 	Fresh bool

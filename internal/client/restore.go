@@ -59,10 +59,13 @@ func (c *Client) Place(e world.Entity, tick int64) {
 		return
 	}
 	pose := components.Pose{Velocity: published.Velocity, Origin: published.Origin, Angles: published.Angles, Life: published.Life, Teleports: published.Teleports}
-	by := space.Placing{Path: c.Trajectory.Get(e), At: netsync.AtTick(tick)}
+	by := space.Placing{Path: c.Trajectory.Get(e), At: netsync.AtTick(tick), Course: c.Space.CourseOf(e)}
 	by.Mount = space.PublishedMount(published.Parent, published.Origin, c.Attached.Get(e))
 	if !space.Place(c.World, c.Space.At(by.At), &pose, by, 0) { // its parent has gone, or has yet to arrive
 		pose.Origin = transform.Origin
+	}
+	if by.Kind == space.Turned {
+		pose.Angles = published.Angles
 	}
 	*transform = space.TransformOf(&pose)
 	if footing := c.Walkers.Footing.Get(e); footing != nil {

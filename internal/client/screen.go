@@ -17,6 +17,10 @@ import (
 type Screen struct {
 	Frame      rewind.View
 	Correction world.Column[Correction]
+	// GroundYaw is how far the ground under the player has turned since the frame before.
+	GroundYaw float64
+	// Eased hears of each correction that Ease starts.
+	Eased world.Signal[Correction]
 
 	drawn   *arche.CachedFilter
 	decoded rewind.Decoded
@@ -26,8 +30,9 @@ type Screen struct {
 type Correction struct {
 	Offset physics.Vec3
 	Yaw    float64
-	// Left is the share of Offset and Yaw that is still shown.
-	Left float64
+	Turn   physics.Vec3
+	// Left is the share of those that is still shown. Slower is how many more SmoothTimes than one it takes to fade.
+	Left, Slower float64
 }
 
 func (s *Screen) init(c *Client) {
@@ -76,7 +81,9 @@ func (c *Client) DrawnEye(e world.Entity) physics.Vec3 {
 		return pose.Origin
 	}
 	eye := c.Frame.EyeOf(&m.Trail)
-	if correction := c.Correction.Get(e); correction != nil {
+	if drawn := c.Drawn.Get(e); drawn != nil && drawn.Visible && c.Attached.Has(e) { // it follows its parent's correction
+		eye = eye.Add(drawn.Origin.Sub(c.Frame.TrailPose(&m.Trail).Origin))
+	} else if correction := c.Correction.Get(e); correction != nil {
 		eye = eye.AddScaled(correction.Offset, correction.Left)
 	}
 	return eye
@@ -95,4 +102,23 @@ func (c *Client) Correct(e world.Entity, offset physics.Vec3, yaw float64) {
 	if math.Abs(correction.Yaw) > c.SnapDegrees {
 		correction.Yaw = 0
 	}
+}
+
+// A correction that never snaps takes one more SmoothTime for every slowerUnits, up to mostSlower more.
+const slowerUnits, mostSlower = 32, 3
+
+// Ease keeps an entity drawn in one pose that would now be drawn in another, however far apart those are.
+func (c *Client) Ease(e world.Entity, from, to *components.Pose) {
+	correction := c.Correction.Get(e)
+	step := Correction{Offset: from.Origin.Sub(to.Origin)}
+	if !c.Walker.Has(e) { // whose angles are its aim
+		step.Turn = space.TurnBetween(to.Angles, from.Angles)
+	}
+	if correction == nil || step == (Correction{}) || c.Off.Has(netsync.ErrorSmoothing) {
+		return
+	}
+	c.Eased.Raise(step)
+	offset := step.Offset.AddScaled(correction.Offset, correction.Left)
+	turn := physics.QuatAbout(correction.Turn.Scale(correction.Left)).Mul(physics.QuatAbout(step.Turn)).Turn()
+	*correction = Correction{Offset: offset, Turn: turn, Left: 1, Slower: min(offset.Len()/slowerUnits, mostSlower)}
 }

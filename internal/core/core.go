@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/prop"
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/walk"
@@ -21,6 +22,7 @@ type Core struct {
 	Walkers  *walk.Walkers
 	Shifter  *rewind.Shifter
 	Commands *predict.Runner
+	Props    *prop.Props
 
 	// SystemEnded hears the name of each system that has run, and FrameEnded the end of each tick or frame.
 	SystemEnded world.Signal[string]
@@ -43,7 +45,8 @@ func New(def *world.Definition, rules control.Rules, log *slog.Logger, side Side
 	w := world.New(def, rules, log)
 	s := space.New(w)
 	shifter := rewind.NewShifter(s)
-	return Core{World: w, Space: s, Walkers: walk.New(s), Shifter: shifter, Commands: predict.NewRunner(s, shifter, side, trailCommands), side: side}
+	walkers, commands := walk.New(s), predict.NewRunner(s, shifter, side, trailCommands)
+	return Core{World: w, Space: s, Walkers: walkers, Shifter: shifter, Commands: commands, Props: prop.New(s, walkers, commands), side: side}
 }
 
 // Spawn makes an entity with a Transform. One made for the running command is predicted.

@@ -21,6 +21,9 @@ type Pilot struct {
 	// Driven is what the player controls, in the order given. Touched is what its recent commands have borrowed or
 	// spawned. With the player's own entity they are the predicted set.
 	Driven, Touched []*Member
+	// Foreseen is what its world.Foresight lists. Released is what it has let go since the server last wrote that.
+	Foreseen []*Member
+	Released []components.ID
 }
 
 // Member is one entity of a player's predicted set.
@@ -76,6 +79,8 @@ func (p *Pilot) TrailOf(id components.ID) *rewind.Trail {
 		return &m.Trail
 	} else if m := p.Touching(id); m != nil {
 		return &m.Trail
+	} else if m := p.Foreseeing(id); m != nil {
+		return &m.Trail
 	}
 	return nil
 }
@@ -86,6 +91,9 @@ func (p *Pilot) Predicted(list []world.Entity) []world.Entity {
 		list = append(list, m.Entity)
 	}
 	for _, m := range p.Touched {
+		list = append(list, m.Entity)
+	}
+	for _, m := range p.Foreseen {
 		list = append(list, m.Entity)
 	}
 	return list

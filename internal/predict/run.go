@@ -131,7 +131,9 @@ func (r *Runner) record(pilot *Pilot) {
 		if r.space.Follow(m.Entity); !r.Run.Instant {
 			r.Side.Quantise(m)
 		}
-		m.Mark(r.space, w.Tick)
+		if !w.Prop.Has(m.Entity) { // see MarkStep
+			m.Mark(r.space, w.Tick)
+		}
 	}
 	r.markTouched(pilot)
 }

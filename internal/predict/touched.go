@@ -33,7 +33,7 @@ func (m *Member) Reset(id components.ID, e world.Entity) {
 func (r *Runner) Borrow(e world.Entity) *Member {
 	w, pilot := r.world, r.Run.Pilot
 	id := w.ID(e)
-	if !r.Run.Active || r.Run.Instant || !w.Alive(e) || id == pilot.ID || pilot.Driving(id) != nil {
+	if !r.Run.Active || r.Run.Instant || !w.Alive(e) || id == pilot.ID || pilot.Driving(id) != nil || pilot.Steps(w, e) {
 		return nil
 	}
 	var m *Member
@@ -55,21 +55,27 @@ func (r *Runner) Borrow(e world.Entity) *Member {
 
 // Enlist adds an entity to the predicted set of the running command's player.
 func (r *Runner) Enlist(id components.ID, e world.Entity) *Member {
-	var m *Member
+	m := r.newMember(id, e)
+	m.FirstCommand = r.world.Tick
+	r.Run.Pilot.Touched = append(r.Run.Pilot.Touched, m)
+	return m
+}
+
+func (r *Runner) newMember(id components.ID, e world.Entity) (m *Member) {
 	if last := len(r.spare) - 1; last >= 0 {
 		m, r.spare = r.spare[last], r.spare[:last]
 	} else {
 		m = &Member{}
 	}
 	m.Reset(id, e)
-	m.FirstCommand = r.world.Tick
-	r.Run.Pilot.Touched = append(r.Run.Pilot.Touched, m)
 	return m
 }
 
 // Release takes the touched members for which done is true out of a predicted set.
-func (r *Runner) Release(p *Pilot, done func(*Member) bool) {
-	p.Touched = slices.DeleteFunc(p.Touched, func(m *Member) bool {
+func (r *Runner) Release(p *Pilot, done func(*Member) bool) { p.Touched = r.without(p.Touched, done) }
+
+func (r *Runner) without(members []*Member, done func(*Member) bool) []*Member {
+	return slices.DeleteFunc(members, func(m *Member) bool {
 		if !done(m) {
 			return false
 		}

@@ -44,6 +44,7 @@ var layers = [][]string{
 	{"internal/space"},
 	{"internal/walk", "internal/rewind"},
 	{"internal/predict"},
+	{"internal/prop"},
 	{"internal/core"},
 	{"internal/server", "internal/client"},
 	{"internal/systems", "internal/engine"},

@@ -27,6 +27,8 @@ type Trail struct {
 	// changed it, and the last that moved it.
 	Driven                                     bool
 	FirstCommand, ChangedCommand, MovedCommand int64
+	// Foreseen is set instead for an entity in its player's world.Foresight. Only a prop's has points.
+	Foreseen bool
 
 	points []Point
 }
@@ -77,10 +79,13 @@ func (t *Trail) now(s *space.Space, command int64) Point {
 	if !placed {
 		return point
 	}
-	if !t.Driven { // as its player will be sent it
+	if !t.Driven && !t.Foreseen { // as its player will be sent it
 		space.RoundAsPublished(w, &pose)
 	}
 	point.Transform, point.Mount = space.TransformOf(&pose), s.MountOf(t.Entity)
+	if point.Mount.Kind == space.Turned {
+		point.Angles = w.Transform.Get(t.Entity).Angles
+	}
 	if eye := w.Eye.Get(t.Entity); eye != nil {
 		point.Eye = eye.Offset
 	}
@@ -113,7 +118,7 @@ func (t *Trail) At(s *space.Space, at netsync.Time) Point {
 		return *from
 	}
 	point, fraction := *from, at.Fraction()
-	point.Origin, point.Angles = from.Origin.Lerp(to.Origin, fraction), from.Angles.Lerp(to.Angles, fraction)
+	point.Origin, point.Angles = from.Origin.Lerp(to.Origin, fraction), space.BlendAngles(from.Angles, to.Angles, fraction)
 	point.Eye = from.Eye.Lerp(to.Eye, fraction)
 	return point
 }
@@ -165,5 +170,5 @@ func (v *View) poseAt(t *Trail, point *Point, depth int) components.Pose {
 // EyeOf returns where one of the viewer's own entities looks from.
 func (v *View) EyeOf(t *Trail) physics.Vec3 {
 	point := t.At(v.Space, v.Eye)
-	return v.poseAt(t, &point, 0).Origin.Add(point.Eye)
+	return v.poseAt(t, &point, 0).Origin.Add(v.Space.EyeOffset(v, t.Entity, point.Eye, point.Angles, point.Mount))
 }

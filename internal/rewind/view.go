@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // View is one picture of the world. It is a space.Moment.
@@ -31,6 +32,8 @@ type Viewer interface {
 	Predicted([]world.Entity) []world.Entity
 	// Rides reports whether something that the viewer controls stood or hung on an entity at a time.
 	Rides(id components.ID, at netsync.Time) bool
+	// PlayerID names the viewer's own entity.
+	PlayerID() components.ID
 }
 
 // PoseOf implements space.Moment.
@@ -51,7 +54,14 @@ func (v *View) trailOf(id components.ID) *Trail {
 
 func (v *View) draw(id components.ID, depth int) components.Drawn {
 	trail := v.trailOf(id)
-	share := v.predictedShare(trail)
+	if trail != nil && trail.Foreseen {
+		return v.drawForeseen(trail, depth)
+	}
+	return v.drawShare(id, trail, v.predictedShare(trail), depth)
+}
+
+// drawShare draws an entity a share of the way from the server's states to its trail.
+func (v *View) drawShare(id components.ID, trail *Trail, share float64, depth int) components.Drawn {
 	if share == 0 {
 		return v.drawSampled(id, depth)
 	}
@@ -59,7 +69,7 @@ func (v *View) draw(id components.ID, depth int) components.Drawn {
 	if share < 1 {
 		sampled := v.drawSampled(id, depth)
 		if sampled.Visible && sampled.Teleports == drawn.Teleports {
-			drawn.Origin, drawn.Angles = sampled.Origin.Lerp(drawn.Origin, share), sampled.Angles.Lerp(drawn.Angles, share)
+			drawn.Origin, drawn.Angles = sampled.Origin.Lerp(drawn.Origin, share), space.BlendAngles(sampled.Angles, drawn.Angles, share)
 		}
 	}
 	return drawn
@@ -87,21 +97,27 @@ func (v *View) drawSampled(id components.ID, depth int) (drawn components.Drawn)
 		to, b.fraction = from, 0
 	}
 	drawn.Life, drawn.Teleports = from.Life, from.Teleports
-	drawn.Angles, drawn.Shape = from.Angles.Lerp(to.Angles, b.fraction), from.Shape.Lerp(to.Shape, b.fraction)
+	drawn.Angles, drawn.Shape = space.BlendAngles(from.Angles, to.Angles, b.fraction), from.Shape.Lerp(to.Shape, b.fraction)
 	var path components.Trajectory
-	if at, onPath := v.pathOf(id, &b, &path); onPath {
-		drawn.Visible = space.Place(w, v, &drawn.Pose, space.Placing{Path: &path, At: at}, depth)
+	if at, record := v.pathOf(id, &b, &path); record != nil {
+		drawn.Visible = v.placeOnPath(&drawn.Pose, record, &path, at)
 		return drawn
 	}
 	drawn.Velocity = from.Velocity.Lerp(to.Velocity, b.fraction)
-	drawn.Visible = v.placeBetween(&drawn.Pose, v.mountOf(&from, &b.Older), v.mountOf(&to, &b.Newer), b.fraction, depth)
+	mounts := [2]space.Mount{v.mountOf(&from, &b.Older), v.mountOf(&to, &b.Newer)}
+	drawn.Visible = v.placeBetween(&drawn.Pose, mounts[0], mounts[1], [2]physics.Angles{from.Angles, to.Angles}, b.fraction, depth)
 
 	limit := w.Span(world.MaxExtrapolation)
 	if w.Off.Has(netsync.Extrapolation) {
 		limit = 0
 	}
 	drawn.Frozen = (b.held || b.overrun > limit) && !from.Velocity.IsZero()
-	drawn.Origin = drawn.Origin.AddScaled(from.Velocity, min(b.overrun, limit).Seconds(w.TickRate))
+	seconds := min(b.overrun, limit).Seconds(w.TickRate)
+	drawn.Origin = drawn.Origin.AddScaled(from.Velocity, seconds)
+	var prop components.Prop
+	if seconds > 0 && w.Decode(&b.Older.Version.Record, world.PropIndex, unsafe.Pointer(&prop)) {
+		drawn.Angles = space.Spun(drawn.Angles, prop.Spin.Scale(seconds))
+	}
 	return drawn
 }
 
@@ -124,18 +140,23 @@ func (v *View) mountOf(pose *history.Pose, sample *snapshot.Sample) space.Mount 
 }
 
 // placeBetween blends on the parent while that stays the same, and in the world across a change of it.
-func (v *View) placeBetween(pose *components.Pose, from, to space.Mount, fraction float64, depth int) bool {
+func (v *View) placeBetween(pose *components.Pose, from, to space.Mount, angles [2]physics.Angles, fraction float64, depth int) bool {
 	if fraction == 0 || from.Parent == to.Parent && from.Kind == to.Kind {
 		from.Offset = from.Offset.Lerp(to.Offset, fraction)
 		return v.place(pose, from, depth)
 	}
 	// One end is enough: the parent that it leaves may have gone, and the one that it joins may be new.
-	end := *pose
+	end, relative := *pose, from.Kind == space.Turned || to.Kind == space.Turned
+	if relative {
+		pose.Angles, end.Angles = angles[0], angles[1]
+	}
 	switch starts, ends := v.place(pose, from, depth), v.place(&end, to, depth); {
 	case starts && ends:
-		pose.Origin = pose.Origin.Lerp(end.Origin, fraction)
+		if pose.Origin = pose.Origin.Lerp(end.Origin, fraction); relative {
+			pose.Angles = space.BlendAngles(pose.Angles, end.Angles, fraction)
+		}
 	case ends:
-		pose.Origin = end.Origin
+		pose.Origin, pose.Angles = end.Origin, end.Angles
 	default:
 		return starts
 	}
@@ -147,11 +168,12 @@ func (v *View) place(pose *components.Pose, mount space.Mount, depth int) bool {
 	return space.Place(v.Space.World, v, pose, space.Placing{Mount: mount}, depth)
 }
 
-// pathOf finds an entity's path and the time to draw it at. A shiftable one is at view time, unless the viewer rides
+// pathOf finds an entity's path, the time to draw it at, and its state then, or nil.
+// A shiftable one is at view time, unless the viewer rides
 // it. Any other is at the time of the viewer's eye, where the viewer's own movement meets it.
-func (v *View) pathOf(id components.ID, b *blend, path *components.Trajectory) (at netsync.Time, onPath bool) {
+func (v *View) pathOf(id components.ID, b *blend, path *components.Trajectory) (at netsync.Time, record *schema.Record) {
 	if !b.Older.Version.Has(world.TrajectoryIndex) {
-		return 0, false
+		return 0, nil
 	}
 	w, bracket := v.Space.World, b.Bracket
 	if at = v.View; !b.Older.Version.Has(world.ShiftableIndex) || v.Viewer != nil && v.Viewer.Rides(id, v.Eye) {
@@ -163,8 +185,26 @@ func (v *View) pathOf(id components.ID, b *blend, path *components.Trajectory) (
 	decode := func(sample *snapshot.Sample) bool {
 		return sample.Shows(uint32(id)) && w.Decode(&sample.Version.Record, world.TrajectoryIndex, unsafe.Pointer(path))
 	}
-	newerHasBegun := decode(&bracket.Newer) && netsync.AtTick(path.StartTick) <= at
-	return at, (newerHasBegun || decode(&bracket.Older)) && space.OnPath(path)
+	sample := &bracket.Newer
+	if hasBegun := decode(sample) && netsync.AtTick(path.StartTick) <= at; !hasBegun {
+		sample = &bracket.Older
+	}
+	if !decode(sample) || !space.OnPath(path) {
+		return at, nil
+	}
+	return at, &sample.Version.Record
+}
+
+// placeOnPath puts a pose on a path, and on the course that a state has.
+func (v *View) placeOnPath(pose *components.Pose, record *schema.Record, path *components.Trajectory, at netsync.Time) bool {
+	w := v.Space.World
+	var mover components.Mover
+	var route *components.Route
+	if w.Decode(record, world.MoverIndex, unsafe.Pointer(&mover)); record.Has(world.RouteIndex) {
+		route = &components.Route{}
+		w.Decode(record, world.RouteIndex, unsafe.Pointer(route))
+	}
+	return space.Place(w, v, pose, space.Placing{Path: path, At: at, Course: space.CourseOf(w, route, &mover)}, 0)
 }
 
 // predicted returns the trail of an entity whose components are shown as they are now, or nil.

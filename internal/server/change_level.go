@@ -1,6 +1,8 @@
 package server
 
 import (
+	"unsafe"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/internal/netsync/control"
@@ -37,7 +39,11 @@ func (s *Server) SetLevel(next *level.Level) {
 		for i, mover := range next.Map.Movers {
 			e := s.Spawn(mover.Rest, false)
 			s.Mover.Ensure(e).Model = uint16(i + 1)
-			*s.Trajectory.Ensure(e) = components.Trajectory{Base: mover.Rest}
+			*s.Trajectory.Ensure(e) = components.Trajectory{Base: mover.Rest, LeadSeconds: mover.LeadSeconds}
+			if len(mover.Route.Legs) > 0 {
+				s.Trajectory.Get(e).StartTick = s.tick
+				s.Round(world.TrajectoryIndex, unsafe.Pointer(s.Trajectory.Get(e)))
+			}
 		}
 	}
 	if s.OnLevel != nil {

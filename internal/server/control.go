@@ -20,6 +20,7 @@ func (s *Server) Control(p *Player, e world.Entity) {
 			return
 		} else if previous != nil {
 			previous.letGo(id)
+			previous.Released = append(previous.Released, id)
 		}
 	}
 	if p == nil {

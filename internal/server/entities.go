@@ -85,7 +85,7 @@ func (s *Server) sentOf(e world.Entity) uint64 {
 // next command starts from the same state on both sides.
 func (s *Server) Keep(e world.Entity, id components.ID) {
 	q, sent := &s.tenancy.tenants[world.SlotOf(id)].quantiser, s.sentOf(e)
-	writeBack := uint64(1<<world.PublishedIndex | 1<<world.HitboxIndex | 1<<world.TrajectoryIndex | 1<<world.AttachedIndex)
+	writeBack := uint64(1<<world.PublishedIndex | 1<<world.HitboxIndex | 1<<world.TrajectoryIndex | 1<<world.AttachedIndex | 1<<world.RouteIndex)
 	if owned := sent>>world.TransformIndex&1 != 0; owned {
 		writeBack = sent
 	}

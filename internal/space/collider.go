@@ -11,6 +11,8 @@ type Collider struct {
 	Entity Entity
 	Layers physics.Layers
 	Mover  bool
+	// Lies is set, for movement, if its turned shape blocks rather than the bounds of that.
+	Lies bool
 	components.Pose
 	// Built, for a mover of the map, has the brushes that stand in for a shape.
 	Built *maps.Mover
@@ -31,6 +33,12 @@ func (s *Space) IsTarget(e Entity) bool {
 
 func (s *Space) collides(e Entity) bool {
 	return s.World.Transform.Has(e) && (s.World.Hitbox.Has(e) || s.IsMover(e))
+}
+
+// LiesAsItIs reports whether an entity's turned shape blocks movement, rather than the bounds of that.
+func (s *Space) LiesAsItIs(e Entity) bool {
+	hitbox := s.World.Hitbox.Get(e)
+	return hitbox != nil && hitbox.Shape.Kind != physics.ShapeBox && (hitbox.AsItLies || s.World.Prop.Has(e) || s.World.Route.Has(e))
 }
 
 // meet fills in an entity's collider as a picture shows it, and reports whether a query meets it.
@@ -72,14 +80,19 @@ func (c *Collider) hull() physics.Shape {
 	return c.Shape
 }
 
-// Trace sweeps a box against a map's brushes, or against the bounds of a shape.
+// Trace sweeps a box against a map's brushes, a shape as it lies, or the bounds of one.
 func (c *Collider) Trace(sweep physics.Sweep) physics.Hit {
-	if c.Built == nil {
-		hit := physics.TraceBox(sweep, c.Bounds())
-		hit.Layers &= c.Layers
-		return hit
+	var hit physics.Hit
+	switch {
+	case c.Built != nil:
+		return c.Built.Collision.TraceAt(c.Origin, c.Angles, sweep)
+	case c.Lies:
+		hit = c.Shape.Trace(c.Origin, c.Angles, sweep)
+	default:
+		hit = physics.TraceBox(sweep, c.Bounds())
 	}
-	return c.Built.Collision.TraceAt(c.Origin, c.Angles, sweep)
+	hit.Layers &= c.Layers
+	return hit
 }
 
 // cast sweeps a sphere against the collider as it lies.

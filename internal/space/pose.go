@@ -24,6 +24,8 @@ const (
 	Ridden
 	// Jointed is components.OnJoint: the offset and the angles are those of a joint, and the velocity is the parent's.
 	Jointed
+	// Turned is components.Attached with Turns: the offset and the angles are relative to the parent's whole rotation.
+	Turned
 )
 
 // Mount hangs an entity on a parent. The zero Mount leaves it where it is.
@@ -38,6 +40,7 @@ type Mount struct {
 type Placing struct {
 	Path *components.Trajectory
 	At   netsync.Time
+	Course
 	Mount
 }
 
@@ -58,6 +61,9 @@ const maxDepth = 2*world.MaxParents + 1
 func Place(w *world.World, moment Moment, pose *components.Pose, by Placing, depth int) bool {
 	if OnPath(by.Path) {
 		pose.Origin, pose.Velocity = Along(w, by.Path, by.At)
+		if len(by.Legs) > 0 {
+			by.follow(pose, RouteSeconds(w, by.Path, by.At))
+		}
 		return true
 	}
 	if by.Parent == 0 {
@@ -81,6 +87,9 @@ func (m *Mount) Hang(pose, parent *components.Pose) {
 	case Yawed:
 		pose.Origin = parent.Origin.Add(m.Offset.RotateZ(parent.Angles.Yaw))
 		pose.Velocity = parent.Velocity
+	case Turned:
+		pose.Origin, pose.Velocity = parent.Origin.Add(turn(m.Offset, parent.Angles)), parent.Velocity
+		pose.Angles = parent.Angles.Quat().Mul(pose.Angles.Quat()).Angles()
 	case Ridden:
 		pose.Origin = parent.Origin.Add(turn(m.Offset, parent.Angles))
 	}
@@ -91,7 +100,14 @@ func PublishedMount(parent components.ID, origin physics.Vec3, attached *compone
 	if parent != 0 && (attached == nil || attached.Parent != parent) {
 		return Mount{Parent: parent, Kind: Ridden, Offset: origin}
 	}
-	return Mount{Parent: parent, Offset: origin}
+	return Mount{Parent: parent, Kind: kindOf(attached), Offset: origin}
+}
+
+func kindOf(attached *components.Attached) MountKind {
+	if attached != nil && attached.Turns {
+		return Turned
+	}
+	return Yawed
 }
 
 // Riding returns the mount that keeps a point where it is on a mover.

@@ -52,7 +52,11 @@ func (s *Space) PoseIn(moment Moment, e Entity, at netsync.Time, depth int) (com
 	if w.Mover.Has(e) && (!OnPath(path) || pose.Angles != physics.Angles{}) {
 		RoundAsPublished(w, &pose)
 	}
-	placed := Place(w, moment, &pose, Placing{Path: path, At: at, Mount: s.MountOf(e)}, depth)
+	by := Placing{Path: path, At: at, Mount: s.MountOf(e)}
+	if path != nil {
+		by.Course = s.CourseOf(e)
+	}
+	placed := Place(w, moment, &pose, by, depth)
 	return pose, placed
 }
 
@@ -72,7 +76,7 @@ func (s *Space) MountOf(e Entity) Mount {
 	if links == 0 {
 		return Mount{}
 	}
-	return Mount{Parent: attached.Parent, Offset: attached.Offset}.On(s.World.OnJoint.Get(e))
+	return Mount{Parent: attached.Parent, Kind: kindOf(attached), Offset: attached.Offset}.On(s.World.OnJoint.Get(e))
 }
 
 // ParentOf returns the entity that another is attached to, or zero.
@@ -91,7 +95,9 @@ func (s *Space) Follow(e Entity) {
 	w := s.World
 	if transform := w.Transform.Get(e); transform != nil && (OnPath(w.Trajectory.Get(e)) || w.Attached.Has(e)) {
 		pose, _ := s.Present(e)
-		transform.Origin, transform.Velocity = pose.Origin, pose.Velocity
+		if transform.Origin, transform.Velocity = pose.Origin, pose.Velocity; s.Routed(e) {
+			transform.Angles = pose.Angles
+		}
 	}
 }
 

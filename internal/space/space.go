@@ -57,10 +57,12 @@ type Space struct {
 	now   present
 	probe Probe
 	// A query's filter or visitor may make another, so each in progress has a list of its own.
-	spareLists  [][]Entity
-	spareSolids []Solid
-	zones       components.Zones
-	widest      []widest // by Arche's index
+	spareLists     [][]Entity
+	spareSolids    []Solid
+	zones          components.Zones
+	foresight      world.Foresight
+	foresightWords []int32
+	widest         []widest // by Arche's index
 }
 
 // New returns the space of a world, which shows the present.
@@ -119,4 +121,13 @@ func (s *Space) inOrder(found []Entity) []Entity {
 // Around returns the box about a sphere.
 func Around(center physics.Vec3, radius float64) physics.Box {
 	return physics.Box{Min: center, Max: center}.Grow(radius)
+}
+
+// Foresight decodes a player's list, unless it did so last. The result is valid until the next call.
+func (s *Space) Foresight(words []int32) *world.Foresight {
+	if !slices.Equal(words, s.foresightWords) {
+		s.foresightWords = append(s.foresightWords[:0], words...)
+		s.World.Def.Schema.Types[world.ForesightIndex].Apply(unsafe.Pointer(&s.foresight), words)
+	}
+	return &s.foresight
 }

@@ -75,6 +75,7 @@ func (s *Space) Gather(solids *Solids, area *Area) {
 		if solid.Box = solid.Bounds(); !solid.Box.Overlaps(area.Bounds) {
 			continue
 		}
+		solid.Lies = s.LiesAsItIs(e)
 		from, to := movers, len(solids.Near)
 		if solid.ID = w.ID(e); solid.Mover {
 			from, to, movers = 0, movers, movers+1
@@ -92,6 +93,9 @@ func (s *Space) Gather(solids *Solids, area *Area) {
 func (s *Space) MoverAt(e Entity, tick int64) components.Pose {
 	w := s.World
 	pose, _ := s.PresentAt(e, netsync.AtTick(tick))
+	if w.Prop.Has(e) { // it carries its riders as it moves, so they are always in its present
+		return pose
+	}
 	if tick != w.Tick && !OnPath(w.Trajectory.Get(e)) && s.ParentOf(e).IsZero() {
 		pose.Origin = pose.Origin.AddScaled(pose.Velocity, netsync.AtTick(tick-w.Tick).Seconds(w.TickRate))
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Carrier returns the mover that a body rides: the one under it, or under the walkers that it stands on.
+// Carrier returns the mover or the prop that a body rides: the one under it, or under the walkers that it stands on.
 func (w *Walkers) Carrier(e world.Entity) (world.Entity, bool) {
 	for range world.MaxParents {
 		var under components.ID
@@ -19,7 +19,7 @@ func (w *Walkers) Carrier(e world.Entity) (world.Entity, bool) {
 			under = published.Parent // all that a client knows of someone else's walker
 		}
 		var current bool
-		if e, current = w.Current(under); !current || w.space.IsMover(e) {
+		if e, current = w.Current(under); !current || w.space.IsMover(e) || w.Prop.Has(e) {
 			return e, current
 		}
 	}
@@ -47,7 +47,7 @@ func (w *Walkers) surround(e world.Entity, move *physics.MoveConfig, state *phys
 func (w *Walkers) bringAlong(body *space.Solid, tick int64) components.ID {
 	mover, riding := w.Carrier(body.Entity)
 	footing := w.Footing.Get(body.Entity)
-	if !riding || footing == nil || max(tick-footing.Tick, footing.Tick-tick) > w.Ticks(time.Second) {
+	if !riding || w.Prop.Has(mover) || footing == nil || max(tick-footing.Tick, footing.Tick-tick) > w.Ticks(time.Second) {
 		return 0
 	}
 	from, to := w.space.MoverAt(mover, footing.Tick), w.space.MoverAt(mover, tick)
@@ -74,24 +74,66 @@ func (w *Walkers) carry(move *physics.MoveConfig, state *physics.MoveState) (cru
 				w.riders[later] = 0
 			}
 		}
-		layers := solid.Layers
-		solid.Layers = 0
 		from, to := w.space.MoverAt(mover, w.Tick-1), w.space.MoverAt(mover, w.Tick)
-		sweep := physics.Sweep{From: state.Origin, To: space.Carried(state.Origin, &from, &to), Box: hull, Layers: move.Layers &^ physics.LayerBody}
-		if state.Origin = w.near.Trace(sweep).End; solid.Mover && overlaps() {
-			crushed = true
-		} else {
-			solid.Layers = layers
+		if w.shove(move, state, solid, &from, &to); solid.Mover && overlaps() {
+			crushed, solid.Layers = true, 0
 		}
 	}
 	return crushed
+}
+
+// shove moves a walker as a solid has moved between two poses, as far as the level and the other movers allow.
+func (w *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, solid *space.Solid, from, to *components.Pose) {
+	hull, layers, start := move.Hull(state.Crouched), solid.Layers, state.Origin
+	sweep := func(from, to physics.Vec3) physics.Sweep {
+		return physics.Sweep{From: from, To: to, Box: hull, Layers: move.Layers &^ physics.LayerBody}
+	}
+	own := func(from, to physics.Vec3) physics.Hit {
+		return solid.Trace(physics.Sweep{From: from, To: to, Box: hull, Layers: move.Layers})
+	}
+	solid.Layers = 0
+	goal := space.Carried(start, from, to)
+	// The hull does not turn with the solid, so it is put back against that: from above, or from further along its way.
+	if ridden := state.OnGround && state.Ground == uint32(solid.ID); from.Angles != to.Angles && (ridden || own(goal, goal).StartSolid) {
+		away := goal.Sub(start).Normalize()
+		if ridden {
+			away = physics.Vec3{Z: 1}
+		}
+		for _, units := range [...]float64{2, 8, 32} {
+			if hit := own(goal.AddScaled(away, units), goal.AddScaled(away, -2)); !hit.StartSolid {
+				if hit.Fraction < 1 {
+					goal = hit.End
+				}
+				break
+			}
+		}
+	}
+	state.Origin, solid.Layers = w.near.Trace(sweep(start, goal)).End, layers
+}
+
+// Ride moves a walker with the prop that it stands on, which has just moved from a pose.
+func (w *Walkers) Ride(e world.Entity, from *components.Pose) {
+	transform, walker := w.Transform.Get(e), w.Walker.Get(e)
+	prop, _ := w.Entity(walker.Ground)
+	to, _ := w.space.Present(prop)
+	move, state := w.movementOf(walker), moveStateOf(transform, walker)
+	hull, goal := move.Hull(state.Crouched), space.Carried(state.Origin, from, &to)
+	reach := hull.Translate(state.Origin).Union(hull.Translate(goal)).Grow(moveMarginUnits)
+	w.space.Gather(&w.near, &space.Area{Bounds: reach, Layers: move.Layers, Tick: w.Tick, Mover: e})
+	for i := range w.near.Near {
+		if solid := &w.near.Near[i]; solid.ID == walker.Ground {
+			w.shove(move, &state, solid, from, &to)
+			transform.Origin = physics.Snap(state.Origin, components.OriginStep, hull, move.Layers, &w.near)
+			w.Changes.Note(e)
+		}
+	}
 }
 
 // ignoreOverlapped leaves out the bodies that a walker is already inside, so that two who share a spot can walk apart.
 func (w *Walkers) ignoreOverlapped(move *physics.MoveConfig, state *physics.MoveState) {
 	inside := move.Hull(state.Crouched).Translate(state.Origin)
 	for i := range w.near.Near {
-		if solid := &w.near.Near[i]; !solid.Mover && solid.Box.Overlaps(inside) {
+		if solid := &w.near.Near[i]; !solid.Mover && !solid.Lies && solid.Box.Overlaps(inside) {
 			solid.Layers = 0
 		}
 	}

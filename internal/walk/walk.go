@@ -35,11 +35,19 @@ const (
 type Walkers struct {
 	*world.World
 	Footing world.Column[Footing]
+	// Bumps hears of each walker that runs into a body, once its Transform is written.
+	Bumps world.Signal[Bump]
 
 	space    *space.Space
 	near     space.Solids
 	riders   []components.ID // for each of near's solids, the mover that carries it, or zero
 	movement physics.MoveConfig
+}
+
+// Bump is a walker's running into a body.
+type Bump struct {
+	Walker world.Entity
+	physics.Bump
 }
 
 // Footing is what Walk remembers of a walker, or a client of someone else's.
@@ -110,6 +118,9 @@ func (w *Walkers) Walk(e world.Entity, input physics.MoveInput) (step Step, ok b
 	}
 	hitbox.Shape = physics.AlignedBox(hull.Min, hull.Max)
 	eye.Offset.Z = approachEyeHeight(eye.Offset.Z-result.StepUp, move.EyeHeight(state.Crouched), seconds)
+	if result.Bump.Body != 0 {
+		w.Bumps.Raise(Bump{e, result.Bump})
+	}
 	if w.Level.Map != nil {
 		w.touchVolumes(hull.Translate(transform.Origin), transform, walker, &step)
 	}

@@ -60,6 +60,10 @@ type Columns struct {
 	Missile    Column[components.Missile]
 	Mover      Column[components.Mover]
 	Walker     Column[components.Walker]
+	Route      Column[components.Route]
+	Prop       Column[components.Prop]
+	Exact      Column[Exact]
+	Foresight  Column[Foresight]
 	Connection Column[components.Connection]
 	Controlled Column[components.Controlled]
 	Group      Column[components.Group]
@@ -73,7 +77,7 @@ func (c *Columns) bindAll(world *arche.World) {
 		&c.Identity, &c.Transform, &c.Published, &c.Drawn, &c.Eye, &c.Attached, &c.Hitbox, &c.Zones, &c.Shiftable,
 		&c.Animation, &c.OnJoint,
 		&c.History, &c.SavedState, &c.Trajectory, &c.Missile, &c.Mover, &c.Walker, &c.Connection,
-		&c.Controlled, &c.Group, &c.Spawned, &c.Interest, &c.Watching,
+		&c.Controlled, &c.Group, &c.Spawned, &c.Interest, &c.Watching, &c.Route, &c.Prop, &c.Exact, &c.Foresight,
 	} {
 		column.bind(world)
 	}

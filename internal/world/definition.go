@@ -64,6 +64,10 @@ const (
 	MoverIndex
 	AttachedIndex
 	OnJointIndex
+	PropIndex
+	ExactIndex
+	RouteIndex
+	ForesightIndex
 )
 
 // NewRegistry returns a registry that holds the engine's own types.
@@ -77,10 +81,15 @@ func NewRegistry(input reflect.Type) *Registry {
 		reflect.TypeFor[components.Zones](), reflect.TypeFor[components.Walker](),
 		reflect.TypeFor[components.Eye](), reflect.TypeFor[components.Missile](),
 		reflect.TypeFor[components.Mover](), reflect.TypeFor[components.Attached](), reflect.TypeFor[components.OnJoint](),
+		reflect.TypeFor[components.Prop](), reflect.TypeFor[Exact](), reflect.TypeFor[components.Route](), reflect.TypeFor[Foresight](),
 		reflect.TypeFor[components.Controlled](), reflect.TypeFor[components.Group](),
 		reflect.TypeFor[components.Connection](),
 	} {
 		r.AddComponent(replicated)
+	}
+	// A demo pairs types by name, and a game may have used these names before the engine did.
+	for _, t := range r.Schema.Types[PropIndex : ForesightIndex+1] {
+		t.Name = "engine " + t.Name
 	}
 	r.engineTypes = len(r.Schema.Types)
 	r.Local = []reflect.Type{

@@ -25,6 +25,7 @@ type builder struct {
 	named    map[string]*entity // the first with each targetname
 	static   model
 	doors    []door
+	routed   []door
 	switches map[string][]physics.Box // where a player sets off each target
 	exits    []place                  // of each teleporter's destination
 
@@ -67,6 +68,7 @@ func (b *builder) assemble() error {
 	}
 	b.addLiquidHurts()
 	b.settle()
+	b.finishRouted()
 	if len(b.Spawns) == 0 {
 		b.Warnings = append(b.Warnings, "the map has no spawn point; add an info_player_deathmatch")
 	}
@@ -122,6 +124,8 @@ func (b *builder) addEntity(e *entity) bool {
 		b.addButton(e)
 	case "func_door", "func_plat", "func_bobbing":
 		b.addMover(e)
+	case "func_train", "func_rotating", "func_pendulum", "func_door_rotating":
+		b.addRouted(e)
 	case "trigger_push":
 		b.addPad(e, e)
 	case "trigger_teleport", "misc_teleporter":
@@ -130,7 +134,7 @@ func (b *builder) addEntity(e *entity) bool {
 		return b.addHurt(e)
 	case "trigger_multiple", "trigger_once":
 		return b.addRelay(e)
-	case "target_position", "target_push", "target_teleporter", "info_notnull", "info_null", "info_teleport_destination", "misc_teleporter_dest":
+	case "target_position", "target_push", "target_teleporter", "info_notnull", "info_null", "info_teleport_destination", "misc_teleporter_dest", "path_corner":
 		// Others aim at these.
 	default:
 		return b.addPoint(e)

@@ -85,9 +85,14 @@ const (
 	Door    MoverKind = iota // goes to Active when a player is in Trigger, waits, and returns
 	Lift                     // the same, with Trigger on top of it at Rest
 	Bobbing                  // swings between Rest and Active for ever, at a mean of Speed
+	// The rest follow their Route, and come after all of the kinds above in Map.Movers.
+	Train        // goes round its path for ever
+	Rotating     // spins for ever
+	Pendulum     // swings for ever
+	RotatingDoor // is a Door that opens by the first leg of its route, and shuts by the second
 )
 
-// Mover is a part of the level that moves in a straight line.
+// Mover is a part of the level that moves.
 type Mover struct {
 	Kind MoverKind
 
@@ -97,9 +102,15 @@ type Mover struct {
 	Bounds    physics.Box
 
 	Rest, Active physics.Vec3 // offsets from there, when idle and when triggered
-	Speed        float64      // units a second; always positive
+	Speed        float64      // units a second, or degrees if it turns; always positive
 	WaitSeconds  float64      // at Active, before it returns; never negative
 	Trigger      physics.Box
+
+	// Route, if it has legs, moves it on from Rest and turns it about Pivot, which is in map coordinates. It is
+	// LeadSeconds along when the level starts.
+	Route       physics.Route
+	Pivot       physics.Vec3
+	LeadSeconds float64
 }
 
 // Volume is a region that acts on what touches it.

@@ -13,15 +13,19 @@ type door struct {
 	source *entity
 }
 
-func (b *builder) addMover(e *entity) {
-	if len(b.Movers)+len(b.doors) == maxMovers {
+func (b *builder) newMover(e *entity) Mover {
+	if len(b.Movers)+len(b.doors)+len(b.routed) == maxMovers {
 		b.err = fmt.Errorf("%v: more than %d doors, lifts and platforms", e.place, maxMovers)
-		return
 	}
 	var body model
 	b.addGeometry(&body, e, collides|drawn)
-	m := Mover{Collision: body.collision(), Surfaces: body.surfaces}
-	if m.Bounds = m.Collision.Bounds(); m.Bounds == (physics.Box{}) {
+	collision := body.collision()
+	return Mover{Collision: collision, Surfaces: body.surfaces, Bounds: collision.Bounds()}
+}
+
+func (b *builder) addMover(e *entity) {
+	m := b.newMover(e)
+	if m.Bounds == (physics.Box{}) {
 		b.addGeometry(&b.static, e, drawn) // an ornament: nothing of it can be touched
 		return
 	}
@@ -60,10 +64,14 @@ func (b *builder) shapeDoor(m *Mover, e *entity) {
 	}
 	m.Kind, m.Active = Door, dir.Scale(length-b.number(e, "lip", 8))
 	m.Speed, m.WaitSeconds = b.positive(e, "speed", usualSpeed), b.wait(e, 2)
+	m.Trigger = approach(m.Bounds)
+}
 
+// approach returns the room on either side of a door.
+func approach(door physics.Box) physics.Box {
 	const near, far = 8, 120
 	reach := physics.Vec3{X: near, Y: near, Z: near}
-	switch min(size.X, size.Y, size.Z) {
+	switch size := door.Max.Sub(door.Min); min(size.X, size.Y, size.Z) {
 	case size.X:
 		reach.X = far
 	case size.Y:
@@ -71,7 +79,7 @@ func (b *builder) shapeDoor(m *Mover, e *entity) {
 	default:
 		reach.Z = far
 	}
-	m.Trigger = physics.Box{Min: m.Bounds.Min.Sub(reach), Max: m.Bounds.Max.Add(reach)}
+	return physics.Box{Min: door.Min.Sub(reach), Max: door.Max.Add(reach)}
 }
 
 // shapeLift lowers a lift, which mappers build at the top of its travel.

@@ -86,7 +86,7 @@ func (b *builder) addRelay(e *entity) bool {
 		if volume, ok := b.region(e); ok {
 			b.Hurts = append(b.Hurts, Hurt{volume, 100000})
 		}
-	case "func_door":
+	case "func_door", "func_door_rotating":
 		if volume, ok := b.region(e); ok {
 			b.addSwitch(e, volume.Bounds)
 		}

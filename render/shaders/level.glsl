@@ -10,11 +10,13 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 texcoords;
 layout(location = 3) in vec3 light;
 layout(location = 4) in vec4 material; // layer, scroll, motion
-uniform vec4 offset;
+uniform vec4 offset, turn;
+
+vec3 turned(vec3 v) { return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) + turn.w * v); }
 
 void main() {
-	world = position + offset.xyz;
-	facing = normal;
+	world = turned(position) + offset.xyz;
+	facing = turned(normal);
 	vertexLight = 2.0 * light;
 	textureUV = texcoords.xy + fract(material.yz * eye.w);
 	lightUV = texcoords.zw;

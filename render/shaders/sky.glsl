@@ -3,11 +3,13 @@ varies vec3 ray;
 
 #if defined(VERTEX) && defined(SURFACE)
 layout(location = 0) in vec3 position;
-uniform vec4 offset;
+uniform vec4 offset, turn;
+
+vec3 turned(vec3 v) { return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) + turn.w * v); }
 
 void main() {
-	ray = position + offset.xyz - eye.xyz;
-	gl_Position = toClip * vec4(position + offset.xyz, 1);
+	ray = turned(position) + offset.xyz - eye.xyz;
+	gl_Position = toClip * vec4(turned(position) + offset.xyz, 1);
 }
 #elif defined(VERTEX)
 void main() {

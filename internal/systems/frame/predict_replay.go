@@ -19,6 +19,7 @@ type predictor struct {
 	// Scratch for the command being predicted.
 	neutral       command.Command
 	requestCursor int
+	foresight
 }
 
 // PredictReplay keeps the world at the newest server state plus the unacknowledged commands. A snapshot that
@@ -37,17 +38,21 @@ func (p *predictor) run() {
 	head := p.Predicted
 	if p.Fresh {
 		p.Fresh = false
+		p.noteDrawn()
 		p.returnTouched()
-		if p.followControl() || !p.agrees() || p.touchedHaveNews() {
+		if regrouped, relisted := p.followControl(), p.followForesight(); regrouped || relisted || !p.agrees() || !p.propsAgree() || p.touchedHaveNews() {
 			p.notePoses(before[:])
 			p.rollBack()
+			p.rollBackProps()
 		} else {
+			p.shown = p.shown[:0]
 			p.Stats.MovesReused += p.Predicted - p.Acked
 		}
 	}
 	if !p.Off.Has(netsync.Prediction) && p.Alive(p.Pilot.Entity) {
 		p.predictUpTo(head)
 		p.correct(before[:])
+		p.easeDrawn()
 		p.predictUpTo(p.Outbox.Newest())
 	}
 	if holding := p.Outbox.Newest()-p.Acked > world.MaxPredicted; holding != p.Holding {
@@ -73,6 +78,7 @@ func (p *predictor) predictUpTo(last int64) {
 		run.RoundTripTicks = p.SeqTicks.RoundTripTicks(p.World, p.Predicted, run.Trusted.Held.Newest)
 		p.requestCursor = 0
 		p.Commands.RunCommand(run, p)
+		p.stepProps()
 		p.firstRun = max(p.firstRun, p.Predicted)
 		p.Stats.MovesRun++
 		keep(&p.Pilot.Member, p.Predicted, &p.Pilot.Record)
@@ -115,7 +121,7 @@ type priorPose struct {
 
 func (p *predictor) notePoses(poses []priorPose) {
 	for i, m := range p.Pilot.Driven {
-		if t := p.Transform.Get(m.Entity); t != nil && p.Space.ParentOf(m.Entity).IsZero() && p.Predicted >= p.Acked {
+		if t := p.Transform.Get(m.Entity); t != nil && p.Space.ParentOf(m.Entity).IsZero() && p.Predicted >= p.Acked && !p.eases(m.ID) {
 			poses[i] = priorPose{m.Entity, *t}
 		}
 	}

@@ -105,6 +105,7 @@ func takeReceipt(c *client.Client, d *snapshot.Datagram, arrival time.Duration) 
 		c.Phase = client.Playing
 	}
 	c.ReceiptSeq, c.Acked, c.Fresh, c.Own = d.Seq, max(d.Receipt.Command, 0), true, c.Own[:0]
+	c.ReceiptTick = d.Tick
 	c.Outbox.RequestsRun(d.Receipt.Requests)
 	for _, u := range d.Updates {
 		if u.Essential && u.Version != nil && u.Class == schema.Owner && len(c.Own) <= world.MaxControlled {
@@ -137,7 +138,9 @@ func update(c *client.Client, u *snapshot.Update) {
 		c.Slots[u.Slot].Departed = false
 		c.Changes.Note(e)
 	}
-	if !ahead && (!known || u.Class != schema.Owner) {
+	if known && u.Class != schema.Owner && c.Pilot.Steps(c.World, e) {
+		c.Fresh = c.Fresh || u.Tick == c.ReceiptTick // it did not fit beside the player's own state
+	} else if !ahead && (!known || u.Class != schema.Owner) {
 		c.Restore(e, &u.Sample)
 	}
 }
@@ -165,7 +168,7 @@ func placeCarried(c *client.Client, others *arche.CachedFilter) {
 		if c.Published.In(&query).Parent == 0 && !query.Has(c.Trajectory.ID) || c.Slots[world.SlotOf(id)].Departed {
 			continue
 		}
-		if touched := c.Pilot.Touching(id); touched == nil || touched.Ahead == 0 {
+		if touched := c.Pilot.Touching(id); (touched == nil || touched.Ahead == 0) && !c.Pilot.Steps(c.World, query.Entity()) {
 			c.Place(query.Entity(), c.KnownTick)
 		}
 	}

@@ -77,7 +77,7 @@ func (p *predictor) agrees() bool {
 		if point := m.Find(p.Acked); point != nil && point.Mount.Parent != 0 && p.Space.MountOf(m.Entity).Parent == point.Mount.Parent {
 			p.takePlace(&kept.Record, &sample.Version.Record)
 		}
-		if component, field, found := p.Def.Schema.Mispredicted(&kept.Record, &sample.Version.Record, schema.Every); found {
+		if component, field, found := p.Def.Schema.Mispredicted(&kept.Record, &sample.Version.Record, schema.Every&^(1<<world.ForesightIndex)); found {
 			p.Stats.Mispredictions++
 			p.Stats.MispredictionsByField[component+"."+field]++
 			agreed = false
@@ -133,7 +133,7 @@ func (p *predictor) rollBack() {
 	slices.SortStableFunc(p.Pilot.Driven, func(a, b *predict.Member) int { return p.order(a) - p.order(b) })
 	for _, members := range [][]*predict.Member{p.Pilot.Driven, p.Pilot.Touched} {
 		for _, m := range members {
-			if !m.Orphan {
+			if !m.Orphan && !p.Pilot.Steps(p.World, m.Entity) {
 				m.Mark(p.Space, p.Acked)
 			}
 		}

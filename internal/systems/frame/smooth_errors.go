@@ -3,6 +3,7 @@ package frame
 import (
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/world"
 )
 
@@ -11,6 +12,7 @@ import (
 func SmoothErrors(c *client.Client) func() {
 	corrected := c.With(c.Correction.ID, c.Drawn.ID)
 	children := c.With(c.Attached.ID, c.Drawn.ID)
+	others := c.Lacking(c.Attached.ID, c.Published.ID, c.Drawn.ID)
 	return func() {
 		if c.Phase != client.Playing {
 			return
@@ -23,19 +25,36 @@ func SmoothErrors(c *client.Client) func() {
 			if isTarget(c, query.Entity()) {
 				correction.Left = 0
 			}
-			correction.Left = max(correction.Left-float64(c.Elapsed)/float64(c.SmoothTime), 0)
+			correction.Left = max(correction.Left-float64(c.Elapsed)/float64(c.SmoothTime)/(1+correction.Slower), 0)
 			drawn := c.Drawn.In(&query)
 			drawn.Origin = drawn.Origin.AddScaled(correction.Offset, correction.Left)
 			drawn.Angles.Yaw += float64(correction.Yaw * correction.Left)
+			drawn.Angles = space.Spun(drawn.Angles, correction.Turn.Scale(correction.Left))
 		}
 		for query := c.Arche.Query(children); query.Next(); {
 			follow(c, query.Entity(), 0)
 		}
+		for query := c.Arche.Query(others); query.Next(); {
+			if under, riding := c.Entity(c.Published.In(&query).Parent); riding && c.Pilot.Steps(c.World, under) && follow(c, under, 0) {
+				moveWith(c, query.Entity(), under)
+			}
+		}
 	}
 }
 
+// isTarget is false for what the player predicts, and for what hangs on a prop that it predicts.
 func isTarget(c *client.Client, e world.Entity) bool {
-	return c.Shiftable.Has(e) && c.Pilot.Driving(c.ID(e)) == nil
+	id := c.ID(e)
+	return c.Shiftable.Has(e) && c.Pilot.Driving(id) == nil && c.Pilot.Foreseeing(id) == nil && !c.Pilot.Steps(c.World, c.Space.ParentOf(e))
+}
+
+// moveWith gives an entity all of the correction of what carries it.
+func moveWith(c *client.Client, e, carrier world.Entity) {
+	own, from, to := c.Frame.Draw(c.ID(e)), c.Frame.Draw(c.ID(carrier)), c.Drawn.Get(carrier)
+	drawn := c.Drawn.Get(e)
+	if drawn.Origin = space.Carried(own.Origin, &from.Pose, &to.Pose); c.Attached.Has(e) {
+		drawn.Angles = space.Spun(own.Angles, space.TurnBetween(from.Angles, to.Angles))
+	}
 }
 
 // follow reports whether an entity is drawn apart from where the stamp has it, as a corrected one and a missile are,
@@ -51,7 +70,11 @@ func follow(c *client.Client, e world.Entity, depth int) (apart bool) {
 		return false
 	}
 	mount, above := c.Space.MountOf(e), c.Drawn.Get(parent)
-	mount.Hang(&drawn.Pose, &above.Pose)
+	if mount.Kind == space.Turned {
+		moveWith(c, e, parent)
+	} else {
+		mount.Hang(&drawn.Pose, &above.Pose)
+	}
 	drawn.Visible = drawn.Visible && above.Visible
 	return true
 }

@@ -122,7 +122,7 @@ func (v viewing) decide(id components.ID, subject *server.Subject, depth int) bo
 
 // owns reports whether the player has just made a tree's root, or controls any part of the tree.
 func (v viewing) owns(root components.ID, subject *server.Subject) bool {
-	if subject.Controller == v.p.ID || v.justMade(subject) {
+	if subject.Controller == v.p.ID || v.justMade(subject) || v.p.Foreseeing(root) != nil {
 		return true
 	}
 	return subject.HasChildren && slices.ContainsFunc(v.p.Driven, func(m *predict.Member) bool { return v.Subject(m.ID).Root == root })
@@ -160,7 +160,7 @@ func (v viewing) show(id components.ID) {
 		interest.Class = schema.Teammate
 	}
 	// A replay starts from the states of the whole predicted set, so those must be of one tick.
-	if v.justMade(subject) || p.Touching(id) != nil {
+	if v.justMade(subject) || p.Touching(id) != nil || p.Foreseeing(id) != nil {
 		interest.Essential = true
 	}
 	if rate := subject.Interest.MaxRate; rate > 0 && !interest.Essential {

@@ -28,7 +28,9 @@ func MoveMovers(s *server.Server) func() {
 	movers := s.With(s.Mover.ID, s.Trajectory.ID)
 	return func() {
 		for query := s.Arche.Query(movers); query.Next(); {
-			if built := s.Level.Mover(s.Mover.In(&query).Model); built != nil {
+			if built := s.Level.Mover(s.Mover.In(&query).Model); built != nil && built.Kind == maps.RotatingDoor {
+				swing(s, built, s.Trajectory.In(&query))
+			} else if built != nil && len(built.Route.Legs) == 0 {
 				steer(s, built, s.Trajectory.In(&query))
 			}
 			s.Space.Follow(query.Entity())
@@ -69,6 +71,21 @@ func steer(s *server.Server, mover *maps.Mover, t *components.Trajectory) {
 		next.Rate, next.StartTick = t.Rate.Scale(-1), s.Tick()+ahead
 	}
 	*t = next
+}
+
+// swing runs a rotating door along the first leg of its route, or the second, when that is due.
+func swing(s *server.Server, door *maps.Mover, t *components.Trajectory) {
+	leg, open := door.Route.Legs[0].Seconds, t.Seconds > 0
+	rested := s.Tick() - t.StartTick - int64(math.Ceil(leg*float64(s.TickRate)))
+	if rested < s.Ticks(world.MaxSilence) || occupied(s, door.Trigger) == open {
+		return
+	}
+	ahead := announceTicks(s)
+	if !open {
+		*t = components.Trajectory{Base: door.Rest, Seconds: leg, StartTick: s.Tick() + ahead}
+	} else if float64(rested+ahead) >= door.WaitSeconds*float64(s.TickRate) {
+		*t = components.Trajectory{Base: door.Rest, LeadSeconds: t.Seconds, StartTick: s.Tick() + ahead}
+	}
 }
 
 func occupied(s *server.Server, trigger physics.Box) (found bool) {

@@ -57,7 +57,7 @@ func SmoothClients(s *server.Server) func() {
 
 func publish(s *server.Server, e world.Entity, id components.ID, published *components.Published) {
 	pose, poseTick, mount := *s.Transform.Get(e), s.Tick(), s.Space.MountOf(e)
-	if controlled := s.Controlled.Get(e); controlled != nil && mount.Parent == 0 {
+	if controlled := s.Controlled.Get(e); controlled != nil && mount.Parent == 0 && !s.Prop.Has(e) {
 		if p := s.PlayerByID(controlled.Player); p != nil {
 			pose, poseTick = correctSkip(s, e, p, pose), p.Inbox.Last.Number
 		}
@@ -74,6 +74,9 @@ func publish(s *server.Server, e world.Entity, id components.ID, published *comp
 	switch {
 	case sentAsPath:
 		published.Origin = physics.Vec3{} // each side evaluates the trajectory
+		if s.Space.Routed(e) {
+			published.Angles = physics.Angles{}
+		}
 	case mount.Parent != 0:
 		published.Parent, published.Origin = mount.Parent, mount.Offset
 	case walker != nil && published.Origin != before:

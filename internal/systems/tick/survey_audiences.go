@@ -57,7 +57,7 @@ func (v *survey) treeOf(id components.ID) tree {
 
 func (v *survey) unplaced(e world.Entity) bool {
 	interest := v.Interest.Get(e)
-	return v.Space.IsMover(e) || interest != nil && interest.Everywhere
+	return v.Space.IsMover(e) || v.Props.Ridden(v.ID(e)) || interest != nil && interest.Everywhere
 }
 
 func (v *survey) hideable(e world.Entity) bool { return v.Controlled.Has(e) || v.Shiftable.Has(e) }
