@@ -1,7 +1,7 @@
 # `make run ARGS='--map skyline'` passes flags to the game.
 ARGS ?=
 
-.PHONY: run test bench dist
+.PHONY: run serve web test test-browser bench dist
 
 run:
 	@scripts/packages.sh run
@@ -12,9 +12,20 @@ run:
 		go run ./cmd/arena $(ARGS); \
 	fi
 
+# `make serve ARGS='--web :8080 --listen :27960'` lets in the rest of the LAN.
+serve: web
+	CGO_ENABLED=0 go run ./cmd/arena-server --listen 127.0.0.1:27960 --web 127.0.0.1:8080 --web-dir dist/web --bots 4 $(ARGS)
+
+web:
+	go run ./cmd/hindsight-web --out dist/web ./cmd/arena
+
 test:
 	@scripts/packages.sh test
 	go test ./...
+
+test-browser:
+	@scripts/packages.sh test-browser
+	go test -tags browser -timeout 30m ./game/serve -run Browser $(ARGS)
 
 bench:
 	go run ./internal/lab/bench $(ARGS)

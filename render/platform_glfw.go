@@ -3,6 +3,7 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
+	"github.com/natefinch/atomic"
 
 	"github.com/hindsight/hindsight/render/internal/gpu"
 )
@@ -211,4 +213,10 @@ func monitorUnder(window image.Rectangle) *glfw.Monitor {
 		}
 	}
 	return glfw.GetPrimaryMonitor()
+}
+
+func (p *platform) visible() bool { return true }
+
+func (p *platform) save(name string, data []byte) error {
+	return atomic.WriteFile(name, bytes.NewReader(data))
 }

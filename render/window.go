@@ -7,8 +7,6 @@ import (
 	"image/png"
 	"time"
 
-	"github.com/natefinch/atomic"
-
 	"github.com/hindsight/hindsight/render/internal/gpu"
 )
 
@@ -38,6 +36,9 @@ var _ interface {
 	measure() (pixels image.Point, scale float64)
 	// show puts the picture on the screen, and waits until the next is due.
 	show(framePeriod time.Duration)
+	// visible is false while drawing would be wasted.
+	visible() bool
+	save(name string, data []byte) error
 	capture(on bool)
 	clipboard() string
 	setVSync(on bool)
@@ -66,7 +67,9 @@ func (w *Window) Begin(camera Camera) *Frame {
 // Present draws the frame, shows it, and waits out the frame cap. The wait comes
 // last, so that the next Poll reads the freshest input.
 func (w *Window) Present() {
-	w.painter.paint(w.frame)
+	if w.platform.visible() {
+		w.painter.paint(w.frame)
+	}
 	w.platform.show(w.framePeriod)
 }
 
@@ -91,12 +94,12 @@ func (w *Window) Screenshot() *image.RGBA {
 	return picture
 }
 
-// SaveScreenshot writes Screenshot to a PNG file, whole or not at all.
+// SaveScreenshot writes Screenshot to a PNG file, whole or not at all. In a browser it is a download.
 func (w *Window) SaveScreenshot(path string) error {
 	var file bytes.Buffer
 	err := png.Encode(&file, w.Screenshot())
 	if err == nil {
-		err = atomic.WriteFile(path, &file)
+		err = w.platform.save(path, file.Bytes())
 	}
 	if err != nil {
 		return fmt.Errorf("save screenshot %s: %w", path, err)

@@ -7,6 +7,8 @@ version=${VERSION:-$(git describe --tags --always --dirty 2>/dev/null || echo de
 flags="-s -w -X $(go list -m)/internal/version.stamped=$version"
 host=$(go env GOHOSTOS)/$(go env GOHOSTARCH)
 
+go run ./cmd/hindsight-web --out dist/web ./cmd/arena
+
 for target in ${TARGETS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64}; do
 	export GOOS="${target%/*}" GOARCH="${target#*/}"
 	name=hindsight-$version-$GOOS-$GOARCH
@@ -19,7 +21,7 @@ for target in ${TARGETS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windo
 	elif [ "$target" = windows/amd64 ] && command -v x86_64-w64-mingw32-gcc >/dev/null; then
 		CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc go build -trimpath -ldflags "$flags" -o "dist/$name/" ./cmd/arena
 	fi
-	cp -R README.md LICENSE docs deploy "dist/$name/"
+	cp -R README.md LICENSE docs deploy dist/web "dist/$name/"
 	if [ "$GOOS" = windows ]; then
 		(cd dist && zip -qr "$name.zip" "$name")
 	else

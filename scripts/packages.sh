@@ -1,13 +1,14 @@
 #!/bin/sh
-# Makes sure that the system packages for "run", "test" or "dist" are there.
+# Makes sure that the system packages for "run", "test", "test-browser" or "dist" are there.
 # On Debian and Ubuntu it installs the missing ones, and says so first. Elsewhere it names them.
 set -eu
 
 case "$1" in
 run) wanted="gcc libc6-dev pkg-config xorg-dev libgl-dev libgl1-mesa-dri libasound2-dev" ;;
 test) wanted="gcc libc6-dev pkg-config xorg-dev libgl-dev libgl1-mesa-dri libasound2-dev xvfb xdotool" ;;
+test-browser) wanted="gcc libc6-dev pkg-config xorg-dev libgl-dev libgl1-mesa-dri libasound2-dev xvfb xdotool chromium pebble" ;;
 dist) wanted="gcc libc6-dev pkg-config xorg-dev libgl-dev libasound2-dev gcc-mingw-w64-x86-64 zip" ;;
-*) echo "usage: $0 run|test|dist" >&2; exit 2 ;;
+*) echo "usage: $0 run|test|test-browser|dist" >&2; exit 2 ;;
 esac
 
 if ! command -v go >/dev/null; then

@@ -30,6 +30,11 @@ func check(r rules, settings *config.Config, out, warnings io.Writer) error {
 			return err
 		}
 	}
+	if settings.Web != "" {
+		if _, err := readPage(settings); err != nil {
+			return err
+		}
+	}
 	return settings.Write(out)
 }
 

@@ -118,7 +118,7 @@ func TestASecondServerLeavesTheSocketAlone(t *testing.T) {
 func (s *running) get(path string) (int, string) {
 	s.t.Helper()
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
-	response, err := client.Get("http://" + s.webAddr.String() + path)
+	response, err := client.Get("http://" + s.monitorAddr.String() + path)
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -129,7 +129,7 @@ func (s *running) get(path string) (int, string) {
 
 func TestMetricsHealthAndProfiles(t *testing.T) {
 	t.Parallel()
-	if serve(t).webAddr != nil {
+	if serve(t).monitorAddr != nil {
 		t.Error("metrics are on by default")
 	}
 	s := serve(t, "--metrics=127.0.0.1:0", "--password=friend")

@@ -24,11 +24,17 @@ const patience = 30 * time.Second
 // beServer in the environment turns the test binary into a server, for tests that need a process.
 const beServer = "SERVE_TEST_BE_SERVER"
 
+// afterAll removes what tests share.
+var afterAll []func()
+
 func TestMain(m *testing.M) {
 	if os.Getenv(beServer) != "" {
 		Main(testgame.New(), Config{})
 	}
-	os.Exit(m.Run())
+	m.Run()
+	for _, cleanUp := range afterAll {
+		cleanUp()
+	}
 }
 
 type syncBuffer struct {
@@ -48,7 +54,7 @@ func (b *syncBuffer) String() string {
 	return b.text.String()
 }
 
-func eventually(t *testing.T, what string, done func() bool) {
+func eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for end := time.Now().Add(patience); !done(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(end) {
@@ -67,7 +73,7 @@ func mustContain(t *testing.T, text string, parts ...string) {
 }
 
 // shortDir is short enough to hold a socket.
-func shortDir(t *testing.T) string {
+func shortDir(t testing.TB) string {
 	dir, err := os.MkdirTemp("", "serve")
 	if err != nil {
 		t.Fatal(err)
@@ -90,7 +96,7 @@ func command(t *testing.T, input string, args ...string) (status int, stdout, st
 // running is a server on loopback, in this process.
 type running struct {
 	*host
-	t      *testing.T
+	t      testing.TB
 	dir    string
 	logged syncBuffer
 	ended  chan struct{}
@@ -102,10 +108,14 @@ func serve(t *testing.T, flags ...string) *running {
 	return serveGame(t, g, Config{BetweenMatches: func(*game.Server) bool { return g.Settings[0].Value.String() == "true" }}, flags...)
 }
 
-func serveGame(t *testing.T, g *game.Game[testgame.Input], own Config, flags ...string) *running {
+func serveGame[I any](t testing.TB, g *game.Game[I], own Config, flags ...string) *running {
+	t.Helper()
+	return serveWith(t, g, own, config.New(g.Name(), g.DefaultMap, g.Settings), flags...)
+}
+
+func serveWith[I any](t testing.TB, g *game.Game[I], own Config, settings *config.Config, flags ...string) *running {
 	t.Helper()
 	s := &running{t: t, dir: shortDir(t), ended: make(chan struct{})}
-	settings := config.New(g.Name(), g.DefaultMap, g.Settings)
 	if err := errors.Join(settings.Flags.Parse(append([]string{"--listen=127.0.0.1:0", "--state-dir", s.dir}, flags...)), settings.Validate()); err != nil {
 		t.Fatal(err)
 	}

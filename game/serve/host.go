@@ -37,16 +37,17 @@ var (
 
 // host is a running server.
 type host struct {
-	rules    rules
-	log      *slog.Logger
-	logs     *logQueue
-	listener *quic.Listener
-	bans     *access.Bans
-	metrics  *metrics
-	profiler *ecs.Profiler
-	join     string
-	webAddr  net.Addr // nil if off
-	closers  []func()
+	rules       rules
+	log         *slog.Logger
+	logs        *logQueue
+	listener    *quic.Listener
+	bans        *access.Bans
+	metrics     *metrics
+	profiler    *ecs.Profiler
+	join        string
+	link        string   // to the page, or ""
+	monitorAddr net.Addr // nil if off
+	closers     []func()
 
 	work       chan func()
 	stopped    chan struct{}
@@ -89,6 +90,7 @@ func (h *host) open() (err error) {
 	if limits.MaxPerAddress == 0 && isLoopback(settings.Listen) {
 		limits.MaxPerAddress = limits.MaxConnections
 	}
+	limits.Browsers = browserConfig(settings)
 	if h.listener, err = quic.Listen(settings.Listen, limits); err != nil {
 		return settings.BlameLine("listen", err)
 	}
@@ -103,8 +105,11 @@ func (h *host) open() (err error) {
 	h.state = (*engine.Handle)(h.server.World).State().Server
 	h.refuseNewcomersWhileDraining()
 	h.metrics, h.profiler = newMetrics(h), ecs.NewProfiler(ecs.ProfilerConfig{})
-	if err := h.openWeb(); err != nil {
+	if err := h.openMonitor(); err != nil {
 		return settings.BlameLine("metrics", err)
+	}
+	if err := h.openPage(limits); err != nil {
+		return err
 	}
 	if err := h.openAdminSocket(); err != nil {
 		return settings.BlameLine("admin-socket", err)

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"net"
 	"strconv"
 	"strings"
@@ -10,16 +11,20 @@ import (
 
 // joinString returns HOST:PORT#FINGERPRINT.
 func joinString(advertise string, bound *net.UDPAddr, fingerprint string) string {
+	host, port := publicHost(advertise, bound.IP)
+	return net.JoinHostPort(host, cmp.Or(port, strconv.Itoa(bound.Port))) + "#" + fingerprint
+}
+
+// publicHost returns the host to give to players, and the port if one is advertised.
+func publicHost(advertise string, bound net.IP) (host, port string) {
 	host, port, err := net.SplitHostPort(advertise)
 	if err != nil {
-		host, port = strings.Trim(advertise, "[]"), strconv.Itoa(bound.Port)
+		host = strings.Trim(advertise, "[]")
 	}
-	if host == "" && bound.IP.IsUnspecified() {
+	if host == "" && bound.IsUnspecified() {
 		host = ownAddress()
-	} else if host == "" {
-		host = bound.IP.String()
 	}
-	return net.JoinHostPort(host, port) + "#" + fingerprint
+	return cmp.Or(host, bound.String()), port
 }
 
 // ownAddress guesses how others reach this machine: by IPv4 before IPv6, and by a public address before a private.

@@ -35,7 +35,7 @@ func (h *host) profile(span time.Duration) (ecs.Profile, error) {
 	case <-h.stopped:
 	}
 	return h.profiler.Profile(), h.do(func() error {
-		if h.webAddr == nil {
+		if h.monitorAddr == nil {
 			h.server.SetProfiler(nil)
 		}
 		return nil

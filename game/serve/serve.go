@@ -1,5 +1,5 @@
 // Package serve gives any game a dedicated server in one call: an identity, a password and bans, flags and a config
-// file, logs, an admin console, metrics, demos and a graceful stop. It builds without cgo.
+// file, logs, an admin console, metrics, demos, a page for browsers and a graceful stop. It builds without cgo.
 //
 // docs/server.md is the operator's manual.
 package serve
@@ -58,7 +58,7 @@ func newCommand[I any](g *game.Game[I], own Config) *cobra.Command {
 		Short: "A dedicated server for " + g.Name(),
 		Long: "A dedicated server for " + g.Name() + ". It prints the string that players join with, and takes admin\n" +
 			"commands on standard input: type help. Every flag from --name on is also a key of the config file.",
-		Example: examples("--bots 4", "--listen :27960 --password hunter2 --metrics 127.0.0.1:9100", "--config server.toml --check"),
+		Example: examples("--bots 4", "--listen :27960 --password hunter2 --metrics 127.0.0.1:9100", "--web :443 --web-domain play.example.org", "--config server.toml --check"),
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if file != "" {
@@ -90,7 +90,7 @@ func run(ctx context.Context, command *cobra.Command, r rules, settings *config.
 	}
 	defer h.close()
 	defer h.watchSignals()()
-	if _, err := command.OutOrStdout().Write([]byte(h.join + "\n")); err != nil {
+	if _, err := command.OutOrStdout().Write([]byte(strings.TrimSpace(h.join+"\n"+h.link) + "\n")); err != nil {
 		h.log.Warn("cannot print the join string", "error", err)
 	}
 	go h.readConsole(command.InOrStdin(), command.OutOrStdout())

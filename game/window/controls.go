@@ -45,6 +45,9 @@ func (a *app[I]) readControls() {
 		s.keys = in
 		a.watchControls()
 	}
+	if inPage && a.settings.Fullscreen && !a.window.Fullscreen() { // the browser has keys of its own to leave it
+		a.complain(a.changed(a.option("fullscreen").Set("false")))
+	}
 	if !a.host.Active() && !a.menu.IsOpen() {
 		a.openMenu()
 	}

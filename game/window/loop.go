@@ -57,6 +57,7 @@ func (a *app[I]) play(ctx context.Context) error {
 		defer a.window.Close()
 		a.scene.Window, a.scene.Sound = a.window, sound.Open()
 		defer a.scene.Sound.Close()
+		a.takeOverPage()
 	}
 	a.applySettings()
 	if err := a.firstMatch(); err != nil {
@@ -141,8 +142,12 @@ func (a *app[I]) frame() error {
 	if a.host.Demo != nil && !a.inPlay() {
 		elapsed = 0 // a demo waits for its level
 	}
+	remote := a.host.Address() != ""
 	covered, err := a.host.Advance(a.now, elapsed, s.Input)
 	if err != nil {
+		if inPage && remote {
+			return failPage(err)
+		}
 		// A script, or a command line that never got to play, gets an exit status. A player gets the menu.
 		if a.window == nil || a.flags.duration > 0 || !a.played && !a.chosen {
 			return err
@@ -261,7 +266,9 @@ func (a *app[I]) awaitVerdicts(pace *time.Ticker) {
 	var nothing I
 	for end := a.now + min(2*c.Stats().Ping+100*time.Millisecond, time.Second); a.now < end && c.Err() == nil; <-pace.C {
 		a.now = time.Since(a.started)
-		c.Advance(a.now, nothing)
+		if _, err := a.host.Advance(a.now, 0, nothing); err != nil {
+			return
+		}
 		c.Present(a.scene.Input)
 	}
 }

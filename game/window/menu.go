@@ -108,6 +108,9 @@ func choicesOf(setting game.Setting) []string {
 
 func (a *app[I]) joinPage() {
 	server, password := a.settings.LastServer, ""
+	if inPage {
+		server, password = pageServer(), a.flags.password
+	}
 	secret := textRow("Password", "If the server has one.", &password)
 	secret.Secret = true
 	a.page("Join",

@@ -14,6 +14,10 @@ func buffers() (device, player time.Duration) {
 	if runtime.GOOS == "darwin" {
 		return 0, 50 * time.Millisecond
 	}
+	if runtime.GOOS == "js" {
+		const frames = 2048 // a page on plain http must use a power of two
+		return frames*time.Second/SampleRate + time.Microsecond, 50 * time.Millisecond
+	}
 	return 25 * time.Millisecond, 25 * time.Millisecond
 }
 
@@ -26,6 +30,9 @@ var device = sync.OnceValue(func() *oto.Context {
 	})
 	if err != nil {
 		return nil
+	}
+	if runtime.GOOS == "js" {
+		return context // which the browser starts at the first click or key
 	}
 	select {
 	case <-ready:

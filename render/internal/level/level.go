@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -148,8 +149,14 @@ func inParallel(n int, do func(i int)) {
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
+			rested := time.Now()
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				do(i)
+				// A page has one thread, and gets it back for frames and packets only while all of Go sleeps.
+				if runtime.GOOS == "js" && time.Since(rested) > 50*time.Millisecond {
+					time.Sleep(2 * time.Millisecond)
+					rested = time.Now()
+				}
 			}
 		})
 	}

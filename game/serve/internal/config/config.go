@@ -31,17 +31,19 @@ const (
 
 // Config is every setting of a server.
 type Config struct {
-	Match  game.ServerConfig
-	Limits quic.ListenConfig
+	Match    game.ServerConfig
+	Limits   quic.ListenConfig
+	Browsers quic.BrowserConfig
 
-	Listen, Advertise, Metrics  string
-	Password                    string
-	StateDir, AdminSocket       string
-	Certificate, CertificateKey string
-	Record                      string
-	Duration, DrainLimit        time.Duration
-	LogFormat                   string
-	LogLevel                    slog.LevelVar
+	Listen, Advertise, Metrics            string
+	Password                              string
+	StateDir, AdminSocket                 string
+	Certificate, CertificateKey           string
+	Web, WebDir, WebDomain, ACMEDirectory string
+	Record                                string
+	Duration, DrainLimit                  time.Duration
+	LogFormat                             string
+	LogLevel                              slog.LevelVar
 
 	// Flags holds one flag for each setting.
 	Flags *pflag.FlagSet
@@ -87,6 +89,7 @@ func New(gameName, defaultMap string, settings []game.Setting) *Config {
 	f.StringVar(&c.LogFormat, "log-format", "text", "text or json")
 	f.TextVar(&c.LogLevel, "log-level", &c.LogLevel, "the least `level` to log: debug, info, warn or error")
 	c.addRules()
+	c.addWeb(settings)
 
 	theirs := pflag.NewFlagSet("game", pflag.ContinueOnError)
 	for _, setting := range settings {

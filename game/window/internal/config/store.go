@@ -4,13 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-
-	"github.com/natefinch/atomic"
 )
 
 // MaxFileBytes bounds the file.
@@ -37,15 +32,10 @@ func Open(path string, bindings []Binding) (*Store, error) {
 
 func (s *Store) read() (Config, error) {
 	c := Default(s.defaults)
-	file, err := os.Open(s.Path)
+	data, err := load(s.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nil
 	} else if err != nil {
-		return c, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
-	if err != nil {
 		return c, err
 	}
 	if len(data) > MaxFileBytes {
@@ -95,12 +85,8 @@ func (s *Store) write() error {
 			err = errors.Join(err, onDisk.Bind(binding.Action, binding.Keys...))
 		}
 	}
-	path := s.Path
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // a link into someone's dotfiles stays a link
-	}
-	if err := errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(onDisk.Encode()))
+	return keep(s.Path, onDisk.Encode())
 }

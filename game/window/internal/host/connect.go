@@ -9,7 +9,6 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netsync/transport"
-	"github.com/hindsight/hindsight/netsync/transport/quic"
 )
 
 const (
@@ -18,30 +17,32 @@ const (
 	rejoinPause = time.Second
 )
 
+// conn is a connection whose link can be made worse.
+type conn interface {
+	transport.Conn
+	SetLink(transport.Link)
+}
+
 // attempt is the slow part of joining, on a goroutine of its own.
 type attempt struct {
 	cancel    context.CancelFunc
 	done      chan outcome
 	rejoinKey string
-	// starting, if not nil, gives the server in this process as soon as it runs, or nil if it failed.
-	starting chan *local
+	// local is set if the attempt starts a server in this process.
+	local bool
 }
 
 type outcome struct {
-	conn  *quic.Conn
+	conn  conn
 	local *local
 	err   error
 }
 
-func (h *Host[I]) begin(status string, work func(ctx context.Context, dial func(Target) (*quic.Conn, error)) outcome) {
+func (h *Host[I]) begin(status string, work func(ctx context.Context, dial func(Target) (conn, error)) outcome) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done, link := make(chan outcome, 1), h.link
 	h.attempt, h.Status = &attempt{cancel: cancel, done: done}, status
-	go func() {
-		done <- work(ctx, func(t Target) (*quic.Conn, error) {
-			return quic.Dial(ctx, t.Address, quic.DialConfig{Fingerprint: t.Fingerprint, Link: link, Logger: h.Log})
-		})
-	}()
+	go func() { done <- work(ctx, func(t Target) (conn, error) { return dial(ctx, t, link, h.Log) }) }()
 }
 
 // Play leaves the match, and starts a server in this process to join.
@@ -50,38 +51,37 @@ func (h *Host[I]) Play(config game.ServerConfig) {
 	if config.Logger = h.Log; !slices.Contains(h.Game.MapNames(), config.Map) {
 		config.Map = h.Library.Locate(config.Map)
 	}
-	starting := make(chan *local, 1)
-	h.begin("Starting a match", func(_ context.Context, dial func(Target) (*quic.Conn, error)) (o outcome) {
+	h.begin("Starting a match", func(context.Context, func(Target) (conn, error)) (o outcome) {
 		o.local, o.err = startLocal(h.Game, config)
-		if starting <- o.local; o.err == nil {
-			o.conn, o.err = dial(o.local.target)
-		}
 		return o
 	})
-	h.attempt.starting = starting
+	h.attempt.local = true
 }
 
 // Join leaves the match, and starts to connect.
 func (h *Host[I]) Join(target Target) {
 	h.Leave()
 	h.target = target
-	h.begin("Connecting to "+target.Address, func(_ context.Context, dial func(Target) (*quic.Conn, error)) (o outcome) {
+	h.begin("Connecting to "+target.Address, func(_ context.Context, dial func(Target) (conn, error)) (o outcome) {
 		o.conn, o.err = dial(target)
 		return o
 	})
 }
 
 func (h *Host[I]) rejoin(key string) {
-	target := h.target
+	target, local := h.target, h.local
 	h.Log.Warn("the connection timed out: rejoining", "server", target.Address)
-	h.begin("Connection lost. Rejoining", func(ctx context.Context, dial func(Target) (*quic.Conn, error)) outcome {
+	h.begin("Connection lost. Rejoining", func(ctx context.Context, dial func(Target) (conn, error)) outcome {
+		if local != nil {
+			return outcome{local: local}
+		}
 		for deadline := time.Now().Add(rejoinFor); ; {
 			conn, err := dial(target)
 			if err == nil {
 				return outcome{conn: conn}
 			}
 			_, refused := errors.AsType[*transport.Closed](err)
-			if refused || errors.Is(err, quic.ErrUntrusted) || time.Now().After(deadline) {
+			if refused || untrusted(err) || time.Now().After(deadline) {
 				return outcome{err: fmt.Errorf("the connection timed out, and rejoining failed: %w", err)}
 			}
 			select {
@@ -103,7 +103,7 @@ func (h *Host[I]) poll() (err error) {
 	h.attempt.cancel()
 	config.RejoinKey, h.attempt, h.conn = h.attempt.rejoinKey, nil, result.conn
 	if result.local != nil {
-		h.local, h.target = result.local, result.local.target
+		h.local, h.conn = result.local, result.local.network.Dial(h.link)
 	}
 	if result.err != nil {
 		return result.err

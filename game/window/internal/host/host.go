@@ -14,7 +14,6 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/demo"
 	"github.com/hindsight/hindsight/netsync/transport"
-	"github.com/hindsight/hindsight/netsync/transport/quic"
 )
 
 // Host has at most one match at a time. One goroutine owns it.
@@ -35,7 +34,7 @@ type Host[I any] struct {
 
 	link       transport.Link
 	target     Target
-	conn       *quic.Conn
+	conn       conn
 	local      *local
 	attempt    *attempt
 	recorder   *demo.Recorder
@@ -70,20 +69,19 @@ func (h *Host[I]) SetLink(link transport.Link) error {
 	return nil
 }
 
-// Between runs a call between two ticks of the server in this process, and waits for it. If there is no such
+// Between runs a call between two ticks of the server in this process, once that has started. If there is no such
 // server, the call gets nil.
 func (h *Host[I]) Between(call func(*game.Server)) {
-	if h.attempt != nil && h.attempt.starting != nil {
-		h.local = <-h.attempt.starting
-		h.attempt.starting = nil
+	if h.attempt != nil && h.attempt.local {
+		result := <-h.attempt.done
+		h.attempt.done <- result
+		h.local = result.local
 	}
 	if h.local == nil {
 		call(nil)
-		return
+	} else {
+		call(h.local.server)
 	}
-	done := make(chan struct{})
-	h.local.calls <- func(s *game.Server) { call(s); close(done) }
-	<-done
 }
 
 // Advance runs one frame, and returns how much of the match's time it covered. An error ends the match.
@@ -94,6 +92,9 @@ func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, e
 			h.Leave()
 		}
 		return covered, err
+	}
+	if h.local != nil {
+		h.local.advance(now)
 	}
 	if err := h.poll(); err != nil {
 		h.Leave()
@@ -153,7 +154,9 @@ func (h *Host[I]) dropClient() {
 	}
 	if conn := h.conn; conn != nil {
 		conn.Close(transport.ReasonLeft, "")
-		h.leaving.Go(func() { <-conn.Done() })
+		if socket, ok := conn.(interface{ Done() <-chan struct{} }); ok {
+			h.leaving.Go(func() { <-socket.Done() })
+		}
 	}
 	h.Client, h.conn, h.Demo = nil, nil, nil
 }
@@ -164,14 +167,8 @@ func (h *Host[I]) Leave() {
 		h.attempt.cancel()
 		result := <-h.attempt.done
 		h.conn, h.attempt = result.conn, nil
-		if result.local != nil {
-			h.local = result.local
-		}
 	}
 	h.dropClient()
-	if h.local != nil {
-		h.local.stop()
-	}
 	h.local, h.target, h.Status = nil, Target{}, ""
 }
 
@@ -180,4 +177,13 @@ func (h *Host[I]) Close() (Report, error) {
 	h.Leave()
 	h.leaving.Wait()
 	return h.totals, h.recordErr
+}
+
+// Report returns the totals so far.
+func (h *Host[I]) Report() Report {
+	totals := h.totals
+	if h.Client != nil {
+		totals.add(h.Client.Stats())
+	}
+	return totals
 }

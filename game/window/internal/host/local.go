@@ -1,47 +1,40 @@
 package host
 
 import (
-	"context"
+	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/netsync/transport/quic"
+	"github.com/hindsight/hindsight/netsync/transport/memory"
 )
 
-// local is a server in this process, on a loopback port.
+// local is a server in this process. It needs no socket and no goroutine: each frame runs the ticks that fell due
+// since the last one, each at its own time on the network's clock.
 type local struct {
-	target Target
-	calls  chan func(*game.Server)
-	stop   func()
+	server  *game.Server
+	network *memory.Network
+	next    time.Duration // of the next tick
+	started bool
 }
 
+// maxLocalCatchUp is how much of a long frame the server makes up tick by tick.
+const maxLocalCatchUp = 250 * time.Millisecond
+
 func startLocal[I any](g *game.Game[I], config game.ServerConfig) (*local, error) {
-	identity, err := quic.NewIdentity()
+	network := memory.NewNetwork()
+	server, err := game.NewServer(g, network, config)
 	if err != nil {
 		return nil, err
 	}
-	listener, err := quic.Listen("127.0.0.1:0", quic.ListenConfig{Identity: identity})
-	if err != nil {
-		return nil, err
+	return &local{server: server, network: network}, nil
+}
+
+func (l *local) advance(now time.Duration) {
+	if !l.started || now-l.next > maxLocalCatchUp {
+		l.started, l.next = true, now
 	}
-	server, err := game.NewServer(g, listener, config)
-	if err != nil {
-		listener.Close()
-		return nil, err
+	for l.next <= now {
+		l.network.SetTime(l.next)
+		l.next = l.server.Advance(l.next)
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan struct{})
-	l := &local{
-		target: Target{Address: listener.Addr().String(), Fingerprint: identity.Fingerprint()},
-		calls:  make(chan func(*game.Server), 1),
-		stop:   func() { cancel(); <-done; listener.Close() },
-	}
-	go func() {
-		defer close(done)
-		server.Run(ctx, func() {
-			for len(l.calls) > 0 {
-				(<-l.calls)(server)
-			}
-		})
-	}()
-	return l, nil
+	l.network.SetTime(now)
 }

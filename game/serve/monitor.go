@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	maxWebConnections = 64
-	maxScrapes        = 4
+	maxMonitorConnections = 64
+	maxScrapes            = 4
 )
 
-// openWeb serves metrics, health and profiles. Nothing there changes the match.
-func (h *host) openWeb() error {
+// openMonitor serves metrics, health and profiles. Nothing there changes the match.
+func (h *host) openMonitor() error {
 	if h.settings.Metrics == "" {
 		return nil
 	}
@@ -42,16 +42,16 @@ func (h *host) openWeb() error {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_ = server.Serve(netutil.LimitListener(listener, maxWebConnections)) // ends only with Close
+		_ = server.Serve(netutil.LimitListener(listener, maxMonitorConnections)) // ends only with Close
 	}()
-	h.webAddr = listener.Addr()
+	h.monitorAddr = listener.Addr()
 	h.server.SetProfiler(h.profiler)
 	h.closers = append(h.closers, func() {
 		_ = server.Close()
 		<-done
 	})
-	h.log.Info("serving metrics", "address", h.webAddr.String())
-	if !h.webAddr.(*net.TCPAddr).IP.IsLoopback() {
+	h.log.Info("serving metrics", "address", h.monitorAddr.String())
+	if !h.monitorAddr.(*net.TCPAddr).IP.IsLoopback() {
 		h.log.Warn("the metrics address asks for no password: keep it behind a firewall")
 	}
 	return nil

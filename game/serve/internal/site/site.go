@@ -1,0 +1,104 @@
+package site
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"golang.org/x/crypto/acme"
+	"golang.org/x/crypto/acme/autocert"
+)
+
+const (
+	requestWait  = 10 * time.Second
+	idleWait     = 30 * time.Second
+	downloadWait = 5 * time.Minute
+	// socketBufferBytes keeps snapshots from going stale in the kernel when a WebSocket's link slows.
+	socketBufferBytes = 32 << 10
+)
+
+// Config describes a site.
+type Config struct {
+	Address string
+	Page    Page
+	// Join answers the page's requests to join the match.
+	Join http.Handler
+	// TLS is nil for plain http.
+	TLS *tls.Config
+	// MaxConnections and MaxPerAddress bound TCP connections. More are closed at once.
+	MaxConnections, MaxPerAddress int
+	Log                           *slog.Logger
+}
+
+// Site is a running web server.
+type Site struct {
+	Addr   *net.TCPAddr
+	server *http.Server
+	done   chan struct{}
+}
+
+type connKey struct{}
+
+// Open starts to serve.
+func Open(c Config) (*Site, error) {
+	tcp, err := net.Listen("tcp", c.Address)
+	if err != nil {
+		return nil, fmt.Errorf("cannot serve the page: %w", err)
+	}
+	routes := http.NewServeMux()
+	routes.Handle("GET /", c.Page)
+	routes.HandleFunc("GET /join", func(w http.ResponseWriter, r *http.Request) {
+		if conn, ok := r.Context().Value(connKey{}).(*counted); ok && r.Header.Get("Upgrade") != "" {
+			_ = conn.SetWriteBuffer(socketBufferBytes) // it plays without
+		}
+		c.Join.ServeHTTP(w, r)
+	})
+	s := &Site{Addr: tcp.Addr().(*net.TCPAddr), done: make(chan struct{}), server: &http.Server{
+		Handler: routes, ReadTimeout: requestWait, WriteTimeout: downloadWait, IdleTimeout: idleWait, MaxHeaderBytes: 16 << 10,
+		ErrorLog: slog.NewLogLogger(c.Log.Handler(), slog.LevelDebug), // anyone can cause these
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			if secure, ok := conn.(*tls.Conn); ok {
+				conn = secure.NetConn()
+			}
+			return context.WithValue(ctx, connKey{}, conn)
+		},
+	}}
+	var listener net.Listener = &limited{Listener: tcp, most: c.MaxConnections, mostEach: c.MaxPerAddress, open: map[netip.Prefix]int{}}
+	if c.TLS != nil {
+		listener = tls.NewListener(listener, c.TLS)
+	}
+	go func() {
+		defer close(s.done)
+		_ = s.server.Serve(listener) // ends only with Close
+	}()
+	return s, nil
+}
+
+// Close stops serving. WebSockets belong to the game's listener, and end with that.
+func (s *Site) Close() {
+	_ = s.server.Close()
+	<-s.done
+}
+
+// ACME gets a domain's certificate from an authority and renews it, and keeps it in a folder. The authority checks
+// the domain on TCP port 443, by TLS-ALPN-01.
+func ACME(domain, directoryURL, dir string) *tls.Config {
+	manager := &autocert.Manager{
+		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(domain), Cache: autocert.DirCache(dir),
+		Client: &acme.Client{DirectoryURL: directoryURL},
+	}
+	return &tls.Config{GetCertificate: manager.GetCertificate, NextProtos: []string{"http/1.1", acme.ALPNProto}}
+}
+
+// Obtain fetches the certificate before any player needs it, and so finds a mistake at once.
+func Obtain(config *tls.Config, domain string) error {
+	_, err := config.GetCertificate(&tls.ClientHelloInfo{
+		ServerName: domain, CipherSuites: []uint16{tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}, // the kind that browsers get
+	})
+	return err
+}

@@ -1,0 +1,9 @@
+//go:build !js
+
+package window
+
+const inPage = false
+
+func (a *app[I]) takeOverPage() {}
+func failPage(err error) error  { return err }
+func pageServer() string        { return "" }
