@@ -207,6 +207,7 @@ func TestBrowserKeepsSettingsAndFollowsTheScreen(t *testing.T) {
 	b.drawsOn()
 	b.picture("sharp")
 	b.resize(320, 180, 1)
+	b.tap("Backquote")
 	b.tap("F11")
 	b.until("document.fullscreenElement")
 	eval[bool](b, "document.exitFullscreen().then(() => true)")
