@@ -3,6 +3,7 @@ module github.com/hindsight/hindsight
 go 1.26.0
 
 require (
+	github.com/andybalholm/brotli v1.3.0
 	github.com/chromedp/cdproto v0.162.1
 	github.com/chromedp/chromedp v0.24.8
 	github.com/coder/websocket v1.8.15

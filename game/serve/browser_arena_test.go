@@ -20,7 +20,6 @@ import (
 	"github.com/hindsight/hindsight/examples/tag"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
-	"github.com/hindsight/hindsight/internal/page"
 	"github.com/hindsight/hindsight/internal/xvfb"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
@@ -145,13 +144,16 @@ func TestBrowserPlaysTheArenaBesideANativeClient(t *testing.T) {
 }
 
 func TestBrowserDownloadIsSmall(t *testing.T) {
-	s, total := serveGame(t, arena.New(), Config{}, webFlags(t, arenaClient)...), 0
-	for _, name := range page.Names() {
-		_, body := get(t, s.link+name, "Accept-Encoding", "gzip")
-		total += len(body)
+	s := serveGame(t, arena.New(), Config{}, webFlags(t, arenaClient)...)
+	download := func(link string) int {
+		b := openTab(t, 96, 54)
+		b.visit(link)
+		b.until("hindsight.report")
+		return eval[int](b, "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)")
 	}
-	if t.Logf("%d bytes", total); total > 4_000_000 {
-		t.Error("the page is over 4 MB")
+	secure := download(s.link)
+	if t.Logf("%d bytes, or on plain http %d", secure, download(insecure(s.link))); secure < 1e6 || secure > 4e6 {
+		t.Error("the page must take at most 4 MB")
 	}
 }
 

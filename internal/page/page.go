@@ -7,25 +7,31 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"io"
 	"io/fs"
+
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/andybalholm/brotli"
 )
 
 //go:embed files
 var files embed.FS
 
-// The files that a build adds.
+// The files that a build adds. The program is there twice: brotli is smaller, but browsers take it only from a secure
+// link, and a static host would not offer it.
 const (
-	Program = "game.wasm.gz"
-	loader  = "wasm_exec.js"
+	ProgramGzip   = "game.wasm.gz"
+	ProgramBrotli = "game.wasm.br"
+	loader        = "wasm_exec.js"
 )
 
 // Names lists every file of a built page.
 func Names() []string {
-	names := []string{Program, loader}
+	names := []string{ProgramGzip, ProgramBrotli, loader}
 	entries, _ := files.ReadDir("files") // it is embedded
 	for _, entry := range entries {
 		names = append(names, entry.Name())
@@ -44,6 +50,10 @@ func Build(ctx context.Context, pkg, dir string) error {
 	if _, err := goTool(ctx, "build", "-trimpath", "-ldflags=-s -w", "-o", wasm, "--", pkg); err != nil {
 		return fmt.Errorf("%s does not build for the browser: %w", pkg, err)
 	}
+	program, err := os.ReadFile(wasm)
+	if err != nil || !bytes.HasPrefix(program, []byte("\x00asm")) {
+		return fmt.Errorf("%s is no program: name the main package that calls window.Main", pkg)
+	}
 	root, err := goTool(ctx, "env", "GOROOT")
 	if err != nil {
 		return err
@@ -54,11 +64,12 @@ func Build(ctx context.Context, pkg, dir string) error {
 	for _, name := range Names() {
 		var data []byte
 		switch name {
-		case Program:
-			if data, err = os.ReadFile(wasm); err == nil && !bytes.HasPrefix(data, []byte("\x00asm")) {
-				err = fmt.Errorf("%s is no program: name the main package that calls window.Main", pkg)
-			}
-			data = Compress(data)
+		case ProgramGzip:
+			data = Gzip(program)
+		case ProgramBrotli:
+			data = pack(program, func(to io.Writer) io.WriteCloser {
+				return brotli.NewWriterOptions(to, brotli.WriterOptions{Quality: 7, LGWin: 24})
+			})
 		case loader:
 			data, err = os.ReadFile(filepath.Join(root, "lib", "wasm", loader))
 		default:
@@ -74,11 +85,15 @@ func Build(ctx context.Context, pkg, dir string) error {
 	return nil
 }
 
-// Compress returns data as gzip, which every browser unpacks on every kind of link.
-func Compress(data []byte) []byte {
+// Gzip compresses in the way that every browser takes on every kind of link.
+func Gzip(data []byte) []byte {
+	return pack(data, func(to io.Writer) io.WriteCloser { return gzip.NewWriter(to) })
+}
+
+func pack(data []byte, packer func(io.Writer) io.WriteCloser) []byte {
 	var packed bytes.Buffer
-	w, _ := gzip.NewWriterLevel(&packed, 7) // a valid level, within 1% of the best in half of its time
-	_, _ = w.Write(data)                    // a Buffer cannot fail
+	w := packer(&packed)
+	_, _ = w.Write(data) // a Buffer cannot fail
 	_ = w.Close()
 	return packed.Bytes()
 }

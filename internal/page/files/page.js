@@ -9,22 +9,22 @@ import { net, offer } from "./net.js";
 // A link can set these flags and no others, so it cannot run commands in a player's name.
 const FLAGS = ["name", "autoplay", "rtt", "jitter", "loss", "burst", "seed"], SOLO_FLAGS = ["map", "bots"];
 
-// download unpacks the program here, so that a host which compresses nothing is as quick as any.
-async function download() {
-	const response = await fetch("game.wasm.gz", { cache: "no-cache" });
-	if (!response.ok) throw new Error(`game.wasm.gz: status ${response.status}`);
-	const total = Number(response.headers.get("Content-Length")), chunks = [];
+// download unpacks the program here if the host is not a game's server, and so may compress nothing.
+async function download(served) {
+	const response = await fetch(served ? "game.wasm" : "game.wasm.gz", { cache: "no-cache" });
+	if (!response.ok) throw new Error(`${response.url}: status ${response.status}`);
+	const total = Number(response.headers.get("Unpacked-Length") ?? response.headers.get("Content-Length")), chunks = [];
 	for (let reader = response.body.getReader(), bytes = 0, chunk; !(chunk = await reader.read()).done;) {
 		chunks.push(chunk.value);
 		if (total) progress((bytes += chunk.value.length) / total);
 	}
-	const packed = chunks[0][0] === 0x1f; // some hosts have the browser unpack it
+	const packed = chunks[0][0] === 0x1f; // unless the browser has unpacked it
 	const stream = new Blob(chunks).stream();
 	return new Response(packed ? stream.pipeThrough(new DecompressionStream("gzip")) : stream, { headers: { "Content-Type": "application/wasm" } });
 }
 
-async function flags() {
-	const query = new URLSearchParams(location.search), solo = query.has("solo") || !await offer();
+function flags(served) {
+	const query = new URLSearchParams(location.search), solo = query.has("solo") || !served;
 	const given = [...FLAGS, ...solo ? SOLO_FLAGS : []].filter(name => query.has(name)).map(name => `--${name}=${query.get(name)}`);
 	return solo ? given : [...given, `--connect=${hindsight.server}`, `--password=${password()}`];
 }
@@ -53,12 +53,10 @@ const failing = cause => error => {
 
 const go = new Go();
 Object.assign(go.importObject, { gpu, display, net });
-const [{ instance }, argv] = await Promise.all([
-	download().then(program => WebAssembly.instantiateStreaming(program, go.importObject)).catch(failing("download")),
-	flags().catch(failing("unreachable")),
-]);
+const served = await offer().catch(failing("unreachable"));
+const { instance } = await download(served).then(program => WebAssembly.instantiateStreaming(program, go.importObject)).catch(failing("download"));
 useMemory(instance.exports.mem);
-go.argv = ["game", ...argv];
+go.argv = ["game", ...flags(served)];
 go.env = { XDG_CONFIG_HOME: "/" };
 go.exit = status => status === 0 ? fail("quit") : fail("other", lastLine);
 await go.run(instance).catch(failing("other"));

@@ -5,10 +5,12 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,25 +28,41 @@ const policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval' blob:; 
 // Page is a built page, read once, so that no request names a path on the disk.
 type Page map[string]file
 
+// file is one file in each encoding that it has, the smallest first.
 type file struct {
-	plain, packed []byte // packed is nil if the file is compressed already
-	tag           string
+	forms []form
+	bytes int // unpacked
+}
+
+type form struct {
+	encoding, tag string
+	data          []byte
+}
+
+func formOf(encoding string, data []byte) form {
+	return form{encoding, fmt.Sprintf(`"%.16x"`, sha256.Sum256(data)), data}
 }
 
 // ReadPage reads the folder that cmd/hindsight-web has written.
 func ReadPage(dir string) (Page, error) {
-	p := Page{}
+	p, packed := Page{}, map[string][]byte{}
 	for _, name := range page.Names() {
 		data, err := readFile(filepath.Join(dir, name))
 		if err != nil {
 			return nil, fmt.Errorf("there is no page in %s (build it with hindsight-web, or name its folder with --web-dir): %w", dir, err)
 		}
-		f := file{plain: data, tag: fmt.Sprintf("%x", sha256.Sum256(data))[:32]}
-		if name != page.Program {
-			f.packed = page.Compress(data)
+		if name == page.ProgramGzip || name == page.ProgramBrotli {
+			packed[name] = data
+		} else {
+			p[name] = file{[]form{formOf("gzip", page.Gzip(data)), formOf("", data)}, len(data)}
 		}
-		p[name] = f
 	}
+	gzipped := packed[page.ProgramGzip]
+	if len(gzipped) < 4 {
+		return nil, fmt.Errorf("%s in %s is cut short: build the page again", page.ProgramGzip, dir)
+	}
+	bytes := int(binary.LittleEndian.Uint32(gzipped[len(gzipped)-4:])) // gzip ends with the length
+	p["game.wasm"] = file{[]form{formOf("br", packed[page.ProgramBrotli]), formOf("gzip", gzipped)}, bytes}
 	return p, nil
 }
 
@@ -56,7 +74,7 @@ func readFile(path string) ([]byte, error) {
 }
 
 var contentTypes = map[string]string{
-	".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".gz": "application/gzip",
+	".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".wasm": "application/wasm",
 }
 
 func (p Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -66,7 +84,13 @@ func (p Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	header := w.Header()
+	accepted := r.Header.Get("Accept-Encoding")
+	best := slices.IndexFunc(f.forms, func(f form) bool { return strings.Contains(accepted, f.encoding) })
+	if best < 0 {
+		http.Error(w, "this file is sent only as gzip or br", http.StatusNotAcceptable)
+		return
+	}
+	sent, header := f.forms[best], w.Header()
 	header.Set("Content-Type", contentTypes[filepath.Ext(name)])
 	header.Set("Cache-Control", "no-cache") // so that a reload finds a new build
 	header.Set("Vary", "Accept-Encoding")
@@ -75,12 +99,11 @@ func (p Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// These two give the page a finer clock.
 	header.Set("Cross-Origin-Opener-Policy", "same-origin")
 	header.Set("Cross-Origin-Embedder-Policy", "require-corp")
-	data, tag := f.plain, f.tag
-	if f.packed != nil && strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
-		header.Set("Content-Encoding", "gzip")
-		data, tag = f.packed, tag+"-gzip"
+	if sent.encoding != "" {
+		header.Set("Content-Encoding", sent.encoding)
 	}
-	header.Set("ETag", strconv.Quote(tag))
+	header.Set("Unpacked-Length", strconv.Itoa(f.bytes)) // for the progress bar
+	header.Set("ETag", sent.tag)
 	r.Header.Del("Range") // no page asks for one, and many would cost more than the whole
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(sent.data))
 }
