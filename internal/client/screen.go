@@ -20,10 +20,16 @@ type Screen struct {
 	// GroundYaw is how far the ground under the player has turned since the frame before.
 	GroundYaw float64
 	// Eased hears of each correction that Ease starts.
-	Eased world.Signal[Correction]
+	Eased world.Signal[Easing]
 
 	drawn   *arche.CachedFilter
 	decoded rewind.Decoded
+}
+
+// Easing is one correction of an entity.
+type Easing struct {
+	Entity world.Entity
+	Correction
 }
 
 // Correction is the part of a drawn pose that is still fading out after a misprediction.
@@ -117,7 +123,7 @@ func (c *Client) Ease(e world.Entity, from, to *components.Pose) {
 	if correction == nil || step == (Correction{}) || c.Off.Has(netsync.ErrorSmoothing) {
 		return
 	}
-	c.Eased.Raise(step)
+	c.Eased.Raise(Easing{e, step})
 	offset := step.Offset.AddScaled(correction.Offset, correction.Left)
 	turn := physics.QuatAbout(correction.Turn.Scale(correction.Left)).Mul(physics.QuatAbout(step.Turn)).Turn()
 	*correction = Correction{Offset: offset, Turn: turn, Left: 1, Slower: min(offset.Len()/slowerUnits, mostSlower)}
