@@ -104,6 +104,7 @@ func TestCorrectionsFadeWhenTwoCarsFightForTheBall(t *testing.T) {
 		largest = max(largest, slices.Max(all))
 		t.Logf("%s: %.1f a second; median %.2f, p99 %.0f, largest %.0f units", name, float64(len(all))/120, all[len(all)/2], all[len(all)*99/100], slices.Max(all))
 	}
+	t.Log("goals", game.Single[carball.Score](m.Server).Goals)
 	t.Logf("%d bytes a second; no frame moved anything over %.1f units further than its speed", driver.Stats().BytesDown/122, worst)
 	if largest < 32 || worst > largest/4 {
 		t.Error("nothing was corrected by enough to snap, or something snapped")
@@ -130,7 +131,22 @@ func TestChangingSeatsMakesNothingJump(t *testing.T) {
 	}
 }
 
-// Of eight players the first four drive, and the rest have the turrets.
-func TestWhatDriversAndGunnersSeeIsWhatTheyHit(t *testing.T) {
-	t.Logf("%+v", gametest.Accuracy(t, carball.New(), gametest.AccuracyConfig{Shots: 1000, Link: link(0.05)}))
+func TestWhatAGunnerSeesIsWhatItHits(t *testing.T) {
+	g := carball.New()
+	board := g.OnJoin
+	g.OnJoin = func(s *game.Server, p game.Player) { // as a bot, which leaves the wheel to the bot that has it
+		connection := game.Get[components.Connection](s, p.Entity)
+		defer func(bot bool) { connection.Bot = bot }(connection.Bot)
+		connection.Bot = true
+		board(s, p)
+	}
+	report := gametest.Accuracy(t, g, gametest.AccuracyConfig{Server: game.ServerConfig{Bots: 4}, Players: 4, Shots: 5000, Link: link(0.05)})
+	if t.Logf("%+v", report); report.Disagreements > 0 {
+		t.Error("a gunner predicts nothing, so it is never wrong")
+	}
+}
+
+// A driver predicts the other cars, which it cannot always do.
+func TestEveryShotThatADriverLosesIsExplained(t *testing.T) {
+	t.Logf("%+v", gametest.Accuracy(t, carball.New(), gametest.AccuracyConfig{Players: 4, Shots: 1000, Link: link(0.05)}))
 }

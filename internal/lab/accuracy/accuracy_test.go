@@ -52,7 +52,7 @@ func run(t *testing.T, g *game.Game[none], server game.ServerConfig, config Conf
 		t.Fatal(err)
 	}
 	c := r.Causes
-	if caused := c.Clamped + c.ShooterMispredicted + c.ShooterDead + c.TargetGone + c.Mover + c.CommandLost + c.InexactRewind + c.Unexplained; caused != r.Disagreements() ||
+	if caused := c.Clamped + c.ShooterMispredicted + c.ShooterDead + c.TargetGone + c.TargetMispredicted + c.Mover + c.CommandLost + c.InexactRewind + c.Unexplained; caused != r.Disagreements() ||
 		r.Shots != 400 || r.SeenHits+r.SeenMisses != r.Shots {
 		t.Errorf("the counts do not add up: %+v", r)
 	}

@@ -44,6 +44,7 @@ type click struct {
 	state        []int32           // the target's
 	limbs        []model.PosedLimb // likewise
 	riding       bool
+	guesses      map[components.ID]guess
 
 	self      components.ID
 	life      uint8
@@ -129,7 +130,7 @@ func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
 	made := &click{
 		shooter: p, serial: p.lab.fired, stamp: c.Frame.Stamp, ray: ray, target: c.ID(target), drawn: map[components.ID]components.Pose{},
 		wallFraction: wallFraction(&c.Core, ray), state: seenState(&c.Core, target), limbs: limbsOf(c.Space, target),
-		self: c.ID(self), predicted: p.predicted.around(c.Frame.Eye),
+		self: c.ID(self), predicted: p.predicted.around(c.Frame.Eye), guesses: guesses(c),
 	}
 	if hit, _ := p.world.Cast(game.Cast{Ray: ray}); c.Space.IsTarget(hit.Entity) {
 		made.hit, made.zone = c.ID(hit.Entity), hit.Zone

@@ -104,7 +104,8 @@ func (l *lab) feature() (entry, middle physics.Vec3, found bool) {
 			continue
 		}
 		built := &level.Movers[mover.Model-1]
-		if box := built.Bounds.Translate(s.Space.MoverAt(e, s.Tick()).Origin); built.Kind == maps.Door {
+		at := s.Space.MoverAt(e, s.Tick())
+		if box := physics.OrientedBox(built.Bounds.Min, built.Bounds.Max).Bounds(at.Origin, at.Angles); built.Kind == maps.Door {
 			spot := above(box, built.Bounds.Min.Z)
 			others = append(others, [2]physics.Vec3{spot, spot})
 		} else {

@@ -34,6 +34,7 @@ type finding struct {
 	eyeUnits, poseUnits    float64
 	hitGone, obstacleMoved bool
 	otherState             bool
+	propMispredicted       bool
 }
 
 // shoot is the lab's per-command system, written as a game would write it. It knows only the command.
@@ -92,7 +93,7 @@ func (l *lab) examine(made *click, shot *predict.Shot) finding {
 	found := finding{
 		clamped:   shot.Clamped || rewind.EyeWithinLimit(s.World, made.stamp.Eye, shot.Command) != made.stamp.Eye,
 		otherLife: s.ID(s.Space.Self) != made.self || own.Life != made.life, eyeUnits: shot.Ray.From.Dist(made.ray.From),
-		mispredicted:  made.corrected || made.predicted != made.shooter.actual.around(made.stamp.Eye),
+		mispredicted:  made.corrected || l.props.wrong(made, made.self) || made.predicted != made.shooter.actual.around(made.stamp.Eye),
 		obstacleMoved: wallFraction(&s.Core, made.ray) != made.wallFraction && (shot.Blocker != 0 || made.hit == 0),
 	}
 	for _, id := range [...]components.ID{made.target, made.hit, shot.Hit} {
@@ -109,6 +110,8 @@ func (l *lab) examine(made *click, shot *predict.Shot) finding {
 		switch tested, wasTested := s.Space.Pose(e); {
 		case !s.Shiftable.Has(e):
 			found.obstacleMoved = found.obstacleMoved || wasDrawn != wasTested || apart(drawn, tested) > 0
+		case l.props.wrong(made, id):
+			found.propMispredicted = true
 		case wasDrawn != wasTested:
 			found.otherState = true
 		case wasDrawn:
@@ -119,7 +122,7 @@ func (l *lab) examine(made *click, shot *predict.Shot) finding {
 			found.otherState = found.otherState || id == made.target && !slices.Equal(made.state, seenState(&s.Core, e))
 		}
 	}
-	if found.eyeUnits == 0 && shot.Hit == made.hit && shot.Zone != made.zone {
+	if found.eyeUnits == 0 && !found.propMispredicted && shot.Hit == made.hit && shot.Zone != made.zone {
 		found.otherState = true
 	}
 	return found
@@ -152,6 +155,8 @@ func (l *lab) cause(found finding) *int64 {
 		return &causes.Unexplained
 	case (found.poseUnits > 0 || found.otherState) && l.state.Mode != netsync.ModeExact:
 		return &causes.InexactRewind
+	case found.propMispredicted && found.poseUnits == 0:
+		return &causes.TargetMispredicted
 	case found.obstacleMoved && found.poseUnits == 0:
 		return &causes.Mover
 	default:

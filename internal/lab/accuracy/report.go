@@ -56,6 +56,8 @@ type Causes struct {
 	ShooterDead int64 `json:"shooter_dead"`
 	// TargetGone: so had what it hit on screen.
 	TargetGone int64 `json:"target_gone"`
+	// TargetMispredicted: the shooter predicted a prop that it aimed at or hit, or that carried that, and wrongly.
+	TargetMispredicted int64 `json:"target_mispredicted"`
 	// Mover: something that is not rewound, such as a door, was elsewhere.
 	Mover int64 `json:"mover"`
 	// CommandLost: the click never reached the server in time.
@@ -107,7 +109,7 @@ func (c Causes) String() string {
 		count int64
 	}{
 		{"clamped", c.Clamped}, {"shooter mispredicted", c.ShooterMispredicted}, {"shooter dead", c.ShooterDead}, {"target gone", c.TargetGone},
-		{"mover", c.Mover}, {"command lost", c.CommandLost}, {"inexact rewind", c.InexactRewind}, {"UNEXPLAINED", c.Unexplained},
+		{"target mispredicted", c.TargetMispredicted}, {"mover", c.Mover}, {"command lost", c.CommandLost}, {"inexact rewind", c.InexactRewind}, {"UNEXPLAINED", c.Unexplained},
 	} {
 		if cause.count > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", cause.count, cause.name))
@@ -147,6 +149,6 @@ func (r *Report) counts() []*int64 {
 	return []*int64{
 		&r.SeenHits, &r.SeenMisses, &r.FalseMisses, &r.FalseHits, &r.StateMismatches, &r.ClampedShots, &r.LostShots,
 		&r.Commands, &r.MovesRun, &r.Mispredictions, &r.Cover.Hits, &t.Moving, &t.Airborne, &t.Crouched, &t.Teleporting, &t.Riding,
-		&c.Clamped, &c.ShooterMispredicted, &c.ShooterDead, &c.TargetGone, &c.Mover, &c.CommandLost, &c.InexactRewind, &c.Unexplained,
+		&c.Clamped, &c.ShooterMispredicted, &c.ShooterDead, &c.TargetGone, &c.TargetMispredicted, &c.Mover, &c.CommandLost, &c.InexactRewind, &c.Unexplained,
 	}
 }

@@ -77,6 +77,7 @@ type lab struct {
 	fired   uint32
 	pending map[uint32]*click
 	report  Report
+	props   propLog
 	tally
 	director
 }
@@ -89,7 +90,7 @@ func Run[I any](ctx context.Context, g *game.Game[I], host rig.Host[I], config C
 	}
 	l := &lab{
 		Config: config, server: host.Server(), state: (*engine.Handle)(host.Server().World).State().Server, now: host.Now,
-		rand: physics.NewRand(config.Seed, 0), pending: map[uint32]*click{},
+		rand: physics.NewRand(config.Seed, 0), pending: map[uint32]*click{}, props: propLog{},
 	}
 	l.probeServer(&game.Command[I]{World: l.server.World})
 	clients, err := join(l, g, host)
@@ -195,6 +196,7 @@ func (l *lab) probeServer(running rewinder) {
 		p.actual.note(&s.Core)
 	})
 	s.FrameEnded.Listen(func(struct{}) {
+		l.props.note(s)
 		l.judgeDropped()
 		l.direct()
 	})
