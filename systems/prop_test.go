@@ -320,6 +320,7 @@ type tumbler struct{ Throws uint8 }
 
 func TestWhatARiderOfATurntableSeesIsWhatItHits(t *testing.T) {
 	g := newGame()
+	g.Collision = nil // or the lab would put players on the floor
 	game.Replicate[tumbler](g)
 	g.PropRule = func(w *game.World, e game.Entity) {
 		if at, thrown := game.Get[components.Transform](w, e), game.Get[tumbler](w, e); at.Origin.Z < 220 {

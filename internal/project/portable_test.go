@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/examples/carball"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
 	"github.com/hindsight/hindsight/internal/engine"
@@ -50,10 +51,23 @@ func recordedRun(t *testing.T) (hash uint64) {
 	return hash
 }
 
+// recordedDrive plays a minute of carball, with its rigid bodies.
+func recordedDrive(t *testing.T) (hash uint64) {
+	m, err := match.New(carball.New(), game.ServerConfig{Bots: 8})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 360 {
+		m.Run(time.Second / 6)
+		hash = hash*31 + (*engine.Handle)(m.Server.World).State().Hash()
+	}
+	return hash
+}
+
 // .ci/run compares the logged hash between builds for GOAMD64=v1 and v3.
 func TestARecordedRunRepeats(t *testing.T) {
-	hash := recordedRun(t)
-	if t.Logf("state hash %016x", hash); recordedRun(t) != hash {
+	hash := recordedRun(t) ^ recordedDrive(t)
+	if t.Logf("state hash %016x", hash); recordedRun(t)^recordedDrive(t) != hash {
 		t.Error("the same commands gave another state")
 	}
 }
@@ -62,7 +76,7 @@ func TestARecordedRunRepeats(t *testing.T) {
 func TestSharedMathsHoldsNoFusedInstructionOnARM64(t *testing.T) {
 	assembly := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"}, "build", "-gcflags=-S",
 		"./components", "./model/...", "./netsync", "./internal/netsync/schema", "./internal/netsync/snapshot", "./internal/spatial", "./internal/history",
-		"./internal/world", "./internal/space", "./internal/walk", "./internal/rewind", "./internal/predict", "./internal/prop", "./internal/client", "./game")
+		"./internal/world", "./internal/space", "./internal/walk", "./internal/rewind", "./internal/predict", "./internal/prop", "./internal/client", "./game", "./examples/carball")
 	if !regexp.MustCompile(`\sFMULD\s`).MatchString(assembly) {
 		t.Fatal("the compiler printed no floating-point code")
 	}
