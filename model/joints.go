@@ -67,6 +67,9 @@ func (b *builder) addJoints() error {
 	if !(scale >= 1e-6 && scale <= 1e6) {
 		return fmt.Errorf("its Scale is %g: use 1e-6 to 1e6", scale)
 	}
+	if !(b.config.Offset.Len()+math.Abs(b.config.YawDegrees) <= maxReachUnits) {
+		return fmt.Errorf("its Offset and YawDegrees must be numbers within %d", maxReachUnits)
+	}
 	// The format has Y up and Z forward.
 	axes := Matrix{X: physics.Vec3{Y: scale}, Y: physics.Vec3{Z: scale}, Z: physics.Vec3{X: scale}}
 	onEntity := placement(b.config.Offset, physics.Angles{Yaw: b.config.YawDegrees})

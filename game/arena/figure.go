@@ -23,6 +23,8 @@ const (
 	leapSpeed = 180
 	// Weapons that fire at least this often shake the arms for as long as they do. Each shot of any other kicks them.
 	rapidRefire = 100 * time.Millisecond
+	// burstGap is the longest pause that the shaking runs through, which spares the bytes of a stop and a start.
+	burstGap = 80 * time.Millisecond
 )
 
 var trooper = sync.OnceValue(func() *model.Model {
@@ -74,16 +76,18 @@ func animateLegs(c *game.Command[Input]) {
 // animateArms shows what the weapon has just done.
 func animateArms(c *game.Command[Input]) {
 	fighter, arsenal := game.Get[Fighter](c, c.Self), game.Get[Arsenal](c, c.Self)
-	refire, play := weapons[fighter.Weapon].refire, model.Play{Upper: true, Fade: 50 * time.Millisecond}
-	firing := c.Input.Fire.Down() && !fighter.Dead && !arsenal.Lowering && !game.Single[Match](c).Over()
-	wait, kicking := arsenal.ReadyTick-c.Tick(), refire > rapidRefire && !fighter.Dead
+	refire, wait := weapons[fighter.Weapon].refire, arsenal.ReadyTick-c.Tick()
+	fired := c.Input.Fire.Down() && wait == c.Ticks(refire) && !arsenal.Lowering
+	play := model.Play{Upper: true, Fade: 50 * time.Millisecond}
 	switch {
-	case fighter.Beaming || firing && !kicking && wait > 0 && wait <= c.Ticks(refire):
+	case fighter.Dead:
+	case fighter.Beaming || fired && refire <= rapidRefire:
 		play.Clip = "fire"
-	case kicking && wait == c.Ticks(refire):
+	case fired:
 		play.Clip, play.Restart = "kick", true
-	case kicking && fighter.Weapon != Gauntlet && wait > 0:
-		return // a kick ends by itself
+	case fighter.Weapon == Gauntlet || arsenal.Lowering: // the arms come to rest
+	case refire > rapidRefire || wait > -c.Ticks(burstGap):
+		return // a kick ends by itself, and a burst may go on
 	}
 	c.Animate(c.Self, play)
 }
