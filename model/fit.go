@@ -14,7 +14,7 @@ const (
 	mostFitTriangles = 20_000
 	// This share of a part's points may lie beyond each face of its box, and this share outside its capsule: the
 	// silhouette is then as often inside the shape as outside.
-	boxOutliers, capsuleOutliers = 0.03, 0.25
+	boxOutliers, capsuleOutliers = 0.05, 0.45
 )
 
 // surfacePoints are where on each triangle the mesh is looked at, as shares of its corners.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/game/gametest"
 	"github.com/hindsight/hindsight/internal/demo"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -71,6 +73,37 @@ func TestArenaDemosOfVersion1PlayAsTheyDid(t *testing.T) {
 		}
 		if diff := cmp.Diff(strings.Split(string(want), "\n"), strings.Split(describe(t, name+".demo"), "\n")); diff != "" {
 			t.Errorf("%s differs (-then +now):\n%.2000s", name, diff)
+		}
+	}
+}
+
+func TestADemoShowsTheLimbsThatTheServerHad(t *testing.T) {
+	m, path := gametest.New(t, arena.New(), game.ServerConfig{Bots: 4}), filepath.Join(t.TempDir(), "limbs.demo")
+	recorder, err := demo.Record(path, m.Server.World)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m.Run(8 * time.Second)
+	tick, animations := m.Server.Tick(), map[components.ID]components.Animation{}
+	for e, animation := range game.Each[components.Animation](m.Server) {
+		animations[m.Server.ID(e)] = *animation
+	}
+	if err := recorder.Close(); err != nil {
+		t.Fatal(err)
+	}
+	file, err := demo.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	played, err := demo.Play(arena.New(), file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	played.Advance(played.Length())
+	for id, want := range animations {
+		e, _ := played.Client().Entity(id)
+		if figure, _ := played.Client().Figure(e); figure.Animation != want || tick-figure.At.Tick() > 2 {
+			t.Errorf("at tick %d it shows %+v, want %+v at %d", figure.At.Tick(), figure.Animation, want, tick)
 		}
 	}
 }
