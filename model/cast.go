@@ -27,7 +27,7 @@ type query struct {
 
 // Cast sweeps a sphere, or a point if the radius is 0, along a ray, and returns the first limb that it meets.
 func (f *Figure) Cast(ray physics.Ray, radius float64) (Hit, bool) {
-	if f.Model.reach == 0 {
+	if f.Model.reach == 0 || !touches(&ray, f.Origin, f.Model.reach+radius) {
 		return Hit{}, false
 	}
 	var q query
@@ -43,15 +43,14 @@ func (f *Figure) Nearest(point physics.Vec3, radius float64) (Hit, bool) {
 	return f.Cast(physics.Ray{From: point}, radius)
 }
 
-// near reports whether the query touches a sphere.
-func (q *query) near(centre physics.Vec3, radius float64) bool {
-	offset := centre.Sub(q.ray.From)
-	if along := offset.Dot(q.ray.Dir); along > q.ray.Length {
-		offset = offset.AddScaled(q.ray.Dir, -q.ray.Length)
+// touches reports whether a ray enters a sphere.
+func touches(ray *physics.Ray, centre physics.Vec3, radius float64) bool {
+	offset := centre.Sub(ray.From)
+	if along := offset.Dot(ray.Dir); along > ray.Length {
+		offset = offset.AddScaled(ray.Dir, -ray.Length)
 	} else if along > 0 {
-		offset = offset.AddScaled(q.ray.Dir, -along)
+		offset = offset.AddScaled(ray.Dir, -along)
 	}
-	radius += q.radius
 	return offset.Dot(offset) <= radius*radius
 }
 
@@ -62,12 +61,12 @@ func (q *query) search(first, end int, parent *Matrix) {
 		if j.reach == 0 {
 			continue
 		}
-		if m.Origin = q.origin(index, parent); !q.near(m.Origin, j.reach) {
+		if m.Origin = q.origin(index, parent); !touches(&q.ray, m.Origin, j.reach+q.radius) {
 			continue
 		}
 		q.orient(index, parent, &m)
 		for _, i := range j.limbs {
-			if l := &q.limbs[i]; q.near(m.Point(l.place.Origin), l.radius) {
+			if l := &q.limbs[i]; touches(&q.ray, m.Point(l.place.Origin), l.radius+q.radius) {
 				q.test(i, j, &m)
 			}
 		}

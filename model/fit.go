@@ -45,6 +45,7 @@ func span(points []physics.Vec3) float64 {
 // parts lists, for each joint, the points of the surface at rest that it moves more than any other does.
 func (b *builder) parts() [][]physics.Vec3 {
 	parts, bones, triangles := make([][]physics.Vec3, len(b.joints)), (&Figure{Model: b.Model}).Bones(nil), 0
+	fixed := slices.IndexFunc(b.joints, func(j joint) bool { return j.parent == none && !j.moves() })
 	for _, mesh := range b.meshes {
 		triangles += len(mesh.Indices) / 3
 	}
@@ -65,7 +66,7 @@ func (b *builder) parts() [][]physics.Vec3 {
 				}
 				owner := b.bones[strongest].joint
 				if owner == none { // what never moves goes on a joint that never does
-					owner = slices.IndexFunc(b.joints, func(j joint) bool { return j.parent == none && !j.moves() })
+					owner = fixed
 				}
 				parts[owner] = append(parts[owner], point)
 			}

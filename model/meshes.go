@@ -88,10 +88,9 @@ func (b *builder) addMeshes() error {
 }
 
 func (m *mesher) add(joint int, p *gltf.Primitive) (err error) {
-	const maxIndices = 6 * gltf.MaxVertices
 	m.vertices, m.indices = m.vertices+len(p.Vertices), m.indices+len(p.Indices)
-	if m.vertices > gltf.MaxVertices || m.indices > maxIndices {
-		return fmt.Errorf("the scene has over %d vertices or %d triangles, which are the limits", gltf.MaxVertices, maxIndices/3)
+	if m.vertices > gltf.MaxVertices || m.indices > 3*gltf.MaxTriangles {
+		return fmt.Errorf("the scene has over %d vertices or %d triangles, which are the limits", gltf.MaxVertices, gltf.MaxTriangles)
 	}
 	mesh := m.meshFor(p.Material)
 	firstVertex, firstIndex := len(mesh.Vertices), len(mesh.Indices)

@@ -17,6 +17,8 @@ func TestABadFileGetsAnErrorThatNamesTheCause(t *testing.T) {
 		{`{"asset"`, `<html>{"asset"`, "not glTF"},
 		{`"2.0"`, `"1.0"`, `version is "1.0"`},
 		{`"scene":0`, `"extensionsRequired":["KHR_draco_mesh_compression"]`, `"KHR_draco_mesh_compression", which is not supported`},
+		{`"scene":0`, `"scene":"first"`, "cannot be a JSON string"},
+		{`{"asset"`, "glTF\x02\x00\x00\x00\xff\xff\x00\x00" + `{"asset"`, "cut short"},
 		{`"scene":0`, `"scene":4`, "scene 4 does not exist"},
 		{`"children":[1]`, `"children":[9]`, "node 0: node 9 does not exist"},
 		{`"children":[1]`, `"children":[1,1]`, "has a parent already"},

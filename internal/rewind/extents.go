@@ -31,6 +31,8 @@ type Extent struct {
 	unboundedUntil int64
 	layers         physics.Layers
 	layersTick     int64
+	// partsReach is the furthest that its limbs or zones have ever reached: a rewind may meet past ones.
+	partsReach float64
 }
 
 // NewExtents returns an empty index.
@@ -69,11 +71,12 @@ func (x *Extents) Update(e world.Entity, id components.ID, extent *Extent, past 
 	}
 	extent.tick, extent.digest, extent.layers = w.Tick, past.Digest(w.Tick), layers
 
+	extent.partsReach = max(extent.partsReach, x.space.PartsReach(e))
 	var pose history.Pose
 	for tick := first; tick <= w.Tick; tick++ {
 		held := past.At(tick, &pose)
 		if held && pose.Parent == 0 && !w.Trajectory.Has(e) {
-			radius := x.space.Reach(e, pose.Shape) + float64(pose.Velocity.Len()*world.MaxExtrapolation.Seconds())
+			radius := max(pose.Shape.Reach(), extent.partsReach) + float64(pose.Velocity.Len()*world.MaxExtrapolation.Seconds())
 			extent.widen(space.Around(pose.Origin, radius+1), tick, window)
 		} else if held || tick == w.Tick {
 			extent.unboundedUntil = max(extent.unboundedUntil, tick+window)
@@ -113,7 +116,7 @@ func (x *Extents) near(view *View, probe *space.Probe, found []world.Entity) []w
 	}
 	x.ids = probe.In(&x.boxes, x.ids)
 	for _, id := range x.ids {
-		if e, alive := x.space.World.Entity(components.ID(id)); alive && !(probe.IsRay && passesWide(view, e, components.ID(id), probe)) {
+		if e, alive := x.space.World.Entity(components.ID(id)); alive && !(probe.IsRay && x.passesWide(view, e, components.ID(id), probe)) {
 			found = append(found, e)
 		}
 	}
@@ -122,10 +125,10 @@ func (x *Extents) near(view *View, probe *space.Probe, found []world.Entity) []w
 
 // passesWide spares the shift an entity whose two samples are both plainly clear of a ray. The index knows only
 // where the entity has been in the whole window, so most of its candidates end here.
-func passesWide(view *View, e world.Entity, id components.ID, probe *space.Probe) bool {
+func (x *Extents) passesWide(view *View, e world.Entity, id components.ID, probe *space.Probe) bool {
 	w := view.Space.World
-	past := (*history.Ring)(w.History.Get(e))
-	if past == nil || w.Mover.Has(e) {
+	past, extent := (*history.Ring)(w.History.Get(e)), x.Extent.Get(e)
+	if past == nil || extent == nil || w.Mover.Has(e) {
 		return false
 	}
 	b := view.bracket(id, view.View.Tick())
@@ -136,7 +139,7 @@ func passesWide(view *View, e world.Entity, id components.ID, probe *space.Probe
 	if !plain {
 		return false
 	}
-	radius := probe.Radius + view.Space.Reach(e, from.Shape) + from.Origin.Dist(to) + 1
+	radius := probe.Radius + max(from.Shape.Reach(), extent.partsReach) + from.Origin.Dist(to) + 1
 	radius += float64(from.Velocity.Len() * world.MaxExtrapolation.Seconds())
 	across := from.Origin.Sub(probe.Ray.From).Cross(probe.Ray.Dir)
 	return across.Dot(across) > radius*radius

@@ -12,18 +12,13 @@ import (
 // Parts are the narrow phases: named shapes that stand in for a collider's own. They are a model's limbs if it has
 // any, or else Zones.
 
-// widest is the furthest that an entity's parts have ever reached. A rewind may meet any of its past ones.
-type widest struct {
-	entity Entity
-	radius float64
-}
-
 // Reach returns the radius about an entity's origin that holds all that a query can meet of it.
 func (s *Space) Reach(e Entity, shape physics.Shape) float64 {
-	return max(shape.Reach(), s.partsReach(e))
+	return max(shape.Reach(), s.PartsReach(e))
 }
 
-func (s *Space) partsReach(e Entity) float64 {
+// PartsReach is Reach for the parts alone.
+func (s *Space) PartsReach(e Entity) float64 {
 	w, radius := s.World, 0.0
 	if m := w.Def.Model(w.Animation.Get(e)); m != nil {
 		radius = m.Reach()
@@ -36,18 +31,12 @@ func (s *Space) partsReach(e Entity) float64 {
 			}
 		}
 	}
-	if missing := int(e.ID()) + 1 - len(s.widest); missing > 0 {
-		s.widest = append(s.widest, make([]widest, missing)...)
-	}
-	if ever := &s.widest[e.ID()]; ever.entity != e || ever.radius < radius {
-		*ever = widest{e, radius}
-	}
-	return s.widest[e.ID()].radius
+	return radius
 }
 
 // limbsOf fills in a collider's figure, and reports whether it has limbs.
 func (s *Space) limbsOf(c *Collider, figure *model.Figure) bool {
-	return s.World.Animation.Has(c.Entity) && s.figureAt(c.Entity, &c.Pose, figure) && figure.Model.Reach() > 0
+	return s.World.Def.HasModels() && s.figureAt(c.Entity, &c.Pose, figure) && figure.Model.Reach() > 0
 }
 
 // castParts is Collider.cast for the parts that a cast asks for.

@@ -62,7 +62,6 @@ type Space struct {
 	zones          components.Zones
 	foresight      world.Foresight
 	foresightWords []int32
-	widest         []widest // by Arche's index
 }
 
 // New returns the space of a world, which shows the present.

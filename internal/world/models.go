@@ -35,3 +35,6 @@ func (r *Registry) Model(a *components.Animation) *model.Model {
 	}
 	return r.models[a.Model-1]
 }
+
+// HasModels reports whether the game has any.
+func (r *Registry) HasModels() bool { return len(r.models) > 0 }

@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -13,8 +14,8 @@ import (
 func (r *reader) readFile(name string) ([]byte, error) {
 	// Opening a pipe would wait for ever.
 	switch info, err := fs.Stat(r.files, name); {
-	case err != nil:
-		return nil, err
+	case err != nil: // whose text would hold the name as it is, which may be a stranger's
+		return nil, fmt.Errorf("%.200q: %w", name, cmp.Or(errors.Unwrap(err), err))
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%q is not a plain file", name)
 	case info.Size() > int64(MaxBytes-r.bytes):

@@ -43,11 +43,15 @@ func (r *reader) parse(data []byte) (err error) {
 	if bytes.Count(data, []byte(",")) > maxJSONValues {
 		return overLimit("values in its JSON", maxJSONValues)
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), &r.doc); err != nil {
+	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), &r.doc)
+	mistyped, wellFormed := errors.AsType[*json.UnmarshalTypeError](err)
+	switch version := r.doc.Asset.Version; {
+	case err != nil && !wellFormed:
 		return fmt.Errorf("it is not glTF: %w", err)
-	}
-	if version := r.doc.Asset.Version; !strings.HasPrefix(version, "2.") {
+	case !strings.HasPrefix(version, "2."):
 		return fmt.Errorf("its glTF version is %.16q: export it as 2.0", version)
+	case err != nil:
+		return fmt.Errorf("its %q cannot be a JSON %.40s", mistyped.Field, mistyped.Value)
 	}
 	for _, name := range r.doc.ExtensionsRequired {
 		if !slices.Contains(supportedExtensions, name) {
@@ -60,11 +64,11 @@ func (r *reader) parse(data []byte) (err error) {
 // splitGLB returns the two chunks of a binary file. The second may be missing.
 func splitGLB(data []byte) (text, buffer []byte, err error) {
 	const headerBytes, chunkHeaderBytes = 12, 8
+	if len(data) >= headerBytes && binary.LittleEndian.Uint32(data[4:]) != 2 {
+		return nil, nil, errors.New("it is a .glb of another version: export it as glTF 2.0")
+	}
 	if len(data) < headerBytes || int64(binary.LittleEndian.Uint32(data[8:])) > int64(len(data)) {
 		return nil, nil, errors.New("the .glb is cut short")
-	}
-	if version := binary.LittleEndian.Uint32(data[4:]); version != 2 {
-		return nil, nil, fmt.Errorf("its .glb version is %d: export it as glTF 2.0", version)
 	}
 	end := max(binary.LittleEndian.Uint32(data[8:]), headerBytes)
 	for rest := data[headerBytes:end]; len(rest) >= chunkHeaderBytes; {

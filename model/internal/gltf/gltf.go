@@ -12,13 +12,14 @@ import (
 
 // The limits of one model.
 const (
-	MaxBytes    = 128 << 20 // of all its files together
-	MaxNodes    = 4096
-	MaxDepth    = 128
-	MaxClips    = 200
-	MaxVertices = 1 << 20
-	MaxPixels   = 64 << 20 // of all its images together
-	MaxSide     = 8192     // of one image
+	MaxBytes     = 128 << 20 // of all its files together
+	MaxNodes     = 4096
+	MaxDepth     = 128
+	MaxClips     = 200
+	MaxVertices  = 1 << 20
+	MaxTriangles = 2 << 20
+	MaxPixels    = 64 << 20 // of all its images together
+	MaxSide      = 8192     // of one image
 	// maxNumbers bounds what accessors expand to, as many can name the same bytes, or none.
 	maxNumbers = 32 << 20
 	// maxJSONValues bounds what the JSON expands to.
@@ -74,7 +75,7 @@ type reader struct {
 	out     File
 
 	// What has been spent of the limits.
-	bytes, numbers, vertices, pixels int
+	bytes, imageBytes, numbers, vertices, triangles, pixels int
 }
 
 // at returns the item that an index of the file names.

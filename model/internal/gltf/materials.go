@@ -118,6 +118,9 @@ func (r *reader) readImage(in *imageJSON) (packed *Image, err error) {
 	if r.pixels += size.Width * size.Height; r.pixels > MaxPixels {
 		return nil, overLimit("pixels", MaxPixels)
 	}
+	if r.imageBytes += len(packed.data); r.imageBytes > MaxBytes { // many can name the same bytes
+		return nil, overLimit("bytes of images", MaxBytes)
+	}
 	packed.data = slices.Clone(packed.data) // so that the file can be freed
 	_, err = packed.decode()
 	return packed, err

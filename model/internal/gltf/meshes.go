@@ -170,9 +170,16 @@ func (r *reader) readIndices(in *primitiveJSON, vertices, mode int) (indices []u
 			corners = append(corners, uint32(n))
 		}
 	}
+	count := len(corners) / 3
+	if mode != triangles {
+		count = len(corners)
+	}
+	if r.triangles += count; r.triangles > MaxTriangles {
+		return nil, overLimit("triangles", MaxTriangles)
+	}
 	switch mode {
 	case triangles:
-		return corners[:len(corners)/3*3], nil
+		return corners[:3*count], nil
 	case triangleStrip:
 		for i := range len(corners) - 2 {
 			indices = append(indices, corners[i], corners[i+1+i%2], corners[i+2-i%2])
