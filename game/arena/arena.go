@@ -62,6 +62,7 @@ func New() *game.Game[Input] {
 	g.Server.Add("Explode", explode, ecs.After(systems.MissileThink).Because("it reads the impacts"))
 	g.Server.Add("ApplyDamage", applyDamage, ecs.After("Explode").Because("all of a tick's damage lands together, with nothing shifted"))
 	g.Server.Add("Respawn", respawnDue, ecs.After("ApplyDamage").Because("damage to one life never reaches the next"))
+	g.Server.Add("ReturnCrates", returnCrates)
 	g.Server.Add("Referee", r.judge, ecs.After("ApplyDamage").Because("it reads the scores"))
 	return g
 }
@@ -84,6 +85,7 @@ func defineWire(g *game.Game[Input]) {
 	game.Replicate[Score](g)
 	game.ReplicateSingle[Match](g)
 	game.Register[manners](g)
+	game.Register[crate](g)
 
 	game.DefineEvent[Fired](g, game.AtViewTime)
 	game.DefineEvent[Hit](g, game.OnArrival)

@@ -51,6 +51,7 @@ func (r *referee) startMatch(s *game.Server) {
 	r.applyLimits(s, match)
 	book := game.Local[ledger](s)
 	book.queued = book.queued[:0]
+	placeCrates(s)
 	if match.hasItems() {
 		placeItems(s)
 	}

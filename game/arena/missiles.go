@@ -46,10 +46,12 @@ func explode(s *game.Server) {
 			blow.direction = game.Get[components.Trajectory](s, impact.Missile).Rate.Normalize()
 			queueDamage(s, blow)
 		}
+		pushCrate(s.World, impact.Entity, spec.points, game.Get[components.Trajectory](s, impact.Missile).Rate.Normalize(), impact.Point)
 		for caught := range impact.Splash() {
 			blow.victim, blow.points = caught.Entity, int(float64(spec.splashPoints)*(1-caught.Distance/spec.splashUnits))
 			blow.direction = caught.Origin.Add(physics.Vec3{Z: blastLiftUnits}).Sub(impact.Point).Normalize()
 			if blow.points > 0 {
+				pushCrate(s.World, caught.Entity, blow.points, blow.direction, impact.Point)
 				queueDamage(s, blow)
 			}
 		}

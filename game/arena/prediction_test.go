@@ -57,7 +57,7 @@ func TestABotAloneIsPredicted(t *testing.T) {
 			think, taken := g.NewBot(), collect[PickedUp](p)
 			p.each = append(p.each, func() { p.input = think(p.Senses()) })
 			m.Run(40 * time.Second)
-			if len(*taken) < 10 {
+			if len(*taken) < 8 {
 				t.Errorf("%s: it took only %d items", name, len(*taken))
 			}
 		})

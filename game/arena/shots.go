@@ -107,6 +107,7 @@ func fireRail(c *game.Command[Input], ray physics.Ray, fired *Fired) {
 // strike reports whether a cast met a body and, on the server, queues the damage.
 func strike(c *game.Command[Input], weapon Weapon, hit game.Hit, direction physics.Vec3) bool {
 	if game.Get[Fighter](c, hit.Entity) == nil {
+		pushCrate(c.World, hit.Entity, weapons[weapon].points, direction, hit.Point)
 		return false
 	}
 	s, onServer := c.Server()

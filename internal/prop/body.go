@@ -61,8 +61,14 @@ func (p *Props) round(e world.Entity) {
 // pushable returns a body that this side may change: on a client, one that it predicts, while it does so.
 func (p *Props) pushable(e world.Entity) (physics.Body, bool) {
 	body, rigid := p.BodyOf(e)
-	predicting := p.stepping || p.commands.Run.Active
-	return body, rigid && body.Check() == nil && (p.Pilot == nil || predicting && p.Pilot.Steps(p.World, e))
+	if rigid = rigid && body.Check() == nil; !rigid || p.Pilot == nil {
+		return body, rigid
+	}
+	predicting, predicted := p.stepping || p.commands.Run.Active, p.Pilot.Steps(p.World, e)
+	if predicting && !predicted {
+		p.MissedTick = max(p.MissedTick, p.Tick)
+	}
+	return body, predicting && predicted
 }
 
 // Push gives a body an impulse at a point of it as the caller sees it.

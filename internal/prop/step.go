@@ -26,6 +26,8 @@ type Props struct {
 	Rule func(world.Entity)
 	// Pilot is a client's player. It is nil on a server.
 	Pilot *predict.Pilot
+	// MissedTick is the last in which a client would have pushed a body, had it been predicting that.
+	MissedTick int64
 
 	space    *space.Space
 	walkers  *walk.Walkers

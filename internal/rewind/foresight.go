@@ -17,7 +17,8 @@ func (v *View) drawForeseen(t *Trail, depth int) components.Drawn {
 		drawn.Origin = drawn.Origin.AddScaled(drawn.Velocity, lead)
 		return drawn
 	}
-	if newest := v.bracket(t.ID, v.Eye.Tick()).Older; !newest.Shows(uint32(t.ID)) {
+	viewed, newest := v.bracket(t.ID, v.View.Tick()).Older, v.bracket(t.ID, v.Eye.Tick()).Older
+	if !viewed.Shows(uint32(t.ID)) || !newest.Shows(uint32(t.ID)) {
 		return components.Drawn{}
 	}
 	return v.drawShare(t.ID, t, share, depth)

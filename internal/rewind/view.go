@@ -115,7 +115,7 @@ func (v *View) drawSampled(id components.ID, depth int) (drawn components.Drawn)
 	seconds := min(b.overrun, limit).Seconds(w.TickRate)
 	drawn.Origin = drawn.Origin.AddScaled(from.Velocity, seconds)
 	var prop components.Prop
-	if seconds > 0 && w.Decode(&b.Older.Version.Record, world.PropIndex, unsafe.Pointer(&prop)) {
+	if seconds > 0 && from.Parent == 0 && w.Decode(&b.Older.Version.Record, world.PropIndex, unsafe.Pointer(&prop)) {
 		drawn.Angles = space.Spun(drawn.Angles, prop.Spin.Scale(seconds))
 	}
 	return drawn

@@ -81,6 +81,7 @@ func (v *stage) update() {
 
 func (v *stage) draw(f *render.Frame) {
 	v.drawItems(f)
+	v.drawCrates(f)
 	v.drawActors(f)
 	v.drawMissiles(f)
 	v.drawEffects(f)

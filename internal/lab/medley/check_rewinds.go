@@ -32,6 +32,10 @@ func takePicture(p *player) picture {
 // isForeseen reports whether a view shows an entity otherwise than it would to someone who predicts nothing.
 func isForeseen(view rewind.View, id components.ID) bool {
 	drawn, predicted := view.Draw(id), view.Viewer.TrailOf(id) != nil
+	w := view.Space.World
+	for e, _ := w.Entity(id); w.Alive(e) && !predicted; e = view.Space.ParentOf(e) { // it follows a prop's corrections
+		predicted = w.Prop.Has(e) && view.Viewer.TrailOf(w.ID(e)) != nil
+	}
 	view.Viewer = nil
 	return predicted || view.Draw(id) != drawn
 }

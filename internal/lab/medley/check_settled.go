@@ -3,6 +3,7 @@ package medley
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
@@ -55,15 +56,21 @@ func (p *player) seesAtRest(s *game.Server, e game.Entity) bool {
 		}
 	}
 	_, controlled := s.Controller(root)
-	return !controlled || game.Get[components.Transform](s, root).Velocity.IsZero()
+	return !controlled && game.Get[components.Prop](s, root) == nil || game.Get[components.Transform](s, root).Velocity.IsZero()
 }
 
 // placeOf works out where an entity is from the definition of an attachment.
 func placeOf(s *game.Server, e game.Entity) vec {
 	chain := lineage(s, e)
-	place := game.Get[components.Transform](s, chain[len(chain)-1]).Origin
-	for i, child := range chain[:len(chain)-1] {
-		place = place.Add(game.Get[components.Attached](s, child).Offset.RotateZ(game.Get[components.Transform](s, chain[i+1]).Angles.Yaw))
+	root := game.Get[components.Transform](s, chain[len(chain)-1])
+	place, above := root.Origin, root.Angles
+	for _, child := range slices.Backward(chain[:len(chain)-1]) {
+		attached, own := game.Get[components.Attached](s, child), game.Get[components.Transform](s, child).Angles
+		if attached.Turns {
+			place, above = place.Add(above.Quat().Rotate(attached.Offset)), above.Quat().Mul(own.Quat()).Angles()
+		} else {
+			place, above = place.Add(attached.Offset.RotateZ(above.Yaw)), own
+		}
 	}
 	return place
 }

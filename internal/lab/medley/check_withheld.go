@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/engine"
 )
 
 // noticeSpan is how long distance and walls may take to withhold something. Visible takes no time.
@@ -45,6 +46,9 @@ func (m *medley) outOfSight(s *game.Server, p *player, e game.Entity) bool {
 	self, _ := s.Self(m.serverPlayer(p))
 	viewer := game.Get[components.Transform](s, self)
 	if viewer == nil || viewer.Origin.Len() > 2*yardUnits || game.Get[components.Mover](s, root) != nil || game.Get[components.Spawned](s, root) != nil {
+		return false
+	}
+	if state := (*engine.Handle)(s.World).State(); state.Exact.Has(root) || state.Props.Ridden(s.ID(root)) { // it is sent wherever it is
 		return false
 	}
 	for other := range game.Each[components.Controlled](s) {

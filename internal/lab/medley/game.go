@@ -183,7 +183,7 @@ func (m *medley) makeThings(c *game.Command[input]) {
 
 func drift(s *game.Server) {
 	for e, w := range game.Each[whim](s) {
-		if _, controlled := s.Controller(e); controlled {
+		if _, controlled := s.Controller(e); controlled || game.Get[components.Prop](s, e) != nil {
 			continue
 		}
 		at := game.Get[components.Transform](s, e)

@@ -33,7 +33,7 @@ func (m *medley) meddle(s *game.Server) {
 		s.Despawn(e)
 	case 3, 4, 5:
 		if !isMover && mayAttach(s, e, other) {
-			game.Set(s, e, components.Attached{Parent: s.ID(other), Offset: vec{X: float64(m.rand.IntN(60)), Z: 70}})
+			game.Set(s, e, components.Attached{Parent: s.ID(other), Offset: vec{X: float64(m.rand.IntN(60)), Z: 70}, Turns: m.rand.IntN(2) == 0})
 		}
 	case 6:
 		game.Remove[components.Attached](s, e)
@@ -96,6 +96,11 @@ func (m *medley) spawnThing(s *game.Server) {
 		kind := pick(&m.rand, physics.PathStationary, physics.PathLinearStop, physics.PathSine, physics.PathInterpolated)
 		game.Set(s, e, components.Trajectory{Kind: kind, Base: at, Rate: vec{X: 40, Z: 20}, Seconds: 2, StartTick: s.Tick()})
 		game.Set(s, e, components.Mover{})
+		if m.rand.IntN(2) == 0 {
+			game.Set(s, e, components.Route{Loops: true, Legs: [components.MaxLegs]physics.Leg{{Turn: vec{Z: 360}, Seconds: 3}}})
+		}
+	} else if m.rand.IntN(3) == 0 {
+		game.Set(s, e, components.Prop{Mass: 20, Friction: 0.6, Drag: 2, OwnRules: shape.Kind == physics.ShapeBox})
 	}
 	if m.rand.IntN(4) != 0 {
 		game.Set(s, e, components.Shiftable{})
@@ -149,6 +154,7 @@ func (m *medley) calmDown() {
 	m.busy = false
 	for e, w := range game.Each[whim](s) {
 		w.Drift, w.Spin = vec{}, physics.Angles{}
+		game.Remove[components.Route](s, e)
 		if path := game.Get[components.Trajectory](s, e); path != nil && path.Kind != physics.PathInterpolated {
 			*path = components.Trajectory{Kind: physics.PathStationary, Base: game.Get[components.Transform](s, e).Origin, StartTick: s.Tick()}
 		}

@@ -72,8 +72,8 @@ func (p *predictor) easeDrawn() {
 	p.shown = p.shown[:0]
 }
 
-// followForesight follows the server's word on what the player predicts, and reports whether that has grown.
-func (p *predictor) followForesight() (grown bool) {
+// followForesight follows the server's word on what the player predicts, and reports whether that calls for a replay.
+func (p *predictor) followForesight() (replay bool) {
 	var list world.Foresight
 	if own, shown := p.newest(p.Pilot.ID); shown && !p.Off.Has(netsync.Prediction) {
 		p.Decode(&own.Version.Record, world.ForesightIndex, unsafe.Pointer(&list))
@@ -93,11 +93,25 @@ func (p *predictor) followForesight() (grown bool) {
 	for _, entry := range list.Entries {
 		if e, current := p.Current(entry.ID); current && wanted(&entry) && p.Pilot.Foreseeing(entry.ID) == nil {
 			if m := p.Commands.Foresee(&p.Pilot, entry.ID, e, p.Commands.TrailCommands); p.Prop.Has(e) {
-				m.Kept, grown = make([]predict.KeptState, world.MaxPredicted+1), true
+				m.Kept = make([]predict.KeptState, world.MaxPredicted+1)
+				replay = !p.joinAsleep(m) || replay
 			}
 		}
 	}
-	return grown
+	return replay
+}
+
+// joinAsleep starts to predict a prop without a replay, if it is asleep and no command since has tried to push it.
+func (p *predictor) joinAsleep(m *predict.Member) bool {
+	untouched := p.Props.MissedTick <= p.Acked && p.Props.Rule == nil && p.Predicted-p.ReceiptTick <= world.MaxPredicted
+	if !untouched || p.Pilot.Driving(m.ID) != nil || !p.restoreProp(m) || !p.Prop.Get(m.Entity).Asleep {
+		return false
+	}
+	for tick := p.ReceiptTick; tick <= p.Predicted; tick++ {
+		p.keepProp(m, tick)
+		m.Mark(p.Space, tick)
+	}
+	return true
 }
 
 // eachProp visits the props that the player predicts but does not control.
@@ -151,20 +165,26 @@ func (p *predictor) propsAgree() bool {
 // rollBackProps returns the props to the tick of the player's own state.
 func (p *predictor) rollBackProps() {
 	p.baseTick = p.ReceiptTick
-	p.eachProp(func(m *predict.Member) {
-		sample, shown, stale := p.stateOf(m.ID)
-		if !shown {
-			return
-		}
-		p.Restore(m.Entity, &sample)
-		if kept := keptAt(m, p.baseTick); stale && kept.Command == p.baseTick {
-			p.Apply(m.Entity, &kept.Record, false)
-		}
-		if exact, transform := p.Exact.Get(m.Entity), p.Transform.Get(m.Entity); exact != nil && transform != nil {
-			transform.Origin, transform.Velocity, transform.Angles = exact.Origin, exact.Velocity, exact.Angles
-		}
-	})
+	p.eachProp(func(m *predict.Member) { p.restoreProp(m) })
 	p.keepProps(p.baseTick)
+}
+
+// restoreProp is false if the server has sent no such prop.
+func (p *predictor) restoreProp(m *predict.Member) bool {
+	sample, shown, stale := p.stateOf(m.ID)
+	if !shown {
+		return false
+	}
+	p.Restore(m.Entity, &sample)
+	if kept := keptAt(m, p.ReceiptTick); stale && kept.Command == p.ReceiptTick {
+		p.Apply(m.Entity, &kept.Record, false)
+	}
+	exact, transform := p.Exact.Get(m.Entity), p.Transform.Get(m.Entity)
+	if exact == nil || transform == nil {
+		return false
+	}
+	transform.Origin, transform.Velocity, transform.Angles = exact.Origin, exact.Velocity, exact.Angles
+	return p.Prop.Has(m.Entity)
 }
 
 // stepProps follows each predicted command.
@@ -190,12 +210,14 @@ func (p *predictor) stepProps() {
 }
 
 func (p *predictor) keepProps(tick int64) {
-	p.eachProp(func(m *predict.Member) {
-		if exact := p.Exact.Get(m.Entity); exact != nil {
-			*exact = world.ExactOf(p.Transform.Get(m.Entity))
-		}
-		m.Update(p.World, m.Entity, stepped, stepped, stepped)
-		keep(m, tick, &m.Record)
-	})
+	p.eachProp(func(m *predict.Member) { p.keepProp(m, tick) })
 	p.Commands.MarkStep(&p.Pilot, tick, tick == p.Predicted)
+}
+
+func (p *predictor) keepProp(m *predict.Member, tick int64) {
+	if exact := p.Exact.Get(m.Entity); exact != nil {
+		*exact = world.ExactOf(p.Transform.Get(m.Entity))
+	}
+	m.Update(p.World, m.Entity, stepped, stepped, stepped)
+	keep(m, tick, &m.Record)
 }

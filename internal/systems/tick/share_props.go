@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/internal/predict"
 	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -50,7 +51,9 @@ func ShareProps(s *server.Server) func() {
 			id := s.ID(e)
 			s.Props.Settle(e, id)
 			s.Snap(e, id, schema.Every&^(1<<world.PublishedIndex))
-			v.props = append(v.props, v.sphereOf(e))
+			if s.Space.ParentOf(e).IsZero() && !space.OnPath(s.Trajectory.Get(e)) {
+				v.props = append(v.props, v.sphereOf(e))
+			}
 		}
 		for _, p := range s.Players {
 			if p.Conn == nil {
