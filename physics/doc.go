@@ -4,7 +4,7 @@
 // A level is a [World] of convex brushes, which boxes and rays are swept
 // through. A [Shape] is a hitbox, a [Path] is a trajectory in closed form, and
 // [MoveConfig.Move] walks, jumps and swims a player through any [Tracer].
-// Traces and moves do not allocate.
+// A [Solver] steps rigid bodies. Traces, moves and steps do not allocate.
 //
 // Z is up, yaw 0 faces +X and yaw 90 faces +Y. Angles are in degrees and times
 // in seconds. A standing player is 56 units tall.

@@ -31,3 +31,17 @@ func ExamplePath() {
 	fmt.Println(lob.At(0.5), lob.At(1))
 	// Output: {150 0 100} {300 0 0}
 }
+
+func ExampleSolver() {
+	floor := physics.Box{Min: physics.Vec3{X: -500, Y: -500, Z: -16}, Max: physics.Vec3{X: 500, Y: 500}}
+	level := physics.NewWorld([]physics.Brush{physics.BoxBrush(floor, physics.LayerSolid)})
+	balls := []physics.Body{{Shape: physics.Sphere(10), Mass: 1, Bounce: 0.5, Origin: physics.Vec3{Z: 200}}}
+	solver := physics.Solver{Gravity: 800}
+	for !balls[0].Asleep {
+		if err := solver.Step(balls, nil, level, 1.0/60); err != nil {
+			panic(err)
+		}
+	}
+	fmt.Printf("%.0f\n", balls[0].Origin.Z)
+	// Output: 10
+}

@@ -352,3 +352,31 @@ func TestWhatARiderOfATurntableSeesIsWhatItHits(t *testing.T) {
 		t.Error("too few rode, or too many shots differed")
 	}
 }
+
+func TestPropsArePredictedAfterARejoinAndANewLevel(t *testing.T) {
+	r, p, _ := yard(t, slowLink, game.ServerConfig{})
+	r.Run(2 * second)
+	p.Conn.SetLink(link(150*ms, 0, 1))
+	r.until(time.Minute, func() bool { return len(r.state.Away) == 1 })
+	back := r.joinAs(match.Joining{ClientConfig: game.ClientConfig{RejoinKey: p.RejoinKey()}, Link: slowLink}, 0, 0)
+	if back.Player().ID != p.Player().ID || len(r.state.Players[0].Foreseen) != 20 || len(back.state.Pilot.Foreseen) != 20 {
+		t.Errorf("the server lists %d props, and the client %d", len(r.state.Players[0].Foreseen), len(back.state.Pilot.Foreseen))
+	}
+	r.Server.Reset()
+	if r.Run(2 * second); len(r.state.Players[0].Foreseen)+len(back.state.Pilot.Foreseen) != 0 {
+		t.Error("props outlast their level")
+	}
+}
+
+func BenchmarkTickOf500AwakeProps(b *testing.B) {
+	g := newGame()
+	g.PropRule = func(w *game.World, e game.Entity) { game.Get[components.Prop](w, e).RestSeconds = 0 }
+	r := start(b, g, game.ServerConfig{})
+	for i := range 500 {
+		r.addProp(propShapes[max(i%5-2, 0)], vec{X: float64(i / 5 % 10 * 300), Y: float64(i / 50 * 300), Z: float64(17 + i%5*33)})
+	}
+	b.ReportAllocs()
+	for r.Run(3 * second); b.Loop(); {
+		r.Run(second / 60)
+	}
+}

@@ -46,10 +46,17 @@ func (m *medley) checkSettled(p *player) {
 	}
 }
 
-// seesAtRest is false for what hangs on a walker that is still falling, or that stands on what the player is not sent.
+// seesAtRest is false for what hangs on a walker that is still falling, or that stands on or turns with what
+// the player is not sent.
 func (p *player) seesAtRest(s *game.Server, e game.Entity) bool {
 	chain := lineage(s, e)
 	root := chain[len(chain)-1]
+	for _, link := range chain[:len(chain)-1] {
+		attached := game.Get[components.Attached](s, link)
+		if _, held := p.Entity(attached.Parent); attached.Turns && !held {
+			return false
+		}
+	}
 	if walker := game.Get[components.Walker](s, root); walker != nil && walker.Ground != 0 && p.controls(s, root) {
 		if _, held := p.Entity(walker.Ground); !held {
 			return false

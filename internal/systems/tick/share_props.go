@@ -155,6 +155,8 @@ func (v *sharing) relist(p *server.Player, list *world.Foresight) {
 		wanted := slices.ContainsFunc(v.chosen, func(prop nearProp) bool { return prop.id == entry.ID })
 		switch {
 		case entry.ID == 0:
+		case p.Foreseeing(entry.ID) == nil: // it is from before the player rejoined
+			*entry = world.Foreseen{}
 		case wanted == entry.Leaving:
 			entry.Leaving, entry.Tick = !wanted, tick-max(fade-(tick-entry.Tick), 0)
 		case entry.Leaving && tick-entry.Tick > fade+v.Ticks(v.MaxRewind):
