@@ -185,14 +185,12 @@ func playsExample[I any](t *testing.T, g *game.Game[I], client string) {
 func TestBrowserPlaysTag(t *testing.T) { playsExample(t, tag.New(), "examples/tag/cmd/tag") }
 
 // BenchmarkBrowserFrame reports the CPU time of the page's thread for each frame of a fight of 16: all of Go and
-// JavaScript, with the network, the sound and the browser's own work there. The canvas is small, so that a software
-// renderer, which has a process of its own, keeps up.
+// JavaScript, with the network, the sound and the browser's own work there. A software renderer cannot keep up
+// with the display, so the canvas is small, and every WebGL call is made but meshes are cut to one triangle.
 func BenchmarkBrowserFrame(b *testing.B) {
 	s := serveGame(b, arena.New(), Config{}, webFlags(b, arenaClient, "--bots=15", "--frag-limit=0")...)
 	tab := openTab(b, 160, 90)
 	tab.visit(s.link + "?autoplay=1")
-	tab.until("hindsight.report?.().shots > 30")
-	tab.click() // which starts the sound
 	_, err := chromedp.Call(tab.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
 	must(b, err)
 	read := func() (metrics map[string]float64) {
@@ -204,12 +202,22 @@ func BenchmarkBrowserFrame(b *testing.B) {
 		}
 		return metrics
 	}
+	tab.plays()
+	loaded := read()
+	eval[bool](tab, `{
+		const gl = WebGL2RenderingContext.prototype, draw = gl.drawElementsInstanced;
+		gl.drawElementsInstanced = function (mode, _, type, offset, instances) { draw.call(this, mode, 3, type, offset, instances); };
+		true;
+	}`)
+	tab.click() // which starts the sound
+	tab.until("hindsight.report().shots > 100")
 	before := read()
 	for b.Loop() {
 		time.Sleep(time.Second)
 	}
 	after := read()
 	frames := after["frames"] - before["frames"]
+	b.ReportMetric(loaded["ThreadTime"], "thread-s/load")
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(frames/b.Elapsed().Seconds(), "frames/s")
 	b.ReportMetric(1000*(after["ScriptDuration"]-before["ScriptDuration"])/frames, "script-ms/frame")
