@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/examples/carball"
 	"github.com/hindsight/hindsight/examples/tag"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
@@ -127,6 +128,14 @@ func TestBrowserPlaysTheArenaBesideANativeClient(t *testing.T) {
 	d.withBody(d.native, func(at *components.Transform) { at.Teleport(d.spot) })
 
 	b.resize(320, 180, 1) // which a software renderer draws sooner
+	eval[bool](b, `{
+		const post = MessagePort.prototype.postMessage; // by which samples go to the speakers
+		MessagePort.prototype.postMessage = function (samples, options) {
+			globalThis.heard ||= samples.some(sample => sample !== 0);
+			post.call(this, samples, options);
+		};
+		true;
+	}`)
 	d.aim(guest, b.moveBy)
 	patiently(t, "three confirmed hits that hurt", func() bool {
 		b.click()
@@ -134,6 +143,7 @@ func TestBrowserPlaysTheArenaBesideANativeClient(t *testing.T) {
 		return b.count("hits_confirmed") >= 3 && d.nativeHealth() < 100
 	})
 	t.Logf("%d hits on screen, %d confirmed", b.count("hits_seen"), b.count("hits_confirmed"))
+	b.until("globalThis.heard")
 	from := d.body(guest).Origin
 	b.key("KeyW", true)
 	patiently(t, "the key to move the player", func() bool { return d.body(guest).Origin.Dist(from) > 30 })
@@ -183,6 +193,10 @@ func playsExample[I any](t *testing.T, g *game.Game[I], client string) {
 }
 
 func TestBrowserPlaysTag(t *testing.T) { playsExample(t, tag.New(), "examples/tag/cmd/tag") }
+
+func TestBrowserPlaysCarball(t *testing.T) {
+	playsExample(t, carball.New(), "examples/carball/cmd/carball")
+}
 
 // BenchmarkBrowserFrame reports the CPU time of the page's thread for each frame of a fight of 16: all of Go and
 // JavaScript, with the network, the sound and the browser's own work there. A software renderer cannot keep up

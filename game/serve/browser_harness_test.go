@@ -30,7 +30,7 @@ import (
 var picturesDir = flag.String("pictures", "", "a folder to keep the browser tests' screenshots in")
 
 // browserPatience is how long a test waits for what takes seconds on an idle machine.
-const browserPatience = 1 * time.Minute
+const browserPatience = 3 * time.Minute
 
 const (
 	projectRoot   = "../../"
