@@ -146,7 +146,7 @@ func (c *Client[I]) survive() {
 func (c *Client[I]) Present(input I) {
 	if state := c.side; state.Phase == client.Playing {
 		c.state().CheckRange(c.state().Def.Input.Capture(unsafe.Pointer(&input), c.presented))
-		state.Sampler.Present(state.Frame.Stamp, c.presented)
+		state.Sampler.Present(state.Frame.Stamp, state.Camera(), c.presented)
 	}
 }
 
@@ -175,6 +175,17 @@ func (c *Client[I]) Self() Entity { return c.side.Pilot.First() }
 
 // Eye returns where to put a camera that looks from an entity.
 func (c *Client[I]) Eye(e Entity) physics.Vec3 { return c.side.DrawnEye(e) }
+
+// Aim rounds angles as a command's first `aim` angle is rounded. Turn the camera by the result, so that the crosshair
+// is on the very ray that a shot takes.
+func (c *Client[I]) Aim(angles physics.Angles) physics.Angles {
+	for _, word := range c.state().Def.Input.Words {
+		if word.Aim && word.AngleBits != 0 {
+			return physics.Angles{Pitch: word.Round(angles.Pitch), Yaw: word.Round(angles.Yaw), Roll: word.Round(angles.Roll)}
+		}
+	}
+	return angles
+}
 
 // ViewTime returns the server time at which other entities are drawn.
 func (c *Client[I]) ViewTime() netsync.Time { return c.side.Frame.View }

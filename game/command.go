@@ -1,11 +1,14 @@
 package game
 
 import (
+	"slices"
 	"time"
 	"unsafe"
 
 	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/schedule"
+	"github.com/hindsight/hindsight/internal/walk"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -19,6 +22,9 @@ type Command[I any] struct {
 	Self Entity
 
 	server *Server
+	// Scratch for WalkBy.
+	part      I
+	partWords []int32
 }
 
 // commandGame lets the engine run a game's per-command systems and request handlers.
@@ -63,6 +69,15 @@ func (c *Command[I]) Rand() *physics.Rand { return &c.state().Commands.Run.Rand 
 // Eye returns where Self looked from in the picture that was on screen when the command was made.
 func (c *Command[I]) Eye() physics.Vec3 { return c.state().Commands.Eye() }
 
+// Camera is Eye, unless Game.ShootFromCamera is set. It is then the very point that the picture was drawn from, as far
+// as knockback, bumps or lost commands explain that. A cast from there hits only what Eye has in sight and in reach.
+// Call it only to fire, as it costs the command five bytes.
+func (c *Command[I]) Camera() physics.Vec3 { return c.state().Commands.Camera() }
+
+// Unheard reports whether the command was made before its player could have heard of a tick, and at most 250 ms after
+// it. A game that lets the dead fire for that long has trades.
+func (c *Command[I]) Unheard(tick int64) bool { return c.state().Commands.Unheard(tick) }
+
 // RoundTrip returns the player's latency, up to the rewind limit. Both sides find the same value.
 func (c *Command[I]) RoundTrip() time.Duration {
 	return time.Duration(c.state().Commands.Run.RoundTripTicks) * time.Second / time.Duration(c.state().TickRate)
@@ -99,8 +114,30 @@ type Step struct {
 
 // Walk moves Self, which [World.SpawnWalker] made, as Game.Movement says. It rides movers, and obeys the map's
 // water, jump pads and teleporters.
-func (c *Command[I]) Walk(input physics.MoveInput) Step {
-	step, walked := c.state().Walkers.Walk(c.Self, input)
+func (c *Command[I]) Walk(input physics.MoveInput) Step { return c.walk(input, nil) }
+
+// WalkBy is Walk for an input with `subtick` fields: each change to one counts from the moment at which it was made.
+// steer says what the player asks for, and is called for each part of the tick.
+func (c *Command[I]) WalkBy(steer func(I) physics.MoveInput) Step {
+	state := c.state()
+	running, format := state.Commands.Run.Command, state.CommandFormat()
+	var storage [command.MaxChanges + 1]walk.Part
+	parts := storage[:running.ChangeCount+1]
+	if len(parts) == 1 {
+		parts[0] = walk.Part{MoveInput: steer(c.Input), Share: 1}
+		return c.walk(parts[0].MoveInput, parts)
+	}
+	c.partWords = slices.Grow(c.partWords[:0], len(running.Input))[:len(running.Input)]
+	for i := range parts {
+		parts[i].Share = format.Part(running, i, c.partWords)
+		format.Input.Apply(unsafe.Pointer(&c.part), c.partWords)
+		parts[i].MoveInput = steer(c.part)
+	}
+	return c.walk(parts[len(parts)-1].MoveInput, parts)
+}
+
+func (c *Command[I]) walk(input physics.MoveInput, parts []walk.Part) Step {
+	step, walked := c.state().Walkers.Walk(c.Self, input, parts...)
 	if !walked && c.server != nil { // a client gets here only through a dishonest server
 		panic("Walk needs a walker: make the entity with SpawnWalker")
 	}

@@ -99,8 +99,10 @@ func Seen[T any](scope Scope, e Entity) (value T, ok bool) {
 	if index < 0 {
 		panic(fmt.Sprintf("Seen needs a replicated component: call game.Replicate[%T](g) before the game starts", value))
 	}
-	ok = w.Space.Seen(e, index, unsafe.Pointer(&value))
-	return value, ok
+	if seen := w.Space.Seen(e, index); seen != nil {
+		return *(*T)(seen), true
+	}
+	return value, false
 }
 
 // Single returns the match's one component of a type that [ReplicateSingle] registered, such as the state of a

@@ -44,8 +44,9 @@ var serverTick = []engineSystem[*server.Server]{
 
 var clientFrame = []engineSystem[*client.Client]{
 	{systems.ReceiveSnapshots, frame.ReceiveSnapshots, nil},
-	{systems.SampleInput, frame.SampleInput, after(systems.ReceiveSnapshots, "a packet acknowledges the newest snapshot")},
+	{systems.SampleInput, frame.SampleInput, after(systems.ReceiveSnapshots, "the clocks follow the newest snapshot")},
 	{systems.PredictReplay, frame.PredictReplay, shifting(after(systems.SampleInput, "it runs the new commands"))},
+	{systems.SendCommands, frame.SendCommands, after(systems.PredictReplay, "only a command that fires carries its camera")},
 	{systems.Interpolate, frame.Interpolate, after(systems.PredictReplay, "one's own entities are drawn from prediction")},
 	{systems.DrawMissiles, frame.DrawMissiles, after(systems.Interpolate, "it needs the frame's stamp")},
 	{systems.DropDeparted, frame.DropDeparted, after(systems.DrawMissiles, "what is still drawn stays")},

@@ -51,6 +51,9 @@ type Game[I any] struct {
 	Collision physics.Tracer
 	// Movement tunes [Command.Walk].
 	Movement physics.MoveConfig
+	// ShootFromCamera makes [Command.Camera] the point that a player's picture was drawn from, even if its prediction
+	// was wrong.
+	ShootFromCamera bool
 	// Coast says where a late player's entity that is not a walker would be after some seconds without input.
 	// Nil goes straight on until its hitbox meets something.
 	Coast func(s *Server, e Entity, from components.Transform, seconds float64) components.Transform
@@ -62,8 +65,10 @@ type Game[I any] struct {
 
 	// ViewDistance is how far from a player entities are sent. Zero is no limit.
 	ViewDistance float64
-	// LineOfSight withholds the entities that the level hides from a player.
+	// LineOfSight withholds the entities that the level and its closed doors are proved to hide from a player.
 	LineOfSight bool
+	// ThroughWalls, if set, can send a player what LineOfSight would withhold, such as a team-mate.
+	ThroughWalls func(s *Server, viewer Player, e Entity) bool
 	// Visible, if set, can withhold any entity that a player does not control. It is asked every tick.
 	Visible func(s *Server, viewer Player, e Entity) bool
 
@@ -104,7 +109,7 @@ func (g *Game[I]) Name() string { return g.name }
 func (g *Game[I]) MapNames() []string { return g.definition().MapNames() }
 
 func (g *Game[I]) definition() *world.Definition {
-	return &world.Definition{Registry: g.registry, Name: g.name, Move: g.Movement, Collision: g.Collision, Shelf: level.Shelf{Maps: g.Maps, Cache: &g.registry.Levels}}
+	return &world.Definition{Registry: g.registry, Name: g.name, Move: g.Movement, Collision: g.Collision, Cameras: g.ShootFromCamera, Shelf: level.Shelf{Maps: g.Maps, Cache: &g.registry.Levels}}
 }
 
 // Replicate registers a component that is sent to clients as its `net` tags say (see package netsync). On an entity

@@ -100,6 +100,9 @@ func hooks[I any](g *Game[I], s *Server, admit func(Applicant) *transport.Closed
 	if g.Visible != nil {
 		h.Visible = func(p *server.Player, e Entity) bool { return g.Visible(s, playerOf(p), e) }
 	}
+	if g.ThroughWalls != nil {
+		h.ThroughWalls = func(p *server.Player, e Entity) bool { return g.ThroughWalls(s, playerOf(p), e) }
+	}
 	if g.Coast != nil {
 		h.Coast = func(e Entity, from components.Transform, seconds float64) components.Transform {
 			return g.Coast(s, e, from, seconds)

@@ -20,6 +20,8 @@ type Stats struct {
 	// Shots are rewinds that cast a ray or found an overlap. HitsSeen hit on this screen, and the server agreed with HitsConfirmed of
 	// those. HitsUnseen hit only on the server.
 	Shots, HitsSeen, HitsConfirmed, HitsUnseen int64
+	// HitsLate hit on this screen and in the rewind, but on a target that was no longer one. They are not confirmed.
+	HitsLate int64
 	// FrozenShare is how often a moving entity was held for want of a newer sample.
 	FrozenShare float64
 	// Ping leaves out waits for a tick or a frame. ViewDelay is how far drawing stays behind arriving snapshots.
@@ -38,7 +40,7 @@ func (c *Client[I]) Stats() Stats {
 		Frames: counted.Frames, Snapshots: counted.Snapshots, BytesDown: counted.BytesDown, BytesUp: counted.BytesUp,
 		Commands: counted.Commands, MovesRun: counted.MovesRun, MovesReused: counted.MovesReused,
 		Mispredictions: counted.Mispredictions, MispredictionsByField: maps.Clone(counted.MispredictionsByField),
-		Shots: shots.Fired, HitsSeen: shots.Seen, HitsConfirmed: shots.Confirmed, HitsUnseen: shots.Unseen,
+		Shots: shots.Fired, HitsSeen: shots.Seen, HitsConfirmed: shots.Confirmed, HitsUnseen: shots.Unseen, HitsLate: shots.Late,
 		FrozenShare: float64(counted.FrozenSightings) / float64(max(counted.Sightings, 1)),
 		Ping:        state.Ping(), Holding: state.Holding, Mode: state.Mode,
 	}

@@ -75,6 +75,7 @@ func (w *World) SpawnWalker(origin physics.Vec3) Entity {
 
 // SpawnMissile makes an entity that flies along a path from now until [Server.Impacts] reports it.
 func (w *World) SpawnMissile(path physics.Path, missile components.Missile) Entity {
+	path.Base = w.state().Commands.Muzzle(path.Base)
 	e := w.Spawn(path.Base)
 	space.Launch(w.state().World, e, path, missile, w.state().Commands.Run.RoundTripTicks)
 	return e

@@ -20,5 +20,6 @@
 //	others       send to everyone but that player
 //	copy         prediction neither reads nor writes it: a new value causes no replay
 //	aim          in an input: taken from the frame that was on screen
+//	subtick      in an input: a command says when inside its tick the value changed
 //	-            never sent
 package netsync

@@ -99,6 +99,15 @@ const jumpThreshold = 0.075
 // first moved to a free spot nearby; one who is deep inside another body may
 // walk out of it.
 func (c *MoveConfig) Move(s *MoveState, in MoveInput, seconds float64, t Tracer) MoveResult {
+	return c.move(s, in, seconds, t, false)
+}
+
+// MovePart is Move for any part of a command: on the ground, many short parts go as far as one long one.
+func (c *MoveConfig) MovePart(s *MoveState, in MoveInput, seconds float64, t Tracer) MoveResult {
+	return c.move(s, in, seconds, t, true)
+}
+
+func (c *MoveConfig) move(s *MoveState, in MoveInput, seconds float64, t Tracer, fine bool) MoveResult {
 	if !(seconds > 0) {
 		return MoveResult{}
 	}
@@ -118,6 +127,8 @@ func (c *MoveConfig) Move(s *MoveState, in MoveInput, seconds float64, t Tracer)
 		w.Velocity.Z, w.JumpHeld, w.result.Jumped = c.JumpSpeed, true, true
 		w.standOn(Hit{})
 		w.fly(in)
+	case fine && w.SlipSeconds == 0:
+		w.walkFinely(in)
 	default:
 		w.walk(in)
 	}
@@ -194,18 +205,21 @@ func (w *walker) walk(in MoveInput) {
 		acceleration, grip = w.AirAcceleration, 0
 	}
 	w.brake(speed, grip)
+	wish, limit := w.groundWish(in)
+	w.accelerate(wish, limit, acceleration)
+	w.followGround()
+}
 
+func (w *walker) groundWish(in MoveInput) (wish Vec3, limit float64) {
 	forward, right := levelAxes(in.Aim.Yaw)
 	if w.slope.Z != 1 {
 		forward, right = deflect(forward, w.slope).Normalize(), deflect(right, w.slope).Normalize()
 	}
-	limit := w.Speed * Lerp(1, w.SwimScale, float64(w.WaterLevel)/3)
+	limit = w.Speed * Lerp(1, w.SwimScale, float64(w.WaterLevel)/3)
 	if w.MoveState.Crouched {
 		limit = min(limit, w.Speed*w.CrouchScale)
 	}
-	wish := forward.Scale(in.Forward).AddScaled(right, in.Right).Scale(w.wishedSpeed(in))
-	w.accelerate(wish, limit, acceleration)
-	w.followGround()
+	return forward.Scale(in.Forward).AddScaled(right, in.Right).Scale(w.wishedSpeed(in)), limit
 }
 
 // sharpestTurn is the largest share of the speed that may point into the ground
@@ -215,14 +229,17 @@ const sharpestTurn = 0.2
 
 // followGround turns the velocity along the ground, at the same speed, and moves.
 func (w *walker) followGround() {
-	along := deflect(w.Velocity, w.slope)
-	if speed := w.Velocity.Len(); -w.Velocity.Dot(w.slope) < sharpestTurn*speed {
-		along = along.Normalize().Scale(speed)
-	}
-	w.Velocity = along
-	if along.X != 0 || along.Y != 0 {
+	if w.Velocity = w.alongGround(w.Velocity); w.Velocity.X != 0 || w.Velocity.Y != 0 {
 		w.travel(false)
 	}
+}
+
+func (w *walker) alongGround(velocity Vec3) Vec3 {
+	along := deflect(velocity, w.slope)
+	if speed := velocity.Len(); -velocity.Dot(w.slope) < sharpestTurn*speed {
+		along = along.Normalize().Scale(speed)
+	}
+	return along
 }
 
 func (w *walker) fly(in MoveInput) {

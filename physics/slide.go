@@ -40,6 +40,10 @@ func (w *walker) travel(falling bool) {
 		start.final.Z -= float64(w.Gravity * w.seconds)
 		start.mean = deflect(start.mean.Lerp(start.final, 0.5), w.slope)
 	}
+	w.travelBy(start)
+}
+
+func (w *walker) travelBy(start motion) {
 	low, blocked := w.slide(start)
 	w.Origin, w.Velocity = low.origin, low.final
 	if !blocked || w.StepHeight <= 0 {

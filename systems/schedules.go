@@ -26,8 +26,9 @@ const (
 // The systems of a client's frame, in order. A game's own run last unless it says otherwise.
 const (
 	ReceiveSnapshots = "ReceiveSnapshots" // brings the world to the newest server state
-	SampleInput      = "SampleInput"      // makes and sends zero or more commands
+	SampleInput      = "SampleInput"      // makes zero or more commands
 	PredictReplay    = "PredictReplay"    // runs the commands that the server has not yet
+	SendCommands     = "SendCommands"     // sends the commands that the server has yet to run
 	Interpolate      = "Interpolate"      // writes Drawn, and nothing else
 	DrawMissiles     = "DrawMissiles"     // writes Drawn for the missiles, which it flies ahead of the view
 	DropDeparted     = "DropDeparted"     // removes the entities whose end the view has reached

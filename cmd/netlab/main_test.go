@@ -44,7 +44,7 @@ func TestTheArenaIsExact(t *testing.T) {
 		"--tick-rate 20 --fps 240 --shots 200 --map skyline",
 		"--rtt 100ms --loss 0.1 --budget 64 --fps 60 --shots 300",
 	} {
-		r := netlab[accuracy.Report](t, "accuracy --max-rewind 1s "+conditions)
+		r := netlab[accuracy.Report](t, "accuracy --max-rewind 1s --max-wrong 0.01 "+conditions)
 		if seen := r.Share(r.SeenHits); seen < 0.4 || seen > 0.6 || r.Share(r.ClampedShots) >= 0.01 {
 			t.Errorf("%s: %+v", conditions, r)
 		}
@@ -58,9 +58,18 @@ func TestTheArenaIsExact(t *testing.T) {
 	}
 }
 
-func TestEveryDisagreementInAFightHasACause(t *testing.T) {
-	if r := netlab[accuracy.Report](t, "accuracy --fight --rtt 150ms --fps 60 --shots 500"); r.Shots != 500 || r.Causes.ShooterMispredicted == 0 {
+func TestAFightIsJudgedAsItWasSeen(t *testing.T) {
+	r := netlab[accuracy.Report](t, "accuracy --fight --loadout all --rtt 150ms --jitter 20ms --loss 0.05 --fps 60 --shots 800 --max-wrong 0.004")
+	if r.Shots != 800 || r.EdgeShots < 400 || r.LateHits == 0 {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestMaxWrongFailsWhateverTheCause(t *testing.T) {
+	command := exec.CommandContext(t.Context(), os.Args[0], strings.Fields("accuracy --fight --trades off --rtt 250ms --fps 60 --shots 400 --max-wrong 0")...)
+	command.Env = append(os.Environ(), asNetlab+"=1")
+	if out, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), "the limit is 0%") || !strings.Contains(string(out), "shooter dead") {
+		t.Errorf("it exits with %d:\n%s", command.ProcessState.ExitCode(), out)
 	}
 }
 

@@ -23,11 +23,13 @@ var embedded embed.FS
 
 // Input is what a player holds.
 type Input struct {
-	Forward, Right float64        `net:"range=-1:1,bits=4"`
+	Forward, Right float64        `net:"range=-1:1,bits=4,subtick"`
 	Aim            physics.Angles `net:"aim"`
 	// Fire also respawns the dead. The hook stays out for as long as Grapple is held.
-	Fire, Jump, Grapple netsync.Button
-	Crouch              bool
+	Fire    netsync.Button
+	Jump    netsync.Button `net:"subtick"`
+	Grapple netsync.Button
+	Crouch  bool
 	// Weapon asks for a change, and NoWeapon for none. A host holds it until Arsenal.Next shows it.
 	Weapon Weapon `net:"range=0:8"`
 }
@@ -37,6 +39,7 @@ func New() *game.Game[Input] {
 	g := game.New[Input]("arena")
 	g.Maps, _ = fs.Sub(embedded, "maps") // fails only on a malformed name
 	g.DefaultMap, g.LineOfSight, g.ViewDistance = "foundry", true, 4096
+	g.ShootFromCamera = true
 	defineWire(g)
 	g.AddModel(trooper())
 
@@ -49,7 +52,9 @@ func New() *game.Game[Input] {
 			charts.graph(s.Map()) // now, rather than in the middle of a tick
 		}
 	}
-	g.NewBot = func() func(*game.Senses) Input { return (&bot{atlas: charts, settings: &r.settings}).think }
+	g.NewBot = func() func(*game.Senses) Input {
+		return (&bot{atlas: charts, settings: &r.settings, fleeBelow: fleeHealth}).think
+	}
 
 	g.Command.Add("Knockback", takeShoves)
 	g.Command.Add("Grapple", grapple)

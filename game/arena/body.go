@@ -23,7 +23,7 @@ type Fighter struct {
 type Vitals struct {
 	_              struct{} `net:"owner"`
 	Health, Armour int16    `net:"range=0:200"`
-	// RespawnTick is when a dead body returns. Firing brings it forward.
+	// RespawnTick is when a dead body returns, or a living one did. Firing brings it forward.
 	RespawnTick int64
 	// SpawnYaw is the way that this life began facing.
 	SpawnYaw float64 `net:"angle,bits=10"`

@@ -52,6 +52,8 @@ type bot struct {
 	atlas    *atlas
 	settings *settings
 	level    *maps.Map
+	// fleeBelow is the health at which it runs.
+	fleeBelow int16
 
 	// These are refreshed for each decision.
 	skill   *skill

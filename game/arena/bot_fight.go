@@ -40,7 +40,7 @@ type sighting struct {
 // watch looks for an enemy every so often, and keeps the one that it has while that stays in sight.
 func (b *bot) watch() {
 	hurt := b.vitals.Health < b.health-1 // more than it drains
-	if b.vitals.Health < fleeHealth && b.health >= fleeHealth {
+	if b.vitals.Health < b.fleeBelow && b.health >= b.fleeBelow {
 		b.planAt = b.now
 	}
 	if b.health = b.vitals.Health; b.now < b.glanceAt && (!hurt || !b.enemy.IsZero()) {

@@ -119,7 +119,7 @@ func (b *bot) appetite(index int) float64 {
 	switch spec := &itemSpecs[item.Kind]; {
 	case spec.health > 0:
 		worth := float64(min(spec.health, spec.limit-b.vitals.Health)) / float64(b.vitals.Health+20)
-		if b.vitals.Health < fleeHealth {
+		if b.vitals.Health < b.fleeBelow {
 			worth *= 10
 		}
 		return worth
@@ -172,7 +172,7 @@ func (b *bot) roam() nav.Steering {
 }
 
 // fleeing reports whether the bot is badly hurt and on its way to health.
-func (b *bot) fleeing() bool { return b.vitals.Health < fleeHealth && b.goal != noGoal && b.healing }
+func (b *bot) fleeing() bool { return b.vitals.Health < b.fleeBelow && b.goal != noGoal && b.healing }
 
 // strafe circles an enemy at a distance that suits the weapon. It is false while the bot keeps to its route.
 func (b *bot) strafe() (nav.Steering, bool) {

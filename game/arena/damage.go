@@ -80,8 +80,8 @@ func land(s *game.Server, blow *damage) {
 	if own {
 		points = max(points/2, 1)
 	}
-	// A rocket jump must be the same at any latency, and the dead have no aim to spoil.
-	if vitals.absorb(points); own || vitals.Health == 0 {
+	// A rocket jump must be the same at any latency, and without trades the dead have no aim to spoil.
+	if vitals.absorb(points); own || vitals.Health == 0 && !game.Single[Match](s).Trades {
 		notice = 0
 	}
 	knockBack(s, blow, notice)

@@ -27,6 +27,8 @@ type Match struct {
 	// The winner of a match that is over is a player or a team. In a draw both are zero.
 	Winner      components.ID
 	WinningTeam Team `net:"range=0:2"`
+	// Trades lets a player who has yet to hear of its death go on firing.
+	Trades bool
 }
 
 // Over reports whether it is the intermission, in which no one moves or fires.
@@ -67,6 +69,7 @@ func (r *referee) startMatch(s *game.Server) {
 }
 
 func (r *referee) applyLimits(s *game.Server, match *Match) {
+	match.Trades = r.settings.trades == on
 	if match.FragLimit, match.EndTick = int32(r.settings.fragLimit), 0; r.settings.timeLimit > 0 {
 		match.EndTick = match.StartTick + s.Ticks(r.settings.timeLimit)
 	}

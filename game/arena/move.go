@@ -25,26 +25,30 @@ func move(c *game.Command[Input]) {
 		game.Get[components.Transform](c, c.Self).Velocity = physics.Vec3{}
 		return
 	}
-	if game.Get[Fighter](c, c.Self).Dead {
+	if game.Get[Fighter](c, c.Self).Dead && !trading(c) { // its last shots must leave from where they were aimed
 		lie(c)
 		return
 	}
-	input := physics.MoveInput{Forward: c.Input.Forward, Right: c.Input.Right, Aim: c.Input.Aim}
-	input.Aim.Pitch, input.Aim.Roll = min(max(input.Aim.Pitch, -90), 90), 0
-	if c.Input.Jump.Down() {
-		input.Up = 1
-	} else if c.Input.Crouch {
-		input.Up = -1
-	}
 	transform := game.Get[components.Transform](c, c.Self)
 	from := transform.Origin
-	step := c.Walk(input)
+	step := c.WalkBy(steer)
 	if step.Teleported {
 		game.Get[Hook](c, c.Self).release()
 		game.Emit(c, Teleported{Body: c.ID(c.Self), From: from, To: transform.Origin, Yaw: transform.Angles.Yaw})
 	}
 	announce(c, step)
 	endure(c, step, transform.Origin)
+}
+
+func steer(held Input) physics.MoveInput {
+	input := physics.MoveInput{Forward: held.Forward, Right: held.Right, Aim: held.Aim}
+	input.Aim.Pitch, input.Aim.Roll = min(max(input.Aim.Pitch, -90), 90), 0
+	if held.Jump.Down() {
+		input.Up = 1
+	} else if held.Crouch {
+		input.Up = -1
+	}
+	return input
 }
 
 // lie lets a dead body fall, and its player ask for the next life.

@@ -199,8 +199,8 @@ func TestEachPickupIsPredicted(t *testing.T) {
 }
 
 // autoplay returns what some clients have counted in all after they have played.
-func autoplay(t *testing.T, config game.ServerConfig, clients int, span time.Duration) (total game.Stats) {
-	m := start(t, New(), config)
+func autoplay(t *testing.T, g *game.Game[Input], config game.ServerConfig, clients int, span time.Duration) (total game.Stats) {
+	m := start(t, g, config)
 	var joined []*gametest.Client[Input]
 	for i := range clients {
 		link := transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}, config.Seed*10+uint64(i))
@@ -208,10 +208,15 @@ func autoplay(t *testing.T, config game.ServerConfig, clients int, span time.Dur
 		joined[i].Autoplay()
 	}
 	m.Run(span)
+	for _, c := range joined { // so that the last verdicts arrive
+		c.Hold(Input{})
+	}
+	m.Run(time.Second)
 	total.MispredictionsByField = map[string]int64{}
 	for _, c := range joined {
 		stats := c.Stats()
 		total.HitsSeen, total.HitsConfirmed = total.HitsSeen+stats.HitsSeen, total.HitsConfirmed+stats.HitsConfirmed
+		total.HitsLate += stats.HitsLate
 		total.Commands, total.MovesRun = total.Commands+stats.Commands, total.MovesRun+stats.MovesRun
 		total.Mispredictions += stats.Mispredictions
 		for field, count := range stats.MispredictionsByField {
@@ -221,25 +226,31 @@ func autoplay(t *testing.T, config game.ServerConfig, clients int, span time.Dur
 	return total
 }
 
-func TestServerConfirmsTheHitsSeen(t *testing.T) {
-	share := func(mode netsync.Mode) float64 {
-		total := autoplay(t, game.ServerConfig{Bots: 4, Mode: mode, Seed: 1}, 2, 75*time.Second)
-		t.Logf("%v: %d of %d", mode, total.HitsConfirmed, total.HitsSeen)
-		if total.HitsSeen < 200 {
-			t.Errorf("only %d hits were seen: want 200", total.HitsSeen)
+func TestServerConfirmsTheHitsSeenOnTheLiving(t *testing.T) {
+	g, tactics := New(), defaultSettings()
+	charts := &atlas{movement: &g.Movement}
+	g.NewBot = func() func(*game.Senses) Input { return (&bot{atlas: charts, settings: &tactics}).think } // it never flees
+	share := func(mode netsync.Mode, seeds uint64) float64 {
+		var living, confirmed, late int64
+		for seed := range seeds {
+			total := autoplay(t, g, game.ServerConfig{Bots: 5, Mode: mode, Seed: seed + 1}, 2, 25*time.Second)
+			living, confirmed, late = living+total.HitsSeen-total.HitsLate, confirmed+total.HitsConfirmed, late+total.HitsLate
 		}
-		return float64(total.HitsConfirmed) / float64(total.HitsSeen)
+		if t.Logf("%v: %d of %d, and %d on the dead", mode, confirmed, living, late); living < 50*int64(seeds) || late == 0 && seeds > 2 {
+			t.Error("there was too little fighting")
+		}
+		return float64(confirmed) / float64(living)
 	}
-	if exact := share(netsync.ModeExact); exact < 0.95 {
-		t.Errorf("%.1f%% were confirmed: want 95%%", 100*exact)
+	if exact := share(netsync.ModeExact, 12); exact < 0.99 {
+		t.Errorf("%.1f%% were confirmed: want 99%%", 100*exact)
 	}
-	if off := share(netsync.ModeOff); off > 0.7 {
+	if off := share(netsync.ModeOff, 2); off > 0.7 {
 		t.Errorf("%.1f%% were confirmed with no compensation: want far fewer", 100*off)
 	}
 }
 
 func TestMispredictionsInAFight(t *testing.T) {
-	total := autoplay(t, game.ServerConfig{Seed: 1}, 8, 30*time.Second)
+	total := autoplay(t, New(), game.ServerConfig{Seed: 1}, 8, 30*time.Second)
 	rate := float64(total.Mispredictions) / float64(total.Commands)
 	t.Logf("%.2f%% of commands were mispredicted, at %.2f moves per command: %v", 100*rate, float64(total.MovesRun)/float64(total.Commands), total.MispredictionsByField)
 	if rate == 0 || rate > 0.1 {

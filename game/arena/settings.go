@@ -48,6 +48,12 @@ const (
 	mostRotation  = 256
 )
 
+type toggle uint8
+
+const on toggle = 1
+
+var toggleNames = []string{"off", "on"}
+
 type settings struct {
 	mode      Mode
 	loadout   Loadout
@@ -55,9 +61,12 @@ type settings struct {
 	timeLimit time.Duration
 	maps      []string
 	botSkill  int
+	trades    toggle
 }
 
-func defaultSettings() settings { return settings{timeLimit: 15 * time.Minute, botSkill: 3} }
+func defaultSettings() settings {
+	return settings{timeLimit: 15 * time.Minute, botSkill: 3, trades: on}
+}
 
 func (s *settings) list(ownMaps []string) []game.Setting {
 	return []game.Setting{
@@ -67,6 +76,7 @@ func (s *settings) list(ownMaps []string) []game.Setting {
 		{Name: "maps", Help: "maps to play in turn, separated by commas", Value: mapList(&s.maps, ownMaps)},
 		{Name: "bot-skill", Help: "how well bots play, from 1 to 5", Value: whole(&s.botSkill, 1, mostSkill)},
 		{Name: "loadout", Help: "what players spawn with: normal, all or machinegun", Value: choice(&s.loadout, loadoutNames)},
+		{Name: "trades", Help: "on: a shot counts if its player had not yet heard of being killed", Value: choice(&s.trades, toggleNames)},
 	}
 }
 

@@ -23,7 +23,7 @@ const (
 // fire reports whether the weapon must now wait for its next shot, which a gauntlet that met nothing need not.
 func fire(c *game.Command[Input], weapon Weapon) bool {
 	fired := Fired{Body: c.ID(c.Self), Weapon: weapon}
-	ray := physics.Ray{From: c.Eye(), Dir: c.Input.Aim.Forward(), Length: weapon.Reach()}
+	ray := physics.Ray{From: c.Camera(), Dir: c.Input.Aim.Forward(), Length: weapon.Reach()}
 	switch weapon {
 	case Gauntlet:
 		if !fireRay(c, ray, &fired) {

@@ -61,7 +61,7 @@ func respawn(s *game.Server, body game.Entity) {
 	})
 	dress(s, body)
 	game.Set(s, body, Fighter{Weapon: arsenal.Next})
-	game.Set(s, body, Vitals{Health: spawnHealth, SpawnYaw: spawn.Yaw})
+	game.Set(s, body, Vitals{Health: spawnHealth, RespawnTick: s.Tick(), SpawnYaw: spawn.Yaw})
 	game.Set(s, body, arsenal)
 	game.Send(s, game.Near(spawn.Origin), Respawned{Body: s.ID(body), At: spawn.Origin, Yaw: spawn.Yaw})
 }

@@ -99,10 +99,10 @@ func (a *Arsenal) best() (best Weapon) {
 	return best
 }
 
-// useWeapons changes and fires weapons. A command that arrives after its player's death fires nothing.
+// useWeapons changes and fires weapons.
 func useWeapons(c *game.Command[Input]) {
 	fighter, arsenal := game.Get[Fighter](c, c.Self), game.Get[Arsenal](c, c.Self)
-	if fighter.Dead || game.Single[Match](c).Over() {
+	if fighter.Dead && !trading(c) || game.Single[Match](c).Over() {
 		fighter.Beaming = false
 		return
 	}
@@ -122,8 +122,8 @@ func useWeapons(c *game.Command[Input]) {
 		fighter.Weapon, arsenal.Lowering, arsenal.ReadyTick = arsenal.Next, false, c.Tick()+c.Ticks(raiseTime)
 	case arsenal.Next != weapon:
 		arsenal.Lowering, arsenal.ReadyTick = true, c.Tick()+c.Ticks(lowerTime)
-	case c.Input.Fire.Down() && arsenal.CanFire(weapon):
-		fighter.Beaming = weapon == LightningGun || weapon == Gauntlet
+	case c.Input.Fire.Down() && arsenal.CanFire(weapon) && !unborn(c):
+		fighter.Beaming = !fighter.Dead && (weapon == LightningGun || weapon == Gauntlet)
 		if arsenal.Ammo[weapon] != Endless {
 			arsenal.Ammo[weapon]--
 		}
@@ -131,4 +131,14 @@ func useWeapons(c *game.Command[Input]) {
 			game.Get[Arsenal](c, c.Self).ReadyTick = c.Tick() + c.Ticks(weapons[weapon].refire)
 		}
 	}
+}
+
+// trading reports whether a dead player's command still fires: it was made in a picture in which the player lived.
+func trading(c *game.Command[Input]) bool {
+	return game.Single[Match](c).Trades && c.Unheard(game.Get[Vitals](c, c.Self).RespawnTick-c.Ticks(longestDeath))
+}
+
+// unborn reports whether a command was made before its player had heard of this life. Its Fire only asked for that.
+func unborn(c *game.Command[Input]) bool {
+	return !game.Get[Fighter](c, c.Self).Dead && c.Tick()-c.Ticks(c.RoundTrip()) < game.Get[Vitals](c, c.Self).RespawnTick
 }

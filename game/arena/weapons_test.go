@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -213,8 +214,8 @@ func fireAt(tick int64, players ...*player) {
 	}
 }
 
-func TestDeadPlayersShotIsDropped(t *testing.T) {
-	m := start(t, yard(), game.ServerConfig{}, "mode=instagib")
+func TestWithoutTradesADeadPlayersShotIsDropped(t *testing.T) {
+	m := start(t, yard(), game.ServerConfig{}, "mode=instagib", "trades=off")
 	players := lineUp(m, NoWeapon, 0, 300)
 	players[1].aimAt(0, 0, 30)
 	shots := collect[Fired](players[1])
@@ -245,4 +246,34 @@ func TestOptingOutOfOneWeapon(t *testing.T) {
 		click(m, time.Second/2, shooter)
 		equal(t, "frags without compensation for the "+optOut.String(), shooter.score().Frags, frags)
 	}
+}
+
+func TestTwoWhoFireBeforeEitherHasHeardBothDieIfTradesAreOn(t *testing.T) {
+	for _, test := range []struct {
+		trades string
+		gap    time.Duration
+		both   bool
+	}{{"on", 60 * time.Millisecond, true}, {"off", 60 * time.Millisecond, false}, {"on", 200 * time.Millisecond, false}} {
+		m := start(t, yard(), game.ServerConfig{}, "loadout=all", "trades="+test.trades)
+		players := lineUp(m, Railgun, 0, 300)
+		players[0].aimAt(300, 0, 36)
+		players[1].aimAt(0, 0, 36)
+		click(m, test.gap-20*time.Millisecond, players[0])
+		click(m, time.Second, players[1])
+		equal(t, fmt.Sprintf("%+v: the second is dead", test), own[Fighter](players[1]).Dead, true)
+		equal(t, fmt.Sprintf("%+v: the first is dead", test), own[Fighter](players[0]).Dead, test.both)
+	}
+}
+
+func TestAHitOnSomeoneAlreadyDeadIsNotConfirmed(t *testing.T) {
+	m := start(t, yard(), game.ServerConfig{}, "loadout=all")
+	players := lineUp(m, Railgun, 0, 300, 600)
+	players[0].aimAt(300, 0, 36)
+	players[2].stand(300, 300)
+	m.Run(time.Second)
+	players[2].aimAt(300, 0, 36)
+	click(m, 30*time.Millisecond, players[0])
+	click(m, time.Second, players[2])
+	first, second := players[0].Stats(), players[2].Stats()
+	equal(t, "seen, confirmed and late", [...]int64{first.HitsSeen, first.HitsConfirmed, first.HitsLate, second.HitsSeen, second.HitsConfirmed, second.HitsLate}, [...]int64{1, 1, 0, 1, 0, 1})
 }

@@ -23,6 +23,9 @@ type AccuracyConfig struct {
 	Players int
 	// Target picks what to shoot at among the shiftable entities: all of them by default. It is asked on both sides.
 	Target func(w *game.World, e game.Entity) bool
+	// MaxWrong fails the test if more than this share of the shots disagree, whatever the causes. Zero sets no limit,
+	// and a negative share allows none.
+	MaxWrong float64
 }
 
 // AccuracyReport is what [Accuracy] measured.
@@ -45,8 +48,8 @@ type AccuracyReport struct {
 // walkers itself, through each other. Game.NewBot, if there is one, moves other entities, with no button pressed.
 //
 // In exact mode the test fails if a rewound hitbox, zone or replicated field differs from the drawn one, or if a
-// disagreement has no known cause. Some causes are honest, such as a target that has since gone: to allow none,
-// check [AccuracyReport.Disagreements].
+// disagreement has no known cause. Some causes are honest, such as a target that has since gone: to limit those,
+// set [AccuracyConfig.MaxWrong].
 func Accuracy[I any](t testing.TB, g *game.Game[I], config AccuracyConfig) AccuracyReport {
 	t.Helper()
 	config.Server.MaxPlayers = max(config.Server.MaxPlayers, config.Players, 8)
@@ -59,6 +62,9 @@ func Accuracy[I any](t testing.TB, g *game.Game[I], config AccuracyConfig) Accur
 		t.Fatal(err)
 	}
 	if err := report.Exact(); err != nil && config.Server.Mode == netsync.ModeExact {
+		t.Error(err)
+	}
+	if err := report.Within(max(config.MaxWrong, 0)); err != nil && config.MaxWrong != 0 {
 		t.Error(err)
 	}
 	return AccuracyReport{

@@ -60,8 +60,8 @@ func TestAccuracyCatchesAPictureThatLies(t *testing.T) {
 		}
 	})
 	test := &complaints{TB: t}
-	report := gametest.Accuracy(test, g, gametest.AccuracyConfig{Shots: 200})
-	if !strings.Contains(test.text, "not exact") || report.MaxErrorUnits != 0.25 || report.Disagreements < 40 {
+	report := gametest.Accuracy(test, g, gametest.AccuracyConfig{Shots: 200, MaxWrong: 0.1})
+	if !strings.Contains(test.text, "not exact") || !strings.Contains(test.text, "the limit is 10%") || report.MaxErrorUnits != 0.25 || report.Disagreements < 40 {
 		t.Errorf("got %+v, and the complaint %q", report, test.text)
 	}
 }

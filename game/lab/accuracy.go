@@ -39,6 +39,7 @@ func accuracyCommand[I any](g *game.Game[I]) *cobra.Command {
 		out            output
 		base           trial
 		plot           string
+		maxWrong       float64
 		compare, sweep bool
 	)
 	command := &cobra.Command{
@@ -51,8 +52,8 @@ aim from their drawn picture alone, within 0.1 unit of a target's edge, inside a
 verdict and the server's are found apart and then compared, and every disagreement is given a cause.
 
 The shots are the lab's own and do no harm. The lab moves walkers itself: they pass through each other, and are taken
-to the map's lifts, pads and teleporters. The game's bot moves anything else, with no button pressed. --fight adds
-the rest of real play, and with it the shots that are lost to a bump, a knockback or a death.
+to the map's lifts, pads and teleporters. The game's bot moves anything else, with no button pressed. With --fight
+the bot plays everyone and the shots are the game's own, by its own rules: the lab only moves the aim onto an edge.
 
 With no flags it compares the three modes over a range of links. It fails if exact mode is not exact.`,
 		Example: `  netlab accuracy --plot accuracy.png
@@ -64,6 +65,9 @@ With no flags it compares the three modes over a range of links. It fails if exa
 		RunE: func(command *cobra.Command, _ []string) error {
 			if err := cmp.Or(base.check(command), cli.Usage(picture.Check(plot))); err != nil {
 				return err
+			}
+			if !(maxWrong >= 0 && maxWrong <= 1) {
+				return usage("--max-wrong is %g: use a share from 0 to 1, such as 0.001", maxWrong)
 			}
 			trials, err := plan(command, base, compare, sweep)
 			if err != nil {
@@ -83,6 +87,9 @@ With no flags it compares the three modes over a range of links. It fails if exa
 			}
 			for i := range rows {
 				failures = append(failures, rows[i].verdict(trials[i].server.Off, sweep))
+				if len(rows) == 1 || rows[i].Mode == trials[0].server.Mode {
+					failures = append(failures, rows[i].Within(maxWrong))
+				}
 			}
 			return errors.Join(failures...)
 		},
@@ -91,8 +98,9 @@ With no flags it compares the three modes over a range of links. It fails if exa
 	flags.IntVar(&base.shots, "shots", defaultShots, "shots in each run")
 	flags.StringVar(&base.transport, "transport", "memory", "memory, on virtual time, or quic, in real time with the link simulated below it")
 	flags.IntVar(&base.budgetBytes, "budget", 0, "the most `bytes` in a snapshot, from 64; a tight one defers entities (default: the link's)")
-	flags.BoolVar(&base.fight, "fight", false, "let the game's bot play everyone, with all that it does to the others")
+	flags.BoolVar(&base.fight, "fight", false, "let the game's bot play everyone, and judge the game's own shots")
 	flags.BoolVar(&base.pixels, "pixels", false, "also rasterise the targets' skinned meshes, and set them against what a cast meets")
+	flags.Float64Var(&maxWrong, "max-wrong", 1, "fail if more than this `share` of the shots differ, whatever the causes")
 	flags.BoolVar(&compare, "table", false, "compare the three modes, on the given link or over a range of them")
 	flags.BoolVar(&sweep, "sweep", false, "try exact mode over many links, tick rates and frame rates, with a rewind limit of 1s")
 	flags.StringVar(&plot, "plot", "", "draw the result in a .png, .svg or .pdf `file`")
@@ -125,7 +133,7 @@ func plan(command *cobra.Command, base trial, compare, sweep bool) ([]trial, err
 	}
 	bare := true
 	command.Flags().Visit(func(flag *pflag.Flag) {
-		bare = bare && slices.Contains([]string{"plot", "json", "seed", "map"}, flag.Name)
+		bare = bare && slices.Contains([]string{"plot", "json", "seed", "map", "max-wrong"}, flag.Name)
 	})
 	switch {
 	case !compare && !bare:
@@ -236,6 +244,9 @@ func (r *accuracyRow) text(out io.Writer) {
 	t := table{layout: "ll"}
 	t.add("shots\t%d in %.0f s: %d seen to hit, %d to miss", r.Shots, r.Seconds, r.SeenHits, r.SeenMisses)
 	t.add("disagreements\t%d (%.3f%%): %d false misses, %d false hits", r.Disagreements(), 100*r.Share(r.Disagreements()), r.FalseMisses, r.FalseHits)
+	if r.EdgeShots != r.Shots {
+		t.add("at an edge\t%d shots, of which %d disagreed; %d hits came too late to count", r.EdgeShots, r.WrongEdgeShots, r.LateHits)
+	}
 	t.add("causes\t%s", r.Causes)
 	t.add("hitbox error\t%.4g units at most, %.4g on average", r.MaxErrorUnits, r.MeanErrorUnits)
 	t.add("clamped\t%d shots; %d more never arrived", r.ClampedShots, r.LostShots)

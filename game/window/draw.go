@@ -90,6 +90,7 @@ func (a *app[I]) drawOverlays(canvas ui.Canvas) {
 	}
 	if a.settings.Misses && a.host.Demo == nil {
 		overlay.Misses(column, &state.Stats)
+		overlay.TrailOf(state).Draw(column, a.camera.Angles.Yaw)
 	}
 	a.clientTimings.Draw(column, "Client systems", a.now)
 	a.serverTimings.Draw(column, "Server systems", a.now)

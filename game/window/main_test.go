@@ -88,7 +88,7 @@ func TestReportAndDemoOfAMatchInThisProcess(t *testing.T) {
 	if err := json.Unmarshal([]byte(stdout), &report); status != cli.Done || err != nil {
 		t.Fatalf("status %d: %s%s", status, stdout, stderr)
 	}
-	want := strings.Fields("bytes_down bytes_up commands frames hits_confirmed hits_seen hits_unseen mispredictions ping_ms shots snapshots")
+	want := strings.Fields("bytes_down bytes_up commands frames hits_confirmed hits_late hits_seen hits_unseen mispredictions ping_ms shots snapshots")
 	if got := slices.Sorted(maps.Keys(report)); !slices.Equal(got, want) || report["commands"] == 0 || report["snapshots"] == 0 || report["ping_ms"] < 70 {
 		t.Errorf("the report is %s", stdout)
 	}

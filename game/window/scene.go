@@ -148,10 +148,10 @@ func (s *Scene[I]) watchNext(by int) {
 }
 
 // FirstPerson returns the view from the eye of [Scene.Watched], with the player's field of view. It faces along
-// aim if that entity is the player's own, and otherwise as the entity does.
+// aim, as the wire rounds it, if that entity is the player's own, and otherwise as the entity does.
 func (s *Scene[I]) FirstPerson(aim physics.Angles) render.Camera {
 	watched := s.Watched()
-	camera := render.Camera{Position: s.Eye(watched), Angles: aim, FOV: 90}
+	camera := render.Camera{Position: s.Eye(watched), Angles: s.Aim(aim), FOV: 90}
 	if pose, ok := s.Pose(watched); ok && watched != s.Self() {
 		camera.Angles = pose.Angles
 	}

@@ -95,6 +95,8 @@ type Controls struct {
 	Outbox     *command.Outbox
 	SentAt     [command.Kept]time.Duration // by command
 	LastSentAt time.Duration
+	// Echoed is the newest command of a packet that the server has, which need not be repeated.
+	Echoed int64
 }
 
 // Tuning is what a player may change while playing.

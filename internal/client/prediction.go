@@ -1,7 +1,7 @@
 package client
 
 import (
-	"unsafe"
+	"slices"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // Prediction is the predicted set, how far it has been predicted, and what the server has said since.
@@ -83,11 +84,9 @@ func (d *side) EndCommand(pilot *predict.Pilot) {
 	})
 }
 
-func (d *side) Emit(eventType int, value unsafe.Pointer) {
-	words := make([]int32, len(d.Def.Events[eventType].Words))
-	d.CheckRange(d.Def.Events[eventType].Capture(value, words))
+func (d *side) Emit(eventType int, words []int32) {
 	if !d.Off.Has(netsync.PredictedEvents) {
-		d.Events.Predict(d.World, eventType, words)
+		d.Events.Predict(d.World, eventType, slices.Clone(words))
 	}
 }
 
@@ -99,3 +98,10 @@ func (d *side) Quantise(m *predict.Member) {
 func (d *side) Compensate(view *rewind.View, _ uint8) { view.Receiver = d.Receiver }
 func (d *side) Witness(view *rewind.View)             { view.Receiver = d.Receiver }
 func (d *side) Report(shot *predict.Shot)             { d.Shots.fired(shot) }
+
+// Believe takes the player's word for its camera, and has the command carry it if that has yet to be sent.
+func (d *side) Believe(eye physics.Vec3) (camera physics.Vec3, told bool) {
+	run := &d.Commands.Run
+	run.Command.HasCamera = run.Command.HasCamera || !run.Replay && !run.Neutral
+	return run.Command.Camera.Near(eye), run.Command.HasCamera
+}

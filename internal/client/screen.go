@@ -6,6 +6,7 @@ import (
 
 	arche "github.com/mlange-42/arche/ecs"
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/world"
@@ -92,7 +93,18 @@ func (c *Client) DrawnEye(e world.Entity) physics.Vec3 {
 	} else if correction := c.Correction.Get(e); correction != nil {
 		eye = eye.AddScaled(correction.Offset, correction.Left)
 	}
+	if c.Def.Cameras {
+		return command.CameraAt(eye).Near(eye)
+	}
 	return eye
+}
+
+// Camera returns where the player's picture is drawn from, in a game whose commands carry that.
+func (c *Client) Camera() command.Camera {
+	if !c.Def.Cameras || !c.Alive(c.Pilot.First()) {
+		return command.Camera{}
+	}
+	return command.CameraAt(c.DrawnEye(c.Pilot.First()))
 }
 
 // Correct keeps an entity drawn where it was, unless the error is large enough to snap.

@@ -9,8 +9,8 @@ import (
 // ShotLog compares what a client saw of its shots with what the server said.
 type ShotLog struct {
 	// Recent is a ring of the last shots; Fired counts all of them.
-	Recent                         [64]JudgedShot
-	Fired, Seen, Confirmed, Unseen int64
+	Recent                               [64]JudgedShot
+	Fired, Seen, Confirmed, Late, Unseen int64
 }
 
 // JudgedShot is a shot as the client saw it, with the server's verdict once that has come.
@@ -36,11 +36,13 @@ func (l *ShotLog) Judge(command int64, verdict world.Verdict) {
 			shot.Verdict, shot.Judged, seen = verdict, true, shot.Hit
 		}
 	}
-	switch verdict.Hit {
-	case 0:
-	case seen:
-		l.Confirmed++
-	default:
+	switch {
+	case verdict.Hit == 0:
+	case verdict.Hit != seen:
 		l.Unseen++
+	case verdict.Late:
+		l.Late++
+	default:
+		l.Confirmed++
 	}
 }

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
@@ -25,6 +26,7 @@ type Runner struct {
 	world   *world.World
 	space   *space.Space
 	shifter *rewind.Shifter
+	words   []int32 // of the event being raised
 	spare   []*Member
 	// The views of the running command: of its rewind, and for its eye or its evidence.
 	view, eyeView rewind.View
@@ -40,8 +42,8 @@ type Game interface {
 type Side interface {
 	// NewSpawn makes the entity that the running command spawns, and its member unless the player is a bot.
 	NewSpawn(key components.Spawned) (world.Entity, *Member)
-	// Emit raises an event of the running command.
-	Emit(eventType int, value unsafe.Pointer)
+	// Emit raises an event of the running command, and copies its words.
+	Emit(eventType int, words []int32)
 	// Quantise leaves a driven entity exactly as its player is sent it.
 	Quantise(*Member)
 	// Compensate says where a view of the running command finds its samples, and may move its time. kind, below 32,
@@ -49,6 +51,8 @@ type Side interface {
 	Compensate(view *rewind.View, kind uint8)
 	// Witness tells a view with the player's own stamp where to find what that player drew.
 	Witness(view *rewind.View)
+	// Believe returns the running command's camera, or false if that gives none that the eye can explain.
+	Believe(eye physics.Vec3) (camera physics.Vec3, told bool)
 	// Report takes the evidence of a shot.
 	Report(*Shot)
 	// EndCommand follows each command.
@@ -65,6 +69,8 @@ type Run struct {
 	Trusted        command.Stamp
 	Clamped        bool
 	RoundTripTicks int64
+	// HeardTick is that of the newest snapshot in the command's picture.
+	HeardTick int64
 	// Tick is when it runs, which for a late command is after its number.
 	Tick int64
 	// Instant is set for a bot, which has no latency and shifts nothing.
@@ -76,6 +82,7 @@ type Run struct {
 
 	spawns, shots uint8
 	shot          Shot
+	vantage       vantage
 }
 
 // Requests hands out the requests that run with a command.
@@ -157,7 +164,10 @@ func (r *Runner) Emit(eventType int, value unsafe.Pointer) {
 	if def := r.world.Def; def.Timings[eventType] == world.Reliably {
 		panic("the event " + def.Events[eventType].Name + " is reliable and cannot be predicted: use game.Send on the server")
 	}
-	r.Side.Emit(eventType, value)
+	t := r.world.Def.Events[eventType]
+	r.words = slices.Grow(r.words[:0], len(t.Words))[:len(t.Words)]
+	r.world.CheckRange(t.Capture(value, r.words))
+	r.Side.Emit(eventType, r.words)
 }
 
 // Eye returns where the running command's entity looked from in the picture that the command was made in.

@@ -23,6 +23,8 @@ type Shot struct {
 	// Blocker is the mover, if that is no target, that stopped the first cast.
 	Blocker components.ID
 
+	// Late is set if Hit can no longer be hit in the present.
+	Late bool
 	// The rest is filled in only for someone who asks.
 
 	Tick             int64 // when it ran
@@ -39,12 +41,18 @@ type Shot struct {
 // Cast is Space.Cast, and is evidence of the shot in progress if there is one.
 func (r *Runner) Cast(cast *space.Cast) (space.Hit, bool) {
 	hit, met := r.space.Cast(cast)
+	if r.fromCamera(cast.Ray.From) && !hit.Entity.IsZero() && !r.eyeReaches(*cast, hit.Entity, hit.Point) {
+		hit = space.Hit{Point: hit.Point, Normal: hit.Normal, Distance: hit.Distance}
+	}
 	r.noteShot(cast.Ray, &hit)
 	return hit, met
 }
 
 // Overlap is Space.Overlap. A touch is evidence too.
 func (r *Runner) Overlap(center physics.Vec3, radius float64, layers physics.Layers, visit func(world.Entity, float64) bool) {
+	if r.fromCamera(center) { // it has no aim that a camera could keep true
+		center = r.Run.vantage.eye
+	}
 	r.space.Overlap(center, radius, layers, true, func(e world.Entity, distance float64) bool {
 		if r.Run.shot.open {
 			pose, _ := r.space.Pose(e)
@@ -68,6 +76,7 @@ func (r *Runner) noteShot(ray physics.Ray, hit *space.Hit) {
 	}
 	if shot.Hit == 0 && target {
 		shot.Hit, shot.Zone = id, hit.Zone
+		shot.Late = r.space.Picture.Layers(hit.Entity)&^r.space.Now().Layers(hit.Entity)&physics.LayerTarget != 0
 	}
 }
 

@@ -37,8 +37,9 @@ func under(path string, folders ...string) bool {
 // that have none of their own. A package imports only those of its own entry, and of the rows before its own.
 var layers = [][]string{
 	{"physics", "internal/alarm", "internal/version", "internal/schedule", "internal/xvfb", "internal/page"},
-	{"ecs", "netsync", "systems", "internal/history", "internal/spatial", "internal/level"},
+	{"ecs", "netsync", "systems", "internal/history", "internal/spatial"},
 	{"components", "internal/netsync"},
+	{"internal/level"},
 	{"model"},
 	{"render", "internal/world", "internal/sight"},
 	{"internal/space"},

@@ -144,3 +144,8 @@ func (x *Extents) passesWide(view *View, e world.Entity, id components.ID, probe
 	across := from.Origin.Sub(probe.Ray.From).Cross(probe.Ray.Dir)
 	return across.Dot(across) > radius*radius
 }
+
+// Near appends the entities that any rewind could put in a box.
+func (x *Extents) Near(box physics.Box, found []world.Entity) []world.Entity {
+	return x.near(&View{}, &space.Probe{Box: box}, found)
+}

@@ -20,6 +20,7 @@ type Source struct {
 	// samples the viewer holds. Otherwise every tick is a sample.
 	Sender *snapshot.Sender
 	Exact  bool
+	Walled Walled
 	// Clamped is set if the stamp was not believed, as one that claims to have lost a change before OldestTick is not.
 	Clamped    bool
 	OldestTick int64
@@ -40,11 +41,14 @@ func (s *Source) bracket(id components.ID, tick int64, held snapshot.Held) snaps
 		if s.last.id != id || s.last.tick != tick {
 			s.last.id, s.last.tick, s.last.Bracket = id, tick, s.Sender.Around(uint32(id), tick, held)
 		}
+		if !s.last.Older.Shows(uint32(id)) && s.Walled.At(id, tick) {
+			break
+		}
 		if s.last.SkippedTick == 0 || s.last.SkippedTick >= s.OldestTick {
 			return s.last.Bracket
 		}
 		s.Clamped = true
-	case s.Sender != nil && !s.Sender.Shows(uint32(id)) && s.Store.Holds(uint32(id)):
+	case s.Sender != nil && !s.Sender.Shows(uint32(id)) && s.Store.Holds(uint32(id)) && !s.Walled.At(id, tick):
 		return snapshot.Bracket{}
 	}
 	return s.Store.Around(uint32(id), tick)

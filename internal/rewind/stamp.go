@@ -1,6 +1,8 @@
 package rewind
 
 import (
+	"math"
+
 	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/netsync"
 )
@@ -28,4 +30,12 @@ func (t *SeqTicks) RoundTripTicks(w *world.World, number, newestSeq int64) int64
 		return 0
 	}
 	return min(max(number-entry.tick, 0), w.Ticks(w.MaxRewind))
+}
+
+// Of returns a datagram's tick. One that is forgotten is taken to be of the far future.
+func (t *SeqTicks) Of(seq int64) int64 {
+	if entry := t[uint64(seq)%uint64(len(t))]; entry.seq == seq {
+		return entry.tick
+	}
+	return math.MaxInt64
 }

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/sight"
 	"github.com/hindsight/hindsight/internal/spatial"
 	"github.com/hindsight/hindsight/internal/world"
@@ -19,8 +20,9 @@ type Audiences struct {
 	Everywhere []components.ID
 	// Changed lists the entities whose audience may have changed in this tick.
 	Changed []components.ID
-	// Spreading guards the subjects' spreads, which workers make when they first need them.
-	Spreading sync.Mutex
+	Scene   sight.Scene
+	// Filling guards the subjects' volumes, which workers fill when they first need them.
+	Filling sync.Mutex
 }
 
 // Subject is one entity as its audience is decided.
@@ -34,9 +36,9 @@ type Subject struct {
 	// Player is the one that it stands for.
 	Player    *Player
 	SpawnTick int64
-	// Of a root that walls may hide: its speed, and the radius that holds its tree.
-	Speed, RadiusUnits float64
-	Spread             *sight.Spread
+	// Of a root that walls may hide: the radius that holds its attachments, and where it may get to.
+	RadiusUnits float64
+	Volumes     *Volumes
 }
 
 // Standing is the part of a Subject whose change cannot wait for a player's next refresh.
@@ -66,6 +68,18 @@ type Outlook struct {
 	// Teleports is the viewer's count of them.
 	Teleports uint8
 	Roams     bool // it is sent everything
-	Spread    sight.Spread
-	Sight     sight.Sight
+	Sight     sight.Viewer
+	// Relies is set if something is withheld by a proof from Sight.
+	Relies bool
+	Walled rewind.Walled
+}
+
+// Volumes are the last few that a tree was expected to stay in, newest first.
+type Volumes [3]sight.Volume
+
+// Drop makes volumes, which may be nil, unfit for any more proofs.
+func (v *Volumes) Drop() {
+	if v != nil {
+		v[0].Tick, v[1].Tick, v[2].Tick = 0, 0, 0
+	}
 }

@@ -46,7 +46,8 @@ func (s *Server) NewEntity(with ...arche.ID) world.Entity {
 	t.tenants[slot].quantiser.Reset()
 	t.newTypes = append(append(t.newTypes[:0], s.Identity.ID), with...)
 	e, id := s.Arche.NewEntity(t.newTypes...), components.ID(t.tenants[slot].generation)<<snapshot.SlotBits|components.ID(slot)
-	*world.Row(&s.Subjects, id) = Subject{SpawnTick: s.tick}
+	subject := world.Row(&s.Subjects, id)
+	*subject = Subject{SpawnTick: s.tick, Volumes: subject.Volumes}
 	s.Bind(e, id)
 	return e
 }
@@ -89,7 +90,13 @@ func (s *Server) Keep(e world.Entity, id components.ID) {
 	if owned := sent>>world.TransformIndex&1 != 0; owned {
 		writeBack = sent
 	}
-	if q.Update(s.World, e, sent, sent, writeBack); q.Changed != 0 {
+	// A command leaves its entity quantised, so what differs now was not of its doing.
+	if changed := q.Update(s.World, e, sent, sent, writeBack); changed&s.Def.Schema.Predicted() != 0 && s.Def.Cameras && s.Controlled.Has(e) {
+		if p := s.PlayerByID(s.Controlled.Get(e).Player); p != nil && p.Conn != nil && p.First() == e {
+			s.Upset(p, 0, 0)
+		}
+	}
+	if q.Changed != 0 {
 		s.Store.Put(uint32(id), &q.Record, q.Changed)
 		q.Changed = 0
 	}

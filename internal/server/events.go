@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/sight"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -23,11 +24,11 @@ const (
 
 // Audience is who is sent an event.
 type Audience struct {
-	Kind    AudienceKind
-	Group   uint16
-	ID      components.ID
-	Point   physics.Vec3
-	Cluster int // of Point, once SendSnapshots has looked
+	Kind   AudienceKind
+	Group  uint16
+	ID     components.ID
+	Point  physics.Vec3
+	Volume *sight.Volume // about Point, once SendSnapshots has looked
 }
 
 // Posted is an event that the server has yet to send. Its value is PostedWords[Start:End].

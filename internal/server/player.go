@@ -48,6 +48,7 @@ type Player struct {
 	Link
 	Outlook
 	Counts Counts
+	Upsets Upsets
 
 	Rejoin        string
 	AwaySinceTick int64

@@ -41,6 +41,7 @@ type Server struct {
 
 	tick    int64
 	tenancy tenancy
+	nearby  []world.Entity // scratch
 }
 
 // Config is what a host and a game have chosen, beside the rules that clients share.
@@ -60,6 +61,7 @@ type Hooks struct {
 	OnJoin, OnLeave func(*Player)
 	OnLevel         func()
 	Visible         func(*Player, world.Entity) bool
+	ThroughWalls    func(*Player, world.Entity) bool
 	Coast           func(e world.Entity, from components.Transform, seconds float64) components.Transform
 }
 

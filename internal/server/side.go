@@ -41,13 +41,15 @@ func (d *side) EndCommand(pilot *predict.Pilot) {
 	})
 }
 
-func (d *side) Emit(eventType int, value unsafe.Pointer) {
+func (d *side) Emit(eventType int, words []int32) {
 	run := &d.Commands.Run
 	to := Audience{Kind: ToWatchers, ID: run.Pilot.ID}
 	if run.Self != nil {
 		to.ID = run.Self.ID
 	}
-	(*Server)(d).PostForCommand(eventType, value, to)
+	start := len(d.PostedWords)
+	d.PostedWords = append(d.PostedWords, words...)
+	d.Posted = append(d.Posted, Posted{Type: eventType, Start: start, End: len(d.PostedWords), To: to, Player: run.Pilot.ID, Command: d.World.Tick})
 }
 
 func (d *side) Quantise(m *predict.Member) {
@@ -72,7 +74,7 @@ func (d *side) Report(shot *predict.Shot) {
 	if run.Instant || shot.Hit == 0 && !run.Pilot.DebugShots {
 		return
 	}
-	verdict := world.Verdict{Index: shot.Index, Hit: shot.Hit}
+	verdict := world.Verdict{Index: shot.Index, Hit: shot.Hit, Late: shot.Late}
 	// The numbers of a target that has since left the player's view would say where it went.
 	if run.Pilot.DebugShots && d.player().Sender.Shows(uint32(shot.Target)) {
 		verdict.Target, verdict.Clamped, verdict.Present = shot.Target, shot.Clamped, shot.Present.Origin
@@ -84,7 +86,7 @@ func (d *side) Report(shot *predict.Shot) {
 
 // Compensate applies the server's mode and a player's own choices to a view of that player's.
 func (s *Server) Compensate(view *rewind.View, p *Player, kind uint8) {
-	view.Store, view.Sender = s.Store, p.Sender
+	view.Store, view.Sender, view.Walled = s.Store, p.Sender, p.Walled
 	uncompensated := netsync.AtTick(s.tick - s.IntervalTicks())
 	switch {
 	case s.Mode == netsync.ModeOff || p.OptOut>>kind&1 != 0:

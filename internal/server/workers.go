@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 )
 
@@ -24,13 +25,15 @@ type Worker struct {
 	// Verdicts holds, by slot, whether a parent is sent to the player of the worker's Turn.
 	Verdicts []Verdict
 	Turn     uint64
-	run      func() // made once, as a goroutine on a new closure would allocate
+	// Stale lists the missiles that a player is to be sent, but whose paths start at a shooter that it is not.
+	Stale []components.ID
+	run   func() // made once, as a goroutine on a new closure would allocate
 }
 
 // Verdict is whether an entity is sent, as decided in one turn.
 type Verdict struct {
 	Turn uint64
-	Sent bool
+	Fate Fate
 }
 
 // Job does one player's part of a system. It may change only that player and the worker, and must give the same
@@ -98,3 +101,13 @@ func (s *Server) work(w *Worker) {
 		}
 	}
 }
+
+// Fate is what becomes of an entity for one player.
+type Fate uint8
+
+// The fates. What is Walled is withheld by the level alone, so a bullet that passes walls can still meet it.
+const (
+	Withheld Fate = iota
+	Walled
+	Sent
+)

@@ -51,3 +51,10 @@ func Bounce(w *world.World, t *components.Trajectory, keep float64, point, norma
 	}
 	w.Round(world.TrajectoryIndex, unsafe.Pointer(t))
 }
+
+// Advance makes a flight start at a later tick of itself.
+func Advance(w *world.World, t *components.Trajectory, tick int64) {
+	t.Base, t.Rate = Along(w, t, netsync.AtTick(tick))
+	t.StartTick, t.LeadSeconds = tick, 0
+	w.Round(world.TrajectoryIndex, unsafe.Pointer(t))
+}

@@ -57,6 +57,7 @@ type Space struct {
 	now   present
 	probe Probe
 	// A query's filter or visitor may make another, so each in progress has a list of its own.
+	seen           []uint64
 	spareLists     [][]Entity
 	spareSolids    []Solid
 	zones          components.Zones
@@ -83,9 +84,14 @@ func (s *Space) Pose(e Entity) (components.Pose, bool) {
 	return s.Picture.Pose(e)
 }
 
-// Seen writes a replicated component as the caller sees it, and reports whether the picture holds one.
-func (s *Space) Seen(e Entity, component int, into unsafe.Pointer) bool {
-	return s.World.Alive(e) && s.Picture.Component(e, component, into)
+// Seen returns a replicated component as the caller sees it, valid until the next call, or nil if the picture holds none.
+func (s *Space) Seen(e Entity, component int) unsafe.Pointer {
+	words := s.World.Def.Schema.Types[component].Bytes/8 + 1
+	s.seen = slices.Grow(s.seen[:0], words)[:words]
+	if clear(s.seen); s.World.Alive(e) && s.Picture.Component(e, component, unsafe.Pointer(&s.seen[0])) {
+		return unsafe.Pointer(&s.seen[0])
+	}
+	return nil
 }
 
 // near lists what a picture may hold near a probe. The caller recycles the list.

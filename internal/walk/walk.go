@@ -2,6 +2,7 @@
 package walk
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/hindsight/hindsight/components"
@@ -94,8 +95,8 @@ func moveStateOf(t *components.Transform, k *components.Walker) physics.MoveStat
 }
 
 // Walk moves an entity by one tick of input, among the movers as they are at w.Tick. It is false for an entity
-// that is no walker.
-func (w *Walkers) Walk(e world.Entity, input physics.MoveInput) (step Step, ok bool) {
+// that is no walker. If there are parts they make up the tick, and input gives only the aim.
+func (w *Walkers) Walk(e world.Entity, input physics.MoveInput, parts ...Part) (step Step, ok bool) {
 	transform, walker, hitbox, eye := w.Transform.Get(e), w.Walker.Get(e), w.Hitbox.Get(e), w.Eye.Get(e)
 	if transform == nil || walker == nil || hitbox == nil || eye == nil {
 		return step, false
@@ -105,7 +106,7 @@ func (w *Walkers) Walk(e world.Entity, input physics.MoveInput) (step Step, ok b
 	near := w.surround(e, move, &state, seconds, w.Tick)
 	step.Crushed = w.carry(move, &state)
 	w.ignoreOverlapped(move, &state)
-	result := move.Move(&state, input, seconds, near)
+	result := moveBy(move, &state, input, parts, seconds, near)
 	hull := move.Hull(state.Crouched)
 	step.Jumped, step.LandSpeed = result.Jumped, result.LandSpeed
 
@@ -126,6 +127,24 @@ func (w *Walkers) Walk(e world.Entity, input physics.MoveInput) (step Step, ok b
 	}
 	w.Changes.Note(e)
 	return step, true
+}
+
+// Part is an input that held for a share of a tick.
+type Part struct {
+	physics.MoveInput
+	Share float64
+}
+
+func moveBy(move *physics.MoveConfig, state *physics.MoveState, whole physics.MoveInput, parts []Part, seconds float64, t physics.Tracer) (sum physics.MoveResult) {
+	if len(parts) == 0 {
+		return move.Move(state, whole, seconds, t)
+	}
+	for _, part := range parts {
+		result := move.MovePart(state, part.MoveInput, float64(seconds*part.Share), t)
+		sum.Jumped, sum.LandSpeed = sum.Jumped || result.Jumped, max(sum.LandSpeed, result.LandSpeed)
+		sum.StepUp, sum.Bump = sum.StepUp+result.StepUp, cmp.Or(sum.Bump, result.Bump)
+	}
+	return sum
 }
 
 // roundClear rounds a walker's origin without putting it in a wall. Most have room around them, and noting that

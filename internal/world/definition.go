@@ -46,6 +46,7 @@ type Definition struct {
 	Name      string
 	Move      physics.MoveConfig
 	Collision physics.Tracer
+	Cameras   bool
 }
 
 // The engine's replicated components, in wire order: what changes most often comes first.
@@ -196,6 +197,6 @@ func (d *Definition) Hashes() []control.TypeHash {
 	for _, m := range d.models {
 		hashes = append(hashes, control.TypeHash{Name: "model " + m.Name(), Hash: m.Hash()})
 	}
-	movement := schema.Type{Name: fmt.Sprint(d.Move)}
+	movement := schema.Type{Name: fmt.Sprint(d.Move, d.Cameras)}
 	return append(hashes, control.TypeHash{Name: "the movement config", Hash: movement.Hash()})
 }

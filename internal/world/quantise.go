@@ -24,8 +24,8 @@ type Quantiser struct {
 var digestSeed = maphash.MakeSeed()
 
 // Update keeps a record of the components in only, and brings those in check up to date. Those in writeBack are left
-// quantised in the world.
-func (q *Quantiser) Update(w *World, e Entity, only, check, writeBack uint64) {
+// quantised in the world. It returns those that it finds changed.
+func (q *Quantiser) Update(w *World, e Entity, only, check, writeBack uint64) (changed uint64) {
 	s := &w.Def.Schema
 	if has := w.Arche.Mask(e); has != q.mask || only != q.only {
 		s.Resize(&q.Record, w.MaskOf(e)&only)
@@ -43,9 +43,11 @@ func (q *Quantiser) Update(w *World, e Entity, only, check, writeBack uint64) {
 				t.Apply(p, words)
 				digest = maphash.Bytes(digestSeed, memory)
 			}
-			q.digests[n], q.Changed = digest, q.Changed|bit
+			q.digests[n], changed = digest, changed|bit
 		}
 	}
+	q.Changed |= changed
+	return changed
 }
 
 // Reset readies a quantiser for another entity, and keeps its storage.

@@ -29,5 +29,5 @@ func (w *World) Format() snapshot.Format {
 
 // CommandFormat is what the two halves of input share.
 func (w *World) CommandFormat() command.Format {
-	return command.Format{Input: w.Def.Input, Requests: w.Def.Requests}
+	return command.Format{Input: w.Def.Input, Requests: w.Def.Requests, TickRate: w.TickRate}
 }

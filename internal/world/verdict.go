@@ -13,7 +13,7 @@ const VerdictEvent = 0
 type Verdict struct {
 	Index           uint8
 	Hit, Target     components.ID
-	Clamped         bool
+	Clamped, Late   bool
 	RewindMillis    uint16
 	Origin, Present physics.Vec3 `net:"step=0.001"`
 	Angles          physics.Angles

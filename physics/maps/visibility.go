@@ -1,6 +1,11 @@
 package maps
 
-import "github.com/hindsight/hindsight/physics"
+import (
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/physics"
+)
 
 // visibility is a compiled map's tree of clusters, and which of them see each other.
 type visibility struct {
@@ -41,4 +46,34 @@ func (m *Map) ClusterSees(a, b int) bool {
 		return true
 	}
 	return v.rows[a*v.rowBytes+b/8]>>(b%8)&1 != 0
+}
+
+// AppendClusters appends the regions of a compiled map that a box touches, and that the list lacks.
+func (m *Map) AppendClusters(clusters []int, box physics.Box) []int {
+	if m.visibility == nil {
+		return clusters
+	}
+	budget := len(m.visibility.nodes) // a damaged map may share nodes
+	return m.visibility.gather(clusters, 0, box.Center(), box.Max.Sub(box.Center()), &budget)
+}
+
+func (v *visibility) gather(clusters []int, at int32, center, half physics.Vec3, budget *int) []int {
+	for ; at >= 0; *budget-- {
+		if *budget <= 0 {
+			return clusters
+		}
+		node := &v.nodes[at]
+		normal := node.plane.Normal
+		height := normal.Dot(center) - node.plane.Dist
+		reach := half.Dot(physics.Vec3{X: math.Abs(normal.X), Y: math.Abs(normal.Y), Z: math.Abs(normal.Z)})
+		if at = node.sides[1]; height >= reach {
+			at = node.sides[0]
+		} else if height > -reach {
+			clusters = v.gather(clusters, node.sides[0], center, half, budget)
+		}
+	}
+	if cluster := int(-2 - at); cluster >= 0 && !slices.Contains(clusters, cluster) {
+		clusters = append(clusters, cluster)
+	}
+	return clusters
 }

@@ -3,7 +3,6 @@ package accuracy
 import (
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
@@ -51,29 +50,41 @@ type click struct {
 	predicted [2]footing
 	// corrected is set while the client is still showing the effects of a correction.
 	corrected bool
+	// Of a game's own shot: which of its command's it is, whether it went along an aim at an edge, how far off the hit
+	// was, and the digest of the state that its command began with.
+	index    uint8
+	atEdge   bool
+	hitUnits float64
+	began    uint32
 }
 
 // click aims at the edge of a target, inside and outside by turns, and presses the button.
 func (p *player) click(self game.Entity) {
-	c, l := p.client, p.lab
-	eye := p.eye(self)
-	var targets []game.Entity
-	for e, drawn := range game.Each[components.Drawn](p.world) {
-		if drawn.Visible && c.ID(e) != 0 && c.Pilot.Driving(c.ID(e)) == nil && l.isTarget(p.world, &c.Core, e) && drawn.Origin.Dist(eye) < aimRangeUnits {
-			targets = append(targets, e)
-		}
-	}
+	l, eye := p.lab, p.eye(self)
+	targets := p.targets(eye)
 	for range min(aimTries, len(targets)) {
 		at := p.rand.IntN(len(targets))
-		if aim, found := p.edge(eye, targets[at], l.fired%2 == 0); found {
+		if aim, found := p.edge(eye, targets[at], l.fired%2 == 0, quantised); found {
 			l.fired++
 			p.input.Aim, p.input.Shot, p.input.Fire = aim, l.fired, netsync.Hold(true)
 			made := p.witness(self, targets[at], rayOf(eye, aim))
+			made.atEdge = true
+			l.viewDelaySeconds += p.client.Sync.DelayTicks() / float64(p.client.TickRate)
 			l.pending[made.serial], p.clicks = made, append(p.clicks, made)
 			return
 		}
 		targets = slices.Delete(targets, at, at+1)
 	}
+}
+
+func (p *player) targets(eye physics.Vec3) (targets []game.Entity) {
+	c, l := p.client, p.lab
+	for e, drawn := range game.Each[components.Drawn](p.world) {
+		if drawn.Visible && c.ID(e) != 0 && c.Pilot.Driving(c.ID(e)) == nil && l.isTarget(p.world, &c.Core, e) && drawn.Origin.Dist(eye) < aimRangeUnits {
+			targets = append(targets, e)
+		}
+	}
+	return targets
 }
 
 func rayOf(eye physics.Vec3, aim physics.Angles) physics.Ray {
@@ -82,7 +93,7 @@ func rayOf(eye physics.Vec3, aim physics.Angles) physics.Ray {
 
 // edge finds a random point of a target's outline that is in plain view, by bisection between a ray that hits and
 // one that misses, and returns an aim just to one side of it.
-func (p *player) edge(eye physics.Vec3, target game.Entity, inside bool) (physics.Angles, bool) {
+func (p *player) edge(eye physics.Vec3, target game.Entity, inside bool, round func(physics.Angles) physics.Angles) (physics.Angles, bool) {
 	pose, _ := p.world.Pose(target)
 	bounds := pose.Shape.Bounds(pose.Origin, pose.Angles)
 	size := bounds.Max.Dist(bounds.Min)
@@ -114,7 +125,7 @@ func (p *player) edge(eye physics.Vec3, target game.Entity, inside bool) (physic
 		}
 	}
 	margin := p.rand.Range(leastMarginUnits, mostMarginUnits)
-	hitting, missing := quantised(aimAt(in-margin)), quantised(aimAt(out+margin))
+	hitting, missing := round(aimAt(in-margin)), round(aimAt(out+margin))
 	if first, _ := p.world.Cast(game.Cast{Ray: rayOf(eye, hitting)}); first.Entity != target || meets(missing) {
 		return physics.Angles{}, false
 	}
@@ -133,7 +144,7 @@ func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
 		self: c.ID(self), predicted: p.predicted.around(c.Frame.Eye), guesses: guesses(c),
 	}
 	if hit, _ := p.world.Cast(game.Cast{Ray: ray}); c.Space.IsTarget(hit.Entity) {
-		made.hit, made.zone = c.ID(hit.Entity), hit.Zone
+		made.hit, made.zone, made.hitUnits = c.ID(hit.Entity), hit.Zone, hit.Distance
 	}
 	for e, drawn := range game.Each[components.Drawn](p.world) {
 		if drawn.Visible && c.Hitbox.Has(e) {
@@ -147,7 +158,6 @@ func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
 	correction := c.Correction.Get(self)
 	made.corrected = correction != nil && correction.Left > 0 ||
 		p.correctedAt != 0 && c.Span(c.Now-p.correctedAt) <= 2*netsync.OneTick
-	p.lab.viewDelaySeconds += c.Sync.DelayTicks() / float64(c.TickRate)
 	return made
 }
 
@@ -162,8 +172,7 @@ func seenState(w *core.Core, e game.Entity) (state []int32) {
 	for mask := w.Def.Schema.Visible(schema.Stranger) &^ (1 << world.PublishedIndex); mask != 0; mask &= mask - 1 {
 		index := bits.TrailingZeros64(mask)
 		t := w.Def.Schema.Types[index]
-		value := unsafe.Pointer(unsafe.SliceData(make([]uint64, t.Bytes/8+1)))
-		if w.Space.Seen(e, index, value) {
+		if value := w.Space.Seen(e, index); value != nil {
 			words := make([]int32, len(t.Words))
 			_ = t.Capture(value, words) // it came from words
 			state = append(state, int32(index))

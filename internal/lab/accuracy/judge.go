@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/lab/pixels"
+	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/predict"
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/server"
@@ -35,12 +36,14 @@ type finding struct {
 	hitGone, obstacleMoved bool
 	otherState             bool
 	propMispredicted       bool
+	// offEye is set if the ray started from a camera that was not at the eye, and walled if it met what the level hid.
+	offEye, walled bool
 }
 
 // shoot is the lab's per-command system, written as a game would write it. It knows only the command.
 func (l *lab) shoot(running rewinder, p *player, input probe) {
 	defer l.state.Commands.Shots.Listen(func(shot *predict.Shot) { l.judge(p, input.Shot, shot) })()
-	ray := rayOf(running.Eye(), input.Aim)
+	ray := rayOf(running.Camera(), input.Aim)
 	running.Rewind(func() { l.server.Cast(game.Cast{Ray: ray}) })
 }
 
@@ -64,7 +67,9 @@ func (l *lab) judge(p *player, serial uint32, shot *predict.Shot) {
 			r.MaxEyeErrorUnits = max(r.MaxEyeErrorUnits, found.eyeUnits)
 		}
 	}
-	l.noteTarget(made)
+	if l.noteTarget(made); shot.Late {
+		r.LateHits++
+	}
 	if shot.Hit != 0 {
 		l.noteCover(shot)
 	}
@@ -96,6 +101,7 @@ func (l *lab) examine(made *click, shot *predict.Shot) finding {
 		mispredicted:  made.corrected || l.props.wrong(made, made.self) || made.predicted != made.shooter.actual.around(made.stamp.Eye),
 		obstacleMoved: wallFraction(&s.Core, made.ray) != made.wallFraction && (shot.Blocker != 0 || made.hit == 0),
 	}
+	found.offEye = shot.Ray.From.Dist(s.Commands.Eye()) > command.CameraStep
 	for _, id := range [...]components.ID{made.target, made.hit, shot.Hit} {
 		if id == 0 {
 			continue
@@ -112,6 +118,8 @@ func (l *lab) examine(made *click, shot *predict.Shot) finding {
 			found.obstacleMoved = found.obstacleMoved || wasDrawn != wasTested || apart(drawn, tested) > 0
 		case l.props.wrong(made, id):
 			found.propMispredicted = true
+		case wasTested && !wasDrawn && s.PlayerByID(shot.Player).Walled.At(id, shot.Rewound.Tick()):
+			found.walled = true
 		case wasDrawn != wasTested:
 			found.otherState = true
 		case wasDrawn:
@@ -122,7 +130,7 @@ func (l *lab) examine(made *click, shot *predict.Shot) finding {
 			found.otherState = found.otherState || id == made.target && !slices.Equal(made.state, seenState(&s.Core, e))
 		}
 	}
-	if found.eyeUnits == 0 && !found.propMispredicted && shot.Hit == made.hit && shot.Zone != made.zone {
+	if found.eyeUnits == 0 && !found.propMispredicted && shot.Hit == made.hit && shot.Zone != made.zone && !found.offEye {
 		found.otherState = true
 	}
 	return found
@@ -149,7 +157,9 @@ func (l *lab) cause(found finding) *int64 {
 		return &causes.TargetGone
 	case found.eyeUnits > 0 && found.otherLife:
 		return &causes.ShooterDead
-	case found.eyeUnits > 0 && found.mispredicted:
+	case found.walled:
+		return &causes.TargetWithheld
+	case (found.eyeUnits > 0 || found.offEye) && found.mispredicted:
 		return &causes.ShooterMispredicted
 	case found.eyeUnits > 0:
 		return &causes.Unexplained
@@ -170,7 +180,9 @@ func (l *lab) judgeDropped() {
 		known := l.state.PlayerByID(p.client.Pilot.ID)
 		for known != nil && len(p.clicks) > 0 && p.clicks[0].command != 0 && p.clicks[0].command <= known.Inbox.Last.Number {
 			made, cause := p.clicks[0], &l.report.Causes.CommandLost
-			if p.ran[made.command%int64(len(p.ran))] == made.command {
+			if ran := p.ran[made.command%int64(len(p.ran))] == made.command; ran && l.Fight {
+				cause = l.unfired(p, made)
+			} else if ran {
 				cause = &l.report.Causes.Unexplained
 				l.testify("%s: the command ran, but not with the click", made)
 			} else if known.Driving(made.self) == nil {
@@ -192,7 +204,13 @@ func (l *lab) settle(made *click, serverHit components.ID, cause *int64) {
 	}
 	r.Shots++
 	*seen++
+	if made.atEdge {
+		r.EdgeShots++
+	}
 	if serverHit != made.hit {
+		if made.atEdge {
+			r.WrongEdgeShots++
+		}
 		*wrong++
 		*cause++
 	}

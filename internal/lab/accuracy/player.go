@@ -29,12 +29,15 @@ type player struct {
 	legs
 
 	// clicks have been made and not yet judged, oldest first.
-	clicks      []*click
-	nextClickAt time.Duration
-	scanned     int64 // the newest command that has been searched for clicks
-	predicted   footings
-	counted     client.Stats
-	correctedAt time.Duration
+	clicks []*click
+	// pictures are the last that a button was held in, in a fight, which counts the shots after firstCommand.
+	pictures     []*click
+	firstCommand int64
+	nextClickAt  time.Duration
+	scanned      int64 // the newest command that has been searched for clicks
+	predicted    footings
+	counted      client.Stats
+	correctedAt  time.Duration
 	// The lab has moved the player, who holds fire until it has heard of that and restAt has passed.
 	placedTick int64
 	restAt     time.Duration
@@ -47,10 +50,19 @@ type player struct {
 func (p *player) attach(world *game.World, eye func(game.Entity) physics.Vec3) {
 	p.world, p.client, p.eye = world, (*engine.Handle)(world).State().Client, eye
 	probeClient(p.client)
-	hook(&p.client.Core, func(_ probe, systems func()) {
+	hook(&p.client.Core, func(input probe, systems func()) {
+		if input.Fire.Pressed() {
+			p.client.Commands.Camera() // so that the command carries it
+		}
+		if p.lab.Fight {
+			p.predicted.began = digest(&p.client.Core)
+		}
 		systems()
 		p.predicted.note(&p.client.Core)
 	})
+	if p.lab.Fight && p.shoots {
+		p.client.Commands.Shots.Listen(p.predictShot)
+	}
 }
 
 // frame decides the probe in the picture that has just been drawn.
@@ -61,6 +73,12 @@ func (p *player) frame() {
 	}
 	ready := p.shoots && p.lab.open && !p.lab.changing && c.Now >= p.restAt
 	p.count(ready)
+	if p.lab.Fight {
+		if len(p.pictures) == 0 {
+			p.firstCommand = c.Outbox.Newest() + 1
+		}
+		return
+	}
 	p.findClicks()
 	if p.input.Steers = p.lab.walks(&c.Core, self); p.input.Steers {
 		p.walk(self)

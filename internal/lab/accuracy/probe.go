@@ -56,7 +56,7 @@ func probeClient(c *client.Client) {
 // hold is what the next frame samples, and the aim that the host's Present, which follows, shows with its stamp.
 func (p *probe) hold(c *client.Client) {
 	_ = probeType.Capture(unsafe.Pointer(p), c.Input[len(c.Def.Input.Words):]) // clamping is all that is wanted
-	c.Sampler.Present(command.Stamp{}, c.Input)
+	c.Sampler.Present(command.Stamp{}, command.Camera{}, c.Input)
 }
 
 // probeOf is zero for the command of a server's bot.
@@ -151,19 +151,24 @@ type footing struct {
 	origin, eye physics.Vec3
 	teleports   uint8
 	attached    components.Attached
+	began       uint32
 }
 
 // footings is one side's record of a shooter, kept apart from the engine's own. Where the two sides' differ, the
 // shooter was mispredicted.
-type footings [64]footing
+type footings struct {
+	ring [64]footing
+	// began is the digest of the running command.
+	began uint32
+}
 
-func (f *footings) at(number int64) *footing { return &f[number%int64(len(f))] }
+func (f *footings) at(number int64) *footing { return &f.ring[number%int64(len(f.ring))] }
 
 func (f *footings) note(w *core.Core) {
 	if !w.Alive(w.Space.Self) {
 		return
 	}
-	now := footing{number: w.Tick}
+	now := footing{number: w.Tick, began: f.began}
 	if t := w.Transform.Get(w.Space.Self); t != nil {
 		now.origin, now.teleports = t.Origin, t.Teleports
 	}
@@ -177,5 +182,7 @@ func (f *footings) note(w *core.Core) {
 }
 
 func (f *footings) around(eye netsync.Time) [2]footing {
-	return [2]footing{*f.at(eye.Tick()), *f.at(eye.Tick() + 1)}
+	both := [2]footing{*f.at(eye.Tick()), *f.at(eye.Tick() + 1)}
+	both[0].began, both[1].began = 0, 0
+	return both
 }

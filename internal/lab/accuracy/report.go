@@ -14,6 +14,11 @@ type Report struct {
 	// FalseMisses hit on screen, and on the server hit nothing or something else. FalseHits hit only on the server.
 	FalseMisses int64 `json:"false_misses"`
 	FalseHits   int64 `json:"false_hits"`
+	// EdgeShots went along an aim at an edge, as all do but those of a fight with a spread or with no edge in view.
+	EdgeShots      int64 `json:"edge_shots"`
+	WrongEdgeShots int64 `json:"wrong_edge_shots"`
+	// LateHits met what was on screen, but that was no longer a target.
+	LateHits int64 `json:"late_hits"`
 	// MaxErrorUnits is the largest difference between a drawn and a rewound hitbox or limb, in origin, shape or turn, over
 	// the shots that were not clamped.
 	MaxErrorUnits  float64 `json:"max_error_units"`
@@ -58,6 +63,8 @@ type Causes struct {
 	TargetGone int64 `json:"target_gone"`
 	// TargetMispredicted: the shooter predicted a prop that it aimed at or hit, or that carried that, and wrongly.
 	TargetMispredicted int64 `json:"target_mispredicted"`
+	// TargetWithheld: it met someone whom the level had hidden until just then.
+	TargetWithheld int64 `json:"target_withheld"`
 	// Mover: something that is not rewound, such as a door, was elsewhere.
 	Mover int64 `json:"mover"`
 	// CommandLost: the click never reached the server in time.
@@ -101,6 +108,14 @@ func (r *Report) Exact() error {
 	return errors.New(strings.Join(append([]string{summary}, r.Evidence...), "\n  "))
 }
 
+// Within returns an error if more than a share of the shots disagreed, whatever the causes.
+func (r *Report) Within(share float64) error {
+	if wrong := r.Share(r.Disagreements()); wrong > share {
+		return fmt.Errorf("%d of %d shots (%.3g%%) were judged otherwise than on screen, and the limit is %.3g%%: %s", r.Disagreements(), r.Shots, 100*wrong, 100*share, r.Causes)
+	}
+	return nil
+}
+
 // String lists the causes that occurred.
 func (c Causes) String() string {
 	var parts []string
@@ -109,7 +124,8 @@ func (c Causes) String() string {
 		count int64
 	}{
 		{"clamped", c.Clamped}, {"shooter mispredicted", c.ShooterMispredicted}, {"shooter dead", c.ShooterDead}, {"target gone", c.TargetGone},
-		{"target mispredicted", c.TargetMispredicted}, {"mover", c.Mover}, {"command lost", c.CommandLost}, {"inexact rewind", c.InexactRewind}, {"UNEXPLAINED", c.Unexplained},
+		{"target mispredicted", c.TargetMispredicted},
+		{"target withheld", c.TargetWithheld}, {"mover", c.Mover}, {"command lost", c.CommandLost}, {"inexact rewind", c.InexactRewind}, {"UNEXPLAINED", c.Unexplained},
 	} {
 		if cause.count > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", cause.count, cause.name))
@@ -148,6 +164,7 @@ func (r *Report) counts() []*int64 {
 	c, t := &r.Causes, &r.Targets
 	return []*int64{
 		&r.SeenHits, &r.SeenMisses, &r.FalseMisses, &r.FalseHits, &r.StateMismatches, &r.ClampedShots, &r.LostShots,
+		&r.EdgeShots, &r.WrongEdgeShots, &r.LateHits, &c.TargetWithheld,
 		&r.Commands, &r.MovesRun, &r.Mispredictions, &r.Cover.Hits, &t.Moving, &t.Airborne, &t.Crouched, &t.Teleporting, &t.Riding,
 		&c.Clamped, &c.ShooterMispredicted, &c.ShooterDead, &c.TargetGone, &c.TargetMispredicted, &c.Mover, &c.CommandLost, &c.InexactRewind, &c.Unexplained,
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/core"
 	"github.com/hindsight/hindsight/internal/engine"
@@ -33,7 +34,7 @@ type Config struct {
 	Players int
 	// BudgetBytes, if not zero, limits each snapshot.
 	BudgetBytes int
-	// Fight leaves every player to the game's bot. Otherwise the lab moves walkers itself, through each other, and
+	// Fight leaves every player to the game's bot, and judges the game's own shots. Otherwise the lab moves walkers itself, through each other, and
 	// the bot moves the rest with no button pressed.
 	Fight bool
 	// Pixels also compares the targets' meshes with what a cast meets.
@@ -92,6 +93,9 @@ func Run[I any](ctx context.Context, g *game.Game[I], host rig.Host[I], config C
 		Config: config, server: host.Server(), state: (*engine.Handle)(host.Server().World).State().Server, now: host.Now,
 		rand: physics.NewRand(config.Seed, 0), pending: map[uint32]*click{}, props: propLog{},
 	}
+	if _, found := aimWords(l.state.Def.Input); config.Fight && !found {
+		return Report{}, errors.New("a fight needs an input with physics.Angles that are tagged `net:\"aim\"`")
+	}
 	l.probeServer(&game.Command[I]{World: l.server.World})
 	clients, err := join(l, g, host)
 	if err == nil {
@@ -143,7 +147,9 @@ func join[I any](l *lab, g *game.Game[I], host rig.Host[I]) (clients []*game.Cli
 			if p.frame(); p.input.Steers {
 				return input
 			}
-			input = bot(c)
+			if input = bot(c); l.Fight {
+				fightWith(p, c, &input)
+			}
 			// A walker that is out of play may need a button to get back in.
 			if self := c.Self(); !l.Fight && p.client.Alive(self) && !p.client.Walker.Has(self) {
 				releaseButtons(p.client.Def.Input, &input)
@@ -162,7 +168,7 @@ func join[I any](l *lab, g *game.Game[I], host rig.Host[I]) (clients []*game.Cli
 
 // rewinder is the part of a game.Command that a shot needs.
 type rewinder interface {
-	Eye() physics.Vec3
+	Camera() physics.Vec3
 	Rewind(func())
 }
 
@@ -180,12 +186,14 @@ func (l *lab) probeServer(running rewinder) {
 		}
 	}
 	hook(&s.Core, func(input probe, systems func()) {
-		at := slices.IndexFunc(l.players, func(p *player) bool { return p.client.Pilot.ID == s.Commands.Run.Pilot.ID })
-		if at < 0 {
+		p := l.playerOf(s.Commands.Run.Pilot.ID)
+		if p == nil {
 			systems()
 			return
 		}
-		p := l.players[at]
+		if l.Fight {
+			p.actual.began = digest(&s.Core)
+		}
 		if input.Fire.Pressed() {
 			l.shoot(running, p, input)
 		}
@@ -195,11 +203,21 @@ func (l *lab) probeServer(running rewinder) {
 		systems()
 		p.actual.note(&s.Core)
 	})
+	if l.Fight {
+		s.Commands.Shots.Listen(l.judgeFight)
+	}
 	s.FrameEnded.Listen(func(struct{}) {
 		l.props.note(s)
 		l.judgeDropped()
 		l.direct()
 	})
+}
+
+func (l *lab) playerOf(id components.ID) *player {
+	if at := slices.IndexFunc(l.players, func(p *player) bool { return p.client.Pilot.ID == id }); at >= 0 {
+		return l.players[at]
+	}
+	return nil
 }
 
 // rationed is a connection with less room than its link has.

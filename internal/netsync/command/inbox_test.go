@@ -15,7 +15,7 @@ func numbers(t *testing.T) Format {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Format{Input: input}
+	return Format{Input: input, TickRate: 60}
 }
 
 // packet holds the commands from first to newest. Each one's input is its own number.

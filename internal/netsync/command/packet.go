@@ -36,6 +36,7 @@ type Command struct {
 	Number int64
 	Stamp  Stamp
 	Input  []int32
+	Extras
 }
 
 // Request is a message that runs exactly once, with the first command from its own on that runs.
@@ -49,6 +50,7 @@ type Request struct {
 type Format struct {
 	Input    *schema.Type
 	Requests []*schema.Type
+	TickRate int
 }
 
 // Header starts a packet. Then come the waiting requests, and the commands from the newest back, so that a
@@ -85,6 +87,7 @@ func (f *Format) write(w *bitio.Writer, c, later *Command) {
 	w.Int(int64(eyeStep-viewStep), 2)
 	c.Stamp.Held.WriteBefore(w, later.Stamp.Held)
 	f.Input.Write(w, later.Input, c.Input)
+	f.writeExtras(w, &c.Extras)
 }
 
 func (f *Format) read(r *bitio.Reader, c, later *Command) {
@@ -93,6 +96,7 @@ func (f *Format) read(r *bitio.Reader, c, later *Command) {
 	c.Number = later.Number - 1
 	c.Stamp = Stamp{later.Stamp.View - viewStep, later.Stamp.Eye - eyeStep, snapshot.ReadHeldBefore(r, later.Stamp.Held)}
 	f.Input.Read(r, later.Input, c.Input)
+	f.readExtras(r, &c.Extras)
 }
 
 func (f *Format) writeRequest(w *bitio.Writer, request *Request, newest int64) {
@@ -142,11 +146,11 @@ func (f *Format) Neutral(c *Command, number int64) {
 			c.Input[i] = 0
 		}
 	}
-	c.Number = number
+	c.Number, c.Extras = number, Extras{}
 }
 
 // CopyFrom makes c equal to another command, in c's own storage.
 func (c *Command) CopyFrom(other *Command) {
-	c.Number, c.Stamp = other.Number, other.Stamp
+	c.Number, c.Stamp, c.Extras = other.Number, other.Stamp, other.Extras
 	copy(c.Input, other.Input)
 }

@@ -153,7 +153,7 @@ func (t *Type) add(goType reflect.Type, name string, offset uintptr, o options) 
 func (t *Type) addField(name string, o options, words ...Word) {
 	t.Fields = append(t.Fields, Field{Name: name, First: len(t.Words), Count: len(words), Audience: o.audience, Copied: o.copied})
 	for _, w := range words {
-		w.Name, w.Aim = name, o.aim
+		w.Name, w.Aim, w.Subtick = name, o.aim, o.subtick && !o.aim
 		t.Words = append(t.Words, w)
 	}
 }

@@ -143,3 +143,6 @@ func (t *Type) Snap(p unsafe.Pointer) error {
 	t.Apply(p, words[:])
 	return err
 }
+
+// Round returns a float as a receiver would hold it, if it is within its range.
+func (w *Word) Round(value float64) float64 { return w.quantise(value) / w.PerUnit }

@@ -61,11 +61,11 @@ func (t *tally) over(mask uint64) (sum int) {
 
 // Schema is the list of replicated component types.
 type Schema struct {
-	Types               []*Type
-	visible             [ClassCount]uint64
-	bulky, extrapolated uint64
-	words               tally
-	fields              [ClassCount]tally // that each class is sent
+	Types                          []*Type
+	visible                        [ClassCount]uint64
+	bulky, extrapolated, predicted uint64
+	words                          tally
+	fields                         [ClassCount]tally // that each class is sent
 }
 
 // Add appends a type and returns its index.
@@ -76,6 +76,9 @@ func (s *Schema) Add(t *Type) int {
 	}
 	if slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Extrapolated }) {
 		s.extrapolated |= 1 << index
+	}
+	if slices.ContainsFunc(t.Fields, func(f Field) bool { return !f.Copied && f.Audience.Has(Owner) }) {
+		s.predicted |= 1 << index
 	}
 	for class := range Class(ClassCount) {
 		if t.Audience.Has(class) {
@@ -95,6 +98,9 @@ func (s *Schema) Add(t *Type) int {
 
 // Visible returns the components that a class is sent.
 func (s *Schema) Visible(class Class) uint64 { return s.visible[class] }
+
+// Predicted returns the components that have a field which their owner predicts.
+func (s *Schema) Predicted() uint64 { return s.predicted }
 
 // Bulky returns the components whose words lie in a record's Bulk.
 func (s *Schema) Bulky() uint64 { return s.bulky }

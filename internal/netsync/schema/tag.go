@@ -14,6 +14,7 @@ type options struct {
 	bits                      int
 	rate                      string
 	angle, blend, copied, aim bool
+	subtick                   bool
 	audience                  Audience
 }
 
@@ -47,6 +48,8 @@ func (o options) with(tag string) (options, error) {
 			o.copied = true
 		case "aim":
 			o.aim = true
+		case "subtick":
+			o.subtick = true
 		case "owner":
 			o.audience &= 1<<Owner | 1<<Recorder
 		case "group":
@@ -54,7 +57,7 @@ func (o options) with(tag string) (options, error) {
 		case "others":
 			o.audience &^= 1 << Owner
 		default:
-			err = errors.New("use range, step, bits, angle, blend, rate, owner, group, others, copy, aim or -")
+			err = errors.New("use range, step, bits, angle, blend, rate, owner, group, others, copy, aim, subtick or -")
 		}
 		if err != nil {
 			return o, fmt.Errorf("bad net option %q: %w", part, err)

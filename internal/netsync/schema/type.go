@@ -62,6 +62,7 @@ type Word struct {
 	Blend      bool    `json:",omitempty"`
 	Aim        bool    `json:",omitempty"`
 	Button     bool    `json:",omitempty"`
+	Subtick    bool    `json:",omitempty"`
 }
 
 // Field is a run of words that change together and share an audience.

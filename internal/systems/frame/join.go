@@ -92,6 +92,7 @@ func takeWelcome(c *client.Client, message []byte) error {
 		return errors.New("the server's first datagram has an impossible number")
 	}
 	c.Welcome, c.Rules, c.Phase = welcome, welcome.Rules, client.Loading
+	c.Outbox.TickRate = c.TickRate
 	c.Pilot.ID, c.Pilot.Seed = components.ID(welcome.Player), welcome.Seed
 	c.Receiver = snapshot.NewReceiver(c.Format(), welcome.FirstSeq)
 	c.Frame.Receiver = c.Receiver

@@ -76,6 +76,7 @@ func (p *predictor) predictUpTo(last int64) {
 		run.Trusted = run.Command.Stamp
 		run.Trusted.Eye = rewind.EyeWithinLimit(p.World, run.Trusted.Eye, p.Predicted)
 		run.RoundTripTicks = p.SeqTicks.RoundTripTicks(p.World, p.Predicted, run.Trusted.Held.Newest)
+		run.HeardTick = p.SeqTicks.Of(run.Trusted.Held.Newest)
 		p.requestCursor = 0
 		p.Commands.RunCommand(run, p)
 		p.stepProps()

@@ -96,6 +96,7 @@ func takeReceipt(c *client.Client, d *snapshot.Datagram, arrival time.Duration) 
 	c.Stats.Snapshots++
 	c.Sync.Snapshot(float64(d.Tick), c.LocalTicks(arrival))
 	if echoed := d.Receipt.Echoed; echoed > 0 && c.Outbox.Find(echoed) != nil {
+		c.Echoed = max(c.Echoed, echoed)
 		c.Sync.Echo(c.LocalTicks(c.SentAt[echoed%command.Kept]), float64(d.Tick)-float64(d.Receipt.EchoAge)/float64(netsync.OneTick))
 	}
 	if d.Seq < c.ReceiptSeq {

@@ -37,16 +37,19 @@ func updateInterest(s *server.Server, w *server.Worker, p *server.Player) {
 	findViewpoint(s, p)
 	w.Turn++
 	v, period := viewing{s, w, p}, max(s.Ticks(refreshPeriod), 1)
-	if !p.Refresh && s.Visible == nil && (s.Tick()+int64(p.ID))%period != 0 {
+	ticksLeft := period - (s.Tick()+int64(p.ID))%period
+	if s.Visible != nil {
+		ticksLeft = 1
+	} else if !p.Refresh && ticksLeft != period && !outgrown(s, p) {
 		for _, id := range s.Changed {
-			if !v.consider(id, 0) && !s.Subject(id).Placed {
+			if v.consider(id, 0) != server.Sent && !s.Subject(id).Placed {
 				p.Sender.Hide(uint32(id))
 			}
 		}
 		return
 	}
 	p.Refresh = false
-	lookAhead(s, p)
+	lookAhead(s, p, ticksLeft)
 	v.show(p.ID)
 	for _, m := range p.Driven {
 		v.consider(m.ID, 0)
@@ -82,42 +85,81 @@ func findViewpoint(s *server.Server, p *server.Player) {
 	}
 }
 
-// consider shows an entity to the player or hides it, and reports which. A parent is decided once in a turn.
-func (v viewing) consider(id components.ID, depth int) bool {
+// consider shows an entity to the player or hides it. A parent is decided once in a turn.
+func (v viewing) consider(id components.ID, depth int) server.Fate {
 	subject := v.Subject(id)
-	if !subject.HasChildren {
-		return v.decide(id, subject, depth)
+	if subject.HasChildren {
+		if known := world.Row(&v.worker.Verdicts, id); known.Turn == v.worker.Turn {
+			return known.Fate
+		}
 	}
-	if known := world.Row(&v.worker.Verdicts, id); known.Turn == v.worker.Turn {
-		return known.Sent
+	fate := v.decide(id, subject, depth)
+	if subject.HasChildren {
+		*world.Row(&v.worker.Verdicts, id) = server.Verdict{Turn: v.worker.Turn, Fate: fate}
 	}
-	sent := v.decide(id, subject, depth)
-	*world.Row(&v.worker.Verdicts, id) = server.Verdict{Turn: v.worker.Turn, Sent: sent}
-	return sent
+	switch fate {
+	case server.Sent:
+		v.p.Walled.End(id, v.Tick())
+		v.show(id)
+	case server.Walled:
+		v.p.Walled.Note(id, v.Tick()+v.Ticks(refreshPeriod))
+		v.p.Sender.Hide(uint32(id))
+	case server.Withheld:
+		v.p.Walled.Forget(id)
+	}
+	return fate
 }
 
-func (v viewing) decide(id components.ID, subject *server.Subject, depth int) bool {
+func (v viewing) decide(id components.ID, subject *server.Subject, depth int) server.Fate {
 	p, isRoot := v.p, subject.Root == id
 	if isRoot && subject.Placed && !inRange(v.Server, p, subject.Origin, subject.SpanUnits) && !v.owns(id, subject) {
-		p.Sender.Hide(uint32(id))
-		return false
+		return v.withhold(id)
 	}
 	e, alive := v.Entity(id)
-	if !alive {
-		return false
-	}
 	controls := subject.Controller == p.ID
-	if subject.Player != nil && !controls && (subject.Player.Gone || len(v.Players) > rosterLimit) {
+	if !alive || subject.Player != nil && !controls && (subject.Player.Gone || len(v.Players) > rosterLimit) {
+		return server.Withheld
+	}
+	fate := server.Sent
+	if subject.Parent != 0 && depth > 2*world.MaxParents {
+		fate = server.Withheld
+	} else if subject.Parent != 0 {
+		fate = v.consider(subject.Parent, depth+1)
+	}
+	switch {
+	case controls:
+		return server.Sent
+	case fate == server.Withheld || v.Visible != nil && id != world.MatchID && !v.Visible(p, e):
+		return v.withhold(id)
+	case isRoot && subject.Hideable && !v.owns(id, subject) && v.walled(e, id):
+		return server.Walled
+	}
+	return fate
+}
+
+func (v viewing) withhold(id components.ID) server.Fate {
+	v.p.Sender.Hide(uint32(id))
+	return server.Withheld
+}
+
+// walled reports whether walls hide a tree. A missile goes with its shooter. Without that, it waits for a path that
+// does not lead back there.
+func (v viewing) walled(e world.Entity, id components.ID) bool {
+	missile := v.Missile.Get(e)
+	if missile == nil {
+		return hidden(v.Server, v.p, e, id)
+	}
+	if missile.Shooter != 0 && v.p.Sender.Shows(uint32(missile.Shooter)) || v.p.Sender.Shows(uint32(id)) {
 		return false
 	}
-	withParent := subject.Parent == 0 || depth <= 2*world.MaxParents && v.consider(subject.Parent, depth+1)
-	walled := isRoot && subject.Hideable && !v.owns(id, subject) && hidden(v.Server, p, id)
-	if !controls && (!withParent || walled || v.Visible != nil && id != world.MatchID && !v.Visible(p, e)) {
-		p.Sender.Hide(uint32(id))
-		return false
+	if hidden(v.Server, v.p, e, id) {
+		return true
 	}
-	v.show(id)
-	return true
+	stale := v.p.Sight.Tick != 0 && isStale(v.Server, e)
+	if stale {
+		v.worker.Stale = append(v.worker.Stale, id)
+	}
+	return stale
 }
 
 // owns reports whether the player has just made a tree's root, or controls any part of the tree.

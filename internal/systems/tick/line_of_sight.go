@@ -6,65 +6,112 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/internal/sight"
+	"github.com/hindsight/hindsight/internal/world"
 )
 
+// A proof that something is hidden holds for two volumes, each made to last until the next refresh if its owner keeps
+// going as it is. One that is about to leave its volume is tested again at once.
 const (
 	// sightRaysPerSecond bounds what lines of sight cost on a map without visibility data. Players have equal
 	// shares, and beyond its share a player is sent more.
 	sightRaysPerSecond = 60_000
 	// An entity in view is tested again only every few refreshes, which also keeps it from flickering in and out.
 	refreshesPerRetest = 3
-	// spreadLife is how long a target's spread is reused.
-	spreadLife = 50 * time.Millisecond
-	// viewAllowance is the view delay that looking ahead allows for, beyond a snapshot interval.
-	viewAllowance = 50 * time.Millisecond
+	// volumeLife is how long a target's volume is used for new proofs.
+	volumeLife = 50 * time.Millisecond
+	// slackUnits lets the owner of a volume stray a little.
+	slackUnits = 8
+	// eventUnits is how far from its point an event is taken to show.
+	eventUnits = 48
 )
 
-// lookAhead spreads a player's eye over where the player may already be: prediction runs ahead of what it is sent
-// by the round trip and the view delay, and the answer must last until the next refresh.
-func lookAhead(s *server.Server, p *server.Player) {
-	if p.Spread = (sight.Spread{}); !s.LineOfSight || p.Roams {
-		return
-	}
-	p.Sight = sight.Sight{Rays: int(sightRaysPerSecond*refreshPeriod.Seconds()) / len(s.Players)}
-	if s.Visible != nil { // every tick is a refresh
-		p.Sight.Rays = sightRaysPerSecond / s.TickRate / len(s.Players)
-	}
-	eye, speed := p.Viewpoint, s.Def.Move.Speed
+// eyeReach returns where a player's eye may be, on its screen, when that shows this tick. Its stamps say how far
+// prediction runs ahead of the view, and a lost datagram costs a snapshot more.
+func eyeReach(s *server.Server, p *server.Player) sight.Reach {
+	reach := sight.Reach{From: p.Viewpoint}
 	if e := p.Viewer; s.Alive(e) && s.Transform.Has(e) {
-		speed = max(speed, s.Transform.Get(e).Velocity.Len())
-		if s.Eye.Has(e) {
-			eye = eye.Add(s.Eye.Get(e).Offset)
+		ahead := max((p.Trusted.Eye - p.Trusted.View).Seconds(s.TickRate), p.AckTrip.Mean)
+		reach.Stopped = travel(s, e, min(ahead, 1)+2/float64(s.SnapshotRate))
+		if eye := s.Eye.Get(e); eye != nil {
+			reach.From = reach.From.Add(eye.Offset)
 		}
 	}
-	seconds := (refreshPeriod + viewAllowance).Seconds() + 1/float64(s.SnapshotRate) + min(p.AckTrip.Mean+4*p.AckTrip.Deviation, 1)
-	p.Spread.Around(s.Level, eye, speed*seconds, s.Tick())
+	return reach
 }
 
-// hidden reports whether the level keeps a player from seeing an entity until the next refresh.
-func hidden(s *server.Server, p *server.Player, id components.ID) bool {
-	refresh := s.Tick() / max(s.Ticks(refreshPeriod), 1)
-	if p.Spread.Tick == 0 || p.Sender.Shows(uint32(id)) && (refresh+int64(id))%refreshesPerRetest != 0 {
-		return false
+// lasting stretches a reach over the ticks in which it is to hold.
+func lasting(s *server.Server, e world.Entity, reach sight.Reach, ticks int64) sight.Reach {
+	if s.Alive(e) && s.Transform.Has(e) {
+		way := s.Transform.Get(e).Velocity.Scale(float64(ticks) / float64(s.TickRate))
+		reach.Stopped = reach.Stopped.Union(reach.Stopped.Translate(way)).Grow(slackUnits)
 	}
-	if !p.Spread.Clustered() && p.Sight.Rays <= 0 {
-		return false
-	}
-	return !sight.Sees(s.Level, &p.Spread, spreadOf(s, id), &p.Sight)
+	return reach
 }
 
-// spreadOf returns where a target may get to. That does not depend on which worker asks first.
-func spreadOf(s *server.Server, id components.ID) *sight.Spread {
-	s.Spreading.Lock()
-	defer s.Spreading.Unlock()
+// lookAhead finds everywhere that a player's eye may be until its next refresh.
+func lookAhead(s *server.Server, p *server.Player, ticks int64) {
+	if p.Sight.Tick, p.Relies = 0, false; !s.LineOfSight || p.Roams {
+		return
+	}
+	p.Sight.Reset(int(sightRaysPerSecond*ticks) / s.TickRate / len(s.Players))
+	reach := lasting(s, p.Viewer, eyeReach(s, p), ticks-1)
+	p.Sight.Audience = p.Sender
+	p.Sight.Fill(&s.Scene, &reach, s.Tick())
+}
+
+// outgrown reports whether a player's eye is leaving the volume that something is withheld by.
+func outgrown(s *server.Server, p *server.Player) bool {
+	if !p.Relies {
+		return false
+	}
+	reach := eyeReach(s, p)
+	return !p.Sight.Holds(&reach)
+}
+
+// hidden reports whether the level is proved to keep a player from seeing a tree.
+func hidden(s *server.Server, p *server.Player, root world.Entity, id components.ID) bool {
+	if p.Sight.Tick == 0 || p.Sight.Spent() {
+		return false
+	}
+	if period := max(s.Ticks(refreshPeriod), 1); p.Sender.Shows(uint32(id)) {
+		periodic := (s.Tick()+int64(p.ID))%period == 0
+		if !periodic || (s.Tick()/period+int64(id))%refreshesPerRetest != 0 {
+			return false
+		}
+	}
+	walled := p.Sight.Hidden(&s.Scene, volumeOf(s, root, id)) && (s.ThroughWalls == nil || !s.ThroughWalls(p, root))
+	p.Relies = p.Relies || walled
+	return walled
+}
+
+// volumeOf returns where a tree is expected to stay. That does not depend on which worker asks first.
+func volumeOf(s *server.Server, root world.Entity, id components.ID) *sight.Volume {
+	s.Filling.Lock()
+	defer s.Filling.Unlock()
 	subject := s.Subject(id)
-	if subject.Spread == nil {
-		subject.Spread = &sight.Spread{}
+	if subject.Volumes == nil {
+		subject.Volumes = &server.Volumes{}
 	}
-	if s.Tick()-subject.Spread.Tick > s.Ticks(spreadLife) {
-		seconds := (refreshPeriod + spreadLife).Seconds() + 1/float64(s.SnapshotRate)
-		units := max(s.Def.Move.Speed, subject.Speed)*seconds + subject.RadiusUnits/2
-		subject.Spread.Around(s.Level, subject.Origin, units, s.Tick())
+	v := subject.Volumes
+	if life := s.Ticks(volumeLife); s.Tick()-v[0].Tick > life {
+		v[0], v[1], v[2] = v[2], v[0], v[1]
+		reach := lasting(s, root, bodyReach(s, root, subject), life+s.Ticks(refreshPeriod))
+		v[0].Fill(&s.Scene, &reach, s.Tick())
 	}
-	return subject.Spread
+	return &v[0]
+}
+
+// strays reports whether a tree is leaving a volume that a proof may still rest on.
+func strays(s *server.Server, root world.Entity, subject *server.Subject) bool {
+	oldest := s.Tick() - s.Ticks(volumeLife) - s.Ticks(refreshPeriod)
+	if subject.Volumes == nil || subject.Volumes[0].Tick < oldest {
+		return false
+	}
+	reach := bodyReach(s, root, subject)
+	for i := range subject.Volumes {
+		if v := &subject.Volumes[i]; v.Tick >= oldest && !v.Holds(&reach) {
+			return true
+		}
+	}
+	return false
 }

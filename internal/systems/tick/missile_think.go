@@ -37,6 +37,7 @@ func MissileThink(s *server.Server) func() {
 	inFlight := s.With(s.Identity.ID, s.Missile.ID, s.Trajectory.ID)
 	return func() {
 		s.Impacted, s.Caught = s.Impacted[:0], s.Caught[:0]
+		renewPaths(s)
 		if m.flying = s.Collect(inFlight, m.flying); len(m.flying) > 0 {
 			m.think()
 		}
@@ -139,4 +140,25 @@ func (m *missiles) splash(missile, shooter world.Entity, hit *space.Hit, kind *c
 	})
 	m.Shifter.Exempt(world.Entity{})
 	return m.Caught[first:len(m.Caught):len(m.Caught)]
+}
+
+// isStale reports whether a missile's path starts much further back than any client draws it.
+func isStale(s *server.Server, e world.Entity) bool {
+	path := s.Trajectory.Get(e)
+	flies := path != nil && (path.Kind == physics.PathLinear || path.Kind == physics.PathGravity)
+	return flies && s.Tick()-path.StartTick > s.Ticks(s.MaxViewDelay+refreshPeriod)
+}
+
+// renewPaths starts each stale path that a player is waiting for further along, so that it says nothing of its shooter.
+func renewPaths(s *server.Server) {
+	for _, w := range s.Workers {
+		for _, id := range w.Stale {
+			if e, alive := s.Entity(id); alive && s.Missile.Has(e) {
+				if s.Reconsider(id); isStale(s, e) {
+					space.Advance(s.World, s.Trajectory.Get(e), s.Tick()-s.Ticks(s.MaxViewDelay))
+				}
+			}
+		}
+		w.Stale = w.Stale[:0]
+	}
 }

@@ -47,9 +47,11 @@ func RunCommands(s *server.Server) func() {
 				}
 				counts.Commands++
 				roundTripTicks := trust(s, p, last, counts)
+				noticePush(s, p, neutral)
 				s.Commands.RunCommand(predict.Run{
 					Pilot: &p.Pilot, Command: last, Trusted: p.Trusted, Clamped: p.Clamped, RoundTripTicks: roundTripTicks, Neutral: neutral,
-					Tick: s.Tick(), Seed: seedOf(s, p),
+					HeardTick: p.SentTick.Of(max(p.Trusted.Held.Newest, p.Claimed.Held.Newest)),
+					Tick:      s.Tick(), Seed: seedOf(s, p),
 				}, (*rationedRequests)(p))
 			}
 		}
@@ -75,4 +77,19 @@ func (p *rationedRequests) NextRequest() *command.Request {
 		p.RequestAllowance--
 	}
 	return request
+}
+
+// noticePush notes what has happened to a player since its last command, that its prediction could not foresee.
+func noticePush(s *server.Server, p *server.Player, neutral bool) {
+	if !s.Def.Cameras || !s.Alive(p.First()) || !s.Transform.Has(p.First()) {
+		return
+	}
+	now, left := s.Transform.Get(p.First()), p.Driven[0].Find(p.Inbox.Last.Number-1)
+	if left == nil || neutral || left.Origin != now.Origin || left.Velocity != now.Velocity {
+		var units, speed float64
+		if left != nil {
+			units, speed = left.Origin.Dist(now.Origin), left.Velocity.Dist(now.Velocity)
+		}
+		s.Upset(p, units, speed)
+	}
 }

@@ -8,19 +8,26 @@ import (
 	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/internal/sight"
 	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/physics"
 )
 
-// codeEvents codes each of this tick's unreliable events once, for all who will hear it.
-func codeEvents(s *server.Server) {
+// codeEvents codes each of this tick's unreliable events once, for all who will hear it. It keeps the
+// volumes of those that walls can hide in a list, which it returns.
+func codeEvents(s *server.Server, volumes []sight.Volume) []sight.Volume {
+	if missing := len(s.Posted) - len(volumes); missing > 0 && s.LineOfSight {
+		volumes = append(volumes, make([]sight.Volume, missing)...)
+	}
 	for i := range s.Posted {
 		posted := &s.Posted[i]
-		if posted.To.Cluster = -1; posted.To.Kind == server.ToNearby && s.LineOfSight && s.Level.Map != nil {
-			posted.To.Cluster = s.Level.Map.Cluster(posted.To.Point)
+		if posted.To.Kind == server.ToNearby && s.LineOfSight {
+			posted.To.Volume = &volumes[i]
+			volumes[i].Fill(&s.Scene, &sight.Reach{From: posted.To.Point, Stopped: physics.Box{}.Grow(eventUnits)}, s.Tick())
 		}
 		if s.Def.Timings[posted.Type] != world.Reliably {
 			posted.Coded = s.Store.Code(posted.Type, s.PostedWords[posted.Start:posted.End])
 		}
 	}
+	return volumes
 }
 
 // sendReliably follows the update of the players' views, so that it goes by this tick's.
@@ -58,7 +65,7 @@ func hears(s *server.Server, p *server.Player, to *server.Audience) bool {
 	case server.ToWatchers:
 		return p.Sender.Shows(uint32(to.ID))
 	case server.ToNearby:
-		return inRange(s, p, to.Point, 0) && (p.Roams || sight.MaySee(s.Level, &p.Spread, to.Cluster))
+		return inRange(s, p, to.Point, 0) && (p.Sight.Tick == 0 || !p.Ready || !p.Sight.Hidden(&s.Scene, to.Volume))
 	default:
 		return true
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/sight"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
@@ -17,11 +18,12 @@ var errOversized = errors.New("an entity's replicated state does not fit in one 
 // SendSnapshots decides what each client is sent, and serves it from the store.
 func SendSnapshots(s *server.Server) func() {
 	var list receivers
+	var volumes []sight.Volume
 	return func() {
-		codeEvents(s)
+		volumes = codeEvents(s, volumes)
 		list.fill(s)
 		// The game's own code runs on one goroutine.
-		if s.Visible != nil || s.LineOfSight && s.Level.Map == nil {
+		if s.Visible != nil || s.ThroughWalls != nil {
 			s.InTurn(list.players, updateInterest)
 			s.Share(list.players, send)
 		} else {

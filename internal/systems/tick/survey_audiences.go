@@ -33,7 +33,11 @@ type survey struct {
 func SurveyAudiences(s *server.Server) func() {
 	v := &survey{Server: s}
 	replicated, children := s.With(s.Identity.ID), s.With(s.Identity.ID, s.Transform.ID, s.Attached.ID)
+	doors := newDoors(s)
 	return func() {
+		if s.LineOfSight {
+			doors.survey()
+		}
 		s.Everywhere, v.attached = s.Everywhere[:0], v.attached[:0]
 		for query := s.Arche.Query(children); query.Next(); {
 			v.addToAncestors(query.Entity())
@@ -60,7 +64,9 @@ func (v *survey) unplaced(e world.Entity) bool {
 	return v.Space.IsMover(e) || v.Props.Ridden(v.ID(e)) || interest != nil && interest.Everywhere
 }
 
-func (v *survey) hideable(e world.Entity) bool { return v.Controlled.Has(e) || v.Shiftable.Has(e) }
+func (v *survey) hideable(e world.Entity) bool {
+	return v.Controlled.Has(e) || v.Shiftable.Has(e) || v.Missile.Has(e)
+}
 
 func (v *survey) reach(e world.Entity) float64 {
 	if hitbox := v.Hitbox.Get(e); hitbox != nil {
@@ -108,6 +114,7 @@ func (v *survey) note(query *arche.Query, id components.ID) {
 	subject.HasChildren = v.treeOf(id).tick != 0
 	if standing != subject.Standing {
 		subject.Standing = standing
+		subject.Volumes.Drop()
 		v.change(id)
 		if controller := v.PlayerByID(standing.Controller); controller != nil {
 			controller.Refresh = true
@@ -149,15 +156,14 @@ func (v *survey) place(e world.Entity, id components.ID, subject *server.Subject
 	}
 	transform, t := v.Transform.Get(root), v.treeOf(standing.Root)
 	standing.Placed, standing.Teleports = true, transform.Teleports
-	if standing.Hideable = v.LineOfSight && (t.hideable || v.hideable(root)); standing.Hideable {
-		subject.Speed, subject.RadiusUnits = transform.Velocity.Len(), max(t.radiusUnits, v.reach(root))
-	}
-	if subject.Spread != nil && standing.Teleports != subject.Teleports {
-		subject.Spread.Tick = 0
-	}
+	standing.Hideable, subject.RadiusUnits = v.LineOfSight && (t.hideable || v.hideable(root)), t.radiusUnits
 	if !subject.Placed || transform.Origin != subject.Origin || t.spanUnits != subject.SpanUnits {
 		subject.Origin, subject.SpanUnits = transform.Origin, t.spanUnits
 		v.Places.Set(uint32(id), space.Around(subject.Origin, subject.SpanUnits))
+	}
+	if root == e && standing.Hideable && strays(v.Server, e, subject) {
+		subject.Volumes.Drop()
+		v.change(id)
 	}
 }
 

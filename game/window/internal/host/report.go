@@ -15,6 +15,7 @@ type Report struct {
 	Shots          int64 `json:"shots"`
 	HitsSeen       int64 `json:"hits_seen"`
 	HitsConfirmed  int64 `json:"hits_confirmed"`
+	HitsLate       int64 `json:"hits_late"`
 	HitsUnseen     int64 `json:"hits_unseen"`
 	Mispredictions int64 `json:"mispredictions"`
 	BytesDown      int64 `json:"bytes_down"`
@@ -28,6 +29,7 @@ func (r *Report) add(s game.Stats) {
 	r.Shots += s.Shots
 	r.HitsSeen += s.HitsSeen
 	r.HitsConfirmed += s.HitsConfirmed
+	r.HitsLate += s.HitsLate
 	r.HitsUnseen += s.HitsUnseen
 	r.Mispredictions += s.Mispredictions
 	r.BytesDown += s.BytesDown
@@ -40,7 +42,7 @@ func (r *Report) add(s game.Stats) {
 // String is the report for people.
 func (r Report) String() string {
 	return fmt.Sprintf(`%d frames, %d commands and %d snapshots at a ping of %d ms
-%d shots: %d hit on screen and the server confirmed %d of those; %d hit only on the server
+%d shots: %d hit on screen and the server confirmed %d of those, and %d came too late; %d hit only on the server
 %d mispredictions; %d bytes down and %d up`,
-		r.Frames, r.Commands, r.Snapshots, r.PingMillis, r.Shots, r.HitsSeen, r.HitsConfirmed, r.HitsUnseen, r.Mispredictions, r.BytesDown, r.BytesUp)
+		r.Frames, r.Commands, r.Snapshots, r.PingMillis, r.Shots, r.HitsSeen, r.HitsConfirmed, r.HitsLate, r.HitsUnseen, r.Mispredictions, r.BytesDown, r.BytesUp)
 }

@@ -40,14 +40,29 @@ func TestShotsShowHowFarApartTheBoxesAre(t *testing.T) {
 					apart[shot.Command] = shot.Drawn.Origin.Dist(shot.Tested.Origin)
 				}
 			}
-			return len(apart) >= 30
+			return len(apart) >= 120
 		})
 		var worst float64
 		for _, units := range apart {
 			worst = max(worst, units)
 		}
-		if worst < 1e-9 != exact {
+		if worst == 0 != exact {
 			t.Errorf("in %v mode the boxes were up to %g units apart", mode, worst)
 		}
+	}
+}
+
+func TestTheTrailJoinsTheServersStatesToThePredicted(t *testing.T) {
+	m := gametest.New(t, arena.New(), game.ServerConfig{})
+	c := m.Join(gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond}, 1)})
+	m.Run(2 * time.Second)
+	c.Hold(arena.Input{Jump: netsync.Hold(true)})
+	m.Run(300 * time.Millisecond)
+	trail := TrailOf((*engine.Handle)(c.World).State().Client)
+	if len(trail.Confirmed) < 25 || len(trail.Predicted) < 12 || len(trail.Predicted) > 15 {
+		t.Fatalf("it has %d confirmed states and %d predicted", len(trail.Confirmed), len(trail.Predicted))
+	}
+	if rise := trail.Predicted[0].Z - trail.Confirmed[len(trail.Confirmed)-1].Z; rise <= 0 || rise > 4.5 {
+		t.Errorf("a jump rises %v units in the tick between the two", rise)
 	}
 }

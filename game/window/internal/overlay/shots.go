@@ -3,14 +3,15 @@ package overlay
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game/window/internal/ui"
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/demo"
+	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/render"
@@ -41,7 +42,7 @@ func LiveShots(c *client.Client) (shots []Shot) {
 		shot := &log.Recent[n%int64(len(log.Recent))]
 		if verdict := shot.Verdict; shot.Judged && shot.SeenOK {
 			drawn := shot.Seen
-			drawn.Origin = physics.Vec3{X: asSent(drawn.Origin.X), Y: asSent(drawn.Origin.Y), Z: asSent(drawn.Origin.Z)}
+			drawn.Origin = asSent(c, drawn.Origin)
 			shots = append(shots, Shot{
 				Command: shot.Command, Age: netsync.AtTick(c.Tick - shot.Command).Duration(c.TickRate),
 				Rewind: time.Duration(verdict.RewindMillis) * time.Millisecond, Ray: shot.Ray, Drawn: drawn, Present: verdict.Present,
@@ -53,9 +54,6 @@ func LiveShots(c *client.Client) (shots []Shot) {
 	}
 	return shots
 }
-
-// asSent rounds as a verdict does, so that equal places show equal numbers.
-func asSent(units float64) float64 { return math.Round(units/0.001) * 0.001 }
 
 // DemoShots is LiveShots for one player in a demo, up to a tick.
 func DemoShots(file *demo.File, player components.ID, tick int64) (shots []Shot) {
@@ -118,4 +116,11 @@ func (s *Shot) drawBoxes(f *render.Frame, strength float64) {
 		f.Shape(s.Tested.Shape, s.Present, s.Tested.Angles, render.Style{Color: ui.Ink.Fade(0.5 * strength), Glow: 1, Wire: true})
 		f.Shape(s.Tested.Shape, s.Tested.Origin, s.Tested.Angles, render.Style{Color: ui.Accent.Fade(strength), Glow: 1, Wire: true})
 	})
+}
+
+// asSent rounds as a verdict does, so that equal places show equal numbers.
+func asSent(c *client.Client, origin physics.Vec3) physics.Vec3 {
+	verdict := world.Verdict{Origin: origin}
+	_ = c.Def.Events[world.VerdictEvent].Snap(unsafe.Pointer(&verdict)) // the server's is clamped alike
+	return verdict.Origin
 }

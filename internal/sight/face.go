@@ -1,0 +1,177 @@
+package sight
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/physics"
+)
+
+// beamLimit is a limit on one of a beam's fans.
+type beamLimit struct {
+	limit
+	fan int
+}
+
+// solid is a wall in a proof's frame, as far as it lies between the volumes.
+type solid struct {
+	span
+	slanted []physics.Plane // in the world, less the offset
+	frame   frame
+	offset  vec
+}
+
+// chord returns how far a point can go each way along a direction and stay in a solid, and the normal at the near end.
+func (s *solid) chord(point, along coords) (near, far float64, normal coords) {
+	near, far = math.Inf(-1), math.Inf(1)
+	meet := func(room, rate float64, facing coords) {
+		switch reach := room / rate; {
+		case math.Abs(rate) < 1e-12:
+			if room < -thinUnits {
+				far = math.Inf(-1)
+			}
+		case rate > 0:
+			far = min(far, reach)
+		case reach > near:
+			near, normal = reach, facing
+		}
+	}
+	for axis := range 3 {
+		var facing coords
+		facing[axis] = -1
+		meet(point[axis]-s.low[axis], -along[axis], facing)
+		meet(s.high[axis]-point[axis], along[axis], facing)
+	}
+	if len(s.slanted) > 0 {
+		from, dir := s.frame.world(point).Sub(s.offset), s.frame.world(along)
+		for _, p := range s.slanted {
+			meet(p.Dist+seamUnits-p.Normal.Dot(from), p.Normal.Dot(dir), s.frame.of(p.Normal))
+		}
+	}
+	return near, far, normal
+}
+
+func (p *proof) solidOf(w wall, r *ray) solid {
+	bounds := w.span()
+	s := solid{span: p.span(&bounds), slanted: w.Slanted(), frame: p.frame, offset: w.offset}
+	for axis := range 3 {
+		s.low[axis], s.high[axis] = max(s.low[axis], r.room.low[axis]), min(s.high[axis], r.room.high[axis])
+	}
+	return s
+}
+
+// pane is a rectangle inside walls, about a point. Its upright sides run along the axis that its face leans from
+// least. A line meets it if it passes between those, and is level with it all the way.
+type pane struct {
+	point, along, normal coords
+	across, upright      int
+	// It reaches from first to last times along.
+	first, last float64
+}
+
+// maxPaneWalls bounds the walls that a pane goes through, each way.
+const maxPaneWalls = 4
+
+// face finds where a ray enters a wall, and limits that hold the ray and only lines that meet walls there too. It is
+// false if the ray misses.
+func (p *proof) face(w wall, r *ray, b *beam, limits *[4]beamLimit) bool {
+	s := p.solidOf(w, r)
+	for axis, l := range r.lines {
+		if s.low[axis] > s.high[axis] || l.at(s.high[0]) < s.low[axis] || l.at(s.low[0]) > s.high[axis] {
+			return false
+		}
+	}
+	enterX, leaveX, normal := s.chord(r.at(0), coords{1, r.lines[1].slope, r.lines[2].slope})
+	depth := (leaveX - enterX) / 2
+	if !(depth > thinUnits) {
+		return false
+	}
+	if min(math.Abs(normal[1]), math.Abs(normal[2])) < 1e-9 { // the pane can lie in the face, and so meet the next face's
+		depth = min(depth, seamUnits/16)
+	}
+	n := pane{point: r.at(enterX + depth), normal: normal, across: 1, upright: 2}
+	if math.Abs(normal[2]) > math.Abs(normal[1]) {
+		n.across, n.upright = 2, 1
+	}
+	n.along[0], n.along[n.across] = normal[n.across], -normal[0]
+	n.first, n.last, _ = s.chord(n.point, n.along)
+	n.narrow(&b[n.across-1])
+	low, high := n.heights(&b[n.upright-1])
+	low, high = p.stretch(&n, s, r, low), p.stretch(&n, s, r, high)
+	if n.along[0] != 0 { // the ray itself must stay level, with room to spare
+		toAlong := func(height float64) float64 {
+			return (height - n.point[n.upright]) / r.lines[n.upright].slope / n.along[0]
+		}
+		if first, last := min(toAlong(low), toAlong(high)), max(toAlong(low), toAlong(high)); first > n.first || last < n.last {
+			n.first, n.last = max(n.first, first/2), min(n.last, last/2)
+		}
+	}
+	x0, x1 := n.end(n.first, 0), n.end(n.last, 0)
+	*limits = [4]beamLimit{
+		{limit{x0, n.end(n.first, n.across), 1}, n.across - 1},
+		{limit{x1, n.end(n.last, n.across), -1}, n.across - 1},
+		{limit{min(x0, x1), low, 1}, n.upright - 1},
+		{limit{max(x0, x1), high, -1}, n.upright - 1},
+	}
+	return n.last-n.first > thinUnits
+}
+
+func (n *pane) end(times float64, axis int) float64 {
+	return n.point[axis] + float64(times*n.along[axis])
+}
+
+// narrow makes a pane no wider than a fan.
+func (n *pane) narrow(f *fan) {
+	first, last := 0.0, 0.0
+	for _, l := range f.corners[:f.count] {
+		closing := n.along[n.across] - float64(l.slope*n.along[0])
+		if closing < thinUnits {
+			return
+		}
+		times := (l.at(n.point[0]) - n.point[n.across]) / closing
+		first, last = min(first, times), max(last, times)
+	}
+	n.first, n.last = max(n.first, first-seamUnits), min(n.last, last+seamUnits)
+}
+
+// heights returns how low and how high a fan passes a pane.
+func (n *pane) heights(f *fan) (low, high float64) {
+	x0, x1 := n.end(n.first, 0), n.end(n.last, 0)
+	low, high = n.point[n.upright], n.point[n.upright]
+	for _, l := range f.corners[:f.count] {
+		low, high = min(low, l.at(min(x0, x1))), max(high, l.at(max(x0, x1)))
+	}
+	return low - seamUnits, high + seamUnits
+}
+
+// stretch takes a pane towards a height, narrowing it to stay inside walls, and returns how far it got. One that
+// slants away from the beam goes on into the next wall, as no two such panes would close the seam between them.
+func (p *proof) stretch(n *pane, s solid, r *ray, goal float64) float64 {
+	var towards coords
+	at, v := n.point, n.upright
+	towards[v] = math.Copysign(1, goal-at[v])
+	for walls := 0; ; walls++ {
+		_, room, _ := s.chord(at, towards)
+		end := at
+		end[v] += float64(min(room-thinUnits, math.Abs(goal-at[v])) * towards[v])
+		sloped := room < math.Abs(goal-at[v]) && end[v] > s.low[v]+seamUnits && end[v] < s.high[v]-seamUnits
+		if sloped { // further on it would have no width
+			end[v] = (at[v] + end[v]) / 2
+		}
+		near0, far0, _ := s.chord(at, n.along)
+		near1, far1, _ := s.chord(end, n.along)
+		first, last := max(n.first, near0, near1), min(n.last, far0, far1)
+		if !(room > thinUnits && first <= 0 && last >= 0) {
+			return at[v]
+		}
+		n.first, n.last, at = first, last, end
+		if sloped || math.Abs(goal-at[v]) < thinUnits || math.Abs(n.along[0]) < 1e-9 || walls == maxPaneWalls {
+			return at[v]
+		}
+		inside := p.world(coordsOf(vecOf(at).AddScaled(vecOf(towards), seamUnits).AddScaled(vecOf(n.normal), -2*seamUnits)))
+		next := p.viewer.wallBetween(p.scene, inside, inside)
+		if next.Brush == nil {
+			return at[v]
+		}
+		s = p.solidOf(next, r)
+	}
+}

@@ -1,0 +1,28 @@
+package frame
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/netsync/command"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+// minPacketRate repeats a packet between slow ticks, so that one loss does not cost a whole tick, and keeps the link
+// while the command clock stands still.
+const minPacketRate = 36
+
+// SendCommands sends one packet, once prediction has found which of its commands need their camera.
+func SendCommands(c *client.Client) func() {
+	var sent int64
+	return func() {
+		if c.Phase != client.Playing || c.Playback != 0 || c.Outbox.Newest() == sent && c.Now-c.LastSentAt < time.Second/minPacketRate {
+			return
+		}
+		header := command.Header{Held: c.Receiver.Held(), Waited: c.Now - c.KnownAt}
+		packet := c.Outbox.Packet(header, max(c.Acked, c.Echoed), min(c.Conn.Budget(max(c.TickRate, minPacketRate)), transport.MaxDatagramBytes))
+		c.Conn.SendDatagram(packet)
+		sent, c.LastSentAt = c.Outbox.Newest(), c.Now
+		c.Stats.BytesUp += int64(len(packet))
+	}
+}

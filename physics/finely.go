@@ -1,0 +1,38 @@
+package physics
+
+import "math"
+
+const (
+	// fineSeconds is the longest step in which walkFinely works out a velocity.
+	fineSeconds = 1.0 / 224
+	// leastGainShare of a push is left by the friction of a start from rest, so that a light one still creeps.
+	leastGainShare = 0.25
+)
+
+// walkFinely finds the velocity in small steps, and then travels once, by its mean.
+func (w *walker) walkFinely(in MoveInput) {
+	wish, limit := w.groundWish(in)
+	dir, wished := wish.Normalize(), min(wish.Len(), limit)
+	if wished == 0 && w.Velocity.IsZero() {
+		return
+	}
+	steps := min(math.Ceil(w.seconds/fineSeconds), 64)
+	seconds, velocity := w.seconds/steps, w.Velocity
+	gain, drag := float64(w.GroundAcceleration*wished*seconds), float64(w.WaterFriction*float64(w.WaterLevel))
+	var sum Vec3
+	for range int(steps) {
+		before, speed := velocity, Vec2{velocity.X, velocity.Y}.Len()
+		loss := float64((float64(max(speed, w.StopSpeed)*w.GroundFriction) + float64(speed*drag)) * seconds)
+		if velocity = (Vec3{}); speed > loss {
+			velocity = before.Scale((speed - loss) / speed)
+		}
+		if missing := wished - velocity.Dot(dir); missing > 0 {
+			velocity = velocity.AddScaled(dir, min(missing, max(gain-max(loss-speed, 0), float64(gain*leastGainShare))))
+		}
+		sum = sum.Add(before).Add(velocity)
+	}
+	mean := w.alongGround(sum.Scale(0.5 / steps))
+	if w.Velocity = w.alongGround(velocity); mean.X != 0 || mean.Y != 0 {
+		w.travelBy(motion{w.Origin, mean, w.Velocity})
+	}
+}
