@@ -29,14 +29,14 @@ func ticksOld(p *components.Play, at netsync.Time) float64 {
 	return float64(int32(at.Tick())-p.StartTick) + float64(at.Fraction())
 }
 
-func (f *Figure) secondsInto(p *components.Play, ticks float64) float64 {
-	return p.FromSeconds + float64(ticks*(1+p.Haste))/float64(max(f.TickRate, 1))
+func secondsInto(p *components.Play, ticks float64, tickRate int) float64 {
+	return p.FromSeconds + float64(ticks*(1+p.Haste))/float64(max(tickRate, 1))
 }
 
 // newestFirst lists the plays in use.
 func newestFirst(layer *components.Layer) (plays [len(components.Layer{})]*components.Play, count int) {
 	for i := range layer {
-		if p := &layer[i]; *p != (components.Play{}) {
+		if p := &layer[i]; p.StartTick != 0 || *p != (components.Play{}) {
 			at := count
 			for ; at > 0 && p.StartTick-plays[at-1].StartTick > 0; at-- {
 				plays[at] = plays[at-1]
@@ -65,7 +65,7 @@ func (f *Figure) mix(m *mix, velocity physics.Vec3) {
 	for i, left := 0, 1.0; i < count && left > 0; i++ {
 		p, c := plays[i], f.Model.clip(plays[i].Clip)
 		ticks := ticksOld(p, f.At)
-		weight, seconds := float64(left*fade(ticks, p)), f.secondsInto(p, ticks)
+		weight, seconds := float64(left*fade(ticks, p)), secondsInto(p, ticks, f.TickRate)
 		if left -= weight; c == nil {
 			continue
 		}
@@ -83,7 +83,7 @@ func (f *Figure) mix(m *mix, velocity physics.Vec3) {
 			weight = float64(left * fade(ticks, plays[i]))
 		}
 		left -= weight
-		m.play(f.Model.clip(plays[i].Clip), f.secondsInto(plays[i], max(ticks, 0)), velocity, [2]float64{weight, float64(weight * bodyShare)})
+		m.play(f.Model.clip(plays[i].Clip), secondsInto(plays[i], max(ticks, 0), f.TickRate), velocity, [2]float64{weight, float64(weight * bodyShare)})
 	}
 	m.add(nil, 0, [2]float64{left, float64(left * bodyShare)}, 1)
 }

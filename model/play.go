@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -29,32 +28,39 @@ type Play struct {
 // Start changes an animation of this model at a tick, unless that is already as asked. It rewrites just one
 // components.Play, so little is sent.
 func (m *Model) Start(a *components.Animation, play Play, tick int64, tickRate int) (err error) {
-	const hasteSteps = 64 // as on the wire, so that a rate is recognised afterwards
-	next := components.Play{StartTick: int32(tick), Haste: math.Round((cmp.Or(play.Rate, 1)-1)*hasteSteps) / hasteSteps}
-	if play.Clip != "" {
-		if next.Clip, err = m.Clip(play.Clip); err != nil {
-			return fmt.Errorf("model %s: %w", m.name, err)
-		}
-	}
 	layer := &a.Body
 	if play.Upper {
 		layer = &a.Upper
 	}
 	plays, count := newestFirst(layer)
-	newest := cmp.Or(plays[0], &components.Play{})
+	var newest components.Play
+	if count > 0 {
+		newest = *plays[0]
+	}
+	next := components.Play{Clip: newest.Clip, StartTick: int32(tick)}
+	if play.Clip == "" {
+		next.Clip = 0
+	} else if c := m.clip(newest.Clip); c == nil || c.Name != play.Clip { // it seldom changes, so is seldom looked up
+		if next.Clip, err = m.Clip(play.Clip); err != nil {
+			return fmt.Errorf("model %s: %w", m.name, err)
+		}
+	}
+	if play.Rate != 0 {
+		const hasteSteps = 64 // as on the wire, so that a rate is recognised afterwards
+		next.Haste = math.Round((play.Rate-1)*hasteSteps) / hasteSteps
+	}
 	continues := newest.Clip == next.Clip && !play.Restart
 	if continues && (newest.Haste == next.Haste || next.Clip == 0) {
 		return nil
 	}
 	next.FadeTicks = uint8(min(max(math.Round(play.Fade.Seconds()*float64(tickRate)), 0), math.MaxUint8))
-	if c := m.clip(next.Clip); continues {
-		f := Figure{TickRate: tickRate}
-		next.FromSeconds = c.within(f.secondsInto(newest, max(ticksOld(newest, netsync.AtTick(tick)), 0)))
+	if continues {
+		next.FromSeconds = m.clip(next.Clip).within(secondsInto(&newest, max(ticksOld(&newest, netsync.AtTick(tick)), 0), tickRate))
 	}
 	switch {
 	case count > 0 && next.StartTick-newest.StartTick <= 0: // it has not been seen yet
 		next.StartTick = newest.StartTick
-		*newest = next
+		*plays[0] = next
 	case count < len(layer):
 		layer[slices.Index(layer[:], components.Play{})] = next
 	default:

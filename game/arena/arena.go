@@ -59,10 +59,9 @@ func New() *game.Game[Input] {
 	g.Command.Add("Knockback", takeShoves)
 	g.Command.Add("Grapple", grapple)
 	g.Command.Add("Move", move, ecs.After("Grapple").Because("the hook's pull is part of the move"))
-	g.Command.Add("Posture", animateLegs, ecs.After("Move").Because("the move decides who crouches"))
 	g.Command.Add("Pickups", pickUp, ecs.After("Move").Because("items are touched where the move ends"))
 	g.Command.Add("Weapons", useWeapons, ecs.Shifts())
-	g.Command.Add("Recoil", animateArms, ecs.After("Weapons").Because("it shows the shot"))
+	g.Command.Add("Posture", animate, ecs.After("Weapons").Because("it shows the move and the shot"))
 
 	g.Server.Add("Explode", explode, ecs.After(systems.MissileThink).Because("it reads the impacts"))
 	g.Server.Add("ApplyDamage", applyDamage, ecs.After("Explode").Because("all of a tick's damage lands together, with nothing shifted"))

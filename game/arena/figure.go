@@ -54,18 +54,23 @@ func dress(s *game.Server, body game.Entity) {
 	s.Animate(body, model.Play{Clip: "run"})
 }
 
-// animateLegs chooses the body's clip. Speed, heading and aim need none: the model follows the pose for those.
-func animateLegs(c *game.Command[Input]) {
-	walker, transform := game.Get[components.Walker](c, c.Self), game.Get[components.Transform](c, c.Self)
+// animate chooses a body's clips. Speed, heading and aim need none: the model follows the pose for those.
+func animate(c *game.Command[Input]) {
+	fighter := game.Get[Fighter](c, c.Self)
+	animateLegs(c, fighter)
+	animateArms(c, fighter)
+}
+
+func animateLegs(c *game.Command[Input], fighter *Fighter) {
 	play := model.Play{Fade: 130 * time.Millisecond}
-	switch {
-	case game.Get[Fighter](c, c.Self).Dead:
-		play.Clip, transform.Angles.Pitch = "die", 0
+	switch walker := game.Get[components.Walker](c, c.Self); {
+	case fighter.Dead:
+		play.Clip, game.Get[components.Transform](c, c.Self).Angles.Pitch = "die", 0
 	case walker.Crouched:
 		play.Clip = "creep"
 	case walker.OnGround:
 		play.Clip = "run"
-	case math.Abs(transform.Velocity.Z) > leapSpeed:
+	case math.Abs(game.Get[components.Transform](c, c.Self).Velocity.Z) > leapSpeed:
 		play.Clip = "jump"
 	default:
 		return
@@ -74,8 +79,8 @@ func animateLegs(c *game.Command[Input]) {
 }
 
 // animateArms shows what the weapon has just done.
-func animateArms(c *game.Command[Input]) {
-	fighter, arsenal := game.Get[Fighter](c, c.Self), game.Get[Arsenal](c, c.Self)
+func animateArms(c *game.Command[Input], fighter *Fighter) {
+	arsenal := game.Get[Arsenal](c, c.Self)
 	refire, wait := weapons[fighter.Weapon].refire, arsenal.ReadyTick-c.Tick()
 	fired := c.Input.Fire.Down() && wait == c.Ticks(refire) && !arsenal.Lowering
 	play := model.Play{Upper: true, Fade: 50 * time.Millisecond}
