@@ -48,12 +48,6 @@ var trooper = sync.OnceValue(func() *model.Model {
 	return m
 })
 
-// dress starts a life's animation.
-func dress(s *game.Server, body game.Entity) {
-	game.Set(s, body, components.Animation{Model: trooperID})
-	s.Animate(body, model.Play{Clip: "run"})
-}
-
 // animate chooses a body's clips. Speed, heading and aim need none: the model follows the pose for those.
 func animate(c *game.Command[Input]) {
 	fighter := game.Get[Fighter](c, c.Self)

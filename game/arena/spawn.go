@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/model"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
 )
@@ -31,6 +32,7 @@ func embody(s *game.Server, p game.Player) {
 	game.Set(s, body, Arsenal{})
 	game.Set(s, body, Hook{})
 	game.Set(s, body, shoves{})
+	game.Set(s, body, components.Animation{Model: trooperID})
 	game.Set(s, body, components.Group{Number: uint16(TeamOf(s, p.Entity))})
 	s.Control(p, body)
 	respawn(s, body)
@@ -59,7 +61,7 @@ func respawn(s *game.Server, body game.Entity) {
 	game.Set(s, body, components.Hitbox{
 		Shape: physics.AlignedBox(movement.Standing.Min, movement.Standing.Max), Layers: physics.LayerBody | physics.LayerTarget,
 	})
-	dress(s, body)
+	s.Animate(body, model.Play{Clip: "run"})
 	game.Set(s, body, Fighter{Weapon: arsenal.Next})
 	game.Set(s, body, Vitals{Health: spawnHealth, RespawnTick: s.Tick(), SpawnYaw: spawn.Yaw})
 	game.Set(s, body, arsenal)
