@@ -31,6 +31,7 @@ func (f *figure) torso() {
 		ring{xyz(0, 0, 3), 4.6, bond{hips, 0}}, ring{xyz(0, 0, 6.5), 4.7, bond{spine, 0.8}}, ring{xyz(0, 0, 9), 4.6, bond{spine, 0.1}},
 		ring{xyz(0, 0, 11.5), 5, bond{chest, 0.6}}, ring{xyz(0, 0, 14.5), 5.2, bond{chest, 0}})
 	f.tube(suit, 1, ring{xyz(0, 0, 20.5), 4.2, bond{chest, 0}}, ring{xyz(0.2, 0, 22.8), 2.9, bond{head, 0.6}}, ring{xyz(0.3, 0, 25), 2.9, bond{head, 0}})
+	f.hitCapsule("neck", chest, xyz(0.2, 0, 22), xyz(0.2, 0, 22.5), 3.1)
 	for i := range 2 {
 		f.block(shell, spine, block{centre: xyz(3.5, 0, 8.3+1.9*float64(i)), half: xyz(1.5, 2.8+0.6*float64(i), 0.8), round: 0.6})
 	}
