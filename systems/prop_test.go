@@ -318,9 +318,7 @@ func TestABadPropIsRefusedOrReported(t *testing.T) {
 // tumbler is a prop that is thrown up again, spinning, whenever it lands.
 type tumbler struct{ Throws uint8 }
 
-func TestWhatARiderOfATurntableSeesIsWhatItHits(t *testing.T) {
-	g := newGame()
-	g.Collision = nil // or the lab would put players on the floor
+func withTumblers(g *game.Game[input]) *game.Game[input] {
 	game.Replicate[tumbler](g)
 	g.PropRule = func(w *game.World, e game.Entity) {
 		if at, thrown := game.Get[components.Transform](w, e), game.Get[tumbler](w, e); at.Origin.Z < 220 {
@@ -328,6 +326,12 @@ func TestWhatARiderOfATurntableSeesIsWhatItHits(t *testing.T) {
 			at.Velocity, game.Get[components.Prop](w, e).Spin = vec{Z: 400}, vec{X: 500, Z: 100}.RotateZ(float64(thrown.Throws)*70)
 		}
 	}
+	return g
+}
+
+func TestWhatARiderOfATurntableSeesIsWhatItHits(t *testing.T) {
+	g := withTumblers(newGame())
+	g.Collision = nil // or the lab would put players on the floor
 	var turntable game.Entity
 	g.OnLevel = func(s *game.Server) {
 		r := &rig{Match: &match.Match[input]{Server: s}, t: t}
@@ -378,5 +382,23 @@ func BenchmarkTickOf500AwakeProps(b *testing.B) {
 	b.ReportAllocs()
 	for r.Run(3 * second); b.Loop(); {
 		r.Run(second / 60)
+	}
+}
+
+// So many do not fit beside the player's own state, and come in a second datagram.
+func TestAFullListOfTumblingPropsIsPredicted(t *testing.T) {
+	for _, loss := range []float64{0, 0.05} {
+		r := start(t, withTumblers(newGame()), game.ServerConfig{SnapshotRate: 20})
+		for i := range world.MaxForeseen {
+			game.Set(r.Server, r.addProp(propShapes[i%3], vec{X: float64(i%6*100 - 250), Y: float64(i/6*100 - 250), Z: float64(300 + 5*i)}), tumbler{})
+		}
+		p := r.join(link(150*ms, 0, loss), 0, 0)
+		before := p.Stats()
+		r.Run(10 * second)
+		after := p.Stats()
+		t.Logf("%d bytes a second; %.2f moves a command", (after.BytesDown-before.BytesDown)/10, float64(after.MovesRun-before.MovesRun)/600)
+		if after.Mispredictions != before.Mispredictions || len(p.state.Pilot.Foreseen) != world.MaxForeseen {
+			t.Errorf("with a loss of %v, %d props give %v", loss, len(p.state.Pilot.Foreseen), after.MispredictionsByField)
+		}
 	}
 }

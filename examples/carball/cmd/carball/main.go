@@ -66,8 +66,8 @@ func draw(s *scene, f *render.Frame) {
 		color := teamColors[carball.TeamAt(slab.Origin)]
 		if i == 0 {
 			color = render.RGB(0x2f7040)
-		} else if math.Abs(slab.Origin.X) < carball.Length/2 {
-			color = render.RGB(0x77818f)
+		} else if x := math.Abs(slab.Origin.X); x < carball.Length/2 || x > carball.Length+200 { // the ramps and the nets
+			color = render.RGB(0xb4bcc8)
 		}
 		if !slab.Hidden {
 			f.Shape(physics.OrientedBox(slab.Half.Scale(-1), slab.Half), slab.Origin, slab.Angles, render.Style{Color: color})
