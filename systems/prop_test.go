@@ -388,16 +388,25 @@ func BenchmarkTickOf500AwakeProps(b *testing.B) {
 // So many do not fit beside the player's own state, and come in a second datagram.
 func TestAFullListOfTumblingPropsIsPredicted(t *testing.T) {
 	for _, loss := range []float64{0, 0.05} {
-		r := start(t, withTumblers(newGame()), game.ServerConfig{SnapshotRate: 20})
+		type bulk struct{ Noise [4]int32 }
+		g := withTumblers(newGame())
+		game.Replicate[bulk](g)
+		throw := g.PropRule
+		g.PropRule = func(w *game.World, e game.Entity) {
+			throw(w, e)
+			noise := int32(w.Tick() * w.Tick() * 48271)
+			game.Set(w, e, bulk{[4]int32{noise, noise * 3, noise * 5, noise * 7}})
+		}
+		r := start(t, g, game.ServerConfig{SnapshotRate: 20})
 		for i := range world.MaxForeseen {
 			game.Set(r.Server, r.addProp(propShapes[i%3], vec{X: float64(i%6*100 - 250), Y: float64(i/6*100 - 250), Z: float64(300 + 5*i)}), tumbler{})
 		}
-		p := r.join(link(150*ms, 0, loss), 0, 0)
+		p := r.join(link(150*ms, time.Duration(loss*200)*ms, loss), 0, 0)
 		before := p.Stats()
 		r.Run(10 * second)
 		after := p.Stats()
 		t.Logf("%d bytes a second; %.2f moves a command", (after.BytesDown-before.BytesDown)/10, float64(after.MovesRun-before.MovesRun)/600)
-		if after.Mispredictions != before.Mispredictions || len(p.state.Pilot.Foreseen) != world.MaxForeseen {
+		if after.Mispredictions != before.Mispredictions || len(p.state.Pilot.Foreseen) != world.MaxForeseen || after.BytesDown-before.BytesDown < 200*1100 {
 			t.Errorf("with a loss of %v, %d props give %v", loss, len(p.state.Pilot.Foreseen), after.MispredictionsByField)
 		}
 	}

@@ -58,7 +58,7 @@ func guesses(c *client.Client) map[components.ID]guess {
 		id := c.ID(root)
 		drawnAhead := c.Pilot.Foreseeing(id) != nil && c.Frame.ForeseenShare(id) > 0 || c.Pilot.Driving(id) != nil && c.Prop.Has(root)
 		fading := c.Correction.Has(root) && c.Correction.Get(root).Left > 0
-		if !drawnAhead && !(fading && c.Pilot.Foreseeing(id) != nil) {
+		if guessed := drawnAhead || fading && c.Pilot.Foreseeing(id) != nil; !guessed {
 			continue
 		}
 		g := guess{prop: id, fading: fading}
