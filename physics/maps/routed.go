@@ -51,7 +51,11 @@ func (b *builder) pivot(e *entity) (physics.Vec3, bool) {
 			}
 		}
 	}
-	return b.origin(e), e.word("origin") != ""
+	return b.origin(e), e.word("origin") != "" && inReach(b.origin(e))
+}
+
+func inReach(point physics.Vec3) bool {
+	return physics.Box{}.Grow(physics.MaxCoordinate).Contains(point)
 }
 
 // shapeTrain puts a train's pivot on each corner, or without one its lowest corner, as Quake does. A path with an end
@@ -62,6 +66,10 @@ func (b *builder) shapeTrain(m *Mover, e *entity, marked bool) {
 	for ; next != nil && !slices.Contains(corners, next); next = b.named[next.word("target")] {
 		if len(corners) == maxCorners {
 			b.warn(e.place, "ignored all of its path after %d corners", maxCorners)
+			break
+		}
+		if !inReach(b.origin(next)) {
+			b.warn(next.place, "ended a path before this corner, which is over %d units away", physics.MaxCoordinate)
 			break
 		}
 		corners = append(corners, next)
@@ -133,8 +141,8 @@ func (b *builder) shapePendulum(m *Mover, e *entity, marked bool) {
 
 func (b *builder) shapeRotatingDoor(m *Mover, e *entity) {
 	const aboutX, aboutY = 64, 128
-	degrees := cmp.Or(b.number(e, "distance", 0), 90)
-	m.Kind, m.Speed, m.WaitSeconds, m.Trigger = RotatingDoor, b.positive(e, "speed", 100), b.wait(e, 3), approach(m.Bounds)
+	degrees := min(max(cmp.Or(b.number(e, "distance", 0), 90), -360), 360)
+	m.Kind, m.Speed, m.WaitSeconds, m.Trigger = RotatingDoor, max(b.positive(e, "speed", 100), 1), b.wait(e, 3), approach(m.Bounds)
 	turn, seconds := b.axis(e, aboutX, aboutY).Scale(degrees), math.Abs(degrees)/m.Speed
 	m.Route.Legs = []physics.Leg{{Turn: turn, Seconds: seconds}, {Turn: turn.Scale(-1), Seconds: seconds}}
 	m.LeadSeconds = 2 * seconds
