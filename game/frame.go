@@ -33,6 +33,7 @@ var serverTick = []engineSystem[*server.Server]{
 	{systems.SmoothClients, tick.SmoothClients, after(systems.MissileThink, "it publishes the tick's final poses")},
 	{systems.StoreHistory, tick.StoreHistory, after(systems.SmoothClients, "history must hold what is published")},
 	{systems.IndexHistory, tick.IndexHistory, after(systems.StoreHistory, "it reads the history")},
+	{systems.PlotCourses, tick.PlotCourses, after(systems.SmoothClients, "it goes by the tick's final poses")},
 	{systems.KeepStates, tick.KeepStates, after(systems.SmoothClients, "it copies the published poses")},
 	{systems.SurveyAudiences, tick.SurveyAudiences, after(systems.SmoothClients, "it goes by the tick's final poses")},
 	{systems.SendSnapshots, tick.SendSnapshots, slices.Concat(

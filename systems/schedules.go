@@ -18,6 +18,7 @@ const (
 	SmoothClients   = "SmoothClients"   // writes Published, extrapolating late players
 	StoreHistory    = "StoreHistory"    // copies Published into History
 	IndexHistory    = "IndexHistory"    // notes where a rewind can put each entity
+	PlotCourses     = "PlotCourses"     // finds the steady motions, which are cheap to send
 	KeepStates      = "KeepStates"      // copies what has changed into the store that snapshots are coded from
 	SurveyAudiences = "SurveyAudiences" // notes what decides who is sent each entity
 	SendSnapshots   = "SendSnapshots"   // sends entities and events

@@ -75,7 +75,7 @@ func (w *tableau) write(out *bitio.Writer, tick int64, slots int, state func(slo
 			}
 			out.Uint(uint64(id>>snapshot.SlotBits), 2)
 		}
-		w.coder.Write(out, &was.Record, record, schema.Recorder, w.secondsTo(tick), ^differing)
+		w.coder.Write(out, &was.Record, record, schema.Recorder, w.secondsTo(tick), ^differing, 0)
 		was.id = id
 		was.CopyFrom(record)
 	}
@@ -104,7 +104,7 @@ func (w *tableau) read(r *bitio.Reader) (events []snapshot.Event) {
 			}
 			was.id = uint32(r.Bounded(2, snapshot.MaxSlots-1))<<snapshot.SlotBits | uint32(index)
 		}
-		w.Schema.Read(r, &was.Record, &w.scratch, schema.Recorder, w.secondsTo(tick))
+		w.Schema.Read(r, &was.Record, &w.scratch, schema.Recorder, w.secondsTo(tick), 0)
 		w.words -= cap(was.Words) + cap(was.Bulk)
 		was.CopyFrom(&w.scratch)
 		w.words += cap(was.Words) + cap(was.Bulk)

@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/internal/netsync/control"
+	"github.com/hindsight/hindsight/internal/netsync/pose"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/model"
 	"github.com/hindsight/hindsight/physics"
@@ -69,6 +70,7 @@ const (
 	ExactIndex
 	RouteIndex
 	ForesightIndex
+	CourseIndex
 )
 
 // NewRegistry returns a registry that holds the engine's own types.
@@ -82,16 +84,17 @@ func NewRegistry(input reflect.Type) *Registry {
 		reflect.TypeFor[components.Zones](), reflect.TypeFor[components.Walker](),
 		reflect.TypeFor[components.Eye](), reflect.TypeFor[components.Missile](),
 		reflect.TypeFor[components.Mover](), reflect.TypeFor[components.Attached](), reflect.TypeFor[components.OnJoint](),
-		reflect.TypeFor[components.Prop](), reflect.TypeFor[Exact](), reflect.TypeFor[components.Route](), reflect.TypeFor[Foresight](),
+		reflect.TypeFor[components.Prop](), reflect.TypeFor[Exact](), reflect.TypeFor[components.Route](), reflect.TypeFor[Foresight](), reflect.TypeFor[pose.Course](),
 		reflect.TypeFor[components.Controlled](), reflect.TypeFor[components.Group](),
 		reflect.TypeFor[components.Connection](),
 	} {
 		r.AddComponent(replicated)
 	}
 	// A demo pairs types by name, and a game may have used these names before the engine did.
-	for _, t := range r.Schema.Types[PropIndex : ForesightIndex+1] {
+	for _, t := range r.Schema.Types[PropIndex : CourseIndex+1] {
 		t.Name = "engine " + t.Name
 	}
+	r.Schema.Pose, r.Schema.Course = PublishedIndex, CourseIndex
 	r.engineTypes = len(r.Schema.Types)
 	r.Local = []reflect.Type{
 		reflect.TypeFor[components.Identity](), reflect.TypeFor[components.History](),

@@ -39,7 +39,7 @@ type part struct {
 
 var parts = []part{
 	{"bots", (*bench).bots}, {"bandwidth", (*bench).bandwidthTable}, {"quic", (*bench).overQUIC},
-	{"scale", (*bench).scale}, {"rewind", (*bench).rewind}, {"horde", (*bench).horde}, {"sight", (*bench).sight},
+	{"scale", (*bench).scale}, {"rewind", (*bench).rewind}, {"horde", (*bench).horde}, {"motions", (*bench).motions}, {"sight", (*bench).sight},
 }
 
 var errNoPeer = errors.New("the script that unpacks and runs OpenArena is missing: name it with --peer")

@@ -26,12 +26,14 @@ type codedWhole struct {
 }
 
 // Write codes what a class may see of a record against a baseline, which may be empty, that is seconds older.
-// The components in same are known to be equal in both.
-func (c *Coder) Write(w *bitio.Writer, base, record *Record, class Class, seconds float64, same uint64) {
+// The components in same are known to be equal in both, and the values of those in apart are left to the caller.
+// Demos are stored in this code, so with nothing apart it must never change.
+func (c *Coder) Write(w *bitio.Writer, base, record *Record, class Class, seconds float64, same, apart uint64) {
 	sent := record.Mask & c.visible[class]
 	if w.Bool(base.Mask&c.visible[class] != sent) {
 		w.Bits(sent, len(c.Types))
 	}
+	sent &^= apart
 	skipped, passed := 0, sent&same&base.Mask&^c.extrapolated
 	for left := sent &^ passed; left != 0; left &= left - 1 {
 		index, below := bits.TrailingZeros64(left), left&-left-1
@@ -65,7 +67,7 @@ func (c *Coder) writeWhole(w *bitio.Writer, t *Type, words []int32, class Class,
 }
 
 // Read decodes what a Coder wrote into record.
-func (s *Schema) Read(r *bitio.Reader, base, record *Record, class Class, seconds float64) {
+func (s *Schema) Read(r *bitio.Reader, base, record *Record, class Class, seconds float64, apart uint64) {
 	mask := base.Mask
 	if r.Bool() {
 		if mask = r.Bits(len(s.Types)); mask&^s.visible[class] != 0 {
@@ -75,7 +77,7 @@ func (s *Schema) Read(r *bitio.Reader, base, record *Record, class Class, second
 	s.Resize(record, mask)
 	var cursor fieldCursor
 	cursor.advance(r)
-	for left := mask; left != 0; left &= left - 1 {
+	for left := mask &^ apart; left != 0; left &= left - 1 {
 		index, bit := bits.TrailingZeros64(left), left&-left
 		was, words, fields := s.Part(base, index), s.Part(record, index), s.fields[class].over(bit)
 		if s.extrapolated&bit == 0 && was != nil && (!cursor.more || cursor.skip >= fields) {

@@ -61,6 +61,8 @@ func (t *tally) over(mask uint64) (sum int) {
 
 // Schema is the list of replicated component types.
 type Schema struct {
+	// Pose and Course, if they differ, are the components that snapshots code with package pose.
+	Pose, Course                   int
 	Types                          []*Type
 	visible                        [ClassCount]uint64
 	bulky, extrapolated, predicted uint64

@@ -107,16 +107,16 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 		next, class, seconds := record(t, &base), Class(rapid.IntRange(0, 3).Draw(t, "class")), rapid.Float64Range(0, 1).Draw(t, "seconds")
 		var w bitio.Writer
 		audience, differing := s.Changes(&base, &next, Every)
-		coder.Write(&w, &base, &next, class, seconds, ^differing)
+		coder.Write(&w, &base, &next, class, seconds, ^differing, 0)
 		first := w.Len()
-		coder.Write(&w, &base, &next, class, seconds, ^differing) // from what the coder has kept
+		coder.Write(&w, &base, &next, class, seconds, ^differing, 0) // from what the coder has kept
 		var again bitio.Writer
 		if again.Copy(&w, w.Since(first)); w.Len() != 2*first {
 			t.Fatalf("%d bits, and %d the second time", first, again.Len())
 		}
 		r, known, want := bitio.NewReader(again.AppendTo(nil)), concealed(base, class), concealed(next, class)
 		var got Record
-		if s.Read(&r, &known, &got, class, seconds); r.Err() != nil || !got.Equal(&want) {
+		if s.Read(&r, &known, &got, class, seconds, 0); r.Err() != nil || !got.Equal(&want) {
 			t.Fatalf("got %v (%v), want %v", got, r.Err(), want)
 		}
 		if audience.Has(class) == known.Equal(&want) {

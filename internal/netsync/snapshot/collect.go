@@ -99,6 +99,7 @@ func (s *Sender) review(v *viewed, h *head) (due bool) {
 		return false
 	}
 	s.settle(t)
+	v.baseSeq = uint32(t.base.seq)
 	changedTick, knownTick := t.flipTick, max(t.restTick, t.ackedTick)
 	if v.shown {
 		changedTick = max(changedTick, h.changed[v.class])

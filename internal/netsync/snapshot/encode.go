@@ -24,15 +24,17 @@ type dueEntry struct {
 	baseSeq  int64 // zero: no baseline
 	restAge  int32
 	priority float32
-	datagram int8 // where it goes, or one of the two below
+	datagram int8 // where it goes, or one of the three below
 }
 
 const (
 	essential = -1
 	deferred  = -2
+	written   = -3
 
 	// What an entry's slot and form usually take. The writer enforces the real limit.
 	entryOverheadBits = 12
+	rollOverheadBits  = 2
 	closingBits       = 8
 )
 
@@ -45,19 +47,23 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 		limitBits := min(budget.Bytes, budget.DatagramBytes)*8 - closingBits
 		w.Truncate(0)
 		w.Bits(uint64(s.nextSeq), bitio.CounterBits)
-		w.Bits(uint64(s.store.tick), bitio.CounterBits)
+		roll := s.writeTick(w)
 		if w.Bool(n == 0) {
 			receipt.write(w, s.store.tick)
-			s.writeEntries(w, due, essential, budget.DatagramBytes*8-2*closingBits)
+			s.writeEntries(w, due, essential, roll, budget.DatagramBytes*8-2*closingBits)
 			// The client's own state must not starve the rest for good, on a link too thin for it.
 			limitBits = min(max(limitBits, w.Len()+minimumRoomBits), budget.DatagramBytes*8-closingBits)
 		}
 		s.writeEvents(w, w.Len()+(limitBits-w.Len())/2, budget.DatagramBytes*8-closingBits)
-		left := s.choose(due, n, limitBits-w.Len(), budget.DatagramBytes*8-closingBits-w.Len())
-		left += s.writeEntries(w, due, n, budget.DatagramBytes*8-closingBits)
+		left := s.choose(due, n, roll, limitBits-w.Len(), budget.DatagramBytes*8-closingBits-w.Len())
+		if roll != 0 && n == 0 {
+			s.writeRoll(w, due, roll, budget.DatagramBytes*8-closingBits)
+		}
+		left += s.writeEntries(w, due, n, roll, budget.DatagramBytes*8-closingBits)
 
 		s.encoder.bytes = w.AppendTo(s.encoder.bytes[:0])
 		out.SendDatagram(s.encoder.bytes)
+		s.ticks[s.nextSeq%(maxRollAge+1)] = s.store.tick
 		s.nextSeq++
 		s.Stats.Datagrams++
 		s.Stats.Bytes += int64(len(s.encoder.bytes))
@@ -73,20 +79,39 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 	}
 }
 
+// writeTick codes the tick against that of the datagram whose roll can be called, which it returns, or else whole.
+func (s *Sender) writeTick(w *bitio.Writer) (roll int64) {
+	if roll = s.rollSeq(); !w.Bool(roll != 0) {
+		w.Bits(uint64(s.store.tick), bitio.CounterBits)
+		return 0
+	}
+	w.Uint(uint64(s.nextSeq-roll-1), 1)
+	w.Int(s.store.tick-s.ticks[roll%(maxRollAge+1)]-(s.nextSeq-roll), 0)
+	return roll
+}
+
 const (
 	minimumRoomBits      = 24 * 8
 	minimumDatagramBytes = 96
 	packetOverheadBytes  = 40
 )
 
+// cost guesses at the room that an entry takes.
+func (e *dueEntry) cost(roll int64) int {
+	if e.baseSeq == roll && roll != 0 {
+		return int(e.bits.Len) + rollOverheadBits
+	}
+	return int(e.bits.Len) + entryOverheadBits
+}
+
 // choose assigns the most urgent entries to a datagram and returns how many are left. The most urgent of all may
 // exceed roomBits, up to maxBits, or a large entity would never be sent on a thin link.
-func (s *Sender) choose(due []dueEntry, datagram int8, roomBits, maxBits int) (left int) {
+func (s *Sender) choose(due []dueEntry, datagram int8, roll int64, roomBits, maxBits int) (left int) {
 	order, needBits := s.encoder.order[:0], 0
 	for i := range due {
 		if due[i].datagram == deferred {
 			order = append(order, int32(i))
-			needBits += int(due[i].bits.Len) + entryOverheadBits
+			needBits += due[i].cost(roll)
 		}
 	}
 	s.encoder.order = order
@@ -94,7 +119,7 @@ func (s *Sender) choose(due []dueEntry, datagram int8, roomBits, maxBits int) (l
 		slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(due[b].priority, due[a].priority), int(a-b)) })
 	}
 	for n, i := range order {
-		bits := int(due[i].bits.Len) + entryOverheadBits
+		bits := due[i].cost(roll)
 		if bits <= roomBits || n == 0 && datagram == 0 && bits <= maxBits {
 			due[i].datagram = datagram
 			roomBits -= bits
@@ -106,8 +131,8 @@ func (s *Sender) choose(due []dueEntry, datagram int8, roomBits, maxBits int) (l
 }
 
 // writeEntries returns how many of the datagram's entries did not fit after all.
-func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, limitBits int) (left int) {
-	nextSlot, lastBaseSeq := 0, int64(0)
+func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, lastBaseSeq int64, limitBits int) (left int) {
+	nextSlot := 0
 	for i := range due {
 		entry := &due[i]
 		if entry.datagram != datagram {

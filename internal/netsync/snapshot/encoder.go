@@ -97,7 +97,7 @@ func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span,
 		base = &pinned.Record
 	}
 	start := c.deltas.Len()
-	c.coder.Write(&c.deltas, base, &e.past[len(e.past)-1].version.Record, v.class, c.store.elapsedSeconds(ticks), same)
+	c.writeDelta(base, &e.past[len(e.past)-1].version.Record, v.class, ticks, same)
 	written := c.deltas.Since(start)
 	c.coded = append(c.coded, codedDelta{baseTick, written, int32(ticks), c.newest[slot], uint16(slot), v.class})
 	c.newest[slot] = int32(len(c.coded))

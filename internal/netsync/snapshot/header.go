@@ -6,7 +6,7 @@ import (
 )
 
 // A datagram is: sequence number, tick, a Receipt if it is the first of its tick, the essential entries (the
-// receiver's own state), events, and the other entries.
+// receiver's own state), events, the roll call, and the other entries.
 
 // MaxDatagramsPerTick bounds a burst to one client.
 const MaxDatagramsPerTick = 8

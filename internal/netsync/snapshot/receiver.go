@@ -33,8 +33,10 @@ type Receiver struct {
 	slots      []received
 	pool       pool
 	sweepSlot  int
+	rolls      [2 * (maxRollAge + 1)]roll
 
 	scratch        schema.Record
+	answering      []uint16
 	pendingEntries []pendingEntry
 	pendingEvents  []pendingEvent
 	eventWords     []int32
@@ -120,20 +122,28 @@ func (c *Receiver) Around(id uint32, tick int64, held Held) Bracket {
 // Receive applies a datagram entirely, or not at all. nearTick is an estimate of the server's tick.
 func (c *Receiver) Receive(data []byte, nearTick int64) (Datagram, error) {
 	r := bitio.NewReader(data)
-	d := Datagram{Seq: r.Counter(c.held.Newest), Tick: r.Counter(nearTick), HasReceipt: r.Bool()}
-	if r.Err() == nil && (!c.held.Covers(d.Seq) || c.held.Has(d.Seq)) {
+	d := Datagram{Seq: r.Counter(c.held.Newest)}
+	called := c.readTick(&r, &d, nearTick)
+	d.HasReceipt = r.Bool()
+	if r.Err() == nil && (!c.held.Covers(d.Seq) || c.held.Has(d.Seq) || called == nil) {
 		return d, ErrStale
 	}
 	if d.Newest = d.Seq > c.held.Newest; d.Tick <= 0 || d.Newest && d.Tick < c.newestTick || !d.Newest && d.Tick > c.newestTick {
 		r.Fail(errOutOfOrder)
 	}
+	if r.Err() != nil {
+		return d, fmt.Errorf("snapshot: %w", r.Err())
+	}
 	c.pendingEntries = c.pendingEntries[:0]
 	if d.HasReceipt {
 		d.Receipt = readReceipt(&r, d.Tick)
-		c.readEntries(&r, &d, true)
+		c.readEntries(&r, &d, called.seq, true)
 	}
 	c.readEvents(&r, d.Tick)
-	c.readEntries(&r, &d, false)
+	if d.HasReceipt && called.seq != 0 && r.Bool() {
+		c.readRoll(&r, &d, called)
+	}
+	c.readEntries(&r, &d, called.seq, false)
 	if err := r.Err(); err != nil {
 		for _, entry := range c.pendingEntries {
 			c.pool.release(entry.sample.Version)
@@ -141,14 +151,31 @@ func (c *Receiver) Receive(data []byte, nearTick int64) (Datagram, error) {
 		return d, fmt.Errorf("snapshot: %w", err)
 	}
 	c.held.add(d.Seq)
+	c.noteRoll(&d)
 	c.newestTick = max(c.newestTick, d.Tick)
 	c.sweep()
 	d.Updates, d.Events = c.acceptEntries(), c.acceptEvents()
 	return d, nil
 }
 
-func (c *Receiver) readEntries(r *bitio.Reader, d *Datagram, essential bool) {
-	nextSlot, lastBaseSeq := 0, int64(0)
+var noRoll roll
+
+// readTick returns the roll that the datagram can call, or nil if that is forgotten.
+func (c *Receiver) readTick(r *bitio.Reader, d *Datagram, nearTick int64) *roll {
+	if !r.Bool() {
+		d.Tick = r.Counter(nearTick)
+		return &noRoll
+	}
+	age := r.Bounded(1, maxRollAge) + 1
+	called := c.rollOf(d.Seq - age)
+	if d.Tick = called.tick + age + int64(int16(r.Int(0))); called.seq != d.Seq-age || called.seq == 0 {
+		return nil
+	}
+	return called
+}
+
+func (c *Receiver) readEntries(r *bitio.Reader, d *Datagram, lastBaseSeq int64, essential bool) {
+	nextSlot := 0
 	for gap, more := schema.ReadGap(r); more; gap, more = schema.ReadGap(r) {
 		entry := pendingEntry{slot: nextSlot + gap, essential: essential, sample: Sample{Seq: d.Seq, Tick: d.Tick}}
 		if nextSlot = entry.slot + 1; entry.slot >= MaxSlots || entry.slot == 0 {
@@ -183,7 +210,7 @@ func (c *Receiver) readEntries(r *bitio.Reader, d *Datagram, essential bool) {
 func (c *Receiver) readState(r *bitio.Reader, entry *pendingEntry, id uint32, delta bool) {
 	sample := &entry.sample
 	var base schema.Record
-	var seconds float64
+	var ticks int64
 	var like *Version
 	if delta {
 		from := c.baseline(entry.slot, entry.baseSeq)
@@ -192,9 +219,9 @@ func (c *Receiver) readState(r *bitio.Reader, entry *pendingEntry, id uint32, de
 			return
 		}
 		like, base, id, sample.Class = from.Version, from.Version.Record, from.Version.ID, from.Class
-		seconds = c.elapsedSeconds(sample.Tick - max(from.Tick, sample.RestTick()))
+		ticks = sample.Tick - max(from.Tick, sample.RestTick())
 	}
-	c.Schema.Read(r, &base, &c.scratch, sample.Class, seconds)
+	c.readDelta(r, &base, sample.Class, sample.Tick, ticks)
 	if c.pool.liveWords > maxKeptWords {
 		r.Fail(errTooMuch)
 	}

@@ -19,6 +19,7 @@ type Interest struct {
 type viewed struct {
 	id       uint32
 	priority float32
+	baseSeq  uint32 // the low bits of its track's
 	track    uint16 // an index into Sender.tracks
 	refresh  uint8
 	class    schema.Class
@@ -52,6 +53,7 @@ type Sender struct {
 	Lagging []uint32
 	Stats   SenderStats
 	acks    ackLog
+	ticks   [maxRollAge + 1]int64 // of the last datagrams
 }
 
 // SenderStats count from the sender's start.
