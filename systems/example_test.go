@@ -15,5 +15,5 @@ func Example() {
 	g.Server.Add("Patrol", func(*game.Server) {}, ecs.Before(systems.MissileThink))
 	order, _ := g.Server.Order()
 	fmt.Println(strings.Join(order, " "))
-	// Output: ReceiveCommands ThinkBots RunCommands MoveMovers StepProps Patrol MissileThink Rules RetireMissiles MeasureLinks EquipEntities ShareProps SmoothClients StoreHistory IndexHistory KeepStates SurveyAudiences SendSnapshots
+	// Output: ReceiveCommands ThinkBots RunCommands MoveMovers StepProps Patrol MissileThink Rules RetireMissiles MeasureLinks EquipEntities ShareProps SmoothClients StoreHistory IndexHistory PlotCourses KeepStates SurveyAudiences SendSnapshots
 }

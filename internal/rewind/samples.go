@@ -20,7 +20,9 @@ type Source struct {
 	// samples the viewer holds. Otherwise every tick is a sample.
 	Sender *snapshot.Sender
 	Exact  bool
+	// Walled entities are there by time alone, but not while strict is set.
 	Walled Walled
+	strict bool
 	// Clamped is set if the stamp was not believed, as one that claims to have lost a change before OldestTick is not.
 	Clamped    bool
 	OldestTick int64
@@ -41,7 +43,7 @@ func (s *Source) bracket(id components.ID, tick int64, held snapshot.Held) snaps
 		if s.last.id != id || s.last.tick != tick {
 			s.last.id, s.last.tick, s.last.Bracket = id, tick, s.Sender.Around(uint32(id), tick, held)
 		}
-		if !s.last.Older.Shows(uint32(id)) && s.Walled.At(id, tick) {
+		if !s.last.Older.Shows(uint32(id)) && !s.strict && s.Walled.At(id, tick) {
 			break
 		}
 		if s.last.SkippedTick == 0 || s.last.SkippedTick >= s.OldestTick {

@@ -105,8 +105,12 @@ func (v *View) drawSampled(id components.ID, depth int) (drawn components.Drawn)
 	}
 	drawn.Velocity = from.Velocity.Lerp(to.Velocity, b.fraction)
 	mounts := [2]space.Mount{v.mountOf(&from, &b.Older), v.mountOf(&to, &b.Newer)}
+	// What was sent hangs only on what was sent.
+	strict := v.strict
+	v.strict = strict || b.Older.Seq != 0
 	drawn.Visible = v.placeBetween(&drawn.Pose, mounts[0], mounts[1], [2]physics.Angles{from.Angles, to.Angles}, b.fraction, depth)
 
+	v.strict = strict
 	limit := w.Span(world.MaxExtrapolation)
 	if w.Off.Has(netsync.Extrapolation) {
 		limit = 0
