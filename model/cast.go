@@ -78,7 +78,8 @@ func (q *query) test(index int, j *joint, m *Matrix) {
 	l := &q.limbs[index]
 	shape, frame := l.on(j, m)
 	from, hit := frame.inward(q.ray.From.Sub(frame.Origin)), Hit{Limb: uint8(index + 1), Zone: l.zone}
-	limit, met := &q.ray.Length, false
+	limit := &q.ray.Length
+	var met bool
 	if q.ray.Dir.IsZero() {
 		hit.Distance = shape.Distance(physics.Vec3{}, physics.Angles{}, from)
 		limit, met = &q.radius, hit.Distance <= q.radius

@@ -110,9 +110,10 @@ func shapeIn(kind physics.ShapeKind, half physics.Vec3) physics.Shape {
 		return physics.Sphere(sum / 3)
 	case physics.ShapeCapsule:
 		axis, radius := identity.Z, float64((sum-longest)/2)
-		if longest == half.X {
+		switch longest {
+		case half.X:
 			axis = identity.X
-		} else if longest == half.Y {
+		case half.Y:
 			axis = identity.Y
 		}
 		return physics.Capsule(axis.Scale(radius-longest), axis.Scale(longest-radius), radius)

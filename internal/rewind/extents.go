@@ -116,7 +116,7 @@ func (x *Extents) near(view *View, probe *space.Probe, found []world.Entity) []w
 	}
 	x.ids = probe.In(&x.boxes, x.ids)
 	for _, id := range x.ids {
-		if e, alive := x.space.World.Entity(components.ID(id)); alive && !(probe.IsRay && x.passesWide(view, e, components.ID(id), probe)) {
+		if e, alive := x.space.World.Entity(components.ID(id)); alive && (!probe.IsRay || !x.passesWide(view, e, components.ID(id), probe)) {
 			found = append(found, e)
 		}
 	}
