@@ -18,7 +18,7 @@ import (
 )
 
 // get asks with pairs of a header and its value, and unpacks nothing.
-func get(t testing.TB, link string, headers ...string) (*http.Response, string) {
+func get(t testing.TB, link string, headers ...string) (http.Response, string) {
 	t.Helper()
 	request, _ := http.NewRequest(http.MethodGet, link, nil)
 	for pair := range slices.Chunk(headers, 2) {
@@ -33,7 +33,7 @@ func get(t testing.TB, link string, headers ...string) (*http.Response, string) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return response, string(body)
+	return *response, string(body)
 }
 
 // standInPage has the names of a page, and a file that is not part of it.

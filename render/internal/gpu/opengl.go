@@ -147,7 +147,7 @@ func fillIndices(buffer uint32, data unsafe.Pointer, bytes int32) {
 func drawVertices(first, count int32) { gl.DrawArrays(gl.TRIANGLES, first, count) }
 
 func drawIndexed(first, count, instances int32) {
-	gl.DrawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, gl.PtrOffset(4*int(first)), instances)
+	gl.DrawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, gl.PtrOffset(4*int(first)), instances) //nolint:staticcheck // this call has no WithOffset form
 }
 
 func drawRanges(counts, offsets unsafe.Pointer, n int32) {
