@@ -59,9 +59,8 @@ func New(judge func(c *game.Command[Input], met uint32)) *game.Game[Input] {
 func dodge(s *game.Server) {
 	for e := range game.Each[Target](s) {
 		at := game.Get[components.Transform](s, e)
-		if s.Rand().IntN(12) == 0 {
-			at.Velocity.Y = s.Rand().Range(-400, 400) - at.Origin.Y
-		}
+		// A turn in every tick makes each lost snapshot count.
+		at.Velocity.Y = 0.9*at.Velocity.Y + s.Rand().Range(-150, 150) - 0.1*at.Origin.Y
 		at.Origin = at.Origin.AddScaled(at.Velocity, s.TickSeconds())
 	}
 }
