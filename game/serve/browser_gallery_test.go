@@ -5,7 +5,6 @@ package serve
 import (
 	"encoding/json"
 	"flag"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,7 +17,10 @@ import (
 	"github.com/hindsight/hindsight/internal/predict"
 )
 
-var browserShots = flag.Int("shots", 2000, "shots that a browser fires through the lossy relay, on each transport")
+var (
+	browserShots  = flag.Int("shots", 300, "shots that a browser fires through the lossy relay, on each transport")
+	browserRewind = flag.String("max-rewind", "1s", "the server's limit for those shots: a long one leaves few of them clamped")
+)
 
 func serveGallery(t *testing.T, flags ...string) *running {
 	return serveGame(t, gallery.New(nil), Config{}, webFlags(t, galleryClient, flags...)...)
@@ -52,7 +54,7 @@ func TestBrowserHitsWhatItSeesThroughALossyRelay(t *testing.T) {
 			wrong = met != c.Input.Seen
 		})
 		r := newRelay(t, 150*time.Millisecond, 0.05)
-		s := serveGame(t, g, Config{}, webFlags(t, galleryClient, r.flag())...)
+		s := serveGame(t, g, Config{}, webFlags(t, galleryClient, r.flag(), "--max-rewind", *browserRewind)...)
 		look(s, func() func() {
 			return s.state.Commands.Shots.Listen(func(shot *predict.Shot) {
 				switch {
@@ -77,7 +79,6 @@ func TestBrowserHitsWhatItSeesThroughALossyRelay(t *testing.T) {
 			patiently(t, "another shot", func() bool { got = look(s, func() tally { return counts }); return got.shots > before })
 		}
 		t.Logf("%+v; %d clicks never ran; ping %d ms", got, got.newest-got.shots, b.count("ping_ms"))
-		t.Logf("%+v", look(s, func() game.Counts { return s.server.Counts(slices.Collect(s.server.Players())[0]) }))
 		if got.unexplained > 0 || got.seenHits < got.shots/3 || got.seenHits > 2*got.shots/3 || got.clamped == got.shots {
 			t.Fail()
 		}

@@ -72,9 +72,6 @@ export const gpu = {
 	findUniform: (program, name, nameBytes) => keep(gl.getUniformLocation(objects[program], textAt(name, nameBytes))),
 	setSampler(uniform, unit) { gl.uniform1i(objects[uniform], unit); },
 	setVec4(uniform, x, y, z, w) { gl.uniform4f(objects[uniform], x, y, z, w); },
-	setMatrices(uniform, matrices, count) {
-		if (count > 0) gl.uniformMatrix4fv(objects[uniform], false, heap().f32, matrices / 4, 16 * count);
-	},
 	newBlock(point, bytes) {
 		const buffer = gl.createBuffer();
 		gl.bindBufferBase(gl.UNIFORM_BUFFER, point, buffer);

@@ -45,12 +45,6 @@ func (p Program) Uniform(name string) Uniform { return findUniform(p, name) }
 // SetVec4 sets a vec4.
 func (u Uniform) SetVec4(v mgl32.Vec4) { setVec4(u, v[0], v[1], v[2], v[3]) }
 
-// SetMatrices sets a mat4, or the start of an array of them. WebGL2 promises a shader room for only 64 matrices, less
-// its other uniforms: more go in a Block.
-func (u Uniform) SetMatrices(m []mgl32.Mat4) {
-	setMatrices(u, unsafe.Pointer(unsafe.SliceData(m)), int32(len(m)))
-}
-
 // Point says which std140 uniform block of the shaders a Block feeds.
 type Point uint32
 

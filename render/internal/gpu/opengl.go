@@ -63,10 +63,6 @@ func findUniform(p Program, name string) Uniform {
 func setSampler(u Uniform, unit int32)      { gl.Uniform1i(int32(u), unit) }
 func setVec4(u Uniform, x, y, z, w float32) { gl.Uniform4f(int32(u), x, y, z, w) }
 
-func setMatrices(u Uniform, matrices unsafe.Pointer, count int32) {
-	gl.UniformMatrix4fv(int32(u), count, false, (*float32)(matrices))
-}
-
 func newBlock(point Point, bytes int32) uint32 {
 	buffer := newBuffer()
 	gl.BindBufferBase(gl.UNIFORM_BUFFER, uint32(point), buffer)

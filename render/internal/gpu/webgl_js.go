@@ -37,9 +37,6 @@ func setSampler(u Uniform, unit int32)
 //go:wasmimport gpu setVec4
 func setVec4(u Uniform, x, y, z, w float32)
 
-//go:wasmimport gpu setMatrices
-func setMatrices(u Uniform, matrices unsafe.Pointer, count int32)
-
 //go:wasmimport gpu newBlock
 func newBlock(point Point, bytes int32) uint32
 
