@@ -2,9 +2,11 @@ package game
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/schedule"
 	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/internal/systems/frame"
 	"github.com/hindsight/hindsight/internal/systems/tick"
@@ -67,12 +69,27 @@ func shifting(options []ecs.Option) []ecs.Option { return append(options, ecs.Sh
 func addEngineSystems[I any](g *Game[I]) {
 	for i, system := range serverTick {
 		g.Server.Add(system.name, func(s *Server) { s.engineSystems[i]() }, system.options...)
+		yieldIfNew(inner(g.Server), system.name)
 	}
 	for i, system := range clientFrame {
 		g.Client.Add(system.name, func(c *Client[I]) { c.engineSystems[i]() }, system.options...)
+		yieldIfNew(inner(g.Client), system.name)
 	}
 	inner(g.Server).Anchor(systems.RetireMissiles)
 	inner(g.Client).Anchor("")
+}
+
+// firstSystems are the names that no game can have used for a system of its own.
+var firstSystems = []string{
+	systems.ReceiveCommands, systems.ThinkBots, systems.RunCommands, systems.MoveMovers, systems.MissileThink, systems.SmoothClients,
+	systems.StoreHistory, systems.SendSnapshots, systems.ReceiveSnapshots, systems.SampleInput, systems.PredictReplay,
+	systems.Interpolate, systems.SmoothErrors,
+}
+
+func yieldIfNew[C any](s *schedule.Schedule[C], name string) {
+	if !slices.Contains(firstSystems, name) {
+		s.Yield(name)
+	}
 }
 
 func ready[S any](list []engineSystem[S], side S) (runs []func()) {
@@ -88,7 +105,9 @@ func checkLateMoves(order []string, s *server.Server) func(system string) {
 	var late []string
 	if published := slices.Index(order, systems.SmoothClients); published >= 0 {
 		late = slices.DeleteFunc(order[published:], func(name string) bool {
-			return slices.ContainsFunc(serverTick, func(system engineSystem[*server.Server]) bool { return system.name == name })
+			return slices.ContainsFunc(serverTick, func(system engineSystem[*server.Server]) bool {
+				return system.name == strings.TrimPrefix(name, "engine ")
+			})
 		})
 	}
 	watch := tick.WatchForLateMoves(s)

@@ -29,6 +29,7 @@ type node struct {
 	rules  []Option
 	shifts bool
 	fixed  bool // one of the systems that the schedule started with
+	yields bool // its name to a later system
 }
 
 // Option places or describes a system.
@@ -69,7 +70,9 @@ func (s *Schedule[C]) Anchor(system string) {
 
 // Add appends a system.
 func (s *Schedule[C]) Add(name string, run func(C), options ...Option) {
-	if s.index(name) >= 0 {
+	if at := s.index(name); at >= 0 && s.systems[at].yields {
+		s.rename(at, "engine "+name)
+	} else if at >= 0 {
 		s.mistakes = append(s.mistakes, fmt.Errorf("%s is added twice: rename one, or use Replace", name))
 		return
 	}
@@ -82,6 +85,23 @@ func (s *Schedule[C]) Add(name string, run func(C), options ...Option) {
 		}
 	}
 	s.systems = append(s.systems, added)
+}
+
+// Yield makes a system give up its name to any that is added later. A game may have used the name before the engine did.
+func (s *Schedule[C]) Yield(name string) { s.systems[s.index(name)].yields = true }
+
+func (s *Schedule[C]) rename(at int, to string) {
+	from := s.systems[at].name
+	s.systems[at].name, s.systems[at].yields = to, false
+	for i := range s.systems {
+		for j := range s.systems[i].rules {
+			if rule := &s.systems[i].rules[j]; s.systems[i].fixed && rule.after == from {
+				rule.after = to
+			} else if s.systems[i].fixed && rule.before == from {
+				rule.before = to
+			}
+		}
+	}
 }
 
 // Replace gives a system another function, or with nil stops it from running, and keeps its place.
