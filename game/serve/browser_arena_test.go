@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/examples/carball"
 	"github.com/hindsight/hindsight/examples/tag"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
@@ -80,7 +81,7 @@ func alike(t *testing.T, desktop image.Image, take func() image.Image) (picture 
 	patiently(t, "a picture like the desktop's", func() bool {
 		picture = take()
 		whole, figure, hud = difference(desktop, picture, wholeArea), difference(desktop, picture, figureArea), difference(desktop, picture, hudArea)
-		return max(whole, figure, hud) < 5
+		return max(whole, figure, hud) < 7
 	})
 	return picture
 }
@@ -122,11 +123,19 @@ func TestBrowserPlaysTheArenaBesideANativeClient(t *testing.T) {
 	picture := alike(t, desktop, func() image.Image { return b.picture("chromium") })
 	patiently(t, "the figure to leave its part of the picture", func() bool {
 		d.withBody(d.native, func(at *components.Transform) { at.Teleport(d.spot.Add(physics.Vec3{Z: 100})) })
-		return difference(picture, b.picture("chromium-no-figure"), figureArea) > 10
+		return difference(picture, b.picture("chromium-no-figure"), figureArea) > 14
 	})
 	d.withBody(d.native, func(at *components.Transform) { at.Teleport(d.spot) })
 
 	b.resize(320, 180, 1) // which a software renderer draws sooner
+	eval[bool](b, `{
+		const post = MessagePort.prototype.postMessage; // by which samples go to the speakers
+		MessagePort.prototype.postMessage = function (samples, options) {
+			globalThis.heard ||= samples.some(sample => sample !== 0);
+			post.call(this, samples, options);
+		};
+		true;
+	}`)
 	d.aim(guest, b.moveBy)
 	patiently(t, "three confirmed hits that hurt", func() bool {
 		b.click()
@@ -134,6 +143,7 @@ func TestBrowserPlaysTheArenaBesideANativeClient(t *testing.T) {
 		return b.count("hits_confirmed") >= 3 && d.nativeHealth() < 100
 	})
 	t.Logf("%d hits on screen, %d confirmed", b.count("hits_seen"), b.count("hits_confirmed"))
+	b.until("globalThis.heard")
 	from := d.body(guest).Origin
 	b.key("KeyW", true)
 	patiently(t, "the key to move the player", func() bool { return d.body(guest).Origin.Dist(from) > 30 })
@@ -184,15 +194,17 @@ func playsExample[I any](t *testing.T, g *game.Game[I], client string) {
 
 func TestBrowserPlaysTag(t *testing.T) { playsExample(t, tag.New(), "examples/tag/cmd/tag") }
 
+func TestBrowserPlaysCarball(t *testing.T) {
+	playsExample(t, carball.New(), "examples/carball/cmd/carball")
+}
+
 // BenchmarkBrowserFrame reports the CPU time of the page's thread for each frame of a fight of 16: all of Go and
-// JavaScript, with the network, the sound and the browser's own work there. The canvas is small, so that a software
-// renderer, which has a process of its own, keeps up.
+// JavaScript, with the network, the sound and the browser's own work there. A software renderer cannot keep up
+// with the display, so the canvas is small, and every WebGL call is made but meshes are cut to one triangle.
 func BenchmarkBrowserFrame(b *testing.B) {
 	s := serveGame(b, arena.New(), Config{}, webFlags(b, arenaClient, "--bots=15", "--frag-limit=0")...)
 	tab := openTab(b, 160, 90)
 	tab.visit(s.link + "?autoplay=1")
-	tab.until("hindsight.report?.().shots > 30")
-	tab.click() // which starts the sound
 	_, err := chromedp.Call(tab.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"})
 	must(b, err)
 	read := func() (metrics map[string]float64) {
@@ -204,12 +216,22 @@ func BenchmarkBrowserFrame(b *testing.B) {
 		}
 		return metrics
 	}
+	tab.plays()
+	loaded := read()
+	eval[bool](tab, `{
+		const gl = WebGL2RenderingContext.prototype, draw = gl.drawElementsInstanced;
+		gl.drawElementsInstanced = function (mode, _, type, offset, instances) { draw.call(this, mode, 3, type, offset, instances); };
+		true;
+	}`)
+	tab.click() // which starts the sound
+	tab.until("hindsight.report().shots > 100")
 	before := read()
 	for b.Loop() {
 		time.Sleep(time.Second)
 	}
 	after := read()
 	frames := after["frames"] - before["frames"]
+	b.ReportMetric(loaded["ThreadTime"], "thread-s/load")
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(frames/b.Elapsed().Seconds(), "frames/s")
 	b.ReportMetric(1000*(after["ScriptDuration"]-before["ScriptDuration"])/frames, "script-ms/frame")

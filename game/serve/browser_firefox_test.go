@@ -26,6 +26,7 @@ user_pref("browser.preonboarding.enabled", false);
 user_pref("termsofuse.bypassNotification", true);
 user_pref("datareporting.policy.dataSubmissionEnabled", false);
 user_pref("browser.download.alwaysOpenPanel", false);
+user_pref("browser.download.panel.shown", true);
 user_pref("browser.download.folderList", 2);
 user_pref("browser.download.dir", %q);
 `
@@ -37,13 +38,15 @@ func TestBrowserFirefoxPlaysTheArena(t *testing.T) {
 	d, x, profile := stageDuel(t), xvfb.Start(t, pictureWidth, pictureHeight), shortDir(t)
 	desktop := d.desktopPicture(x)
 	must(t, os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxPreferences, profile), 0o600))
+	must(t, os.WriteFile(filepath.Join(profile, "xulstore.json"), fmt.Appendf(nil,
+		`{"chrome://browser/content/browser.xhtml": {"main-window": {"width": "%d", "height": "%d"}}}`, pictureWidth, pictureHeight), 0o600))
 	background(t, append(x.Env(), "HOME="+profile), "firefox-esr", "--no-remote", "--profile", profile, "--kiosk", d.link+"?name=Guest")
 	guest := d.playerNamed("Guest")
 	window := x.WaitWindow("Hindsight Arena")
-	x.Do("windowmove", window, "0", "0", "windowsize", window, fmt.Sprint(pictureWidth), fmt.Sprint(pictureHeight), "windowfocus", window)
 	x.MoveTo(window, pictureWidth/2, pictureHeight/2)
 
 	alike(t, desktop, func() image.Image {
+		x.Do("windowfocus", window)
 		x.Key("F12")
 		var data []byte
 		patiently(t, "the screenshot's download", func() bool {

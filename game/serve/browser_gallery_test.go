@@ -178,6 +178,9 @@ func TestBrowserSaysWhatToDo(t *testing.T) {
 		b.visit(via(s.link))
 		mustContain(t, b.fails("full"), "Wait for someone to leave")
 
+		b.visit(via(s.link) + "?loss=lots")
+		mustContain(t, b.fails("link"), "a mistake", "lots")
+
 		newer := serveGame(t, tag.New(), Config{}, webFlags(t, galleryClient)...)
 		b.visit(via(newer.link))
 		mustContain(t, b.fails("version"), "Reload")

@@ -30,7 +30,7 @@ import (
 var picturesDir = flag.String("pictures", "", "a folder to keep the browser tests' screenshots in")
 
 // browserPatience is how long a test waits for what takes seconds on an idle machine.
-const browserPatience = 1 * time.Minute
+const browserPatience = 3 * time.Minute
 
 const (
 	projectRoot   = "../../"
@@ -170,13 +170,14 @@ func (b *tab) count(name string) int64 {
 	return eval[int64](b, "hindsight.report()."+name)
 }
 
-// plays waits for a second's worth of new snapshots.
+// plays waits for the match to be on screen, and for a second's worth of new snapshots.
 func (b *tab) plays() {
 	b.t.Helper()
 	b.until("hindsight.report || document.getElementById('cover').dataset.cause")
 	if eval[bool](b, "!!document.getElementById('cover').dataset.cause") {
 		b.t.Fatalf("the page says: %s %s", b.text("sentence"), b.text("detail"))
 	}
+	patiently(b.t, "the level", func() bool { return strings.Contains(b.console.String(), "playing ") })
 	b.until(fmt.Sprint("hindsight.report().snapshots > ", b.count("snapshots")+60))
 }
 

@@ -18,6 +18,9 @@ func (h *host) status(out io.Writer, _ []string) error {
 		info := h.state.Info()
 		fmt.Fprintf(out, "%s on %s: %d of %d players, %d bots, %d away, up %v\njoin %s\n", info.Name, info.Map,
 			info.Players, info.MaxPlayers, info.Bots, len(h.state.Away), time.Since(h.started).Round(time.Second), h.join)
+		if h.link != "" {
+			fmt.Fprintln(out, "in a browser:", h.link)
+		}
 		if h.draining() {
 			fmt.Fprintf(out, "draining, for at most another %v\n", h.drainLeft().Round(time.Second))
 		}

@@ -3,6 +3,7 @@ package window
 import (
 	"encoding/json"
 	"errors"
+	"strings"
 	"syscall/js"
 
 	"github.com/hindsight/hindsight/netsync/transport"
@@ -26,10 +27,11 @@ func (a *app[I]) takeOverPage() {
 
 // failPage has the page say why the server is lost, and what the player can do about it.
 func failPage(err error) error {
-	cause := "unreachable"
+	cause, detail := "unreachable", err.Error()
 	if closed, ok := errors.AsType[*transport.Closed](err); ok && closed.Reason != transport.ReasonTimeout {
 		cause = closed.Reason.String()
+		_, detail, _ = strings.Cut(closed.Error(), ": ") // the page has its own words for the reason
 	}
-	js.Global().Get("hindsight").Call("fail", cause, err.Error())
+	js.Global().Get("hindsight").Call("fail", cause, detail)
 	return err
 }

@@ -16,6 +16,8 @@ const SENTENCES = {
 	kicked: "You were removed from the match. You may join again.",
 	shutdown: "The server has shut down. Try again once the host has restarted it.",
 	refused: "The server cannot take you now. Try again in a while.",
+	flood: "This page sent the server too much, too quickly. Try again.",
+	link: "This link has a mistake in it. Remove the part from its question mark on, or ask for it again.",
 	quit: "You have left the game.",
 	other: "The game has stopped. Try again, and if it stops again, show the host this page.",
 };

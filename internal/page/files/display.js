@@ -75,7 +75,6 @@ export const display = {
 		listening = new AbortController();
 		const { signal } = listening;
 		listen(keyNames.split(" "), claimsClick, signal);
-		canvas.addEventListener("webglcontextlost", () => fail("context"), { signal });
 		document.addEventListener("pointerlockchange", lockChanged, { signal });
 		document.addEventListener("fullscreenchange", () => { wantsFullscreen = !!document.fullscreenElement; }, { signal });
 		return true;
@@ -89,7 +88,10 @@ export const display = {
 	},
 	// poll returns the number of events, or -1 if nothing can be drawn any more.
 	poll(events, room) {
-		if (context.isContextLost()) return -1;
+		if (context.isContextLost()) {
+			fail("context");
+			return -1;
+		}
 		fit();
 		if (!document.hidden && pollGamepads(wantsLock)) usesGamepad = true;
 		const hidden = !wantsLock || !!document.pointerLockElement || usesGamepad;

@@ -17,8 +17,17 @@ export async function offer() {
 	return body?.hindsight ? body : null;
 }
 
+// inTime waits in short steps, so that a stall of the page's own is not held against the server.
 function inTime(promise, millis) {
-	return Promise.race([promise, new Promise((_, reject) => setTimeout(() => reject(new Error("no answer")), millis))]);
+	const step = 250;
+	return new Promise((resolve, reject) => {
+		const timer = setInterval(() => (millis -= step) <= 0 && settle(reject)(new Error("no answer")), step);
+		const settle = how => result => {
+			clearInterval(timer);
+			how(result);
+		};
+		promise.then(settle(resolve), settle(reject));
+	});
 }
 
 class Connection {

@@ -58,5 +58,5 @@ const { instance } = await download(served).then(program => WebAssembly.instanti
 useMemory(instance.exports.mem);
 go.argv = ["game", ...flags(served)];
 go.env = { XDG_CONFIG_HOME: "/" };
-go.exit = status => status === 0 ? fail("quit") : fail("other", lastLine);
+go.exit = status => status === 0 ? fail("quit") : fail(status === 2 && lastLine.includes("--help") ? "link" : "other", lastLine);
 await go.run(instance).catch(failing("other"));

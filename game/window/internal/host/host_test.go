@@ -116,3 +116,36 @@ func TestTheLibraryFindsOnlyWhatItListed(t *testing.T) {
 		t.Error("a name left the folder")
 	}
 }
+
+func TestASoloMatchRunsOnTheFramesClockAndOutlivesALongStall(t *testing.T) {
+	g := game.New[input]("test")
+	g.OnJoin = func(s *game.Server, p game.Player) { s.Control(p, s.Spawn(physics.Vec3{})) }
+	h := &Host[input]{Game: g, Log: silent}
+	if err := h.SetLink(transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond}, 1)); err != nil {
+		t.Fatal(err)
+	}
+	var now time.Duration
+	play := func() game.Player {
+		t.Helper()
+		for frames := 0; frames < 100; now += 30 * time.Millisecond {
+			if _, err := h.Advance(now, 0, input{}); err != nil {
+				t.Fatal(err)
+			}
+			if h.Client != nil {
+				frames++
+			} else {
+				h.attempt.done <- <-h.attempt.done // time waits for the attempt
+			}
+		}
+		if stats := h.Client.Stats(); stats.Snapshots < 150 || (stats.Ping-100*time.Millisecond).Abs() > 5*time.Millisecond {
+			t.Fatalf("3 s gave %d snapshots at a ping of %v", stats.Snapshots, stats.Ping)
+		}
+		return h.Client.Player()
+	}
+	h.Play(game.ServerConfig{})
+	before := play()
+	now += time.Minute
+	if after := play(); after.ID != before.ID {
+		t.Errorf("player %d came back as %d", before.ID, after.ID)
+	}
+}
