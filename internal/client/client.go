@@ -123,6 +123,7 @@ func New(def *world.Definition, conn transport.Conn, log *slog.Logger) *Client {
 	c := &Client{}
 	untilTold := control.Rules{TickRate: 60, SnapshotRate: 60, MaxRewind: time.Second, MaxViewDelay: time.Second}
 	c.Core = core.New(def, untilTold, log, (*side)(c), trailCommands)
+	c.Replica = true
 	c.Conn, c.Stats.MispredictionsByField = conn, map[string]int64{}
 	c.SetCommandFormat(c.CommandFormat())
 	c.Screen.init(c)

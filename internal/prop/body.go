@@ -22,7 +22,7 @@ func (p *Props) BodyOf(e world.Entity) (physics.Body, bool) {
 		return physics.Body{}, false
 	}
 	prop, transform := p.Prop.Get(e), p.Transform.Get(e)
-	if prop == nil || transform == nil || prop.OwnRules || p.Attached.Has(e) || space.OnPath(p.Trajectory.Get(e)) {
+	if prop == nil || transform == nil || prop.OwnRules || !p.space.ParentOf(e).IsZero() || space.OnPath(p.Trajectory.Get(e)) {
 		return physics.Body{}, false
 	}
 	body := physics.Body{

@@ -2,13 +2,18 @@ package prop
 
 import (
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // Settle ends a server's tick for a prop. It rounds what the game has written since the step. If that has moved the
 // prop, it wakes it and what rested on it.
 func (p *Props) Settle(e world.Entity, id components.ID) {
 	r, transform, prop := world.Row(&p.rows, id), p.Transform.Get(e), p.Prop.Get(e)
+	if placed := !p.space.ParentOf(e).IsZero() || space.OnPath(p.Trajectory.Get(e)); placed { // or it would be drawn turning on
+		prop.Spin = physics.Vec3{}
+	}
 	if *transform != r.left || r.id != id {
 		p.round(e)
 		if moved := transform.Origin != r.left.Origin || transform.Angles != r.left.Angles; moved && !prop.OwnRules && r.id == id {

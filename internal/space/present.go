@@ -69,7 +69,9 @@ func (s *Space) MountOf(e Entity) Mount {
 	links := 0
 	for above := s.ParentOf(e); !above.IsZero(); above = s.ParentOf(above) {
 		if links++; links > world.MaxParents {
-			s.World.Fault("chain", errLongChain)
+			if !s.World.Replica { // whose entities may be of different ticks
+				s.World.Fault("chain", errLongChain)
+			}
 			return Mount{}
 		}
 	}

@@ -22,6 +22,8 @@ type World struct {
 
 	// Tick is the server's tick; during a command, that command's number.
 	Tick int64
+	// Replica is set on a client.
+	Replica bool
 
 	Slots   []Slot
 	Changes Changes

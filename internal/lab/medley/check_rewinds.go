@@ -36,6 +36,9 @@ func isForeseen(view rewind.View, id components.ID) bool {
 	for e, _ := w.Entity(id); w.Alive(e) && !predicted; e = view.Space.ParentOf(e) { // it follows a prop's corrections
 		predicted = w.Prop.Has(e) && view.Viewer.TrailOf(w.ID(e)) != nil
 	}
+	if e, alive := w.Entity(id); alive && w.Published.Has(e) && view.Viewer.TrailOf(w.Published.Get(e).Parent) != nil { // so does a rider
+		return true
+	}
 	view.Viewer = nil
 	return predicted || view.Draw(id) != drawn
 }

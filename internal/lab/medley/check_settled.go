@@ -58,7 +58,8 @@ func (p *player) seesAtRest(s *game.Server, e game.Entity) bool {
 		}
 	}
 	if walker := game.Get[components.Walker](s, root); walker != nil && walker.Ground != 0 && p.controls(s, root) {
-		if _, held := p.Entity(walker.Ground); !held {
+		ground, _ := s.Entity(walker.Ground)
+		if _, held := p.Entity(walker.Ground); !held || p.controls(s, ground) && !slices.Contains(lineage(s, ground), root) && !p.seesAtRest(s, ground) {
 			return false
 		}
 	}
@@ -115,7 +116,17 @@ func (m *medley) checkEvents(p *player) {
 		others := value.Player != 0 && value.Player != p.Player().ID
 		return others && count <= m.playerOf(value.Player).happened[value]
 	})
-	if !maps.Equal(standing, p.happened) {
-		m.fail(invariant, fmt.Errorf("player %d is left with %v, of %v", p.Player().ID, standing, p.happened))
+	// An event that is not reliable is given up after a second of losses, and counted.
+	givenUp := m.match.Server.Counts(m.serverPlayer(p)).DroppedEvents
+	expected := maps.Clone(p.happened)
+	maps.DeleteFunc(expected, func(value noise, _ int) bool {
+		lost := standing[value] == 0 && givenUp > 0
+		if lost {
+			givenUp--
+		}
+		return lost
+	})
+	if !maps.Equal(standing, expected) {
+		m.fail(invariant, fmt.Errorf("player %d is left with %v, of %v", p.Player().ID, standing, expected))
 	}
 }

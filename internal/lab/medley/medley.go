@@ -3,7 +3,6 @@
 package medley
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -99,7 +98,7 @@ func Play(seed uint64, tally *Tally) (err error) {
 			m.checkEvents(p)
 		}
 	}
-	return cmp.Or(m.failure, m.match.Faults())
+	return errors.Join(m.failure, m.match.Faults())
 }
 
 func (m *medley) join(seat int) error {

@@ -153,7 +153,7 @@ func (s *Sender) wake(v *viewed) {
 	}
 }
 
-// HideRest hides every entity that has not been shown since the last call. One that was removed stays until the
+// HideRest hides every entity that has not been shown since Reconsider. One that was removed stays until the
 // next Send, so that those who saw it still get its last events.
 func (s *Sender) HideRest() {
 	for i := range s.view {
@@ -161,8 +161,10 @@ func (s *Sender) HideRest() {
 			s.hide(v)
 		}
 	}
-	s.refresh++
 }
+
+// Reconsider starts a round of Show that HideRest ends.
+func (s *Sender) Reconsider() { s.refresh++ }
 
 // Shows reports whether the entity's slot is in the client's view.
 func (s *Sender) Shows(id uint32) bool {

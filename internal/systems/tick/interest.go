@@ -49,6 +49,7 @@ func updateInterest(s *server.Server, w *server.Worker, p *server.Player) {
 		return
 	}
 	p.Refresh = false
+	p.Sender.Reconsider()
 	lookAhead(s, p, ticksLeft)
 	v.show(p.ID)
 	for _, m := range p.Driven {
@@ -164,10 +165,19 @@ func (v viewing) walled(e world.Entity, id components.ID) bool {
 
 // owns reports whether the player has just made a tree's root, or controls any part of the tree.
 func (v viewing) owns(root components.ID, subject *server.Subject) bool {
-	if subject.Controller == v.p.ID || v.justMade(subject) || v.p.Foreseeing(root) != nil {
+	if subject.Controller == v.p.ID || v.justMade(subject) || v.predicts(root) {
 		return true
 	}
 	return subject.HasChildren && slices.ContainsFunc(v.p.Driven, func(m *predict.Member) bool { return v.Subject(m.ID).Root == root })
+}
+
+// predicts is false for what the player is letting go of, which may have gone anywhere.
+func (v viewing) predicts(id components.ID) bool {
+	if v.p.Foreseeing(id) == nil {
+		return false
+	}
+	entry := v.Foresight.Get(v.p.Entity).Find(id)
+	return entry != nil && !entry.Leaving
 }
 
 func (v viewing) justMade(subject *server.Subject) bool {
