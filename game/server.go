@@ -120,12 +120,22 @@ func (s *Server) Advance(now time.Duration) (next time.Duration) {
 		}
 		s.started = true
 	}
+	if batching, ok := s.side.Listener.(tickListener); ok && s.due() <= now {
+		batching.BeginTick()
+		defer batching.EndTick()
+	}
 	for ; s.due() <= now; s.ticksRun++ {
 		s.side.BeginTick(now)
 		s.runner.Run(s)
 		s.side.EndFrame()
 	}
 	return s.due()
+}
+
+// tickListener reads and sends the packets of a tick together.
+type tickListener interface {
+	BeginTick()
+	EndTick()
 }
 
 func (s *Server) due() time.Duration {

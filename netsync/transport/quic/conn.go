@@ -5,10 +5,12 @@ import (
 	"net"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	quicgo "github.com/quic-go/quic-go"
 
+	"github.com/hindsight/hindsight/internal/gamepacket"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/internal/udp"
 )
@@ -49,6 +51,12 @@ type session struct {
 	quic      *quicgo.Conn
 	throttle  throttle
 	listening *udp.Server // nil on a client
+	dialled   *udp.Client // nil on a server
+
+	lane   atomic.Pointer[gamepacket.Lane] // nil until both ends know its number
+	number uint16
+	source []byte
+	packet [transport.MaxDatagramBytes + gamepacket.MaxOverheadBytes]byte
 }
 
 func newSession(conn *quicgo.Conn) *session {
@@ -73,7 +81,7 @@ func (s *session) run() {
 	if messages, err := s.quic.OpenUniStream(); err != nil {
 		s.Close(transport.ReasonProtocol, "the peer allows no message stream")
 	} else if workers.Go(func() { s.writeMessages(messages) }); s.listening != nil {
-		carrier, _ = s.quic.OpenUniStream() // nil if the peer allows none
+		carrier = s.openCarrier()
 	}
 	workers.Go(func() { s.writeDatagrams(carrier) })
 

@@ -20,15 +20,29 @@ func (s *session) SendDatagram(p []byte) {
 	if len(p) > transport.MaxDatagramBytes || s.closed.Load() != nil {
 		return
 	}
-	if now := udp.Now(); s.throttle.admit(now, s.quic.ConnectionStats(), len(p)) {
+	if now := udp.Now(); !s.sendByLane(now, p) && s.throttle.admit(now, s.quic.ConnectionStats(), len(p)) {
 		s.datagramsOut.displace(now, p, maxDatagramsOut)
 		s.datagramsOut.wake()
 	}
 }
 
-// Budget implements [transport.Conn]. It follows QUIC's congestion window.
+// Budget implements [transport.Conn]. It falls as delay rises and under heavy loss. While datagrams go by QUIC, it
+// follows the congestion window.
 func (s *session) Budget(sendsPerSecond int) int {
+	if lane := s.lane.Load(); lane != nil {
+		if bytes, open := lane.Budget(udp.Now(), sendsPerSecond, transport.MinBudgetBytes, maxBudgetBytes); open {
+			return bytes
+		}
+	}
 	return s.throttle.budget(udp.Now(), s.quic.ConnectionStats(), sendsPerSecond)
+}
+
+// ReceiveDatagram implements [transport.Conn].
+func (s *session) ReceiveDatagram() (p []byte, waited time.Duration, ok bool) {
+	if p, waited, ok = s.desk.ReceiveDatagram(); !ok {
+		s.probe(udp.Now())
+	}
+	return p, waited, ok
 }
 
 func (s *session) readDatagrams() {

@@ -37,8 +37,7 @@ type DialConfig struct {
 // Conn is a client's connection.
 type Conn struct {
 	*session
-	socket *udp.Client
-	done   chan struct{}
+	done chan struct{}
 }
 
 var _ transport.Conn = (*Conn)(nil)
@@ -100,7 +99,8 @@ func dial(ctx context.Context, address string, config DialConfig) (*Conn, error)
 		release()
 		return nil, err
 	}
-	c := &Conn{session: newSession(conn), socket: socket, done: make(chan struct{})}
+	c := &Conn{session: newSession(conn), done: make(chan struct{})}
+	c.dialled = socket
 	go func() {
 		c.run()
 		release()
@@ -115,11 +115,11 @@ func dial(ctx context.Context, address string, config DialConfig) (*Conn, error)
 func (c *Conn) Done() <-chan struct{} { return c.done }
 
 // Link returns the simulated link.
-func (c *Conn) Link() transport.Link { return c.socket.Link() }
+func (c *Conn) Link() transport.Link { return c.dialled.Link() }
 
 // SetLink changes the simulated link for packets sent from now on. It panics on a link that fails Validate, so check
 // what a person typed first.
-func (c *Conn) SetLink(link transport.Link) { c.socket.SetLink(link) }
+func (c *Conn) SetLink(link transport.Link) { c.dialled.SetLink(link) }
 
 func splitAddress(address string) (host string, port uint16, err error) {
 	host, portText, err := net.SplitHostPort(address)

@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	quicgo "github.com/quic-go/quic-go"
@@ -85,6 +86,8 @@ type Listener struct {
 	socket    *udp.Server
 	endpoint  *quicgo.Transport
 	admission admission
+	lanes     *lanes
+	collects  atomic.Bool // BeginTick has been called since ExpectTick
 	accepted  chan transport.Conn
 	browsers  *browsers // nil if off
 
@@ -102,13 +105,15 @@ func Listen(address string, config ListenConfig) (*Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
 	}
-	socket, err := udp.Listen(address, packetBytes)
+	numbered := &lanes{sessions: map[uint16]*session{}}
+	socket, err := udp.Listen(address, packetBytes, numbered.receive)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
 	}
 	silenceBufferWarning()
 	l := &Listener{
 		socket:    socket,
+		lanes:     numbered,
 		admission: admission{config: config, byAddress: map[netip.Prefix]int{}},
 		accepted:  make(chan transport.Conn, config.MaxConnections),
 	}
@@ -161,8 +166,10 @@ func (l *Listener) admit(handshakes *quicgo.Listener) {
 			continue
 		}
 		s := newSession(conn)
-		s.listening = l.socket
+		s.listening, s.source = l.socket, sourceOf(conn, l.socket)
+		s.number = l.lanes.add(s)
 		l.running.Go(func() {
+			defer l.lanes.remove(s.number)
 			defer context.AfterFunc(l.closing, func() { s.Close(transport.ReasonShutdown, "") })()
 			s.run()
 		})
@@ -196,6 +203,10 @@ func (l *Listener) ExpectTick(in time.Duration) {
 		timePerConnection = 15 * time.Microsecond
 	)
 	lead := timerSlack + timePerConnection*time.Duration(l.admission.snapshot().Connections)
+	// BeginTick reads game packets for itself. Unless datagrams are coming by QUIC, the reader can sleep through the tick.
+	if l.collects.Swap(false) && udp.Now()-l.socket.LastArrival() > time.Second {
+		lead = -maxHold / 2
+	}
 	until := udp.Now() + in - lead
 	l.socket.Hold(until-maxHold, until)
 }

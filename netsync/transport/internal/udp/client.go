@@ -6,8 +6,10 @@ import (
 	"net/netip"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/gamepacket"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/internal/queue"
 	"github.com/hindsight/hindsight/netsync/transport/internal/shape"
@@ -26,6 +28,7 @@ type Client struct {
 	socket     *net.UDPConn
 	server     netip.AddrPort
 	serverAddr net.Addr
+	game       atomic.Pointer[Receiver]
 
 	mutex    sync.Mutex
 	link     transport.Link
@@ -114,9 +117,24 @@ func (c *Client) sendDueLocked() {
 	}
 }
 
-// ReadFrom returns the next packet to get through. It names the server as the
-// sender of all, as QUIC goes by keys and not by addresses.
+// Receive says where game packets go from now on. Until then they are dropped.
+func (c *Client) Receive(game Receiver) { c.game.Store(&game) }
+
+// ReadFrom returns the next QUIC packet to get through. It names the server as
+// the sender of all, as QUIC goes by keys and not by addresses.
 func (c *Client) ReadFrom(p []byte) (int, net.Addr, error) {
+	for {
+		n, err := c.read(p)
+		if err != nil || !gamepacket.Is(p[:n]) {
+			return n, c.serverAddr, err
+		}
+		if game := c.game.Load(); game != nil {
+			(*game)(Now(), p[:n])
+		}
+	}
+}
+
+func (c *Client) read(p []byte) (int, error) {
 	for !c.inbound.Due(Now()) {
 		c.wakeWhenDue()
 		n, _, err := c.socket.ReadFromUDPAddrPort(p)
@@ -124,10 +142,10 @@ func (c *Client) ReadFrom(p []byte) (int, net.Addr, error) {
 			continue
 		}
 		if err != nil || !c.hold(p[:n]) {
-			return n, c.serverAddr, err
+			return n, err
 		}
 	}
-	return copy(p, c.inbound.Pop().Data), c.serverAddr, nil
+	return copy(p, c.inbound.Pop().Data), nil
 }
 
 func (c *Client) wakeWhenDue() {

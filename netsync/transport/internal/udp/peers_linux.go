@@ -24,6 +24,7 @@ type peers struct {
 	mutex   sync.Mutex
 	known   map[netip.AddrPort]*peer
 	batchAt time.Duration
+	askedAt time.Duration // by Arrival
 }
 
 type peer struct {
@@ -72,6 +73,7 @@ func (s *Server) Arrival(from netip.AddrPort, payloadBytes int) time.Duration {
 	p, now := &s.peers, Now()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	p.askedAt = now
 	sender := p.known[from]
 	if sender == nil || now-sender.batchAt >= batchLifetime {
 		return now
@@ -84,4 +86,11 @@ func (s *Server) Arrival(from netip.AddrPort, payloadBytes int) time.Duration {
 		}
 	}
 	return now
+}
+
+// LastArrival is when QUIC last delivered a datagram.
+func (s *Server) LastArrival() time.Duration {
+	s.peers.mutex.Lock()
+	defer s.peers.mutex.Unlock()
+	return s.peers.askedAt
 }

@@ -5,7 +5,9 @@ package udp
 import (
 	"encoding/binary"
 	"net"
+	"net/netip"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -14,24 +16,35 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/hindsight/hindsight/internal/alarm"
+	"github.com/hindsight/hindsight/internal/gamepacket"
 )
 
 const (
-	maxBatch     = 8 // as many as quic-go asks for
-	controlBytes = 256
+	maxBatch       = 64
+	maxPacketBytes = 1500
+	// Collect stops at this many batches, or QUIC packets, so that a flood cannot stall a tick.
+	maxCollected, maxWaiting = 128, 256
+	controlBytes             = 256
 	// The kernel charges about this for a queued packet, on top of its length.
 	packetCostBytes = 1024
 )
 
-// reader is the state of the one goroutine that reads, and of the hold on it.
+// reader is the state of the one goroutine that reads for QUIC, and of the hold on it.
 type reader struct {
-	headers  [maxBatch]multiHeader
-	buffers  [maxBatch]unix.Iovec
-	names    [maxBatch]unix.RawSockaddrInet6
-	controls [maxBatch][controlBytes]byte
-	sleeper  alarm.Alarm
-	armed    bool
-	draining bool // the last batch was full, so more may be waiting
+	sleeper alarm.Alarm
+	armed   bool
+
+	mutex        sync.Mutex // guards this group, which Collect uses too
+	asleep       bool       // in a hold
+	draining     bool       // the last batch was full, so more may be waiting
+	headers      [maxBatch]multiHeader
+	buffers      [maxBatch]unix.Iovec
+	names        [maxBatch]unix.RawSockaddrInet6
+	controls     [maxBatch][controlBytes]byte
+	packets      [maxBatch][maxPacketBytes]byte
+	waiting      []waitingPacket // for QUIC, from nextWaiting on
+	nextWaiting  int
+	waitingBytes []byte
 
 	hasDeadline atomic.Bool
 	holdFrom    atomic.Int64
@@ -41,10 +54,17 @@ type reader struct {
 	peers       peers
 }
 
+// waitingPacket has its bytes, and then its control messages, in reader.waitingBytes.
+type waitingPacket struct {
+	from                netip.AddrPort
+	at                  time.Duration
+	start, control, end int
+}
+
 // multiHeader is the kernel's mmsghdr.
 type multiHeader struct {
 	unix.Msghdr
-	received uint32
+	bytes uint32
 }
 
 // Hold leaves packets in the kernel between two times, so that they are handled
@@ -58,35 +78,97 @@ func (s *Server) Hold(from, until time.Duration) {
 	s.holdUntil.Store(int64(until))
 }
 
-// ReadBatch waits for packets and reads as many as it can in one system call.
-func (s *Server) ReadBatch(messages []ipv4.Message, _ int) (int, error) {
-	messages = messages[:min(len(messages), maxBatch)]
-	for {
-		// quic-go sets a deadline only to stop reading, even under a flood.
-		if s.hasDeadline.Load() {
-			return 0, os.ErrDeadlineExceeded
-		}
-		if !s.draining {
-			if now, until := Now(), time.Duration(s.holdUntil.Load()); now < until && int64(now) >= s.holdFrom.Load() {
-				s.sleeper.Sleep(until - now)
-				s.peers.beginBatch()
-			}
-		}
-		n, err := s.receive(messages)
-		s.draining = n == len(messages)
-		if n > 0 || err != nil {
-			return n, err
-		}
-		if err := s.awaitPacket(); err != nil {
-			return 0, err
+// Collect reads what a hold has kept back, on the caller's goroutine. Game packets are delivered now, and QUIC's when
+// the hold ends.
+func (s *Server) Collect() {
+	s.reader.mutex.Lock()
+	defer s.reader.mutex.Unlock()
+	for n := 0; s.asleep && n < maxCollected && len(s.waiting) < maxWaiting; n++ {
+		if count, _ := s.receive(); count < maxBatch { // ReadBatch will meet any error too
+			return
 		}
 	}
 }
 
-func (s *Server) receive(messages []ipv4.Message) (int, error) {
-	for i := range messages {
-		buffer := messages[i].Buffers[0]
-		s.buffers[i] = unix.Iovec{Base: &buffer[0], Len: uint64(len(buffer))}
+// ReadBatch waits for QUIC packets, and delivers the game packets that come meanwhile.
+func (s *Server) ReadBatch(messages []ipv4.Message, _ int) (int, error) {
+	s.reader.mutex.Lock()
+	defer s.reader.mutex.Unlock()
+	for idle := false; len(s.waiting) == 0; {
+		// quic-go sets a deadline only to stop reading, even under a flood.
+		if s.hasDeadline.Load() {
+			return 0, os.ErrDeadlineExceeded
+		}
+		if err := s.pause(idle); err != nil {
+			return 0, err
+		}
+		count, err := s.receive()
+		if err != nil {
+			return 0, err
+		}
+		s.draining, idle = count == maxBatch, count < maxBatch
+	}
+	return s.handOver(messages), nil
+}
+
+// pause sleeps out a hold, or else waits for a packet if the socket is empty. It lets go of the mutex meanwhile.
+func (s *Server) pause(idle bool) error {
+	now, until := Now(), time.Duration(s.holdUntil.Load())
+	held := !s.draining && now < until && int64(now) >= s.holdFrom.Load()
+	s.asleep = held
+	s.reader.mutex.Unlock()
+	defer func() {
+		s.reader.mutex.Lock()
+		s.asleep = false
+	}()
+	if held {
+		s.sleeper.Sleep(until - now)
+		s.peers.beginBatch()
+	} else if idle {
+		return s.awaitPacket()
+	}
+	return nil
+}
+
+func (s *Server) handOver(messages []ipv4.Message) int {
+	now, count := Now(), min(len(messages), len(s.waiting)-s.nextWaiting)
+	for i, p := range s.waiting[s.nextWaiting:][:count] {
+		message := &messages[i]
+		message.N = copy(message.Buffers[0], s.waitingBytes[p.start:p.control])
+		message.NN = copy(message.OOB, s.waitingBytes[p.control:p.end])
+		message.Addr = s.peers.record(p.from, now, now-p.at, message.N)
+	}
+	if s.nextWaiting += count; s.nextWaiting == len(s.waiting) {
+		s.waiting, s.waitingBytes, s.nextWaiting = s.waiting[:0], s.waitingBytes[:0], 0
+	}
+	return count
+}
+
+// receive reads as many packets as it can in one system call, and sorts them.
+func (s *Server) receive() (int, error) {
+	count, err := s.read()
+	wall, bytes := time.Now(), 0
+	for i := range count {
+		packet := s.packets[i][:s.headers[i].bytes]
+		stamp, control := cutTimestamp(s.controls[i][:s.headers[i].Controllen], wall)
+		// The stamp is on the wall clock, which can be stepped.
+		at := wall.Sub(epoch) - min(max(0, wall.Sub(stamp)), time.Second)
+		if bytes += len(packet); gamepacket.Is(packet) {
+			s.game(at, packet)
+			continue
+		}
+		start := len(s.waitingBytes)
+		s.waitingBytes = append(append(s.waitingBytes, packet...), control...)
+		s.waiting = append(s.waiting, waitingPacket{decodeAddress(&s.names[i]), at, start, start + len(packet), len(s.waitingBytes)})
+	}
+	s.Received.add(bytes, count)
+	s.costBytes.Add(int64(bytes + count*packetCostBytes))
+	return count, err
+}
+
+func (s *Server) read() (int, error) {
+	for i := range s.headers {
+		s.buffers[i] = unix.Iovec{Base: &s.packets[i][0], Len: maxPacketBytes}
 		s.headers[i].Msghdr = unix.Msghdr{
 			Name: (*byte)(unsafe.Pointer(&s.names[i])), Namelen: unix.SizeofSockaddrInet6,
 			Iov: &s.buffers[i], Iovlen: 1,
@@ -98,28 +180,14 @@ func (s *Server) receive(messages []ipv4.Message) (int, error) {
 	if s.closed {
 		return 0, net.ErrClosed
 	}
-	count, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&s.headers)), uintptr(len(messages)), unix.MSG_DONTWAIT, 0, 0)
+	count, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&s.headers)), maxBatch, unix.MSG_DONTWAIT, 0, 0)
 	switch errno {
 	case 0:
+		return int(count), nil
 	case unix.EAGAIN, unix.EINTR, unix.ENOMEM, unix.ENOBUFS:
 		return 0, nil
-	default:
-		return 0, os.NewSyscallError("recvmmsg", errno)
 	}
-	wall := time.Now()
-	now := wall.Sub(epoch)
-	for i := range int(count) {
-		message := &messages[i]
-		stamp, control := cutTimestamp(s.controls[i][:s.headers[i].Controllen], wall)
-		message.N = int(s.headers[i].received)
-		message.NN = copy(message.OOB, control)
-		// The stamp is on the wall clock, which can be stepped.
-		waited := min(max(0, wall.Sub(stamp)), time.Second)
-		message.Addr = s.peers.record(decodeAddress(&s.names[i]), now, waited, message.N)
-		s.Received.add(message.N, 1)
-		s.costBytes.Add(int64(message.N + packetCostBytes))
-	}
-	return int(count), nil
+	return 0, os.NewSyscallError("recvmmsg", errno)
 }
 
 // cutTimestamp takes the time of arrival from the front of a packet's control

@@ -3,12 +3,16 @@
 package udp
 
 import (
+	"bytes"
 	"net"
 	"testing"
 	"time"
 
 	"golang.org/x/net/ipv4"
 )
+
+// quicByte starts a QUIC packet with a short header.
+const quicByte = 0x40
 
 func batch() []ipv4.Message {
 	messages := make([]ipv4.Message, maxBatch)
@@ -21,7 +25,7 @@ func batch() []ipv4.Message {
 func TestHeldPacketsKeepTheirTimeOfArrival(t *testing.T) {
 	for _, address := range []string{"127.0.0.1:0", "[::1]:0"} {
 		t.Run(address, func(t *testing.T) {
-			server, err := Listen(address, 1200)
+			server, err := Listen(address, 1200, nil)
 			if err != nil {
 				t.Skipf("no such loopback: %v", err)
 			}
@@ -31,10 +35,10 @@ func TestHeldPacketsKeepTheirTimeOfArrival(t *testing.T) {
 			time.Sleep(100 * time.Millisecond) // the kernel turns stamping on in the background
 
 			var sentBetween [4]time.Duration
-			for i, bytes := range []int{30, 130, 130} { // an acknowledgement and two datagrams
+			for i, size := range []int{30, 130, 130} { // an acknowledgement and two datagrams
 				sentBetween[i] = Now()
 				time.Sleep(2 * time.Millisecond)
-				must(client.Write(make([]byte, bytes)))
+				must(client.Write(bytes.Repeat([]byte{quicByte}, size)))
 				time.Sleep(2 * time.Millisecond)
 			}
 			sentBetween[3] = Now()
@@ -59,13 +63,13 @@ func TestHeldPacketsKeepTheirTimeOfArrival(t *testing.T) {
 }
 
 func TestAFloodIsNotHeld(t *testing.T) {
-	server := must(Listen("127.0.0.1:0", 1200))
+	server := must(Listen("127.0.0.1:0", 1200, nil))
 	defer server.Close()
 	must(0, server.SetReadBuffer(16<<10))
 	client := must(net.Dial("udp", server.LocalAddr().String()))
 	defer client.Close()
 	for range 20 {
-		must(client.Write(make([]byte, 1200)))
+		must(client.Write(bytes.Repeat([]byte{quicByte}, 1200)))
 		must(server.ReadBatch(batch(), 0))
 	}
 	if server.Hold(0, time.Hour); server.holdUntil.Load() != 0 {

@@ -12,16 +12,17 @@ type Server struct {
 	socket
 	Sent, Received Traffic
 	packetBytes    int
+	game           Receiver
 }
 
 // Listen opens a socket whose packets are at most packetBytes long. A longer
 // write is several packets, which the kernel splits.
-func Listen(address string, packetBytes int) (*Server, error) {
+func Listen(address string, packetBytes int, game Receiver) (*Server, error) {
 	conn, err := net.ListenPacket("udp", address)
 	if err != nil {
 		return nil, explainListen(err)
 	}
-	s := &Server{packetBytes: packetBytes}
+	s := &Server{packetBytes: packetBytes, game: game}
 	if err := s.open(conn.(*net.UDPConn)); err != nil {
 		return nil, err
 	}

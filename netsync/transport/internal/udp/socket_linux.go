@@ -35,6 +35,7 @@ type socket struct {
 	rung     func(fd uintptr) bool
 
 	reader
+	writer
 }
 
 func (s *Server) open(conn *net.UDPConn) (err error) {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/net/ipv4"
+
+	"github.com/hindsight/hindsight/internal/gamepacket"
 )
 
 // socket is the standard library's.
@@ -25,7 +27,12 @@ func (s *Server) open(conn *net.UDPConn) error {
 func (s *Server) ReadBatch(messages []ipv4.Message, flags int) (int, error) {
 	n, err := s.batches.ReadBatch(messages, flags)
 	for i := range n {
-		s.Received.add(messages[i].N, 1)
+		message := &messages[i]
+		s.Received.add(message.N, 1)
+		if packet := message.Buffers[0][:message.N]; gamepacket.Is(packet) {
+			s.game(Now(), packet)
+			message.N = 0 // which quic-go skips
+		}
 	}
 	return n, err
 }
@@ -39,12 +46,29 @@ func (s *Server) WriteMsgUDP(p, control []byte, to *net.UDPAddr) (n, controlByte
 
 // ReadFrom is how quic-go reads elsewhere.
 func (s *Server) ReadFrom(p []byte) (int, net.Addr, error) {
-	n, from, err := s.UDPConn.ReadFrom(p)
-	if err == nil {
-		s.Received.add(n, 1)
+	for {
+		n, from, err := s.UDPConn.ReadFrom(p)
+		if err != nil {
+			return n, from, err
+		}
+		if s.Received.add(n, 1); !gamepacket.Is(p[:n]) {
+			return n, from, nil
+		}
+		s.game(Now(), p[:n])
 	}
-	return n, from, err
 }
+
+// Send sends a game packet, with a control message from Source.
+func (s *Server) Send(p, source []byte, to *net.UDPAddr) { _, _, _ = s.WriteMsgUDP(p, source, to) }
+
+// Collect does nothing here, since nothing is held.
+func (*Server) Collect() {}
+
+// Gather does nothing here: each packet takes a system call.
+func (*Server) Gather() {}
+
+// Flush does nothing here.
+func (*Server) Flush() {}
 
 // WriteTo is how quic-go writes elsewhere.
 func (s *Server) WriteTo(p []byte, to net.Addr) (int, error) {
@@ -57,3 +81,6 @@ func (*Server) Hold(from, until time.Duration) {}
 
 // Arrival is now, since nothing is held.
 func (*Server) Arrival(from netip.AddrPort, payloadBytes int) time.Duration { return Now() }
+
+// LastArrival is of no use where nothing is held.
+func (*Server) LastArrival() time.Duration { return 0 }

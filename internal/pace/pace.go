@@ -1,0 +1,147 @@
+// Package pace decides how fast a sender may go, from the round trips and the losses that it measures. It reads no
+// clock and sends nothing.
+//
+// A round trip above the least of late is time spent in a queue. A sender may keep queuedBytes in that queue, so its
+// rate is at most queuedBytes over that time: a long queue all but stops it, and a short one that others keep costs
+// it little. The limit falls at once and rises slowly.
+package pace
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	queuedBytes = 3000
+	// A delay within calmDelay, and so many times the jitter, is no queue.
+	calmDelay    = 25 * time.Millisecond
+	jitterCover  = 8
+	maxJitter    = 25 * time.Millisecond
+	jitterWeight = 16
+
+	// A round lasts this long, and two samples. Only its least round trip counts, so a spike changes nothing.
+	roundSpan = 100 * time.Millisecond
+	// The limit doubles in about this time, or in four round trips if that is longer.
+	doublingTime = 500 * time.Millisecond
+
+	// The least round trip is measured anew this often, as routes change. Before a longer one is believed, the sender
+	// halves its rate for drainSpan, in case the queue is its own.
+	baseSpan  = 10 * time.Second
+	drainSpan = time.Second
+
+	// Loss below heavyLoss is taken for a radio's, and above it for congestion.
+	heavyLoss  = 0.1
+	lossWeight = 256 // packets
+	// TCP sends about tcpBytes / (round trip * sqrt(loss)): Mathis and others, 1997.
+	tcpBytes        = 1460
+	minTCPRoundTrip = 100 * time.Millisecond
+
+	// Above this rate, in bytes a second, there is no limit.
+	ampleRate = 2 << 20
+
+	// What a datagram costs beyond its payload, and its largest payload.
+	headerBytes, datagramBytes = 48, 1100
+)
+
+// Limit is one sender's. The zero value limits nothing.
+type Limit struct {
+	rate float64 // bytes a second, with headers; zero is no limit
+	loss float64
+
+	base, nextBase least
+	draining       bool
+	round          least
+
+	last, lastStep, jitter time.Duration
+}
+
+// least is the shortest round trip since a time.
+type least struct {
+	roundTrip, since time.Duration
+	samples          int
+}
+
+func (l *least) add(now, roundTrip time.Duration) {
+	if l.samples++; l.samples == 1 {
+		l.roundTrip, l.since = roundTrip, now
+	}
+	l.roundTrip = min(l.roundTrip, roundTrip)
+}
+
+// RoundTrip takes a sample, which leaves out the time that the peer held its answer.
+func (l *Limit) RoundTrip(now, sample time.Duration) {
+	sample = max(sample, 0)
+	l.noteJitter(sample)
+	l.base.add(now, sample)
+	l.nextBase.add(now, sample)
+	l.round.add(now, sample)
+	if l.round.samples < 2 || now-l.round.since < roundSpan {
+		return
+	}
+	calm := calmDelay + jitterCover*l.jitter
+	l.renewBase(now, calm)
+	l.grow(now - l.round.since)
+	if queue := l.round.roundTrip - l.base.roundTrip; queue > calm {
+		l.lowerTo(queuedBytes / queue.Seconds())
+	}
+	if l.loss > heavyLoss {
+		l.lowerTo(tcpBytes / (max(l.round.roundTrip, minTCPRoundTrip).Seconds() * math.Sqrt(l.loss)))
+	}
+	l.round = least{}
+	l.round.add(now, sample)
+}
+
+// noteJitter counts only steps that undo the one before, as a queue that fills or drains moves one way.
+func (l *Limit) noteJitter(sample time.Duration) {
+	step, undone := sample-l.last, time.Duration(0)
+	if l.base.samples > 1 && (step < 0) != (l.lastStep < 0) {
+		undone = min(step.Abs(), l.lastStep.Abs(), 4*maxJitter)
+	}
+	weight := time.Duration(min(l.base.samples+1, jitterWeight))
+	l.jitter = min(l.jitter+(undone-l.jitter)/weight, maxJitter)
+	l.last, l.lastStep = sample, step
+}
+
+func (l *Limit) renewBase(now, calm time.Duration) {
+	age, rose := now-l.nextBase.since, l.nextBase.roundTrip-l.base.roundTrip > calm/2
+	switch {
+	case age < baseSpan:
+	case rose && !l.draining:
+		l.draining = true
+		l.rate /= 2
+	case !rose || age > baseSpan+drainSpan+l.round.roundTrip:
+		l.base, l.nextBase, l.draining = l.nextBase, least{}, false
+	}
+}
+
+func (l *Limit) grow(elapsed time.Duration) {
+	if l.draining {
+		return
+	}
+	share := min(elapsed.Seconds()/max(doublingTime, 4*l.round.roundTrip).Seconds(), 1)
+	if l.rate *= 1 + float64(share*math.Ln2); l.rate > ampleRate {
+		l.rate = 0
+	}
+}
+
+func (l *Limit) lowerTo(rate float64) {
+	if l.rate == 0 || rate < l.rate {
+		l.rate = rate
+	}
+}
+
+// Delivered notes how many of some packets arrived. A sender on a transport that answers loss itself need not call it.
+func (l *Limit) Delivered(arrived, sent int) {
+	// Reordering makes one count too low and the next too high, so neither is clamped.
+	l.loss += (float64(sent-arrived) - float64(l.loss*float64(sent))) / float64(max(sent, lossWeight))
+}
+
+// Budget lowers the payload that each of so many sends a second may carry, but not below leastBytes.
+func (l *Limit) Budget(sendsPerSecond, leastBytes, mostBytes int) int {
+	if l.rate == 0 {
+		return mostBytes
+	}
+	bytes := int(l.rate) / max(sendsPerSecond, 1)
+	bytes -= headerBytes * (1 + bytes/(datagramBytes+headerBytes))
+	return min(max(bytes, leastBytes), mostBytes)
+}
