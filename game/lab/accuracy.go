@@ -121,7 +121,7 @@ func (t *trial) check(command *cobra.Command) error {
 	return cmp.Or(checkTransport(t.transport), t.matchFlags.check(command))
 }
 
-var linkFlagNames = []string{"rtt", "jitter", "loss", "burst"}
+var linkFlagNames = []string{"rtt", "jitter", "loss", "burst", "kbps", "queue"}
 
 // plan turns the flags into runs.
 func plan(command *cobra.Command, base trial, compare, sweep bool) ([]trial, error) {

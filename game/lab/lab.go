@@ -89,7 +89,7 @@ func (m *matchFlags) flags(command *cobra.Command, settings []game.Setting, play
 	flags.IntVar(&m.players, "players", players, "clients that join")
 	flags.Float64Var(&m.frameRate, "fps", frameRate, "the clients' frames a second")
 	m.linkFlags.Seed = 1
-	m.linkFlags.Flags(flags)
+	m.linkFlags.Flags(flags, settings)
 	cli.MatchFlags(flags, &m.server, settings)
 }
 

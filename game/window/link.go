@@ -1,15 +1,17 @@
 package window
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
-var linkWords = []string{"rtt", "delay", "jitter", "loss", "burst", "duplicate", "reorder", "up", "down", "off"}
+var linkWords = []string{"rtt", "delay", "jitter", "loss", "burst", "duplicate", "reorder", "kbps", "queue", "other", "up", "down", "off"}
 
 func completeLink([]string) []string { return linkWords }
 
@@ -24,6 +26,9 @@ func (a *app[I]) link(args string) error {
 	for i, c := range []transport.Conditions{link.Up, link.Down} {
 		a.console.Printf("%-4s delay %v, jitter %v, loss %g, burst %g, duplicate %g, reorder %g",
 			[]string{"up", "down"}[i], c.Delay, c.Jitter, c.Loss, c.Burst, c.Duplicate, c.Reorder)
+		if c.BytesPerSecond > 0 {
+			a.console.Printf("     kbps %d, queue %v, other %d", c.BytesPerSecond*8/1000, c.Queue, c.OtherBytesPerSecond*8/1000)
+		}
 	}
 	return nil
 }
@@ -56,8 +61,9 @@ func editLink(link transport.Link, words []string) (transport.Link, error) {
 }
 
 func setCondition(c *transport.Conditions, name, value string) (err error) {
-	times := map[string]*time.Duration{"rtt": &c.Delay, "delay": &c.Delay, "jitter": &c.Jitter}
+	times := map[string]*time.Duration{"rtt": &c.Delay, "delay": &c.Delay, "jitter": &c.Jitter, "queue": &c.Queue}
 	numbers := map[string]*float64{"loss": &c.Loss, "burst": &c.Burst, "duplicate": &c.Duplicate, "reorder": &c.Reorder}
+	rates := map[string]*int{"kbps": &c.BytesPerSecond, "other": &c.OtherBytesPerSecond}
 	switch {
 	case times[name] != nil:
 		if *times[name], err = time.ParseDuration(value); err != nil {
@@ -69,6 +75,19 @@ func setCondition(c *transport.Conditions, name, value string) (err error) {
 	case numbers[name] != nil:
 		if *numbers[name], err = strconv.ParseFloat(value, 64); err != nil {
 			return fmt.Errorf("%s needs a number, such as 0.05", name)
+		}
+	case rates[name] != nil:
+		kilobits, err := strconv.Atoi(value)
+		if err != nil {
+			return fmt.Errorf("%s needs a whole number of kbit/s, such as 200", name)
+		}
+		if *rates[name], err = cli.BytesPerSecond(kilobits); err != nil {
+			return err
+		}
+		if c.BytesPerSecond > 0 {
+			c.Queue = cmp.Or(c.Queue, cli.DefaultQueue)
+		} else if name == "kbps" {
+			c.Queue, c.OtherBytesPerSecond = 0, 0
 		}
 	default:
 		return fmt.Errorf("a link has no %.40q: use one of %s", name, strings.Join(linkWords, ", "))

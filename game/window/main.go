@@ -63,7 +63,7 @@ func newCommand[I any](g *game.Game[I], view View[I]) *cobra.Command {
 	set.BoolVar(&f.autoplay, "autoplay", false, "let a bot play for you, aiming at what this client draws")
 	set.BoolVar(&f.json, "json", false, "print the report as JSON")
 	set.StringArrayVar(&f.exec, "exec", nil, "run a console `COMMAND` once play has begun; may be repeated")
-	f.link.Flags(set)
+	f.link.Flags(set, g.Settings)
 	before := flagNames(set)
 	cli.MatchFlags(set, &f.match, g.Settings)
 	command.RunE = func(command *cobra.Command, _ []string) error {

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"flag"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -34,19 +37,51 @@ type Link struct {
 	RoundTrip, Jitter time.Duration
 	Loss, Burst       float64
 	Seed              uint64
+	KilobitsPerSecond int
+	Queue             time.Duration
 }
 
 // Flags adds the link flags, with l's values as their defaults.
-func (l *Link) Flags(flags *pflag.FlagSet) {
+// The newer ones give way to a game's settings of their names.
+func (l *Link) Flags(flags *pflag.FlagSet, settings []game.Setting) {
 	flags.DurationVar(&l.RoundTrip, "rtt", l.RoundTrip, "simulated round trip")
 	flags.DurationVar(&l.Jitter, "jitter", l.Jitter, "simulated jitter, up to this much either way in each direction")
 	flags.Float64Var(&l.Loss, "loss", l.Loss, "simulated loss in each direction, from 0 to 1")
 	flags.Float64Var(&l.Burst, "burst", l.Burst, "mean length of a run of losses")
+	free := func(name string) bool {
+		return !slices.ContainsFunc(settings, func(s game.Setting) bool { return s.Name == name })
+	}
+	if free("kbps") {
+		flags.IntVar(&l.KilobitsPerSecond, "kbps", l.KilobitsPerSecond, "simulated rate in each direction, in kbit/s (default: no limit)")
+	}
+	if free("queue") {
+		flags.DurationVar(&l.Queue, "queue", l.Queue, "how long packets above --kbps may wait before they are dropped (default 1s)")
+	}
 	flags.Uint64Var(&l.Seed, "seed", l.Seed, "seed of the link, and of a match that this command runs")
 }
 
 // Link returns the link, or a usage error.
 func (l *Link) Link() (transport.Link, error) {
-	link := transport.Symmetric(transport.Conditions{Delay: l.RoundTrip / 2, Jitter: l.Jitter, Loss: l.Loss, Burst: l.Burst}, l.Seed)
+	rate, err := BytesPerSecond(l.KilobitsPerSecond)
+	if err != nil {
+		return transport.Link{}, Usage(err)
+	}
+	eachWay := transport.Conditions{Delay: l.RoundTrip / 2, Jitter: l.Jitter, Loss: l.Loss, Burst: l.Burst, BytesPerSecond: rate, Queue: l.Queue}
+	if rate > 0 {
+		eachWay.Queue = cmp.Or(l.Queue, DefaultQueue)
+	}
+	link := transport.Symmetric(eachWay, l.Seed)
 	return link, Usage(link.Validate())
+}
+
+// DefaultQueue goes with a rate that is given alone.
+const DefaultQueue = time.Second
+
+// BytesPerSecond converts a rate that a person gave.
+func BytesPerSecond(kilobitsPerSecond int) (int, error) {
+	const most = 10_000_000
+	if kilobitsPerSecond < 0 || kilobitsPerSecond > most {
+		return 0, fmt.Errorf("the rate is %d kbit/s, and must be from 0 to %d", kilobitsPerSecond, most)
+	}
+	return kilobitsPerSecond * 1000 / 8, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/pace"
 	"github.com/hindsight/hindsight/internal/predict"
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/world"
@@ -95,6 +96,7 @@ type Controls struct {
 	Outbox     *command.Outbox
 	SentAt     [command.Kept]time.Duration // by command
 	LastSentAt time.Duration
+	Pace       pace.Limit
 	// Echoed is the newest command of a packet that the server has, which need not be repeated.
 	Echoed int64
 }

@@ -39,6 +39,11 @@ const (
 	// Above this rate, in bytes a second, there is no limit.
 	ampleRate = 2 << 20
 
+	// However low the limit, a sender may send this often, so that it keeps measuring.
+	maxPause = 100 * time.Millisecond
+	// A queue this long spoils averages of the round trip.
+	longQueue = 200 * time.Millisecond
+
 	// What a datagram costs beyond its payload, and its largest payload.
 	headerBytes, datagramBytes = 48, 1100
 )
@@ -51,6 +56,8 @@ type Limit struct {
 	base, nextBase least
 	draining       bool
 	round          least
+	flooded        bool // there has been a long queue since the last calm round
+	sentAt         time.Duration
 
 	last, lastStep, jitter time.Duration
 }
@@ -68,27 +75,32 @@ func (l *least) add(now, roundTrip time.Duration) {
 	l.roundTrip = min(l.roundTrip, roundTrip)
 }
 
-// RoundTrip takes a sample, which leaves out the time that the peer held its answer.
-func (l *Limit) RoundTrip(now, sample time.Duration) {
+// RoundTrip takes a sample, which leaves out the time that the peer held its answer. It reports whether a long
+// queue has just emptied, so that the samples before this one no longer describe the link.
+func (l *Limit) RoundTrip(now, sample time.Duration) (emptied bool) {
 	sample = max(sample, 0)
 	l.noteJitter(sample)
 	l.base.add(now, sample)
 	l.nextBase.add(now, sample)
 	l.round.add(now, sample)
 	if l.round.samples < 2 || now-l.round.since < roundSpan {
-		return
+		return false
 	}
 	calm := calmDelay + jitterCover*l.jitter
 	l.renewBase(now, calm)
 	l.grow(now - l.round.since)
 	if queue := l.round.roundTrip - l.base.roundTrip; queue > calm {
 		l.lowerTo(queuedBytes / queue.Seconds())
+		l.flooded = l.flooded || queue > longQueue
+	} else {
+		emptied, l.flooded = l.flooded, false
 	}
 	if l.loss > heavyLoss {
 		l.lowerTo(tcpBytes / (max(l.round.roundTrip, minTCPRoundTrip).Seconds() * math.Sqrt(l.loss)))
 	}
 	l.round = least{}
 	l.round.add(now, sample)
+	return emptied
 }
 
 // noteJitter counts only steps that undo the one before, as a queue that fills or drains moves one way.
@@ -144,4 +156,15 @@ func (l *Limit) Budget(sendsPerSecond, leastBytes, mostBytes int) int {
 	bytes := int(l.rate) / max(sendsPerSecond, 1)
 	bytes -= headerBytes * (1 + bytes/(datagramBytes+headerBytes))
 	return min(max(bytes, leastBytes), mostBytes)
+}
+
+// Admit reports whether to send now, and notes it if so. It leaves sends out where even the least is too much.
+func (l *Limit) Admit(now time.Duration, sendsPerSecond, leastBytes int) bool {
+	cost := float64(leastBytes + headerBytes)
+	tooMany := l.rate != 0 && l.rate < cost*float64(sendsPerSecond)
+	if since := now - l.sentAt; tooMany && since < maxPause && since.Seconds()*l.rate < cost {
+		return false
+	}
+	l.sentAt = now
+	return true
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/internal/netsync/clock"
 	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/pace"
 	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
@@ -29,6 +30,7 @@ type Link struct {
 	NewestAck int64
 	// Ping leaves out the waits for a tick or a frame; AckTrip holds the client's. Both are in seconds.
 	Ping, AckTrip clock.Average
+	Pace          pace.Limit
 	// Claimed is the newest stamp that was believed; Trusted is what the last command ran with.
 	Claimed, Trusted command.Stamp
 	Clamped          bool
@@ -45,6 +47,11 @@ type Recent struct {
 	AckedBy  [command.Window]struct{ Command, Seq int64 }
 	SentAt   [512]time.Duration // by datagram
 	SentTick rewind.SeqTicks
+}
+
+// Budget is the bytes that a snapshot may take: what the transport allows, and less while delay is high.
+func (p *Player) Budget(snapshotRate int) int {
+	return p.Pace.Budget(snapshotRate, transport.MinBudgetBytes, p.Conn.Budget(snapshotRate))
 }
 
 // SendMessage sends a reliable message, now or as soon as the link takes it, and keeps the bytes.

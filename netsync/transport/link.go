@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"errors"
 	"fmt"
 	"time"
 )
@@ -30,6 +31,12 @@ type Conditions struct {
 	// BytesPerSecond is the rate above which packets are dropped. A quarter of
 	// a second's worth may go at once. 0 is no limit.
 	BytesPerSecond int
+	// Queue, with BytesPerSecond, makes packets above the rate wait their turn,
+	// as in a router, and drops only those that would wait longer than this, at
+	// most 10 s. Each then counts with its headers.
+	Queue time.Duration
+	// OtherBytesPerSecond is someone else's traffic through that queue.
+	OtherBytesPerSecond int
 }
 
 // Link describes a simulated link. The same Seed gives the same sequence of
@@ -75,6 +82,14 @@ func (c Conditions) validate() error {
 		return fmt.Errorf("burst is %v, and must be from 0 to %d packets", c.Burst, maxBurst)
 	case c.BytesPerSecond < 0:
 		return fmt.Errorf("bytes per second is %d, and must be positive, or 0 for no limit", c.BytesPerSecond)
+	case c.Queue < 0 || c.Queue > maxDelay:
+		return fmt.Errorf("the queue is %v, and must be from 0 to %v", c.Queue, maxDelay)
+	case c.Queue > 0 && c.BytesPerSecond == 0:
+		return errors.New("a queue needs a rate to drain at")
+	case c.OtherBytesPerSecond < 0:
+		return fmt.Errorf("other traffic is %d bytes a second, and must be 0 or more", c.OtherBytesPerSecond)
+	case c.OtherBytesPerSecond > 0 && c.Queue == 0:
+		return errors.New("other traffic needs a rate and a queue to fill")
 	}
 	return nil
 }

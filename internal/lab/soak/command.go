@@ -66,7 +66,7 @@ func Command[I any](g *game.Game[I]) *cobra.Command {
 	flags.Float64Var(&config.FrameRate, "fps", 30, "each client's frames a second, and up to a tenth more")
 	flags.Uint64Var(&games, "games", 0, "play this many random games in place of this one")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
-	link.Flags(flags)
+	link.Flags(flags, g.Settings)
 	cli.MatchFlags(flags, &config.Server, g.Settings)
 	return command
 }

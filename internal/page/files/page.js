@@ -7,7 +7,7 @@ import { useMemory } from "./memory.js";
 import { net, offer } from "./net.js";
 
 // A link can set these flags and no others, so it cannot run commands in a player's name.
-const FLAGS = ["name", "autoplay", "rtt", "jitter", "loss", "burst", "seed"], SOLO_FLAGS = ["map", "bots"];
+const FLAGS = ["name", "autoplay", "rtt", "jitter", "loss", "burst", "kbps", "queue", "seed"], SOLO_FLAGS = ["map", "bots"];
 
 // download unpacks the program here if the host is not a game's server, and so may compress nothing.
 async function download(served) {

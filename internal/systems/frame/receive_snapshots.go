@@ -97,6 +97,8 @@ func takeReceipt(c *client.Client, d *snapshot.Datagram, arrival time.Duration) 
 	c.Sync.Snapshot(float64(d.Tick), c.LocalTicks(arrival))
 	if echoed := d.Receipt.Echoed; echoed > 0 && c.Outbox.Find(echoed) != nil {
 		c.Echoed = max(c.Echoed, echoed)
+		held := time.Duration(d.Receipt.EchoAge.Seconds(c.TickRate) * float64(time.Second))
+		c.Pace.RoundTrip(c.Now, arrival-c.SentAt[echoed%command.Kept]-held)
 		c.Sync.Echo(c.LocalTicks(c.SentAt[echoed%command.Kept]), float64(d.Tick)-float64(d.Receipt.EchoAge)/float64(netsync.OneTick))
 	}
 	if d.Seq < c.ReceiptSeq {

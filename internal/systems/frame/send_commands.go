@@ -19,8 +19,13 @@ func SendCommands(c *client.Client) func() {
 		if c.Phase != client.Playing || c.Playback != 0 || c.Outbox.Newest() == sent && c.Now-c.LastSentAt < time.Second/minPacketRate {
 			return
 		}
+		rate := max(c.TickRate, minPacketRate)
+		if !c.Pace.Admit(c.Now, rate, transport.MinBudgetBytes) {
+			return
+		}
 		header := command.Header{Held: c.Receiver.Held(), Waited: c.Now - c.KnownAt}
-		packet := c.Outbox.Packet(header, max(c.Acked, c.Echoed), min(c.Conn.Budget(max(c.TickRate, minPacketRate)), transport.MaxDatagramBytes))
+		budget := c.Pace.Budget(rate, transport.MinBudgetBytes, min(c.Conn.Budget(rate), transport.MaxDatagramBytes))
+		packet := c.Outbox.Packet(header, max(c.Acked, c.Echoed), budget)
 		c.Conn.SendDatagram(packet)
 		sent, c.LastSentAt = c.Outbox.Newest(), c.Now
 		c.Stats.BytesUp += int64(len(packet))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/netsync/clock"
 	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/server"
@@ -143,6 +144,9 @@ func acknowledge(s *server.Server, p *server.Player, header command.Header, wait
 	p.NewestAck = seq
 	whole := s.Now - p.SentAt[seq%int64(len(p.SentAt))]
 	p.AckTrip.Add((whole - waited).Seconds(), strayPingSeconds)
+	if emptied := p.Pace.RoundTrip(s.Now, whole-waited-header.Waited); emptied {
+		p.Ping = clock.Average{}
+	}
 	if !s.Off.Has(netsync.TruePing) {
 		whole -= waited + header.Waited
 	}

@@ -93,14 +93,14 @@ func zOrder(point physics.Vec3) int64 {
 }
 
 func send(s *server.Server, w *server.Worker, p *server.Player) {
-	if queueEvents(s, p); s.Tick()%s.IntervalTicks() != 0 {
+	if queueEvents(s, p); s.Tick()%s.IntervalTicks() != 0 || !p.Pace.Admit(s.Now, s.SnapshotRate, transport.MinBudgetBytes) {
 		return
 	}
 	receipt := p.Receipt
 	receipt.Command, receipt.Requests = p.Inbox.Last.Number, p.Inbox.RequestsRun()
 	receipt.EchoAge, p.Receipt.Echoed = netsync.AtTick(s.Tick())-p.EchoArrival, 0
 	first := p.Sender.NextSeq()
-	p.Sender.Send(w.Encoder, receipt, snapshot.Budget{Bytes: p.Conn.Budget(s.SnapshotRate), DatagramBytes: transport.MaxDatagramBytes}, p.Conn)
+	p.Sender.Send(w.Encoder, receipt, snapshot.Budget{Bytes: p.Budget(s.SnapshotRate), DatagramBytes: transport.MaxDatagramBytes}, p.Conn)
 	for seq := first; seq < p.Sender.NextSeq(); seq++ {
 		p.SentAt[seq%int64(len(p.SentAt))] = s.Now
 		p.SentTick.Note(seq, s.Tick())

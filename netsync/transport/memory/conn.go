@@ -56,10 +56,12 @@ func (c *Conn) ReceiveMessage() (p []byte, ok bool) {
 	return c.in.messages.Pop().Data, true
 }
 
-// Budget implements [transport.Conn]. It follows the link's BytesPerSecond.
+// Budget implements [transport.Conn]. It follows the link's BytesPerSecond, unless that has a Queue: a sender must
+// then find the rate from the delay, as on a real link.
 func (c *Conn) Budget(sendsPerSecond int) int {
-	rate := c.out.datagramShaper.Conditions().BytesPerSecond
-	if rate == 0 {
+	conditions := c.out.datagramShaper.Conditions()
+	rate := conditions.BytesPerSecond
+	if rate == 0 || conditions.Queue > 0 {
 		rate = ampleBytesPerSecond
 	}
 	return max(transport.MinBudgetBytes, rate/max(sendsPerSecond, shape.BucketsPerSecond))

@@ -3,7 +3,7 @@
 //
 // Each direction of a connection holds at most 1,024 datagrams, and at most
 // 1,024 messages or 256 KiB of them. An outage (a Loss of 1 either way) that
-// lasts 15 s times the connection out.
+// lasts 15 s times the connection out. Messages bypass a link's rate and queue.
 package memory
 
 import (

@@ -3,6 +3,7 @@ package memory
 import (
 	"time"
 
+	"github.com/hindsight/hindsight/internal/gamepacket"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/internal/shape"
 )
@@ -26,6 +27,8 @@ func newWire(network *Network, link transport.Link, clientAddress string) *wire 
 	w := &wire{network: network, timeoutAt: never}
 	w.client = Conn{wire: w, out: &w.up, in: &w.down, remote: serverAddress}
 	w.server = Conn{wire: w, out: &w.down, in: &w.up, remote: clientAddress}
+	w.up.datagramShaper.FramingBytes = gamepacket.UpOverheadBytes
+	w.down.datagramShaper.FramingBytes = gamepacket.DownOverheadBytes
 	w.seed(link.Seed)
 	w.setLink(link)
 	return w

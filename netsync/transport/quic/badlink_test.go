@@ -86,8 +86,9 @@ func TestTheBudgetShrinksOnALossyLink(t *testing.T) {
 	})
 }
 
-// relay is a NAT for one client. rebind moves it to a new port and closes the old.
-func relay(t *testing.T, server net.Addr) (address string, rebind func()) {
+// relay is a NAT for one client. rebind moves it to a new port and closes the old. pass decides what becomes
+// of each packet.
+func relay(t *testing.T, server net.Addr, pass func(p []byte, up bool, send func([]byte))) (address string, rebind func()) {
 	inside := must(net.ListenPacket("udp", "127.0.0.1:0"))
 	var outside atomic.Pointer[net.UDPConn]
 	var client atomic.Pointer[net.UDPAddr]
@@ -105,12 +106,14 @@ func relay(t *testing.T, server net.Addr) (address string, rebind func()) {
 		if old := outside.Swap(next); old != nil {
 			old.Close()
 		}
-		forward(next, func(p []byte, _ net.Addr) { _, _ = inside.WriteTo(p, client.Load()) })
+		forward(next, func(p []byte, _ net.Addr) {
+			pass(p, false, func(p []byte) { _, _ = inside.WriteTo(p, client.Load()) })
+		})
 	}
 	rebind()
 	forward(inside, func(p []byte, sender net.Addr) {
 		client.Store(sender.(*net.UDPAddr))
-		_, _ = outside.Load().WriteTo(p, server)
+		pass(p, true, func(p []byte) { _, _ = outside.Load().WriteTo(p, server) })
 	})
 	t.Cleanup(func() { inside.Close(); outside.Load().Close(); running.Wait() })
 	return inside.LocalAddr().String(), rebind
@@ -119,10 +122,10 @@ func relay(t *testing.T, server net.Addr) (address string, rebind func()) {
 func TestAChangeOfAddressIsSurvived(t *testing.T) {
 	t.Parallel()
 	s := listen(t, ListenConfig{})
-	address, rebind := relay(t, s.Addr())
+	address, rebind := relay(t, s.Addr(), func(p []byte, _ bool, send func([]byte)) { send(p) })
 	client, server := must(s.dial(t, address, transport.Link{})), s.accept(t)
 	for i := range 3 {
-		stream(client, server, 100*time.Millisecond, func() int { return 200 })
+		awaitLane(t, client, server, true)
 		before := server.RemoteAddr()
 		rebind()
 		awaitDatagram(t, client, server, fmt.Sprint("up ", i))
@@ -130,6 +133,7 @@ func TestAChangeOfAddressIsSurvived(t *testing.T) {
 		if server.RemoteAddr() == before {
 			t.Errorf("the address is still %s", before)
 		}
+		awaitByLane(t, server.(*session), client, "by the lane")
 	}
 }
 

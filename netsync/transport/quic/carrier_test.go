@@ -3,12 +3,18 @@ package quic
 import (
 	"testing"
 
+	"github.com/hindsight/hindsight/internal/gamepacket"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
 func TestAcknowledgementsRideWithAServersDatagrams(t *testing.T) {
 	s := listen(t, ListenConfig{})
-	client, server := s.join(t, transport.Link{})
+	address, _ := relay(t, s.Addr(), func(p []byte, _ bool, send func([]byte)) {
+		if !gamepacket.Is(p) {
+			send(p)
+		}
+	})
+	client, server := must(s.dial(t, address, transport.Link{})), s.accept(t)
 	pass := func(from, to transport.Conn) {
 		from.SendDatagram(make([]byte, 100))
 		eventually(t, "a datagram arrives", func() bool { _, _, ok := to.ReceiveDatagram(); return ok })

@@ -40,7 +40,7 @@ type serverReport struct {
 // BenchmarkServerCPU measures a server, in a process of its own, that exchanges
 // 200 bytes with each of 64 clients 60 times a second. Clients send at phases
 // spread over the tick. "bare" is quic-go at its defaults, at both ends; "ticked"
-// is a Listener that gets ExpectTick. A datagram has slipped if it arrived over
+// is a Listener that is told of its ticks. A datagram has slipped if it arrived over
 // 1 ms before a tick that did not see it.
 func BenchmarkServerCPU(b *testing.B) {
 	kinds := []string{"bare", "listener", "ticked"}
@@ -90,7 +90,7 @@ func measureServer(b *testing.B, kind string) (report serverReport) {
 			continue
 		}
 		conn := must(Dial(b.Context(), address, DialConfig{Fingerprint: fingerprint}))
-		exchanges = append(exchanges, func() { conn.SendDatagram(payload) })
+		exchanges = append(exchanges, func() { conn.SendDatagram(payload); conn.ReceiveDatagram() })
 		defer leave(conn)
 	}
 	var stop atomic.Bool
@@ -175,6 +175,9 @@ func serveListener(b *testing.B, expectTicks bool) {
 		start := time.Now()
 		slip := start.Sub(lastTick) + time.Millisecond
 		lastTick = start
+		if expectTicks {
+			s.BeginTick()
+		}
 		for _, conn := range conns {
 			for _, waited, ok := conn.ReceiveDatagram(); ok; _, waited, ok = conn.ReceiveDatagram() {
 				total.Datagrams++
@@ -187,6 +190,7 @@ func serveListener(b *testing.B, expectTicks bool) {
 			conn.SendDatagram(payload[:min(len(payload), conn.Budget(60))])
 		}
 		if expectTicks {
+			s.EndTick()
 			s.ExpectTick(time.Until(next))
 		}
 	}, func() serverReport {

@@ -13,16 +13,23 @@ const (
 	// BucketsPerSecond divides a limited rate into what may go at once.
 	BucketsPerSecond = 4
 	minBucketBytes   = 1500
+	udpHeaderBytes   = 28
 	reorderDelay     = 60 * time.Millisecond
 )
 
 // Shaper is one direction of a link. The zero value is a perfect one.
 type Shaper struct {
+	// FramingBytes is what a real transport would add to each packet that Pass is given. It counts in a queue.
+	FramingBytes int
+
 	conditions transport.Conditions
 	random     rand.PCG
 	losing     bool // the last packet was lost
 	spentBytes float64
 	spentAt    time.Duration
+
+	queueing           bool // a packet has met the queue
+	backlog, backlogAt time.Duration
 }
 
 // MustBeValid panics on a link that is out of range.
@@ -44,7 +51,7 @@ func (s *Shaper) Set(conditions transport.Conditions) {
 	if conditions.Loss != s.conditions.Loss {
 		s.losing = false
 	}
-	s.conditions = conditions
+	s.conditions, s.queueing = conditions, s.queueing && conditions.Queue > 0
 }
 
 // Conditions returns what was last set.
@@ -52,7 +59,8 @@ func (s *Shaper) Conditions() transport.Conditions { return s.conditions }
 
 // Pass says how many copies arrive of a packet sent at now, and when.
 func (s *Shaper) Pass(now time.Duration, bytes int) (arrivals [2]time.Duration, copies int) {
-	if !s.admit(now, bytes) || s.Lose() {
+	wait, admitted := s.enter(now, bytes)
+	if !admitted || s.Lose() {
 		return arrivals, 0
 	}
 	copies = 1
@@ -60,7 +68,7 @@ func (s *Shaper) Pass(now time.Duration, bytes int) (arrivals [2]time.Duration, 
 		copies = 2
 	}
 	for i := range copies {
-		arrivals[i] = now + s.Delay()
+		arrivals[i] = now + wait + s.Delay()
 		if s.chance(s.conditions.Reorder) {
 			arrivals[i] += reorderDelay
 		}
@@ -93,6 +101,26 @@ func (s *Shaper) Delay() time.Duration {
 
 func (s *Shaper) chance(share float64) bool {
 	return share > 0 && float64(s.random.Uint64()>>11) < share*(1<<53)
+}
+
+// enter returns how long a packet takes to get through the link's narrowest point.
+func (s *Shaper) enter(now time.Duration, bytes int) (wait time.Duration, admitted bool) {
+	c := s.conditions
+	if c.Queue == 0 {
+		return 0, s.admit(now, bytes)
+	}
+	if !s.queueing {
+		s.queueing, s.backlog, s.backlogAt = true, 0, now
+	}
+	// Other traffic is a steady flow, of which the queue takes what it has room for.
+	elapsed := max(now-s.backlogAt, 0)
+	other := time.Duration(min(float64(elapsed)*float64(c.OtherBytesPerSecond)/float64(c.BytesPerSecond), float64(elapsed+c.Queue)))
+	s.backlog, s.backlogAt = max(s.backlog-elapsed, min(s.backlog-elapsed+other, c.Queue), 0), s.backlogAt+elapsed
+	if s.backlog > c.Queue {
+		return 0, false
+	}
+	s.backlog += time.Duration(bytes+s.FramingBytes+udpHeaderBytes) * time.Second / time.Duration(c.BytesPerSecond)
+	return s.backlog, true
 }
 
 // admit is a leaky bucket.
