@@ -41,11 +41,14 @@ func TestAThinLinkRecoversFromAFullQueue(t *testing.T) {
 			m.Run(4 * time.Second)
 			c.SetLink(link)
 			var worst time.Duration
-			for range 10 {
+			for range 8 {
 				m.Run(time.Second / 2)
 				worst = max(worst, c.Stats().Ping)
 			}
+			c.Hold(Input{}) // so that no earlier shot awaits its verdict
+			m.Run(time.Second)
 			before := c.Stats()
+			c.Autoplay()
 			m.RunUntil(time.Minute, func() bool { return c.Stats().HitsSeen-before.HitsSeen >= 60 })
 			c.Hold(Input{})
 			m.Run(time.Second / 2)
@@ -56,7 +59,7 @@ func TestAThinLinkRecoversFromAFullQueue(t *testing.T) {
 			if worst < time.Second || before.Ping > normal*12/10 {
 				t.Error("the ping did not rise and come back")
 			}
-			if 100*confirmed < 95*seen {
+			if confirmed > seen || 100*confirmed < 95*seen {
 				t.Error("too few hits were confirmed")
 			}
 		})

@@ -42,6 +42,7 @@ func TestValidateNamesTheSetting(t *testing.T) {
 	for name, bad := range map[string]transport.Conditions{
 		"delay": {Delay: -1}, "jitter": {Jitter: time.Hour}, "loss": {Loss: math.NaN()}, "burst": {Burst: math.Inf(1)},
 		"duplicate": {Duplicate: 1.1}, "reorder": {Reorder: -0.1}, "bytes per second": {BytesPerSecond: -1},
+		"queue is": {Queue: time.Hour}, "needs a rate": {Queue: 1}, "other traffic": {OtherBytesPerSecond: 1},
 	} {
 		for _, link := range []transport.Link{{Up: bad}, {Down: bad}} {
 			if err := link.Validate(); err == nil || !strings.Contains(err.Error(), name) {

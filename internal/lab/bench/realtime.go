@@ -133,10 +133,13 @@ func (b *bench) overQUIC() error {
 			100*median(results, func(c quicCost) float64 { return c.cores }), 100*median(results, func(c quicCost) float64 { return c.bareCores }),
 			median(results, func(c quicCost) float64 { return c.cores / c.bareCores }), median(results, func(c quicCost) float64 { return c.peakMiB }),
 			median(results, func(c quicCost) float64 { return c.commands }))
-		fmt.Fprintf(b.out, "  game bytes %.0f down and %.0f up; QUIC adds %.0f down, for %.0f of UDP payload (the peer's: %.0f) in %.0f packets\n",
+		fmt.Fprintf(b.out, "  game bytes %.0f down and %.0f up; the transport adds %.0f down, for %.0f of UDP payload (the peer's: %.0f) in %.0f packets\n",
 			median(results, func(c quicCost) float64 { return c.gameBytes }), median(results, func(c quicCost) float64 { return c.upBytes }),
 			median(results, func(c quicCost) float64 { return c.wireBytes - c.gameBytes }), median(results, func(c quicCost) float64 { return c.wireBytes }), row.peer,
 			median(results, func(c quicCost) float64 { return c.packets }))
+		if median(results, func(c quicCost) float64 { return c.commands }) < 57 {
+			fmt.Fprintln(b.out, "  not valid: the machine is too busy for the clients to send 60 commands a second")
+		}
 	}
 	return nil
 }

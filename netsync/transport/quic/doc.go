@@ -2,6 +2,10 @@
 // each way for messages. A server calls [Listen] with an [Identity]; a client
 // calls [Dial], which always checks who answered.
 //
+// Between native ends, datagrams go beside QUIC on its socket, under keys from its
+// handshake, and inside it wherever that fails. Each end must keep calling
+// ReceiveDatagram for the faster way to stay open.
+//
 // With [ListenConfig.Browsers] a listener also takes web pages: by WebTransport
 // on the same port, or by WebSocket where that fails.
 //
@@ -16,7 +20,7 @@
 //   - 1,024 messages or 256 KiB wait in each direction. Beyond that, sending
 //     fails with ErrBacklog and receiving holds the peer back.
 //   - 128 datagrams wait to be read, and the oldest makes way.
-//   - New datagrams are dropped while an earlier one has waited 40 ms to leave.
+//   - Inside QUIC, new datagrams are dropped while an earlier one has waited 40 ms.
 //     Only four a second go to a peer that has fallen silent.
 //   - After Close, earlier messages have 2 s to arrive.
 //

@@ -68,3 +68,28 @@ func TestDuplicatesAndReordering(t *testing.T) {
 	near(t, "duplicates", twice/packets, 0.1)
 	near(t, "reordering", held/packets, 0.2)
 }
+
+func TestAQueueDelaysAndThenDrops(t *testing.T) {
+	const bytes, each = 100 - udpHeaderBytes, 10 * time.Millisecond
+	link := transport.Conditions{BytesPerSecond: 10_000, Queue: time.Second}
+	s := shaper(link)
+	for i := range 150 {
+		arrivals, copies := s.Pass(time.Hour, bytes)
+		if fits := i <= 100; fits != (copies == 1) || fits && arrivals[0] != time.Hour+time.Duration(i+1)*each {
+			t.Fatalf("packet %d has %d copies, at %v", i, copies, arrivals[0])
+		}
+	}
+	now := 2 * time.Hour
+	for _, step := range []struct {
+		other      int
+		span, wait time.Duration
+	}{
+		{0, 0, each}, {15_000, time.Second, 520 * time.Millisecond}, {15_000, time.Minute, time.Second + each}, {5000, time.Second, 520 * time.Millisecond},
+	} {
+		link.OtherBytesPerSecond, now = step.other, now+step.span
+		s.Set(link)
+		if arrivals, _ := s.Pass(now, bytes); arrivals[0]-now != step.wait {
+			t.Errorf("after %+v a packet waits %v", step, arrivals[0]-now)
+		}
+	}
+}

@@ -12,6 +12,9 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
+// quicByte starts a QUIC packet with a short header.
+const quicByte = 0x40
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -34,14 +37,14 @@ func TestClientLosesAndDelaysRealPackets(t *testing.T) {
 		client.SetLink(link)
 		start := time.Now()
 		for i := range sent + 20 {
-			must(from.WriteTo([]byte{byte(i / sent)}, to.LocalAddr()))
+			must(from.WriteTo([]byte{quicByte | byte(i/sent)}, to.LocalAddr()))
 		}
 		received := 0
 		for p := []byte{0}; ; received++ {
 			if _, _, err := to.ReadFrom(p); err != nil || time.Since(start) < delay {
 				t.Fatalf("%s: a packet came after %v: %v", direction, time.Since(start), err)
 			}
-			if p[0] == last {
+			if p[0] == quicByte|last {
 				break
 			}
 		}

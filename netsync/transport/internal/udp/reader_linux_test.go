@@ -5,14 +5,12 @@ package udp
 import (
 	"bytes"
 	"net"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"golang.org/x/net/ipv4"
 )
-
-// quicByte starts a QUIC packet with a short header.
-const quicByte = 0x40
 
 func batch() []ipv4.Message {
 	messages := make([]ipv4.Message, maxBatch)
@@ -77,5 +75,60 @@ func TestAFloodIsNotHeld(t *testing.T) {
 	}
 	if server.Hold(0, time.Hour); server.holdUntil.Load() == 0 {
 		t.Error("holding did not resume after the flood")
+	}
+}
+
+func TestCollectDeliversHeldGamePacketsAndKeepsQUICs(t *testing.T) {
+	const sent = maxBatch + 10
+	var delivered atomic.Int64
+	server := must(Listen("127.0.0.1:0", 1200, func(time.Duration, []byte) { delivered.Add(1) }))
+	defer server.Close()
+	client := must(net.Dial("udp", server.LocalAddr().String()))
+	defer client.Close()
+	server.Hold(0, Now()+500*time.Millisecond)
+	read, messages := make(chan int), batch()
+	go func() { read <- must(server.ReadBatch(messages, 0)) }()
+	for asleep := false; !asleep; time.Sleep(time.Millisecond) {
+		server.reader.mutex.Lock()
+		asleep = server.asleep
+		server.reader.mutex.Unlock()
+	}
+
+	must(client.Write([]byte{quicByte, 7}))
+	for range sent {
+		must(client.Write([]byte{0}))
+	}
+	if server.Collect(); delivered.Load() != sent {
+		t.Errorf("%d of %d game packets were collected", delivered.Load(), sent)
+	}
+	if n := <-read; n != 1 || !bytes.Equal(messages[0].Buffers[0][:messages[0].N], []byte{quicByte, 7}) {
+		t.Errorf("QUIC was given %d packets", n)
+	}
+}
+
+func TestABatchGoesOnPastARefusedPacket(t *testing.T) {
+	const sent = maxBatch + 10
+	server := must(Listen("127.0.0.1:0", 1200, nil))
+	defer server.Close()
+	client := must(net.ListenPacket("udp", "127.0.0.1:0"))
+	defer client.Close()
+	must(0, client.SetReadDeadline(time.Now().Add(10*time.Second)))
+	to, source := client.LocalAddr().(*net.UDPAddr), net.IPv4(127, 0, 0, 2)
+	server.Gather()
+	for i := range byte(sent) {
+		server.Send([]byte{i}, Source(source), to)
+		if i == 3 {
+			server.Send([]byte{i}, nil, &net.UDPAddr{IP: to.IP}) // there is no port 0
+		}
+	}
+	server.Flush()
+	for i := range byte(sent) {
+		p := make([]byte, 2)
+		if n, from, err := client.ReadFrom(p); err != nil || n != 1 || p[0] != i || !from.(*net.UDPAddr).IP.Equal(source) {
+			t.Fatalf("packet %d is %v from %v: %v", i, p, from, err)
+		}
+	}
+	if total, packets := server.Sent.Load(); total != sent || packets != sent {
+		t.Errorf("counted %d bytes in %d packets", total, packets)
 	}
 }
