@@ -200,7 +200,7 @@ func TestBrowserPlaysCarball(t *testing.T) {
 
 // BenchmarkBrowserFrame reports the CPU time of the page's thread for each frame of a fight of 16: all of Go and
 // JavaScript, with the network, the sound and the browser's own work there. A software renderer cannot keep up
-// with the display, so the canvas is small, and every WebGL call is made but meshes are cut to one triangle.
+// with the display, so every WebGL call is made, but meshes are cut to one triangle and no pixel is filled.
 func BenchmarkBrowserFrame(b *testing.B) {
 	s := serveGame(b, arena.New(), Config{}, webFlags(b, arenaClient, "--bots=15", "--frag-limit=0")...)
 	tab := openTab(b, 160, 90)
@@ -219,12 +219,13 @@ func BenchmarkBrowserFrame(b *testing.B) {
 	tab.plays()
 	loaded := read()
 	eval[bool](tab, `{
-		const gl = WebGL2RenderingContext.prototype, draw = gl.drawElementsInstanced;
+		const gl = document.querySelector("canvas").getContext("webgl2"), draw = gl.drawElementsInstanced;
+		gl.enable(gl.RASTERIZER_DISCARD);
 		gl.drawElementsInstanced = function (mode, _, type, offset, instances) { draw.call(this, mode, 3, type, offset, instances); };
 		true;
 	}`)
 	tab.click() // which starts the sound
-	tab.until("hindsight.report().shots > 100")
+	tab.until("hindsight.report().shots > 30")
 	before := read()
 	for b.Loop() {
 		time.Sleep(time.Second)

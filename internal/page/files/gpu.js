@@ -10,6 +10,9 @@ let gl, multiDraw, anisotropy, mode;
 // Go knows an object by its place here. 0 is none.
 let objects, vacant;
 
+// What is bound, so that binding it again costs no call.
+let inUse, vertexArray, activeUnit, textures;
+
 function keep(object) {
 	if (!object) return 0;
 	const id = vacant.pop() ?? objects.length;
@@ -26,6 +29,7 @@ function forget(id) {
 
 export function useContext(context) {
 	[gl, objects, vacant, mode] = [context, [null], [], 0];
+	[inUse, vertexArray, activeUnit, textures] = [null, null, 0, []];
 	multiDraw = gl.getExtension("WEBGL_multi_draw");
 	anisotropy = gl.getExtension("EXT_texture_filter_anisotropic");
 	gl.depthFunc(gl.LEQUAL);
@@ -64,7 +68,7 @@ export const gpu = {
 	},
 	lastError: () => gl.getError(),
 
-	useProgram(program) { gl.useProgram(objects[program]); },
+	useProgram(id) { if (inUse !== objects[id]) gl.useProgram(inUse = objects[id]); },
 	bindBlock(program, name, nameBytes, point) {
 		const block = gl.getUniformBlockIndex(objects[program], textAt(name, nameBytes));
 		if (block !== gl.INVALID_INDEX) gl.uniformBlockBinding(objects[program], block, point);
@@ -106,7 +110,7 @@ export const gpu = {
 	freeVertexArray(id) { gl.deleteVertexArray(forget(id)); },
 	freeTexture(id) { gl.deleteTexture(forget(id)); },
 
-	bindVertexArray(id) { gl.bindVertexArray(objects[id]); },
+	bindVertexArray(id) { if (vertexArray !== objects[id]) gl.bindVertexArray(vertexArray = objects[id]); },
 	setAttribute(buffer, location, attribute, stride, offset, divisor) {
 		gl.bindBuffer(gl.ARRAY_BUFFER, objects[buffer]);
 		gl.enableVertexAttribArray(location);
@@ -126,8 +130,8 @@ export const gpu = {
 
 	maxTextureSide: () => gl.getParameter(gl.MAX_TEXTURE_SIZE),
 	bindTexture(unit, target, id) {
-		gl.activeTexture(gl.TEXTURE0 + unit);
-		gl.bindTexture(target, objects[id]);
+		if (activeUnit !== unit) gl.activeTexture(gl.TEXTURE0 + (activeUnit = unit));
+		if (textures[unit] !== objects[id]) gl.bindTexture(target, textures[unit] = objects[id]);
 	},
 	fillTexture(width, height, rgba) {
 		gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytesAt(rgba, 4 * width * height));
