@@ -32,6 +32,13 @@ func (s *Server) Self(p Player) (Entity, bool) {
 	return Entity{}, false
 }
 
+// Loading reports whether a player's client cannot yet show the level, as after joining or a change of map. Give
+// it nothing that can be hurt until then.
+func (s *Server) Loading(p Player) bool {
+	found := s.side.PlayerByID(p.ID)
+	return found != nil && found.Conn != nil && !found.Ready
+}
+
 // Applicant returns what a player was admitted with, but for the password, and its address now. OnJoin can tie a
 // player to an account with it.
 func (s *Server) Applicant(p Player) (a Applicant) {

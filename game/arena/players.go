@@ -62,7 +62,9 @@ func join(s *game.Server, p game.Player) {
 	if game.Single[Match](s).Mode == TeamDeathmatch && TeamOf(s, p.Entity) == NoTeam {
 		game.Set(s, p.Entity, components.Group{Number: uint16(weakerTeam(s))})
 	}
-	embody(s, p)
+	if !s.Loading(p) {
+		embody(s, p)
+	}
 }
 
 // weakerTeam has fewer players or, with as many, fewer frags.

@@ -171,12 +171,14 @@ func TestEachPickupIsPredicted(t *testing.T) {
 	} {
 		t.Run(class, func(t *testing.T) {
 			g := yard(entity(class, "origin=200 0 16"))
-			join := g.OnJoin
-			g.OnJoin = func(s *game.Server, p game.Player) {
-				join(s, p)
-				body, _ := s.Self(p)
-				game.Get[Vitals](s, body).Health = 40
-			}
+			hurt := false
+			g.Server.Add("Hurt", func(s *game.Server) {
+				for _, vitals := range game.Each[Vitals](s) {
+					if !hurt {
+						vitals.Health, hurt = 40, true
+					}
+				}
+			})
 			alone(t, g, func(m *gametest.Match[Input], p *player) {
 				taken := collect[PickedUp](p)
 				p.input.Forward = 1

@@ -38,13 +38,15 @@ func embody(s *game.Server, p game.Player) {
 	respawn(s, body)
 }
 
+// respawnDue brings in those who have finished loading, and brings back the dead.
 func respawnDue(s *game.Server) {
-	if game.Single[Match](s).Over() {
-		return
-	}
+	over := game.Single[Match](s).Over()
 	for p := range s.Players() {
-		body, _ := s.Self(p)
-		if fighter := game.Get[Fighter](s, body); fighter != nil && fighter.Dead && s.Tick() >= game.Get[Vitals](s, body).RespawnTick {
+		body, embodied := s.Self(p)
+		if !embodied && !s.Loading(p) && !game.Get[Score](s, p.Entity).Spectating {
+			embody(s, p)
+		}
+		if fighter := game.Get[Fighter](s, body); fighter != nil && fighter.Dead && !over && s.Tick() >= game.Get[Vitals](s, body).RespawnTick {
 			respawn(s, body)
 		}
 	}

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"log/slog"
@@ -30,12 +31,29 @@ func check(r rules, settings *config.Config, out, warnings io.Writer) error {
 			return err
 		}
 	}
+	if err := checkRecord(settings.Record); err != nil {
+		return settings.BlameLine("record", err)
+	}
 	if settings.Web != "" {
 		if _, err := readPage(settings); err != nil {
 			return err
 		}
 	}
 	return settings.Write(out)
+}
+
+// checkRecord finds what would keep a demo from being made, but for a lack of permission.
+func checkRecord(path string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("cannot record to %s: it is a folder", path)
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("cannot record to %s: there is no folder %s", path, filepath.Dir(path))
+	}
+	return nil
 }
 
 func loadIdentity(settings *config.Config) (*quic.Identity, error) {

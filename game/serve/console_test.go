@@ -108,9 +108,9 @@ func TestConsoleMistakesChangeNothing(t *testing.T) {
 func TestASecondServerLeavesTheSocketAlone(t *testing.T) {
 	t.Parallel()
 	first := serve(t, "--name=first")
-	second := serve(t, "--state-dir", first.dir)
-	second.shutDown()
-	mustContain(t, second.logged.String(), "another server is using")
+	if _, err := listenLocally(socketPath(first.settings)); err == nil {
+		t.Error("a socket in use was replaced")
+	}
 	_, out, _ := command(t, "", "admin", "--state-dir", first.dir, "status")
 	mustContain(t, out, "first on yard")
 }

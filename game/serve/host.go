@@ -63,6 +63,7 @@ type host struct {
 	guesses  access.Guesses
 	recorder *demo.Recorder
 	stop     context.CancelCauseFunc
+	failure  error // why it stopped, if no one asked it to
 }
 
 // start opens everything. After it succeeds, call run and then close.
@@ -80,6 +81,9 @@ func start(r rules, settings *config.Config, logTo io.Writer) (*host, error) {
 
 func (h *host) open() (err error) {
 	settings := h.settings
+	if err := h.lockState(); err != nil {
+		return err
+	}
 	if h.bans, err = access.OpenBans(settings.StateDir); err != nil {
 		return err
 	}
@@ -134,6 +138,9 @@ func (h *host) run(ctx context.Context) {
 		select {
 		case work := <-h.work:
 			work()
+		case err := <-h.listener.Failed():
+			h.failure = fmt.Errorf("the socket cannot be read: %w", err)
+			h.stop(h.failure)
 		default:
 		}
 		if h.recorder != nil && h.recorder.Err() != nil {

@@ -104,7 +104,7 @@ func run(ctx context.Context, command *cobra.Command, r rules, settings *config.
 		}
 	}()
 	h.run(ctx)
-	return nil
+	return h.failure
 }
 
 func programName() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") }

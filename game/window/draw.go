@@ -140,7 +140,8 @@ func (a *app[I]) drawWaiting() ui.Canvas {
 	if a.scene.Client != nil {
 		switch state := a.state(); {
 		case state.Download != nil:
-			text, start, length = "Downloading "+state.Offer.Name, 0, float64(len(state.Download))/float64(state.Offer.PackedBytes)
+			text = fmt.Sprintf("Downloading %s: %.1f of %.1f MB", state.Offer.Name, float64(len(state.Download))/1e6, float64(state.Offer.PackedBytes)/1e6)
+			start, length = 0, float64(len(state.Download))/float64(state.Offer.PackedBytes)
 		case state.Offer.Name != "":
 			text = "Loading " + state.Offer.Name
 		}

@@ -58,6 +58,7 @@ func (a *app[I]) play(ctx context.Context) error {
 		a.scene.Window, a.scene.Sound = a.window, sound.Open()
 		defer a.scene.Sound.Close()
 		a.takeOverPage()
+		a.host.CanDraw = a.level.ready
 	}
 	a.applySettings()
 	if err := a.firstMatch(); err != nil {
@@ -160,6 +161,9 @@ func (a *app[I]) frame() error {
 	if s.Client != a.host.Client {
 		a.adopt(a.host.Client)
 	}
+	if s.Client != nil && a.window != nil && a.state().Loaded {
+		a.level.load(s.Map(), s.MapAssets(), a.host.Log)
+	}
 	if s.Client != nil && s.Phase() == game.Playing {
 		a.update()
 	}
@@ -204,7 +208,6 @@ func (a *app[I]) update() {
 		return
 	}
 	a.lagometer.Frame()
-	a.level.load(s.Map(), s.MapAssets(), a.host.Log)
 	look := s.Look
 	s.Look.Yaw += s.GroundYaw()
 	if a.view.Update != nil {

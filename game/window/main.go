@@ -101,6 +101,9 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 	a.console.Echo, a.console.Commands = stderr, a.commands()
 	log := slog.New(slog.NewTextHandler(&a.console, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: withoutTime}))
 	a.host = host.Host[I]{Game: g, RecordTo: f.record, Log: log}
+	if dir, err := os.UserCacheDir(); err == nil && !inPage {
+		a.host.Downloads.Folder = filepath.Join(dir, "hindsight", "maps")
+	}
 	if a.host.Library, err = host.OpenLibrary(cmp.Or(f.maps, a.settings.MapFolder), log); err != nil {
 		return nil, err
 	}

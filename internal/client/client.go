@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/internal/core"
+	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/internal/netsync/clock"
 	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/netsync/control"
@@ -71,8 +72,12 @@ type Session struct {
 	Offer                control.Level
 	// Download holds the bytes of Offer that have arrived.
 	Download []byte
-	// Entered is set once the client has the level of Offer.
-	Entered bool
+	// Downloads, if set, keeps what is downloaded.
+	Downloads *level.Downloads
+	// CanDraw, if set, keeps the client out of a level until its host is able to show it.
+	CanDraw func(*maps.Map) bool
+	// Loaded is set once the client has the level of Offer, and Entered once it has told the server so.
+	Loaded, Entered bool
 }
 
 // Clocks relates the host's time to the server's.

@@ -7,11 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/files"
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/netsync"
@@ -54,12 +53,7 @@ func (f *File) Ticks() int64 { return f.LastTick - f.FirstTick }
 
 // Open reads a demo and checks all of it.
 func Open(path string) (*File, error) {
-	source, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer source.Close()
-	data, err := io.ReadAll(io.LimitReader(source, MaxFileBytes+1))
+	data, err := files.Read(path, MaxFileBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -6,11 +6,10 @@ import (
 	"compress/flate"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
-	"io"
 	"io/fs"
 	"sync"
 
+	"github.com/hindsight/hindsight/internal/files"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
 )
@@ -38,11 +37,7 @@ func pack(data []byte) []byte {
 
 // Unpack undoes Level.Packed, for a map of at most limitBytes.
 func Unpack(packed []byte, limitBytes int) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(packed)), int64(limitBytes)+1))
-	if err == nil && len(data) > limitBytes {
-		err = fmt.Errorf("it unpacks to more than %d bytes", limitBytes)
-	}
-	return data, err
+	return files.ReadAll(flate.NewReader(bytes.NewReader(packed)), limitBytes)
 }
 
 // Bare returns the level of a game without maps.

@@ -19,8 +19,9 @@ const maxBacklog = 512
 
 // Link is what the server has measured of one connection.
 type Link struct {
-	Ready       bool // the client has the level
-	MapOffset   int  // of a download, or -1
+	Ready       bool          // the client has the level
+	MapOffset   int           // of a download, or -1
+	ReadAt      time.Duration // when its packets were last read
 	HeardTick   int64
 	Backlog     [][]byte
 	Receipt     snapshot.Receipt

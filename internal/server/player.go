@@ -78,6 +78,7 @@ func (s *Server) NewPlayer(name string, conn transport.Conn, e world.Entity) *Pl
 	*s.Connection.Get(e) = components.Connection{Name: netsync.NewName(p.Name), Bot: conn == nil}
 	if conn != nil {
 		p.Sender, p.Recent, p.Rejoin = snapshot.NewSender(s.Store, s.tick, min(2*s.MaxPlayers+96, 512)), &Recent{}, rand.Text()
+		p.ReadAt = s.Now
 		p.Sender.LagTicks, p.HeardTick = s.Ticks(world.LagAllowance), s.tick
 	}
 	s.Subject(p.ID).Player = p

@@ -9,6 +9,9 @@ const (
 	straySeconds  = 0.06
 	// A mean deviation times this covers uniform jitter, with a little to spare.
 	jitterCover = 2.4
+	// The clocks stop this long after a snapshot was due. A server that stalls loses the time, and as they never run
+	// backwards, this is the most that they then wait for it.
+	silenceSeconds = 0.7
 )
 
 // Config is fixed for a connection, but for the fields that a player may change.
@@ -32,6 +35,7 @@ type Sync struct {
 	frameTicks float64
 	local      float64
 	newestTick float64
+	heardAt    float64
 
 	waits      [delaySamples]float64
 	waitCount  int
@@ -48,6 +52,11 @@ func (s *Sync) Ready() bool { return s.down.Ready() }
 
 // Snapshot notes that the first datagram of a tick arrived at a local time.
 func (s *Sync) Snapshot(tick, arrival float64) {
+	if lost := s.down.Mean - (tick - arrival); s.Ready() && !s.Frozen && arrival > s.stopsAt() && lost > straySeconds*float64(s.TickRate) {
+		s.down.Mean -= lost
+		s.up.Mean -= lost
+	}
+	s.heardAt = max(s.heardAt, arrival)
 	if !s.Frozen || !s.down.Ready() {
 		s.down.Add(tick-arrival, straySeconds*float64(s.TickRate))
 	}
@@ -58,6 +67,10 @@ func (s *Sync) Snapshot(tick, arrival float64) {
 		s.addWait(arrival + s.down.Mean - s.newestTick)
 	}
 	s.newestTick = tick
+}
+
+func (s *Sync) stopsAt() float64 {
+	return s.heardAt + s.IntervalTicks + silenceSeconds*float64(s.TickRate)
 }
 
 // addWait notes how far the view would have had to lag to still have a sample ahead of it.
@@ -92,7 +105,7 @@ func (s *Sync) DelayTicks() float64 {
 func (s *Sync) Advance(local float64) {
 	elapsed := max(local-s.local, 0)
 	s.local += elapsed
-	if !s.Ready() {
+	if !s.Ready() || s.View.started && s.local > s.stopsAt() {
 		return
 	}
 	// Commands leave once a frame, so the oldest of a frame needs that much more lead. A hitch is not the norm.

@@ -106,7 +106,11 @@ type Level struct {
 }
 
 // Epoch is the body of KindWantMap and KindReady.
-type Epoch struct{ Epoch int }
+type Epoch struct {
+	Epoch int
+	// Offset is how much of the download the client already has.
+	Offset int `json:",omitempty"`
+}
 
 // Body is the JSON of some message.
 type Body interface {

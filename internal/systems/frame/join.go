@@ -49,6 +49,10 @@ func converse(c *client.Client) {
 			return
 		}
 	}
+	if c.Loaded && !c.Entered && (c.CanDraw == nil || c.CanDraw(c.Level.Map)) {
+		c.Entered = true
+		tell(c, control.Encode(control.KindReady, control.Epoch{Epoch: c.Offer.Epoch}))
+	}
 	if c.Phase == client.Connecting && c.Now-c.HelloAt > welcomeTimeout {
 		c.Fail(transport.ReasonTimeout, errors.New("the server did not answer"))
 	}
@@ -112,6 +116,7 @@ func takeLevel(c *client.Client, message []byte) error {
 	}
 	offer.Name = netsync.NewText(offer.Name).String()
 	c.Offer, c.Download, c.Phase, c.Entered = offer, nil, client.Loading, false
+	c.Loaded = false
 	c.KnownTick, c.KnownAt = offer.Tick, c.Now
 	if offer.Bytes == 0 {
 		return enter(c, level.Bare(c.Def.Collision))
@@ -127,9 +132,14 @@ func takeLevel(c *client.Client, message []byte) error {
 			return load(c, source)
 		}
 	}
-	c.Log.Info("downloading the map", "map", offer.Name, "bytes", offer.PackedBytes)
-	c.Download = []byte{}
-	tell(c, control.Encode(control.KindWantMap, control.Epoch{Epoch: offer.Epoch}))
+	if c.Download = c.Downloads.Held(offer); len(c.Download) == offer.PackedBytes {
+		if source, err := unpack(c); err == nil {
+			return load(c, source)
+		}
+		c.Download = []byte{}
+	}
+	c.Log.Info("downloading the map", "map", offer.Name, "bytes", offer.PackedBytes, "held", len(c.Download))
+	tell(c, control.Encode(control.KindWantMap, control.Epoch{Epoch: offer.Epoch, Offset: len(c.Download)}))
 	return nil
 }
 
@@ -137,15 +147,28 @@ func takeChunk(c *client.Client, chunk []byte) error {
 	if c.Download == nil || len(c.Download)+len(chunk) > c.Offer.PackedBytes {
 		return errUnexpected
 	}
-	if c.Download = append(c.Download, chunk...); len(c.Download) < c.Offer.PackedBytes {
+	c.Download = append(c.Download, chunk...)
+	if err := c.Downloads.Keep(c.Offer, c.Download, len(chunk)); err != nil {
+		c.Log.Warn("the map will not be kept for next time", "error", err)
+	}
+	if len(c.Download) < c.Offer.PackedBytes {
 		return nil
 	}
-	data, err := level.Unpack(c.Download, c.Offer.Bytes)
-	source := maps.Source{Name: c.Offer.Name, Data: data}
-	if c.Download = nil; err != nil || level.Digest(source.Data) != c.Offer.SHA256 {
-		return fmt.Errorf("the map %s arrived damaged", source.Name)
+	source, err := unpack(c)
+	if err != nil {
+		return err
 	}
 	return load(c, source)
+}
+
+// unpack ends a download that has all its bytes.
+func unpack(c *client.Client) (maps.Source, error) {
+	data, err := level.Unpack(c.Download, c.Offer.Bytes)
+	if c.Download = nil; err != nil || level.Digest(data) != c.Offer.SHA256 {
+		c.Downloads.Discard(c.Offer)
+		return maps.Source{}, fmt.Errorf("the map %s arrived damaged: join again to fetch it afresh", c.Offer.Name)
+	}
+	return maps.Source{Name: c.Offer.Name, Data: data}, nil
 }
 
 func load(c *client.Client, source maps.Source) error {
@@ -157,8 +180,7 @@ func load(c *client.Client, source maps.Source) error {
 }
 
 func enter(c *client.Client, next *level.Level) error {
-	c.Level, c.Entered = next, true
-	tell(c, control.Encode(control.KindReady, control.Epoch{Epoch: c.Offer.Epoch}))
+	c.Level, c.Loaded = next, true
 	return nil
 }
 

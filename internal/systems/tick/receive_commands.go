@@ -22,8 +22,10 @@ const (
 	requestBurst       = command.MaxRequests
 
 	commandTimeout = 15 * time.Second
-	loadTimeout    = 5 * time.Minute
-	chunksPerTick  = 4
+	shortestStall  = 250 * time.Millisecond
+	// loadTimeout counts from the last piece of the map that the link took.
+	loadTimeout   = 5 * time.Minute
+	chunksPerTick = 4
 )
 
 // ReceiveCommands admits and drops players, and reads their packets.
@@ -39,9 +41,14 @@ func receive(s *server.Server, _ *server.Worker, p *server.Player) {
 	if p.Conn == nil {
 		return
 	}
-	p.DatagramAllowance = min(p.DatagramAllowance+datagramsPerSecond/float64(s.TickRate), datagramBurst)
-	p.MessageAllowance = min(p.MessageAllowance+messagesPerSecond/float64(s.TickRate), messageBurst)
-	p.RequestAllowance = min(p.RequestAllowance+requestsPerSecond/float64(s.TickRate), requestBurst)
+	var stall time.Duration
+	if gap := s.Now - p.ReadAt; gap > shortestStall {
+		stall = min(gap, commandTimeout)
+	}
+	p.ReadAt = s.Now
+	refill(s, &p.DatagramAllowance, datagramsPerSecond, datagramBurst, stall)
+	refill(s, &p.MessageAllowance, messagesPerSecond, messageBurst, stall)
+	refill(s, &p.RequestAllowance, requestsPerSecond, requestBurst, 0)
 	readMessages(s, p)
 	readDatagrams(s, p)
 	p.Flush()
@@ -49,6 +56,12 @@ func receive(s *server.Server, _ *server.Worker, p *server.Player) {
 	if silent := s.Tick() - p.HeardTick; p.Ready && silent > s.Ticks(commandTimeout) || silent > s.Ticks(loadTimeout) {
 		p.Conn.Close(transport.ReasonTimeout, "no commands arrived")
 	}
+}
+
+// refill moves an allowance a tick towards its burst, and adds what an honest client sent while the server stalled.
+func refill(s *server.Server, allowance *float64, perSecond, burst float64, stall time.Duration) {
+	step := perSecond / float64(s.TickRate)
+	*allowance += min(max(burst-*allowance, -step), step) + float64(perSecond*stall.Seconds())
 }
 
 func readMessages(s *server.Server, p *server.Player) {
@@ -78,8 +91,8 @@ func takeMessage(s *server.Server, p *server.Player, message []byte) error {
 		}
 		if kind == control.KindReady {
 			p.Ready, p.Refresh, p.MapOffset, p.HeardTick = true, true, -1, s.Tick()
-		} else {
-			p.MapOffset = max(p.MapOffset, 0) // once for each level
+		} else if p.MapOffset < 0 {
+			p.MapOffset = max(about.Offset, 0) // once for each level
 		}
 		return nil
 	default:
@@ -94,6 +107,7 @@ func sendMap(s *server.Server, p *server.Player) {
 		}
 		chunk := s.Level.Packed()[p.MapOffset:min(p.MapOffset+control.ChunkBytes, len(s.Level.Packed()))]
 		p.MapOffset += len(chunk)
+		p.HeardTick = s.Tick()
 		p.SendMessage(append([]byte{byte(control.KindChunk)}, chunk...))
 	}
 }

@@ -83,6 +83,7 @@ type Stats struct {
 
 // Listener is a server's UDP port. Its methods are safe for concurrent use.
 type Listener struct {
+	failed    chan error
 	socket    *udp.Server
 	endpoint  *quicgo.Transport
 	admission admission
@@ -137,6 +138,7 @@ func Listen(address string, config ListenConfig) (*Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, errors.Join(err, l.release()))
 	}
+	l.failed = make(chan error, 1)
 	l.closing, l.close = context.WithCancel(context.Background())
 	l.running.Go(func() { l.admit(handshakes) })
 	return l, nil
@@ -155,6 +157,9 @@ func (l *Listener) admit(handshakes *quicgo.Listener) {
 	for {
 		conn, err := handshakes.Accept(l.closing)
 		if err != nil {
+			if l.closing.Err() == nil {
+				l.failed <- err
+			}
 			return
 		}
 		if refusal := l.admission.complete(conn.Context(), len(l.accepted) < cap(l.accepted)); refusal != nil {
@@ -180,6 +185,9 @@ func (l *Listener) admit(handshakes *quicgo.Listener) {
 		}
 	}
 }
+
+// Failed yields the error of a socket that can no longer be read. No one is heard after that.
+func (l *Listener) Failed() <-chan error { return l.failed }
 
 // Accept implements [transport.Listener].
 func (l *Listener) Accept() (transport.Conn, bool) {

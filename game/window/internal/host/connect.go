@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -25,9 +26,8 @@ type conn interface {
 
 // attempt is the slow part of joining, on a goroutine of its own.
 type attempt struct {
-	cancel    context.CancelFunc
-	done      chan outcome
-	rejoinKey string
+	cancel context.CancelFunc
+	done   chan outcome
 	// local is set if the attempt starts a server in this process.
 	local bool
 }
@@ -68,30 +68,46 @@ func (h *Host[I]) Join(target Target) {
 	})
 }
 
-func (h *Host[I]) rejoin(key string) {
-	target, local := h.target, h.local
-	h.Log.Warn("the connection timed out: rejoining", "server", target.Address)
+// retries reports whether a rejoin should go on after an error: the server is out of reach, or full for now.
+func retries(err error) bool {
+	closed, refused := errors.AsType[*transport.Closed](err)
+	return !untrusted(err) && (!refused || closed.Reason == transport.ReasonTimeout || closed.Reason == transport.ReasonFull)
+}
+
+// rejoin starts another attempt after the client has ended with an error, if that is worth it.
+func (h *Host[I]) rejoin(cause error) bool {
+	pause := rejoinPause
+	if key := h.Client.RejoinKey(); key != "" {
+		if closed, ok := errors.AsType[*transport.Closed](cause); !ok || closed.Reason != transport.ReasonTimeout {
+			return false
+		}
+		h.rejoinKey, h.rejoinUntil, pause = key, time.Now().Add(rejoinFor), 0
+		h.Log.Warn("the connection timed out: rejoining", "server", h.target.Address)
+	} else if h.rejoinKey == "" || !retries(cause) || time.Now().After(h.rejoinUntil) {
+		return false
+	}
+	h.dropClient()
+	target, local, deadline := h.target, h.local, h.rejoinUntil
 	h.begin("Connection lost. Rejoining", func(ctx context.Context, dial func(Target) (conn, error)) outcome {
 		if local != nil {
 			return outcome{local: local}
 		}
-		for deadline := time.Now().Add(rejoinFor); ; {
+		for ; ; pause = rejoinPause {
+			select {
+			case <-ctx.Done():
+				return outcome{err: ctx.Err()}
+			case <-time.After(pause):
+			}
 			conn, err := dial(target)
 			if err == nil {
 				return outcome{conn: conn}
 			}
-			_, refused := errors.AsType[*transport.Closed](err)
-			if refused || untrusted(err) || time.Now().After(deadline) {
+			if !retries(err) || time.Now().After(deadline) {
 				return outcome{err: fmt.Errorf("the connection timed out, and rejoining failed: %w", err)}
-			}
-			select {
-			case <-ctx.Done():
-				return outcome{err: ctx.Err()}
-			case <-time.After(rejoinPause):
 			}
 		}
 	})
-	h.attempt.rejoinKey = key
+	return true
 }
 
 // poll makes the client once an attempt has connected.
@@ -101,7 +117,7 @@ func (h *Host[I]) poll() (err error) {
 	}
 	result, config := <-h.attempt.done, h.Config
 	h.attempt.cancel()
-	config.RejoinKey, h.attempt, h.conn = h.attempt.rejoinKey, nil, result.conn
+	config.RejoinKey, h.attempt, h.conn = h.rejoinKey, nil, result.conn
 	if result.local != nil {
 		h.local, h.conn = result.local, result.local.network.Dial(h.link)
 	}
@@ -113,5 +129,7 @@ func (h *Host[I]) poll() (err error) {
 	if h.Client, err = game.NewClient(h.Game, h.conn, config); err != nil {
 		return err
 	}
+	state := (*engine.Handle)(h.Client.World).State().Client
+	state.Downloads, state.CanDraw = &h.Downloads, h.CanDraw
 	return h.startRecording()
 }

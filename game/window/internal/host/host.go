@@ -3,7 +3,6 @@
 package host
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
 	"path/filepath"
@@ -11,16 +10,22 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight/hindsight/physics/maps"
+
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/demo"
+	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
 // Host has at most one match at a time. One goroutine owns it.
 type Host[I any] struct {
-	Game    *game.Game[I]
-	Config  game.ClientConfig
-	Library Library
+	Game      *game.Game[I]
+	Config    game.ClientConfig
+	Library   Library
+	Downloads level.Downloads
+	// CanDraw, if set, keeps the player out of a level until it reports true.
+	CanDraw func(*maps.Map) bool
 	// RecordTo, if set, names the demo of the first connection. Later ones get a number.
 	RecordTo string
 	Log      *slog.Logger
@@ -32,16 +37,18 @@ type Host[I any] struct {
 	// Status says what the host is waiting for.
 	Status string
 
-	link       transport.Link
-	target     Target
-	conn       conn
-	local      *local
-	attempt    *attempt
-	recorder   *demo.Recorder
-	recordings int
-	recordErr  error
-	totals     Report
-	leaving    sync.WaitGroup
+	link        transport.Link
+	target      Target
+	conn        conn
+	local       *local
+	attempt     *attempt
+	rejoinKey   string
+	rejoinUntil time.Time
+	recorder    *demo.Recorder
+	recordings  int
+	recordErr   error
+	totals      Report
+	leaving     sync.WaitGroup
 }
 
 // Active reports whether there is a match, or an attempt to join one.
@@ -111,10 +118,7 @@ func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, e
 	if err == nil {
 		return elapsed, nil
 	}
-	closed, _ := errors.AsType[*transport.Closed](err)
-	if key := h.Client.RejoinKey(); key != "" && closed != nil && closed.Reason == transport.ReasonTimeout {
-		h.dropClient()
-		h.rejoin(key)
+	if h.rejoin(err) {
 		return elapsed, nil
 	}
 	h.Leave()
@@ -169,7 +173,7 @@ func (h *Host[I]) Leave() {
 		h.conn, h.attempt = result.conn, nil
 	}
 	h.dropClient()
-	h.local, h.target, h.Status = nil, Target{}, ""
+	h.local, h.target, h.Status, h.rejoinKey = nil, Target{}, "", ""
 }
 
 // Close leaves, waits until the server has heard, and returns the totals and any failure of a recording.

@@ -149,3 +149,30 @@ func TestASoloMatchRunsOnTheFramesClockAndOutlivesALongStall(t *testing.T) {
 		t.Errorf("player %d came back as %d", before.ID, after.ID)
 	}
 }
+
+func TestARejoinWaitsForRoom(t *testing.T) {
+	h, refusals, now := &Host[input]{Game: game.New[input]("test"), Log: silent}, 0, time.Duration(0)
+	h.Play(game.ServerConfig{Admit: func(game.Applicant) *transport.Closed {
+		if refusals == 0 {
+			return nil
+		}
+		refusals--
+		return &transport.Closed{Reason: transport.ReasonFull}
+	}})
+	defer h.Leave()
+	play := func() game.Player {
+		for was := h.Client; h.Client == nil || h.Client == was || h.Client.Phase() != game.Playing; time.Sleep(time.Millisecond) {
+			now += 10 * time.Millisecond
+			if _, err := h.Advance(now, 0, input{}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return h.Client.Player()
+	}
+	first := play()
+	refusals = 2
+	h.conn.Close(transport.ReasonTimeout, "")
+	if second := play(); second.ID != first.ID || refusals != 0 {
+		t.Errorf("player %d came back as %d, with %d refusals to go", first.ID, second.ID, refusals)
+	}
+}
