@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
+	"github.com/hindsight/hindsight/internal/gamepacket"
 	"github.com/hindsight/hindsight/internal/match"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
@@ -48,7 +49,7 @@ func crowd(g *game.Game[arena.Input], config game.ServerConfig, players int, lin
 
 // observed is what a span of a virtual match cost.
 type observed struct {
-	bytesPerClient, seen, speed, deferred, deathsPerMinute float64
+	bytesPerClient, payloadPerClient, seen, speed, deferred, deathsPerMinute float64
 }
 
 func observe(m *match.Match[arena.Input], span time.Duration) (o observed, err error) {
@@ -64,6 +65,7 @@ func observe(m *match.Match[arena.Input], span time.Duration) (o observed, err e
 	}
 	after := m.Server.Counts(game.Player{})
 	o.bytesPerClient = float64(after.BytesDown-before.BytesDown) / players / span.Seconds()
+	o.payloadPerClient = o.bytesPerClient + gamepacket.DownOverheadPerSecond(float64(after.Datagrams-before.Datagrams)/players/span.Seconds())
 	o.deferred, o.deathsPerMinute = float64(after.DeferredEntries-before.DeferredEntries), float64(arena.Frags(m.Server)-deaths)/span.Minutes()
 	return o, m.Faults()
 }
@@ -84,7 +86,7 @@ var peerBandwidth = []bandwidthRow{
 }
 
 func (b *bench) bandwidthTable() error {
-	fmt.Fprintln(b.out, "Game bytes a second to each client, on a clean link. The clients run, turn, jump and fire machine guns a third of")
+	fmt.Fprintln(b.out, "UDP payload a second to each client, on a clean link. The clients run, turn, jump and fire machine guns a third of")
 	fmt.Fprintln(b.out, "the time, as the peer's did. Ours have hit zones and their own random paths, and the map has no items.")
 	table := tabwriter.NewWriter(b.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "map\tHz\tclients\tpeer\tours\tratio\tseen\tspeed\tdeferred")
@@ -104,7 +106,7 @@ func (b *bench) bandwidthTable() error {
 		if err != nil {
 			return err
 		}
-		row.ours = median(results, func(o observed) float64 { return o.bytesPerClient })
+		row.ours = median(results, func(o observed) float64 { return o.payloadPerClient })
 		b.bandwidth = append(b.bandwidth, row)
 		fmt.Fprintf(table, "%s\t%d\t%d\t%.0f\t%.0f\t%.2f\t%.1f\t%.0f\t%.0f\n", row.mapName, row.rate, row.clients, row.peer, row.ours, row.ours/row.peer,
 			median(results, func(o observed) float64 { return o.seen }), median(results, func(o observed) float64 { return o.speed }),
