@@ -22,7 +22,7 @@ func (p *Props) BodyOf(e world.Entity) (physics.Body, bool) {
 		return physics.Body{}, false
 	}
 	prop, transform := p.Prop.Get(e), p.Transform.Get(e)
-	if prop == nil || transform == nil || prop.OwnRules || !p.space.ParentOf(e).IsZero() || space.OnPath(p.Trajectory.Get(e)) {
+	if prop == nil || transform == nil || prop.OwnRules || p.placed(e) {
 		return physics.Body{}, false
 	}
 	body := physics.Body{
@@ -33,6 +33,12 @@ func (p *Props) BodyOf(e world.Entity) (physics.Body, bool) {
 		body.Shape = hitbox.Shape
 	}
 	return body, true
+}
+
+// placed reports whether a path or a parent says where a prop is. A client need not have been sent that parent.
+func (p *Props) placed(e world.Entity) bool {
+	attached := p.Attached.Get(e)
+	return space.OnPath(p.Trajectory.Get(e)) || attached != nil && attached.Parent != 0
 }
 
 // Equip makes an entity with a Transform a shiftable prop that blocks walkers.

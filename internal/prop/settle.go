@@ -2,16 +2,20 @@ package prop
 
 import (
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/physics"
 )
 
 // Settle ends a server's tick for a prop. It rounds what the game has written since the step. If that has moved the
-// prop, it wakes it and what rested on it.
+// prop, it wakes it and what rested on it. A prop whose parent has gone is let go.
 func (p *Props) Settle(e world.Entity, id components.ID) {
 	r, transform, prop := world.Row(&p.rows, id), p.Transform.Get(e), p.Prop.Get(e)
-	if placed := !p.space.ParentOf(e).IsZero() || space.OnPath(p.Trajectory.Get(e)); placed { // or it would be drawn turning on
+	if attached := p.Attached.Get(e); attached != nil && attached.Parent != 0 {
+		if _, current := p.Current(attached.Parent); !current {
+			attached.Parent, prop.Asleep, prop.RestSeconds = 0, false, 0
+		}
+	}
+	if p.placed(e) { // or it would be drawn turning on
 		prop.Spin = physics.Vec3{}
 	}
 	if *transform != r.left || r.id != id {
