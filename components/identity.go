@@ -1,6 +1,9 @@
 package components
 
-import "github.com/hindsight/hindsight/netsync"
+import (
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
+)
 
 // ID names an entity on the server and on every client. Use it wherever a component, event or request refers to
 // an entity: Arche's own handles differ from world to world. Zero is no entity.
@@ -47,6 +50,15 @@ type Watching struct {
 	Entity ID
 	// Everything lifts the view distance and the line of sight, for a spectator.
 	Everything bool
+	// Secrets also sends the `owner` and `group` fields of Entity and of its player or, with Everything, of all.
+	Secrets bool
+}
+
+// Occluder makes Game.LineOfSight treat a box as a wall, as for a smoke. It stops nothing else.
+// Draw the entity as opaque over the whole box. It stays on the server.
+type Occluder struct {
+	// Box is relative to the entity's origin, and does not turn.
+	Box physics.Box
 }
 
 // Interest tunes how an entity is sent. It stays on the server.

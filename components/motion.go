@@ -54,7 +54,9 @@ type Missile struct {
 	// The rest matters only to the server.
 
 	// Layers is what it meets, and what its splash catches. Zero means physics.LayerSolid and physics.LayerTarget.
-	Layers       physics.Layers `net:"-"`
+	Layers physics.Layers `net:"-"`
+	// SplashLayers, if set, is what its splash catches instead. With Layers solid alone, a grenade passes through players.
+	SplashLayers physics.Layers `net:"-"`
 	SplashRadius float64        `net:"-"`
 	Seconds      float64        `net:"-"` // until it expires; zero means 10
 	Compensation Compensation   `net:"-"`

@@ -44,7 +44,7 @@ type Published struct {
 
 // Eye is where a controlled entity looks and shoots from, relative to its origin.
 type Eye struct {
-	Offset physics.Vec3 `net:"owner,step=0.0625"`
+	Offset physics.Vec3 `net:"step=0.0625,blend"`
 }
 
 // Attached makes an entity follow a parent. Offset turns with the parent's yaw. Chains are at most four long.

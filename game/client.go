@@ -9,6 +9,8 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/hindsight/hindsight/internal/replay"
+
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/netsync/control"
@@ -69,6 +71,8 @@ type Client[I any] struct {
 	side          *client.Client
 	engineSystems []func()
 	runner        *schedule.Runner[*Client[I]]
+	replay        *replay.Player
+	stage         *World // the replay's
 	senses        Senses
 	presented     []int32
 	started       bool
@@ -89,6 +93,7 @@ func NewClient[I any](g *Game[I], conn transport.Conn, config ClientConfig) (*Cl
 	}
 	c := &Client[I]{World: newWorld(&engine.State{Core: &state.Core, Client: state}, false), side: state, engineSystems: ready(clientFrame, state), presented: make([]int32, len(state.Input))}
 	c.Tune(config.Tuning)
+	state.Replays.Listen(c.startReplay)
 	var err error
 	if c.runner, err = inner(g.Client).Build(state.EndSystem); err != nil {
 		return nil, err

@@ -32,6 +32,7 @@ type commandGame[I any] struct {
 	command  *Command[I]
 	runner   *schedule.Runner[*Command[I]]
 	handlers []func(*Command[I], []int32)
+	idle     func(*Command[I])
 }
 
 func bindCommands[I any](g *Game[I], state *engine.State, s *Server) error {
@@ -43,11 +44,17 @@ func bindCommands[I any](g *Game[I], state *engine.State, s *Server) error {
 	if w := newWorld(state, false); g.PropRule != nil {
 		state.Props.Rule = func(e Entity) { g.PropRule(w, e) }
 	}
-	state.Commands.Game = &commandGame[I]{&Command[I]{World: newWorld(state, true), server: s}, runner, g.handlers}
+	state.Commands.Game = &commandGame[I]{&Command[I]{World: newWorld(state, true), server: s}, runner, g.handlers, g.Idle}
 	return nil
 }
 
 func (g *commandGame[I]) RunSystems() { g.runner.Run(g.command.begin()) }
+
+func (g *commandGame[I]) RunIdle() {
+	if g.idle != nil {
+		g.idle(g.command.begin())
+	}
+}
 
 func (g *commandGame[I]) RunRequest(requestType int, words []int32) {
 	g.handlers[requestType](g.command.begin(), words)

@@ -13,6 +13,7 @@ import (
 	"flag"
 	"io/fs"
 	"reflect"
+	"time"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/ecs"
@@ -40,6 +41,8 @@ type Game[I any] struct {
 	OnLeave func(*Server, Player)
 	// OnLevel runs when the server starts, and after ChangeMap or Reset has cleared the world.
 	OnLevel func(*Server)
+	// Idle, if set, runs in place of Command for each command of a player who controls nothing, such as a spectator.
+	Idle func(*Command[I])
 	// NewBot makes the mind of one bot. It drives bots on the server, autoplay on a client, and every lab.
 	NewBot func() func(*Senses) I
 
@@ -71,6 +74,9 @@ type Game[I any] struct {
 	ThroughWalls func(s *Server, viewer Player, e Entity) bool
 	// Visible, if set, can withhold any entity that a player does not control. It is asked every tick.
 	Visible func(s *Server, viewer Player, e Entity) bool
+
+	// ReplayLength is how much of what each player saw the server keeps for [Server.ShowReplay]: at most 10 s.
+	ReplayLength time.Duration
 
 	// Settings are the game's own options. Hosts offer each as a flag, a config key and a console setting.
 	Settings []Setting

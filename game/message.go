@@ -44,6 +44,15 @@ func Emit[T, I any](c *Command[I], event T) {
 	c.state().Commands.Emit(eventType[T](c.state()), unsafe.Pointer(&event))
 }
 
+// EmitTo is [Emit] for an audience, whether or not that is sent Self. The player's own client always fires it, so
+// with Only(c.Player) it is the reply to a request.
+func EmitTo[T, I any](c *Command[I], to Audience, event T) {
+	if Emit(c, event); c.server != nil {
+		posted := c.server.side.Posted
+		posted[len(posted)-1].To = to.to
+	}
+}
+
 // Audience is who is sent an event.
 type Audience struct{ to server.Audience }
 
@@ -79,16 +88,20 @@ type Event[T any] struct {
 	Key       uint64
 }
 
-// ClientScope is a [Client], or anything that embeds one.
+// ClientScope is a [Client], or anything that embeds one, or a bot's [Senses]. A bot on a server hears no events.
 type ClientScope interface{ client() *World }
 
 func (c *Client[I]) client() *World { return c.World }
+func (s *Senses) client() *World    { return s.World }
 
 // Events visits the events of a type that fired in the client's last Advance.
 func Events[T any](scope ClientScope) iter.Seq[Event[T]] {
 	c := scope.client()
 	index := eventType[T](c.state())
 	return func(yield func(Event[T]) bool) {
+		if c.state().Client == nil {
+			return
+		}
 		for _, shown := range c.state().Client.Events.Fired {
 			if shown.Type != index {
 				continue
@@ -115,7 +128,7 @@ func DefineRequest[T, I any](g *Game[I], handle func(c *Command[I], request T)) 
 	})
 }
 
-// Ask puts a request on the client's next command. It fails if a field is out of its range, or if 32 requests are
+// Ask puts a request on a client's or a bot's next command. It fails if a field is out of its range, or if 32 requests are
 // already waiting. The server runs at most 20 a second for each player, and holds the rest back.
 func Ask[T any](scope ClientScope, request T) error {
 	c := scope.client()
@@ -127,6 +140,9 @@ func Ask[T any](scope ClientScope, request T) error {
 	words := make([]int32, len(compiled.Words))
 	if err := compiled.Capture(unsafe.Pointer(&request), words); err != nil {
 		return err
+	}
+	if s := c.state().Server; s != nil {
+		return s.Thinking.Ask(index, words)
 	}
 	return c.state().Client.Outbox.Ask(index, words)
 }

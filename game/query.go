@@ -28,6 +28,8 @@ type Hit struct {
 	Distance      float64
 	// Limb is zero unless the cast met one: see model.Model.LimbName.
 	Limb uint8
+	// Layers are those of the brush or the hitbox. A game's own, from physics.LayerUser up, can stand for materials.
+	Layers physics.Layers
 }
 
 // Cast meets the level, movers and hitboxes as [World.Pose] gives them, but never the caller's own entity. If it
@@ -35,6 +37,12 @@ type Hit struct {
 func (w *World) Cast(cast Cast) (Hit, bool) {
 	hit, ok := w.state().Commands.Cast((*space.Cast)(&cast))
 	return Hit(hit), ok
+}
+
+// Exit returns where a ray that made a hit comes out again, just clear of the wall or entity, for a bullet to go on
+// from. It is false if that is further than a depth, which is at most 1,024 units.
+func (w *World) Exit(hit Hit, dir physics.Vec3, depthUnits float64) (physics.Vec3, bool) {
+	return w.state().Space.Exit((*space.Hit)(&hit), dir, depthUnits)
 }
 
 // Overlap visits each entity on some layers whose hitbox, as [World.Pose] gives it, is within a radius of a point,
@@ -47,6 +55,11 @@ func (w *World) Overlap(center physics.Vec3, radius float64, layers physics.Laye
 // Trace sweeps a box as movement does: through the level, movers and the bounds of other entities' hitboxes, all in
 // the present. A hit's Body is a components.ID. It makes a World a physics.Tracer.
 func (w *World) Trace(sweep physics.Sweep) physics.Hit { return w.state().Space.Trace(sweep, nil) }
+
+// TraceFiltered is Trace, but passes through the entities for which a filter is false.
+func (w *World) TraceFiltered(sweep physics.Sweep, filter func(Entity) bool) physics.Hit {
+	return w.state().Space.Trace(sweep, filter)
+}
 
 // Pose returns an entity as the caller sees it: inside a rewind, where the shooter saw it; on a client outside its
 // commands, where it is drawn; and otherwise where it is. It is false if the entity is not in that picture.

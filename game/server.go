@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/replay"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/alarm"
 	"github.com/hindsight/hindsight/internal/engine"
@@ -32,6 +34,7 @@ type Server struct {
 	side          *server.Server
 	engineSystems []func()
 	runner        *schedule.Runner[*Server]
+	replays       *replay.Recorder
 	newBot        func(*server.Player) func(input []int32)
 
 	// The next tick is due ticksRun ticks after epoch, on the host's clock.
@@ -42,7 +45,7 @@ type Server struct {
 
 // NewServer starts a match that players join through a listener, which may be nil for bots alone.
 func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConfig) (*Server, error) {
-	if err := cmp.Or(g.registry.Err(), config.Validate()); err != nil {
+	if err := cmp.Or(g.registry.Err(), config.Validate(), replay.CheckLength(g.ReplayLength)); err != nil {
 		return nil, err
 	}
 	rules := config.rules()
@@ -53,6 +56,10 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 	}, firstTick+int64(config.Uptime.Seconds()*float64(rules.TickRate)), orSilent(config.Logger))
 	s := &Server{World: newWorld(&engine.State{Core: &state.Core, Server: state}, false), side: state, engineSystems: ready(serverTick, state)}
 	s.newBot, state.Hooks = botMaker(g, s), hooks(g, s, config.Admit)
+	state.Verify = verifier(config.Verify, config.VerifyTimeout)
+	if g.ReplayLength > 0 {
+		s.replays = replay.Record(state, g.ReplayLength)
+	}
 	order, err := g.Server.Order()
 	if err != nil {
 		return nil, err
@@ -85,7 +92,7 @@ func playerOf(p *server.Player) Player { return Player{p.ID, p.Entity} }
 func hooks[I any](g *Game[I], s *Server, admit func(Applicant) *transport.Closed) (h server.Hooks) {
 	if admit != nil {
 		h.Admit = func(hello *control.Hello, address string) *transport.Closed {
-			return admit(Applicant{netsync.NewName(hello.Name).String(), hello.Password, hello.Token, address})
+			return admit(applicantOf(hello, address))
 		}
 	}
 	if g.OnJoin != nil {

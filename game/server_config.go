@@ -2,6 +2,7 @@ package game
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"log/slog"
 	"time"
@@ -37,6 +38,11 @@ type ServerConfig struct {
 	Off netsync.Techniques
 	// Admit, if set, decides who may join: nil admits. It runs between ticks, so it must not block.
 	Admit func(Applicant) *transport.Closed
+	// Verify, if set, is asked about those whom Admit lets in, and nil admits. It runs on a goroutine of its own, so it
+	// may wait for a backend, and must not touch the server. After VerifyTimeout (5 s by default, at most 20 s) its
+	// context ends and the applicant is refused.
+	Verify        func(context.Context, Applicant) *transport.Closed
+	VerifyTimeout time.Duration
 	// Seed makes a match repeatable. Zero picks one at random.
 	Seed uint64
 	// Uptime starts the clock and every counter as if the server had run this long.
@@ -66,6 +72,8 @@ func (c *ServerConfig) Validate() error {
 		return fmt.Errorf("the number of bots is %d: use 0 to %d", c.Bots, maxPlayers)
 	case c.MaxPlayers < 0 || c.MaxPlayers > maxPlayers:
 		return fmt.Errorf("the player limit is %d: use 1 to %d", c.MaxPlayers, maxPlayers)
+	case c.VerifyTimeout < 0 || c.VerifyTimeout > maxVerifyTimeout:
+		return fmt.Errorf("the time to verify a player is %v: use at most %v", c.VerifyTimeout, maxVerifyTimeout)
 	case c.Uptime < 0:
 		return fmt.Errorf("the uptime is %v: it cannot be negative", c.Uptime)
 	}

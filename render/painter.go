@@ -22,6 +22,7 @@ type painter struct {
 	white, spritePictures, clouds, glyphs            gpu.Texture
 	sprites, flat, nothing                           *gpu.Geometry
 	solids                                           *solids
+	spriteLayers                                     [][]byte
 	levels                                           levelPainter
 	figures                                          figurePainter
 	scene                                            []sceneBlock
@@ -44,10 +45,12 @@ func link(name, defines string) (gpu.Program, error) {
 }
 
 func newPainter() (p *painter, err error) {
-	const spriteSide, cloudSide = 128, 256
+	const cloudSide = 256
+	spriteLayers := pattern.Sprites(spriteSide)
 	p = &painter{
 		white:          gpu.NewTexture(1, 1, []byte{255, 255, 255, 255}, gpu.Sampling{}),
-		spritePictures: gpu.NewArray(spriteSide, pattern.Sprites(spriteSide), gpu.Sampling{Mipmaps: true}),
+		spriteLayers:   spriteLayers,
+		spritePictures: gpu.NewArray(spriteSide, spriteLayers, gpu.Sampling{Mipmaps: true}),
 		clouds:         gpu.NewTexture(cloudSide, cloudSide, pattern.Clouds(cloudSide), gpu.Sampling{Repeat: true}),
 		glyphs:         gpu.NewMask(glyphs.Side),
 		sprites:        gpu.NewGeometry([]gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec4}, nil),

@@ -23,6 +23,7 @@ func init() { runtime.LockOSThread() }
 
 // platform is a window of a desktop.
 type platform struct {
+	pad    gamepad
 	handle *glfw.Window
 	input  *Input
 
@@ -128,6 +129,7 @@ func (p *platform) listen() {
 
 func (p *platform) poll() bool {
 	glfw.PollEvents()
+	p.pad.poll(p.input, p.handle.GetAttrib(glfw.Focused) == glfw.True, p.captured)
 	if p.measure(); !p.captured {
 		p.input.cursor = Point{X: p.pointer.X * p.unitsPerPoint, Y: p.pointer.Y * p.unitsPerPoint}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Sprite is a built-in picture for billboards, decals, particles and marks.
+// Sprite is a picture for billboards, decals, particles and marks: a built-in one, or from [Window.NewSprite].
 type Sprite uint8
 
 // The sprites. Glow, Ring and Star add light; the others cover what is behind.

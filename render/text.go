@@ -10,7 +10,7 @@ import (
 	"github.com/hindsight/hindsight/render/internal/glyphs"
 )
 
-// Font is a built-in typeface. They cover Latin, Greek and Cyrillic.
+// Font is a typeface. The built-in ones cover Latin, Greek and Cyrillic: see [Window.NewFont] for more.
 type Font uint8
 
 // The fonts.
@@ -55,7 +55,7 @@ func (f *Frame) typesetter(s TextStyle) typesetter {
 		size = 1
 	}
 	pixels := min(size, glyphs.MaxPixels)
-	return typesetter{f.glyphs, int(min(s.Font, FontMono)), int(pixels), size / pixels}
+	return typesetter{f.glyphs, min(int(s.Font), f.glyphs.Fonts()-1), int(pixels), size / pixels}
 }
 
 func (t typesetter) width(text string) float64 {
@@ -73,7 +73,7 @@ func (f *Frame) Measure(text string, s TextStyle) (width, height float64) {
 
 // Text draws one line with its top at the position, and returns its width. The
 // text is never markup: a control character, a line break, invalid UTF-8 or a
-// rune that the font lacks shows as a box.
+// rune that every font lacks shows as a box.
 func (f *Frame) Text(text string, at Point, s TextStyle) (width float64) {
 	f.useTexture(nil)
 	t, c := f.typesetter(s), s.Color.orWhite()

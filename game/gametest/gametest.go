@@ -4,11 +4,14 @@ package gametest
 
 import (
 	"cmp"
+	"errors"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/match"
+	"github.com/hindsight/hindsight/internal/predict"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -56,18 +59,52 @@ type Client[I any] struct {
 	match *Match[I]
 }
 
-// Join connects a client and plays until it has its first snapshot.
+// Join connects a client and plays until it has its first snapshot. Events that came meanwhile, such as those of
+// OnJoin, fire in its next frame.
 func (m *Match[I]) Join(config JoinConfig) *Client[I] {
+	m.t.Helper()
+	host := m.connect(config)
+	if host.Phase() != game.Playing {
+		m.t.Fatalf("the client could not join: %v", host.Err())
+	}
+	return &Client[I]{Client: host.Client, host: host, match: m}
+}
+
+// Refused connects a client and returns why the server turns it away. The test fails if it gets in.
+func (m *Match[I]) Refused(config JoinConfig) *transport.Closed {
+	m.t.Helper()
+	host := m.connect(config)
+	refusal, ended := errors.AsType[*transport.Closed](host.Err())
+	if !ended {
+		m.t.Fatal("the client was not refused")
+	}
+	m.match.Forget(host)
+	return refusal
+}
+
+func (m *Match[I]) connect(config JoinConfig) *match.Client[I] {
 	m.t.Helper()
 	host, err := m.match.Join(match.Joining{ClientConfig: config.ClientConfig, Link: config.Link, FrameRate: config.FrameRate})
 	if err != nil {
 		m.t.Fatal(err)
 	}
-	if m.match.RunUntil(joinLimit, func() bool { return host.Phase() >= game.Playing }); host.Phase() != game.Playing {
-		m.t.Fatalf("the client could not join: %v", host.Err())
-	}
-	return &Client[I]{Client: host.Client, host: host, match: m}
+	server, events := (*engine.Handle)(m.Server.World).State().Server, &(*engine.Handle)(host.World).State().Client.Events
+	var early []predict.Shown
+	m.match.RunUntil(joinLimit, func() bool {
+		for _, h := range server.Handshakes {
+			if h.Verdict != nil { // it takes real time, in which virtual time stands still
+				<-h.Verdict.Done()
+			}
+		}
+		early, events.Fired = append(early, events.Fired...), nil
+		return host.Phase() >= game.Playing
+	})
+	events.Carried = early
+	return host
 }
+
+// StallServer keeps the server from ticking for a span from now, while its clients run on.
+func (m *Match[I]) StallServer(span time.Duration) { m.match.ServerStalledUntil = m.match.Now + span }
 
 // Run plays for a span of virtual time.
 func (m *Match[I]) Run(span time.Duration) { m.match.Run(span) }

@@ -102,6 +102,7 @@ func (h *host) open() (err error) {
 	h.join = joinString(settings.Advertise, h.listener.Addr().(*net.UDPAddr), limits.Identity.Fingerprint())
 
 	match := settings.Match
+	match.Verify = h.rules.Verify
 	match.Name, match.Logger, match.Admit = settings.Name(), h.log, h.admit
 	if h.server, err = newMatch(h.rules, settings, h.listener, match); err != nil {
 		return err

@@ -25,6 +25,8 @@ type Config struct {
 	// and nil admits. A refusal with transport.ReasonPassword counts as a wrong guess. It runs between ticks, so it
 	// must not block.
 	Admit func(game.Applicant) *transport.Closed
+	// Verify is game.ServerConfig.Verify: a check that may wait for a backend, for up to 5 s.
+	Verify func(context.Context, game.Applicant) *transport.Closed
 	// BetweenMatches tells a draining server that it may now stop without cutting a match short.
 	BetweenMatches func(*game.Server) bool
 }

@@ -40,7 +40,8 @@ func (a *app[I]) readControls() {
 		a.route(e, ui.Keyboard{Control: control && !typed, Clipboard: a.window.Clipboard})
 		playing = playing && a.playerHasKeys()
 	}
-	s.staleClick = clicking && (s.staleClick || !playing)
+	s.staleClick = clicking && (s.staleClick || !playing || s.FreeCursor)
+	s.ownMenu = s.ownMenu && a.menu.IsOpen()
 	if s.keys = nil; playing {
 		s.keys = in
 		a.watchControls()
@@ -51,7 +52,7 @@ func (a *app[I]) readControls() {
 	if !a.host.Active() && !a.menu.IsOpen() {
 		a.openMenu()
 	}
-	a.window.Capture(!a.view.FreeCursor && !a.console.Open && !a.menu.IsOpen() && a.inPlay() && a.bot == nil)
+	a.window.Capture(!a.view.FreeCursor && !s.FreeCursor && !a.console.Open && !a.menu.IsOpen() && a.inPlay() && a.bot == nil)
 	if !clicking || !a.menu.IsOpen() { // not at every step of a dragged slider
 		a.saveSettings()
 	}

@@ -181,6 +181,8 @@ func (a *app[I]) frame() error {
 func (a *app[I]) adopt(c *game.Client[I]) {
 	var nothing I
 	s := &a.scene
+	s.CloseMenu()
+	s.FreeCursor = false
 	s.Client, s.Input, s.Zoom, s.prompt, a.bot = c, nothing, 0, nil, nil
 	a.announced = a.announced && a.host.Demo != nil
 	if c == nil {

@@ -26,7 +26,7 @@ func Main[I any](g *game.Game[I], view View[I]) { cli.Main(newCommand(g, view)) 
 
 type flags struct {
 	connect, name, password, fingerprint, config, maps string
-	screenshot, record, play                           string
+	screenshot, record, play, token                    string
 	duration                                           time.Duration
 	headless, autoplay, json                           bool
 	exec                                               []string
@@ -52,6 +52,7 @@ func newCommand[I any](g *game.Game[I], view View[I]) *cobra.Command {
 	set.StringVar(&f.connect, "connect", "", "join the server at `HOST:PORT`, or HOST:PORT#FINGERPRINT")
 	set.StringVar(&f.name, "name", "", "your name, for this run")
 	set.StringVar(&f.password, "password", "", "the server's password")
+	set.StringVar(&f.token, "token", "", "a login for the server to verify, as a launcher would give it")
 	set.StringVar(&f.fingerprint, "fingerprint", "", "accept only the server key with this `HEX` fingerprint")
 	set.StringVar(&f.config, "config", "", "the settings `FILE` (default: hindsight/"+g.Name()+".toml in your config folder)")
 	set.StringVar(&f.maps, "map-folder", "", "a `FOLDER` of .pk3, .bsp and .map files, for maps and their textures")
@@ -100,7 +101,7 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 	}
 	a.console.Echo, a.console.Commands = stderr, a.commands()
 	log := slog.New(slog.NewTextHandler(&a.console, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: withoutTime}))
-	a.host = host.Host[I]{Game: g, RecordTo: f.record, Log: log}
+	a.host = host.Host[I]{Game: g, RecordTo: f.record, Token: f.token, Log: log}
 	if dir, err := os.UserCacheDir(); err == nil && !inPage {
 		a.host.Downloads.Folder = filepath.Join(dir, "hindsight", "maps")
 	}
@@ -115,7 +116,7 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 	if f.autoplay = f.autoplay || f.headless && g.NewBot != nil; f.autoplay && g.NewBot == nil {
 		return nil, errors.New("--autoplay needs a bot, and this game has none")
 	}
-	a.scene = Scene[I]{config: &a.settings.Config, console: &a.console}
+	a.scene = Scene[I]{config: &a.settings.Config, console: &a.console, menu: &a.menu}
 	return a, a.host.SetLink(link)
 }
 

@@ -23,6 +23,7 @@ func textRow(label, help string, text *string) ui.Row {
 
 func (a *app[I]) openMenu() {
 	var rows []ui.Row
+	a.scene.ownMenu = false
 	if a.menu.Close(); a.host.Active() {
 		rows = append(rows, button("Resume", "The match does not wait for you.", a.menu.Close))
 	}

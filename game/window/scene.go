@@ -27,6 +27,9 @@ type Scene[I any] struct {
 	Look physics.Angles
 	// Zoom, if over 1, magnifies [Scene.FirstPerson] and slows the mouse to match.
 	Zoom float64
+	// FreeCursor frees the cursor for as long as it is set. The mouse's buttons then work no action: read them from
+	// Window.Input.
+	FreeCursor bool
 	// Elapsed is the time since the frame before, and Time is its sum. Both follow a demo's pause and speed.
 	Elapsed, Time time.Duration
 	// Sound hears from the camera.
@@ -38,6 +41,8 @@ type Scene[I any] struct {
 	console  *console.Console
 	keys     *render.Input // nil while something else has the keyboard
 	repeated bool
+	menu     *ui.Menu
+	ownMenu  bool // the open pages are the game's
 	// staleClick is set until the button that closed the menu is let go.
 	staleClick bool
 	frame      *render.Frame
@@ -67,14 +72,19 @@ func (s *Scene[I]) bound(action string) []render.Key {
 func (s *Scene[I]) Down(action string) bool {
 	keys := s.bound(action)
 	return s.keys != nil && slices.ContainsFunc(keys, func(key render.Key) bool {
-		return s.keys.Down(key) && (key != render.MouseLeft || !s.staleClick)
+		return s.keys.Down(key) && !s.points(key) && (key != render.MouseLeft || !s.staleClick)
 	})
 }
 
 // Pressed reports whether an action's key went down since the last frame.
 func (s *Scene[I]) Pressed(action string) bool {
 	keys := s.bound(action)
-	return s.keys != nil && !s.repeated && slices.ContainsFunc(keys, s.keys.Pressed)
+	return s.keys != nil && !s.repeated && slices.ContainsFunc(keys, func(key render.Key) bool { return s.keys.Pressed(key) && !s.points(key) })
+}
+
+// points reports whether a key belongs to the free cursor.
+func (s *Scene[I]) points(key render.Key) bool {
+	return s.FreeCursor && key >= render.MouseLeft && key <= render.WheelDown
 }
 
 // KeyName returns the name of an action's first key, for a hint on screen.

@@ -78,6 +78,9 @@ type Session struct {
 	CanDraw func(*maps.Map) bool
 	// Loaded is set once the client has the level of Offer, and Entered once it has told the server so.
 	Loaded, Entered bool
+	// Replay holds the bytes of one that is arriving, and Replays hears of each that is whole.
+	Replay  []byte
+	Replays world.Signal[[]byte]
 }
 
 // Clocks relates the host's time to the server's.

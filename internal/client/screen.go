@@ -82,7 +82,10 @@ func (c *Client) DrawnEye(e world.Entity) physics.Vec3 {
 	m := c.Pilot.Driving(c.ID(e))
 	if m == nil {
 		pose, _ := c.Space.Pose(e)
-		if c.Alive(e) && pose.Shape.Kind == physics.ShapeBox { // someone else's walker, for a spectator
+		if eye := (*components.Eye)(c.Space.Seen(e, world.EyeIndex)); eye != nil {
+			return pose.Origin.Add(c.Space.EyeOffset(&c.Frame, e, eye.Offset, pose.Angles, c.Space.MountOf(e)))
+		}
+		if c.Alive(e) && pose.Shape.Kind == physics.ShapeBox { // a walker in a demo that holds no eyes
 			return pose.Origin.Add(physics.Vec3{Z: c.Def.Move.EyeHeight(pose.Shape.B.Z < c.Def.Move.Standing.Max.Z)})
 		}
 		return pose.Origin

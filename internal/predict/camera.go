@@ -63,3 +63,6 @@ func (r *Runner) Unheard(tick int64) bool {
 	run := &r.Run
 	return !run.Instant && !run.Neutral && run.HeardTick < tick && r.world.Tick-tick <= r.world.Ticks(maxUnheard)
 }
+
+// ToldCamera returns the camera that the running command has been believed about, if it has.
+func (r *Run) ToldCamera() (physics.Vec3, bool) { return r.vantage.camera, r.vantage != vantage{} }

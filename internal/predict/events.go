@@ -30,6 +30,8 @@ type Shown struct {
 type Events struct {
 	// Fired holds the events of this frame.
 	Fired []Shown
+	// Carried events fire in the next frame.
+	Carried []Shown
 
 	// These wait for the view, and for the snapshot of their tick.
 	delayed, reliable []Shown

@@ -22,6 +22,8 @@ type Runner struct {
 	TrailCommands int
 	// Shots hears of every shot in full, while the world is still rewound.
 	Shots world.Signal[*Shot]
+	// Began hears of every command before it runs.
+	Began world.Signal[*Run]
 
 	world   *world.World
 	space   *space.Space
@@ -35,6 +37,7 @@ type Runner struct {
 // Game runs the game's own code for the command in progress.
 type Game interface {
 	RunSystems()
+	RunIdle()
 	RunRequest(requestType int, words []int32)
 }
 
@@ -101,6 +104,7 @@ func (r *Runner) RunCommand(run Run, requests Requests) {
 	r.Run, w.Tick, r.space.Picture = run, run.Command.Number, r.space.Now()
 	r.Run.Active, r.Run.Rand = true, physics.NewRand(run.Seed, uint64(w.Tick))
 
+	r.Began.Raise(&r.Run)
 	// A handler or a system may change what the player controls.
 	var driven [world.MaxControlled]*Member
 	count := copy(driven[:], pilot.Driven)
@@ -111,6 +115,10 @@ func (r *Runner) RunCommand(run Run, requests Requests) {
 		}
 		r.Run.Self, r.space.Self = driven[0], pilot.First()
 		r.Game.RunRequest(request.Type, request.Words)
+	}
+	if count == 0 {
+		r.Run.Self, r.space.Self = nil, world.Entity{}
+		r.Game.RunIdle()
 	}
 	for _, m := range driven[:count] {
 		if w.Alive(m.Entity) && pilot.Driving(m.ID) == m {
@@ -178,6 +186,9 @@ func (r *Runner) Eye() physics.Vec3 {
 	r.look(&r.eyeView, 0)
 	return r.eyeView.EyeOf(&r.Run.Self.Trail)
 }
+
+// Look makes a view that of the running command's picture.
+func (r *Runner) Look(view *rewind.View) { r.look(view, 0) }
 
 func (r *Runner) look(view *rewind.View, kind uint8) {
 	run := &r.Run

@@ -50,7 +50,7 @@ var layers = [][]string{
 	{"internal/prop"},
 	{"internal/core"},
 	{"internal/server", "internal/client"},
-	{"internal/systems", "internal/engine"},
+	{"internal/systems", "internal/engine", "internal/replay"},
 	{"game"},
 	{"internal/match", "internal/demo", "internal/cli"},
 	{"internal/lab/rig", "internal/lab/picture", "internal/lab/pixels", "internal/lab/medley"},

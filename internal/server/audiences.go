@@ -68,6 +68,9 @@ type Outlook struct {
 	// Teleports is the viewer's count of them.
 	Teleports uint8
 	Roams     bool // it is sent everything
+	// Confidant is the player whose secrets it is sent. With Confided it is sent those of Viewer, or if it roams of all.
+	Confidant components.ID
+	Confided  bool
 	Sight     sight.Viewer
 	// Relies is set if something is withheld by a proof from Sight.
 	Relies bool

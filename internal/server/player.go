@@ -1,13 +1,16 @@
 package server
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"slices"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/command"
+	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 	"github.com/hindsight/hindsight/internal/predict"
 	"github.com/hindsight/hindsight/internal/world"
@@ -20,6 +23,8 @@ type Roster struct {
 	Players    []*Player // in order of joining
 	Away       []*Player
 	Handshakes []Handshake
+	// Thinking holds the requests of the bot that is deciding.
+	Thinking *BotRequests
 	// Departed adds up the counts of the players who have left.
 	Departed Counts
 	// Disconnects counts the connections that have ended, by reason.
@@ -28,11 +33,17 @@ type Roster struct {
 	joins uint64
 }
 
-// Handshake is a connection that has not yet said who it is.
+// Handshake is a connection that has not yet said who it is, or is being verified.
 type Handshake struct {
 	Conn      transport.Conn
 	SinceTick int64
+	// Verdict is set once Hello is being verified. It ends with a cause: a refusal, ErrVerified or a timeout.
+	Verdict context.Context
+	Hello   *control.Hello
 }
+
+// ErrVerified is the verdict that admits.
+var ErrVerified = errors.New("verified")
 
 // Player is the server's side of one player. What does not fit a component is here.
 type Player struct {
@@ -41,6 +52,7 @@ type Player struct {
 	Token string // the game's own, as the client gave it
 	// Think, for a bot, writes its input for this tick.
 	Think func(input []int32)
+	Asked BotRequests
 	Inbox *command.Inbox
 	// Conn, Sender and Link are zero for a bot.
 	Conn   transport.Conn

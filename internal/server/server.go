@@ -2,6 +2,7 @@
 package server
 
 import (
+	"context"
 	"log/slog"
 	"time"
 
@@ -58,6 +59,7 @@ type Config struct {
 // Hooks are the game's part in a server. Any may be nil.
 type Hooks struct {
 	Admit           func(hello *control.Hello, address string) *transport.Closed
+	Verify          func(hello *control.Hello, address string) (verdict context.Context)
 	OnJoin, OnLeave func(*Player)
 	OnLevel         func()
 	Visible         func(*Player, world.Entity) bool

@@ -15,6 +15,9 @@ type beam [2]fan
 // maxProofRays bounds one proof.
 const maxProofRays = 24
 
+// A line flatter than grazingSlope runs along a face for long enough to deceive a trace.
+const grazingSlope = 1.0 / 64
+
 // frame turns the world's axes into a proof's.
 type frame struct {
 	axes  [3]int
@@ -124,7 +127,20 @@ func (p *proof) meet(r *ray, b *beam, limits *[4]beamLimit) bool {
 			return true
 		}
 	}
-	return meets(p.scene.doorBetween(from, to, p.viewer.Audience))
+	if meets(p.scene.doorBetween(from, to, p.viewer.Audience)) {
+		return true
+	}
+	// A trace misses a wall that it is leaving from just inside, as along the jamb of a door. One beside it does not.
+	for axis := 1; axis < 3; axis++ {
+		if r.lines[axis].slope < grazingSlope {
+			var back coords
+			back[axis] = -2 * physics.Gap
+			if meets(p.scene.wallBetween(from.Add(p.world(back)), to.Add(p.world(back)), p.viewer.Audience)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // ray is the part of a beam's line that lies between the two volumes.

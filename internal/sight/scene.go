@@ -37,6 +37,8 @@ type Door struct {
 	Brushes *physics.World
 	Offset  vec
 	Bounds  physics.Box // with the offset
+	// Passable is set if it stops nothing but sight.
+	Passable bool
 }
 
 // Audience says which entities a viewer is sent. A door that it is not sent hides nothing from it.
@@ -50,14 +52,15 @@ type wall struct {
 
 func (w wall) span() span { return spanOf(w.Bounds().Translate(w.offset).Grow(seamUnits)) }
 
-// doorBetween returns a brush of a door that stops a ray, or none. A nil audience is sent every door.
+// doorBetween returns a brush of a door that stops a ray, or none. With a nil audience, that is any door that stops
+// bodies.
 func (s *Scene) doorBetween(from, to vec, audience Audience) wall {
 	if len(s.Doors) == 0 {
 		return wall{}
 	}
 	reach := physics.Box{Min: from, Max: from}.Union(physics.Box{Min: to, Max: to})
 	for i := range s.Doors {
-		if door := &s.Doors[i]; door.Bounds.Overlaps(reach) && (audience == nil || audience.Shows(door.ID)) {
+		if door := &s.Doors[i]; door.Bounds.Overlaps(reach) && (audience == nil && !door.Passable || audience != nil && audience.Shows(door.ID)) {
 			if brush := door.Brushes.Obstacle(from.Sub(door.Offset), to.Sub(door.Offset), physics.LayerSolid); brush != nil {
 				return wall{brush, door.Offset}
 			}

@@ -23,6 +23,7 @@ type Hit struct {
 	Point, Normal physics.Vec3
 	Distance      float64
 	Limb          uint8
+	Layers        physics.Layers
 }
 
 // Cast returns the first thing along a ray. Of two entities at one distance, the lower id wins on every side.
@@ -31,7 +32,7 @@ func (s *Space) Cast(cast *Cast) (hit Hit, ok bool) {
 	if layers&^(physics.LayerTarget|physics.LayerBody) != 0 {
 		if wall := s.World.Level.Cast(ray.From, ray.End(), cast.Radius, layers); wall.Fraction < 1 {
 			ray.Length = float64(ray.Length * wall.Fraction)
-			hit.Normal, ok = wall.Normal, true
+			hit.Normal, hit.Layers, ok = wall.Normal, wall.Layers, true
 		}
 	}
 	hit.Distance = ray.Length
@@ -44,6 +45,7 @@ func (s *Space) Cast(cast *Cast) (hit Hit, ok bool) {
 		}
 		if on := (Hit{Entity: e}); s.castParts(&c, cast, ray, layers, &on) && s.nearer(&on, &hit) {
 			hit, ok = on, true
+			hit.Layers = c.Layers
 		}
 	}
 	hit.Point = ray.At(hit.Distance)

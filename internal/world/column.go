@@ -69,6 +69,7 @@ type Columns struct {
 	Group      Column[components.Group]
 	Spawned    Column[components.Spawned]
 	Watching   Column[components.Watching]
+	Occluder   Column[components.Occluder]
 	Interest   Column[components.Interest]
 }
 
@@ -77,7 +78,7 @@ func (c *Columns) bindAll(world *arche.World) {
 		&c.Identity, &c.Transform, &c.Published, &c.Drawn, &c.Eye, &c.Attached, &c.Hitbox, &c.Zones, &c.Shiftable,
 		&c.Animation, &c.OnJoint,
 		&c.History, &c.SavedState, &c.Trajectory, &c.Missile, &c.Mover, &c.Walker, &c.Connection,
-		&c.Controlled, &c.Group, &c.Spawned, &c.Interest, &c.Watching, &c.Route, &c.Prop, &c.Exact, &c.Foresight,
+		&c.Controlled, &c.Group, &c.Spawned, &c.Interest, &c.Watching, &c.Occluder, &c.Route, &c.Prop, &c.Exact, &c.Foresight,
 	} {
 		column.bind(world)
 	}

@@ -99,7 +99,7 @@ func NewRegistry(input reflect.Type) *Registry {
 	r.Local = []reflect.Type{
 		reflect.TypeFor[components.Identity](), reflect.TypeFor[components.History](),
 		reflect.TypeFor[components.SavedState](), reflect.TypeFor[components.Interest](),
-		reflect.TypeFor[components.Drawn](), reflect.TypeFor[components.Watching](),
+		reflect.TypeFor[components.Drawn](), reflect.TypeFor[components.Watching](), reflect.TypeFor[components.Occluder](),
 	}
 	r.engineLocals = len(r.Local)
 	r.AddEvent(reflect.TypeFor[Verdict](), OnArrival)

@@ -16,9 +16,10 @@ const Protocol = 2
 
 // The limits of a message, and of the map that a server may offer.
 const (
-	MaxJSONBytes = 32 << 10
-	ChunkBytes   = 16 << 10
-	MaxMapBytes  = 128 << 20
+	MaxJSONBytes   = 32 << 10
+	ChunkBytes     = 16 << 10
+	MaxReplayBytes = 2 << 20
+	MaxMapBytes    = 128 << 20
 )
 
 // MaxTick keeps a server's ticks, with their fractions, exact in a float64.
@@ -38,6 +39,7 @@ const (
 	KindWelcome Kind = 'W'
 	KindLevel   Kind = 'L'
 	KindChunk   Kind = 'c' // raw: the next bytes of the map
+	KindReplay  Kind = 'r' // raw: the next bytes of a replay, or none to end it
 	KindEvent   Kind = 'e' // raw: a tick and an event
 )
 

@@ -77,6 +77,8 @@ func takeServerMessage(c *client.Client, message []byte) error {
 		return takeLevel(c, message)
 	case control.KindChunk:
 		return takeChunk(c, message[1:])
+	case control.KindReplay:
+		return takeReplay(c, message[1:])
 	case control.KindEvent:
 		return takeReliableEvent(c, message[1:])
 	default:
@@ -194,5 +196,16 @@ func takeReliableEvent(c *client.Client, body []byte) error {
 		return fmt.Errorf("reliable event: %w", r.Err())
 	}
 	c.Events.Arrive(c.World, event)
+	return nil
+}
+
+func takeReplay(c *client.Client, chunk []byte) error {
+	if c.Replay = append(c.Replay, chunk...); len(c.Replay) > control.MaxReplayBytes {
+		return errors.New("a replay is over 2 MiB")
+	}
+	if len(chunk) == 0 {
+		c.Replays.Raise(c.Replay)
+		c.Replay = nil
+	}
 	return nil
 }

@@ -23,7 +23,7 @@ const maxDatagramsPerFrame = 1024
 func ReceiveSnapshots(c *client.Client) func() {
 	others := c.With(c.Identity.ID, c.Published.ID)
 	return func() {
-		c.Events.Fired = c.Events.Fired[:0]
+		c.Events.Fired, c.Events.Carried = append(c.Events.Fired[:0], c.Events.Carried...), nil
 		before := c.Stats.Datagrams
 		if receive(c); c.Stats.Datagrams != before {
 			placeCarried(c, others)

@@ -1,6 +1,7 @@
 package tick
 
 import (
+	"context"
 	"crypto/subtle"
 	"errors"
 	"fmt"
@@ -30,28 +31,57 @@ func admit(s *server.Server) {
 		}
 		s.Handshakes = append(s.Handshakes, server.Handshake{Conn: conn, SinceTick: s.Tick()})
 	}
-	answered := 0
-	s.Handshakes = slices.DeleteFunc(s.Handshakes, func(h server.Handshake) bool {
-		if answered == maxJoinsPerTick {
-			return false
+	answered, waiting := 0, s.Handshakes[:0]
+	for i := range s.Handshakes {
+		h := &s.Handshakes[i]
+		var refusal *transport.Closed
+		over := false
+		if answered < maxJoinsPerTick {
+			refusal, over = shake(s, h)
 		}
-		refusal := &transport.Closed{Reason: transport.ReasonTimeout, Text: "no hello arrived"}
-		if message, ok := h.Conn.ReceiveMessage(); ok {
-			answered++
-			refusal = greet(s, h.Conn, message)
-		} else if h.Conn.Err() == nil && s.Tick()-h.SinceTick < s.Ticks(handshakeTimeout) {
-			return false
+		if !over {
+			waiting = append(waiting, *h)
+			continue
 		}
-		if refusal != nil {
+		if answered++; refusal != nil {
 			s.Disconnects[refusal.Reason]++
 			h.Conn.Close(refusal.Reason, refusal.Text)
 		}
-		return true
-	})
+	}
+	clear(s.Handshakes[len(waiting):])
+	s.Handshakes = waiting
 }
 
-// greet makes a player of a connection, or says why it must close.
-func greet(s *server.Server, conn transport.Conn, message []byte) *transport.Closed {
+// shake takes a handshake as far as it can go in this tick. One that is over without a refusal has made a player.
+func shake(s *server.Server, h *server.Handshake) (refusal *transport.Closed, over bool) {
+	if h.Hello == nil {
+		message, ok := h.Conn.ReceiveMessage()
+		if !ok {
+			if h.Conn.Err() == nil && s.Tick()-h.SinceTick < s.Ticks(handshakeTimeout) {
+				return nil, false
+			}
+			return &transport.Closed{Reason: transport.ReasonTimeout, Text: "no hello arrived"}, true
+		}
+		if refusal := greet(s, h, message); refusal != nil {
+			return refusal, true
+		}
+	}
+	if h.Verdict != nil {
+		cause := context.Cause(h.Verdict)
+		if cause == nil {
+			return nil, false
+		} else if refusal, refused := errors.AsType[*transport.Closed](cause); refused {
+			return refusal, true
+		} else if h.Conn.Err() != nil {
+			return &transport.Closed{Reason: transport.ReasonLeft}, true
+		}
+	}
+	return welcome(s, h.Conn, h.Hello), true
+}
+
+// greet reads a hello and starts to verify it, or says why its connection must close.
+func greet(s *server.Server, h *server.Handshake, message []byte) *transport.Closed {
+	conn := h.Conn
 	hello, err := control.Decode[control.Hello](message)
 	if err != nil || control.KindOf(message) != control.KindHello {
 		return &transport.Closed{Reason: transport.ReasonProtocol, Text: "the first message is not a hello"}
@@ -68,6 +98,14 @@ func greet(s *server.Server, conn transport.Conn, message []byte) *transport.Clo
 			return refusal
 		}
 	}
+	if h.Hello = &hello; s.Verify != nil {
+		h.Verdict = s.Verify(&hello, conn.RemoteAddr())
+	}
+	return nil
+}
+
+// welcome makes a player of a connection, or says why it must close.
+func welcome(s *server.Server, conn transport.Conn, hello *control.Hello) *transport.Closed {
 	returning := func(p *server.Player) bool {
 		return p.Rejoin != "" && subtle.ConstantTimeCompare([]byte(p.Rejoin), []byte(hello.Rejoin)) == 1
 	}

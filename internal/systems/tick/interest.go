@@ -79,6 +79,12 @@ func findViewpoint(s *server.Server, p *server.Player) {
 		viewer = p.First()
 	}
 	p.Refresh = p.Refresh || viewer != p.Viewer || watching.Everything != p.Roams
+	var confidant components.ID
+	if watches && watching.Secrets {
+		confidant = s.Subject(watching.Entity).Controller
+	}
+	p.Refresh = p.Refresh || confidant != p.Confidant || watching.Secrets != p.Confided
+	p.Confidant, p.Confided = confidant, watching.Secrets
 	if p.Viewer, p.Roams = viewer, watching.Everything; s.Alive(viewer) && s.Transform.Has(viewer) {
 		transform := s.Transform.Get(viewer)
 		p.Refresh = p.Refresh || transform.Teleports != p.Teleports
@@ -208,6 +214,8 @@ func (v viewing) show(id components.ID) {
 	switch {
 	case subject.Controller == p.ID:
 		interest.Class, interest.Essential = schema.Owner, true
+	case p.Confided && (p.Roams || id == p.Confidant || id == v.ID(p.Viewer)):
+		interest.Class = schema.Recorder
 	case subject.Group != 0 && subject.Group == v.Subject(p.ID).Group:
 		interest.Class = schema.Teammate
 	}

@@ -130,7 +130,7 @@ func (m *missiles) splash(missile, shooter world.Entity, hit *space.Hit, kind *c
 	}
 	m.Space.Self = missile
 	m.Shifter.Exempt(shooter)
-	m.Space.Overlap(hit.Point, kind.SplashRadius, cmp.Or(kind.Layers, physics.LayerTarget), kind.MeetsParts, func(e world.Entity, distance float64) bool {
+	m.Space.Overlap(hit.Point, kind.SplashRadius, cmp.Or(kind.SplashLayers, kind.Layers, physics.LayerTarget), kind.MeetsParts, func(e world.Entity, distance float64) bool {
 		pose, _ := m.Space.Pose(e)
 		bounds := pose.Shape.Bounds(pose.Origin, pose.Angles)
 		if e != hit.Entity && m.Space.IsTarget(e) && (m.Space.Clear(blast, bounds.Center(), e) || m.Space.Clear(blast, bounds.Nearest(blast), e)) {

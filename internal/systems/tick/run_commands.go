@@ -30,7 +30,7 @@ func RunCommands(s *server.Server) func() {
 			if p.Conn == nil {
 				if last.Number == s.Tick() {
 					p.Counts.Commands++
-					s.Commands.RunCommand(predict.Run{Pilot: &p.Pilot, Command: last, Trusted: last.Stamp, Tick: s.Tick(), Seed: seedOf(s, p), Instant: true}, nil)
+					s.Commands.RunCommand(predict.Run{Pilot: &p.Pilot, Command: last, Trusted: last.Stamp, Tick: s.Tick(), Seed: seedOf(s, p), Instant: true}, &p.Asked)
 				}
 				continue
 			}

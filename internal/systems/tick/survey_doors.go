@@ -17,8 +17,8 @@ import (
 // doors finds the movers that hide what is behind them.
 type doors struct {
 	*server.Server
-	level  *level.Level
-	movers *arche.CachedFilter
+	level             *level.Level
+	movers, occluders *arche.CachedFilter
 	// known remembers each mover's last pose. One of a game's own shape has its brush here.
 	known map[components.ID]*knownDoor
 	was   []sight.Door
@@ -31,6 +31,7 @@ type knownDoor struct {
 
 func newDoors(s *server.Server) *doors {
 	d := &doors{Server: s, movers: s.With(s.Identity.ID, s.Transform.ID, s.Mover.ID, s.Trajectory.ID), known: map[components.ID]*knownDoor{}}
+	d.occluders = s.With(s.Identity.ID, s.Transform.ID, s.Occluder.ID)
 	s.Unbound.Listen(func(id components.ID) { delete(d.known, id) })
 	return d
 }
@@ -49,6 +50,11 @@ func (d *doors) survey() {
 			scene.Doors = append(scene.Doors, door)
 		}
 	}
+	for query := d.Arche.Query(d.occluders); query.Next(); {
+		if !d.Space.IsMover(query.Entity()) {
+			scene.Doors = append(scene.Doors, d.occluder(query.Entity(), d.Identity.In(&query).ID))
+		}
+	}
 	if !slices.ContainsFunc(d.was, func(door sight.Door) bool { return !slices.Contains(scene.Doors, door) }) {
 		return
 	}
@@ -58,6 +64,17 @@ func (d *doors) survey() {
 	for i := range d.Subjects {
 		d.Subjects[i].Volumes.Drop()
 	}
+}
+
+// occluder returns a door that is another one whenever it has moved or changed.
+func (d *doors) occluder(e world.Entity, id components.ID) sight.Door {
+	box, known := d.Occluder.Get(e).Box, d.known[id]
+	if shape := physics.AlignedBox(box.Min, box.Max); known == nil || known.pose.Shape != shape {
+		known = &knownDoor{pose: components.Pose{Shape: shape}}
+		known.brushes, d.known[id] = brushesOf(&known.pose), known
+	}
+	pose, _ := d.Space.Present(e)
+	return sight.Door{ID: uint32(id), Brushes: known.brushes, Offset: pose.Origin, Bounds: box.Translate(pose.Origin), Passable: true}
 }
 
 // closed returns a mover that has not moved since the last tick, and has no trip ahead of it.

@@ -2,10 +2,12 @@
 package glyphs
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
 	"math"
+	"slices"
 	"unicode"
 
 	"golang.org/x/image/font"
@@ -45,7 +47,7 @@ type key struct {
 type Atlas struct {
 	Mask *image.Alpha
 
-	fonts                 [3]*sfnt.Font
+	fonts                 []*sfnt.Font
 	faces                 map[key]font.Face
 	glyphs                map[key]Glyph
 	scratch               sfnt.Buffer
@@ -58,11 +60,45 @@ type Atlas struct {
 // New returns an empty atlas. Its fonts are 0 regular, 1 bold and 2 mono.
 func New() *Atlas {
 	a := &Atlas{Mask: image.NewAlpha(image.Rect(0, 0, Side, Side)), faces: map[key]font.Face{}, glyphs: map[key]Glyph{}}
-	for i, ttf := range [][]byte{gomedium.TTF, gobold.TTF, gomono.TTF} {
-		a.fonts[i] = must(opentype.Parse(ttf))
+	for _, ttf := range [][]byte{gomedium.TTF, gobold.TTF, gomono.TTF} {
+		a.fonts = append(a.fonts, must(opentype.Parse(ttf)))
 	}
 	a.reset()
 	return a
+}
+
+const maxFonts = 32
+
+// Add takes a TrueType or OpenType font, or the first of a collection, and returns its index.
+func (a *Atlas) Add(data []byte) (int, error) {
+	if len(a.fonts) == maxFonts {
+		return 0, fmt.Errorf("a window holds at most %d", maxFonts)
+	}
+	collection, err := opentype.ParseCollection(data)
+	if err != nil {
+		return 0, err
+	}
+	added, err := collection.Font(0)
+	if err != nil {
+		return 0, err
+	}
+	a.fonts = append(a.fonts, added)
+	return len(a.fonts) - 1, nil
+}
+
+// Fonts returns how many there are.
+func (a *Atlas) Fonts() int { return len(a.fonts) }
+
+// fontFor returns the wanted font if that has a rune, or else the first that has, or -1.
+func (a *Atlas) fontFor(wanted int, r rune) int {
+	has := func(f *sfnt.Font) bool {
+		index, err := f.GlyphIndex(&a.scratch, r)
+		return err == nil && index != 0
+	}
+	if has(a.fonts[wanted]) {
+		return wanted
+	}
+	return slices.IndexFunc(a.fonts, has)
 }
 
 func must[T any](v T, err error) T {
@@ -95,7 +131,7 @@ func (a *Atlas) TakeDirty() (top, bottom int) {
 }
 
 // Glyph returns r at a size of 1 to MaxPixels. Control characters, and runes
-// that the font lacks, all share one box, so text cannot grow the cache
+// that every font lacks, all share one box, so text cannot grow the cache
 // without bound.
 func (a *Atlas) Glyph(fontIndex, pixels int, r rune) Glyph {
 	k := key{uint8(fontIndex), uint8(pixels), r}
@@ -105,12 +141,14 @@ func (a *Atlas) Glyph(fontIndex, pixels int, r rune) Glyph {
 	var g Glyph
 	if r == boxRune {
 		g = a.box(k)
-	} else if index, err := a.fonts[fontIndex].GlyphIndex(&a.scratch, r); err != nil || index == 0 || !unicode.IsGraphic(r) {
+	} else if source := a.fontFor(fontIndex, r); source < 0 || !unicode.IsGraphic(r) {
 		return a.Glyph(fontIndex, pixels, boxRune)
+	} else if source != fontIndex {
+		g = a.Glyph(source, pixels, r)
 	} else {
 		bounds, mask, from, advance, _ := a.face(k).Glyph(fixed.Point26_6{}, r)
 		g = Glyph{Cell: a.reserve(bounds.Size()), Offset: bounds.Min, Advance: advance.Round()}
-		if !g.Cell.Empty() {
+		if !g.Cell.Empty() && mask != nil {
 			draw.Draw(a.Mask, g.Cell, mask, from, draw.Src)
 		}
 	}
@@ -137,6 +175,9 @@ func (a *Atlas) box(k key) Glyph {
 }
 
 func (a *Atlas) reserve(size image.Point) image.Rectangle {
+	if max(size.X, size.Y) > Side/2 { // no honest font has such a glyph
+		return image.Rectangle{}
+	}
 	if a.pen.X+size.X >= Side {
 		a.pen = image.Pt(0, a.shelfBottom)
 	}

@@ -125,6 +125,7 @@ func (h *Host[I]) poll() (err error) {
 		return result.err
 	}
 	h.conn.SetLink(h.link)
+	config.Token = h.Token
 	config.Password, config.FindMap, config.Logger = h.target.Password, h.Library.Find, h.Log
 	if h.Client, err = game.NewClient(h.Game, h.conn, config); err != nil {
 		return err

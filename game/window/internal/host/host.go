@@ -26,6 +26,8 @@ type Host[I any] struct {
 	Downloads level.Downloads
 	// CanDraw, if set, keeps the player out of a level until it reports true.
 	CanDraw func(*maps.Map) bool
+	// Token goes to every server that is joined.
+	Token string
 	// RecordTo, if set, names the demo of the first connection. Later ones get a number.
 	RecordTo string
 	Log      *slog.Logger

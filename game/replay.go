@@ -1,0 +1,62 @@
+package game
+
+import (
+	"unsafe"
+
+	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/replay"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// ShowReplay sends a player what another saw in the last Game.ReplayLength, up to the command that is running: a
+// kill-cam. It holds the fields that anyone is sent, of up to 128 entities, less those that the level hid from view
+// and those that Game.Visible withholds from the player who gets it.
+func (s *Server) ShowReplay(to, of Player) {
+	if s.replays == nil {
+		panic("ShowReplay has nothing to show: set Game.ReplayLength")
+	}
+	if viewer, subject := s.side.PlayerByID(to.ID), s.side.PlayerByID(of.ID); viewer != nil && subject != nil {
+		s.replays.Send(viewer, subject)
+	}
+}
+
+// Replay is the picture in which another player made one command. Its World is apart from the client's, and is only
+// to be read: [Each], [Seen], [World.Pose], [World.Figure] and [World.Cast] answer as that player's rewind did.
+type Replay[I any] struct {
+	*World
+	// Self is what the player looked from, Eye is where from, and Input holds the aim.
+	Self  Entity
+	Eye   physics.Vec3
+	Input I
+	// Ray is the first cast of the command's shot, up to where it ended, and Hit is what the shot hit. Either may be zero.
+	Ray physics.Ray
+	Hit Entity
+}
+
+// Replay returns this frame's picture of what [Server.ShowReplay] has sent. That plays once from its arrival, and rests
+// for a second on its last picture. It is false at any other time.
+func (c *Client[I]) Replay() (shown Replay[I], playing bool) {
+	if c.replay == nil {
+		return shown, false
+	}
+	picture := c.replay.Show(c.side.Now)
+	if picture == nil {
+		c.replay, c.stage = nil, nil
+		return shown, false
+	}
+	shown.World, shown.Eye, shown.Ray = c.stage, picture.Eye, picture.Ray
+	shown.Self, _ = shown.Entity(picture.Self)
+	shown.Hit, _ = shown.Entity(picture.Hit)
+	c.state().Def.Input.Apply(unsafe.Pointer(&shown.Input), picture.Input)
+	return shown, true
+}
+
+func (c *Client[I]) startReplay(data []byte) {
+	var err error
+	if c.replay, err = replay.Play(c.side, data); err != nil {
+		c.side.Fail(transport.ReasonProtocol, err)
+		return
+	}
+	c.stage = newWorld(&engine.State{Core: &c.replay.Stage.Core, Client: c.replay.Stage}, false)
+}
