@@ -76,7 +76,7 @@ func TestARecordedRunRepeats(t *testing.T) {
 func TestSharedMathsHoldsNoFusedInstructionOnARM64(t *testing.T) {
 	assembly := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"}, "build", "-gcflags=-S",
 		"./components", "./model/...", "./netsync", "./internal/netsync/schema", "./internal/netsync/snapshot", "./internal/spatial", "./internal/history",
-		"./internal/world", "./internal/space", "./internal/walk", "./internal/rewind", "./internal/predict", "./internal/prop", "./internal/client", "./game", "./examples/carball")
+		"./internal/world", "./internal/space", "./internal/walk", "./internal/rewind", "./internal/predict", "./internal/prop", "./internal/client", "./game", "./examples/carball", "./examples/tactical")
 	if !regexp.MustCompile(`\sFMULD\s`).MatchString(assembly) {
 		t.Fatal("the compiler printed no floating-point code")
 	}

@@ -43,7 +43,7 @@ func TestEveryReleasedFlagStillParses(t *testing.T) {
 }
 
 func TestExamplesStayShort(t *testing.T) {
-	for example, limit := range map[string]int{"minimal": 100, "tag": 400} {
+	for example, limit := range map[string]int{"minimal": 100, "tag": 400, "tactical": 1200} {
 		lines := 0
 		err := filepath.WalkDir(filepath.Join(root, "examples", example), func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {

@@ -1,0 +1,223 @@
+package tactical
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/gametest"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/physics"
+)
+
+type (
+	match  = gametest.Match[Input]
+	client = gametest.Client[Input]
+)
+
+// bad is a round trip of 150 ms, with jitter and 5% loss.
+var bad = gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Jitter: 5 * time.Millisecond, Loss: 0.05}, 1), FrameRate: 72}
+
+// duel returns two enemies who stand at two places, once buying is over.
+func duel(t *testing.T, here, there vec) (m *match, blue, orange *client) {
+	t.Helper()
+	m = gametest.New(t, New(), game.ServerConfig{})
+	blue, orange = m.Join(bad), m.Join(bad)
+	game.Single[Round](m.Server).LiveTick = 0
+	put(m, blue, here)
+	put(m, orange, there)
+	m.Run(time.Second)
+	return m, blue, orange
+}
+
+func put(m *match, c *client, at vec) {
+	body, _ := m.Server.Self(c.Player())
+	game.Get[components.Transform](m.Server, body).Teleport(at.Add(vec{Z: 25}))
+}
+
+func health(m *match, c *client) int32 {
+	if body, alive := m.Server.Self(c.Player()); alive {
+		return game.Get[Soldier](m.Server, body).Health
+	}
+	return 0
+}
+
+func click(m *match, c *client, at vec, press func(*Input)) {
+	in := Input{Aim: physics.AnglesOf(at.Sub(c.Eye(c.Self())))}
+	c.Hold(in)
+	m.Run(100 * time.Millisecond)
+	pressed := in
+	press(&pressed)
+	c.Hold(pressed)
+	m.Run(50 * time.Millisecond)
+	c.Hold(in)
+	m.Run(500 * time.Millisecond)
+}
+
+func fire(in *Input) { in.Fire = netsync.Hold(true) }
+
+func holds(c, other *client) bool {
+	_, sent := c.Entity(other.ID(other.Self()))
+	return sent
+}
+
+func TestWholeRoundsOnABadLink(t *testing.T) {
+	m := gametest.New(t, New(), game.ServerConfig{Bots: 6})
+	var clients []*client
+	var purchases, kills, replayFrames, watchedFrames int
+	for range 4 {
+		c, think := m.Join(bad), newBot()
+		team := Team(c, c.Player().Entity)
+		c.Script(func() Input {
+			for e := range game.Events[Bought](c) {
+				buyer, _ := m.Server.Entity(e.Value.Player)
+				if purchases++; Team(m.Server, buyer) != team {
+					t.Fatal("a client heard of an enemy's purchase")
+				}
+			}
+			for e := range game.Each[Kit](c) {
+				if Team(c, e) != team {
+					t.Fatal("a client holds an enemy's kit")
+				}
+			}
+			for range game.Events[Killed](c) {
+				kills++
+			}
+			if _, playing := c.Replay(); playing {
+				replayFrames++
+			}
+			if mate, watching := c.Entity(game.Get[Kit](c, c.Player().Entity).Watched); watching && game.Get[components.Walker](c, mate) != nil {
+				watchedFrames++
+			}
+			return think(c.Senses())
+		})
+		clients = append(clients, c)
+	}
+	m.RunUntil(4*time.Minute, func() bool { return game.Single[Round](m.Server).Number == 4 })
+	m.Run(time.Second)
+	round := *game.Single[Round](m.Server)
+	for _, c := range clients {
+		if got := *game.Single[Round](c); got != round || c.Err() != nil {
+			t.Errorf("a client has %+v and the server %+v: %v", got, round, c.Err())
+		}
+	}
+	t.Logf("%v of play: score %v, %d kills, %d purchases heard of", m.Now(), round.Score, kills/len(clients), purchases)
+	if kills/len(clients) < 15 || purchases == 0 || replayFrames == 0 || watchedFrames == 0 {
+		t.Errorf("too little happened: %d frames of kill-cam and %d of spectating", replayFrames, watchedFrames)
+	}
+}
+
+func TestAccuracy(t *testing.T) {
+	report := gametest.Accuracy(t, New(), gametest.AccuracyConfig{Shots: 3000, Link: bad.Link, FrameRate: bad.FrameRate, MaxWrong: 0.001})
+	t.Logf("%+v", report)
+}
+
+func TestHiddenEnemyIsNeverHeld(t *testing.T) {
+	for name, place := range map[string]struct {
+		here, there vec
+		smoke       bool
+	}{
+		"behind a wall":   {here: vec{X: -400, Y: 200}, there: vec{X: 300, Y: 250}},
+		"behind the door": {here: vec{X: -300}, there: vec{X: 300}},
+		"in smoke":        {vec{X: -600, Y: 580}, vec{X: 300, Y: 580}, true},
+		"behind smoke":    {vec{X: -600, Y: 580}, vec{X: 520, Y: 580}, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m, blue, orange := duel(t, place.here, place.there)
+			if place.smoke {
+				if !holds(blue, orange) {
+					t.Fatal("the enemy is hidden with no smoke")
+				}
+				SpawnSmoke(m.Server, vec{X: 300, Y: 580})
+				m.Run(time.Second)
+			}
+			orange.Script(func() Input { return Input{Right: float64(m.Now()/(150*time.Millisecond)%2*2 - 1), Lean: 1} })
+			blue.Script(func() Input {
+				_, cloudy := first[Smoke](blue)
+				if covered := cloudy || !place.smoke; covered && holds(blue, orange) && m.Now() < smokeTime {
+					t.Fatalf("the enemy is held at %v", m.Now())
+				} else if _, drawn := blue.Pose(bodyOf(blue, orange)); !covered && !drawn {
+					t.Fatalf("the smoke has gone at %v, and the enemy is not yet drawn", m.Now())
+				}
+				return Input{}
+			})
+			m.Run(smokeTime)
+		})
+	}
+}
+
+func first[T any](w game.Scope) (game.Entity, bool) {
+	for e := range game.Each[T](w) {
+		return e, true
+	}
+	return game.Entity{}, false
+}
+
+// bodyOf returns another's body in a client's world.
+func bodyOf(c, other *client) game.Entity {
+	e, _ := c.Entity(other.ID(other.Self()))
+	return e
+}
+
+func TestBulletsPassThinWoodAlone(t *testing.T) {
+	for name, wall := range map[string]struct {
+		here, there vec
+		health      int32
+	}{
+		"nothing": {vec{X: -100, Y: 580}, vec{X: 100, Y: 580}, 74},
+		"panel":   {vec{X: -100, Y: 210}, vec{X: 100, Y: 210}, 87},
+		"door":    {vec{X: -200}, vec{X: 100}, 87},
+		"crate":   {vec{X: 350}, vec{X: 600}, 100},
+		"stone":   {vec{X: -100, Y: 380}, vec{X: 100, Y: 380}, 100},
+	} {
+		m, blue, orange := duel(t, wall.here, wall.there)
+		if click(m, blue, wall.there.Add(vec{Z: 34}), fire); health(m, orange) != wall.health {
+			t.Errorf("through %s: health is %d, want %d", name, health(m, orange), wall.health)
+		}
+	}
+}
+
+func TestBulletsDrop(t *testing.T) {
+	m := gametest.New(t, New(), game.ServerConfig{})
+	hit, _ := fly(m.Server.World, vec{X: -900, Y: 580, Z: 100}, vec{X: 1}, pistol)
+	if drop := 100 - hit.Point.Z; drop < 20 || drop > 35 {
+		t.Errorf("a bullet falls %.1f units in 2,000", drop)
+	}
+}
+
+func TestDoorSwingsOpen(t *testing.T) {
+	m, blue, orange := duel(t, vec{X: -80}, vec{X: 300})
+	click(m, blue, vec{Z: 50}, func(in *Input) { in.Use = netsync.Hold(true) })
+	m.Run(time.Second)
+	if click(m, blue, vec{X: 300, Z: 34}, fire); !holds(blue, orange) || health(m, orange) != 74 {
+		t.Errorf("through the open door the enemy is sent: %v, and has health %d", holds(blue, orange), health(m, orange))
+	}
+}
+
+func TestGrenadePassesAnEnemyAndWaitsForItsFuse(t *testing.T) {
+	m, blue, orange := duel(t, vec{X: 800, Y: 580}, vec{X: 900, Y: 580})
+	game.Get[Kit](m.Server, blue.OnServer(blue.Player().Entity)).Carried[FragGrenade] = true
+	click(m, blue, vec{X: 900, Y: 580, Z: 20}, func(in *Input) { in.Frag = netsync.Hold(true) })
+	if m.Run(time.Second); health(m, orange) != 100 {
+		t.Error("it went off early")
+	}
+	if m.Run(time.Second); health(m, orange) == 100 {
+		t.Error("it hurt no one")
+	}
+}
+
+func TestDeadPlayerClicksThroughTeamMates(t *testing.T) {
+	m := gametest.New(t, New(), game.ServerConfig{Bots: 4})
+	c := m.Join(bad)
+	m.Server.Despawn(c.OnServer(c.Self()))
+	m.Run(time.Second)
+	before := game.Get[Kit](c, c.Player().Entity).Watched
+	click(m, c, vec{X: 1}, fire)
+	mate, _ := c.Entity(game.Get[Kit](c, c.Player().Entity).Watched)
+	player, _ := c.Controller(mate)
+	if kit := game.Get[Kit](c, player.Entity); c.ID(mate) == before || kit == nil || !kit.Carried[Rifle] {
+		t.Errorf("it watched %d and then %d, whose kit is %+v", before, c.ID(mate), kit)
+	}
+}
