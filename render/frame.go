@@ -32,9 +32,10 @@ type light struct{ place, color mgl32.Vec4 } // place[3] is the radius
 
 // Frame gathers one picture. Get it from Window.Begin.
 type Frame struct {
-	pixels image.Point
-	scale  float64
-	time   time.Duration
+	pixels     image.Point
+	scale      float64
+	time       time.Duration
+	brightness float64
 
 	background Color
 	atmosphere Atmosphere
@@ -61,7 +62,7 @@ func newFrame(s *solids) *Frame {
 }
 
 func (f *Frame) reset(camera Camera, pixels image.Point, scale float64, now time.Duration) {
-	f.pixels, f.scale, f.time = pixels, scale, now
+	f.pixels, f.scale, f.time, f.brightness = pixels, scale, now, 0
 	f.background, f.atmosphere, f.sky = RGB(0x14171f), Daylight(), false
 	f.atmosphere.FogDistance = 0
 	f.lights, f.levelParts = f.lights[:0], f.levelParts[:0]
@@ -92,6 +93,9 @@ func (f *Frame) Scale() float64 { return f.scale }
 // SetTime sets the clock of clouds and liquids for this frame, so that they can
 // pause with a demo. Otherwise it is the time since the window opened.
 func (f *Frame) SetTime(t time.Duration) { f.time = t }
+
+// SetBrightness lifts the dark tones of this frame's world, from 0 (not at all) to 1. Black and white stay.
+func (f *Frame) SetBrightness(lift float64) { f.brightness = min(max(lift, 0), 1) }
 
 // Background sets the colour behind everything, where there is no sky.
 func (f *Frame) Background(c Color) { f.background = c }

@@ -28,6 +28,7 @@ func (s *sceneBlock) describe(f *Frame, layer int) {
 		sun:      unit(vec(a.Sun)).Vec4(float32(a.Clouds)),
 		sunlight: a.Sunlight, ambient: a.Ambient, zenith: a.Zenith, horizon: a.Horizon, nadir: a.Nadir,
 	}
+	s.ambient.A = float32(2 * f.brightness)
 	if l.flat {
 		s.forward[3] = 1
 	} else if a.FogDistance > 0 {

@@ -6,4 +6,4 @@ import (
 	"github.com/hindsight/hindsight/game/serve"
 )
 
-func main() { serve.Main(arena.New(), serve.Config{BetweenMatches: arena.BetweenMatches}) }
+func main() { serve.Main(arena.NewWithCountdown(), serve.Config{BetweenMatches: arena.BetweenMatches}) }

@@ -7,4 +7,4 @@ import (
 	"github.com/hindsight/hindsight/game/window"
 )
 
-func main() { window.Main(arena.New(), view.New()) }
+func main() { window.Main(arena.NewWithCountdown(), view.New()) }

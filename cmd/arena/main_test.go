@@ -19,7 +19,7 @@ func yard(t *testing.T, more ...string) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return append([]string{"--map", path, "--bots=0"}, more...)
+	return append([]string{"--countdown=0", "--map", path, "--bots=0"}, more...)
 }
 
 var (
@@ -77,7 +77,7 @@ func TestThePlayerMovesAndFiresAndADemoShowsIt(t *testing.T) {
 func TestMenuConsoleAndARebindingThatSurvivesARestart(t *testing.T) {
 	display, home := xvfb.Start(t, width, height), newHome(t)
 	p := start(t, display, home, yard(t)...)
-	p.keys("Escape", "Down", "Down", "Down", "Return", "Return", "Return", "i") // Settings, Keys, Forward
+	p.keys("Escape", "Up", "Up", "Return", "Return", "Return", "i") // Settings, Keys, Forward
 	p.keys("Escape", "Escape", "Escape")
 	p.console("bind i", "forward: i")
 	p.console("se\tt\tfo\t110", "video.fov = 110")

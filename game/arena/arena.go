@@ -9,6 +9,7 @@ package arena
 import (
 	"embed"
 	"io/fs"
+	"time"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/ecs"
@@ -35,7 +36,16 @@ type Input struct {
 }
 
 // New returns the game. Its settings belong to the value returned, so servers that differ need one each.
-func New() *game.Game[Input] {
+func New() *game.Game[Input] { return newGame(defaultSettings()) }
+
+// NewWithCountdown is New as people play it: the countdown setting starts at 3 s, and not at none.
+func NewWithCountdown() *game.Game[Input] {
+	chosen := defaultSettings()
+	chosen.countdown = 3 * time.Second
+	return newGame(chosen)
+}
+
+func newGame(chosen settings) *game.Game[Input] {
 	g := game.New[Input]("arena")
 	g.Maps, _ = fs.Sub(embedded, "maps") // fails only on a malformed name
 	g.DefaultMap, g.LineOfSight, g.ViewDistance = "foundry", true, 4096
@@ -43,7 +53,7 @@ func New() *game.Game[Input] {
 	defineWire(g)
 	g.AddModel(trooper())
 
-	r := &referee{settings: defaultSettings(), ownMaps: g.MapNames()}
+	r := &referee{settings: chosen, ownMaps: g.MapNames()}
 	g.Settings = r.settings.list(r.ownMaps)
 	charts := &atlas{movement: &g.Movement}
 	g.OnLevel = r.startMatch

@@ -80,6 +80,9 @@ func land(s *game.Server, blow *damage) {
 	if own {
 		points = max(points/2, 1)
 	}
+	if dealer := game.Get[manners](s, attacker.Entity); dealer != nil && !own {
+		dealer.tally.dealt(blow, min(points, int(vitals.Health+vitals.Armour)), s.Tick())
+	}
 	// A rocket jump must be the same at any latency, and without trades the dead have no aim to spoil.
 	if vitals.absorb(points); own || vitals.Health == 0 && !game.Single[Match](s).Trades {
 		notice = 0

@@ -17,7 +17,7 @@ const intermission = 8 * time.Second
 type Match struct {
 	Mode    Mode    `net:"range=0:2"`
 	Loadout Loadout `net:"range=0:2"`
-	// FragLimit and EndTick are zero if there is no such limit.
+	// FragLimit and EndTick are zero if there is no such limit. Until StartTick no one fires or picks anything up.
 	FragLimit          int32
 	StartTick, EndTick int64
 	// NextTick is when the next match starts. It is zero until this one is over.
@@ -39,6 +39,9 @@ type Score struct {
 	_             struct{} `net:"copy"`
 	Frags, Deaths int32
 	Spectating    bool
+	// Damage is the points dealt to enemies, and AccuracyPercent the share of shots that dealt any. Both lag a little.
+	Damage          int32
+	AccuracyPercent uint8 `net:"range=0:100"`
 }
 
 // referee starts and ends matches. It holds no state of any one server.
@@ -49,7 +52,7 @@ type referee struct {
 
 func (r *referee) startMatch(s *game.Server) {
 	match := game.Single[Match](s)
-	*match = Match{Mode: r.settings.mode, Loadout: r.settings.loadout, StartTick: s.Tick()}
+	*match = Match{Mode: r.settings.mode, Loadout: r.settings.loadout, StartTick: s.Tick() + s.Ticks(r.settings.countdown)}
 	r.applyLimits(s, match)
 	book := game.Local[ledger](s)
 	book.queued = book.queued[:0]
@@ -59,6 +62,7 @@ func (r *referee) startMatch(s *game.Server) {
 	}
 	for e, score := range game.Each[Score](s) {
 		*score = Score{Spectating: score.Spectating}
+		game.Get[manners](s, e).tally = tally{}
 		if match.Mode != TeamDeathmatch {
 			game.Set(s, e, components.Group{})
 		}
@@ -81,11 +85,27 @@ func (r *referee) judge(s *game.Server) {
 	case match.Mode != r.settings.mode || match.Loadout != r.settings.loadout:
 		s.Reset()
 	case !match.Over():
+		if s.Tick() < match.StartTick && allLoading(s) {
+			match.StartTick = s.Tick() + s.Ticks(r.settings.countdown)
+		}
 		r.applyLimits(s, match)
 		endAtLimit(s, match)
+		publishTallies(s, match.Over())
 	case s.Tick() >= match.NextTick:
 		r.rotate(s)
 	}
+}
+
+// allLoading reports whether there are people in the match, and none of them can see it yet.
+func allLoading(s *game.Server) (loading bool) {
+	for p := range s.Players() {
+		if s.Loading(p) {
+			loading = true
+		} else if !game.Get[components.Connection](s, p.Entity).Bot {
+			return false
+		}
+	}
+	return loading
 }
 
 func endAtLimit(s *game.Server, match *Match) {

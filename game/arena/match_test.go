@@ -243,6 +243,6 @@ func TestScoreSurvivesARejoin(t *testing.T) {
 	m.RunUntil(time.Minute, func() bool { return countPlayers(m.Server) == 1 })
 	back := enterAs(m, gametest.JoinConfig{ClientConfig: game.ClientConfig{RejoinKey: p.RejoinKey()}})
 	m.Run(time.Second)
-	equal(t, "score", *game.Get[Score](back, back.Player().Entity), Score{Frags: 1})
+	equal(t, "score", *game.Get[Score](back, back.Player().Entity), Score{Frags: 1, Damage: 100, AccuracyPercent: 100})
 	equal(t, "it has no body", back.Self().IsZero(), false)
 }

@@ -89,7 +89,7 @@ func placeItems(s *game.Server) {
 }
 
 func pickUp(c *game.Command[Input]) {
-	if match := game.Single[Match](c); !match.hasItems() || match.Over() {
+	if match := game.Single[Match](c); !match.hasItems() || match.Over() || c.Tick() < match.StartTick {
 		return
 	}
 	origin, spots := game.Get[components.Transform](c, c.Self).Origin, spotsOf(c.World)

@@ -46,6 +46,7 @@ type manners struct {
 	// blamed is the last other player to have hurt this one.
 	blamed         components.ID
 	blameUntilTick int64
+	tally          tally
 }
 
 // join seats a player who is new, has rejoined, or is starting a match.

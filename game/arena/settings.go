@@ -62,6 +62,7 @@ type settings struct {
 	maps      []string
 	botSkill  int
 	trades    toggle
+	countdown time.Duration
 }
 
 func defaultSettings() settings {
@@ -72,9 +73,10 @@ func (s *settings) list(ownMaps []string) []game.Setting {
 	return []game.Setting{
 		{Name: "mode", Help: "deathmatch, team-deathmatch or instagib", Value: choice(&s.mode, modeNames)},
 		{Name: "frag-limit", Help: "frags that win a match; 0 is no limit", Value: whole(&s.fragLimit, 0, mostFragLimit)},
-		{Name: "time-limit", Help: "length of a match, such as 10m; 0 is no limit", Value: span(&s.timeLimit)},
+		{Name: "time-limit", Help: "length of a match, such as 10m or 90s; 0 is no limit", Value: span(&s.timeLimit, "m")},
+		{Name: "countdown", Help: "time before the first shot of a match, such as 3s", Value: span(&s.countdown, "s")},
 		{Name: "maps", Help: "maps to play in turn, separated by commas", Value: mapList(&s.maps, ownMaps)},
-		{Name: "bot-skill", Help: "how well bots play, from 1 to 5", Value: whole(&s.botSkill, 1, mostSkill)},
+		{Name: "bot-skill", Help: "how well bots play, from 1 to 5", Value: choices[int]{whole(&s.botSkill, 1, mostSkill), []string{"1", "2", "3", "4", "5"}}},
 		{Name: "loadout", Help: "what players spawn with: normal, all or machinegun", Value: choice(&s.loadout, loadoutNames)},
 		{Name: "trades", Help: "on: a shot counts if its player had not yet heard of being killed", Value: choice(&s.trades, toggleNames)},
 	}
@@ -128,13 +130,20 @@ func whole(target *int, least, most int) value[int] {
 	}, strconv.Itoa}
 }
 
-func span(target *time.Duration) value[time.Duration] {
+// span takes a bare number to be in a unit, and shows 15m0s as 15m.
+func span(target *time.Duration, bareUnit string) value[time.Duration] {
 	return value[time.Duration]{target, func(text string) (time.Duration, error) {
-		if d, err := time.ParseDuration(text); err == nil && (d == 0 || d >= time.Second && d <= mostTimeLimit) {
+		spelled := strings.ToLower(text)
+		if _, err := strconv.ParseFloat(spelled, 64); err == nil {
+			spelled += bareUnit
+		}
+		if d, err := time.ParseDuration(spelled); err == nil && (d == 0 || d >= time.Second && d <= mostTimeLimit) {
 			return d, nil
 		}
-		return 0, fmt.Errorf("%q is not 0 or a time from 1s to 24h, such as 10m", text)
-	}, time.Duration.String}
+		return 0, fmt.Errorf("%q is not 0 or a time from 1s to 24h, such as 10%s", text, bareUnit)
+	}, func(d time.Duration) string {
+		return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
+	}}
 }
 
 func mapList(target *[]string, ownMaps []string) value[[]string] {
@@ -146,7 +155,7 @@ func mapList(target *[]string, ownMaps []string) value[[]string] {
 			if names = append(names, name); len(names) > mostRotation {
 				return nil, fmt.Errorf("a rotation holds at most %d maps", mostRotation)
 			}
-			if !slices.Contains(ownMaps, name) && !mapFileExists(name) {
+			if !slices.Contains(ownMaps, strings.ToLower(name)) && !mapFileExists(name) {
 				return nil, fmt.Errorf("the map %q is neither a file nor one of the arena's own (%s)", name, strings.Join(ownMaps, ", "))
 			}
 		}

@@ -122,7 +122,10 @@ func useWeapons(c *game.Command[Input]) {
 		fighter.Weapon, arsenal.Lowering, arsenal.ReadyTick = arsenal.Next, false, c.Tick()+c.Ticks(raiseTime)
 	case arsenal.Next != weapon:
 		arsenal.Lowering, arsenal.ReadyTick = true, c.Tick()+c.Ticks(lowerTime)
-	case c.Input.Fire.Down() && arsenal.CanFire(weapon) && !unborn(c):
+	case c.Input.Fire.Down() && arsenal.CanFire(weapon) && !unborn(c) && c.Tick() >= game.Single[Match](c).StartTick:
+		if s, onServer := c.Server(); onServer && weapon != Gauntlet {
+			game.Get[manners](s, c.Player.Entity).tally.shots++
+		}
 		fighter.Beaming = !fighter.Dead && (weapon == LightningGun || weapon == Gauntlet)
 		if arsenal.Ammo[weapon] != Endless {
 			arsenal.Ammo[weapon]--

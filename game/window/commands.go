@@ -45,10 +45,8 @@ func (a *app[I]) commands() []console.Command {
 		{Name: "bind", Usage: "[KEY [ACTION]]", Help: "show bindings, or add a key to an action", Run: a.bind, Complete: byPlace(allKeyNames, a.settings.Actions)},
 		{Name: "unbind", Usage: "KEY", Help: "take a key from its action", Run: a.unbind, Complete: byPlace(allKeyNames)},
 		{Name: "link", Usage: "[NAME VALUE]... | off", Help: "show or change the simulated link: link rtt 150ms loss 0.05", Run: a.link, Complete: completeLink},
-		{Name: "map", Usage: "[NAME]", Help: "start a match on this computer", Complete: byPlace(a.mapNames), Run: func(name string) error {
-			a.flags.match.Map = cmp.Or(name, a.flags.match.Map)
-			a.startMatch()
-			return nil
+		{Name: "map", Usage: "[NAME]", Help: "start a match on this computer", Complete: byPlace(a.host.MapNames), Run: func(name string) error {
+			return a.startMatch(cmp.Or(name, a.flags.match.Map))
 		}},
 		{Name: "connect", Usage: "HOST:PORT [PASSWORD]", Help: "join a server", Run: func(args string) error {
 			server, password, _ := strings.Cut(args, " ")
@@ -57,14 +55,7 @@ func (a *app[I]) commands() []console.Command {
 		{Name: "disconnect", Help: "leave the match", Run: func(string) error { a.host.Leave(); return nil }},
 		{Name: "status", Help: "show the server, the ping and where you are", Run: a.inMatch(a.status)},
 		{Name: "watch", Usage: "[PLAYER]", Help: "as a spectator or in a demo, take a player's view", Run: a.inMatch(a.watch), Complete: byPlace(a.playerNames)},
-		{Name: "play", Usage: "FILE", Help: "watch a demo", Run: func(path string) error {
-			err := a.host.Watch(path)
-			if err == nil {
-				a.chosen, a.announced, a.console.Open = true, false, false
-				a.menu.Close()
-			}
-			return err
-		}},
+		{Name: "play", Usage: "FILE", Help: "watch a demo", Run: a.playDemo},
 		{Name: "pause", Help: "stop or resume the demo", Run: a.inDemo(func(string) error { a.host.Demo.Paused = !a.host.Demo.Paused; return nil })},
 		{Name: "seek", Usage: "TIME", Help: "go to a time in the demo: 1m30s, +5s or -100ms", Run: a.inDemo(a.seekTo)},
 		{Name: "speed", Usage: "FACTOR", Help: "set the demo's speed", Run: a.inDemo(a.speed)},

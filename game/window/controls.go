@@ -76,6 +76,8 @@ func (a *app[I]) route(e render.Event, keys ui.Keyboard) {
 		a.menu.Take(e, keys)
 	case s.prompt != nil:
 		s.typePrompt(e, keys)
+	case is("lag-trial") && !e.Repeat:
+		a.complain(a.switchTrial())
 	case e.Key == render.KeyEscape && !e.Repeat:
 		a.openMenu()
 	}

@@ -47,6 +47,7 @@ func (a *app[I]) drawMatch() ui.Canvas {
 	s.Sound.SetListener(a.camera.Position, a.camera.Angles)
 	f := a.window.Begin(a.camera)
 	f.SetTime(s.Time)
+	f.SetBrightness(a.settings.Brightness)
 	if level := a.level.level; level != nil {
 		f.Level(level)
 		for e, mover := range game.Each[components.Mover](s) {
@@ -63,6 +64,9 @@ func (a *app[I]) drawMatch() ui.Canvas {
 		const text = "Connection interrupted: waiting for the server"
 		canvas.Panel(canvas.Width/2-230, 140, 460, 40)
 		canvas.Text(text, canvas.Width/2, 149, render.TextStyle{Font: render.FontBold, Size: 18, Color: ui.Bad, Align: render.AlignCenter})
+	}
+	if a.trial.running {
+		a.drawTrial(canvas)
 	}
 	if a.host.Demo != nil {
 		a.drawDemoBar(canvas)

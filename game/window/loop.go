@@ -35,6 +35,7 @@ type app[I any] struct {
 	console console.Console
 	menu    ui.Menu
 	camera  render.Camera
+	trial   lagTrial
 
 	lagometer                    overlay.Lagometer
 	clientTimings, serverTimings overlay.Timings
@@ -113,6 +114,9 @@ func (a *app[I]) firstMatch() error {
 		}
 		a.host.Join(target)
 	default:
+		if err := a.host.CheckMap(f.match.Map); err != nil {
+			return err
+		}
 		a.host.Play(f.match)
 	}
 	return nil
@@ -143,6 +147,7 @@ func (a *app[I]) frame() error {
 	if a.host.Demo != nil && !a.inPlay() {
 		elapsed = 0 // a demo waits for its level
 	}
+	a.host.Paused = a.menu.IsOpen() && !s.ownMenu && a.inPlay()
 	remote := a.host.Address() != ""
 	covered, err := a.host.Advance(a.now, elapsed, s.Input)
 	if err != nil {
@@ -185,7 +190,7 @@ func (a *app[I]) adopt(c *game.Client[I]) {
 	s.FreeCursor = false
 	s.Client, s.Input, s.Zoom, s.prompt, a.bot = c, nothing, 0, nil, nil
 	a.announced = a.announced && a.host.Demo != nil
-	if c == nil {
+	if a.endTrial(); c == nil {
 		return
 	}
 	if a.flags.autoplay && a.host.Demo == nil {
@@ -269,6 +274,7 @@ func (a *app[I]) awaitVerdicts(pace *time.Ticker) {
 		return
 	}
 	var nothing I
+	a.host.Paused = false
 	for end := a.now + min(2*c.Stats().Ping+100*time.Millisecond, time.Second); a.now < end && c.Err() == nil; <-pace.C {
 		a.now = time.Since(a.started)
 		if _, err := a.host.Advance(a.now, 0, nothing); err != nil {

@@ -85,12 +85,16 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 	if err != nil {
 		return nil, err
 	}
+	preferences, err := view.preferences()
+	if err != nil {
+		return nil, err
+	}
 	path := f.config
 	if dir, err := os.UserConfigDir(); path == "" && err == nil {
 		path = filepath.Join(dir, "hindsight", g.Name()+".toml")
 	}
 	a := &app[I]{view: view, flags: f}
-	if a.settings, err = config.Open(path, bindings); err != nil {
+	if a.settings, err = config.Open(path, bindings, preferences...); err != nil {
 		return nil, err
 	}
 	if f.name != "" {

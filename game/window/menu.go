@@ -2,9 +2,6 @@ package window
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hindsight/hindsight/game"
@@ -22,14 +19,22 @@ func textRow(label, help string, text *string) ui.Row {
 }
 
 func (a *app[I]) openMenu() {
-	var rows []ui.Row
 	a.scene.ownMenu = false
-	if a.menu.Close(); a.host.Active() {
+	title, rows := "Menu", []ui.Row{}
+	if a.menu.Close(); a.host.Solo() || a.host.Demo != nil {
+		title, rows = "Paused", append(rows, button("Resume", "", a.menu.Close))
+	} else if a.host.Active() {
 		rows = append(rows, button("Resume", "The match does not wait for you.", a.menu.Close))
 	}
-	a.menu.Push("Menu", append(rows,
-		button("Play", "Start a match on this computer.", a.playPage),
-		button("Join", "Join a server.", a.joinPage),
+	if a.trial.running {
+		rows = append(rows, button("End the lag trial", "", func() { a.endTrial(); a.menu.Close() }))
+	}
+	rows = append(rows, button("Play", "Start a match on this computer.", a.playPage), button("Join", "Join a server.", a.joinPage))
+	if !inPage {
+		rows = append(rows, button("Demos", "Record this match, or watch one.", a.demosPage))
+	}
+	a.menu.Push(title, append(rows,
+		button("Link simulator", "Add lag, jitter and loss to your connection.", a.linkPage),
 		button("Settings", "Mouse, keys, video, sound and netcode.", a.settingsPage),
 		button("Quit", "", func() { a.quit = true }),
 	)...)
@@ -37,17 +42,6 @@ func (a *app[I]) openMenu() {
 
 func (a *app[I]) page(title string, rows ...ui.Row) {
 	a.menu.Push(title, append(rows, button("Back", "", a.menu.Back))...)
-}
-
-func (a *app[I]) mapNames() []string {
-	return slices.Concat(a.host.Game.MapNames(), a.host.Library.Names())
-}
-
-// startMatch plays in this process, as the flags and the menu have set it up.
-func (a *app[I]) startMatch() {
-	a.chosen, a.console.Open = true, false
-	a.menu.Close()
-	a.host.Play(a.flags.match)
 }
 
 func (a *app[I]) join(server, password string) error {
@@ -59,45 +53,6 @@ func (a *app[I]) join(server, password string) error {
 	a.menu.Close()
 	a.host.Join(target)
 	return a.changed(a.option("player.server").Set(server))
-}
-
-func (a *app[I]) playPage() {
-	g, match := a.host.Game, &a.flags.match
-	values := make([]string, len(g.Settings))
-	rows := []ui.Row{{Label: "Start", Help: "Leave this match and start the one below.", Do: func() (err error) {
-		for i, setting := range g.Settings {
-			a.host.Between(func(*game.Server) {
-				if values[i] != setting.Value.String() {
-					err = setting.Value.Set(values[i])
-				}
-			})
-			if err != nil {
-				return fmt.Errorf("%s: %w", setting.Name, err)
-			}
-		}
-		a.startMatch()
-		return nil
-	}}}
-	if names := a.mapNames(); len(names) > 0 {
-		match.Map = cmp.Or(match.Map, g.DefaultMap)
-		row := textRow("Map", "For more, set a map folder in the settings.", &match.Map)
-		row.Choices = names
-		rows = append(rows, row)
-	}
-	if g.NewBot != nil {
-		rows = append(rows, ui.Row{
-			Label: "Bots", Max: 31, Step: 1, Get: func() string { return strconv.Itoa(match.Bots) },
-			Set: func(s string) (err error) { match.Bots, err = strconv.Atoi(s); return err },
-		})
-	}
-	for i, setting := range g.Settings {
-		a.host.Between(func(*game.Server) { values[i] = setting.Value.String() })
-		label := strings.ReplaceAll(setting.Name, "-", " ")
-		row := textRow(strings.ToUpper(label[:1])+label[1:], strings.ReplaceAll(setting.Help, "`", ""), &values[i])
-		row.Choices = choicesOf(setting)
-		rows = append(rows, row)
-	}
-	a.page("Play", rows...)
 }
 
 func choicesOf(setting game.Setting) []string {
@@ -126,7 +81,7 @@ func (a *app[I]) settingsPage() {
 	a.page("Settings",
 		button("Keys", "Choose an action, then press its new key.", a.keysPage),
 		section("Player", "Name, mouse and sound.", "player.name", "mouse.", "sound.", "player.map-folder"),
-		section("Video", "Field of view, window and frame rate.", "video."),
+		section("Video", "How the game looks, the window and the frame rate.", "game.", "video."),
 		section("Netcode", "How this client predicts and draws.", "net."),
 		section("Overlays", "See the netcode at work.", "overlay."))
 }

@@ -1,6 +1,8 @@
 package window
 
 import (
+	"math"
+
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/window/internal/config"
 )
@@ -38,7 +40,11 @@ func (a *app[I]) applySettings() {
 	s := a.settings
 	a.host.Config.Name, a.host.Config.Tuning = s.Name, s.Tuning
 	if a.scene.Client != nil && a.host.Demo == nil {
-		a.scene.Tune(s.Tuning)
+		tuning := s.Tuning
+		if a.trial.uncompensated {
+			tuning.OptOut = math.MaxUint32
+		}
+		a.scene.Tune(tuning)
 		a.state().Pilot.DebugShots = s.Hitboxes && a.window != nil
 	}
 	if a.window == nil {

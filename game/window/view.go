@@ -25,6 +25,10 @@ type View[I any] struct {
 	Actions []Action
 	// Commands are added to the console.
 	Commands []Command[I]
+	// Preferences are the game's own rows of the player's settings.
+	Preferences []Preference
+	// MainSettings names those of the game's settings that the Play menu shows first. The rest are a page further.
+	MainSettings []string
 	// Bots is how many join a match in this process, unless --bots says otherwise.
 	Bots int
 	// FreeCursor keeps the cursor for [Scene.Cursor]. Otherwise the mouse turns Scene.Look.
@@ -78,6 +82,7 @@ var ownBindings = []config.Binding{
 	own("timings", "System timings", false, render.KeyF2),
 	own("misses", "Prediction misses", false, render.KeyF3),
 	own("hitboxes", "Shot hitboxes", false, render.KeyF4),
+	own("lag-trial", "Lag trial (solo)", false, render.KeyL),
 	own("fullscreen", "Full screen", false, render.KeyF11),
 	own("screenshot", "Screenshot", false, render.KeyF12),
 	own("watch-next", "Watch: next player", true, render.MouseLeft),

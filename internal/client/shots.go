@@ -11,6 +11,8 @@ type ShotLog struct {
 	// Recent is a ring of the last shots; Fired counts all of them.
 	Recent                               [64]JudgedShot
 	Fired, Seen, Confirmed, Late, Unseen int64
+	// RecordedFrom is how many were fired before the newest demo began, which numbers its shots from zero.
+	RecordedFrom int64
 }
 
 // JudgedShot is a shot as the client saw it, with the server's verdict once that has come.

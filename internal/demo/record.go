@@ -63,6 +63,7 @@ func Record(path string, recorded *game.World) (*Recorder, error) {
 	}))
 	if state.Client != nil {
 		r.shotsTaken = state.Client.Shots.Fired
+		state.Client.Shots.RecordedFrom = r.shotsTaken
 		return r, nil
 	}
 	r.stops = append(r.stops, state.Commands.Shots.Listen(func(shot *predict.Shot) {

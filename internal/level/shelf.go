@@ -6,12 +6,16 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/physics/maps"
 )
+
+// ErrNoMap is why a name finds no map.
+var ErrNoMap = errors.New("neither a file nor one of the game's own")
 
 // Shelf finds and reads a game's maps.
 type Shelf struct {
@@ -39,8 +43,12 @@ func (s *Shelf) MapNames() (names []string) {
 	return names
 }
 
-// OwnMap returns one of the game's own maps by name.
+// OwnMap returns one of the game's own maps by name, in any letter case.
 func (s *Shelf) OwnMap(name string) (maps.Source, bool) {
+	names := s.MapNames()
+	if at := slices.IndexFunc(names, func(own string) bool { return strings.EqualFold(own, name) }); at >= 0 && !slices.Contains(names, name) {
+		name = names[at]
+	}
 	for _, extension := range []string{".map", ".bsp"} {
 		if s.Maps != nil {
 			if data, err := fs.ReadFile(s.Maps, name+extension); err == nil {
@@ -61,7 +69,7 @@ func (s *Shelf) FindMap(name string) (maps.Source, error) {
 		file, inner = name[:at+len(".pk3")], name[at+len(".pk3:"):]
 	}
 	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
-		return maps.Source{}, fmt.Errorf("the map %q is neither a file nor one of the game's own (%s)", name, strings.Join(s.MapNames(), ", "))
+		return maps.Source{}, fmt.Errorf("the map %q is %w (%s)", name, ErrNoMap, strings.Join(s.MapNames(), ", "))
 	}
 	return maps.Open(file, inner)
 }

@@ -7,7 +7,7 @@ layout(std140) uniform Scene {
 	vec4 up;      // likewise; w: pixels high
 	vec4 sun;     // w: cloud cover
 	vec4 sunlight;
-	vec4 ambient;
+	vec4 ambient; // w: the lift of dark tones
 	vec4 zenith;
 	vec4 horizon;
 	vec4 nadir;
@@ -34,6 +34,7 @@ float clarity(vec3 p) {
 
 // shoulder bends bright values towards 1 instead of cutting them off.
 vec3 shoulder(vec3 c) {
+	c *= (1.0 + ambient.w) / (1.0 + ambient.w * c);
 	vec3 over = clamp(c - 0.8, 0.0, 0.4);
 	return min(c, 1.2) - over * over * 1.25;
 }

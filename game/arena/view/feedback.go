@@ -131,11 +131,26 @@ func (v *stage) drawWounds(s screen) {
 }
 
 func (v *stage) drawCrosshair(s screen) {
-	for turn := 0.0; turn < 360; turn += 90 {
-		s.spoke(turn, 4, 12, 4, night.Fade(0.55))
-		s.spoke(turn, 5, 11, 2, white)
+	dot := func(radius float64, c render.Color) {
+		s.frame.Circle(s.at(s.width/2, s.height/2), max(radius*s.unit, 1), c)
 	}
-	s.frame.Circle(s.at(s.width/2, s.height/2), max(1.2*s.unit, 1), white)
+	switch v.Preference("crosshair") {
+	case "none":
+	case "dot":
+		dot(3.5, night.Fade(0.55))
+		dot(2.2, white)
+	case "ring":
+		for turn := 0.0; turn < 360; turn += 10 {
+			s.spoke(turn, 9, 11, 2, white)
+		}
+		dot(1.2, white)
+	default:
+		for turn := 0.0; turn < 360; turn += 90 {
+			s.spoke(turn, 4, 12, 4, night.Fade(0.55))
+			s.spoke(turn, 5, 11, 2, white)
+		}
+		dot(1.2, white)
+	}
 	left, color := v.left(v.feedback.hitAt, 280*time.Millisecond), white
 	if hit := v.feedback.hit; hit.Fatal {
 		color = blood

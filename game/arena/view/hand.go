@@ -70,7 +70,7 @@ func (v *stage) inView(point vec) vec {
 
 func (v *stage) drawHand(f *render.Frame) {
 	a := v.actors[v.ID(v.subject)]
-	if a == nil || a.Dead || v.over {
+	if a == nil || a.Dead || v.over || v.Preference("gun") == "hidden" {
 		return
 	}
 	f.ViewModel(handFOV, func() {

@@ -50,6 +50,8 @@ func (v *stage) drawHUD(s screen) {
 		v.drawScoreboard(s, standings)
 	} else {
 		v.drawClock(s, standings)
+		v.drawCountdown(s)
+		v.drawHints(s)
 	}
 }
 
@@ -171,6 +173,7 @@ func (v *stage) drawSpectating(s screen, subject *actor) {
 // clock is the time left, or with no limit the time played.
 func (v *stage) clock() string {
 	match, now := game.Single[arena.Match](v), v.ViewTime().Tick()
+	now = max(now, match.StartTick)
 	ticks := now - match.StartTick
 	if end := cmp.Or(match.NextTick, match.EndTick); end != 0 {
 		ticks = end - now
@@ -189,8 +192,8 @@ func (v *stage) drawClock(s screen, standings []standing) {
 		s.write(strconv.Itoa(int(frags)), x+side*76, 22, 22, white, render.AlignCenter)
 	}
 	if match.Mode == arena.TeamDeathmatch {
-		score(-1, match.TeamFrags[arena.Red], teamColors[arena.Red])
-		score(1, match.TeamFrags[arena.Blue], teamColors[arena.Blue])
+		score(-1, match.TeamFrags[arena.Red], v.teamColor(arena.Red))
+		score(1, match.TeamFrags[arena.Blue], v.teamColor(arena.Blue))
 		return
 	}
 	me, _ := v.Controller(v.subject)

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hindsight/hindsight/components"
@@ -62,7 +63,28 @@ var looks = [...]look{
 func (v *stage) colorOf(player components.ID) render.Color {
 	e, _ := v.Entity(player)
 	if team := arena.TeamOf(v, e); team != arena.NoTeam {
-		return teamColors[team]
+		return v.teamColor(team)
+	}
+	if v.colorBlind() {
+		me, _ := v.Controller(v.Watched())
+		return sideColor(player == me.ID)
 	}
 	return soloColors[player%components.ID(len(soloColors))]
+}
+
+func (v *stage) colorBlind() bool { return v.Preference("colours") == "colour-blind" }
+
+func (v *stage) teamColor(team arena.Team) render.Color {
+	if v.colorBlind() {
+		return sideColor(team == cmp.Or(arena.TeamOf(v, v.Watched()), arena.Blue))
+	}
+	return teamColors[team]
+}
+
+// sideColor tells friend from enemy by lightness as well as by hue.
+func sideColor(friend bool) render.Color {
+	if friend {
+		return render.RGB(0x1f6fe0)
+	}
+	return render.RGB(0xffe838)
 }

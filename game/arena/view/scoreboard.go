@@ -49,7 +49,7 @@ func (v *stage) headline(match *arena.Match) (string, render.Color) {
 		return capital(match.Mode.String()), white
 	case match.WinningTeam != arena.NoTeam:
 		name := map[arena.Team]string{arena.Red: "Red", arena.Blue: "Blue"}[match.WinningTeam]
-		return fmt.Sprintf("%s wins, %d : %d", name, match.TeamFrags[arena.Red], match.TeamFrags[arena.Blue]), teamColors[match.WinningTeam]
+		return fmt.Sprintf("%s wins, %d : %d", name, match.TeamFrags[arena.Red], match.TeamFrags[arena.Blue]), v.teamColor(match.WinningTeam)
 	case match.Winner != 0:
 		return cmp.Or(v.PlayerName(match.Winner), "Someone who left") + " wins", amber
 	}
@@ -57,7 +57,7 @@ func (v *stage) headline(match *arena.Match) (string, render.Color) {
 }
 
 func (v *stage) drawScoreboard(s screen, rows []standing) {
-	const width, rowHeight = 640, 29
+	const width, rowHeight = 780, 29
 	match, total := game.Single[arena.Match](v), len(rows)
 	me, _ := v.Controller(v.subject)
 	if total > boardRows {
@@ -75,10 +75,10 @@ func (v *stage) drawScoreboard(s screen, rows []standing) {
 
 	cells := func(y, size float64, color render.Color, texts ...string) {
 		for i, text := range texts {
-			s.write(text, x+width-204+90*float64(i), y, size, color, render.AlignRight)
+			s.write(text, x+width-384+90*float64(i), y, size, color, render.AlignRight)
 		}
 	}
-	cells(y+90, 12, grey, "FRAGS", "DEATHS", "PING")
+	cells(y+90, 12, grey, "FRAGS", "DEATHS", "DAMAGE", "ACCURACY", "PING")
 	y += 112
 	for _, row := range rows {
 		color, ping := v.colorOf(row.id), strconv.Itoa(int(row.connection.PingMillis))
@@ -90,9 +90,9 @@ func (v *stage) drawScoreboard(s screen, rows []standing) {
 		}
 		if row.Spectating {
 			color = grey
-			cells(y+4, 16, grey, "", "spectating", ping)
+			cells(y+4, 16, grey, "", "", "", "spectating", ping)
 		} else {
-			cells(y+4, 16, white, strconv.Itoa(int(row.Frags)), strconv.Itoa(int(row.Deaths)), ping)
+			cells(y+4, 16, white, strconv.Itoa(int(row.Frags)), strconv.Itoa(int(row.Deaths)), strconv.Itoa(int(row.Damage)), fmt.Sprintf("%d%%", row.AccuracyPercent), ping)
 		}
 		s.box(x+24, y+6, 4, rowHeight-14, color)
 		if s.write(v.PlayerName(row.id), x+38, y+4, 16, color.Mix(white, 0.55), render.AlignLeft); row.connection.Interrupted {

@@ -24,6 +24,7 @@ func New() window.View[arena.Input] {
 	free := &flight{} // outlasts a stage, so that the camera stays put through a seek
 	return window.View[arena.Input]{
 		Title: "Hindsight Arena", Bots: 5, Actions: actions(), Commands: commands(),
+		Preferences: preferences, MainSettings: []string{"mode", "bot-skill"},
 		Input:  func(s *scene) arena.Input { return stageOf(s, free).input() },
 		Update: func(s *scene) { stageOf(s, free).update() },
 		Camera: func(s *scene) render.Camera { return stageOf(s, free).aimCamera() },
@@ -56,12 +57,14 @@ type stage struct {
 	feed     []obituary
 	chat     []remark
 	over     bool
+	// arrived is when the player first had a body.
+	arrived moment
 }
 
 func stageOf(s *scene, free *flight) *stage {
 	v := game.Local[stage](s)
 	if v.scene == nil || v.level != s.Map() {
-		*v = stage{scene: s, flight: free, level: s.Map(), actors: map[components.ID]*actor{}, missiles: map[game.Entity]*missile{}, chat: v.chat}
+		*v = stage{scene: s, flight: free, level: s.Map(), actors: map[components.ID]*actor{}, missiles: map[game.Entity]*missile{}, chat: v.chat, arrived: v.arrived}
 	}
 	return v
 }
@@ -69,6 +72,9 @@ func stageOf(s *scene, free *flight) *stage {
 func (v *stage) update() {
 	if yaw, turn := arena.Turn(v.Client); turn {
 		v.Look = physics.Angles{Yaw: yaw}
+	}
+	if !v.arrived.set && !v.Self().IsZero() {
+		v.arrived = v.now()
 	}
 	v.fly()
 	v.aimCamera()

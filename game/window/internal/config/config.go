@@ -22,7 +22,7 @@ type Config struct {
 	InvertMouse bool
 	Volume      float64
 
-	FOV                   float64
+	FOV, Brightness       float64
 	Width, Height, MaxFPS int
 	Fullscreen, VSync     bool
 	Antialias             string
@@ -31,7 +31,15 @@ type Config struct {
 
 	Lagometer, Timings, Misses, Hitboxes bool
 
-	Bindings []Binding
+	Bindings    []Binding
+	Preferences []Preference
+}
+
+// Preference is a game's own setting, which has one of a few values.
+type Preference struct {
+	Name, Label, Help string
+	Values            []string
+	Value             string
 }
 
 // Binding is an action and its keys.
@@ -43,11 +51,11 @@ type Binding struct {
 }
 
 // Default returns the settings of a new player.
-func Default(bindings []Binding) Config {
+func Default(bindings []Binding, preferences ...Preference) Config {
 	return Config{
 		Name: "Player", Sensitivity: 2.5, Volume: 0.7, FOV: 95, Width: 1280, Height: 720, MaxFPS: 250, Antialias: "auto",
 		Tuning:   game.Tuning{SmoothTime: 100 * time.Millisecond, SnapUnits: 64, SnapDegrees: 45},
-		Bindings: slices.Clone(bindings),
+		Bindings: slices.Clone(bindings), Preferences: slices.Clone(preferences),
 	}
 }
 

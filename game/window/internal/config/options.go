@@ -41,7 +41,7 @@ func (o Option) Set(value string) error {
 // Options lists the settings, in the order of the file. They read and write c.
 func (c *Config) Options() []Option {
 	t := &c.Tuning
-	return []Option{
+	options := []Option{
 		text(&c.Name, len(netsync.Name{})).is("player.name", "Name", "What other players call you, from the next match on."),
 		text(&c.LastServer, 512).is("player.server", "Server", "The server that you last joined."),
 		text(&c.MapFolder, 4096).is("player.map-folder", "Map folder", "A folder of .pk3, .bsp and .map files, read at start."),
@@ -49,6 +49,7 @@ func (c *Config) Options() []Option {
 		toggle(&c.InvertMouse).is("mouse.invert", "Invert mouse", "Pushing the mouse away looks down."),
 		number(&c.Volume, 0, 1, 0.05).is("sound.volume", "Volume", "The master volume."),
 		number(&c.FOV, 60, 140, 1).is("video.fov", "Field of view", "Degrees across a 4:3 screen. A wider one sees more."),
+		number(&c.Brightness, 0, 1, 0.05).is("video.brightness", "Brightness", "Lifts the dark parts of the picture."),
 		toggle(&c.Fullscreen).is("video.fullscreen", "Full screen", "Fill the monitor at the desktop's resolution."),
 		toggle(&c.VSync).is("video.vsync", "Vertical sync", "Stops tearing, and adds latency."),
 		number(&c.MaxFPS, 20, 1000, 5).is("video.max-fps", "Frame cap", "The most frames a second."),
@@ -68,6 +69,10 @@ func (c *Config) Options() []Option {
 		toggle(&c.Misses).is("overlay.misses", "Prediction misses", "The fields that prediction got wrong, and its trail beside the server's."),
 		toggle(&c.Hitboxes).is("overlay.hitboxes", "Shot hitboxes", "For each shot, the box you drew and the box the server tested."),
 	}
+	for i, p := range c.Preferences {
+		options = append(options, choice(&c.Preferences[i].Value, p.Values...).is("game."+p.Name, p.Label, p.Help))
+	}
+	return options
 }
 
 // Option finds a setting by its key, or by the name after the dot, in any letter case and with _ for -.

@@ -17,13 +17,14 @@ type Store struct {
 	// Path is "" where there is nowhere to save.
 	Path string
 
-	defaults []Binding
-	saved    Config
+	defaults    []Binding
+	preferences []Preference
+	saved       Config
 }
 
 // Open reads the file, if there is one.
-func Open(path string, bindings []Binding) (*Store, error) {
-	s := &Store{Path: path, defaults: bindings}
+func Open(path string, bindings []Binding, preferences ...Preference) (*Store, error) {
+	s := &Store{Path: path, defaults: bindings, preferences: preferences}
 	var err error
 	s.Config, err = s.read()
 	s.Settle()
@@ -31,7 +32,7 @@ func Open(path string, bindings []Binding) (*Store, error) {
 }
 
 func (s *Store) read() (Config, error) {
-	c := Default(s.defaults)
+	c := Default(s.defaults, s.preferences...)
 	data, err := load(s.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nil
@@ -50,7 +51,7 @@ func (s *Store) read() (Config, error) {
 // Settle keeps the changes so far, such as those of flags, out of the file.
 func (s *Store) Settle() {
 	s.saved = s.Config
-	s.saved.Bindings = slices.Clone(s.Bindings)
+	s.saved.Bindings, s.saved.Preferences = slices.Clone(s.Bindings), slices.Clone(s.Preferences)
 }
 
 // Save writes what has changed, whole or not at all. It reads the file again first, so edits made meanwhile are

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/game"
@@ -48,7 +47,7 @@ func (h *Host[I]) begin(status string, work func(ctx context.Context, dial func(
 // Play leaves the match, and starts a server in this process to join.
 func (h *Host[I]) Play(config game.ServerConfig) {
 	h.Leave()
-	if config.Logger = h.Log; !slices.Contains(h.Game.MapNames(), config.Map) {
+	if config.Logger = h.Log; !h.ownMap(config.Map) {
 		config.Map = h.Library.Locate(config.Map)
 	}
 	h.begin("Starting a match", func(context.Context, func(Target) (conn, error)) (o outcome) {

@@ -36,21 +36,24 @@ type Host[I any] struct {
 	Client *game.Client[I]
 	// Demo is nil unless one is playing.
 	Demo *Demo[I]
+	// Paused stops a match in this process, and a demo.
+	Paused bool
 	// Status says what the host is waiting for.
 	Status string
 
-	link        transport.Link
-	target      Target
-	conn        conn
-	local       *local
-	attempt     *attempt
-	rejoinKey   string
-	rejoinUntil time.Time
-	recorder    *demo.Recorder
-	recordings  int
-	recordErr   error
-	totals      Report
-	leaving     sync.WaitGroup
+	link           transport.Link
+	target         Target
+	conn           conn
+	local          *local
+	attempt        *attempt
+	rejoinKey      string
+	rejoinUntil    time.Time
+	recorder       *demo.Recorder
+	recordings     int
+	recordErr      error
+	now, pausedFor time.Duration
+	totals         Report
+	leaving        sync.WaitGroup
 }
 
 // Active reports whether there is a match, or an attempt to join one.
@@ -62,6 +65,19 @@ func (h *Host[I]) Address() string {
 		return ""
 	}
 	return h.target.Address
+}
+
+// Solo reports whether the server is in this process.
+func (h *Host[I]) Solo() bool { return h.local != nil }
+
+// Recording reports whether a demo is being written.
+func (h *Host[I]) Recording() bool { return h.recorder != nil }
+
+// Record starts a demo of this connection, from now on. There must be a Client.
+func (h *Host[I]) Record(path string) (err error) {
+	h.StopRecording()
+	h.recorder, err = demo.Record(path, h.Client.World)
+	return err
 }
 
 // Link returns the simulated link.
@@ -95,6 +111,12 @@ func (h *Host[I]) Between(call func(*game.Server)) {
 
 // Advance runs one frame, and returns how much of the match's time it covered. An error ends the match.
 func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, error) {
+	if h.Paused && (h.local != nil || h.Demo != nil) {
+		h.pausedFor += now - h.now
+		elapsed = 0
+	}
+	h.now = now
+	now -= h.pausedFor
 	if h.Demo != nil {
 		covered, err := h.Demo.advance(elapsed)
 		if h.Client = h.Demo.Client(); err != nil {
@@ -114,7 +136,7 @@ func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, e
 	}
 	h.Client.Advance(now, input)
 	if h.recorder != nil && h.recorder.Err() != nil {
-		h.stopRecording()
+		h.StopRecording()
 	}
 	err := h.Client.Err()
 	if err == nil {
@@ -127,7 +149,7 @@ func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, e
 	return 0, err
 }
 
-func (h *Host[I]) startRecording() (err error) {
+func (h *Host[I]) startRecording() error {
 	path := h.RecordTo
 	if path == "" {
 		return nil
@@ -137,11 +159,11 @@ func (h *Host[I]) startRecording() (err error) {
 		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), h.recordings, extension)
 		h.Log.Info("recording to another file", "file", path)
 	}
-	h.recorder, err = demo.Record(path, h.Client.World)
-	return err
+	return h.Record(path)
 }
 
-func (h *Host[I]) stopRecording() {
+// StopRecording finishes the demo, if there is one.
+func (h *Host[I]) StopRecording() {
 	if h.recorder == nil {
 		return
 	}
@@ -153,7 +175,7 @@ func (h *Host[I]) stopRecording() {
 }
 
 func (h *Host[I]) dropClient() {
-	h.stopRecording()
+	h.StopRecording()
 	if h.Client != nil {
 		h.totals.add(h.Client.Stats())
 		h.Client.Close()

@@ -176,3 +176,29 @@ func TestARejoinWaitsForRoom(t *testing.T) {
 		t.Errorf("player %d came back as %d, with %d refusals to go", first.ID, second.ID, refusals)
 	}
 }
+
+func TestPauseStopsASoloMatchAndLeavesNoTrace(t *testing.T) {
+	h, now := &Host[input]{Game: game.New[input]("test"), Log: silent}, time.Duration(0)
+	h.Play(game.ServerConfig{})
+	defer h.Leave()
+	h.Between(func(*game.Server) {})
+	run := func(paused bool, frames int) (ticks int64) {
+		before := h.local.server.Tick()
+		h.Paused = paused
+		for range frames {
+			now += 10 * time.Millisecond
+			if _, err := h.Advance(now, 0, input{}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return h.local.server.Tick() - before
+	}
+	run(false, 100)
+	client := h.Client
+	if paused, resumed := run(true, 6000), run(false, 100); paused != 0 || resumed != 60 || h.Client != client {
+		t.Errorf("%d ticks ran in the pause and %d in the second after it", paused, resumed)
+	}
+	if err := h.CheckMap("oa_dm44"); err == nil || !h.Active() {
+		t.Errorf("a typo gave %v", err)
+	}
+}

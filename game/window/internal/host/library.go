@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	stdmaps "maps"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/physics/maps"
 )
 
@@ -66,4 +68,27 @@ func (l Library) Locate(name string) string {
 	default:
 		return file
 	}
+}
+
+// MapNames lists the game's own maps, then the library's.
+func (h *Host[I]) MapNames() []string {
+	return append(h.Game.MapNames(), slices.DeleteFunc(h.Library.Names(), h.ownMap)...)
+}
+
+func (h *Host[I]) ownMap(name string) bool {
+	return slices.ContainsFunc(h.Game.MapNames(), func(own string) bool { return strings.EqualFold(own, name) })
+}
+
+// CheckMap says why a match could not start on a map, without touching the one in play.
+func (h *Host[I]) CheckMap(name string) error {
+	if name == "" || h.ownMap(name) {
+		return nil
+	}
+	source, err := (&level.Shelf{}).FindMap(h.Library.Locate(name))
+	if errors.Is(err, level.ErrNoMap) {
+		return fmt.Errorf("the map %.80q is neither a file nor one of %s", name, strings.Join(h.MapNames(), ", "))
+	} else if err == nil {
+		_, err = maps.Read(source.Name, source.Data)
+	}
+	return err
 }

@@ -37,7 +37,7 @@ func TestShotsShowHowFarApartTheBoxesAre(t *testing.T) {
 		m.RunUntil(2*time.Minute, func() bool {
 			for _, shot := range LiveShots(state) {
 				if shot.SameTarget {
-					apart[shot.Command] = shot.Drawn.Origin.Dist(shot.Tested.Origin)
+					apart[shot.Number] = shot.Drawn.Origin.Dist(shot.Tested.Origin)
 				}
 			}
 			return len(apart) >= 120

@@ -24,7 +24,8 @@ const (
 
 // Shot is both sides' evidence of one shot at a target.
 type Shot struct {
-	Command            int64
+	// Number is the one that `netlab demo --shot` takes.
+	Number             int64
 	Age, Rewind        time.Duration
 	Ray                physics.Ray
 	Drawn, Tested      components.Pose
@@ -38,13 +39,13 @@ type Shot struct {
 // LiveShots returns the newest shots that the server has answered, newest first.
 func LiveShots(c *client.Client) (shots []Shot) {
 	log := &c.Shots
-	for n := log.Fired - 1; n >= max(log.Fired-int64(len(log.Recent)), 0) && len(shots) < shownShots; n-- {
+	for n := log.Fired - 1; n >= max(log.Fired-int64(len(log.Recent)), log.RecordedFrom) && len(shots) < shownShots; n-- {
 		shot := &log.Recent[n%int64(len(log.Recent))]
 		if verdict := shot.Verdict; shot.Judged && shot.SeenOK {
 			drawn := shot.Seen
 			drawn.Origin = asSent(c, drawn.Origin)
 			shots = append(shots, Shot{
-				Command: shot.Command, Age: netsync.AtTick(c.Tick - shot.Command).Duration(c.TickRate),
+				Number: n - log.RecordedFrom, Age: netsync.AtTick(c.Tick - shot.Command).Duration(c.TickRate),
 				Rewind: time.Duration(verdict.RewindMillis) * time.Millisecond, Ray: shot.Ray, Drawn: drawn, Present: verdict.Present,
 				Tested:  components.Pose{Origin: verdict.Origin, Angles: verdict.Angles, Shape: verdict.Shape},
 				SeenHit: shot.Hit != 0, ServerHit: verdict.Hit != 0, Clamped: verdict.Clamped,
@@ -60,7 +61,7 @@ func DemoShots(file *demo.File, player components.ID, tick int64) (shots []Shot)
 	for i := range slices.Backward(file.Shots) {
 		if shot := &file.Shots[i]; shot.Tick <= tick && shot.Player == player && shot.Judged && shot.SeenOK {
 			shots = append(shots, Shot{
-				Command: shot.Command, Age: netsync.AtTick(tick - shot.Tick).Duration(file.TickRate),
+				Number: int64(i), Age: netsync.AtTick(tick - shot.Tick).Duration(file.TickRate),
 				Rewind: (netsync.AtTick(shot.Tick) - shot.Rewound).Duration(file.TickRate), Ray: shot.Ray,
 				Drawn: shot.Seen, Tested: shot.Tested, Present: shot.Present.Origin,
 				SeenHit: shot.SeenHit != 0, ServerHit: shot.Hit != 0, Clamped: shot.Clamped, SameTarget: shot.TestedOK,
@@ -95,7 +96,7 @@ func Shots(c *Column, shots []Shot) {
 		if shot.SeenHit != shot.ServerHit {
 			color = ui.Bad
 		}
-		line(fmt.Sprintf("#%d: %s on screen, %s on the server", shot.Command%100000, word[shot.SeenHit], word[shot.ServerHit]), color)
+		line(fmt.Sprintf("#%d: %s on screen, %s on the server", shot.Number, word[shot.SeenHit], word[shot.ServerHit]), color)
 		place("drawn", shot.Drawn.Origin, ui.Cool)
 		place("rewound", shot.Tested.Origin, ui.Accent)
 		place("present", shot.Present, ui.Dim)

@@ -51,6 +51,7 @@ type page struct {
 	title           string
 	rows            []Row
 	selected, first int
+	narrow          func() // set for a list that can be searched
 }
 
 // Menu is a stack of pages, worked by keys or the mouse. The zero value is closed.
@@ -68,7 +69,9 @@ type Menu struct {
 func (m *Menu) IsOpen() bool { return len(m.pages) > 0 }
 
 // Busy reports whether the menu is waiting for a key to bind, or taking text.
-func (m *Menu) Busy() bool { return m.IsOpen() && (m.binding || m.row().isText()) }
+func (m *Menu) Busy() bool {
+	return m.IsOpen() && (m.binding || m.row().isText() || m.top().narrow != nil)
+}
 
 // Close removes every page.
 func (m *Menu) Close() { *m = Menu{unit: m.unit} }
@@ -119,7 +122,7 @@ func (m *Menu) Point(cursor render.Point, held bool) {
 	hovered, along := m.rowAt(cursor)
 	if m.dragging = m.dragging && held && m.row().Step > 0; m.dragging {
 		m.slide(along)
-	} else if moved := m.cursor != cursor && m.cursor != (render.Point{}); moved && hovered >= 0 && !m.Busy() {
+	} else if moved := m.cursor != cursor && m.cursor != (render.Point{}); moved && hovered >= 0 && (!m.Busy() || m.top().narrow != nil) {
 		m.moveTo(hovered)
 	}
 	m.cursor = cursor
@@ -132,7 +135,7 @@ func (m *Menu) Take(e render.Event, keys Keyboard) {
 		if m.binding = false; e.Key != render.KeyEscape {
 			m.report(m.row().Bind(e.Key))
 		}
-	case m.binding:
+	case m.binding, m.search(e, keys):
 	case e.Key == render.MouseLeft:
 		m.click(m.rowAt(m.cursor))
 	default:

@@ -68,6 +68,8 @@ func (m *Menu) drawRow(c Canvas, row *Row, y float64, selected bool) {
 	}
 	c.Text(row.Label, margin, y+6, label)
 	switch {
+	case row.Do != nil && row.Get != nil:
+		c.Text(Wrap(row.Get(), 22)[0]+"  ›", valueLeft, y+7, value)
 	case row.Do != nil:
 	case row.Bind != nil && selected && m.binding:
 		c.Text("Press a key…", valueLeft, y+7, value)

@@ -77,3 +77,15 @@ func TestWrap(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAListIsSearchedByTyping(t *testing.T) {
+	var m Menu
+	picked := ""
+	m.PushList("Map", []string{"foundry", "oa_dm1", "oa_dm4", "Skyline"}, func(name string) error { picked = name; return nil })
+	for _, e := range []render.Event{{Key: render.KeyDown}, {Rune: 'M'}, {Rune: 'x'}, {Key: render.KeyBackspace}, {Rune: '4'}, {Key: render.KeyEnter}} {
+		m.Take(e, Keyboard{})
+	}
+	if picked != "oa_dm4" {
+		t.Errorf("picked %q", picked)
+	}
+}

@@ -1,0 +1,60 @@
+package window
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/window/internal/ui"
+	"github.com/hindsight/hindsight/netsync/transport"
+	"github.com/hindsight/hindsight/render"
+)
+
+const trialRoundTrip = 200 * time.Millisecond
+
+// lagTrial is a solo match on a slow link, with compensation switched off and on. None of it is saved.
+type lagTrial struct {
+	running, uncompensated bool
+	linkBefore             transport.Link
+	since                  game.Stats
+}
+
+// switchTrial starts the trial without compensation, and from then on switches that.
+func (a *app[I]) switchTrial() error {
+	if !a.host.Solo() || !a.inPlay() {
+		return errors.New("the lag trial needs a match on this computer")
+	}
+	if before := a.host.Link(); !a.trial.running {
+		if err := a.host.SetLink(transport.Symmetric(transport.Conditions{Delay: trialRoundTrip / 2}, before.Seed)); err != nil {
+			return err
+		}
+		a.trial = lagTrial{running: true, linkBefore: before}
+	}
+	a.trial.uncompensated, a.trial.since = !a.trial.uncompensated, a.scene.Stats()
+	a.applySettings()
+	return nil
+}
+
+func (a *app[I]) endTrial() {
+	if a.trial.running {
+		a.complain(a.host.SetLink(a.trial.linkBefore))
+		a.trial = lagTrial{}
+		a.applySettings()
+	}
+}
+
+func (a *app[I]) drawTrial(c ui.Canvas) {
+	state, color, stats := "on", ui.Good, a.scene.Stats()
+	if a.trial.uncompensated {
+		state, color = "off", ui.Bad
+	}
+	x := c.Width / 2
+	c.Panel(x-240, 64, 480, 76)
+	c.Text(fmt.Sprintf("%d ms of lag, compensation %s", stats.Ping.Round(10*time.Millisecond).Milliseconds(), state), x, 70,
+		render.TextStyle{Font: render.FontBold, Size: 20, Color: color, Align: render.AlignCenter})
+	c.Text(fmt.Sprintf("%d hits on your screen, %d of them counted", stats.HitsSeen-a.trial.since.HitsSeen, stats.HitsConfirmed-a.trial.since.HitsConfirmed), x, 97,
+		render.TextStyle{Size: 15, Color: ui.Ink, Align: render.AlignCenter})
+	c.Text(strings.ToUpper(a.scene.KeyName("lag-trial"))+" switches it. End the trial in the menu.", x, 118, render.TextStyle{Size: 13, Color: ui.Dim, Align: render.AlignCenter})
+}
