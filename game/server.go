@@ -41,6 +41,8 @@ type Server struct {
 	started  bool
 	epoch    time.Duration
 	ticksRun int64
+
+	warned map[string]bool // the maps, by hash, whose faults have been logged
 }
 
 // NewServer starts a match that players join through a listener, which may be nil for bots alone.
@@ -55,6 +57,7 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 		ViewDistance: g.ViewDistance, LineOfSight: g.LineOfSight,
 	}, firstTick+int64(config.Uptime.Seconds()*float64(rules.TickRate)), orSilent(config.Logger))
 	s := &Server{World: newWorld(&engine.State{Core: &state.Core, Server: state}, false), side: state, engineSystems: ready(serverTick, state)}
+	s.warned = map[string]bool{}
 	s.newBot, state.Hooks = botMaker(g, s), hooks(g, s, config.Admit)
 	state.Verify = verifier(config.Verify, config.VerifyTimeout)
 	if g.ReplayLength > 0 {
@@ -187,8 +190,9 @@ func (s *Server) ChangeMap(name string) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range level.Map.Warnings {
-		s.state().Log.Warn("map", "map", level.Name, "warning", warning)
+	if skipped := level.Skipped(); skipped != "" && !s.warned[level.SHA256] {
+		s.warned[level.SHA256] = true
+		s.state().Log.Warn("part of the map is not played", "map", level.Name, "skipped", skipped)
 	}
 	s.side.SetLevel(level)
 	return nil

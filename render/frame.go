@@ -40,6 +40,7 @@ type Frame struct {
 	background Color
 	atmosphere Atmosphere
 	sky        bool
+	skyOf      *Level // whose own picture is the sky, or nil
 	lights     []light
 	levelParts []levelPart
 	figures    figures
@@ -64,7 +65,7 @@ func newFrame(s *solids) *Frame {
 func (f *Frame) reset(camera Camera, pixels image.Point, scale float64, now time.Duration) {
 	f.pixels, f.scale, f.time, f.brightness = pixels, scale, now, 0
 	f.background, f.atmosphere, f.sky = RGB(0x14171f), Daylight(), false
-	f.atmosphere.FogDistance = 0
+	f.atmosphere.FogDistance, f.skyOf = 0, nil
 	f.lights, f.levelParts = f.lights[:0], f.levelParts[:0]
 	f.layer, f.local, f.stack = worldLayer, mgl32.Ident4(), f.stack[:0]
 	f.flat, f.runs = f.flat[:0], f.runs[:0]

@@ -25,8 +25,8 @@ type LevelConfig struct {
 	// material, and any other gets one by its words and its slope.
 	Assets fs.FS
 	// Atmosphere is the sky, and lights a map that has no lightmaps. If zero, it is
-	// Daylight, or Dusk if the worldspawn has "_atmosphere" "dusk", in the colours
-	// of the map's own sky if Assets has that.
+	// Daylight, or Dusk if the worldspawn has "_atmosphere" "dusk", under
+	// the map's own sky if Assets has that.
 	Atmosphere Atmosphere
 }
 
@@ -36,6 +36,7 @@ type Level struct {
 	data       *level.Level
 	collision  *physics.World
 	atmosphere Atmosphere
+	ownSky     bool // the sky is the picture in data
 	uploaded   *uploadedLevel
 }
 
@@ -60,7 +61,7 @@ func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
 	if !chosen && data.Sky != nil {
 		a = a.recoloured(data.Sky.Zenith, data.Sky.Horizon)
 	}
-	return &Level{data: data, collision: m.Collision, atmosphere: a}, nil
+	return &Level{data: data, collision: m.Collision, atmosphere: a, ownSky: !chosen && data.Sky != nil}, nil
 }
 
 func atmosphereOf(m *maps.Map) Atmosphere {
@@ -103,7 +104,9 @@ type levelPart struct {
 
 // Level draws all of a level that never moves, under its sky. It ignores Push.
 func (f *Frame) Level(l *Level) {
-	f.Sky(l.atmosphere)
+	if f.Sky(l.atmosphere); l.ownSky {
+		f.skyOf = l
+	}
 	f.levelParts = append(f.levelParts, levelPart{level: l, turn: mgl32.QuatIdent()})
 }
 

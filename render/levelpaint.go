@@ -37,9 +37,9 @@ func (lp *levelPainter) link() (err error) {
 }
 
 type uploadedLevel struct {
-	painter            *painter
-	geometry           *gpu.Geometry
-	textures, lightmap gpu.Texture
+	painter                 *painter
+	geometry                *gpu.Geometry
+	textures, lightmap, sky gpu.Texture
 }
 
 func (p *painter) upload(l *level.Level) *uploadedLevel {
@@ -50,7 +50,24 @@ func (p *painter) upload(l *level.Level) *uploadedLevel {
 		u.textures = gpu.NewArray(l.Side, l.Layers, gpu.Sampling{Repeat: true, Mipmaps: true})
 	}
 	u.lightmap = gpu.NewTexture(l.Lightmap.Rect.Dx(), l.Lightmap.Rect.Dy(), l.Lightmap.Pix, gpu.Sampling{})
+	if l.Sky != nil {
+		u.sky = gpu.NewTexture(l.Sky.Picture.Rect.Dx(), l.Sky.Picture.Rect.Dy(), l.Sky.Picture.Pix, gpu.Sampling{Repeat: true})
+	}
 	return u
+}
+
+func (p *painter) resident(l *Level) *uploadedLevel {
+	if l.uploaded == nil || l.uploaded.painter != p {
+		l.uploaded = p.upload(l.data)
+	}
+	return l.uploaded
+}
+
+func (p *painter) skyTexture(f *Frame) gpu.Texture {
+	if f.skyOf != nil {
+		return p.resident(f.skyOf).sky
+	}
+	return p.clouds
 }
 
 func (u *uploadedLevel) free() {
@@ -58,6 +75,7 @@ func (u *uploadedLevel) free() {
 		u.geometry.Free()
 		u.textures.Free()
 		u.lightmap.Free()
+		u.sky.Free()
 	}
 }
 
@@ -68,25 +86,23 @@ func (p *painter) paintLevels(f *Frame, passes ...assets.Blend) {
 			continue // from above, it would only hide the map
 		}
 		for _, part := range f.levelParts {
-			p.paintPart(view, part, pass)
+			p.paintPart(f, view, part, pass)
 		}
 	}
 }
 
-func (p *painter) paintPart(view *lens, part levelPart, pass assets.Blend) {
+func (p *painter) paintPart(f *Frame, view *lens, part levelPart, pass assets.Blend) {
 	lp, l := &p.levels, part.level
 	indices := lp.cull(view, part, pass)
 	if indices == 0 {
 		return
 	}
-	if l.uploaded == nil || l.uploaded.painter != p {
-		l.uploaded = p.upload(l.data)
-	}
+	p.resident(l)
 	lp.shaders[pass].Use()
 	lp.offsets[pass].SetVec4(part.offset.Vec4(0))
 	lp.turns[pass].SetVec4(part.turn.V.Vec4(part.turn.W))
 	if pass == assets.Sky {
-		p.clouds.Bind(0)
+		p.skyTexture(f).Bind(0)
 	} else {
 		l.uploaded.textures.Bind(0)
 		l.uploaded.lightmap.Bind(1)

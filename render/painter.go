@@ -104,8 +104,8 @@ func (p *painter) paintLayer(f *Frame, index int) {
 	p.paintSolids(l.batches, false)
 	p.paintFigures(&f.figures, index, gpu.Depth|gpu.Cull)
 	if index == worldLayer && f.sky {
+		p.skyTexture(f).Bind(0)
 		p.skyShader.Use()
-		p.clouds.Bind(0)
 		p.nothing.Draw(0, 3)
 		p.count(3)
 	}

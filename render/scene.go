@@ -29,6 +29,12 @@ func (s *sceneBlock) describe(f *Frame, layer int) {
 		sunlight: a.Sunlight, ambient: a.Ambient, zenith: a.Zenith, horizon: a.Horizon, nadir: a.Nadir,
 	}
 	s.ambient.A = float32(2 * f.brightness)
+	const clouds, layer2D, box = 0, 1, 2
+	if s.zenith.A = clouds; f.skyOf != nil && f.skyOf.data.Sky.Box {
+		s.zenith.A = box
+	} else if f.skyOf != nil {
+		s.zenith.A = layer2D
+	}
 	if l.flat {
 		s.forward[3] = 1
 	} else if a.FogDistance > 0 {

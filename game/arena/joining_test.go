@@ -1,6 +1,8 @@
 package arena
 
 import (
+	"log/slog"
+	"strings"
 	"testing"
 	"time"
 
@@ -54,4 +56,16 @@ func TestTimesAsPeopleTypeThem(t *testing.T) {
 			t.Errorf("%q gave %q, %v", typed, limit, err)
 		}
 	}
+}
+
+func TestASpawnGivesItsItemsAndWhatIsSkippedIsSaidOnce(t *testing.T) {
+	var log strings.Builder
+	m := start(t, New(), game.ServerConfig{Map: "../../physics/maps/testdata/small/spawn_gives_weapon.map", Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	equal(t, "weapon", own[Fighter](enter(m, badLink)).Weapon, Railgun)
+	for _, name := range []string{"../../physics/maps/testdata/small/func_geo_floor.map", "Skyline", "../../physics/maps/testdata/small/func_geo_floor.map"} {
+		if err := m.Server.ChangeMap(name); err != nil {
+			t.Fatal(err)
+		}
+	}
+	equal(t, "warnings", strings.Count(log.String(), "func_geo (1)"), 1)
 }

@@ -53,7 +53,13 @@ func respawnDue(s *game.Server) {
 }
 
 func respawn(s *game.Server, body game.Entity) {
-	spawn, arsenal := chooseSpawn(s, body), game.Single[Match](s).startingArsenal()
+	spawn, gifts := chooseSpawn(s, body)
+	vitals, arsenal := Vitals{Health: spawnHealth, RespawnTick: s.Tick(), SpawnYaw: spawn.Yaw}, game.Single[Match](s).startingArsenal()
+	for _, class := range gifts {
+		if item, known := itemClasses[class]; known && game.Single[Match](s).hasItems() && item.useful(&vitals, &arsenal) {
+			item.give(&vitals, &arsenal, false)
+		}
+	}
 	transform := game.Get[components.Transform](s, body)
 	transform.Respawn(spawn.Origin)
 	transform.Angles = physics.Angles{Yaw: spawn.Yaw}
@@ -65,7 +71,7 @@ func respawn(s *game.Server, body game.Entity) {
 	})
 	s.Animate(body, model.Play{Clip: "run"})
 	game.Set(s, body, Fighter{Weapon: arsenal.Next})
-	game.Set(s, body, Vitals{Health: spawnHealth, RespawnTick: s.Tick(), SpawnYaw: spawn.Yaw})
+	game.Set(s, body, vitals)
 	game.Set(s, body, arsenal)
 	game.Send(s, game.Near(spawn.Origin), Respawned{Body: s.ID(body), At: spawn.Origin, Yaw: spawn.Yaw})
 }
@@ -90,27 +96,27 @@ func (m *Match) startingArsenal() (arsenal Arsenal) {
 }
 
 // chooseSpawn prefers the spawns that are for anyone or for the body's team. A map with none gets its middle.
-func chooseSpawn(s *game.Server, body game.Entity) maps.Spawn {
+func chooseSpawn(s *game.Server, body game.Entity) (best maps.Spawn, gifts []string) {
 	spawns := s.Map().Spawns
 	if len(spawns) == 0 {
-		return maps.Spawn{Origin: s.Map().Collision.Bounds().Center()}
+		return maps.Spawn{Origin: s.Map().Collision.Bounds().Center()}, nil
 	}
-	var best maps.Spawn
 	var bestWorth float64
 	for i := range min(len(spawns), spawnChoices) {
-		spawn := spawns[i]
+		index := i
 		if len(spawns) > spawnChoices {
-			spawn = spawns[s.Rand().IntN(len(spawns))]
+			index = s.Rand().IntN(len(spawns))
 		}
+		spawn := spawns[index]
 		worth := safety(s, body, spawn.Origin) + s.Rand().Range(0, luckUnits)
 		if spawn.Team != 0 && Team(spawn.Team) != TeamOf(s, body) {
 			worth -= safeUnits
 		}
 		if i == 0 || worth > bestWorth {
-			best, bestWorth = spawn, worth
+			best, gifts, bestWorth = spawn, s.Map().SpawnItems[index], worth
 		}
 	}
-	return best
+	return best, gifts
 }
 
 func safety(s *game.Server, body game.Entity, at physics.Vec3) float64 {

@@ -6,7 +6,10 @@ import (
 	"compress/flate"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hindsight/hindsight/internal/files"
@@ -73,4 +76,19 @@ func (l *Level) Mover(model uint16) *maps.Mover {
 		return nil
 	}
 	return &l.Map.Movers[model-1]
+}
+
+// Skipped says in one line what the map has that is not played, or is "".
+func (l *Level) Skipped() string {
+	const shownClasses, shownWarnings = 12, 3
+	var parts []string
+	for class, count := range l.Map.Unsupported {
+		parts = append(parts, fmt.Sprintf("%.40s (%d)", class, count))
+	}
+	slices.Sort(parts)
+	shown := slices.Concat(parts[:min(len(parts), shownClasses)], l.Map.Warnings[:min(len(l.Map.Warnings), shownWarnings)])
+	if more := len(parts) + len(l.Map.Warnings) - len(shown); more > 0 {
+		shown = append(shown, fmt.Sprintf("and %d more, which netlab map lists", more))
+	}
+	return strings.Join(shown, "; ")
 }

@@ -20,14 +20,15 @@ const (
 // builder gives a file's entities their meaning.
 type builder struct {
 	*Map
-	dialect  dialect
-	entities []*entity
-	named    map[string]*entity // the first with each targetname
-	static   model
-	doors    []door
-	routed   []door
-	switches map[string][]physics.Box // where a player sets off each target
-	exits    []place                  // of each teleporter's destination
+	dialect   dialect
+	entities  []*entity
+	named     map[string]*entity   // what a name is aimed at: the first marker that has it, or else the first entity
+	namesakes map[string][]*entity // the first maxNamesakes with each targetname
+	static    model
+	doors     []door
+	routed    []door
+	switches  map[string][]physics.Box // where a player sets off each target
+	exits     []place                  // of each teleporter's destination
 
 	budget   budget
 	searches int             // overlap tests made by freeSpot
@@ -47,11 +48,8 @@ func (b *builder) assemble() error {
 	b.entities = slices.DeleteFunc(b.entities, func(e *entity) bool {
 		return omitted[e.word("_tb_id")] || omitted[e.word("_tb_layer")] || omitted[e.word("_tb_group")] || b.forOtherModes(e)
 	})
-	b.named, b.switches = map[string]*entity{}, map[string][]physics.Box{}
-	for _, e := range slices.Backward(b.entities) {
-		b.named[e.word("targetname")] = e
-	}
-	delete(b.named, "")
+	b.switches = map[string][]physics.Box{}
+	b.indexNames()
 
 	for _, e := range b.entities {
 		if b.err == nil && !b.addEntity(e) {
@@ -109,7 +107,7 @@ func (b *builder) forOtherModes(e *entity) bool {
 		return false
 	}
 	only := e.word("gametype")
-	return b.number(e, "notfree", 0) != 0 || (only != "" && !strings.Contains(only, "ffa")) ||
+	return b.number(e, "notfree", 0) != 0 || b.number(e, "notq3a", 0) != 0 || (only != "" && !strings.Contains(only, "ffa")) ||
 		strings.Contains(e.word("!gametype"), "ffa") || (b.dialect != compiled && b.flag(e, notInDeathmatch))
 }
 
@@ -134,10 +132,42 @@ func (b *builder) addEntity(e *entity) bool {
 		return b.addHurt(e)
 	case "trigger_multiple", "trigger_once":
 		return b.addRelay(e)
-	case "target_position", "target_push", "target_teleporter", "info_notnull", "info_null", "info_teleport_destination", "misc_teleporter_dest", "path_corner":
-		// Others aim at these.
+	case "target_push", "target_teleporter", "target_give":
+		// Others set these off.
 	default:
-		return b.addPoint(e)
+		if !isMarker(e.Class) && !b.addPoint(e) {
+			b.addUnknown(e)
+			return false
+		}
 	}
 	return true
+}
+
+// isMarker reports whether a class is only a place for others to aim at.
+func isMarker(class string) bool {
+	return slices.Contains([]string{"target_position", "info_notnull", "info_null", "info_teleport_destination", "misc_teleporter_dest", "path_corner"}, class)
+}
+
+func (b *builder) indexNames() {
+	b.named, b.namesakes = map[string]*entity{}, map[string][]*entity{}
+	for _, e := range b.entities {
+		name := e.word("targetname")
+		if name == "" {
+			continue
+		}
+		if first := b.named[name]; first == nil || isMarker(e.Class) && !isMarker(first.Class) {
+			b.named[name] = e
+		}
+		if len(b.namesakes[name]) < maxNamesakes {
+			b.namesakes[name] = append(b.namesakes[name], e)
+		}
+	}
+}
+
+// addUnknown keeps the brushes of an unknown class solid, unless its name says that they are a region.
+func (b *builder) addUnknown(e *entity) {
+	isRegion := slices.ContainsFunc([]string{"trigger", "areaportal", "ladder", "monsterclip", "zone"}, func(word string) bool { return strings.Contains(e.Class, word) })
+	if !isRegion {
+		b.addGeometry(&b.static, e, collides|drawn)
+	}
 }

@@ -32,7 +32,9 @@ func newAssets(levelPath string, own archive) *assets {
 		stores := []store{own}
 		for _, root := range folders {
 			stores = append(stores, folder(root))
-			for _, entry := range slices.Backward(folder(root).list(".")) {
+			entries := folder(root).list(".")
+			slices.SortStableFunc(entries, byFoldedName)
+			for _, entry := range slices.Backward(entries) {
 				if sibling := filepath.Join(root, entry.Name()); isArchiveName(sibling) && sibling != levelPath {
 					// A broken neighbour costs only its textures.
 					if _, pack, err := openLevelFile(sibling); err == nil {
@@ -69,9 +71,12 @@ func (a *assets) ReadDir(name string) ([]fs.DirEntry, error) {
 	for _, s := range a.stores() {
 		entries = append(entries, s.list(folded)...)
 	}
-	order := func(a, b fs.DirEntry) int { return strings.Compare(foldPath(a.Name()), foldPath(b.Name())) }
-	slices.SortStableFunc(entries, order)
-	return slices.CompactFunc(entries, func(a, b fs.DirEntry) bool { return order(a, b) == 0 }), nil
+	slices.SortStableFunc(entries, byFoldedName)
+	return slices.CompactFunc(entries, func(a, b fs.DirEntry) bool { return byFoldedName(a, b) == 0 }), nil
+}
+
+func byFoldedName(a, b fs.DirEntry) int {
+	return strings.Compare(foldPath(a.Name()), foldPath(b.Name()))
 }
 
 // folder is a directory on disk.

@@ -31,8 +31,11 @@ type Map struct {
 	Teleporters []Teleporter
 	Hurts       []Hurt
 
+	// SpawnItems has the classes of the items that a spawn gives, by its index in Spawns.
+	SpawnItems map[int][]string
+
 	Entities    []Entity       // all in the file, in its order, for games that know more classes
-	Unsupported map[string]int // how many entities of each class were skipped
+	Unsupported map[string]int // how many entities of each class were skipped; their brushes stay solid
 	Warnings    []string       // what was wrong but did not stop the reading, each with its place
 
 	Brushes, Patches int // how many the file holds

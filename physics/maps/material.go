@@ -102,7 +102,7 @@ func compiledMaterial(name string, contents, surface uint32) material {
 
 // toolTextures are never drawn.
 var toolTextures = map[string]matter{
-	"caulk": solid, "caulk_sky": solid, "null": solid, "skip": solid, "weapclip": solid, "invisible": solid,
+	"caulk": solid, "caulk_sky": solid, "null": solid, "skip": solid, "weapclip": solid, "invisible": solid, "slick": solid,
 	"nodraw": undecided, "nodrawnonsolid": undecided,
 	"clip": clip, "playerclip": clip, "player_clip": clip, "full_clip": clip, "fullclip": clip, "metalclip": clip, "cushion": clip,
 	"watercaulk": water, "waterskip": water, "slimecaulk": slime, "slimeskip": slime, "lavacaulk": lava, "lavaskip": lava,
@@ -122,6 +122,8 @@ func editorMaterial(name string, contents, surface uint32) material {
 		m.matter = undecided
 	case tool:
 		m.matter = toolMatter
+	case strings.Contains(base, "fog") && !strings.HasPrefix(base, "sky") && folder != "skies/":
+		m.matter, tool = air, true
 	case strings.HasPrefix(base, "*"), strings.HasPrefix(base, "!"), strings.HasPrefix(folder, "liquid"),
 		base == "water", base == "slime", base == "lava":
 		m.matter = liquidNamed(base)

@@ -103,6 +103,8 @@ func (b *builder) shapeBobbing(m *Mover, e *entity) {
 	}
 	swing, periodSeconds := b.number(e, "height", 32), b.positive(e, "speed", 4)
 	m.Kind, m.Rest, m.Active, m.Speed = Bobbing, axis.Scale(-swing), axis.Scale(swing), 4*math.Abs(swing)/periodSeconds
+	lead := -b.number(e, "phase", 0)
+	m.LeadSeconds = float64((lead - math.Floor(lead)) * periodSeconds)
 }
 
 // addDoors gives each door its trigger. That is its switch if it has exactly

@@ -56,15 +56,17 @@ func (b *builder) addLight(e *entity) {
 
 // settle places what depends on the finished collision.
 func (b *builder) settle() {
+	teams := map[string]bool{}
 	for _, e := range b.entities {
 		if isItem(e.Class) {
-			b.Items = append(b.Items, Item{e.Class, b.itemSpot(e)})
+			b.addItem(e, teams)
 		} else if team, ok := spawnTeams[e.Class]; ok {
 			origin, free := b.freeSpot(b.origin(e))
 			if !free {
 				b.warn(e.place, "skipped: this %s is inside a solid", e.Class)
 				continue
 			}
+			b.addGifts(e)
 			b.Spawns = append(b.Spawns, Spawn{origin, b.angles(e).Yaw, team})
 		}
 	}
@@ -73,6 +75,46 @@ func (b *builder) settle() {
 		var free bool
 		if t.Destination, free = b.freeSpot(t.Destination); !free {
 			b.warn(b.exits[i], "this destination is inside a solid")
+		}
+	}
+}
+
+// addItem places an item, unless it waits to be set off, or takes turns with one that is already placed.
+func (b *builder) addItem(e *entity, teams map[string]bool) {
+	switch team := e.word("team"); {
+	case b.dialect != quake1 && e.word("targetname") != "":
+		b.warn(e.place, "not placed: this %s waits for something to set it off", e.Class)
+	case team != "" && teams[team]:
+		b.warn(e.place, "not placed: this %s takes turns with the first of its team", e.Class)
+	default:
+		teams[team] = true
+		b.Items = append(b.Items, Item{b.itemClass(e), b.itemSpot(e)})
+	}
+}
+
+// itemClass gives Quake's kinds of health the names that Quake III has for them.
+func (b *builder) itemClass(e *entity) string {
+	const rotten, mega = 1, 2
+	switch {
+	case b.dialect != quake1 || e.Class != "item_health":
+	case b.flag(e, mega):
+		return "item_health_mega"
+	case b.flag(e, rotten):
+		return "item_health_small"
+	}
+	return e.Class
+}
+
+// addGifts notes what the next spawn hands out through a target_give.
+func (b *builder) addGifts(spawn *entity) {
+	targets := b.namesakes[spawn.word("target")]
+	at := slices.IndexFunc(targets, func(e *entity) bool { return e.Class == "target_give" })
+	if at < 0 {
+		return
+	}
+	for _, gift := range b.namesakes[targets[at].word("target")] {
+		if isItem(gift.Class) {
+			b.SpawnItems[len(b.Spawns)] = append(b.SpawnItems[len(b.Spawns)], b.itemClass(gift))
 		}
 	}
 }

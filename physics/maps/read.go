@@ -21,6 +21,7 @@ const (
 	maxPatchSide    = 129 // control points
 	maxMovers       = 1 << 10
 	maxSpotSearches = 1 << 22 // overlap tests, in looking for room around spawns and destinations
+	maxNamesakes    = 32      // entities that one target sets off
 	maxWarnings     = 200
 	maxArchiveFiles = 1 << 17
 )
@@ -28,7 +29,7 @@ const (
 // Read builds the level in data, which is a .map or a .bsp. The name labels the
 // result and any error. Faults that leave the level playable become Warnings.
 func Read(name string, data []byte) (*Map, error) {
-	b := builder{Map: &Map{Name: name, Unsupported: map[string]int{}}}
+	b := builder{Map: &Map{Name: name, Unsupported: map[string]int{}, SpawnItems: map[int][]string{}}}
 	if err := b.read(data); err != nil {
 		return nil, fmt.Errorf("map %q: %w", name, err)
 	}

@@ -1,6 +1,10 @@
 package maps
 
-import "github.com/hindsight/hindsight/physics"
+import (
+	"strings"
+
+	"github.com/hindsight/hindsight/physics"
+)
 
 // region returns the volume of a trigger, or warns that it has none.
 func (b *builder) region(e *entity) (Volume, bool) {
@@ -37,7 +41,11 @@ func (b *builder) addPad(trigger, push *entity) {
 		}
 		b.Pads = append(b.Pads, Pad{Volume: volume, Velocity: b.direction(push).Scale(speed)})
 	} else if apex := b.target(push); apex != nil {
-		b.Pads = append(b.Pads, Pad{Volume: volume, Target: b.origin(apex)})
+		top := b.origin(apex)
+		if push != trigger && push.word("origin") != "" { // the flight is that from the push's own place
+			top = top.Add(volume.Bounds.Center().Sub(b.origin(push)))
+		}
+		b.Pads = append(b.Pads, Pad{Volume: volume, Target: top})
 	}
 }
 
@@ -71,12 +79,19 @@ func (b *builder) addHurt(e *entity) bool {
 	return true
 }
 
-// addRelay handles a general trigger whose target is something that works here.
-func (b *builder) addRelay(e *entity) bool {
-	target := b.named[e.word("target")]
-	if target == nil {
-		return false
+// addRelay handles a general trigger, and reports whether any of its targets works here.
+func (b *builder) addRelay(e *entity) (works bool) {
+	done := map[string]bool{}
+	for _, target := range b.namesakes[e.word("target")] {
+		if kind := strings.TrimSuffix(target.Class, "_rotating"); !done[kind] {
+			done[kind] = true
+			works = b.relay(e, target) || works
+		}
 	}
+	return works
+}
+
+func (b *builder) relay(e, target *entity) bool {
 	switch target.Class {
 	case "target_push":
 		b.addPad(e, target)
@@ -100,7 +115,9 @@ func (b *builder) addRelay(e *entity) bool {
 func (b *builder) addButton(e *entity) {
 	before := len(b.static.parts)
 	b.addGeometry(&b.static, e, collides|drawn)
-	if button := (model{parts: b.static.parts[before:]}); len(button.parts) > 0 {
+	if b.number(e, "health", 0) > 0 {
+		b.warn(e.place, "this button cannot be shot, so its door opens on approach")
+	} else if button := (model{parts: b.static.parts[before:]}); len(button.parts) > 0 {
 		b.addSwitch(e, button.volume().Bounds.Grow(8))
 	}
 }

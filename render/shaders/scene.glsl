@@ -8,7 +8,7 @@ layout(std140) uniform Scene {
 	vec4 sun;     // w: cloud cover
 	vec4 sunlight;
 	vec4 ambient; // w: the lift of dark tones
-	vec4 zenith;
+	vec4 zenith;  // w: 0 for generated clouds, 1 for a picture overhead, 2 for a box
 	vec4 horizon;
 	vec4 nadir;
 	vec4 fog;     // w: density

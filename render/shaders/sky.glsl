@@ -20,8 +20,23 @@ void main() {
 #else
 uniform sampler2D tex0;
 
+// onBox returns where a direction meets six faces that lie three to a row.
+vec2 onBox(vec3 d) {
+	vec3 a = abs(d), s = sign(d);
+	vec4 face = vec4(-d.y, d.x * s.z, a.z, 4.5 - 0.5 * s.z); // right, down, depth, index
+	if (a.x >= max(a.y, a.z)) face = vec4(-d.y * s.x, -d.z, a.x, 0.5 - 0.5 * s.x);
+	else if (a.y >= a.z) face = vec4(d.x * s.y, -d.z, a.y, 2.5 - 0.5 * s.y);
+	float row = step(2.5, face.w);
+	return (clamp(face.xy / face.z * 0.5 + 0.5, 0.001, 0.999) + vec2(face.w - 3.0 * row, row)) / vec2(3, 2);
+}
+
 void main() {
 	vec3 d = normalize(ray);
+	if (zenith.w > 0.5) {
+		vec2 at = zenith.w > 1.5 ? onBox(d) : d.xy / (abs(d.z) + 0.45) + eye.w * vec2(0.006, 0.002);
+		pixel = vec4(shoulder(textureLod(tex0, at, 0.0).rgb), 1);
+		return;
+	}
 	float height = abs(d.z), low = 1.0 - height;
 	vec3 c = mix(d.z > 0.0 ? zenith.rgb : nadir.rgb, horizon.rgb, low * low * low * low);
 	float near = max(dot(d, sun.xyz), 0.0);

@@ -46,6 +46,7 @@ func steer(s *server.Server, mover *maps.Mover, t *components.Trajectory) {
 		if t.Kind != physics.PathSine {
 			*t = components.Trajectory{
 				Kind: physics.PathSine, Base: mover.Rest.AddScaled(travel, 0.5), Rate: travel.Scale(0.5), Seconds: 2 * seconds, StartTick: s.Tick(),
+				LeadSeconds: mover.LeadSeconds,
 			}
 		}
 		return

@@ -3,6 +3,7 @@ package assets
 import (
 	"cmp"
 	"image"
+	"image/draw"
 	"slices"
 )
 
@@ -28,6 +29,8 @@ type Look struct {
 	Turbulent       bool
 	// Zenith and Horizon are the mean colours of a sky, if Picture is set.
 	Zenith, Horizon [3]float32
+	// Box is set if a sky's Picture is six faces, three to a row: +x, -x, +y, -y, up and down.
+	Box bool
 }
 
 // MaxLookSide is the size that larger pictures are shrunk to.
@@ -117,9 +120,14 @@ func (l *Library) sky(s shader, stack []layer) Look {
 	look := Look{Blend: Sky}
 	if up, side := l.image(s.skyBox+"_up"), l.image(s.skyBox+"_ft"); up != nil && side != nil {
 		top, around := mean(up), mean(side)
-		look.Picture, look.Zenith, look.Horizon = Resize(up, 1, 1), [3]float32(top[:3]), [3]float32(around[:3])
+		look.Zenith, look.Horizon = [3]float32(top[:3]), [3]float32(around[:3])
+		look.Picture, look.Box = image.NewNRGBA(image.Rect(0, 0, 3*MaxLookSide, 2*MaxLookSide)), true
+		for i, suffix := range []string{"_rt", "_lf", "_bk", "_ft", "_up", "_dn"} {
+			face := Resize(cmp.Or(l.image(s.skyBox+suffix), side), MaxLookSide, MaxLookSide)
+			draw.Draw(look.Picture, face.Rect.Add(image.Pt(i%3, i/3).Mul(MaxLookSide)), face, image.Point{}, draw.Src)
+		}
 	} else if len(stack) > 0 {
-		look.Picture = composite(stack, image.Pt(32, 32), Opaque)
+		look.Picture = composite(stack, image.Pt(256, 256), Opaque)
 		all := mean(look.Picture)
 		look.Zenith, look.Horizon = [3]float32(all[:3]), [3]float32(all[:3])
 	}

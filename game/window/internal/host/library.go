@@ -28,6 +28,9 @@ func OpenLibrary(folder string, log *slog.Logger) (Library, error) {
 		if err != nil && dir == folder {
 			return library, fmt.Errorf("the map folder cannot be read: %w", err)
 		}
+		slices.SortStableFunc(entries, func(a, b os.DirEntry) int {
+			return strings.Compare(strings.ToLower(a.Name()), strings.ToLower(b.Name()))
+		})
 		for _, entry := range entries {
 			if !slices.Contains([]string{".pk3", ".bsp", ".map"}, strings.ToLower(filepath.Ext(entry.Name()))) {
 				continue
