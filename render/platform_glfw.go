@@ -8,6 +8,7 @@ import (
 	"image"
 	"io"
 	"log"
+	"math"
 	"os"
 	"runtime"
 	"time"
@@ -33,6 +34,7 @@ type platform struct {
 	pointer       Point   // the system's cursor
 	windowed      image.Rectangle
 	nextFrame     time.Time
+	scrolledAt    time.Time
 
 	vsync, captured, resized bool
 }
@@ -56,6 +58,7 @@ func (p *platform) open(config WindowConfig, input *Input) error {
 	if !created {
 		return fmt.Errorf("%w: install or update the graphics driver", ErrOldOpenGL)
 	}
+	p.fitWorkArea()
 	p.handle.MakeContextCurrent()
 	if err := gpu.Start(); err != nil {
 		return fmt.Errorf("%w: the graphics driver lacks %w", ErrOldOpenGL, err)
@@ -65,6 +68,38 @@ func (p *platform) open(config WindowConfig, input *Input) error {
 	}
 	p.listen()
 	return nil
+}
+
+// fitWorkArea shrinks a window that the monitor's scale has made larger than the desktop.
+func (p *platform) fitWorkArea() {
+	monitor := glfw.GetPrimaryMonitor()
+	if monitor == nil {
+		return
+	}
+	x, y, width, height := monitor.GetWorkarea()
+	left, top, right, bottom := p.handle.GetFrameSize()
+	room, size := image.Pt(width-left-right, height-top-bottom), image.Pt(p.handle.GetSize())
+	if fitted := shrinkInto(size, room); fitted != size {
+		p.handle.SetSize(fitted.X, fitted.Y)
+		p.handle.SetPos(x+left+(room.X-fitted.X)/2, y+top+(room.Y-fitted.Y)/2)
+	}
+}
+
+// shrinkInto keeps the shape. A room of no size is one that the system does not know.
+func shrinkInto(size, room image.Point) image.Point {
+	scale := min(float64(room.X)/float64(size.X), float64(room.Y)/float64(size.Y))
+	if scale >= 1 || scale <= 0 {
+		return size
+	}
+	return image.Pt(max(int(float64(size.X)*scale), 1), max(int(float64(size.Y)*scale), 1))
+}
+
+// notches counts the first turn after a rest as a whole one: macOS reports a slow notch as a tenth.
+func notches(turned float64, rested time.Duration) float64 {
+	if rested > 150*time.Millisecond && turned != 0 {
+		return math.Copysign(max(math.Abs(turned), 1), turned)
+	}
+	return turned
 }
 
 // setHints panics if GLFW did not start, which Init does not always report.
@@ -114,7 +149,13 @@ func (p *platform) listen() {
 			in.act(MouseLeft+Key(button), actionOf[action])
 		}
 	})
-	p.handle.SetScrollCallback(func(_ *glfw.Window, _, y float64) { in.scroll(y) })
+	p.handle.SetScrollCallback(func(_ *glfw.Window, _, y float64) {
+		turned := notches(y, time.Since(p.scrolledAt))
+		if p.scrolledAt = time.Now(); turned != y {
+			in.wheelRest = 0
+		}
+		in.scroll(turned)
+	})
 	p.handle.SetCharCallback(func(_ *glfw.Window, r rune) { in.record(Event{Rune: r}) })
 	p.handle.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) {
 		if p.captured {

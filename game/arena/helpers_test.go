@@ -118,7 +118,12 @@ func collect[T any](p *player) *[]game.Event[T] {
 // own returns the server's copy of a component of a player's body.
 func own[T any](p *player) *T { return game.Get[T](p.server, p.OnServer(p.Self())) }
 
-func (p *player) score() Score { return *game.Get[Score](p.server, p.OnServer(p.Player().Entity)) }
+// score leaves out the tally, which lags.
+func (p *player) score() Score {
+	score := *game.Get[Score](p.server, p.OnServer(p.Player().Entity))
+	score.Damage, score.AccuracyPercent = 0, 0
+	return score
+}
 
 func (p *player) origin() physics.Vec3 { return own[components.Transform](p).Origin }
 

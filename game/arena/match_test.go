@@ -113,7 +113,7 @@ func TestBadSettingsChangeNothing(t *testing.T) {
 	g := New()
 	for name, texts := range map[string][]string{
 		"mode": {"", "ctf"}, "loadout": {"none"}, "frag-limit": {"-1", "1.5", "99999999999"}, "bot-skill": {"0", "6"},
-		"time-limit": {"10", "-1m", "25h", "1ms"}, "maps": {"foundry,nowhere", "nowhere.pk3:yard", "."},
+		"time-limit": {"ten", "-1m", "25h", "1ms"}, "maps": {"foundry,nowhere", "nowhere.pk3:yard", "."},
 	} {
 		value := setting(t, g, name).Value
 		before := value.String()

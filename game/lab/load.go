@@ -153,7 +153,9 @@ func (r *loadReport) text(out io.Writer) {
 	t.add("each moves\t%.0f bytes/s down, %.0f up", r.DownBytes, r.UpBytes)
 	if r.wireLoad != nil {
 		t.add("QUIC adds\t%.0f bytes/s down in %.0f packets, %.0f up in %.0f; UDP and IP add 28 a packet", r.OverheadDown, r.PacketsDown, r.OverheadUp, r.PacketsUp)
-		t.add("server\t%.1f%% of a core, %.1f MiB at most", 100*r.CPUShare, float64(r.PeakBytes)/(1<<20))
+		if r.PeakBytes > 0 { // or else this system does not tell
+			t.add("server\t%.1f%% of a core, %.1f MiB at most", 100*r.CPUShare, float64(r.PeakBytes)/(1<<20))
+		}
 	}
 	if s := r.serverLoad; s != nil {
 		t.add("tick\tp50 %.0f µs, p99 %.0f µs, max %.0f µs over %d ticks", s.TickP50Micros, s.TickP99Micros, s.TickMaxMicros, s.Ticks)

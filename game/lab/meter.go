@@ -8,6 +8,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/stopwatch"
 )
 
 // tickMeter times a server's ticks, and nothing between them.
@@ -19,7 +20,7 @@ type tickMeter struct {
 	allocs      uint64
 
 	state  *engine.State
-	since  time.Time
+	since  time.Duration
 	memory runtime.MemStats
 }
 
@@ -28,13 +29,13 @@ func (m *tickMeter) advance(now time.Duration) (next time.Duration) {
 	if m.state == nil {
 		m.state = (*engine.Handle)(m.server.World).State()
 		m.state.FrameEnded.Listen(func(struct{}) {
-			ended := time.Now()
-			m.ticks, m.since = append(m.ticks, ended.Sub(m.since)), ended
+			ended := stopwatch.Now()
+			m.ticks, m.since = append(m.ticks, ended-m.since), ended
 		})
 	}
 	m.ticks = slices.Grow(m.ticks, m.state.TickRate)
 	before := m.mallocs()
-	m.since = time.Now()
+	m.since = stopwatch.Now()
 	next = m.server.Advance(now)
 	m.allocs += m.mallocs() - before
 	return next

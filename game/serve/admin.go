@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net"
 	"os"
@@ -18,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/game/serve/internal/config"
+	"github.com/hindsight/hindsight/internal/files"
 )
 
 // On the admin socket a client sends one line. The answer is a line "ok" or "error", then text up to the end.
@@ -116,7 +116,7 @@ func askAdmin(path, line string) (string, error) {
 	if _, err := fmt.Fprintln(conn, line); err != nil {
 		return "", err
 	}
-	reply, err := io.ReadAll(io.LimitReader(conn, maxAnswerBytes))
+	reply, err := files.ReadAll(conn, maxAnswerBytes)
 	verdict, text, _ := strings.Cut(string(reply), "\n")
 	if err != nil || verdict == "ok" {
 		return text, err

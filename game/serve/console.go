@@ -10,6 +10,8 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"github.com/hindsight/hindsight/internal/files"
 )
 
 const maxLineBytes = 4096
@@ -78,7 +80,7 @@ func (h *host) execute(line string) (string, error) {
 
 // splitWords splits at spaces. A word that starts with " is a Go string.
 func splitWords(line string) (words []string, err error) {
-	for line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")); line != ""; line = strings.TrimSpace(line) {
+	for line = strings.TrimSpace(files.Text([]byte(line))); line != ""; line = strings.TrimSpace(line) {
 		end := strings.IndexFunc(line+" ", unicode.IsSpace)
 		word := line[:end]
 		if line[0] == '"' {

@@ -22,14 +22,18 @@ func publicHost(advertise string, bound net.IP) (host, port string) {
 		host = strings.Trim(advertise, "[]")
 	}
 	if host == "" && bound.IsUnspecified() {
-		host = ownAddress()
+		addresses, _ := net.InterfaceAddrs() // without them, loopback is all that is known
+		host = ownAddress(addresses)
 	}
 	return cmp.Or(host, bound.String()), port
 }
 
-// ownAddress guesses how others reach this machine: by IPv4 before IPv6, and by a public address before a private.
-func ownAddress() string {
-	addresses, _ := net.InterfaceAddrs() // without them, loopback is all that is known
+// sharedSpace is that of carriers' NAT and of private overlay networks.
+var sharedSpace = net.IPNet{IP: net.IP{100, 64, 0, 0}, Mask: net.CIDRMask(10, 32)}
+
+// ownAddress guesses how others reach this machine: by IPv4 before IPv6, and then by a public address, the LAN's, or
+// one in the shared space.
+func ownAddress(addresses []net.Addr) string {
 	best, bestRank := "127.0.0.1", 0
 	for _, address := range addresses {
 		network, ok := address.(*net.IPNet)
@@ -38,10 +42,12 @@ func ownAddress() string {
 		}
 		rank := 1
 		if network.IP.To4() != nil {
-			rank += 2
+			rank += 3
 		}
-		if !network.IP.IsPrivate() {
+		if network.IP.IsPrivate() {
 			rank++
+		} else if !sharedSpace.Contains(network.IP) {
+			rank += 2
 		}
 		if rank > bestRank {
 			best, bestRank = network.IP.String(), rank

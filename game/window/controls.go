@@ -64,11 +64,17 @@ func (a *app[I]) route(e render.Event, keys ui.Keyboard) {
 	if e.Key != render.KeyNone {
 		a.consoleKeyLast = false
 	}
+	if e.Rune != 0 && a.accentPending {
+		if a.accentPending = false; !a.consoleKeyLast {
+			e.Rune = withoutAccent(e.Rune)
+		}
+	}
 	switch typing := s.prompt != nil || a.menu.Busy(); {
 	case e.Rune != 0 && a.consoleKeyLast: // the console key's own character
 		a.consoleKeyLast = false
 	case is("console") && (a.console.Open || !typing):
 		a.console.Open, a.consoleKeyLast = a.console.Open == e.Repeat, true
+		a.accentPending = e.Key == render.KeyGrave
 	case a.console.Open:
 		a.console.Take(e, keys)
 	case !typing && !e.Repeat && a.windowControl(is):

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,10 +43,13 @@ type app[I any] struct {
 
 	started       time.Time
 	now, playedAt time.Duration
+	keptUntil     time.Duration // by keepPlaying
+	keptErr       error
 	// played is set once the first match has been on screen, and chosen once the player has picked another.
 	played, chosen, quit   bool
 	announced, downloading bool
 	settingsChanged        bool
+	accentPending          bool // the console key has typed nothing, so it may be a dead key
 	consoleKeyLast         bool
 	screenshotTo           string
 }
@@ -138,7 +142,8 @@ func (a *app[I]) frame() error {
 	s, elapsed := &a.scene, time.Since(a.started)-a.now
 	a.now += elapsed
 	if a.window != nil {
-		a.quit = !a.window.Poll()
+		meanwhile(a.keepPlaying, func() { a.quit = !a.window.Poll() })
+		a.now = max(a.now, a.keptUntil)
 		a.readControls()
 	}
 	if a.inPlay() && a.bot == nil && a.window != nil {
@@ -150,7 +155,7 @@ func (a *app[I]) frame() error {
 	a.host.Paused = a.menu.IsOpen() && !s.ownMenu && a.inPlay()
 	remote := a.host.Address() != ""
 	covered, err := a.host.Advance(a.now, elapsed, s.Input)
-	if err != nil {
+	if err, a.keptErr = cmp.Or(a.keptErr, err), nil; err != nil {
 		if inPage && remote {
 			return failPage(err)
 		}

@@ -38,6 +38,7 @@ func Usage(err error) error {
 
 // Main runs a command on the process's arguments, with a context that SIGINT and SIGTERM end, and exits.
 func Main(root *cobra.Command) {
+	cobra.MousetrapHelpText = "" // a double click on Windows starts the program
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	status := Execute(ctx, root, os.Args[1:])
 	stop()

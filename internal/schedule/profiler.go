@@ -7,12 +7,14 @@ import (
 	"runtime/trace"
 	"sync"
 	"time"
+
+	"github.com/hindsight/hindsight/internal/stopwatch"
 )
 
 // Profiler is ecs.Profiler.
 type Profiler struct {
 	allocations bool
-	epoch       time.Time
+	epoch       time.Duration
 	// paused is the time spent counting allocations, which the clock leaves out.
 	paused time.Duration
 	memory runtime.MemStats
@@ -51,7 +53,7 @@ type openCall struct {
 // NewProfiler returns a profiler that has timed nothing yet.
 func NewProfiler(allocations bool, timelineSpans int) *Profiler {
 	return &Profiler{
-		allocations: allocations, epoch: time.Now(), top: site{depth: -1, labels: context.Background()},
+		allocations: allocations, epoch: stopwatch.Now(), top: site{depth: -1, labels: context.Background()},
 		timeline: make([]call, timelineSpans),
 	}
 }
@@ -84,10 +86,10 @@ type reading struct {
 }
 
 func (p *Profiler) read() reading {
-	now := reading{at: time.Since(p.epoch) - p.paused}
+	now := reading{at: stopwatch.Now() - p.epoch - p.paused}
 	if p.allocations {
 		runtime.ReadMemStats(&p.memory)
-		now.allocs, p.paused = p.memory.Mallocs, time.Since(p.epoch)-now.at
+		now.allocs, p.paused = p.memory.Mallocs, stopwatch.Now()-p.epoch-now.at
 	}
 	return now
 }

@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/hindsight/hindsight/internal/files"
 )
 
 const zipMagic = "PK\x03\x04"
@@ -69,7 +71,7 @@ func (a archive) level(wanted string) (name string, data []byte, err error) {
 		return "", nil, err
 	}
 	defer file.Close()
-	if data, err = readLimited(file); err != nil {
+	if data, err = files.ReadAll(file, MaxFileBytes); err != nil {
 		return "", nil, fmt.Errorf("%q: %w", levels[name], err)
 	}
 	return name, data, nil

@@ -3,7 +3,6 @@ package maps
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hindsight/hindsight/internal/files"
 )
 
 // Source is a level as it was found on disk.
@@ -35,7 +36,7 @@ func Open(path, mapName string) (Source, error) {
 	source := Source{Name: stem(filepath.Base(path)), Assets: newAssets(path, pack)}
 	if pack == nil {
 		defer file.Close()
-		source.Data, err = readLimited(file)
+		source.Data, err = files.ReadAll(file, MaxFileBytes)
 	} else if source.Name, source.Data, err = pack.level(mapName); err != nil {
 		file.Close()
 	}
@@ -87,11 +88,3 @@ func openLevelFile(path string) (*os.File, archive, error) {
 func isArchiveName(name string) bool { return strings.EqualFold(filepath.Ext(name), ".pk3") }
 
 func stem(name string) string { return validText(strings.TrimSuffix(name, path.Ext(name))) }
-
-func readLimited(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxFileBytes+1))
-	if len(data) > MaxFileBytes {
-		return nil, fmt.Errorf("larger than the limit of %d bytes", MaxFileBytes)
-	}
-	return data, err
-}

@@ -1,7 +1,6 @@
 package maps
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"strconv"
@@ -9,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/hindsight/hindsight/internal/files"
 )
 
 // scanner reads the text of a .map. The parser says what it expects, because
@@ -23,15 +22,7 @@ type scanner struct {
 }
 
 func newScanner(data []byte) *scanner {
-	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), bytes.TrimPrefix(data, []byte("\ufeff"))); err == nil {
-		data = decoded
-	}
-	text := strings.TrimRight(string(data), "\x00\x1a")
-	if strings.Contains(text, "\r") {
-		// Converting a file twice leaves two returns before each line feed.
-		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
-	}
-	return &scanner{rest: text, line: 1}
+	return &scanner{rest: strings.TrimRight(files.Text(data), "\x00\x1a"), line: 1}
 }
 
 // validText returns a copy of text, read as Windows-1252 unless it is UTF-8.

@@ -8,11 +8,11 @@ import (
 	"github.com/ebitengine/oto/v3"
 )
 
-// buffers returns the lengths of the device's buffer and the player's. Macs crackle below oto's default, which
-// takes 32 ms at a time.
+// buffers returns the lengths of the device's buffer and the player's. A Mac splits the first in four, and
+// crackles if the parts are short.
 func buffers() (device, player time.Duration) {
 	if runtime.GOOS == "darwin" {
-		return 0, 50 * time.Millisecond
+		return 64 * time.Millisecond, 32 * time.Millisecond
 	}
 	if runtime.GOOS == "js" {
 		const frames = 2048 // a page on plain http must use a power of two

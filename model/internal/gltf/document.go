@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/hindsight/hindsight/internal/files"
 )
 
 // document is the part of the JSON that is read.
@@ -43,7 +45,7 @@ func (r *reader) parse(data []byte) (err error) {
 	if bytes.Count(data, []byte(",")) > maxJSONValues {
 		return overLimit("values in its JSON", maxJSONValues)
 	}
-	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), &r.doc)
+	err = json.Unmarshal([]byte(files.Text(data)), &r.doc)
 	mistyped, wellFormed := errors.AsType[*json.UnmarshalTypeError](err)
 	switch version := r.doc.Asset.Version; {
 	case err != nil && !wellFormed:

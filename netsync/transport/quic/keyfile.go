@@ -1,16 +1,16 @@
 package quic
 
 import (
-	"bytes"
 	"crypto/ecdsa"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/hindsight/hindsight/internal/files"
 )
 
 const (
@@ -24,12 +24,12 @@ const (
 // readable by its owner alone. It never replaces one, however damaged.
 func LoadIdentity(dir string) (*Identity, error) {
 	path := filepath.Join(dir, keyFileName)
-	data, err := readBounded(path, maxKeyFileBytes)
+	data, err := files.Read(path, maxKeyFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err := createKeyFile(path); err != nil {
 			return nil, fmt.Errorf("cannot save a new server key: %w", err)
 		}
-		data, err = readBounded(path, maxKeyFileBytes)
+		data, err = files.Read(path, maxKeyFileBytes)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the server key: %w", err)
@@ -50,7 +50,7 @@ func encodeIdentity(id *Identity) []byte {
 }
 
 func decodeIdentity(data []byte) (*Identity, error) {
-	block, _ := pem.Decode(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	block, _ := pem.Decode([]byte(files.Text(data)))
 	if block == nil || block.Type != keyBlockType {
 		return nil, errors.New("it holds no whole " + keyBlockType)
 	}
@@ -103,17 +103,4 @@ func createKeyFile(path string) error {
 		_ = folder.Close()
 	}
 	return nil
-}
-
-func readBounded(path string, maxBytes int) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, int64(maxBytes)+1))
-	if len(data) > maxBytes {
-		return nil, fmt.Errorf("%s is larger than %d bytes", path, maxBytes)
-	}
-	return data, err
 }

@@ -15,8 +15,8 @@ import (
 	"unicode"
 
 	"github.com/natefinch/atomic"
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/hindsight/hindsight/internal/files"
 )
 
 const (
@@ -47,7 +47,7 @@ func serverName(host string, port uint16) string {
 }
 
 func loadKnownServers(path string) (knownServers, error) {
-	data, err := readBounded(path, maxKnownServersBytes)
+	data, err := files.Read(path, maxKnownServersBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return knownServers{}, err
 	}
@@ -59,12 +59,8 @@ func loadKnownServers(path string) (knownServers, error) {
 }
 
 func parseKnownServers(data []byte) (knownServers, error) {
-	data, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return knownServers{}, err
-	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
-	if text = strings.TrimRightFunc(text, isBlank); text == "" {
+	text := strings.TrimRightFunc(files.Text(data), isBlank)
+	if text == "" {
 		text = knownServersHeader
 	}
 	file := knownServers{lines: strings.Split(text, "\n"), servers: map[string]knownServer{}}

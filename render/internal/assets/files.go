@@ -11,10 +11,11 @@ import (
 	"image/draw"
 	"image/jpeg"
 	"image/png"
-	"io"
 	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/hindsight/hindsight/internal/files"
 )
 
 // Limits on what is read.
@@ -38,13 +39,13 @@ type Library struct {
 }
 
 // Open reads the shader scripts among files, which may be nil.
-func Open(files fs.FS) *Library {
-	l := &Library{files: files, folders: map[string]map[string]string{}, shaders: map[string]shader{}, pixelsLeft: MaxTotalPixels}
-	if files == nil {
+func Open(source fs.FS) *Library {
+	l := &Library{files: source, folders: map[string]map[string]string{}, shaders: map[string]shader{}, pixelsLeft: MaxTotalPixels}
+	if source == nil {
 		return l
 	}
 	folder, _ := l.find("scripts")
-	entries, _ := fs.ReadDir(files, folder)
+	entries, _ := fs.ReadDir(source, folder)
 	left := MaxScriptBytes
 	for _, entry := range entries {
 		if !strings.EqualFold(path.Ext(entry.Name()), ".shader") {
@@ -54,7 +55,7 @@ func Open(files fs.FS) *Library {
 		text, err := l.read(name, left)
 		if err == nil {
 			left -= len(text)
-			err = parseShaders(string(text), l.shaders)
+			err = parseShaders(files.Text(text), l.shaders)
 		}
 		l.warn(name, err)
 	}
@@ -94,11 +95,7 @@ func (l *Library) read(name string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-	if err == nil && len(data) > limit {
-		err = fmt.Errorf("larger than the limit of %d bytes", limit)
-	}
-	return data, err
+	return files.ReadAll(file, limit)
 }
 
 // image returns the first usable picture with the name and any extension, or nil.

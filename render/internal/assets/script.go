@@ -37,7 +37,7 @@ func parseShaders(text string, known map[string]shader) error {
 	text = scriptNoise.ReplaceAllStringFunc(text, func(comment string) string {
 		return " " + strings.Repeat("\n", strings.Count(comment, "\n"))
 	})
-	text = strings.NewReplacer("\ufeff", "", "{", " { ", "}", " } ", "(", " ", ")", " ", `"`, "", `\`, "/").Replace(text)
+	text = strings.NewReplacer("{", " { ", "}", " } ", "(", " ", ")", " ", `"`, "", `\`, "/").Replace(text)
 	var (
 		name          string
 		s             shader

@@ -134,6 +134,11 @@ func (a *Atlas) TakeDirty() (top, bottom int) {
 // that every font lacks, all share one box, so text cannot grow the cache
 // without bound.
 func (a *Atlas) Glyph(fontIndex, pixels int, r rune) Glyph {
+	if r > unicode.MaxASCII && unicode.In(r, unicode.Join_Control, unicode.Variation_Selector) {
+		return Glyph{}
+	} else if r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) {
+		r = ' '
+	}
 	k := key{uint8(fontIndex), uint8(pixels), r}
 	if g, ok := a.glyphs[k]; ok {
 		return g

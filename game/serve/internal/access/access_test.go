@@ -88,8 +88,8 @@ func TestGuesses(t *testing.T) {
 	for i := range maxGuessers + 100 {
 		guesses.Wrong(netip.AddrFrom4([4]byte{10, byte(i >> 16), byte(i >> 8), byte(i)}), now)
 	}
-	if len(guesses.forgivenAt) != maxGuessers {
-		t.Errorf("it remembers %d addresses", len(guesses.forgivenAt))
+	if len(guesses.limiters) != maxGuessers {
+		t.Errorf("it remembers %d addresses", len(guesses.limiters))
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 	atomicfile "github.com/natefinch/atomic"
 
-	"github.com/hindsight/hindsight/game/serve/internal/textfile"
+	"github.com/hindsight/hindsight/internal/files"
 	"github.com/hindsight/hindsight/netsync"
 )
 
@@ -70,13 +70,13 @@ func (b *Bans) Reload() error {
 }
 
 func (b *Bans) read() ([]Ban, error) {
-	data, err := textfile.Read(b.path, maxBanFileBytes)
+	text, err := files.ReadText(b.path, maxBanFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the ban list: %w", err)
 	}
-	list, err := decodeBans(data)
+	list, err := decodeBans([]byte(text))
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the ban list %s: %w", b.path, err)
 	}

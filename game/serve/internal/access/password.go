@@ -5,6 +5,8 @@ import (
 	"crypto/subtle"
 	"net/netip"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 const (
@@ -22,32 +24,33 @@ func Matches(given, right string) bool {
 
 // Guesses limits wrong guesses by household. Its zero value is ready.
 type Guesses struct {
-	forgivenAt map[netip.Prefix]time.Time
+	limiters map[netip.Prefix]*rate.Limiter
 }
 
 // Wait returns how long an address must wait before its next guess is looked at.
 func (g *Guesses) Wait(ip netip.Addr, now time.Time) time.Duration {
-	forgivenAt, guessed := g.forgivenAt[Household(ip)]
+	limiter, guessed := g.limiters[Household(ip)]
 	if !guessed {
 		return 0
 	}
-	return max(forgivenAt.Sub(now)-(freeGuesses-1)*guessInterval, 0)
+	return max(time.Duration((1-limiter.TokensAt(now))*float64(guessInterval)).Round(time.Millisecond), 0)
 }
 
 // Wrong counts a wrong guess. A full table forgets some other address, rather than lock out those it has no room for.
 func (g *Guesses) Wrong(ip netip.Addr, now time.Time) {
-	if g.forgivenAt == nil {
-		g.forgivenAt = map[netip.Prefix]time.Time{}
+	if g.limiters == nil {
+		g.limiters = map[netip.Prefix]*rate.Limiter{}
 	}
-	from, known := g.forgivenAt[Household(ip)]
-	if !known && len(g.forgivenAt) == maxGuessers {
-		for other := range g.forgivenAt {
-			delete(g.forgivenAt, other)
-			break
+	limiter, known := g.limiters[Household(ip)]
+	if !known {
+		for other := range g.limiters {
+			if len(g.limiters) < maxGuessers {
+				break
+			}
+			delete(g.limiters, other)
 		}
+		limiter = rate.NewLimiter(rate.Every(guessInterval), freeGuesses)
+		g.limiters[Household(ip)] = limiter
 	}
-	if from.Before(now) {
-		from = now
-	}
-	g.forgivenAt[Household(ip)] = from.Add(guessInterval)
+	limiter.ReserveN(now, 1)
 }

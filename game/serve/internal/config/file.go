@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/hindsight/hindsight/game/serve/internal/textfile"
+	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/tomltext"
 )
 
 const (
@@ -27,12 +27,12 @@ type entry struct {
 
 // Load takes from a file every setting that no flag has given. Validate comes next.
 func (c *Config) Load(path string) error {
-	data, err := textfile.Read(path, maxFileBytes)
+	text, err := files.ReadText(path, maxFileBytes)
 	if err != nil {
 		return fmt.Errorf("cannot read the config: %w", err)
 	}
 	c.path = path
-	return c.decode(data)
+	return c.decode([]byte(text))
 }
 
 func (c *Config) decode(data []byte) error {
@@ -68,9 +68,7 @@ func (c *Config) decode(data []byte) error {
 // entries returns what comes before the first mistake, and that mistake.
 func (c *Config) entries(data []byte) (entries []entry, err error) {
 	var parser unstable.Parser
-	lineOf := func(at unstable.Range) int {
-		return 1 + bytes.Count(data[:min(int(at.Offset), len(data))], []byte("\n"))
-	}
+	lineOf := func(at unstable.Range) int { return parser.Shape(at).Start.Line }
 	for parser.Reset(data); parser.NextExpression(); {
 		node := parser.Expression()
 		var e entry
@@ -87,8 +85,8 @@ func (c *Config) entries(data []byte) (entries []entry, err error) {
 		entries = append(entries, e)
 	}
 	if syntax, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
-		line := lineOf(unstable.Range{Offset: uint32(cap(data) - cap(syntax.Highlight))})
-		return entries, c.atLine(line, fmt.Errorf(`this is not TOML (%+.200q): write key = 12 or key = "text", with straight quotes around text and times, and 'single' ones around a path with backslashes`, syntax.Message))
+		line := lineOf(parser.Range(syntax.Highlight))
+		return entries, c.atLine(line, fmt.Errorf(`this is not TOML (%+.200q): write key = 12 or key = "text", with straight quotes around text and times, and 'single' ones around a path with backslashes`, tomltext.Mend(syntax.Message, data, line)))
 	}
 	return entries, parser.Error()
 }
@@ -129,18 +127,7 @@ func (c *Config) Show(key string) string {
 	case flag.Value.Type() != "string" && (err == nil && strconv.Itoa(number) == text || text == "true" || text == "false"):
 		return text
 	}
-	var quoted strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\':
-			quoted.WriteString(`\` + string(r))
-		case !strconv.IsPrint(r):
-			fmt.Fprintf(&quoted, `\U%08X`, r)
-		default:
-			quoted.WriteRune(r)
-		}
-	}
-	return `"` + quoted.String() + `"`
+	return tomltext.Quote(text)
 }
 
 // Write prints every setting as a config file. A password is left for the reader to fill in.

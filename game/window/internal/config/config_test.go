@@ -168,3 +168,15 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestReturnsEndLinesAndAFalseSpaceIsNamed(t *testing.T) {
+	c := Default(defaults, Preference{Name: "gun", Values: []string{"shown", "hidden"}, Value: "shown"})
+	if err := c.Decode([]byte("[video]\rfov = 100\r[game]\rgun = \"Hidden\"\r")); err != nil || c.FOV != 100 || c.Preferences[0].Value != "hidden" {
+		t.Errorf("%+v, %v", c, err)
+	}
+	for _, line := range []string{"\u00a0fov = 100", "fov\u00a0= 100", "fov =\u00a0100", "fov = 100\u00a0"} {
+		if err := c.Decode([]byte("[video]\n" + line)); err == nil || strings.Contains(err.Error(), "00C2") {
+			t.Errorf("%+q gave %v", line, err)
+		}
+	}
+}

@@ -4,22 +4,15 @@ package config
 
 import (
 	"bytes"
-	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/natefinch/atomic"
+
+	"github.com/hindsight/hindsight/internal/files"
 )
 
-// load reads at most one byte more than a file may have.
-func load(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
-}
+func load(path string) ([]byte, error) { return files.Read(path, MaxFileBytes) }
 
 func keep(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/tomltext"
 	"github.com/hindsight/hindsight/render"
 )
 
@@ -31,7 +31,7 @@ func (c *Config) Encode() []byte {
 		}
 		value := o.Get()
 		if last = section; o.quoted {
-			value = strconv.QuoteToGraphic(value) // printable text needs only the escapes that Go and TOML share
+			value = tomltext.Quote(value)
 		}
 		fmt.Fprintf(&out, "# %s Use %s.\n%s = %s\n", o.Help, o.Allowed, name, value)
 	}
@@ -39,7 +39,7 @@ func (c *Config) Encode() []byte {
 	for _, b := range c.Bindings {
 		names := make([]string, len(b.Keys))
 		for i, key := range b.Keys {
-			names[i] = strconv.Quote(key.String())
+			names[i] = tomltext.Quote(key.String())
 		}
 		fmt.Fprintf(&out, "%s = [%s]\n", b.Action, strings.Join(names, ", "))
 	}
@@ -48,10 +48,7 @@ func (c *Config) Encode() []byte {
 
 // Decode applies a file to c. After an error, which names the line, c may be partly changed.
 func (c *Config) Decode(data []byte) error {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return err
-	}
+	data = []byte(files.Text(data))
 	if !utf8.Valid(data) {
 		line := 1
 		for text := range bytes.Lines(data) {
@@ -66,7 +63,7 @@ func (c *Config) Decode(data []byte) error {
 	if err := toml.Unmarshal(data, new(map[string]any)); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := syntax.Position()
-			return fmt.Errorf("line %d: %+q: write name = value, with text and times in double quotes", line, strings.TrimPrefix(err.Error(), "toml: "))
+			return fmt.Errorf("line %d: %+q: write name = value, with text and times in double quotes", line, tomltext.Mend(strings.TrimPrefix(err.Error(), "toml: "), data, line))
 		}
 		return fmt.Errorf("this is not TOML: %+q", err.Error())
 	}

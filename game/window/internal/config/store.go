@@ -39,9 +39,6 @@ func (s *Store) read() (Config, error) {
 	} else if err != nil {
 		return c, err
 	}
-	if len(data) > MaxFileBytes {
-		return c, fmt.Errorf("%s is over 1 MiB, which no settings file is", s.Path)
-	}
 	if err := c.Decode(data); err != nil {
 		return c, fmt.Errorf("%s: %w", s.Path, err)
 	}

@@ -35,7 +35,7 @@ func (l *Line) Set(text string) {
 
 func (l *Line) insert(text string) {
 	for _, r := range text {
-		if len(l.runes) < MaxLineRunes && unicode.IsGraphic(r) {
+		if len(l.runes) < MaxLineRunes && (unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r)) {
 			l.runes = slices.Insert(l.runes, l.caret, r)
 			l.caret++
 		}

@@ -71,7 +71,7 @@ func Mono(color render.Color) render.TextStyle {
 // Printable replaces whatever could steer a terminal, break a line or turn the direction of writing.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
+		if !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) {
 			return unicode.ReplacementChar
 		}
 		return r

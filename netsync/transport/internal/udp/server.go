@@ -38,12 +38,14 @@ func (e listenError) Error() string { return e.message }
 func (e listenError) Unwrap() error { return e.cause }
 
 func explainListen(err error) error {
-	const windowsAddressInUse = syscall.Errno(10048)
+	const windowsDenied, windowsAddressInUse, windowsNoAddress = syscall.Errno(10013), syscall.Errno(10048), syscall.Errno(10049)
 	switch {
 	case errors.Is(err, syscall.EADDRINUSE), errors.Is(err, windowsAddressInUse):
 		return listenError{"the UDP port is already in use; stop the other server or choose another port", err}
-	case errors.Is(err, syscall.EADDRNOTAVAIL):
+	case errors.Is(err, syscall.EADDRNOTAVAIL), errors.Is(err, windowsNoAddress):
 		return listenError{"this machine has no such address; leave the host out to listen on all of them", err}
+	case errors.Is(err, windowsDenied):
+		return listenError{"Windows has reserved the port, or another program holds it; choose another", err}
 	case errors.Is(err, os.ErrPermission):
 		return listenError{"permission denied; choose a port above 1023", err}
 	}
