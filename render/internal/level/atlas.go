@@ -18,8 +18,9 @@ const MaxLightmapSide = 4096
 // strength; the shader doubles it again. Light that overflows keeps its hue.
 func overbright(stored []uint8) mgl32.Vec3 {
 	c := mgl32.Vec3{float32(stored[0]), float32(stored[1]), float32(stored[2])}
-	const least = 0.1 // so that no corner is black
-	return c.Mul((1 - least) / max(127.5, c[0], c[1], c[2])).Add(mgl32.Vec3{least, least, least})
+	const darkest = 12 // so that no corner is black
+	lift := max(darkest-max(c[0], c[1], c[2]), 0)
+	return c.Add(mgl32.Vec3{lift, lift, lift}).Mul(1 / max(127.5, c[0], c[1], c[2]))
 }
 
 func setLuxel(pixel []uint8, c mgl32.Vec3) {

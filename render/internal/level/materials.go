@@ -120,13 +120,25 @@ func (p *palette) load(texture string) *material {
 		return nil
 	}
 	if look.Blend == assets.Opaque || look.Blend == assets.Cutout {
+		pale := paleness(look.Picture)
 		for i, value := range look.Picture.Pix {
 			if i%4 != 3 {
-				look.Picture.Pix[i] = lifted[value]
+				look.Picture.Pix[i] = byte((1-pale)*float32(lifted[value]) + pale*0.65*float32(value))
 			}
 		}
 	}
 	return p.store(material{Look: look})
+}
+
+// paleness is 1 for a picture such as sand, which a lightmap's doubled light would burn out, and 0 for a dark one
+// or for plain white.
+func paleness(picture *image.NRGBA) float32 {
+	mean := assets.Resize(picture, 1, 1).Pix
+	grey := (float32(mean[0]) + float32(mean[1]) + float32(mean[2])) / (3 * 255)
+	if grey > 0.97 {
+		return 0
+	}
+	return mgl32.Clamp((grey-0.35)/0.3, 0, 1)
 }
 
 // lifted raises dark tones, as Quake III art was painted for a raised gamma.
