@@ -14,7 +14,12 @@ const (
 )
 
 // ReadWAV reads a file of 8, 16 or 24-bit PCM at 4 to 384 kHz, and mixes it down to one channel.
-func ReadWAV(r io.Reader) (*Clip, error) {
+func ReadWAV(r io.Reader) (clip *Clip, err error) {
+	defer func() { // the library trusts the sizes in a header
+		if cause := recover(); cause != nil {
+			clip, err = nil, fmt.Errorf("wav: the file is damaged: %v", cause)
+		}
+	}()
 	file, format, err := wav.Decode(struct{ io.Reader }{r}) // or it would close r
 	if err != nil {
 		return nil, err

@@ -26,9 +26,11 @@ func TestReadWAV(t *testing.T) {
 			t.Errorf("at %d Hz: %v at a level of %v", rate, clip.Duration(), clip.samples[1000])
 		}
 	}
-	for _, bad := range [][]byte{nil, []byte("not a sound at all"), wavFile(22050)[:30], wavFile(1)} {
+	noFrames := wavFile(22050)
+	noFrames[32] = 0
+	for _, bad := range [][]byte{nil, []byte("not a sound at all"), wavFile(22050)[:30], wavFile(1), noFrames} {
 		if _, err := ReadWAV(bytes.NewReader(bad)); err == nil {
-			t.Errorf("%q was read", bad)
+			t.Errorf("%.44q was read", bad)
 		}
 	}
 }

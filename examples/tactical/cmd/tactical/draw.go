@@ -21,7 +21,7 @@ var (
 
 func draw(s *scene, f *render.Frame) {
 	width, height := f.Size()
-	if replay, playing := s.Replay(); playing {
+	if replay, playing := s.Replay(); playing && s.Self().IsZero() {
 		drawWorld(f, replay.World, replay.Self, replay.Eye)
 		if replay.Ray.Length > 0 {
 			f.Beam(replay.Eye.Add(vec{Z: -5}), replay.Ray.End(), 1.5, render.RGB(0xff3030))

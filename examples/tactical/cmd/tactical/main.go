@@ -129,7 +129,7 @@ func watched(s *scene) game.Entity {
 
 func camera(s *scene) render.Camera {
 	view := s.FirstPerson(s.Input.Aim)
-	if replay, playing := s.Replay(); playing {
+	if replay, playing := s.Replay(); playing && s.Self().IsZero() {
 		view.Position, view.Angles = replay.Eye, replay.Input.Aim
 	} else if pose, shown := s.Pose(watched(s)); !shown {
 		view.Position, view.Angles = vec{Y: -1000, Z: 1000}, physics.Angles{Pitch: 50, Yaw: 90}
