@@ -59,14 +59,14 @@ func (b *bot) think(s *game.Senses) Input {
 	}
 	b.aim = b.aim.Lerp(physics.AnglesOf(goal.Sub(s.Eye)), min(turnsPerSecond*s.Seconds, 1))
 	if in.Aim = b.aim; fighting {
-		in.Aim.Yaw += wobbleDegrees * physics.Sin(float64(500*b.seenSeconds))
+		in.Aim.Yaw += float64(wobbleDegrees * physics.Sin(float64(500*b.seenSeconds)))
 	}
 	return in
 }
 
 func (b *bot) waypoint(s *game.Senses) vec {
 	point := b.patrol[b.next%len(b.patrol)]
-	point = vec{X: point.X * end(Team(s, s.Self)), Y: point.Y * b.side, Z: s.Eye.Z}
+	point = vec{X: float64(point.X * end(Team(s, s.Self))), Y: float64(point.Y * b.side), Z: s.Eye.Z}
 	if point.Dist(s.Eye) < 50 {
 		b.next++
 	}

@@ -39,8 +39,8 @@ type Bought struct {
 type Refused struct{ Why netsync.Name }
 
 func buy(c *command, order Buy) {
-	kit, why := game.Get[Kit](c, c.Player.Entity), ""
-	switch {
+	var why string
+	switch kit := game.Get[Kit](c, c.Player.Entity); {
 	case c.Self.IsZero() || !buying(c.World):
 		why = "The shop is closed"
 	case kit.Carried[order.Item]:
