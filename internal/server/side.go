@@ -34,10 +34,10 @@ func (d *side) RemoveDespawned() {
 func (d *side) EndCommand(pilot *predict.Pilot) {
 	d.RemoveDoomed(d.Unbind)
 	d.Commands.Release(pilot, func(m *predict.Member) bool {
-		if m.FirstCommand == d.World.Tick && m.Key.Player == 0 && d.Alive(m.Entity) { // it now goes with the player's own state
+		if m.FirstCommand == d.Tick && m.Key.Player == 0 && d.Alive(m.Entity) { // it now goes with the player's own state
 			(*Server)(d).Reconsider(m.ID)
 		}
-		return !d.Alive(m.Entity) || d.Commands.Spent(pilot, m, d.World.Tick)
+		return !d.Alive(m.Entity) || d.Commands.Spent(pilot, m, d.Tick)
 	})
 }
 
@@ -49,7 +49,7 @@ func (d *side) Emit(eventType int, words []int32) {
 	}
 	start := len(d.PostedWords)
 	d.PostedWords = append(d.PostedWords, words...)
-	d.Posted = append(d.Posted, Posted{Type: eventType, Start: start, End: len(d.PostedWords), To: to, Player: run.Pilot.ID, Command: d.World.Tick})
+	d.Posted = append(d.Posted, Posted{Type: eventType, Start: start, End: len(d.PostedWords), To: to, Player: run.Pilot.ID, Command: d.Tick})
 }
 
 func (d *side) Quantise(m *predict.Member) {

@@ -28,9 +28,10 @@ func ReceiveSnapshots(c *client.Client) func() {
 		if receive(c); c.Stats.Datagrams != before {
 			placeCarried(c, others)
 		}
-		if c.Phase == client.Ended {
+		switch c.Phase {
+		case client.Ended:
 			c.Events.ReleaseReliable(math.MaxInt64)
-		} else if c.Phase == client.Playing {
+		case client.Playing:
 			c.Events.ReleaseReliable(c.Receiver.NewestTick())
 		}
 	}

@@ -64,7 +64,7 @@ func publish(s *server.Server, e world.Entity, id components.ID, published *comp
 	}
 	before, walker := published.Origin, s.Walker.Get(e)
 	*published = space.PublishedOf(&pose)
-	sentAsPath := space.OnPath(s.Trajectory.Get(e)) && !(s.Off.Has(netsync.Trajectories) && s.Missile.Has(e))
+	sentAsPath := space.OnPath(s.Trajectory.Get(e)) && (!s.Off.Has(netsync.Trajectories) || !s.Missile.Has(e))
 	if walker != nil && walker.Ground != 0 && mount.Parent == 0 {
 		if mover, riding := s.Walkers.Carrier(e); riding {
 			under := s.Space.MoverAt(mover, poseTick)
