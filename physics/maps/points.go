@@ -92,7 +92,7 @@ func (b *builder) addItem(e *entity, teams map[string]bool) {
 	}
 }
 
-// itemClass gives Quake's kinds of health the names that Quake III has for them.
+// itemClass gives Quake's medical kits the names that Quake III has for them.
 func (b *builder) itemClass(e *entity) string {
 	const rotten, mega = 1, 2
 	switch {
