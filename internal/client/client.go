@@ -136,7 +136,7 @@ func New(def *world.Definition, conn transport.Conn, log *slog.Logger) *Client {
 	c.Replica = true
 	c.Conn, c.Stats.MispredictionsByField = conn, map[string]int64{}
 	c.SetCommandFormat(c.CommandFormat())
-	c.Screen.init(c)
+	c.init(c)
 	c.Props.Pilot = &c.Pilot
 	return c
 }

@@ -56,7 +56,7 @@ func (s *Sender) busy() []int32 {
 		sum += t.last.seq + t.laggingTick
 	}
 	for _, place := range places {
-		if last := &s.tracks[s.view[place].track].last; last.earlier != nil && last.seqOf(0) > s.settledSeq {
+		if last := &s.tracks[s.view[place].track].last; last.earlier != nil && last.firstSeq() > s.settledSeq {
 			sum += last.earlier.seq
 		}
 	}
@@ -84,8 +84,10 @@ func (s *Sender) sweep() {
 			r = s.encoder.dropRun(r)
 		}
 		*t, s.spare = track{}, append(s.spare, v.track)
+		s.slots[Slot(v.id)/64].tracked &^= slotBit(v.id)
 		return true
 	}), tick-(tick+s.firstSeq)%sweepTicks // senders take turns
+	s.countTracks()
 }
 
 // review brings a track up to date with the acknowledgements, and reports whether it has something to say.
@@ -112,7 +114,7 @@ func (s *Sender) review(v *viewed, h *head) (due bool) {
 	if lagging {
 		s.Lagging = append(s.Lagging, v.id)
 	}
-	if t.last.tick != s.sentTick {
+	if tick-t.last.tick > maxRunStep {
 		s.pin(&t.last)
 	}
 	// A rest must end on a sample that arrived, as only a run's last is pinned.

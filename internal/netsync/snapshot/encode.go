@@ -1,9 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 )
@@ -35,6 +32,7 @@ const (
 	// What an entry's slot and form usually take. The writer enforces the real limit.
 	entryOverheadBits = 12
 	rollOverheadBits  = 2
+	inOrderSlackBits  = 2
 	closingBits       = 8
 )
 
@@ -42,7 +40,7 @@ const (
 func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outlet) {
 	s.encoder = encoder
 	due := s.collect()
-	w := &s.encoder.datagram
+	w, inOrder := &s.encoder.datagram, overflowsInComfort(due, budget)
 	for n := int8(0); n < MaxDatagramsPerTick; n++ {
 		limitBits := min(budget.Bytes, budget.DatagramBytes)*8 - closingBits
 		w.Truncate(0)
@@ -55,7 +53,12 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 			limitBits = min(max(limitBits, w.Len()+minimumRoomBits), budget.DatagramBytes*8-closingBits)
 		}
 		s.writeEvents(w, w.Len()+(limitBits-w.Len())/2, budget.DatagramBytes*8-closingBits)
-		left := s.choose(due, n, roll, limitBits-w.Len(), budget.DatagramBytes*8-closingBits-w.Len())
+		var left int
+		if inOrder {
+			left = chooseInOrder(due, n, limitBits-w.Len())
+		} else {
+			left = s.choose(due, n, roll, limitBits-w.Len(), budget.DatagramBytes*8-closingBits-w.Len())
+		}
 		if roll != 0 && n == 0 {
 			s.writeRoll(w, due, roll, budget.DatagramBytes*8-closingBits)
 		}
@@ -95,40 +98,6 @@ const (
 	minimumDatagramBytes = 96
 	packetOverheadBytes  = 40
 )
-
-// cost guesses at the room that an entry takes.
-func (e *dueEntry) cost(roll int64) int {
-	if e.baseSeq == roll && roll != 0 {
-		return int(e.bits.Len) + rollOverheadBits
-	}
-	return int(e.bits.Len) + entryOverheadBits
-}
-
-// choose assigns the most urgent entries to a datagram and returns how many are left. The most urgent of all may
-// exceed roomBits, up to maxBits, or a large entity would never be sent on a thin link.
-func (s *Sender) choose(due []dueEntry, datagram int8, roll int64, roomBits, maxBits int) (left int) {
-	order, needBits := s.encoder.order[:0], 0
-	for i := range due {
-		if due[i].datagram == deferred {
-			order = append(order, int32(i))
-			needBits += due[i].cost(roll)
-		}
-	}
-	s.encoder.order = order
-	if needBits > roomBits {
-		slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(due[b].priority, due[a].priority), int(a-b)) })
-	}
-	for n, i := range order {
-		bits := due[i].cost(roll)
-		if bits <= roomBits || n == 0 && datagram == 0 && bits <= maxBits {
-			due[i].datagram = datagram
-			roomBits -= bits
-		} else {
-			left++
-		}
-	}
-	return left
-}
 
 // writeEntries returns how many of the datagram's entries did not fit after all.
 func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, lastBaseSeq int64, limitBits int) (left int) {

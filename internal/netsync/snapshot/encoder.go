@@ -22,6 +22,7 @@ type Encoder struct {
 
 	due      []dueEntry
 	order    []int32
+	ranks    []uint64
 	datagram bitio.Writer
 	bytes    []byte
 	warmth   int64
@@ -40,7 +41,7 @@ type codedDelta struct {
 func NewEncoder(store *Store) *Encoder {
 	const room = 1024 // from the start, so that play seldom allocates
 	return &Encoder{
-		store: store, coder: schema.Coder{Schema: store.Schema}, due: make([]dueEntry, 0, room), order: make([]int32, 0, room),
+		store: store, coder: schema.Coder{Schema: store.Schema}, due: make([]dueEntry, 0, room), order: make([]int32, 0, room), ranks: make([]uint64, 0, room),
 		retained: make([]*Version, 0, 4*room), released: make([]*Version, 0, 4*room), coded: make([]codedDelta, 0, 4*room),
 		deltas: bitio.NewWriter(make([]uint64, 16*room)), datagram: bitio.NewWriter(make([]uint64, room/4)), bytes: make([]byte, 0, 2*room),
 	}

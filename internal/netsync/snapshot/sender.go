@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/hindsight/hindsight/internal/netsync/schema"
@@ -37,7 +38,7 @@ type Sender struct {
 	view    []viewed // by slot
 	tracks  []track
 	spare   []uint16
-	shown   []uint64
+	slots   []slotGroup
 	refresh uint8
 
 	firstSeq, nextSeq int64
@@ -67,7 +68,7 @@ func NewSender(store *Store, firstSeq int64, usualTracks int) *Sender {
 	return &Sender{
 		store: store, firstSeq: firstSeq, nextSeq: firstSeq, LagTicks: store.KeepTicks, Lagging: make([]uint32, 0, usualTracks/4),
 		view: make([]viewed, 0, usualTracks), tracks: make([]track, 0, usualTracks), spare: make([]uint16, 0, usualTracks),
-		shown:  make([]uint64, 0, 64),
+		slots:  make([]slotGroup, 0, 32),
 		events: eventQueue{items: make([]queuedEvent, 0, usualTracks/2)},
 	}
 }
@@ -81,7 +82,7 @@ func (s *Sender) Close() {
 			s.store.pool.release(r.pinned)
 		}
 	}
-	s.view, s.tracks, s.spare, s.shown = nil, nil, nil, nil
+	s.view, s.tracks, s.spare, s.slots = nil, nil, nil, nil
 }
 
 // NextSeq returns the number of the next datagram.
@@ -90,16 +91,29 @@ func (s *Sender) NextSeq() int64 { return s.nextSeq }
 // WasSent reports whether a datagram has been sent.
 func (s *Sender) WasSent(seq int64) bool { return seq >= s.firstSeq && seq < s.nextSeq }
 
-func (s *Sender) find(id uint32) (int, bool) {
-	low, high := 0, len(s.view)
-	for low < high {
-		if mid := int(uint(low+high) / 2); Slot(s.view[mid].id) < Slot(id) {
-			low = mid + 1
-		} else {
-			high = mid
-		}
+// slotGroup says which of 64 slots have a track, and which of those are shown.
+type slotGroup struct {
+	tracked, shown uint64
+	first          int // the place in the view of its first track
+}
+
+func slotBit(id uint32) uint64 { return 1 << (Slot(id) % 64) }
+
+// find returns the place in the view that an entity's slot has, or would have.
+func (s *Sender) find(id uint32) (place int, found bool) {
+	if Slot(id)/64 >= len(s.slots) {
+		return len(s.view), false
 	}
-	return low, low < len(s.view) && Slot(s.view[low].id) == Slot(id)
+	group := &s.slots[Slot(id)/64]
+	return group.first + bits.OnesCount64(group.tracked&(slotBit(id)-1)), group.tracked&slotBit(id) != 0
+}
+
+// countTracks follows a change in which slots have a track.
+func (s *Sender) countTracks() {
+	place := 0
+	for i := range s.slots {
+		s.slots[i].first, place = place, place+bits.OnesCount64(s.slots[i].tracked)
+	}
 }
 
 // Show starts or goes on sending an entity.
@@ -111,14 +125,16 @@ func (s *Sender) Show(id uint32, interest Interest) {
 		}
 		s.view = slices.Insert(s.view, at, viewed{track: s.spare[len(s.spare)-1]})
 		s.spare = s.spare[:len(s.spare)-1]
+		for Slot(id)/64 >= len(s.slots) {
+			s.slots = append(s.slots, slotGroup{})
+		}
+		s.slots[Slot(id)/64].tracked |= slotBit(id)
+		s.countTracks()
 	}
 	v := &s.view[at]
 	if !v.shown || v.id != id || v.class != interest.Class {
 		s.flip(v)
-		for Slot(id)/64 >= len(s.shown) {
-			s.shown = append(s.shown, 0)
-		}
-		s.shown[Slot(id)/64] |= 1 << (Slot(id) % 64)
+		s.slots[Slot(id)/64].shown |= slotBit(id)
 	}
 	v.id, v.shown, v.refresh = id, true, s.refresh
 	v.class, v.essential, v.priority = interest.Class, interest.Essential, interest.Priority
@@ -138,7 +154,7 @@ func (s *Sender) Hide(id uint32) {
 func (s *Sender) hide(v *viewed) {
 	s.flip(v)
 	v.shown, v.limited = false, false
-	s.shown[Slot(v.id)/64] &^= 1 << (Slot(v.id) % 64)
+	s.slots[Slot(v.id)/64].shown &^= slotBit(v.id)
 }
 
 func (s *Sender) flip(v *viewed) {
@@ -168,8 +184,8 @@ func (s *Sender) Reconsider() { s.refresh++ }
 
 // Shows reports whether the entity's slot is in the client's view.
 func (s *Sender) Shows(id uint32) bool {
-	word := Slot(id) / 64
-	return word < len(s.shown) && s.shown[word]>>(Slot(id)%64)&1 != 0
+	group := Slot(id) / 64
+	return group < len(s.slots) && s.slots[group].shown&slotBit(id) != 0
 }
 
 // Acknowledge records the datagrams that the client holds. Its newest must have been sent.

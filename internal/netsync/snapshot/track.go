@@ -2,63 +2,6 @@ package snapshot
 
 import "github.com/hindsight/hindsight/internal/netsync/schema"
 
-// A run holds at most so many samples, at most so many ticks or datagrams apart.
-const (
-	maxRunSamples = 64
-	maxRunStep    = 8
-)
-
-// run stands for samples of one slot at even steps of tick and datagram. An entity that moves all the time extends
-// one run, and so costs a sender no memory; the states themselves are in the store.
-type run struct {
-	seq, tick int64 // of the last sample
-	// pinned is the last sample's state, once the run has ended: a client may draw it after the store has let it go.
-	pinned  *Version
-	earlier *run
-	id      uint32 // zero: the samples say that the entity left view or was removed
-	restAge int32  // of the first sample
-
-	count, seqStep, tickStep uint8
-	acked                    uint8 // one more than the index of the newest sample known to have arrived
-	rested                   uint8 // how many samples, from the first on, name the same tick of rest
-	class                    schema.Class
-}
-
-func (r *run) seqOf(index int) int64  { return r.seq - int64(int(r.count)-1-index)*int64(r.seqStep) }
-func (r *run) tickOf(index int) int64 { return r.tick - int64(int(r.count)-1-index)*int64(r.tickStep) }
-
-func (r *run) restTick() int64 { return r.tickOf(0) - int64(r.restAge) }
-
-// upTo returns how many samples are at or before a value, given the last one's and their step.
-func (r *run) upTo(value, last int64, step uint8) int {
-	if value >= last {
-		return int(r.count)
-	}
-	if step > 1 {
-		return int(max(int64(r.count)-(last-value+int64(step)-1)/int64(step), 0))
-	}
-	return int(max(int64(r.count)-(last-value), 0))
-}
-
-// extend adds a sample if that continues the run.
-func (r *run) extend(next *run) bool {
-	seqStep, tickStep := next.seq-r.seq, next.tick-r.tick
-	if r.count == 0 || r.count == maxRunSamples || r.pinned != nil || next.id != r.id || next.class != r.class {
-		return false
-	}
-	if next.rested != 0 && (r.rested != r.count || next.restTick() != r.restTick()) {
-		return false
-	}
-	if r.count == 1 && seqStep <= maxRunStep && tickStep <= maxRunStep {
-		r.seqStep, r.tickStep = uint8(seqStep), uint8(tickStep)
-	}
-	if seqStep != int64(r.seqStep) || tickStep != int64(r.tickStep) {
-		return false
-	}
-	r.seq, r.tick, r.count, r.rested = next.seq, next.tick, r.count+1, r.rested+next.rested
-	return true
-}
-
 // baseline is the newest acknowledged sample that showed an entity.
 type baseline struct {
 	seq, tick int64
@@ -77,24 +20,26 @@ type track struct {
 	flipTick    int64 // when its entity or class changed, or it was shown or hidden
 	restTick    int64 // the last snapshot that had nothing to say
 	laggingTick int64 // the last tick at which the acknowledged state was over LagTicks out of date
-	prunedTick  int64
-	_           int64 // fills two cache lines
 }
 
 // settle moves a track's baseline up to its newest acknowledged sample.
 func (s *Sender) settle(t *track) {
 	for r := &t.last; r != nil && r.seq > s.settledSeq; r = r.earlier {
-		for i := r.upTo(s.acks.newest, r.seq, r.seqStep) - 1; i >= 0 && r.seqOf(i) > s.settledSeq; i-- {
-			if !s.acks.has(r.seqOf(i)) {
+		for i := r.seqs.atLeast(r.seq-s.acks.newest) - 1; i >= 0; i-- {
+			seq := r.seqOf(i)
+			if seq <= s.settledSeq {
+				return
+			} else if !s.acks.has(seq) {
 				continue
 			}
-			if r.acked, t.ackedTick = uint8(i+1), max(t.ackedTick, r.tickOf(i)); r.id != 0 {
-				t.base = baseline{r.seqOf(i), r.tickOf(i), r.id, r.class}
+			tick := r.tickOf(i)
+			if r.acked, t.ackedTick = uint8(i+1), max(t.ackedTick, tick); r.id != 0 {
+				t.base = baseline{seq, tick, r.id, r.class}
 				return
 			}
 			break
 		}
-		if r.seqOf(0) <= s.settledSeq {
+		if r.firstSeq() <= s.settledSeq {
 			return
 		}
 	}
@@ -102,7 +47,7 @@ func (s *Sender) settle(t *track) {
 
 // record remembers that the datagram being written holds an entry.
 func (s *Sender) record(v *viewed, restAge int32) {
-	t, next := &s.tracks[v.track], run{seq: s.nextSeq, tick: s.store.tick, count: 1}
+	t, next := &s.tracks[v.track], run{seq: s.nextSeq, tick: s.store.tick, seqs: 1, ticks: 1, count: 1}
 	if v.shown {
 		next.id, next.class, next.restAge, next.rested = v.id, v.class, restAge, uint8(min(restAge, 1))
 	}
@@ -111,7 +56,7 @@ func (s *Sender) record(v *viewed, restAge int32) {
 	}
 	if t.last.count > 0 {
 		s.pin(&t.last)
-		if s.store.tick-t.prunedTick > s.store.KeepTicks/2 {
+		if turn, period := int64(v.track), s.store.KeepTicks; (s.store.tick+turn)/period != (t.last.firstTick()+turn)/period {
 			s.prune(t)
 		}
 		next.earlier = s.encoder.newRun(t.last)
@@ -133,13 +78,12 @@ func (s *Sender) pin(r *run) {
 func (s *Sender) prune(t *track) {
 	oldest, anchored := s.store.tick-s.store.KeepTicks, false
 	r := &t.last
-	t.prunedTick = s.store.tick
 	for r != nil && r.tick >= oldest {
 		r = r.earlier
 	}
 	for r != nil && r.earlier != nil {
 		anchored = anchored || s.arrived(r)
-		if old := r.earlier; !anchored && s.arrived(old) || old.seq >= t.base.seq && old.seqOf(0) <= t.base.seq {
+		if old := r.earlier; !anchored && s.arrived(old) || old.seq >= t.base.seq && old.firstSeq() <= t.base.seq {
 			r = old
 		} else {
 			r.earlier = s.encoder.dropRun(old)
@@ -190,7 +134,7 @@ func (s *Sender) Around(id uint32, tick int64, held Held) (b Bracket) {
 	}
 	last, missed := &s.tracks[s.view[at].track].last, false
 	for r := last; r != nil; r = r.earlier {
-		before := r.upTo(tick, r.tick, r.tickStep)
+		before := r.upToTick(tick)
 		for i := before; i < int(r.count) && r.seqOf(i) <= held.Newest; i++ {
 			if s.holds(held, r, i) {
 				s.fill(&b.Newer, r, i)
@@ -216,7 +160,7 @@ func (s *Sender) Around(id uint32, tick int64, held Held) (b Bracket) {
 // firstChange returns the tick of the first sample after another, and up to a tick, that shows something else.
 func (s *Sender) firstChange(last *run, after *Sample, tick int64) (changeTick int64) {
 	for r := last; r != nil && r.tick > after.Tick; r = r.earlier {
-		for i := r.upTo(after.Tick, r.tick, r.tickStep); i < r.upTo(tick, r.tick, r.tickStep); i++ {
+		for i := r.upToTick(after.Tick); i < r.upToTick(tick); i++ {
 			if s.stateOf(r, r.tickOf(i)) != after.Version {
 				changeTick = r.tickOf(i)
 				break

@@ -106,7 +106,9 @@ func (v viewing) consider(id components.ID, depth int) server.Fate {
 	}
 	switch fate {
 	case server.Sent:
-		v.p.Walled.End(id, v.Tick())
+		if !v.p.Sender.Shows(uint32(id)) {
+			v.p.Walled.End(id, v.Tick())
+		}
 		v.show(id)
 	case server.Walled:
 		v.p.Walled.Note(id, v.Tick()+v.Ticks(refreshPeriod))
