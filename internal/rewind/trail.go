@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/prefetch"
 	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/netsync"
@@ -171,4 +172,12 @@ func (v *View) poseAt(t *Trail, point *Point, depth int) components.Pose {
 func (v *View) EyeOf(t *Trail) physics.Vec3 {
 	point := t.At(v.Space, v.Eye)
 	return v.poseAt(t, &point, 0).Origin.Add(v.Space.EyeOffset(v, t.Entity, point.Eye, point.Angles, point.Mount))
+}
+
+// Prefetch asks for the points of a command and the one before.
+func (t *Trail) Prefetch(command int64) {
+	if count := uint64(len(t.points)); count > 0 {
+		prefetch.Value(&t.points[uint64(command-1)%count])
+		prefetch.Value(&t.points[uint64(command)%count])
+	}
 }

@@ -20,9 +20,17 @@ type Audiences struct {
 	Everywhere []components.ID
 	// Changed lists the entities whose audience may have changed in this tick.
 	Changed []components.ID
-	Scene   sight.Scene
+	// Strays lists the lone entities that have left a volume, which matters only to those whom walls hid them from.
+	Strays []Stray
+	Scene  sight.Scene
 	// Filling guards the subjects' volumes, which workers fill when they first need them.
 	Filling sync.Mutex
+}
+
+// Stray is an entity, and where it is.
+type Stray struct {
+	ID     components.ID
+	Origin physics.Vec3
 }
 
 // Subject is one entity as its audience is decided.

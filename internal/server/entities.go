@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/prefetch"
 	"github.com/hindsight/hindsight/internal/world"
 	"github.com/hindsight/hindsight/netsync"
 )
@@ -17,6 +18,7 @@ type tenancy struct {
 	tenants  []tenant   // by slot
 	free     []freeSlot // oldest first
 	newTypes []arche.ID
+	changed  []uint32
 }
 
 type tenant struct {
@@ -67,7 +69,7 @@ func (s *Server) release(id components.ID) {
 
 // Snap leaves some of an entity's components quantised.
 func (s *Server) Snap(e world.Entity, id components.ID, mask uint64) {
-	s.tenancy.tenants[world.SlotOf(id)].quantiser.Update(s.World, e, s.sentOf(e), mask, mask)
+	s.quantiserOf(id).Update(s.World, e, s.sentOf(e), mask, mask)
 }
 
 // sentOf returns the components that anyone is sent of an entity.
@@ -82,10 +84,37 @@ func (s *Server) sentOf(e world.Entity) uint64 {
 	return sent
 }
 
-// Keep copies an entity into the store. What a controller is sent is left quantised in the world, so that the
-// next command starts from the same state on both sides.
-func (s *Server) Keep(e world.Entity, id components.ID) {
-	q, sent := &s.tenancy.tenants[world.SlotOf(id)].quantiser, s.sentOf(e)
+func (s *Server) quantiserOf(id components.ID) *world.Quantiser {
+	return &s.tenancy.tenants[world.SlotOf(id)].quantiser
+}
+
+// Keep copies some entities into the store.
+func (s *Server) Keep(ids []components.ID) {
+	for _, id := range ids {
+		prefetch.Value(s.quantiserOf(id))
+	}
+	for _, id := range ids {
+		s.quantiserOf(id).Prefetch()
+	}
+	changed := s.tenancy.changed[:0]
+	for _, id := range ids {
+		if s.quantise(s.Slots[world.SlotOf(id)].Entity, s.quantiserOf(id)) {
+			changed = append(changed, uint32(id))
+		}
+	}
+	s.Store.Prefetch(changed)
+	for _, id := range changed {
+		q := s.quantiserOf(components.ID(id))
+		s.Store.Put(id, &q.Record, q.Changed)
+		q.Changed = 0
+	}
+	s.tenancy.changed = changed
+}
+
+// quantise reports whether an entity has changed since it was last kept. What a controller is sent is left quantised in
+// the world, so that the next command starts from the same state on both sides.
+func (s *Server) quantise(e world.Entity, q *world.Quantiser) bool {
+	sent := s.sentOf(e)
 	writeBack := uint64(1<<world.PublishedIndex | 1<<world.HitboxIndex | 1<<world.TrajectoryIndex | 1<<world.AttachedIndex | 1<<world.RouteIndex)
 	if owned := sent>>world.TransformIndex&1 != 0; owned {
 		writeBack = sent
@@ -96,8 +125,5 @@ func (s *Server) Keep(e world.Entity, id components.ID) {
 			s.Upset(p, 0, 0)
 		}
 	}
-	if q.Changed != 0 {
-		s.Store.Put(uint32(id), &q.Record, q.Changed)
-		q.Changed = 0
-	}
+	return q.Changed != 0
 }

@@ -43,6 +43,7 @@ type Job func(*Server, *Worker, *Player)
 // crew shares a list of players among cores.
 type crew struct {
 	Workers []*Worker
+	fetch   Prefetcher
 	job     Job
 	players []*Player
 	taken   atomic.Int64
@@ -50,24 +51,26 @@ type crew struct {
 }
 
 // Share runs a job for each of some players, on several cores if they are a crowd.
-func (s *Server) Share(players []*Player, job Job) {
+func (s *Server) Share(players []*Player, fetch Prefetcher, job Job) {
 	count := 1
 	if len(players) >= Crowd {
 		count = min(len(players)/playersPerWorker, runtime.GOMAXPROCS(0))
 	}
-	s.share(players, job, count)
+	s.share(players, fetch, job, count)
 }
 
 // InTurn runs a job for each of some players, on the caller's goroutine.
-func (s *Server) InTurn(players []*Player, job Job) { s.share(players, job, 1) }
+func (s *Server) InTurn(players []*Player, fetch Prefetcher, job Job) {
+	s.share(players, fetch, job, 1)
+}
 
-func (s *Server) share(players []*Player, job Job, count int) {
+func (s *Server) share(players []*Player, fetch Prefetcher, job Job, count int) {
 	for len(s.Workers) < count {
 		w := &Worker{Encoder: snapshot.NewEncoder(s.Store), Nearby: make([]uint32, 0, 1024)}
 		w.run = func() { s.work(w) }
 		s.Workers = append(s.Workers, w)
 	}
-	s.job, s.players = job, players
+	s.fetch, s.job, s.players = fetch, job, players
 	s.taken.Store(0)
 	s.working.Add(count)
 	for _, w := range s.Workers[1:count] {
@@ -96,7 +99,9 @@ func (s *Server) work(w *Worker) {
 		if step == oneFromBack {
 			batch = batches - back
 		}
-		for _, p := range s.players[batch*playersPerBatch : min((batch+1)*playersPerBatch, len(s.players))] {
+		players := s.players[batch*playersPerBatch : min((batch+1)*playersPerBatch, len(s.players))]
+		s.fetch(s, players)
+		for _, p := range players {
 			s.job(s, w, p)
 		}
 	}

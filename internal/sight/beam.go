@@ -2,7 +2,6 @@ package sight
 
 import (
 	"math"
-	"slices"
 
 	"github.com/hindsight/hindsight/physics"
 )
@@ -40,13 +39,12 @@ func (f *frame) world(c coords) vec {
 	return vecOf(world)
 }
 
-func (f *frame) span(s *span) (turned span) {
+func (f *frame) turn(s, turned *span) {
 	for i, axis := range f.axes {
 		if turned.low[i], turned.high[i] = s.low[axis], s.high[axis]; f.signs[i] < 0 {
 			turned.low[i], turned.high[i] = -s.high[axis], -s.low[axis]
 		}
 	}
-	return turned
 }
 
 type proof struct {
@@ -72,7 +70,8 @@ func (v *Viewer) beamsEnd(s *Scene, target *Volume) bool {
 	}
 	for _, signs := range [...][2]float64{{1, 1}, {1, -1}, {-1, 1}, {-1, -1}} {
 		p.signs[1], p.signs[2] = signs[0], signs[1]
-		p.from, p.to = p.span(&v.span), p.span(&target.span)
+		p.turn(&v.span, &p.from)
+		p.turn(&target.span, &p.to)
 		var b beam
 		var some [2]bool
 		b[0], some[0] = rising(&p.from, &p.to, 1)
@@ -95,7 +94,10 @@ func (p *proof) ends(whole beam) bool {
 		return false
 	}
 	var limits [4]beamLimit
-	found := slices.ContainsFunc(p.viewer.walls[:], func(known wall) bool { return known.Brush != nil && p.face(known, &ray, b, &limits) })
+	found := false
+	for i := 0; i < len(p.viewer.walls) && !found; i++ {
+		found = p.face(&p.viewer.walls[i], &ray, b, &limits)
+	}
 	if !found && !p.meet(&ray, b, &limits) {
 		return false
 	}
@@ -121,9 +123,12 @@ func (p *proof) meet(r *ray, b *beam, limits *[4]beamLimit) bool {
 		return false
 	}
 	from, to := p.world(r.at(r.fromX)), p.world(r.at(r.toX))
-	meets := func(w wall) bool { return w.Brush != nil && p.face(p.viewer.remember(w), r, b, limits) }
+	meets := func(w wall) bool {
+		p.viewer.remember(&w)
+		return p.face(&w, r, b, limits)
+	}
 	for _, tier := range p.scene.tiers {
-		if meets(wall{Brush: tier.Obstacle(from, to, physics.LayerSolid)}) {
+		if meets(wallOf(tier.Obstacle(from, to, physics.LayerSolid), vec{})) {
 			return true
 		}
 	}

@@ -16,47 +16,71 @@ type beamLimit struct {
 type solid struct {
 	span
 	slanted []physics.Plane // in the world, less the offset
-	frame   frame
+	frame   *frame
 	offset  vec
 }
 
 // chord returns how far a point can go each way along a direction and stay in a solid, and the normal at the near end.
 func (s *solid) chord(point, along coords) (near, far float64, normal coords) {
+	const parallel = 1e-12
 	near, far = math.Inf(-1), math.Inf(1)
-	meet := func(room, rate float64, facing coords) {
+	side := -1
+	for axis := range 3 {
+		behind, ahead, rate := s.low[axis]-point[axis], s.high[axis]-point[axis], along[axis]
+		if math.Abs(rate) < parallel {
+			if behind > thinUnits || ahead < -thinUnits {
+				far = math.Inf(-1)
+			}
+			continue
+		} else if rate < 0 {
+			behind, ahead = ahead, behind
+		}
+		if behind /= rate; behind > near {
+			near, side = behind, axis
+		}
+		if ahead /= rate; ahead < far {
+			far = ahead
+		}
+	}
+	if side >= 0 {
+		normal[side] = -1
+	}
+	if len(s.slanted) == 0 {
+		return near, far, normal
+	}
+	from, dir := s.frame.world(point).Sub(s.offset), s.frame.world(along)
+	for _, p := range s.slanted {
+		room, rate := p.Dist+seamUnits-p.Normal.Dot(from), p.Normal.Dot(dir)
 		switch reach := room / rate; {
-		case math.Abs(rate) < 1e-12:
+		case math.Abs(rate) < parallel:
 			if room < -thinUnits {
 				far = math.Inf(-1)
 			}
 		case rate > 0:
 			far = min(far, reach)
 		case reach > near:
-			near, normal = reach, facing
-		}
-	}
-	for axis := range 3 {
-		var facing coords
-		facing[axis] = -1
-		meet(point[axis]-s.low[axis], -along[axis], facing)
-		meet(s.high[axis]-point[axis], along[axis], facing)
-	}
-	if len(s.slanted) > 0 {
-		from, dir := s.frame.world(point).Sub(s.offset), s.frame.world(along)
-		for _, p := range s.slanted {
-			meet(p.Dist+seamUnits-p.Normal.Dot(from), p.Normal.Dot(dir), s.frame.of(p.Normal))
+			near, normal = reach, s.frame.of(p.Normal)
 		}
 	}
 	return near, far, normal
 }
 
-func (p *proof) solidOf(w wall, r *ray) solid {
-	bounds := w.span()
-	s := solid{span: p.span(&bounds), slanted: w.Slanted(), frame: p.frame, offset: w.offset}
+// carve makes a solid of a wall, and reports whether a ray may meet it.
+func (p *proof) carve(s *solid, w *wall, r *ray) bool {
+	s.slanted, s.frame, s.offset = w.Slanted(), &p.frame, w.offset
+	p.turn(&w.span, &s.span)
+	meets := true
 	for axis := range 3 {
-		s.low[axis], s.high[axis] = max(s.low[axis], r.room.low[axis]), min(s.high[axis], r.room.high[axis])
+		if r.room.low[axis] > s.low[axis] {
+			s.low[axis] = r.room.low[axis]
+		}
+		if r.room.high[axis] < s.high[axis] {
+			s.high[axis] = r.room.high[axis]
+		}
+		l := r.lines[axis]
+		meets = meets && s.low[axis] <= s.high[axis] && l.at(s.high[0]) >= s.low[axis] && l.at(s.low[0]) <= s.high[axis]
 	}
-	return s
+	return meets
 }
 
 // pane is a rectangle inside walls, about a point. Its upright sides run along the axis that its face leans from
@@ -73,12 +97,10 @@ const maxPaneWalls = 4
 
 // face finds where a ray enters a wall, and limits that hold the ray and only lines that meet walls there too. It is
 // false if the ray misses.
-func (p *proof) face(w wall, r *ray, b *beam, limits *[4]beamLimit) bool {
-	s := p.solidOf(w, r)
-	for axis, l := range r.lines {
-		if s.low[axis] > s.high[axis] || l.at(s.high[0]) < s.low[axis] || l.at(s.low[0]) > s.high[axis] {
-			return false
-		}
+func (p *proof) face(w *wall, r *ray, b *beam, limits *[4]beamLimit) bool {
+	var s solid
+	if w.Brush == nil || !p.carve(&s, w, r) {
+		return false
 	}
 	enterX, leaveX, normal := s.chord(r.at(0), coords{1, r.lines[1].slope, r.lines[2].slope})
 	depth := (leaveX - enterX) / 2
@@ -172,6 +194,6 @@ func (p *proof) stretch(n *pane, s solid, r *ray, goal float64) float64 {
 		if next.Brush == nil {
 			return at[v]
 		}
-		s = p.solidOf(next, r)
+		p.carve(&s, &next, r)
 	}
 }

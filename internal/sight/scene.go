@@ -48,9 +48,16 @@ type Audience interface{ Shows(id uint32) bool }
 type wall struct {
 	*physics.Brush
 	offset vec
+	span   span
 }
 
-func (w wall) span() span { return spanOf(w.Bounds().Translate(w.offset).Grow(seamUnits)) }
+// wallOf takes a brush that may be nil.
+func wallOf(brush *physics.Brush, offset vec) wall {
+	if brush == nil {
+		return wall{}
+	}
+	return wall{brush, offset, spanOf(brush.Bounds().Translate(offset).Grow(seamUnits))}
+}
 
 // doorBetween returns a brush of a door that stops a ray, or none. With a nil audience, that is any door that stops
 // bodies.
@@ -62,7 +69,7 @@ func (s *Scene) doorBetween(from, to vec, audience Audience) wall {
 	for i := range s.Doors {
 		if door := &s.Doors[i]; door.Bounds.Overlaps(reach) && (audience == nil && !door.Passable || audience != nil && audience.Shows(door.ID)) {
 			if brush := door.Brushes.Obstacle(from.Sub(door.Offset), to.Sub(door.Offset), physics.LayerSolid); brush != nil {
-				return wall{brush, door.Offset}
+				return wallOf(brush, door.Offset)
 			}
 		}
 	}
@@ -74,14 +81,14 @@ func (s *Scene) wallBetween(from, to vec, audience Audience) wall {
 	if found := s.bulkBetween(from, to, audience); found.Brush != nil {
 		return found
 	}
-	return wall{Brush: s.tiers[2].Obstacle(from, to, physics.LayerSolid)}
+	return wallOf(s.tiers[2].Obstacle(from, to, physics.LayerSolid), vec{})
 }
 
 // bulkBetween is wallBetween without the trim.
 func (s *Scene) bulkBetween(from, to vec, audience Audience) wall {
 	for _, tier := range s.tiers[:2] {
 		if brush := tier.Obstacle(from, to, physics.LayerSolid); brush != nil {
-			return wall{Brush: brush}
+			return wallOf(brush, vec{})
 		}
 	}
 	return s.doorBetween(from, to, audience)

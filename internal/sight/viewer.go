@@ -1,9 +1,5 @@
 package sight
 
-import (
-	"slices"
-)
-
 // Viewer is one player's eye, and its means to prove things hidden.
 type Viewer struct {
 	Volume
@@ -30,16 +26,17 @@ func (v *Viewer) Hidden(s *Scene, target *Volume) bool {
 			return false
 		}
 	}
-	for i, known := range v.walls {
-		if known.covers(&v.span, &target.span) {
-			v.walls[0], v.walls[i] = known, v.walls[0]
+	for i := range v.walls {
+		if v.walls[i].covers(&v.span, &target.span) {
+			v.walls[0], v.walls[i] = v.walls[i], v.walls[0]
 			return true
 		}
 	}
 	if v.Rays--; v.Rays < 0 {
 		return false
 	}
-	first := v.remember(s.bulkBetween(v.middle, target.middle, v.Audience))
+	first := s.bulkBetween(v.middle, target.middle, v.Audience)
+	v.remember(&first)
 	return first.Brush != nil && (first.covers(&v.span, &target.span) || v.beamsEnd(s, target))
 }
 
@@ -47,26 +44,30 @@ func (v *Viewer) wallBetween(s *Scene, from, to vec) wall {
 	if v.Rays--; v.Rays < 0 {
 		return wall{}
 	}
-	return v.remember(s.wallBetween(from, to, v.Audience))
+	found := s.wallBetween(from, to, v.Audience)
+	v.remember(&found)
+	return found
 }
 
-func (v *Viewer) remember(found wall) wall {
-	if found.Brush != nil && !slices.Contains(v.walls[:], found) {
-		copy(v.walls[1:], v.walls[:])
-		v.walls[0] = found
+func (v *Viewer) remember(found *wall) {
+	for i := range v.walls {
+		if found.Brush == nil || v.walls[i].Brush == found.Brush && v.walls[i].offset == found.offset {
+			return
+		}
 	}
-	return found
+	copy(v.walls[1:], v.walls[:])
+	v.walls[0] = *found
 }
 
 // covers reports whether a wall is a box that every line between two spans meets. Along each axis it finds the latest
 // that such a line comes level with the box, and the earliest that one leaves it.
-func (w wall) covers(from, to *span) bool {
+func (w *wall) covers(from, to *span) bool {
 	if w.Brush == nil || len(w.Slanted()) > 0 {
 		return false
 	}
-	box := w.span()
+	box := &w.span
 	for axis := range 3 { // most walls fail here, with no division
-		if min(from.high[axis], to.high[axis]) > box.high[axis] || max(from.low[axis], to.low[axis]) < box.low[axis] {
+		if from.high[axis] > box.high[axis] && to.high[axis] > box.high[axis] || from.low[axis] < box.low[axis] && to.low[axis] < box.low[axis] {
 			return false
 		}
 	}

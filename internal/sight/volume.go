@@ -58,7 +58,7 @@ func (v *Volume) stop(s *Scene, axis int, side *float64) {
 	if found.Brush == nil {
 		return
 	}
-	bounds := found.span()
+	bounds := found.span
 	face := bounds.low[axis] + 2*seamUnits
 	if *side < middle[axis] {
 		face = bounds.high[axis] - 2*seamUnits
@@ -78,7 +78,7 @@ func (s *Scene) fills(section span, piece wall, budget *int) bool {
 	if *budget--; *budget < 0 || piece.Brush == nil || len(piece.Slanted()) > 0 {
 		return false
 	}
-	bounds := piece.span()
+	bounds := piece.span
 	if !bounds.box().Overlaps(section.box()) {
 		return false
 	}

@@ -8,6 +8,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/internal/netsync/schema"
+	"github.com/hindsight/hindsight/internal/prefetch"
 )
 
 // Quantiser moves an entity onto the values that its receivers hold, and skips the components whose bytes have not
@@ -52,3 +53,9 @@ func (q *Quantiser) Update(w *World, e Entity, only, check, writeBack uint64) (c
 
 // Reset readies a quantiser for another entity, and keeps its storage.
 func (q *Quantiser) Reset() { q.only = 0 }
+
+// Prefetch asks for the storage that Update reads.
+func (q *Quantiser) Prefetch() {
+	prefetch.Slice(q.digests)
+	prefetch.Slice(q.Record.Words)
+}

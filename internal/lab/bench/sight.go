@@ -18,7 +18,7 @@ import (
 // sightResult counts pairs of a client and another player, ten times a second.
 type sightResult struct {
 	hidden, hiddenSent, seen, seenWithheld float64
-	sending                                time.Duration // in SendSnapshots, a tick
+	sending                                time.Duration // from PlotCourses to SendSnapshots, a tick
 }
 
 func (b *bench) sight() error {
@@ -29,7 +29,7 @@ func (b *bench) sight() error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(b.out, "%s: %.1f%% of hidden players are sent; %.2f%% of the others are withheld; SendSnapshots takes %.0f µs\n", name,
+		fmt.Fprintf(b.out, "%s: %.1f%% of hidden players are sent; %.2f%% of the others are withheld; sending takes %.0f µs\n", name,
 			median(results, func(r sightResult) float64 { return 100 * r.hiddenSent / r.hidden }),
 			median(results, func(r sightResult) float64 { return 100 * r.seenWithheld / r.seen }),
 			median(results, func(r sightResult) float64 { return r.sending.Seconds() * 1e6 }))
@@ -38,12 +38,14 @@ func (b *bench) sight() error {
 }
 
 func watchSight(mapName string, seed uint64, span time.Duration) (r sightResult, err error) {
-	g, ticks := arena.New(), 0
-	g.Server.Wrap(systems.SendSnapshots, func(s *game.Server, send func(*game.Server)) {
-		began := time.Now()
-		send(s)
-		r.sending, ticks = r.sending+time.Since(began), ticks+1
-	})
+	g := arena.New()
+	for _, name := range []string{systems.PlotCourses, systems.KeepStates, systems.SurveyAudiences, systems.SendSnapshots} {
+		g.Server.Wrap(name, func(s *game.Server, run func(*game.Server)) {
+			began := time.Now()
+			run(s)
+			r.sending += time.Since(began)
+		})
+	}
 	m, err := crowd(g, game.ServerConfig{Map: mapName, Seed: seed}, 16, scaleLink, nil)
 	if err != nil {
 		return r, err
@@ -64,7 +66,7 @@ func watchSight(mapName string, seed uint64, span time.Duration) (r sightResult,
 			}
 		}
 	}
-	r.sending /= time.Duration(ticks)
+	r.sending /= time.Duration(m.Server.Tick())
 	return r, m.Faults()
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
+	"github.com/hindsight/hindsight/internal/prefetch"
 )
 
 // Window is how many commands past the last that ran the server holds.
@@ -31,14 +32,14 @@ type Inbox struct {
 
 	requestsIn, requestsRun uint8
 	scratchRequest          Request
-	requests                [MaxRequests]Request
+	requests                *[MaxRequests]Request
 }
 
 // NewInbox returns an inbox whose first command follows last.
 func NewInbox(format Format, last int64) *Inbox {
 	places := newRing(3+Window, format.Input)
 	in := &Inbox{Format: format, Last: places[0], scratch: [2]Command(places[1:]), waiting: places[3:3], complete: last, newest: last}
-	in.Last.Number = last
+	in.Last.Number, in.requests = last, new([MaxRequests]Request)
 	return in
 }
 
@@ -162,13 +163,19 @@ func (in *Inbox) Queued() int64 { return max(in.newest-in.Last.Number, 0) }
 
 // NextRequest returns the next request that is due with the Last command, or nil.
 func (in *Inbox) NextRequest() *Request {
-	request := &in.requests[in.requestsRun%MaxRequests]
-	if in.requestsRun == in.requestsIn || request.Command > in.Last.Number {
+	place := in.requestsRun % MaxRequests
+	if in.requestsRun == in.requestsIn || in.requests[place].Command > in.Last.Number {
 		return nil
 	}
 	in.requestsRun++
-	return request
+	return &in.requests[place]
 }
 
 // RequestsRun returns how many requests have run, modulo 256.
 func (in *Inbox) RequestsRun() uint8 { return in.requestsRun }
+
+// Prefetch asks for the commands that Receive and Next read.
+func (in *Inbox) Prefetch() {
+	prefetch.Slice(in.waiting[:min(len(in.waiting)+1, cap(in.waiting))])
+	prefetch.Slice(in.Last.Input)
+}

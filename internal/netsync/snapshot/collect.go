@@ -22,8 +22,9 @@ func (s *Sender) collect() []dueEntry {
 		if !s.review(v, &s.store.heads[Slot(v.id)]) {
 			continue
 		}
-		due = append(due, dueEntry{place: place})
+		due = append(due, dueEntry{})
 		entry := &due[len(due)-1]
+		entry.place = place
 		if s.code(v, entry); entry.datagram == essential && v.class != schema.Owner {
 			if urgentBits += int(entry.bits.Len); urgentBits > maxUrgentBits {
 				entry.datagram, entry.priority = deferred, math.MaxFloat32
@@ -34,8 +35,7 @@ func (s *Sender) collect() []dueEntry {
 	return due
 }
 
-// busy returns the places of the tracks to review, and touches them. In a loop of their own those loads do not wait
-// for each other, and with many clients they all miss the cache.
+// busy returns the places of the tracks to review.
 func (s *Sender) busy() []int32 {
 	places := s.encoder.order[:0]
 	for i := range s.view {
@@ -50,17 +50,8 @@ func (s *Sender) busy() []int32 {
 		}
 		places = append(places, int32(i))
 	}
-	var sum int64
-	for _, place := range places {
-		t := &s.tracks[s.view[place].track]
-		sum += t.last.seq + t.laggingTick
-	}
-	for _, place := range places {
-		if last := &s.tracks[s.view[place].track].last; last.earlier != nil && last.firstSeq() > s.settledSeq {
-			sum += last.earlier.seq
-		}
-	}
-	s.encoder.order, s.encoder.warmth = places, sum
+	s.prefetchTracks(places)
+	s.encoder.order = places
 	return places
 }
 

@@ -39,6 +39,9 @@ const (
 // Send writes this tick's datagrams: the client's own state, then events, then entities by accumulated priority.
 func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outlet) {
 	s.encoder = encoder
+	if len(encoder.newest) < len(s.store.heads) {
+		encoder.newest = append(encoder.newest, make([]int32, cap(s.store.heads)-len(encoder.newest))...)
+	}
 	due := s.collect()
 	w, inOrder := &s.encoder.datagram, overflowsInComfort(due, budget)
 	for n := int8(0); n < MaxDatagramsPerTick; n++ {
@@ -80,6 +83,11 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 			s.Stats.Deferred++
 		}
 	}
+	encoder.prefetchRuns(encoder.unpruned)
+	for _, t := range encoder.unpruned {
+		s.prune(t)
+	}
+	encoder.unpruned = encoder.unpruned[:0]
 }
 
 // writeTick codes the tick against that of the datagram whose roll can be called, which it returns, or else whole.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/internal/netsync/bitio"
 	"github.com/hindsight/hindsight/internal/netsync/schema"
+	"github.com/hindsight/hindsight/internal/prefetch"
 )
 
 // Encoder is the working memory of Sender.Send. Senders may run in parallel, each on an encoder of its own, as
@@ -25,7 +26,11 @@ type Encoder struct {
 	ranks    []uint64
 	datagram bitio.Writer
 	bytes    []byte
-	warmth   int64
+	// unpruned lists the tracks that are due a pruning.
+	unpruned []*track
+	// Scratch for prefetching.
+	uncoded []*stored
+	runs    []*run
 }
 
 type codedDelta struct {
@@ -56,6 +61,9 @@ func (c *Encoder) Finish() {
 		version.refs++
 	}
 	for _, version := range c.released {
+		prefetch.Value(&version.refs)
+	}
+	for _, version := range c.released {
 		c.store.pool.release(version)
 	}
 	for c.spareRuns != nil {
@@ -69,9 +77,6 @@ func (c *Encoder) Finish() {
 // zero. It is false if the baseline is no longer kept.
 func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span, bool) {
 	slot := Slot(v.id)
-	if slot >= len(c.newest) {
-		c.newest = append(c.newest, make([]int32, cap(c.store.heads)-len(c.newest))...)
-	}
 	if ticks > int64(c.store.TickRate) {
 		ticks = 0 // see elapsedSeconds
 	}
@@ -90,10 +95,7 @@ func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span,
 	e := &c.store.entities[slot]
 	base, same := &schema.Record{}, uint64(0)
 	if at := e.indexAt(baseTick); at >= 0 {
-		base, same = &e.past[at].version.Record, schema.Every
-		for i := at + 1; i < len(e.past); i++ {
-			same &^= e.past[i].parts
-		}
+		base, same = &e.past[at].version.Record, e.sameSince(at)
 	} else if pinned != nil {
 		base = &pinned.Record
 	}

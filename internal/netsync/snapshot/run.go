@@ -55,19 +55,22 @@ func (r *run) restTick() int64        { return r.firstTick() - int64(r.restAge) 
 // upToTick returns how many samples are at or before a tick.
 func (r *run) upToTick(tick int64) int { return r.ticks.atLeast(r.tick - tick) }
 
-// extend adds the sample of another run if that continues this one.
-func (r *run) extend(next *run) bool {
-	seqStep, tickStep := next.seq-r.seq, next.tick-r.tick
-	if r.count == 0 || r.pinned != nil || next.id != r.id || next.class != r.class {
+// extend adds a sample if that continues the run.
+func (r *run) extend(seq, tick int64, id uint32, class schema.Class, restAge int32) bool {
+	seqStep, tickStep := seq-r.seq, tick-r.tick
+	if r.count == 0 || r.pinned != nil || id != r.id || class != r.class || tickStep > maxRunStep {
 		return false
 	}
-	if next.rested != 0 && (r.rested != r.count || next.restTick() != r.restTick()) {
+	if seqStep >= 64 || r.seqs>>((64-seqStep)&63)|r.ticks>>((64-tickStep)&63) != 0 {
 		return false
 	}
-	if tickStep > maxRunStep || r.seqs.length()+seqStep >= 64 || r.ticks.length()+tickStep >= 64 {
-		return false
+	if restAge != 0 {
+		if r.rested != r.count || tick-int64(restAge) != r.restTick() {
+			return false
+		}
+		r.rested++
 	}
 	r.seqs, r.ticks = r.seqs<<(seqStep&63)|1, r.ticks<<(tickStep&63)|1
-	r.seq, r.tick, r.count, r.rested = next.seq, next.tick, r.count+1, r.rested+next.rested
+	r.seq, r.tick, r.count = seq, tick, r.count+1
 	return true
 }

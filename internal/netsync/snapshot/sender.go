@@ -54,7 +54,7 @@ type Sender struct {
 	Lagging []uint32
 	Stats   SenderStats
 	acks    ackLog
-	ticks   [maxRollAge + 1]int64 // of the last datagrams
+	ticks   *[maxRollAge + 1]int64 // of the last datagrams
 }
 
 // SenderStats count from the sender's start.
@@ -68,6 +68,7 @@ func NewSender(store *Store, firstSeq int64, usualTracks int) *Sender {
 	return &Sender{
 		store: store, firstSeq: firstSeq, nextSeq: firstSeq, LagTicks: store.KeepTicks, Lagging: make([]uint32, 0, usualTracks/4),
 		view: make([]viewed, 0, usualTracks), tracks: make([]track, 0, usualTracks), spare: make([]uint16, 0, usualTracks),
+		ticks:  new([maxRollAge + 1]int64),
 		slots:  make([]slotGroup, 0, 32),
 		events: eventQueue{items: make([]queuedEvent, 0, usualTracks/2)},
 	}

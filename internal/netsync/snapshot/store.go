@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"github.com/hindsight/hindsight/internal/netsync/schema"
+	"github.com/hindsight/hindsight/internal/prefetch"
 )
 
 // Format is what both ends must agree on.
@@ -112,6 +113,9 @@ func (s *Store) expire(e *stored) {
 	if len(e.past) < cap(e.past) {
 		return
 	}
+	for _, old := range e.past[:min(expireBatch, len(e.past))] {
+		prefetch.Value(old.version)
+	}
 	expired := 0
 	for expired+1 < len(e.past) && e.past[expired+1].tick < oldest {
 		s.pool.release(e.past[expired].version)
@@ -168,4 +172,17 @@ func (s *Store) Around(id uint32, tick int64) (b Bracket) {
 		b.Newer = Sample{Tick: tick + 1, Version: newer, Class: schema.Recorder}
 	}
 	return b
+}
+
+// sameSince returns components that have not changed since the state at a place. For an old state it is quicker to
+// compare them.
+func (e *stored) sameSince(at int) (same uint64) {
+	if len(e.past)-at > maxRunStep {
+		return 0
+	}
+	same = schema.Every
+	for _, state := range e.past[at+1:] {
+		same &^= state.parts
+	}
+	return same
 }

@@ -47,17 +47,18 @@ func (s *Sender) settle(t *track) {
 
 // record remembers that the datagram being written holds an entry.
 func (s *Sender) record(v *viewed, restAge int32) {
-	t, next := &s.tracks[v.track], run{seq: s.nextSeq, tick: s.store.tick, seqs: 1, ticks: 1, count: 1}
-	if v.shown {
-		next.id, next.class, next.restAge, next.rested = v.id, v.class, restAge, uint8(min(restAge, 1))
+	t, id, class := &s.tracks[v.track], v.id, v.class
+	if !v.shown {
+		id, class, restAge = 0, 0, 0
 	}
-	if t.waiting = 0; t.last.extend(&next) {
+	if t.waiting = 0; t.last.extend(s.nextSeq, s.store.tick, id, class, restAge) {
 		return
 	}
+	next := run{seq: s.nextSeq, tick: s.store.tick, seqs: 1, ticks: 1, count: 1, id: id, class: class, restAge: restAge, rested: uint8(min(restAge, 1))}
 	if t.last.count > 0 {
 		s.pin(&t.last)
 		if turn, period := int64(v.track), s.store.KeepTicks; (s.store.tick+turn)/period != (t.last.firstTick()+turn)/period {
-			s.prune(t)
+			s.encoder.unpruned = append(s.encoder.unpruned, t)
 		}
 		next.earlier = s.encoder.newRun(t.last)
 	}

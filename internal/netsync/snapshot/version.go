@@ -2,8 +2,10 @@ package snapshot
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/hindsight/hindsight/internal/netsync/schema"
+	"github.com/hindsight/hindsight/internal/prefetch"
 )
 
 // Version is an entity's state between two changes. It is shared, and never changes while anything refers to it.
@@ -62,6 +64,7 @@ func (p *pool) take(words []int32) *Version {
 	v := p.free[class]
 	if v != nil {
 		p.free[class] = v.next
+		v.next.prefetch()
 	} else {
 		v = p.make(capacity)
 	}
@@ -100,4 +103,9 @@ func (p *pool) release(v *Version) {
 		v.bulk, v.next, p.free[class] = nil, p.free[class], v
 		p.liveWords -= capacity + versionOverheadWords
 	}
+}
+
+// prefetch asks for a version, which may be nil, and for the words that usually lie behind it.
+func (v *Version) prefetch() {
+	prefetch.Value((*[unsafe.Sizeof(sized[[48]int32]{})]byte)(unsafe.Pointer(v)))
 }

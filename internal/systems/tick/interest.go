@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/internal/netsync/snapshot"
 	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/prefetch"
 	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/internal/space"
 	"github.com/hindsight/hindsight/internal/world"
@@ -46,6 +47,11 @@ func updateInterest(s *server.Server, w *server.Worker, p *server.Player) {
 				p.Sender.Hide(uint32(id))
 			}
 		}
+		for _, stray := range s.Strays {
+			if p.Relies && inRange(s, p, stray.Origin, 0) && !p.Sender.Shows(uint32(stray.ID)) {
+				v.consider(stray.ID, 0)
+			}
+		}
 		return
 	}
 	p.Refresh = false
@@ -63,6 +69,9 @@ func updateInterest(s *server.Server, w *server.Worker, p *server.Player) {
 		area = area.Grow(1 << 29)
 	}
 	w.Nearby = s.Places.Overlapping(area, w.Nearby[:0])
+	for _, id := range w.Nearby {
+		prefetch.Value(s.Subject(components.ID(id)))
+	}
 	for _, id := range w.Nearby {
 		v.consider(components.ID(id), 0)
 	}

@@ -33,7 +33,7 @@ func ReceiveCommands(s *server.Server) func() {
 	return func() {
 		dropLeavers(s)
 		admit(s)
-		s.Share(s.Players, receive)
+		s.Share(s.Players, server.PrefetchPackets, receive)
 	}
 }
 

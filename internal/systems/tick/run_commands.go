@@ -20,41 +20,41 @@ const (
 
 // RunCommands runs the command schedule for every command that is due.
 func RunCommands(s *server.Server) func() {
-	return func() {
-		patience := command.Patience{GapTicks: max(s.Ticks(world.MaxGapWait), 1), SilenceTicks: s.Ticks(world.MaxSilence)}
-		if s.Off.Has(netsync.NeutralCommands) {
-			patience.SilenceTicks = math.MaxInt64
+	return func() { s.InTurn(s.Players, server.PrefetchCommands, runCommands) }
+}
+
+func runCommands(s *server.Server, _ *server.Worker, p *server.Player) {
+	last := &p.Inbox.Last
+	if p.Conn == nil {
+		if last.Number == s.Tick() {
+			p.Counts.Commands++
+			s.Commands.RunCommand(predict.Run{Pilot: &p.Pilot, Command: last, Trusted: last.Stamp, Tick: s.Tick(), Seed: seedOf(s, p), Instant: true}, &p.Asked)
 		}
-		for _, p := range s.Players {
-			last := &p.Inbox.Last
-			if p.Conn == nil {
-				if last.Number == s.Tick() {
-					p.Counts.Commands++
-					s.Commands.RunCommand(predict.Run{Pilot: &p.Pilot, Command: last, Trusted: last.Stamp, Tick: s.Tick(), Seed: seedOf(s, p), Instant: true}, &p.Asked)
-				}
-				continue
-			}
-			p.Inbox.SkipTo(s.Tick() - maxLagCommands)
-			for range maxCommandsPerTick {
-				due, neutral := p.Inbox.Next(s.Tick(), patience)
-				if !due {
-					break
-				}
-				counts := &p.Counts
-				if neutral {
-					p.Counts.NeutralCommands++
-					counts = &server.Counts{} // its stamp is the server's own doing
-				}
-				counts.Commands++
-				roundTripTicks := trust(s, p, last, counts)
-				noticePush(s, p, neutral)
-				s.Commands.RunCommand(predict.Run{
-					Pilot: &p.Pilot, Command: last, Trusted: p.Trusted, Clamped: p.Clamped, RoundTripTicks: roundTripTicks, Neutral: neutral,
-					HeardTick: p.SentTick.Of(max(p.Trusted.Held.Newest, p.Claimed.Held.Newest)),
-					Tick:      s.Tick(), Seed: seedOf(s, p),
-				}, (*rationedRequests)(p))
-			}
+		return
+	}
+	patience := command.Patience{GapTicks: max(s.Ticks(world.MaxGapWait), 1), SilenceTicks: s.Ticks(world.MaxSilence)}
+	if s.Off.Has(netsync.NeutralCommands) {
+		patience.SilenceTicks = math.MaxInt64
+	}
+	p.Inbox.SkipTo(s.Tick() - maxLagCommands)
+	for range maxCommandsPerTick {
+		due, neutral := p.Inbox.Next(s.Tick(), patience)
+		if !due {
+			break
 		}
+		counts := &p.Counts
+		if neutral {
+			p.Counts.NeutralCommands++
+			counts = &server.Counts{} // its stamp is the server's own doing
+		}
+		counts.Commands++
+		roundTripTicks := trust(s, p, last, counts)
+		noticePush(s, p, neutral)
+		s.Commands.RunCommand(predict.Run{
+			Pilot: &p.Pilot, Command: last, Trusted: p.Trusted, Clamped: p.Clamped, RoundTripTicks: roundTripTicks, Neutral: neutral,
+			HeardTick: p.SentTick.Of(max(p.Trusted.Held.Newest, p.Claimed.Held.Newest)),
+			Tick:      s.Tick(), Seed: seedOf(s, p),
+		}, (*rationedRequests)(p))
 	}
 }
 

@@ -24,10 +24,10 @@ func SendSnapshots(s *server.Server) func() {
 		list.fill(s)
 		// The game's own code runs on one goroutine.
 		if s.Visible != nil || s.ThroughWalls != nil {
-			s.InTurn(list.players, updateInterest)
-			s.Share(list.players, send)
+			s.InTurn(list.players, server.PrefetchSnapshots, updateInterest)
+			s.Share(list.players, server.PrefetchSnapshots, send)
 		} else {
-			s.Share(list.players, func(s *server.Server, w *server.Worker, p *server.Player) {
+			s.Share(list.players, server.PrefetchSnapshots, func(s *server.Server, w *server.Worker, p *server.Player) {
 				updateInterest(s, w, p)
 				send(s, w, p)
 			})

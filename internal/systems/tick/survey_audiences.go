@@ -38,7 +38,7 @@ func SurveyAudiences(s *server.Server) func() {
 		if s.LineOfSight {
 			doors.survey()
 		}
-		s.Everywhere, v.attached = s.Everywhere[:0], v.attached[:0]
+		s.Everywhere, s.Strays, v.attached = s.Everywhere[:0], s.Strays[:0], v.attached[:0]
 		for query := s.Arche.Query(children); query.Next(); {
 			v.addToAncestors(query.Entity())
 		}
@@ -162,8 +162,11 @@ func (v *survey) place(e world.Entity, id components.ID, subject *server.Subject
 		v.Places.Set(uint32(id), space.Around(subject.Origin, subject.SpanUnits))
 	}
 	if root == e && standing.Hideable && strays(v.Server, e, subject) {
-		subject.Volumes.Drop()
-		v.change(id)
+		if subject.Volumes.Drop(); t.tick != 0 {
+			v.change(id)
+		} else {
+			v.Strays = append(v.Strays, server.Stray{ID: id, Origin: subject.Origin})
+		}
 	}
 }
 
