@@ -16,7 +16,7 @@ const (
 	// shares, and beyond its share a player is sent more.
 	sightRaysPerSecond = 60_000
 	// An entity in view is tested again only every few refreshes, which also keeps it from flickering in and out.
-	refreshesPerRetest = 3
+	refreshesPerRetest = 4
 	// volumeLife is how long a target's volume is used for new proofs.
 	volumeLife = 50 * time.Millisecond
 	// slackUnits lets the owner of a volume stray a little.
