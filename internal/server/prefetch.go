@@ -1,6 +1,8 @@
 package server
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/netsync/command"
 	"github.com/hindsight/hindsight/internal/prefetch"
@@ -36,29 +38,31 @@ func PrefetchPackets(_ *Server, players []*Player) {
 	}
 }
 
-// PrefetchCommands asks for what it takes to run commands.
+// PrefetchCommands asks for what it takes to run commands. A bot's have just been made, and leave nothing quantised.
 func PrefetchCommands(s *Server, players []*Player) {
 	prefetchPlayers(players)
-	for _, p := range players {
+	var storage [playersPerBatch]*Player
+	clients := slices.DeleteFunc(append(storage[:0], players...), func(p *Player) bool { return p.Conn == nil })
+	for _, p := range clients {
 		prefetch.Value(p.Inbox)
 		prefetch.Value(p.Sender)
 		prefetch.Slice(p.Driven)
 		s.prefetchTenant(p.ID)
 	}
-	for _, p := range players {
+	for _, p := range clients {
 		p.Inbox.Prefetch()
 		s.quantiserOf(p.ID).Prefetch()
 		for _, m := range p.Driven {
 			prefetch.Value(&m.Trail)
 		}
 	}
-	for _, p := range players {
+	for _, p := range clients {
 		for _, m := range p.Driven {
 			m.Trail.Prefetch(p.Inbox.Last.Number + 1)
 			s.prefetchTenant(m.ID)
 		}
 	}
-	for _, p := range players {
+	for _, p := range clients {
 		for _, m := range p.Driven {
 			s.quantiserOf(m.ID).Prefetch()
 		}

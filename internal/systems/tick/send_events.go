@@ -13,13 +13,13 @@ import (
 
 // codeEvents codes each of this tick's unreliable events once, for all who will hear it. It keeps the
 // volumes of those that walls can hide in a list, which it returns.
-func codeEvents(s *server.Server, volumes []sight.Volume) []sight.Volume {
+func codeEvents(s *server.Server, heard bool, volumes []sight.Volume) []sight.Volume {
 	if missing := len(s.Posted) - len(volumes); missing > 0 && s.LineOfSight {
 		volumes = append(volumes, make([]sight.Volume, missing)...)
 	}
 	for i := range s.Posted {
 		posted := &s.Posted[i]
-		if posted.To.Kind == server.ToNearby && s.LineOfSight {
+		if posted.To.Kind == server.ToNearby && s.LineOfSight && heard {
 			posted.To.Volume = &volumes[i]
 			volumes[i].Fill(&s.Scene, &sight.Reach{From: posted.To.Point, Stopped: physics.Box{}.Grow(eventUnits)}, s.Tick())
 		}

@@ -20,8 +20,8 @@ func SendSnapshots(s *server.Server) func() {
 	var list receivers
 	var volumes []sight.Volume
 	return func() {
-		volumes = codeEvents(s, volumes)
 		list.fill(s)
+		volumes = codeEvents(s, len(list.players) > 0, volumes)
 		// The game's own code runs on one goroutine.
 		if s.Visible != nil || s.ThroughWalls != nil {
 			s.InTurn(list.players, server.PrefetchSnapshots, updateInterest)
