@@ -49,6 +49,8 @@ type Game[I any] struct {
 	// Maps holds the game's own .map and .bsp files, and DefaultMap names the one to start on.
 	Maps       fs.FS
 	DefaultMap string
+	// ItemClasses, if set, lists the items of a map that the game places. A server warns of any other.
+	ItemClasses []string
 	// Collision is the level of a game without maps: a physics.World built in code, a tracer of the game's own,
 	// or nil for open space.
 	Collision physics.Tracer

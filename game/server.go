@@ -42,7 +42,8 @@ type Server struct {
 	epoch    time.Duration
 	ticksRun int64
 
-	warned map[string]bool // the maps, by hash, whose faults have been logged
+	warned      map[string]bool // the maps, by hash, whose faults have been logged
+	itemClasses []string
 }
 
 // NewServer starts a match that players join through a listener, which may be nil for bots alone.
@@ -57,7 +58,7 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 		ViewDistance: g.ViewDistance, LineOfSight: g.LineOfSight,
 	}, firstTick+int64(config.Uptime.Seconds()*float64(rules.TickRate)), orSilent(config.Logger))
 	s := &Server{World: newWorld(&engine.State{Core: &state.Core, Server: state}, false), side: state, engineSystems: ready(serverTick, state)}
-	s.warned = map[string]bool{}
+	s.warned, s.itemClasses = map[string]bool{}, g.ItemClasses
 	s.newBot, state.Hooks = botMaker(g, s), hooks(g, s, config.Admit)
 	state.Verify = verifier(config.Verify, config.VerifyTimeout)
 	if g.ReplayLength > 0 {
@@ -190,7 +191,7 @@ func (s *Server) ChangeMap(name string) error {
 	if err != nil {
 		return err
 	}
-	if skipped := level.Skipped(); skipped != "" && !s.warned[level.SHA256] {
+	if skipped := level.Skipped(s.itemClasses); skipped != "" && !s.warned[level.SHA256] {
 		s.warned[level.SHA256] = true
 		s.state().Log.Warn("part of the map is not played", "map", level.Name, "skipped", skipped)
 	}

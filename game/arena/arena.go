@@ -9,6 +9,8 @@ package arena
 import (
 	"embed"
 	"io/fs"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/components"
@@ -49,7 +51,7 @@ func newGame(chosen settings) *game.Game[Input] {
 	g := game.New[Input]("arena")
 	g.Maps, _ = fs.Sub(embedded, "maps") // fails only on a malformed name
 	g.DefaultMap, g.LineOfSight, g.ViewDistance = "foundry", true, 4096
-	g.ShootFromCamera = true
+	g.ShootFromCamera, g.ItemClasses = true, append(slices.Collect(maps.Keys(itemClasses)), crateClass)
 	defineWire(g)
 	g.AddModel(trooper())
 

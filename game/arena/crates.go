@@ -19,11 +19,13 @@ const (
 // crate is on a prop that the map placed, and says where.
 type crate struct{ home physics.Vec3 }
 
+const crateClass = "item_crate"
+
 // placeCrates makes a crate for each item_crate, on top of any that is in its way.
 func placeCrates(s *game.Server) {
 	half, placed := physics.Vec3{X: 16, Y: 16, Z: 16}, 0
 	for _, item := range s.Map().Items {
-		if item.Class != "item_crate" || placed == maxCrates {
+		if item.Class != crateClass || placed == maxCrates {
 			continue
 		}
 		body := physics.Body{Shape: physics.OrientedBox(half.Scale(-1), half), Origin: item.Origin, Mass: crateMass, Friction: 0.6, Bounce: 0.15}

@@ -69,3 +69,10 @@ func TestASpawnGivesItsItemsAndWhatIsSkippedIsSaidOnce(t *testing.T) {
 	}
 	equal(t, "warnings", strings.Count(log.String(), "func_geo (1)"), 1)
 }
+
+func TestItemsThatTheArenaLacksAreNamed(t *testing.T) {
+	var log strings.Builder
+	g := yard(entity("item_quad", "origin=100 0 25"), entity("item_health", "origin=200 0 25"), entity("item_crate", "origin=300 0 16"))
+	start(t, g, game.ServerConfig{Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	equal(t, "warnings of just that item", strings.Count(log.String(), `skipped="item_quad (1)"`), 1)
+}

@@ -36,9 +36,11 @@ func Usage(err error) error {
 	return usageError{err}
 }
 
+// A double click on Windows starts the program, and does not call it a command line tool.
+func init() { cobra.MousetrapHelpText = "" }
+
 // Main runs a command on the process's arguments, with a context that SIGINT and SIGTERM end, and exits.
 func Main(root *cobra.Command) {
-	cobra.MousetrapHelpText = "" // a double click on Windows starts the program
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	status := Execute(ctx, root, os.Args[1:])
 	stop()

@@ -78,12 +78,20 @@ func (l *Level) Mover(model uint16) *maps.Mover {
 	return &l.Map.Movers[model-1]
 }
 
-// Skipped says in one line what the map has that is not played, or is "".
-func (l *Level) Skipped() string {
+// Skipped says in one line what the map has that is not played, or is "". With no item classes, any is played.
+func (l *Level) Skipped(itemClasses []string) string {
 	const shownClasses, shownWarnings = 12, 3
+	unplaced := map[string]int{}
+	for _, item := range l.Map.Items {
+		if itemClasses != nil && !slices.Contains(itemClasses, item.Class) {
+			unplaced[item.Class]++
+		}
+	}
 	var parts []string
-	for class, count := range l.Map.Unsupported {
-		parts = append(parts, fmt.Sprintf("%.40s (%d)", class, count))
+	for _, counts := range []map[string]int{l.Map.Unsupported, unplaced} {
+		for class, count := range counts {
+			parts = append(parts, fmt.Sprintf("%.40s (%d)", class, count))
+		}
 	}
 	slices.Sort(parts)
 	shown := slices.Concat(parts[:min(len(parts), shownClasses)], l.Map.Warnings[:min(len(l.Map.Warnings), shownWarnings)])

@@ -36,7 +36,7 @@ func under(path string, folders ...string) bool {
 // layers lists every package, from the bottom up, as docs/architecture.md does. An entry covers the folders in it
 // that have none of their own. A package imports only those of its own entry, and of the rows before its own.
 var layers = [][]string{
-	{"internal/files", "internal/stopwatch", "internal/tomltext"},
+	{"internal/files", "internal/prefetch", "internal/stopwatch", "internal/tomltext"},
 	{"physics", "internal/alarm", "internal/pace", "internal/version", "internal/schedule", "internal/xvfb", "internal/page"},
 	{"internal/gamepacket"},
 	{"ecs", "netsync", "systems", "internal/history", "internal/spatial"},

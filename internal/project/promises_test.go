@@ -22,7 +22,7 @@ func TestEveryReleasedFlagStillParses(t *testing.T) {
 		}
 	}
 	bin := t.TempDir()
-	goTool(t, nil, "build", "-o", bin, "./cmd/...")
+	goTool(t, nil, "build", "-ldflags=-w", "-o", bin, "./cmd/...")
 	// --help stops a command once its flags have parsed.
 	help := func(command string, flags ...string) (string, error) {
 		words := append(append(strings.Fields(command), flags...), "--help")

@@ -62,11 +62,10 @@ func TestTheTutorialWorksInAModuleOfItsOwn(t *testing.T) {
 	if out := run("test -v ."); strings.Count(out, "--- PASS") < 3 {
 		t.Errorf("the tutorial's tests did not run:\n%s", out)
 	}
-	run("build -o . ./cmd/zap ./cmd/zap-lab")
-	run("build ./cmd/zap-server", "CGO_ENABLED=0")
+	run("build -ldflags=-w -o . ./cmd/...")
 
 	drawing := regexp.MustCompile(`go-gl|ebitengine|hindsight/render`)
-	if found := drawing.FindString(run("list -deps ./cmd/zap-server")); found != "" {
+	if found := drawing.FindString(run("list -deps ./cmd/zap-server", "CGO_ENABLED=0")); found != "" {
 		t.Errorf("the server links %s", found)
 	}
 	if !drawing.MatchString(run("list -deps ./cmd/zap")) {

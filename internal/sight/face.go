@@ -16,7 +16,7 @@ type beamLimit struct {
 type solid struct {
 	span
 	slanted []physics.Plane // in the world, less the offset
-	frame   *frame
+	frame   frame
 	offset  vec
 }
 
@@ -67,7 +67,9 @@ func (s *solid) chord(point, along coords) (near, far float64, normal coords) {
 
 // carve makes a solid of a wall, and reports whether a ray may meet it.
 func (p *proof) carve(s *solid, w *wall, r *ray) bool {
-	s.slanted, s.frame, s.offset = w.Slanted(), &p.frame, w.offset
+	if s.slanted = w.Slanted(); len(s.slanted) > 0 {
+		s.frame, s.offset = p.frame, w.offset
+	}
 	p.turn(&w.span, &s.span)
 	meets := true
 	for axis := range 3 {

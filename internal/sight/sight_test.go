@@ -104,3 +104,22 @@ func TestNoRayJoinsTwoVolumesThatAreProvedHidden(t *testing.T) {
 		t.Errorf("only %d cases were proved hidden", proved)
 	}
 }
+
+func TestAProofAllocatesNothing(t *testing.T) {
+	r := physics.NewRand(3, 0)
+	brushes, _ := tiledWall(t, &r, physics.Angles{Yaw: 30}.Quat(), false)
+	scene, viewer := &Scene{}, &Viewer{}
+	scene.SetLevel(physics.NewWorld(brushes))
+	volume := func(x float64) Volume {
+		return Volume{span: spanOf(physics.Box{}.Grow(40).Translate(vec{X: x, Z: 90})), middle: vec{X: x, Z: 90}}
+	}
+	target := volume(300)
+	viewer.Volume = volume(-300)
+	if allocations := testing.AllocsPerRun(10, func() {
+		if viewer.Reset(1000); !viewer.beamsEnd(scene, &target) {
+			t.Fatal("the wall is not proved to hide")
+		}
+	}); allocations > 0 {
+		t.Errorf("a proof allocates %v times", allocations)
+	}
+}

@@ -1,4 +1,4 @@
-// Package tomltext is what the player's and the server's settings files share.
+// Package tomltext is what the settings files and the ban list share.
 package tomltext
 
 import (

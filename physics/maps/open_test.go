@@ -80,6 +80,8 @@ func TestAssets(t *testing.T) {
 	folder := filepath.Join(outer, "game")
 	write(t, folder, "pak0.pk3", pack(t, "t/own", "pak0", "t/patched", "pak0", "T/Old", "pak0"))
 	write(t, folder, "pak1.pk3", pack(t, "t/patched", "pak1"))
+	write(t, folder, "pak2.pk3", pack(t, "u/cased", "pak2"))
+	write(t, folder, "ZTextures.pk3", pack(t, "u/cased", "last by its letters"))
 	write(t, folder, "broken.pk3", "junk")
 	write(t, folder, "T/Loose", "disk")
 	for path, own := range map[string]string{
@@ -91,7 +93,7 @@ func TestAssets(t *testing.T) {
 			t.Fatal(err)
 		}
 		for name, want := range map[string]string{
-			"t/own": own, "t/patched": "pak1", "t/OLD": "pak0", "t/loose": "disk",
+			"t/own": own, "t/patched": "pak1", "t/OLD": "pak0", "t/loose": "disk", "u/cased": "last by its letters",
 			"t/absent": "", "../secret": "", `..\secret`: "", "t/../../secret": "", filepath.Join(outer, "secret"): "",
 		} {
 			if got, err := fs.ReadFile(source.Assets, name); string(got) != want || (err != nil) != (want == "") {

@@ -102,6 +102,23 @@ func TestLooks(t *testing.T) {
 	}
 }
 
+func TestASkyBoxKeepsItsSixFaces(t *testing.T) {
+	files := fstest.MapFS{"scripts/sky.shader": {Data: []byte("textures/space\n{\nskyparms env/stars - -\n}\n")}}
+	sides := []string{"rt", "lf", "bk", "ft", "up", "dn"}
+	for i, side := range sides {
+		files["env/stars_"+side+".tga"] = dot(byte(10*i), 0, 0, 255)
+	}
+	look, _ := Open(files).Look("space")
+	if look.Blend != Sky || !look.Box {
+		t.Fatalf("the sky has blend %d, and is a box: %v", look.Blend, look.Box)
+	}
+	for i, side := range sides {
+		if got := look.Picture.NRGBAAt(i%3*MaxLookSide+1, i/3*MaxLookSide+1).R; got != byte(10*i) {
+			t.Errorf("the face %s has red %d", side, got)
+		}
+	}
+}
+
 func TestBrokenScriptNamesItsLineAndKeepsWhatCameBefore(t *testing.T) {
 	l := Open(fstest.MapFS{"scripts/a.shader": {Data: []byte("textures/fog { }\n/*\n*/\n}")}})
 	if _, ok := l.Look("fog"); !ok || len(l.Warnings) != 1 || !strings.Contains(l.Warnings[0], `a.shader": line 4`) {

@@ -48,6 +48,7 @@ func TestBadListsSayWhy(t *testing.T) {
 		"version = 1\n[[ban]]\naddr = '::1'":    "line 3",
 		"version = 1\n[[ban]]\naddress = 'bob'": `ban 1: "bob" is not an address`,
 		"version = 1\n[[ban":                    "line 2",
+		"version = 1\n\u00a0":                   "U+00A0, which only looks like a space",
 	} {
 		if _, err := open(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: want %q, got %v", text, want, err)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/hindsight/hindsight/internal/tomltext"
+
 	"github.com/hindsight/hindsight/netsync"
 )
 
@@ -41,7 +43,7 @@ func decodeBans(data []byte) ([]Ban, error) {
 	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&file)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok && file.Version <= banFileVersion {
 		line, _ := syntax.Position()
-		return nil, fmt.Errorf("line %d: %+.200q; each [[ban]] has an address, and may have until and reason", line, syntax.Error())
+		return nil, fmt.Errorf("line %d: %+.200q; each [[ban]] has an address, and may have until and reason", line, tomltext.Mend(syntax.Error(), data, line))
 	}
 	switch {
 	case err != nil && file.Version <= banFileVersion:
