@@ -179,6 +179,21 @@ func TestBrowserPlaysBotsFromAStaticHost(t *testing.T) {
 	b.picture("solo")
 }
 
+func TestBrowserHoldsASoloMatchUntilTheClick(t *testing.T) {
+	host := httptest.NewServer(http.FileServer(http.Dir(pageOf(t, arenaClient))))
+	defer host.Close()
+	b := openTab(t, 320, 180)
+	b.visit(host.URL)
+	b.until("hindsight.report && hindsight.report().snapshots > 0 && !document.getElementById('hint').hidden")
+	time.Sleep(2 * time.Second)
+	held := b.count("snapshots")
+	if time.Sleep(time.Second); b.count("snapshots") != held {
+		t.Error("the match runs behind the request for a click")
+	}
+	b.takeMouse()
+	b.plays()
+}
+
 // playsExample joins an example's own server with its own client, and drives forward.
 func playsExample[I any](t *testing.T, g *game.Game[I], client string) {
 	s := serveGame(t, g, Config{}, webFlags(t, projectRoot+client, "--bots=3")...)

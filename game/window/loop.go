@@ -152,7 +152,7 @@ func (a *app[I]) frame() error {
 	if a.host.Demo != nil && !a.inPlay() {
 		elapsed = 0 // a demo waits for its level
 	}
-	a.host.Paused = a.menu.IsOpen() && !s.ownMenu && a.inPlay()
+	a.host.Paused = a.inPlay() && (a.menu.IsOpen() && !s.ownMenu || a.bot == nil && !s.Self().IsZero() && awaitsClick())
 	remote := a.host.Address() != ""
 	covered, err := a.host.Advance(a.now, elapsed, s.Input)
 	if err, a.keptErr = cmp.Or(a.keptErr, err), nil; err != nil {

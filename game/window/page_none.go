@@ -7,3 +7,5 @@ const inPage = false
 func (a *app[I]) takeOverPage() {}
 func failPage(err error) error  { return err }
 func pageServer() string        { return "" }
+
+func awaitsClick() bool { return false }

@@ -98,6 +98,7 @@ export const display = {
 		if (hint.hidden !== hidden) hint.hidden = hidden;
 		return drain(events, room);
 	},
+	awaitsClick: () => !hint.hidden,
 	width: () => canvas.width,
 	height: () => canvas.height,
 	scale: () => devicePixelRatio,
