@@ -64,7 +64,7 @@ func recordedDrive(t *testing.T) (hash uint64) {
 	return hash
 }
 
-// .ci/run compares the logged hash between builds for GOAMD64=v1 and v3.
+// scripts/targets.sh compares the logged hash between builds for other CPUs.
 func TestARecordedRunRepeats(t *testing.T) {
 	hash := recordedRun(t) ^ recordedDrive(t)
 	if t.Logf("state hash %016x", hash); recordedRun(t)^recordedDrive(t) != hash {

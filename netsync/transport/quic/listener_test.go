@@ -67,7 +67,9 @@ func TestConnectionLimits(t *testing.T) {
 		}
 		leave(first)
 		eventually(t, "a place is free", func() bool { return s.Stats().Connections == 1 })
-		s.join(t, transport.Link{})
+		// A late packet of the refused client may hold that place until its handshake times out.
+		eventually(t, "the place is given", func() bool { _, err := s.dial(t, s.Addr().String(), transport.Link{}); return err == nil })
+		s.accept(t)
 	}
 }
 
