@@ -101,7 +101,7 @@ func TestPosingAllocatesNothing(t *testing.T) {
 	}
 }
 
-// .ci/run repeats this with fused multiply-add, which must change no bit.
+// scripts/targets.sh repeats this with fused multiply-add, which must change no bit.
 func TestPosesHaveTheSameBitsEverywhere(t *testing.T) {
 	fitted, err := Open(os.DirFS("../game/arena"), "trooper.glb", Config{Fit: true})
 	if err != nil {
