@@ -25,7 +25,7 @@ func TestATapedMatchRepeats(t *testing.T) {
 		t.Fatal(err)
 	}
 	for seed, repeats := range map[uint64]bool{1: true, 2: false} {
-		if _, err := taped.play(onField(runnersArena(true), 12), game.ServerConfig{Seed: seed}, (*game.Server).Advance); (err == nil) != repeats {
+		if _, err := taped.play(onField(aimingRunners(), 12), game.ServerConfig{Seed: seed}, (*game.Server).Advance); (err == nil) != repeats {
 			t.Errorf("with seed %d: %v", seed, err)
 		}
 	}
@@ -35,7 +35,7 @@ func TestATapedMatchRepeats(t *testing.T) {
 func BenchmarkTick(b *testing.B) {
 	for _, players := range []int{64, 256, 1000} {
 		b.Run(fmt.Sprint(players), func(b *testing.B) {
-			m, err := crowd(onField(runnersArena(true), players), game.ServerConfig{}, players, scaleLink, nil)
+			m, err := crowd(onField(aimingRunners(), players), game.ServerConfig{}, players, scaleLink, nil)
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -91,7 +91,7 @@ func serveAsChild(text string) {
 	cli.CollectSooner() // as serve.Main does
 	g := arena.New()
 	if r.Runners {
-		g = runnersArena(false)
+		g = peersLoad()
 	}
 	listener, fingerprint, err := listen()
 	check(err)

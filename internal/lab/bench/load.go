@@ -15,8 +15,15 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// runnersArena is the arena with machine guns alone, played by runners rather than by its own bots.
-func runnersArena(aiming bool) *game.Game[arena.Input] {
+// peersLoad is the arena as the peer was measured: with its items in play, and runners who keep to the machine gun.
+func peersLoad() *game.Game[arena.Input] {
+	g := arena.New()
+	g.NewBot = func() func(*game.Senses) arena.Input { return (&runner{weapon: arena.MachineGun}).think }
+	return g
+}
+
+// aimingRunners is the arena with machine guns alone, which never run dry, and runners who aim them.
+func aimingRunners() *game.Game[arena.Input] {
 	g := arena.New()
 	for _, setting := range g.Settings {
 		if setting.Name == "loadout" {
@@ -25,7 +32,7 @@ func runnersArena(aiming bool) *game.Game[arena.Input] {
 			}
 		}
 	}
-	g.NewBot = func() func(*game.Senses) arena.Input { return (&runner{aiming: aiming}).think }
+	g.NewBot = func() func(*game.Senses) arena.Input { return (&runner{aiming: true}).think }
 	return g
 }
 
@@ -33,6 +40,7 @@ func runnersArena(aiming bool) *game.Game[arena.Input] {
 // the time. One that is aiming fires at the nearest player in sight.
 type runner struct {
 	aiming              bool
+	weapon              arena.Weapon
 	left, turnRate, yaw float64
 	in                  arena.Input
 }
@@ -43,7 +51,7 @@ func (r *runner) think(s *game.Senses) arena.Input {
 		r.in = arena.Input{Forward: 1, Right: float64(s.Rand.IntN(3) - 1), Jump: netsync.Hold(s.Rand.IntN(3) == 0), Fire: netsync.Hold(s.Rand.IntN(3) == 0)}
 	}
 	r.yaw = math.Remainder(r.yaw+r.turnRate*s.Seconds, 360)
-	r.in.Aim = physics.Angles{Yaw: r.yaw}
+	r.in.Aim, r.in.Weapon = physics.Angles{Yaw: r.yaw}, r.weapon
 	if r.aiming && r.in.Fire.Down() {
 		nearest := math.Inf(1)
 		for e, fighter := range game.Each[arena.Fighter](s) {

@@ -150,7 +150,7 @@ func (b *bench) oursOverQUIC(mapName string, seed uint64) (quicCost, error) {
 		return quicCost{}, err
 	}
 	defer server.stop()
-	g := runnersArena(false)
+	g := peersLoad()
 	if _, err := game.NewServer(g, nil, game.ServerConfig{Map: mapName}); err != nil { // so that the clients have the map
 		return quicCost{}, err
 	}

@@ -57,7 +57,7 @@ func (b *bench) rewind() error {
 	fmt.Fprintln(b.out, "One aimed ray of 8,192 units through the level and the players' hit zones, in the matches of the scale part, with warm caches.")
 	for _, players := range []int{64, 1000} {
 		timer := &shotTimer{}
-		g := onField(runnersArena(true), players)
+		g := onField(aimingRunners(), players)
 		g.Command.Add("TimeShots", timer.system)
 		m, err := crowd(g, game.ServerConfig{}, players, scaleLink, nil)
 		if err != nil {

@@ -55,7 +55,7 @@ type scaleResult struct {
 // tapeCrowd plays a match with real clients.
 func tapeCrowd(players int, seed uint64, span time.Duration) (t *tape, r scaleResult, err error) {
 	t = &tape{}
-	m, err := crowd(onField(runnersArena(true), players), game.ServerConfig{Seed: seed}, players, scaleLink, t)
+	m, err := crowd(onField(aimingRunners(), players), game.ServerConfig{Seed: seed}, players, scaleLink, t)
 	if err != nil {
 		return t, r, err
 	}
@@ -77,7 +77,7 @@ func (b *bench) scale() error {
 				return r, err
 			}
 			empty := liveHeapMiB()
-			server, err := t.play(onField(runnersArena(true), players), game.ServerConfig{Seed: seed}, r.alone.advance)
+			server, err := t.play(onField(aimingRunners(), players), game.ServerConfig{Seed: seed}, r.alone.advance)
 			r.heapMiB = liveHeapMiB() - empty
 			runtime.KeepAlive(server)
 			runtime.KeepAlive(t)

@@ -87,7 +87,7 @@ var peerBandwidth = []bandwidthRow{
 
 func (b *bench) bandwidthTable() error {
 	fmt.Fprintln(b.out, "UDP payload a second to each client, on a clean link. The clients run, turn, jump and fire machine guns a third of")
-	fmt.Fprintln(b.out, "the time, as the peer's did. Ours have hit zones and their own random paths, and the map has no items.")
+	fmt.Fprintln(b.out, "the time, as the peer's did. Items are in play. Ours have hit zones and their own random paths.")
 	table := tabwriter.NewWriter(b.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "map\tHz\tclients\tpeer\tours\tratio\tseen\tspeed\tdeferred")
 	for _, row := range peerBandwidth {
@@ -95,7 +95,7 @@ func (b *bench) bandwidthTable() error {
 		if err != nil {
 			return err
 		}
-		g := runnersArena(false)
+		g := peersLoad()
 		results, err := repeat(b, fmt.Sprint(row.mapName, " ", row.rate, " Hz, ", row.clients), func(seed uint64) (observed, error) {
 			m, err := crowd(g, game.ServerConfig{Map: name, TickRate: row.rate, Seed: seed}, row.clients, transport.Link{}, nil)
 			if err != nil {
