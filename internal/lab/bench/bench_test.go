@@ -25,9 +25,28 @@ func TestATapedMatchRepeats(t *testing.T) {
 		t.Fatal(err)
 	}
 	for seed, repeats := range map[uint64]bool{1: true, 2: false} {
-		if _, err := taped.play(onField(aimingRunners(), 12), game.ServerConfig{Seed: seed}, (*game.Server).Advance); (err == nil) != repeats {
+		taped.Seed = seed
+		if _, err := taped.play(taped.newGame(), (*game.Server).Advance); (err == nil) != repeats {
 			t.Errorf("with seed %d: %v", seed, err)
 		}
+	}
+}
+
+func TestATapesFingerprintFollowsItsMatch(t *testing.T) {
+	var tapes []*tape
+	for _, seed := range []uint64{1, 1, 2} {
+		taped, _, err := tapeCrowd(4, seed, time.Second)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tapes = append(tapes, taped)
+	}
+	first, again, other := tapes[0], tapes[1], tapes[2]
+	if first.fingerprint() != again.fingerprint() {
+		t.Errorf("one match gave %s, and then %s", first.fingerprint(), again.fingerprint())
+	}
+	if first.StateHash == other.StateHash || first.Checksum == other.Checksum {
+		t.Errorf("two matches gave %s and %s", first.fingerprint(), other.fingerprint())
 	}
 }
 

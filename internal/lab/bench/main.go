@@ -19,6 +19,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/lab/bench/callgrind"
 	"github.com/hindsight/hindsight/physics/maps"
 )
 
@@ -27,6 +28,7 @@ type bench struct {
 	runs       int
 	span       time.Duration
 	peer, plot string
+	profile    string // where to keep Callgrind's
 	data       string // the folder of OpenArena's archives, once it is known
 	bandwidth  []bandwidthRow
 	scaling    []scaleRow
@@ -39,7 +41,7 @@ type part struct {
 
 var parts = []part{
 	{"bots", (*bench).bots}, {"bandwidth", (*bench).bandwidthTable}, {"quic", (*bench).overQUIC},
-	{"scale", (*bench).scale}, {"rewind", (*bench).rewind}, {"horde", (*bench).horde}, {"motions", (*bench).motions}, {"sight", (*bench).sight},
+	{"scale", (*bench).scale}, {"instructions", (*bench).instructions}, {"rewind", (*bench).rewind}, {"horde", (*bench).horde}, {"motions", (*bench).motions}, {"sight", (*bench).sight},
 }
 
 var errNoPeer = errors.New("the script that unpacks and runs OpenArena is missing: name it with --peer")
@@ -47,6 +49,10 @@ var errNoPeer = errors.New("the script that unpacks and runs OpenArena is missin
 func main() {
 	if role := os.Getenv(childVariable); role != "" {
 		serveAsChild(role)
+		return
+	}
+	if tapePath := os.Getenv(tapeVariable); tapePath != "" {
+		check(playCounted(tapePath))
 		return
 	}
 	b, names := &bench{out: os.Stdout}, []string{}
@@ -72,7 +78,7 @@ func main() {
 					continue
 				}
 				fmt.Fprintf(b.out, "\n== %s ==\n", p.name)
-				if err := p.run(b); errors.Is(err, errNoPeer) {
+				if err := p.run(b); errors.Is(err, errNoPeer) || errors.Is(err, callgrind.ErrUnavailable) {
 					fmt.Fprintln(b.out, "skipped:", err)
 				} else if err != nil {
 					return fmt.Errorf("%s: %w", p.name, err)
@@ -85,6 +91,7 @@ func main() {
 	root.Flags().DurationVar(&b.span, "duration", 10*time.Second, "measured length of each run")
 	root.Flags().StringVar(&b.peer, "peer", "../shared/peers/openarena", "the script that unpacks and runs OpenArena")
 	root.Flags().StringVar(&b.plot, "plot", "", "draw the bandwidth and scale parts into this PNG `file`")
+	root.Flags().StringVar(&b.profile, "callgrind-out", "", "keep the instructions part's profile in this `file`")
 	root.Flags().StringVar(&earlier, "against", "", "run an earlier `commit` turn about with this one, and show how each figure has changed")
 	root.MarkFlagsMutuallyExclusive("against", "plot")
 	cli.Main(root)

@@ -50,18 +50,20 @@ type scaleResult struct {
 	observed
 	shared, alone tickMeter
 	heapMiB       float64
+	fingerprint   string
 }
 
 // tapeCrowd plays a match with real clients.
 func tapeCrowd(players int, seed uint64, span time.Duration) (t *tape, r scaleResult, err error) {
-	t = &tape{}
+	t = &tape{Seed: seed}
 	m, err := crowd(onField(aimingRunners(), players), game.ServerConfig{Seed: seed}, players, scaleLink, t)
 	if err != nil {
 		return t, r, err
 	}
 	t.Start, m.Tick = m.Now, func(now time.Duration) time.Duration { return r.shared.advance(m.Server, now) }
 	r.observed, err = observe(m, span)
-	t.End, t.Hash = m.Now, stateHash(m.Server)
+	t.End = m.Now
+	t.StateHash = stateHash(m.Server)
 	return t, r, err
 }
 
@@ -70,6 +72,7 @@ func (b *bench) scale() error {
 	fmt.Fprintln(b.out, "Shared: the clients run between the ticks, on the same cores and heap. Alone: the same match again, from their packets.")
 	table := tabwriter.NewWriter(b.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "players\tshared p50 ms\tp99\talone p50 ms\tp99\theap MiB\tallocations\tseen\tdeaths/min\tbytes/s each")
+	var fingerprints []string
 	for _, players := range []int{100, 256, 1000} {
 		results, err := repeat(b, fmt.Sprint(players, " players"), func(seed uint64) (scaleResult, error) {
 			t, r, err := tapeCrowd(players, seed, b.span)
@@ -77,8 +80,9 @@ func (b *bench) scale() error {
 				return r, err
 			}
 			empty := liveHeapMiB()
-			server, err := t.play(onField(aimingRunners(), players), game.ServerConfig{Seed: seed}, r.alone.advance)
+			server, err := t.play(t.newGame(), r.alone.advance)
 			r.heapMiB = liveHeapMiB() - empty
+			r.fingerprint = t.fingerprint()
 			runtime.KeepAlive(server)
 			runtime.KeepAlive(t)
 			return r, err
@@ -89,12 +93,16 @@ func (b *bench) scale() error {
 		figure := func(of func(r scaleResult) float64) float64 { return median(results, of) }
 		row := scaleRow{players, figure(func(r scaleResult) float64 { return r.alone.millis(0.5) }), figure(func(r scaleResult) float64 { return r.alone.millis(0.99) })}
 		b.scaling = append(b.scaling, row)
+		fingerprints = append(fingerprints, fmt.Sprintf("The first tape of %d players: %s", players, results[0].fingerprint))
 		fmt.Fprintf(table, "%d\t%.2f\t%.2f\t%.2f\t%.2f\t%.0f\t%.0f in %d ticks\t%.1f\t%.0f\t%.0f\n", players,
 			figure(func(r scaleResult) float64 { return r.shared.millis(0.5) }), figure(func(r scaleResult) float64 { return r.shared.millis(0.99) }),
 			row.p50Millis, row.p99Millis, figure(func(r scaleResult) float64 { return r.heapMiB }),
 			figure(func(r scaleResult) float64 { return float64(r.alone.allocations) }), len(results[0].alone.ticks),
 			figure(func(r scaleResult) float64 { return r.seen }), figure(func(r scaleResult) float64 { return r.deathsPerMinute }),
 			figure(func(r scaleResult) float64 { return r.bytesPerClient }))
+	}
+	for _, line := range fingerprints {
+		fmt.Fprintln(table, line)
 	}
 	return table.Flush()
 }

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package callgrind
+
+func request(*[6]uintptr) {}
