@@ -1,7 +1,7 @@
 package components
 
 import (
-	"github.com/hindsight/hindsight/internal/history"
+	"github.com/hindsight/hindsight/internal/sim/history"
 	"github.com/hindsight/hindsight/physics"
 )
 

@@ -3,7 +3,7 @@ package ecs
 import (
 	"cmp"
 
-	"github.com/hindsight/hindsight/internal/schedule"
+	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 )
 
 // ProfilerConfig sets up a [Profiler]. Its zero value is ready to use.

@@ -16,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hindsight/hindsight/ecs"
-	"github.com/hindsight/hindsight/internal/schedule"
+	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 )
 
 // nested is a tick of First, Commands and Last, where Commands runs Move twice. body runs in every system.

@@ -1,6 +1,6 @@
 package ecs
 
-import "github.com/hindsight/hindsight/internal/schedule"
+import "github.com/hindsight/hindsight/internal/plumbing/schedule"
 
 // Schedule is a list of named systems that take a context C. A game has three. A mistake in one, such as a name that
 // is unknown or an order that cannot be met, is reported when a server or client starts.

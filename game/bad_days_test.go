@@ -11,8 +11,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/level"
-	"github.com/hindsight/hindsight/internal/match"
+	"github.com/hindsight/hindsight/internal/host/match"
+	"github.com/hindsight/hindsight/internal/sim/level"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/memory"
 	"github.com/hindsight/hindsight/physics"

@@ -9,12 +9,12 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/internal/replay"
+	"github.com/hindsight/hindsight/internal/engine/replay"
 
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/netsync/control"
-	"github.com/hindsight/hindsight/internal/schedule"
+	"github.com/hindsight/hindsight/internal/plumbing/schedule"
+	"github.com/hindsight/hindsight/internal/wire/control"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"

@@ -6,9 +6,9 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/schedule"
-	"github.com/hindsight/hindsight/internal/walk"
+	"github.com/hindsight/hindsight/internal/plumbing/schedule"
+	"github.com/hindsight/hindsight/internal/sim/walk"
+	"github.com/hindsight/hindsight/internal/wire/command"
 	"github.com/hindsight/hindsight/physics"
 )
 

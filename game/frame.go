@@ -6,7 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/internal/client"
-	"github.com/hindsight/hindsight/internal/schedule"
+	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/internal/systems/frame"
 	"github.com/hindsight/hindsight/internal/systems/tick"

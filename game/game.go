@@ -17,9 +17,9 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/ecs"
-	"github.com/hindsight/hindsight/internal/level"
-	"github.com/hindsight/hindsight/internal/schedule"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/plumbing/schedule"
+	"github.com/hindsight/hindsight/internal/sim/level"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/physics"
 )
 

@@ -2,7 +2,7 @@ package game
 
 import (
 	"github.com/hindsight/hindsight/ecs"
-	"github.com/hindsight/hindsight/internal/schedule"
+	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 )
 
 // SetProfiler starts timing this world's systems, or stops if p is nil. Time spent in the past is listed as "shift",

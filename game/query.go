@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/space"
+	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/physics"
 )
 

@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/replay"
+	"github.com/hindsight/hindsight/internal/engine/replay"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
 )

@@ -8,14 +8,14 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/replay"
+	"github.com/hindsight/hindsight/internal/engine/replay"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/alarm"
 	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/netsync/control"
-	"github.com/hindsight/hindsight/internal/schedule"
+	"github.com/hindsight/hindsight/internal/plumbing/alarm"
+	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/wire/control"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"

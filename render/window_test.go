@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/xvfb"
+	"github.com/hindsight/hindsight/internal/plumbing/xvfb"
 )
 
 func TestRealInput(t *testing.T) {

@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 version=${VERSION:-$(git describe --tags --always --dirty 2>/dev/null || echo devel)}
-flags="-s -w -X $(go list -m)/internal/version.stamped=$version"
+flags="-s -w -X $(go list -m)/internal/plumbing/version.stamped=$version"
 host=$(go env GOHOSTOS)/$(go env GOHOSTARCH)
 
 go run ./cmd/hindsight-web --out dist/web ./cmd/arena

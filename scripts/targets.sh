@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 for target in darwin/arm64 windows/amd64; do
 	CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build '-gcflags=all=-dwarf=false -N -l' -ldflags=-w -o /dev/null ./cmd/arena-server
 done
-CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build ./internal/alarm ./netsync/transport/internal/udp
+CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build ./internal/plumbing/alarm ./netsync/transport/internal/udp
 GOOS=js GOARCH=wasm go build -trimpath ./netsync/transport/browser ./examples/...
 
 state_hash() {

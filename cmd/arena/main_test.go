@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/xvfb"
+	"github.com/hindsight/hindsight/internal/plumbing/xvfb"
 )
 
 func yard(t *testing.T, more ...string) []string {

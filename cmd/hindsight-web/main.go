@@ -2,8 +2,8 @@
 package main
 
 import (
-	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/page"
+	"github.com/hindsight/hindsight/internal/host/cli"
+	"github.com/hindsight/hindsight/internal/host/page"
 	"github.com/spf13/cobra"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
-	"github.com/hindsight/hindsight/internal/match"
+	"github.com/hindsight/hindsight/internal/host/match"
 	"github.com/hindsight/hindsight/physics"
 )
 

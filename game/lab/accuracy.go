@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/host/cli"
 	"github.com/hindsight/hindsight/internal/lab/accuracy"
 	"github.com/hindsight/hindsight/internal/lab/picture"
 	"github.com/hindsight/hindsight/internal/lab/rig"

@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/schema"
 )
 
 // bandwidthReport is in bits a second, for the mean client, without the transport's own.

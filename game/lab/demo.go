@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/demo"
+	"github.com/hindsight/hindsight/internal/host/cli"
+	"github.com/hindsight/hindsight/internal/host/demo"
 	"github.com/hindsight/hindsight/internal/lab/picture"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/host/cli"
 	"github.com/hindsight/hindsight/internal/lab/accuracy"
-	"github.com/hindsight/hindsight/internal/schedule"
+	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 )
 
 // experimentShots is enough to tell one wrong shot in a thousand.

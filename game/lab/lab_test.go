@@ -18,7 +18,7 @@ import (
 
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/host/cli"
 	"github.com/hindsight/hindsight/netsync"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/level"
+	"github.com/hindsight/hindsight/internal/sim/level"
 	"github.com/hindsight/hindsight/physics"
 	levels "github.com/hindsight/hindsight/physics/maps"
 )

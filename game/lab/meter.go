@@ -8,7 +8,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/stopwatch"
+	"github.com/hindsight/hindsight/internal/plumbing/stopwatch"
 )
 
 // tickMeter times a server's ticks, and nothing between them.

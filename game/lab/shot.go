@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/demo"
+	"github.com/hindsight/hindsight/internal/host/demo"
 	"github.com/hindsight/hindsight/internal/lab/picture"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"

@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/game/serve/internal/config"
-	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/plumbing/files"
 )
 
 // On the admin socket a client sends one line. The answer is a line "ok" or "error", then text up to the end.

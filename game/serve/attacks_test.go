@@ -13,8 +13,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
-	wire "github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/netsync/control"
+	wire "github.com/hindsight/hindsight/internal/wire/command"
+	"github.com/hindsight/hindsight/internal/wire/control"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 )

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/xvfb"
+	"github.com/hindsight/hindsight/internal/plumbing/xvfb"
 )
 
 var withFirefox = flag.Bool("firefox", false, "also play in firefox-esr, under Xvfb")

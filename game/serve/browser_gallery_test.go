@@ -14,7 +14,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/serve/internal/config"
 	"github.com/hindsight/hindsight/game/serve/testdata/gallery"
-	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/sim/predict"
 )
 
 var (

@@ -22,7 +22,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/page"
+	"github.com/hindsight/hindsight/internal/host/page"
 )
 
 // These tests drive Debian's chromium: go test -tags browser -run Browser ./game/serve

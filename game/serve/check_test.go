@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hindsight/hindsight/game/arena"
-	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/host/cli"
 )
 
 func TestCheck(t *testing.T) {

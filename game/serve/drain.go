@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game/serve/internal/access"
-	"github.com/hindsight/hindsight/internal/netsync/control"
 	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/wire/control"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

@@ -15,10 +15,10 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/serve/internal/access"
 	"github.com/hindsight/hindsight/game/serve/internal/config"
-	"github.com/hindsight/hindsight/internal/demo"
 	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/host/demo"
+	"github.com/hindsight/hindsight/internal/plumbing/version"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/version"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 )

@@ -5,7 +5,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/version"
+	"github.com/hindsight/hindsight/internal/plumbing/version"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

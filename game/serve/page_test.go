@@ -14,7 +14,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/serve/internal/config"
-	"github.com/hindsight/hindsight/internal/page"
+	"github.com/hindsight/hindsight/internal/host/page"
 )
 
 // get asks with pairs of a header and its value, and unpacks nothing.

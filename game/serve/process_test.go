@@ -20,8 +20,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/serve/internal/access"
-	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/demo"
+	"github.com/hindsight/hindsight/internal/host/cli"
+	"github.com/hindsight/hindsight/internal/host/demo"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/host/cli"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

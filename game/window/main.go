@@ -17,7 +17,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/window/internal/config"
 	"github.com/hindsight/hindsight/game/window/internal/host"
-	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/host/cli"
 )
 
 // Main runs the game's client on the process's arguments, and exits. Call it from func main. With no arguments it

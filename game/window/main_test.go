@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/cli"
+	"github.com/hindsight/hindsight/internal/host/cli"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 	"github.com/hindsight/hindsight/physics"

@@ -16,7 +16,9 @@ const inPage = true
 func pageServer() string { return browser.Server() }
 
 // awaitsClick reports whether the page is asking for a click, without which it cannot take the mouse.
-func awaitsClick() bool { return js.Global().Get("hindsight").Get("display").Call("awaitsClick").Bool() }
+func awaitsClick() bool {
+	return js.Global().Get("hindsight").Get("display").Call("awaitsClick").Bool()
+}
 
 // takeOverPage replaces the progress bar with the game, and gives the page's scripts the report.
 func (a *app[I]) takeOverPage() {

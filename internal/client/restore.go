@@ -2,9 +2,9 @@ package client
 
 import (
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/space"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/snapshot"
 	"github.com/hindsight/hindsight/netsync"
 )
 

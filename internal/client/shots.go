@@ -2,8 +2,8 @@ package client
 
 import (
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/predict"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/sim/world"
 )
 
 // ShotLog compares what a client saw of its shots with what the server said.

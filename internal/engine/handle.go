@@ -5,10 +5,10 @@ package engine
 import (
 	arche "github.com/mlange-42/arche/ecs"
 	"github.com/hindsight/hindsight/internal/client"
-	"github.com/hindsight/hindsight/internal/core"
-	"github.com/hindsight/hindsight/internal/schedule"
+	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/core"
+	"github.com/hindsight/hindsight/internal/sim/world"
 )
 
 // Handle is one scope's way into a server or a client.

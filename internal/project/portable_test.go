@@ -9,7 +9,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
 	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/match"
+	"github.com/hindsight/hindsight/internal/host/match"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -75,8 +75,8 @@ func TestARecordedRunRepeats(t *testing.T) {
 // A fused multiply-add rounds once where other CPUs round twice. Package physics checks itself.
 func TestSharedMathsHoldsNoFusedInstructionOnARM64(t *testing.T) {
 	assembly := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"}, "build", "-gcflags=-S",
-		"./components", "./model/...", "./netsync", "./internal/netsync/schema", "./internal/netsync/snapshot", "./internal/spatial", "./internal/history",
-		"./internal/world", "./internal/space", "./internal/walk", "./internal/rewind", "./internal/predict", "./internal/prop", "./internal/client", "./game", "./examples/carball", "./examples/tactical")
+		"./components", "./model/...", "./netsync", "./internal/wire/schema", "./internal/wire/snapshot", "./internal/sim/spatial", "./internal/sim/history",
+		"./internal/sim/world", "./internal/sim/space", "./internal/sim/walk", "./internal/sim/rewind", "./internal/sim/predict", "./internal/sim/prop", "./internal/client", "./game", "./examples/carball", "./examples/tactical")
 	if !regexp.MustCompile(`\sFMULD\s`).MatchString(assembly) {
 		t.Fatal("the compiler printed no floating-point code")
 	}

@@ -4,10 +4,10 @@ import (
 	"sync"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/rewind"
-	"github.com/hindsight/hindsight/internal/sight"
-	"github.com/hindsight/hindsight/internal/spatial"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/rewind"
+	"github.com/hindsight/hindsight/internal/sim/sight"
+	"github.com/hindsight/hindsight/internal/sim/spatial"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/physics"
 )
 

@@ -3,7 +3,7 @@ package server
 import (
 	"errors"
 
-	"github.com/hindsight/hindsight/internal/netsync/command"
+	"github.com/hindsight/hindsight/internal/wire/command"
 )
 
 var (

@@ -4,9 +4,9 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/level"
-	"github.com/hindsight/hindsight/internal/netsync/control"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/level"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/control"
 )
 
 // OfferLevel stops a player's snapshots until it has the server's level.

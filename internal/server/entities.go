@@ -6,10 +6,10 @@ import (
 
 	arche "github.com/mlange-42/arche/ecs"
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/prefetch"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/plumbing/prefetch"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/schema"
+	"github.com/hindsight/hindsight/internal/wire/snapshot"
 	"github.com/hindsight/hindsight/netsync"
 )
 

@@ -1,8 +1,8 @@
 package server
 
 import (
-	"github.com/hindsight/hindsight/internal/space"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/physics"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/netsync/clock"
-	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/pace"
-	"github.com/hindsight/hindsight/internal/rewind"
+	"github.com/hindsight/hindsight/internal/sim/rewind"
+	"github.com/hindsight/hindsight/internal/wire/clock"
+	"github.com/hindsight/hindsight/internal/wire/command"
+	"github.com/hindsight/hindsight/internal/wire/pace"
+	"github.com/hindsight/hindsight/internal/wire/snapshot"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 )

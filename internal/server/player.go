@@ -9,11 +9,11 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/netsync/control"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/predict"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/command"
+	"github.com/hindsight/hindsight/internal/wire/control"
+	"github.com/hindsight/hindsight/internal/wire/snapshot"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 )

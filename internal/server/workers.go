@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/wire/snapshot"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/plumbing/files"
 )
 
 const zipMagic = "PK\x03\x04"

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/plumbing/files"
 )
 
 // Source is a level as it was found on disk.

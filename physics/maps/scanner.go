@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/plumbing/files"
 )
 
 // scanner reads the text of a .map. The parser says what it expects, because

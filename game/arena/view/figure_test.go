@@ -11,7 +11,7 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
-	"github.com/hindsight/hindsight/internal/xvfb"
+	"github.com/hindsight/hindsight/internal/plumbing/xvfb"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/render"
 )

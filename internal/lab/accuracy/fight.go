@@ -8,10 +8,10 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/core"
-	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/predict"
-	"github.com/hindsight/hindsight/internal/space"
+	"github.com/hindsight/hindsight/internal/sim/core"
+	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/wire/schema"
 	"github.com/hindsight/hindsight/physics"
 )
 

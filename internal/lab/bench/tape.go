@@ -13,7 +13,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
 	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/match"
+	"github.com/hindsight/hindsight/internal/host/match"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/memory"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
-	"github.com/hindsight/hindsight/internal/gamepacket"
-	"github.com/hindsight/hindsight/internal/match"
+	"github.com/hindsight/hindsight/internal/host/match"
+	"github.com/hindsight/hindsight/internal/wire/gamepacket"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

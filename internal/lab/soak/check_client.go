@@ -6,8 +6,8 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/client"
-	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
+	"github.com/hindsight/hindsight/internal/wire/schema"
+	"github.com/hindsight/hindsight/internal/wire/snapshot"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/ecs"
-	"github.com/hindsight/hindsight/internal/core"
-	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/sim/core"
+	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/wire/command"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
 )

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/cli"
-	"github.com/hindsight/hindsight/internal/lab/medley"
+	"github.com/hindsight/hindsight/internal/host/cli"
+	"github.com/hindsight/hindsight/internal/lab/randomgame"
 )
 
 // Command returns the soak command of a game's lab.
@@ -86,9 +86,9 @@ func (r *Report) print(out io.Writer) {
 }
 
 func playGames(command *cobra.Command, firstSeed, count uint64, asJSON bool) error {
-	var tally medley.Tally
+	var tally randomgame.Tally
 	for i := range count {
-		if err := cmp.Or(command.Context().Err(), medley.Play(firstSeed+i, &tally)); err != nil {
+		if err := cmp.Or(command.Context().Err(), randomgame.Play(firstSeed+i, &tally)); err != nil {
 			return err
 		}
 	}

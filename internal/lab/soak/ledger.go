@@ -6,7 +6,7 @@ import (
 	"sort"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/netsync/schema"
+	"github.com/hindsight/hindsight/internal/wire/schema"
 )
 
 // ledgerSpan outlasts the longest that a datagram can wait for a stalled client.

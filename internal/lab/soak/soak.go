@@ -14,9 +14,9 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/match"
-	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/host/match"
 	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

@@ -15,14 +15,14 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
-	"github.com/hindsight/hindsight/internal/cli"
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/host/cli"
 	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
-	"github.com/hindsight/hindsight/internal/predict"
-	"github.com/hindsight/hindsight/internal/rewind"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/sim/rewind"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

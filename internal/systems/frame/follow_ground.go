@@ -2,8 +2,8 @@ package frame
 
 import (
 	"github.com/hindsight/hindsight/internal/client"
-	"github.com/hindsight/hindsight/internal/space"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/physics"
 )
 

@@ -3,7 +3,7 @@ package frame
 import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/client"
-	"github.com/hindsight/hindsight/internal/predict"
+	"github.com/hindsight/hindsight/internal/sim/predict"
 )
 
 // Interpolate writes the drawn pose of every entity but the missiles, from the frame's stamp alone.

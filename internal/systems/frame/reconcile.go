@@ -5,10 +5,10 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/netsync/snapshot"
-	"github.com/hindsight/hindsight/internal/predict"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/schema"
+	"github.com/hindsight/hindsight/internal/wire/snapshot"
 	"github.com/hindsight/hindsight/netsync"
 )
 

@@ -2,9 +2,9 @@ package frame
 
 import (
 	"github.com/hindsight/hindsight/internal/client"
-	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/rewind"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/rewind"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/command"
 )
 
 // SampleInput makes a command for every tick that the command clock has passed.

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/internal/client"
-	"github.com/hindsight/hindsight/internal/netsync/command"
+	"github.com/hindsight/hindsight/internal/wire/command"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

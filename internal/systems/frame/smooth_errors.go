@@ -2,9 +2,9 @@ package frame
 
 import (
 	"github.com/hindsight/hindsight/internal/client"
-	"github.com/hindsight/hindsight/internal/predict"
-	"github.com/hindsight/hindsight/internal/space"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/sim/world"
 )
 
 // SmoothErrors adds what is left of each correction to the drawn pose. Only what the player predicts has one: no

@@ -3,7 +3,7 @@ package tick
 import (
 	arche "github.com/mlange-42/arche/ecs"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/world"
 )
 
 // EquipEntities gives each entity the engine's components that its others call for, and frees the ids of those that a

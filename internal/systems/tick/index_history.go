@@ -1,8 +1,8 @@
 package tick
 
 import (
-	"github.com/hindsight/hindsight/internal/history"
 	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/sim/history"
 )
 
 // IndexHistory keeps the index of where a rewind can put each collider.

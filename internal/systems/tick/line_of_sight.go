@@ -5,8 +5,8 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/sight"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/sight"
+	"github.com/hindsight/hindsight/internal/sim/world"
 )
 
 // A proof that something is hidden holds for two volumes, each made to last until the next refresh if its owner keeps

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/world"
 )
 
 // MeasureLinks writes each player's connection flag, and once a second its ping.

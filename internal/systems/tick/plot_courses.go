@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hindsight/hindsight/internal/netsync/pose"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/pose"
 )
 
 // PlotCourses gives each entity that moves or turns steadily a course, which makes its poses cheap to send.

@@ -2,9 +2,9 @@ package tick
 
 import (
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/sight"
-	"github.com/hindsight/hindsight/internal/space"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/sight"
+	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/physics"
 )
 

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/netsync/schema"
-	"github.com/hindsight/hindsight/internal/predict"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/space"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/schema"
 	"github.com/hindsight/hindsight/physics"
 )
 

@@ -2,7 +2,7 @@ package tick
 
 import (
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/world"
 )
 
 // StepProps moves every prop.

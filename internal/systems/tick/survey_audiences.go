@@ -4,8 +4,8 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/space"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/sim/world"
 )
 
 // rosterLimit is how many players there can be while everyone is sent every player's entity. Beyond it, a player is

@@ -6,10 +6,10 @@ import (
 
 	arche "github.com/mlange-42/arche/ecs"
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/level"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/sight"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/level"
+	"github.com/hindsight/hindsight/internal/sim/sight"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )

@@ -1,10 +1,10 @@
 package tick
 
 import (
-	"github.com/hindsight/hindsight/internal/netsync/command"
-	"github.com/hindsight/hindsight/internal/netsync/schema"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/world"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/command"
+	"github.com/hindsight/hindsight/internal/wire/schema"
 	"github.com/hindsight/hindsight/netsync"
 )
 

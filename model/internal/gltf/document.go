@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/plumbing/files"
 )
 
 // document is the part of the JSON that is read.

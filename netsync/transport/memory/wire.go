@@ -3,7 +3,7 @@ package memory
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/internal/gamepacket"
+	"github.com/hindsight/hindsight/internal/wire/gamepacket"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/internal/shape"
 )

@@ -3,7 +3,7 @@ package quic
 import (
 	"testing"
 
-	"github.com/hindsight/hindsight/internal/gamepacket"
+	"github.com/hindsight/hindsight/internal/wire/gamepacket"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/plumbing/files"
 )
 
 const (

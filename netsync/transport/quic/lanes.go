@@ -8,7 +8,7 @@ import (
 
 	quicgo "github.com/quic-go/quic-go"
 
-	"github.com/hindsight/hindsight/internal/gamepacket"
+	"github.com/hindsight/hindsight/internal/wire/gamepacket"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/internal/udp"
 )

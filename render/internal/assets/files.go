@@ -15,7 +15,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/plumbing/files"
 )
 
 // Limits on what is read.

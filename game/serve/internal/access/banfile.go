@@ -8,7 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/hindsight/hindsight/internal/tomltext"
+	"github.com/hindsight/hindsight/internal/plumbing/tomltext"
 
 	"github.com/hindsight/hindsight/netsync"
 )

@@ -15,7 +15,7 @@ import (
 
 	atomicfile "github.com/natefinch/atomic"
 
-	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/plumbing/files"
 	"github.com/hindsight/hindsight/netsync"
 )
 

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/page"
+	"github.com/hindsight/hindsight/internal/host/page"
 )
 
 // maxFileBytes bounds each file of a page, as all are held in memory.

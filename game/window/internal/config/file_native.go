@@ -9,7 +9,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/hindsight/hindsight/internal/files"
+	"github.com/hindsight/hindsight/internal/plumbing/files"
 )
 
 func load(path string) ([]byte, error) { return files.Read(path, MaxFileBytes) }

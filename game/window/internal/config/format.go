@@ -11,8 +11,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/hindsight/hindsight/internal/files"
-	"github.com/hindsight/hindsight/internal/tomltext"
+	"github.com/hindsight/hindsight/internal/plumbing/files"
+	"github.com/hindsight/hindsight/internal/plumbing/tomltext"
 	"github.com/hindsight/hindsight/render"
 )
 

@@ -3,7 +3,7 @@ package host
 import (
 	"time"
 
-	"github.com/hindsight/hindsight/internal/demo"
+	"github.com/hindsight/hindsight/internal/host/demo"
 )
 
 // The limits of a demo's speed.

@@ -13,8 +13,8 @@ import (
 	"github.com/hindsight/hindsight/physics/maps"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/demo"
-	"github.com/hindsight/hindsight/internal/level"
+	"github.com/hindsight/hindsight/internal/host/demo"
+	"github.com/hindsight/hindsight/internal/sim/level"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/demo"
+	"github.com/hindsight/hindsight/internal/host/demo"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 	"github.com/hindsight/hindsight/physics"

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindsight/hindsight/internal/level"
+	"github.com/hindsight/hindsight/internal/sim/level"
 	"github.com/hindsight/hindsight/physics/maps"
 )
 

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/net/ipv4"
 	"golang.org/x/sys/unix"
 
-	"github.com/hindsight/hindsight/internal/alarm"
-	"github.com/hindsight/hindsight/internal/gamepacket"
+	"github.com/hindsight/hindsight/internal/plumbing/alarm"
+	"github.com/hindsight/hindsight/internal/wire/gamepacket"
 )
 
 const (

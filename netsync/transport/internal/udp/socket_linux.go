@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/hindsight/hindsight/internal/alarm"
+	"github.com/hindsight/hindsight/internal/plumbing/alarm"
 )
 
 // socket is kept out of Go's poller, which wakes a thread for every packet that

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/ipv4"
 
-	"github.com/hindsight/hindsight/internal/gamepacket"
+	"github.com/hindsight/hindsight/internal/wire/gamepacket"
 )
 
 // socket is the standard library's.

@@ -1,0 +1,75 @@
+package randomgame
+
+import (
+	"fmt"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/sim/rewind"
+	"github.com/hindsight/hindsight/internal/wire/command"
+)
+
+// picture is what a client drew of the shiftable entities.
+type picture struct {
+	stamp command.Stamp
+	poses map[components.ID]components.Pose
+	// foreseen holds those that prediction moved. It may be wrong, and the server cannot know.
+	foreseen map[components.ID]bool
+}
+
+func takePicture(p *player) picture {
+	taken := picture{p.state.Frame.Stamp, map[components.ID]components.Pose{}, map[components.ID]bool{}}
+	for e := range game.Each[components.Shiftable](p) {
+		if pose, shown := p.Pose(e); shown {
+			taken.poses[p.ID(e)] = pose
+		}
+		taken.foreseen[p.ID(e)] = isForeseen(p.state.Frame, p.ID(e))
+	}
+	return taken
+}
+
+// isForeseen reports whether a view shows an entity otherwise than it would to someone who predicts nothing.
+func isForeseen(view rewind.View, id components.ID) bool {
+	drawn, predicted := view.Draw(id), view.Viewer.TrailOf(id) != nil
+	w := view.Space.World
+	for e, _ := w.Entity(id); w.Alive(e) && !predicted; e = view.Space.ParentOf(e) { // it follows a prop's corrections
+		predicted = w.Prop.Has(e) && view.Viewer.TrailOf(w.ID(e)) != nil
+	}
+	if e, alive := w.Entity(id); alive && w.Published.Has(e) && view.Viewer.TrailOf(w.Published.Get(e).Parent) != nil { // so does a rider
+		return true
+	}
+	view.Viewer = nil
+	return predicted || view.Draw(id) != drawn
+}
+
+// shoot sets each rewound pose against the one that was on screen.
+func (m *trial) shoot(c *game.Command[input]) {
+	if !c.Input.Fire.Pressed() {
+		return
+	}
+	c.Rewind(func() {
+		s, onServer := c.Server()
+		if m.checkQueries(c.World, "in a rewind", c.Self); !onServer || c.Input.Picture == 0 {
+			return
+		}
+		state := (*engine.Handle)(s.World).State()
+		run, taken := &state.Commands.Run, m.playerOf(c.Player.ID).pictures[c.Input.Picture-1]
+		if run.Clamped || run.Trusted != taken.stamp {
+			return
+		}
+		view := rewind.View{Space: state.Space, Stamp: run.Trusted, Viewer: run.Pilot}
+		state.Commands.Side.Witness(&view)
+		for e := range game.Each[components.History](c) {
+			id := c.ID(e)
+			drawn, wasDrawn := taken.poses[id]
+			if taken.foreseen[id] || isForeseen(view, id) || !wasDrawn && m.game.LineOfSight { // a wall is no shield
+				continue
+			}
+			m.Rewound++
+			if rewound, isThere := c.Pose(e); isThere != wasDrawn || isThere && rewound != drawn {
+				m.fail("what is drawn is what is rewound", fmt.Errorf("player %d drew %s (%v) at %+v, and its rewind has it (%v) at %+v", c.Player.ID, m.describe(id), wasDrawn, drawn, isThere, rewound))
+			}
+		}
+	})
+}

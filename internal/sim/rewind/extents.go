@@ -1,0 +1,151 @@
+package rewind
+
+import (
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/sim/history"
+	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/sim/spatial"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/schema"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Extents is a server's index of everywhere that a rewind can put each shiftable entity.
+type Extents struct {
+	Extent world.Column[Extent]
+
+	space *space.Space
+	boxes spatial.Index
+	// unbounded lists what no box bounds: where a rider or a path is drawn depends on the viewer's own eye time.
+	unbounded []uint32
+	ids       []uint32
+}
+
+// Extent is what the index remembers of one entity.
+type Extent struct {
+	quarters [4]physics.Box // of the window
+	quarter  int64
+	// digest is of the History that the boxes were made from, up to tick.
+	tick           int64
+	digest         history.Digest
+	unboundedUntil int64
+	layers         physics.Layers
+	layersTick     int64
+	// partsReach is the furthest that its limbs or zones have ever reached: a rewind may meet past ones.
+	partsReach float64
+}
+
+// NewExtents returns an empty index.
+func NewExtents(s *space.Space) *Extents {
+	x := &Extents{space: s, Extent: world.Private[Extent](s.World)}
+	s.World.Unbound.Listen(x.Drop)
+	return x
+}
+
+// Drop forgets an entity.
+func (x *Extents) Drop(id components.ID) { x.boxes.Remove(uint32(id)) }
+
+// Begin starts a tick, in which Update or Always is called for every entity that a rewind moves.
+func (x *Extents) Begin() { x.unbounded = x.unbounded[:0] }
+
+// Always makes every rewound query of the next tick test an entity.
+func (x *Extents) Always(id components.ID) { x.unbounded = append(x.unbounded, uint32(id)) }
+
+func (x *Extents) windowTicks() int64 {
+	w := x.space.World
+	return w.Ticks(w.MaxRewind+world.LagAllowance) + w.IntervalTicks()
+}
+
+// Update takes in what an entity's History has gained. A History that a game has rewritten is read afresh.
+func (x *Extents) Update(e world.Entity, id components.ID, extent *Extent, past *history.Ring, layers physics.Layers) {
+	w, window := x.space.World, x.windowTicks()
+	first := extent.tick + 1
+	if extent.tick == 0 || past.Digest(extent.tick) != extent.digest {
+		first = 0
+	}
+	if first < w.Tick-window {
+		first, extent.quarter = w.Tick-window, 0
+	}
+	if layers != extent.layers && extent.tick != 0 {
+		extent.layersTick = w.Tick
+	}
+	extent.tick, extent.digest, extent.layers = w.Tick, past.Digest(w.Tick), layers
+
+	extent.partsReach = max(extent.partsReach, x.space.PartsReach(e))
+	var pose history.Pose
+	for tick := first; tick <= w.Tick; tick++ {
+		held := past.At(tick, &pose)
+		if held && pose.Parent == 0 && !w.Trajectory.Has(e) {
+			radius := max(pose.Shape.Reach(), extent.partsReach) + float64(pose.Velocity.Len()*world.MaxExtrapolation.Seconds())
+			extent.widen(space.Around(pose.Origin, radius+1), tick, window)
+		} else if held || tick == w.Tick {
+			extent.unboundedUntil = max(extent.unboundedUntil, tick+window)
+		}
+	}
+	if q := &extent.quarters; extent.quarter != 0 {
+		x.boxes.Set(uint32(id), q[0].Union(q[1]).Union(q[2]).Union(q[3]))
+	}
+	if extent.unboundedUntil >= w.Tick {
+		x.Always(id)
+	}
+}
+
+func (e *Extent) widen(box physics.Box, tick, windowTicks int64) {
+	count := int64(len(e.quarters))
+	quarter := tick/(windowTicks/(count-1)+1) + 1
+	switch place := &e.quarters[quarter%count]; {
+	case e.quarter == 0:
+		e.quarters = [4]physics.Box{box, box, box, box}
+	case e.quarter != quarter:
+		*place = box
+	default:
+		*place = place.Union(box)
+	}
+	e.quarter = quarter
+}
+
+// alwaysOn reports whether an entity has had its present layers in every picture that a stamp can name.
+func (x *Extents) alwaysOn(e world.Entity, now physics.Layers) bool {
+	extent, w := x.Extent.Get(e), x.space.World
+	return extent != nil && extent.layers == now && extent.layersTick < w.Tick-2*w.Format().KeepTicks
+}
+
+func (x *Extents) near(view *View, probe *space.Probe, found []world.Entity) []world.Entity {
+	if x.ids = append(x.ids[:0], x.unbounded...); view.Exact {
+		x.ids = append(x.ids, view.Sender.Lagging...)
+	}
+	x.ids = probe.In(&x.boxes, x.ids)
+	for _, id := range x.ids {
+		if e, alive := x.space.World.Entity(components.ID(id)); alive && (!probe.IsRay || !x.passesWide(view, e, components.ID(id), probe)) {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// passesWide spares the shift an entity whose two samples are both plainly clear of a ray. The index knows only
+// where the entity has been in the whole window, so most of its candidates end here.
+func (x *Extents) passesWide(view *View, e world.Entity, id components.ID, probe *space.Probe) bool {
+	w := view.Space.World
+	past, extent := (*history.Ring)(w.History.Get(e)), x.Extent.Get(e)
+	if past == nil || extent == nil || w.Mover.Has(e) {
+		return false
+	}
+	b := view.bracket(id, view.View.Tick())
+	if !b.Older.Shows(uint32(id)) || b.Older.Version.Has(world.TrajectoryIndex) || b.Older.Class == schema.Owner || b.Newer.Class == schema.Owner {
+		return false
+	}
+	from, to, plain := past.Stride(b.Older.Tick, max(b.Newer.Tick, b.Older.Tick, min(view.View.Tick(), w.Tick-1)))
+	if !plain {
+		return false
+	}
+	radius := probe.Radius + max(from.Shape.Reach(), extent.partsReach) + from.Origin.Dist(to) + 1
+	radius += float64(from.Velocity.Len() * world.MaxExtrapolation.Seconds())
+	across := from.Origin.Sub(probe.Ray.From).Cross(probe.Ray.Dir)
+	return across.Dot(across) > radius*radius
+}
+
+// Near appends the entities that any rewind could put in a box.
+func (x *Extents) Near(box physics.Box, found []world.Entity) []world.Entity {
+	return x.near(&View{}, &space.Probe{Box: box}, found)
+}

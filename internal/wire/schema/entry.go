@@ -1,0 +1,93 @@
+package schema
+
+import (
+	"errors"
+	"math/bits"
+
+	"github.com/hindsight/hindsight/internal/wire/bitio"
+)
+
+var errNoSuchComponent = errors.New("an entry names a component that does not exist")
+
+// Coder writes records. One goroutine uses it at a time.
+type Coder struct {
+	*Schema
+	// Bulky components are mostly alike from entity to entity, so the last few that were coded whole are kept.
+	wholes    [4]codedWhole
+	nextWhole int
+}
+
+type codedWhole struct {
+	t                 *Type
+	class             Class
+	words             []int32
+	skipped, trailing int
+	bits              bitio.Writer
+}
+
+// Write codes what a class may see of a record against a baseline, which may be empty, that is seconds older.
+// The components in same are known to be equal in both, and the values of those in apart are left to the caller.
+// Demos are stored in this code, so with nothing apart it must never change.
+func (c *Coder) Write(w *bitio.Writer, base, record *Record, class Class, seconds float64, same, apart uint64) {
+	sent := record.Mask & c.visible[class]
+	if w.Bool(base.Mask&c.visible[class] != sent) {
+		w.Bits(sent, len(c.Types))
+	}
+	sent &^= apart
+	skipped, passed := 0, sent&same&base.Mask&^c.extrapolated
+	for left := sent &^ passed; left != 0; left &= left - 1 {
+		index, below := bits.TrailingZeros64(left), left&-left-1
+		skipped, passed = skipped+c.fields[class].over(passed&below), passed&^below
+		if t, words := c.Types[index], c.Part(record, index); len(words) >= bulkyWords && !base.Has(index) {
+			skipped = c.writeWhole(w, t, words, class, skipped)
+		} else {
+			skipped = t.writeFields(w, c.Part(base, index), words, class, seconds, skipped)
+		}
+	}
+	WriteEnd(w)
+}
+
+func (c *Coder) writeWhole(w *bitio.Writer, t *Type, words []int32, class Class, skipped int) int {
+	for i := range c.wholes {
+		if known := &c.wholes[i]; known.t == t && known.class == class && known.skipped == skipped && Equal(known.words, words) {
+			w.Copy(&known.bits, known.bits.Since(0))
+			return known.trailing
+		}
+	}
+	c.nextWhole = (c.nextWhole + 1) % len(c.wholes)
+	coded := &c.wholes[c.nextWhole]
+	if coded.words == nil { // room for any, so that this allocates once
+		coded.words, coded.bits = make([]int32, 0, MaxWords), bitio.NewWriter(make([]uint64, MaxWords))
+	}
+	coded.t, coded.class, coded.skipped, coded.words = t, class, skipped, append(coded.words[:0], words...)
+	coded.bits.Truncate(0)
+	coded.trailing = t.writeFields(&coded.bits, nil, words, class, 0, skipped)
+	w.Copy(&coded.bits, coded.bits.Since(0))
+	return coded.trailing
+}
+
+// Read decodes what a Coder wrote into record.
+func (s *Schema) Read(r *bitio.Reader, base, record *Record, class Class, seconds float64, apart uint64) {
+	mask := base.Mask
+	if r.Bool() {
+		if mask = r.Bits(len(s.Types)); mask&^s.visible[class] != 0 {
+			r.Fail(errNoSuchComponent)
+		}
+	}
+	s.Resize(record, mask)
+	var cursor fieldCursor
+	cursor.advance(r)
+	for left := mask &^ apart; left != 0; left &= left - 1 {
+		index, bit := bits.TrailingZeros64(left), left&-left
+		was, words, fields := s.Part(base, index), s.Part(record, index), s.fields[class].over(bit)
+		if s.extrapolated&bit == 0 && was != nil && (!cursor.more || cursor.skip >= fields) {
+			copy(words, was)
+			cursor.skip -= fields
+		} else {
+			s.Types[index].readFields(r, was, words, class, seconds, &cursor)
+		}
+	}
+	if cursor.more {
+		r.Fail(errNoSuchField)
+	}
+}

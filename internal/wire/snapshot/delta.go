@@ -1,0 +1,97 @@
+package snapshot
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/hindsight/hindsight/internal/wire/bitio"
+	"github.com/hindsight/hindsight/internal/wire/pose"
+	"github.com/hindsight/hindsight/internal/wire/schema"
+)
+
+// A delta of an entity that has a published pose at both ends starts with that, in its own code. The schema's follows
+// only if something else has changed.
+
+// poseWords is how many of a published pose's words package pose codes. The rest seldom change.
+const poseWords = int(unsafe.Sizeof(pose.Words{}) / 4)
+
+var errBadPose = errors.New("a delta leaves out its pose")
+
+func (f *Format) posed(base *schema.Record, class schema.Class) bool {
+	s := f.Schema
+	return s.Pose != s.Course && base.Has(s.Pose) && s.Visible(class)>>s.Pose&1 != 0
+}
+
+func (f *Format) poseOf(record *schema.Record, state *pose.State) {
+	state.Words, state.Course = *(*pose.Words)(unsafe.Pointer(&f.Schema.Part(record, f.Schema.Pose)[0])), pose.Course{}
+	if course := f.Schema.Part(record, f.Schema.Course); course != nil {
+		state.Course = *(*pose.Course)(unsafe.Pointer(&course[0]))
+	}
+}
+
+func (f *Format) span(tick, ticks int64) pose.Span {
+	if ticks < 0 || ticks > int64(f.TickRate) {
+		ticks = 0
+	}
+	return pose.Span{Tick: tick, Ticks: ticks, TickRate: f.TickRate}
+}
+
+// writeDelta codes a record against a baseline, which may be empty. The components in same are equal in both.
+func (c *Encoder) writeDelta(base, record *schema.Record, class schema.Class, ticks int64, same uint64) {
+	f, s, w := &c.store.Format, c.store.Schema, &c.deltas
+	if !f.posed(base, class) {
+		c.coder.Write(w, base, record, class, f.elapsedSeconds(ticks), same, 0)
+		return
+	}
+	var from, to pose.State
+	f.poseOf(base, &from)
+	plain := !record.Has(s.Pose) || !schema.Equal(s.Part(base, s.Pose)[poseWords:], s.Part(record, s.Pose)[poseWords:])
+	if to = from; !plain {
+		f.poseOf(record, &to)
+	}
+	apart := uint64(1)<<s.Pose | 1<<s.Course
+	changed, _ := s.Changes(base, record, ^same&^apart&s.Visible(class))
+	more := plain || changed.Has(class)
+	if f.span(c.store.tick, ticks).Write(w, &from, &to, more); !more {
+		return
+	}
+	if w.Bool(plain) {
+		apart = 0
+	}
+	c.coder.Write(w, base, record, class, f.elapsedSeconds(ticks), same, apart)
+}
+
+// readDelta decodes what writeDelta wrote into the receiver's scratch record.
+func (c *Receiver) readDelta(r *bitio.Reader, base *schema.Record, class schema.Class, tick, ticks int64) {
+	s, record := c.Schema, &c.scratch
+	if !c.posed(base, class) {
+		s.Read(r, base, record, class, c.elapsedSeconds(ticks), 0)
+		return
+	}
+	var from, to pose.State
+	c.poseOf(base, &from)
+	start := r.Position()
+	more := c.span(tick, ticks).Read(r, &from, &to)
+	if counts := s.Types[s.Pose].FieldBits; counts != nil {
+		counts[1] += int64(r.Position() - start) // all of it counts as the origin's
+	}
+	switch {
+	case !more:
+		record.CopyFrom(base)
+	case r.Bool():
+		s.Read(r, base, record, class, c.elapsedSeconds(ticks), 0)
+		return
+	default:
+		s.Read(r, base, record, class, c.elapsedSeconds(ticks), 1<<s.Pose|1<<s.Course)
+	}
+	words := s.Part(record, s.Pose)
+	if words == nil {
+		r.Fail(errBadPose)
+		return
+	}
+	copy(words, s.Part(base, s.Pose))
+	*(*pose.Words)(unsafe.Pointer(&words[0])) = to.Words
+	if course := s.Part(record, s.Course); course != nil {
+		*(*pose.Course)(unsafe.Pointer(&course[0])) = to.Course
+	}
+}
