@@ -21,7 +21,8 @@ func ExampleSchedule() {
 }
 
 func ExampleProfiler() {
-	profiler, g := ecs.NewProfiler(ecs.ProfilerConfig{}), game.New[Input]("example")
+	profiler := ecs.NewProfiler(ecs.ProfilerConfig{})
+	g := game.New[Input]("example")
 	g.Server.Add("Think", func(*game.Server) {
 		profiler.Begin("search")
 		defer profiler.End()

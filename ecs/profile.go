@@ -86,7 +86,8 @@ func (p Profile) WriteTrace(w io.Writer) error {
 		Thread   int               `json:"tid"`
 		Args     map[string]string `json:"args,omitempty"`
 	}
-	events, tracks := []event{}, map[string]int{}
+	events := []event{}
+	tracks := map[string]int{}
 	for _, span := range p.Timeline {
 		if tracks[span.Frame] == 0 {
 			tracks[span.Frame] = len(tracks) + 1

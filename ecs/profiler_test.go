@@ -67,14 +67,16 @@ func TestProfileOnAKnownClock(t *testing.T) {
 			},
 		}
 		for i := range want.Systems {
-			want.Systems[i].Frame, want.Systems[i].Share = "server", want.Systems[i].TotalMicros/total
+			want.Systems[i].Frame = "server"
+			want.Systems[i].Share = want.Systems[i].TotalMicros / total
 		}
 		got := p.Profile()
 		got.Timeline = nil
 		if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) <= 0.02*max(a, b) })); diff != "" {
 			t.Error(diff)
 		}
-		if p.Reset(); !cmp.Equal(p.Profile(), ecs.Profile{Frames: []ecs.Timing{}, Systems: []ecs.Timing{}}) {
+		p.Reset()
+		if !cmp.Equal(p.Profile(), ecs.Profile{Frames: []ecs.Timing{}, Systems: []ecs.Timing{}}) {
 			t.Errorf("after Reset: %+v", p.Profile())
 		}
 	})
@@ -158,7 +160,8 @@ func TestAReaderSeesOnlyWholeFrames(t *testing.T) {
 func TestProfilingSurvivesAPanicAndStraySpans(t *testing.T) {
 	p := ecs.NewProfiler(ecs.ProfilerConfig{})
 	runner := nested(t, p, func(system string, tick int) {
-		if p.End(); system == "Move" && tick == 0 {
+		p.End()
+		if system == "Move" && tick == 0 {
 			p.Begin("never ended")
 			panic("on purpose")
 		}

@@ -10,7 +10,8 @@ import (
 // query is closed and the world unlocked, so do not close it yourself.
 func Query(world *arche.World, filter arche.Filter) iter.Seq[*arche.Query] {
 	return func(yield func(*arche.Query) bool) {
-		query, open := world.Query(filter), true
+		query := world.Query(filter)
+		open := true
 		defer func() {
 			if open { // Arche closes a finished query itself, and panics if it is closed again
 				query.Close()

@@ -10,7 +10,8 @@ import (
 
 func TestQueryUnlocksTheWorldHoweverItEnds(t *testing.T) {
 	world := arche.NewWorld()
-	used, unused := arche.ComponentID[struct{ A int }](&world), arche.ComponentID[struct{ B int }](&world)
+	used := arche.ComponentID[struct{ A int }](&world)
+	unused := arche.ComponentID[struct{ B int }](&world)
 	world.Batch().New(3, used)
 	for _, c := range []struct {
 		name      string
@@ -31,7 +32,8 @@ func TestQueryUnlocksTheWorldHoweverItEnds(t *testing.T) {
 				}
 			}()
 			for range ecs.Query(&world, arche.All(c.component)) {
-				if visits++; !c.goOn() {
+				visits++
+				if !c.goOn() {
 					break
 				}
 			}

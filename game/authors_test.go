@@ -82,11 +82,14 @@ func TestAVehicleChangesDriverWhileAPassengerShoots(t *testing.T) {
 	second.Hold(input{Throttle: 0.5, Steer: -1})
 	m.Run(time.Second)
 
-	frame, clicks, missedBefore := 0, 0, passenger.Stats().Mispredictions
+	frame := 0
+	clicks := 0
+	missedBefore := passenger.Stats().Mispredictions
 	passenger.Script(func() input {
 		e, _ := passenger.Entity(m.Server.ID(target))
 		pose, _ := passenger.Pose(e)
-		if frame++; frame%10 == 0 && clicks < 100 {
+		frame++
+		if frame%10 == 0 && clicks < 100 {
 			clicks++
 			return input{Aim: physics.AnglesOf(pose.Origin.Sub(passenger.Eye(passenger.Self()))), Fire: netsync.Hold(true)}
 		}
@@ -144,7 +147,8 @@ func TestAPurchaseHappensOnceAndTheEnemyNeverSeesTheMoney(t *testing.T) {
 		if err := game.Ask(buyer, buy{item}); err != nil {
 			t.Fatal(err)
 		}
-		if m.Run(30 * time.Millisecond); walletOn(buyer).Money != 950-100*int32(item) {
+		m.Run(30 * time.Millisecond)
+		if walletOn(buyer).Money != 950-100*int32(item) {
 			t.Errorf("purchase %d is not predicted: %+v", item, walletOn(buyer))
 		}
 		if item == 3 { // the commands that the next ones ride on are lost for good
@@ -229,7 +233,8 @@ func TestARoundResetsWithEveryoneConnected(t *testing.T) {
 		}
 	}
 	m := gametest.New(t, g, game.ServerConfig{})
-	clients, announced := []*gametest.Client[input]{m.Join(far), m.Join(far), m.Join(far)}, 0
+	clients := []*gametest.Client[input]{m.Join(far), m.Join(far), m.Join(far)}
+	announced := 0
 	var ids []components.ID
 	for _, c := range clients {
 		ids = append(ids, c.Player().ID)
@@ -271,7 +276,8 @@ func TestComponentsComeAndGoAndAFilterHides(t *testing.T) {
 		}
 	})
 	m := gametest.New(t, g, game.ServerConfig{SnapshotRate: 20})
-	watcher, spy := m.Join(gametest.JoinConfig{}), m.Server.Spawn(vec{X: 50})
+	watcher := m.Join(gametest.JoinConfig{})
+	spy := m.Server.Spawn(vec{X: 50})
 	onClient := func() (game.Entity, bool) {
 		m.Run(time.Second)
 		return watcher.Entity(m.Server.ID(spy))
@@ -314,7 +320,8 @@ func TestARewindReadsTheSeenAndThePresentValue(t *testing.T) {
 	m.Run(time.Second)
 	shooter.Hold(input{Fire: netsync.Hold(true)})
 	game.Set(m.Server, guard, shield{Raised: true})
-	if m.Run(time.Second); len(seen) != 1 || seen[0] || !present[0] {
+	m.Run(time.Second)
+	if len(seen) != 1 || seen[0] || !present[0] {
 		t.Errorf("seen %v, present %v", seen, present)
 	}
 }
@@ -325,12 +332,15 @@ func TestEventsFireAtTheirTimeForTheirAudience(t *testing.T) {
 	g.ViewDistance = 1000
 	game.DefineEvent[ping](g, game.AtViewTime)
 	m := gametest.New(t, g, game.ServerConfig{SnapshotRate: 10})
-	first, second, heard := m.Join(far), m.Join(far), map[*gametest.Client[input]]int{}
+	first := m.Join(far)
+	second := m.Join(far)
+	heard := map[*gametest.Client[input]]int{}
 	game.Set(m.Server, second.OnServer(second.Player().Entity), components.Group{Number: 7})
 	for _, c := range []*gametest.Client[input]{first, second} {
 		c.Script(func() input {
 			for event := range game.Events[ping](c) {
-				if heard[c] += int(event.Value.Number); c.ViewTime().Tick() < event.Tick {
+				heard[c] += int(event.Value.Number)
+				if c.ViewTime().Tick() < event.Tick {
 					t.Errorf("an event of tick %d fired at %d", event.Tick, c.ViewTime().Tick())
 				}
 			}
@@ -342,7 +352,8 @@ func TestEventsFireAtTheirTimeForTheirAudience(t *testing.T) {
 	game.Send(m.Server, game.InGroup(7), ping{2})
 	game.Send(m.Server, game.Near(vec{X: 900}), ping{4})
 	game.Send(m.Server, game.Near(vec{X: 1100}), ping{8})
-	if m.Run(2 * time.Second); heard[first] != 1+4 || heard[second] != 2+4 {
+	m.Run(2 * time.Second)
+	if heard[first] != 1+4 || heard[second] != 2+4 {
 		t.Errorf("heard %d and %d", heard[first], heard[second])
 	}
 }

@@ -30,10 +30,12 @@ func TestPlayIsNormalASecondAfterAServerStall(t *testing.T) {
 			m.Run(3 * time.Second)
 			m.ServerStalledUntil = m.Now + stall
 			m.Run(stall + time.Second)
-			before, viewBefore := m.Server.Counts(game.Player{}), c.ViewTime().Tick()
+			before := m.Server.Counts(game.Player{})
+			viewBefore := c.ViewTime().Tick()
 			made := c.Stats().Commands
 			m.Run(time.Second)
-			after, behind := m.Server.Counts(game.Player{}), m.Server.Tick()-c.ViewTime().Tick()
+			after := m.Server.Counts(game.Player{})
+			behind := m.Server.Tick() - c.ViewTime().Tick()
 			made, viewed := c.Stats().Commands-made, c.ViewTime().Tick()-viewBefore
 			if ran := after.Commands - before.Commands; c.Err() != nil || min(made, ran, viewed) < 53 || behind < 3 || behind > 15 || after.ExcessPackets > 0 {
 				t.Errorf("%v at %d Hz: %d commands made and %d run, the view moved %d ticks and is %d behind: %v, %+v", stall, snapshotRate, made, ran, viewed, behind, c.Err(), after)
@@ -81,7 +83,8 @@ func TestADownloadOutlastsTheTimeoutResumesAndIsKept(t *testing.T) {
 ( 0 0 9 ) ( 0 1 9 ) ( 1 0 9 ) a 0 0 0 1 1
 } }`, noise)}}
 	var now time.Duration
-	network, folder := memory.NewNetwork(), t.TempDir()
+	network := memory.NewNetwork()
+	folder := t.TempDir()
 	server, err := game.NewServer(served, trickleListener{network, &now}, game.ServerConfig{Map: "big", TickRate: 10})
 	if err != nil {
 		t.Fatal(err)
@@ -93,7 +96,8 @@ func TestADownloadOutlastsTheTimeoutResumesAndIsKept(t *testing.T) {
 		for end := now + limit; now < end && c.Phase() != game.Playing; now += 100 * time.Millisecond {
 			network.SetTime(now)
 			server.Advance(now)
-			if c.Advance(now, stride{}); c.Err() != nil {
+			c.Advance(now, stride{})
+			if c.Err() != nil {
 				t.Fatal(c.Err())
 			}
 		}

@@ -34,7 +34,8 @@ func botMaker[I any](g *Game[I], s *Server) func(*server.Player) func(input []in
 		return func(words []int32) {
 			senses.Self = p.First()
 			pose, _ := s.PresentPose(senses.Self)
-			if senses.Eye = pose.Origin; s.state().Alive(senses.Self) && s.state().Eye.Has(senses.Self) {
+			senses.Eye = pose.Origin
+			if s.state().Alive(senses.Self) && s.state().Eye.Has(senses.Self) {
 				senses.Eye = pose.Origin.Add(s.state().Space.PresentEye(senses.Self, &pose))
 			}
 			input := think(senses)

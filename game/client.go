@@ -95,7 +95,8 @@ func NewClient[I any](g *Game[I], conn transport.Conn, config ClientConfig) (*Cl
 	c.Tune(config.Tuning)
 	state.Replays.Listen(c.startReplay)
 	var err error
-	if c.runner, err = inner(g.Client).Build(state.EndSystem); err != nil {
+	c.runner, err = inner(g.Client).Build(state.EndSystem)
+	if err != nil {
 		return nil, err
 	}
 	c.state().Runners = append(c.state().Runners, c.runner)
@@ -112,7 +113,8 @@ func (c *Client[I]) Tune(t Tuning) {
 		OwnOff: t.Off &^ (netsync.Interpolation - 1), TimeNudge: max(t.TimeNudge, 0), ProjectileNudge: max(t.ProjectileNudge, 0),
 		SmoothTime: cmp.Or(max(t.SmoothTime, 0), 100*time.Millisecond), SnapUnits: cmp.Or(t.SnapUnits, 64), SnapDegrees: cmp.Or(t.SnapDegrees, 45),
 	}
-	state.Pilot.OptOut, state.Pilot.GiveUp = t.OptOut, t.GiveUp
+	state.Pilot.OptOut = t.OptOut
+	state.Pilot.GiveUp = t.GiveUp
 }
 
 // Advance runs a frame: it takes in snapshots, sends commands, predicts, and works out what to draw. now is a time
@@ -123,7 +125,8 @@ func (c *Client[I]) Advance(now time.Duration, input I) {
 		return
 	}
 	defer c.survive()
-	if state.Elapsed = 0; c.started {
+	state.Elapsed = 0
+	if c.started {
 		state.Elapsed = max(now-state.Now, 0)
 	}
 	state.Now = now

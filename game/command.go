@@ -127,7 +127,8 @@ func (c *Command[I]) Walk(input physics.MoveInput) Step { return c.walk(input, n
 // steer says what the player asks for, and is called for each part of the tick.
 func (c *Command[I]) WalkBy(steer func(I) physics.MoveInput) Step {
 	state := c.state()
-	running, format := state.Commands.Run.Command, state.CommandFormat()
+	running := state.Commands.Run.Command
+	format := state.CommandFormat()
 	var storage [command.MaxChanges + 1]walk.Part
 	parts := storage[:running.ChangeCount+1]
 	if len(parts) == 1 {

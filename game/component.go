@@ -70,10 +70,12 @@ func each[T any](w *World, yield func(Entity, *T) bool) {
 
 func listOf(w *engine.State, component arche.ID) (list []Entity) {
 	if last := len(w.Lists) - 1; last >= 0 {
-		list, w.Lists = w.Lists[last], w.Lists[:last]
+		list = w.Lists[last]
+		w.Lists = w.Lists[:last]
 	}
 	// Replicated entities come in the order of their slots, and then any others in Arche's.
-	w.Wanted, w.Order = arche.All(component), w.Order[:0]
+	w.Wanted = arche.All(component)
+	w.Order = w.Order[:0]
 	for query := w.Arche.Query(&w.Wanted); query.Next(); {
 		if identity := (*components.Identity)(query.Get(w.Identity.ID)); identity != nil && identity.ID != 0 {
 			w.Order = append(w.Order, uint16(identity.ID))

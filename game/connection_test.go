@@ -32,7 +32,8 @@ const slab = `{
 func TestAClientDownloadsAMapThatItLacksOrHasWrong(t *testing.T) {
 	withMap := func(text string) *game.Game[input] {
 		g := spawning()
-		g.Maps, g.DefaultMap = fstest.MapFS{"slab.map": {Data: []byte(text)}}, "slab"
+		g.Maps = fstest.MapFS{"slab.map": {Data: []byte(text)}}
+		g.DefaultMap = "slab"
 		return g
 	}
 	m, err := match.New(withMap(slab), game.ServerConfig{})
@@ -44,7 +45,8 @@ func TestAClientDownloadsAMapThatItLacksOrHasWrong(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m.Run(3 * time.Second); c.Phase() != game.Playing || c.Map().Collision.Bounds() != m.Server.Map().Collision.Bounds() {
+	m.Run(3 * time.Second)
+	if c.Phase() != game.Playing || c.Map().Collision.Bounds() != m.Server.Map().Collision.Bounds() {
 		t.Fatalf("the client is in phase %v on %v", c.Phase(), c.Map().Collision.Bounds())
 	}
 	file := filepath.Join(t.TempDir(), "large.map")
@@ -62,7 +64,8 @@ func TestAClientDownloadsAMapThatItLacksOrHasWrong(t *testing.T) {
 		t.Fatal(err)
 	}
 	id := c.Player().ID
-	if m.Run(20 * time.Second); c.Phase() != game.Playing || c.Map().Name != "large" || c.Player().ID != id {
+	m.Run(20 * time.Second)
+	if c.Phase() != game.Playing || c.Map().Name != "large" || c.Player().ID != id {
 		t.Errorf("after the change the client is in phase %v on %s (%v)", c.Phase(), c.Map().Name, c.Err())
 	}
 }
@@ -75,7 +78,8 @@ func TestAPlayerRejoinsWithWhatWasKeptOnItsEntity(t *testing.T) {
 	lost, witness := m.Join(far), m.Join(far)
 	game.Set(m.Server, lost.OnServer(lost.Player().Entity), tally{7})
 	lost.SetLink(transport.Symmetric(transport.Conditions{Loss: 1}, 1))
-	if m.Run(20 * time.Second); lost.Phase() != game.Ended || total[components.Connection](witness) != 1 || total[components.Controlled](m.Server) != 1 {
+	m.Run(20 * time.Second)
+	if lost.Phase() != game.Ended || total[components.Connection](witness) != 1 || total[components.Controlled](m.Server) != 1 {
 		t.Fatalf("after the outage the client is in phase %v, and another sees %d players", lost.Phase(), total[components.Connection](witness))
 	}
 	back := m.Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{RejoinKey: lost.RejoinKey()}})

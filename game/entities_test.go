@@ -13,7 +13,9 @@ import (
 
 func TestARiderFollowsItsParentInAClientsWorld(t *testing.T) {
 	m := gametest.New(t, spawning(), game.ServerConfig{})
-	c, car, rider := m.Join(far), m.Server.Spawn(vec{X: 100}), m.Server.SpawnWalker(vec{})
+	c := m.Join(far)
+	car := m.Server.Spawn(vec{X: 100})
+	rider := m.Server.SpawnWalker(vec{})
 	game.Set(m.Server, rider, components.Attached{Parent: m.Server.ID(car)})
 	m.Run(time.Second)
 	game.Get[components.Transform](m.Server, car).Origin.X = 700
@@ -47,7 +49,9 @@ func TestAnEntitysLastEventReachesThoseWhoSawIt(t *testing.T) {
 		}
 	})
 	m := gametest.New(t, g, game.ServerConfig{})
-	bomb, watcher, seen := m.Join(far), m.Join(far), 0
+	bomb := m.Join(far)
+	watcher := m.Join(far)
+	seen := 0
 	watcher.Script(func() input {
 		for range game.Events[burst](watcher) {
 			seen++
@@ -55,7 +59,8 @@ func TestAnEntitysLastEventReachesThoseWhoSawIt(t *testing.T) {
 		return input{}
 	})
 	bomb.Hold(input{Fire: netsync.Hold(true)})
-	if m.Run(2 * time.Second); seen != 1 {
+	m.Run(2 * time.Second)
+	if seen != 1 {
 		t.Errorf("seen %d times", seen)
 	}
 }
@@ -71,7 +76,8 @@ func TestAVolleyOfMissilesArrivesAndKeepsToItsLayers(t *testing.T) {
 	m := gametest.New(t, g, game.ServerConfig{})
 	c := m.Join(far)
 	c.Hold(input{Fire: netsync.Hold(true)})
-	if m.Run(2 * time.Second); total[components.Missile](c) != 100 || total[components.Missile](m.Server) != 100 {
+	m.Run(2 * time.Second)
+	if total[components.Missile](c) != 100 || total[components.Missile](m.Server) != 100 {
 		t.Errorf("%d missiles on the client and %d on the server", total[components.Missile](c), total[components.Missile](m.Server))
 	}
 }
@@ -86,7 +92,8 @@ func TestSinglesStayPut(t *testing.T) {
 	game.ReplicateSingle[phase](g)
 	g.OnLevel = func(s *game.Server) {
 		first, second := game.Single[clock](s), game.Single[phase](s)
-		first.Seconds, second.Number = 7, 8
+		first.Seconds = 7
+		second.Number = 8
 	}
 	m := gametest.New(t, g, game.ServerConfig{})
 	if c := m.Join(gametest.JoinConfig{}); game.Single[clock](c).Seconds != 7 || game.Single[phase](c).Number != 8 {

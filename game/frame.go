@@ -112,7 +112,8 @@ func checkLateMoves(order []string, s *server.Server) func(system string) {
 	}
 	watch := tick.WatchForLateMoves(s)
 	return func(system string) {
-		if s.EndSystem(system); slices.Contains(late, system) {
+		s.EndSystem(system)
+		if slices.Contains(late, system) {
 			watch(system)
 		}
 	}

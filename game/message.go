@@ -47,7 +47,8 @@ func Emit[T, I any](c *Command[I], event T) {
 // EmitTo is [Emit] for an audience, whether or not that is sent Self. The player's own client always fires it, so
 // with Only(c.Player) it is the reply to a request.
 func EmitTo[T, I any](c *Command[I], to Audience, event T) {
-	if Emit(c, event); c.server != nil {
+	Emit(c, event)
+	if c.server != nil {
 		posted := c.server.side.Posted
 		posted[len(posted)-1].To = to.to
 	}

@@ -82,7 +82,8 @@ func TestUsualMistakesSayWhatToDo(t *testing.T) {
 		},
 	} {
 		g := spawning()
-		if mistake(g); !strings.Contains(complaint(g), want) {
+		mistake(g)
+		if !strings.Contains(complaint(g), want) {
 			t.Errorf("got %q, want %q", complaint(g), want)
 		}
 	}
@@ -105,7 +106,8 @@ func TestDifferentSchemasNameTheComponent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m.Run(time.Second); !strings.Contains(fmt.Sprint(c.Err()), "component fuel has other fields or tags: build both ends from the same source") {
+	m.Run(time.Second)
+	if !strings.Contains(fmt.Sprint(c.Err()), "component fuel has other fields or tags: build both ends from the same source") {
 		t.Errorf("the client was told: %v", c.Err())
 	}
 }

@@ -26,7 +26,8 @@ type mime struct {
 var mimed = []string{"idle", "run forward", "squat", "die"}
 
 func openTrooper(t *testing.T, config model.Config) *model.Model {
-	config.Offset.Z, config.Once = -24, []string{"die"}
+	config.Offset.Z = -24
+	config.Once = []string{"die"}
 	m, err := model.Open(os.DirFS("arena"), "trooper.glb", config)
 	if err != nil {
 		t.Fatal(err)
@@ -92,7 +93,8 @@ func TestAnAnimationIsPredictedAndSeenToStartOnItsOwnTick(t *testing.T) {
 		if own, _ := jointOf(actor.World, actor.Self(), "head"); own.Z > 18 || last.Z < 22 {
 			t.Errorf("within a round trip, the head is at %v for its player and at %v for another", own, last)
 		}
-		if m.Run(time.Second); last.Z > 10 {
+		m.Run(time.Second)
+		if last.Z > 10 {
 			t.Errorf("the crouch was never seen: the head is at %v", last)
 		}
 		actor.Hold(mime{})
@@ -178,7 +180,8 @@ func TestAZoneOutsideTheHitboxIsHitWhereItWasDrawn(t *testing.T) {
 	m.Run(time.Second)
 	game.Get[components.Zones](m.Server, e).Zones[0].Shape = physics.Sphere(5)
 	shrankTick := m.Server.Tick()
-	if m.Run(time.Second); lastHitTick < shrankTick+9 {
+	m.Run(time.Second)
+	if lastHitTick < shrankTick+9 {
 		t.Errorf("it shrank at tick %d, and was last hit at %d: want a round trip later", shrankTick, lastHitTick)
 	}
 }
@@ -186,7 +189,8 @@ func TestAZoneOutsideTheHitboxIsHitWhereItWasDrawn(t *testing.T) {
 // hatted puts a target on the head of each player.
 func hatted(t *testing.T) *game.Game[mime] {
 	trooper := openTrooper(t, model.Config{Lean: map[string]float64{"spine": 1}})
-	g, head := theatre(trooper), uint16(slices.IndexFunc(trooper.Joints(), func(j model.Joint) bool { return j.Name == "head" }))
+	g := theatre(trooper)
+	head := uint16(slices.IndexFunc(trooper.Joints(), func(j model.Joint) bool { return j.Name == "head" }))
 	embody := g.OnJoin
 	g.OnJoin = func(s *game.Server, p game.Player) {
 		embody(s, p)
@@ -201,7 +205,8 @@ func hatted(t *testing.T) *game.Game[mime] {
 
 func TestAnEntityFollowsAJoint(t *testing.T) {
 	m := gametest.New(t, hatted(t), game.ServerConfig{})
-	actor, watcher := m.Join(gametest.JoinConfig{Link: lagging(0.05)}), m.Join(gametest.JoinConfig{Link: lagging(0.05)})
+	actor := m.Join(gametest.JoinConfig{Link: lagging(0.05)})
+	watcher := m.Join(gametest.JoinConfig{Link: lagging(0.05)})
 	actor.Autoplay()
 	m.Run(time.Second)
 	for range 40 {
@@ -212,7 +217,8 @@ func TestAnEntityFollowsAJoint(t *testing.T) {
 				body, _ := w.Entity(attached.Parent)
 				head, angles := jointOf(w, body, "head")
 				pose, _ := w.Pose(hat)
-				if hats++; pose.Origin.Dist(head.Add(angles.Quat().Rotate(physics.Vec3{Z: 10}))) > 1e-6 || pose.Angles != angles {
+				hats++
+				if pose.Origin.Dist(head.Add(angles.Quat().Rotate(physics.Vec3{Z: 10}))) > 1e-6 || pose.Angles != angles {
 					t.Fatalf("side %d has a hat at %+v, and its head at %v %v", side, pose, head, angles)
 				}
 				if _, found := maps.Collect(w.Overlap(pose.Origin, 1, physics.LayerTarget))[hat]; !found {

@@ -43,7 +43,9 @@ func (s *Server) Loading(p Player) bool {
 // player to an account with it.
 func (s *Server) Applicant(p Player) (a Applicant) {
 	if found := s.side.PlayerByID(p.ID); found != nil {
-		if a.Name, a.Token = found.Name, found.Token; found.Conn != nil {
+		a.Name = found.Name
+		a.Token = found.Token
+		if found.Conn != nil {
 			a.Address = found.Conn.RemoteAddr()
 		}
 	}

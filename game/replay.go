@@ -42,10 +42,13 @@ func (c *Client[I]) Replay() (shown Replay[I], playing bool) {
 	}
 	picture := c.replay.Show(c.side.Now)
 	if picture == nil {
-		c.replay, c.stage = nil, nil
+		c.replay = nil
+		c.stage = nil
 		return shown, false
 	}
-	shown.World, shown.Eye, shown.Ray = c.stage, picture.Eye, picture.Ray
+	shown.World = c.stage
+	shown.Eye = picture.Eye
+	shown.Ray = picture.Ray
 	shown.Self, _ = shown.Entity(picture.Self)
 	shown.Hit, _ = shown.Entity(picture.Hit)
 	c.state().Def.Input.Apply(unsafe.Pointer(&shown.Input), picture.Input)
@@ -54,7 +57,8 @@ func (c *Client[I]) Replay() (shown Replay[I], playing bool) {
 
 func (c *Client[I]) startReplay(data []byte) {
 	var err error
-	if c.replay, err = replay.Play(c.side, data); err != nil {
+	c.replay, err = replay.Play(c.side, data)
+	if err != nil {
 		c.side.Fail(transport.ReasonProtocol, err)
 		return
 	}

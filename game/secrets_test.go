@@ -34,11 +34,13 @@ func TestAPlayerWithNoBodySeesNoFurtherUnlessItWatches(t *testing.T) {
 	if sent() {
 		t.Error("what the server made during a player's request is sent to that player from afar")
 	}
-	if m.Server.Despawn(c.OnServer(c.Self())); sent() {
+	m.Server.Despawn(c.OnServer(c.Self()))
+	if sent() {
 		t.Error("losing its body lets a player see everywhere")
 	}
 	for _, watching := range []components.Watching{{Entity: m.Server.ID(distant)}, {Everything: true}} {
-		if game.Set(m.Server, c.OnServer(c.Player().Entity), watching); !sent() {
+		game.Set(m.Server, c.OnServer(c.Player().Entity), watching)
+		if !sent() {
 			t.Errorf("%+v does not send it", watching)
 		}
 	}
@@ -46,7 +48,8 @@ func TestAPlayerWithNoBodySeesNoFurtherUnlessItWatches(t *testing.T) {
 
 func TestNoOptionLetsAShotFindWhatIsWithheld(t *testing.T) {
 	for _, tuning := range []game.Tuning{{}, {GiveUp: 1}, {OptOut: 1}} {
-		g, shots := spawning(), 0
+		g := spawning()
+		shots := 0
 		g.OnLevel = func(s *game.Server) { s.MakeShiftable(s.Spawn(vec{X: 100}), physics.Sphere(20)) }
 		g.Visible = func(s *game.Server, _ game.Player, e game.Entity) bool {
 			return game.Get[components.Hitbox](s, e) == nil
@@ -63,7 +66,8 @@ func TestNoOptionLetsAShotFindWhatIsWithheld(t *testing.T) {
 		})
 		m := gametest.New(t, g, game.ServerConfig{})
 		m.Join(gametest.JoinConfig{ClientConfig: game.ClientConfig{Tuning: tuning}}).Hold(input{Fire: netsync.Hold(true)})
-		if m.Run(time.Second); shots == 0 {
+		m.Run(time.Second)
+		if shots == 0 {
 			t.Error("no shot was fired")
 		}
 	}

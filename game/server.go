@@ -58,7 +58,8 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 		ViewDistance: g.ViewDistance, LineOfSight: g.LineOfSight,
 	}, firstTick+int64(config.Uptime.Seconds()*float64(rules.TickRate)), orSilent(config.Logger))
 	s := &Server{World: newWorld(&engine.State{Core: &state.Core, Server: state}, false), side: state, engineSystems: ready(serverTick, state)}
-	s.warned, s.itemClasses = map[string]bool{}, g.ItemClasses
+	s.warned = map[string]bool{}
+	s.itemClasses = g.ItemClasses
 	s.newBot, state.Hooks = botMaker(g, s), hooks(g, s, config.Admit)
 	state.Verify = verifier(config.Verify, config.VerifyTimeout)
 	if g.ReplayLength > 0 {
@@ -68,7 +69,8 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 	if err != nil {
 		return nil, err
 	}
-	if s.runner, err = inner(g.Server).Build(checkLateMoves(order, state)); err != nil {
+	s.runner, err = inner(g.Server).Build(checkLateMoves(order, state))
+	if err != nil {
 		return nil, err
 	}
 	s.state().Runners = append(s.state().Runners, s.runner)
@@ -126,7 +128,9 @@ func hooks[I any](g *Game[I], s *Server, admit func(Applicant) *transport.Closed
 // the next is due.
 func (s *Server) Advance(now time.Duration) (next time.Duration) {
 	if !s.started || now-s.due() > maxCatchUp {
-		if s.epoch, s.ticksRun = now, 0; s.started {
+		s.epoch = now
+		s.ticksRun = 0
+		if s.started {
 			s.epoch -= maxCatchUp
 		}
 		s.started = true
@@ -157,7 +161,8 @@ func (s *Server) due() time.Duration {
 // Run advances the server in real time until the context ends. between, which may be nil, runs after each tick:
 // it is the only safe place for other goroutines' work on the server.
 func (s *Server) Run(ctx context.Context, between func()) {
-	start, sleeper := time.Now(), alarm.New()
+	start := time.Now()
+	sleeper := alarm.New()
 	defer sleeper.Close()
 	defer context.AfterFunc(ctx, sleeper.Close)()
 	batching, _ := s.side.Listener.(interface{ ExpectTick(in time.Duration) })

@@ -35,7 +35,8 @@ type Stats struct {
 // Stats returns the client's counts.
 func (c *Client[I]) Stats() Stats {
 	state := c.side
-	counted, shots := &state.Stats, &state.Shots
+	counted := &state.Stats
+	shots := &state.Shots
 	stats := Stats{
 		Frames: counted.Frames, Snapshots: counted.Snapshots, BytesDown: counted.BytesDown, BytesUp: counted.BytesUp,
 		Commands: counted.Commands, MovesRun: counted.MovesRun, MovesReused: counted.MovesReused,

@@ -35,7 +35,8 @@ func tapper(t *testing.T) (*gametest.Match[keys], *gametest.Client[keys], func()
 
 func TestATapMovesAsFarAsItLastsWhereverItFalls(t *testing.T) {
 	m, c, origin := tapper(t)
-	longestBefore, corrections := 0.0, c.Stats().Mispredictions
+	longestBefore := 0.0
+	corrections := c.Stats().Mispredictions
 	for _, millis := range []time.Duration{10, 20, 30, 40} {
 		var units []float64
 		for range 17 {
@@ -46,8 +47,10 @@ func TestATapMovesAsFarAsItLastsWhereverItFalls(t *testing.T) {
 			m.Run((503 - millis) * time.Millisecond) // 3 ms later in the tick each time
 			units = append(units, origin().Dist(from))
 		}
-		least, most := slices.Min(units), slices.Max(units)
-		if t.Logf("%d ms: %.3f to %.3f units", millis, least, most); most > 1.05*least || least <= longestBefore {
+		least := slices.Min(units)
+		most := slices.Max(units)
+		t.Logf("%d ms: %.3f to %.3f units", millis, least, most)
+		if most > 1.05*least || least <= longestBefore {
 			t.Errorf("taps of %d ms move %v", millis, units)
 		}
 		longestBefore = most
@@ -59,7 +62,8 @@ func TestATapMovesAsFarAsItLastsWhereverItFalls(t *testing.T) {
 
 func TestAJumpStartsInsideItsTickHoweverShortThePress(t *testing.T) {
 	m, c, origin := tapper(t)
-	floor, firstHeights := origin().Z, map[float64]bool{}
+	floor := origin().Z
+	firstHeights := map[float64]bool{}
 	for range 5 {
 		c.Hold(keys{Jump: netsync.Hold(true)})
 		m.Run(time.Millisecond)

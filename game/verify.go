@@ -24,7 +24,8 @@ func verifier(verify func(context.Context, Applicant) *transport.Closed, timeout
 		return nil
 	}
 	return func(hello *control.Hello, address string) context.Context {
-		applicant, late := applicantOf(hello, address), &transport.Closed{Reason: transport.ReasonRefused, Text: "the login could not be checked in time"}
+		applicant := applicantOf(hello, address)
+		late := &transport.Closed{Reason: transport.ReasonRefused, Text: "the login could not be checked in time"}
 		limited, release := context.WithTimeoutCause(context.Background(), cmp.Or(timeout, 5*time.Second), late)
 		verdict, decide := context.WithCancelCause(limited)
 		go func() {

@@ -75,7 +75,9 @@ func (k *baker) addTrack(channel *gltf.Channel) bool {
 	j := &k.joints[t.joint]
 	j.Rigged = true
 	rest := [...]value{{j.shift.X, j.shift.Y, j.shift.Z}, {j.turn.X, j.turn.Y, j.turn.Z, j.turn.W}, {j.scale.X, j.scale.Y, j.scale.Z}}[t.Path]
-	size, departure, before := 0.0, 0.0, 0.0
+	size := 0.0
+	departure := 0.0
+	before := 0.0
 	for _, key := range t.Seconds {
 		for _, share := range [...]float64{1.0 / 3, 1} { // a curve can leave between two keys at rest
 			v := t.at(physics.Lerp(before, float64(key), share), false)
@@ -83,11 +85,14 @@ func (k *baker) addTrack(channel *gltf.Channel) bool {
 		}
 		before = float64(key)
 	}
-	if t.tolerance = float64(size * bakeTolerance); departure <= t.tolerance/8 {
+	t.tolerance = float64(size * bakeTolerance)
+	if departure <= t.tolerance/8 {
 		return false
 	}
-	j.animated[t.Path], k.out.columns[t.joint][t.Path] = true, int32(k.out.width)
-	k.out.width, k.tracks = k.out.width+t.width(), append(k.tracks, t)
+	j.animated[t.Path] = true
+	k.out.columns[t.joint][t.Path] = int32(k.out.width)
+	k.out.width = k.out.width + t.width()
+	k.tracks = append(k.tracks, t)
 	return true
 }
 
@@ -153,7 +158,8 @@ func (k *baker) straight(from, to float64, first, last []value) bool {
 			for n := range line {
 				line[n] = physics.Lerp(first[i][n], line[n], share)
 			}
-			if line = t.normalised(line); distance(t.aligned(exact, line), line) > t.tolerance {
+			line = t.normalised(line)
+			if distance(t.aligned(exact, line), line) > t.tolerance {
 				return false
 			}
 		}
@@ -173,7 +179,8 @@ func (k *baker) addFrame(seconds float64, values []value) {
 			c.frames = append(c.frames, float32(n))
 		}
 	}
-	c.times, k.bakedNumbers = append(c.times, seconds), k.bakedNumbers+c.width
+	c.times = append(c.times, seconds)
+	k.bakedNumbers = k.bakedNumbers + c.width
 }
 
 func (k *baker) widenBounds(t *track) {

@@ -32,7 +32,8 @@ func (f *Figure) Cast(ray physics.Ray, radius float64) (Hit, bool) {
 	}
 	var q query
 	q.init(f)
-	q.ray, q.radius = physics.Ray{From: q.entity.inward(ray.From.Sub(f.Origin)), Dir: q.entity.inward(ray.Dir), Length: ray.Length}, radius
+	q.ray = physics.Ray{From: q.entity.inward(ray.From.Sub(f.Origin)), Dir: q.entity.inward(ray.Dir), Length: ray.Length}
+	q.radius = radius
 	q.search(0, len(q.joints), &q.root)
 	q.hit.Normal = q.entity.vector(q.hit.Normal)
 	return q.hit, q.hit.Limb != 0
@@ -61,7 +62,8 @@ func (q *query) search(first, end int, parent *Matrix) {
 		if j.reach == 0 {
 			continue
 		}
-		if m.Origin = q.origin(index, parent); !touches(&q.ray, m.Origin, j.reach+q.radius) {
+		m.Origin = q.origin(index, parent)
+		if !touches(&q.ray, m.Origin, j.reach+q.radius) {
 			continue
 		}
 		q.orient(index, parent, &m)
@@ -77,12 +79,14 @@ func (q *query) search(first, end int, parent *Matrix) {
 func (q *query) test(index int, j *joint, m *Matrix) {
 	l := &q.limbs[index]
 	shape, frame := l.on(j, m)
-	from, hit := frame.inward(q.ray.From.Sub(frame.Origin)), Hit{Limb: uint8(index + 1), Zone: l.zone}
+	from := frame.inward(q.ray.From.Sub(frame.Origin))
+	hit := Hit{Limb: uint8(index + 1), Zone: l.zone}
 	limit := &q.ray.Length
 	var met bool
 	if q.ray.Dir.IsZero() {
 		hit.Distance = shape.Distance(physics.Vec3{}, physics.Angles{}, from)
-		limit, met = &q.radius, hit.Distance <= q.radius
+		limit = &q.radius
+		met = hit.Distance <= q.radius
 	} else {
 		ray := physics.Ray{From: from, Dir: frame.inward(q.ray.Dir), Length: q.ray.Length}
 		hit.Distance, hit.Normal, met = shape.Cast(physics.Vec3{}, physics.Angles{}, ray, q.radius)

@@ -29,15 +29,19 @@ func TestQueriesMeetTheLimbsThatAreListed(t *testing.T) {
 		"fox": func(t *testing.T) *Model { return openSample(t, "Fox.glb", Config{Scale: 0.5, Fit: true, Tilts: true}) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			m, random, hits := open(t), physics.NewRand(7, 0), 0
+			m := open(t)
+			random := physics.NewRand(7, 0)
+			hits := 0
 			const rounds = 3000
 			for round := range rounds {
 				f := anyPose(m, &random)
-				limbs, radius := f.Limbs(nil), float64(round%2*3)
+				limbs := f.Limbs(nil)
+				radius := float64(round % 2 * 3)
 				near := limbs[random.IntN(len(limbs))].Origin.Add(xyz(random.Range(-14, 14), random.Range(-14, 14), random.Range(-14, 14)))
 				ray := physics.Ray{Dir: physics.Angles{Pitch: random.Range(-90, 90), Yaw: random.Range(0, 360)}.Forward(), Length: random.Range(190, 300)}
 				ray.From = near.AddScaled(ray.Dir, -200)
-				want, nearest := Hit{Distance: math.Inf(1)}, math.Inf(1)
+				want := Hit{Distance: math.Inf(1)}
+				nearest := math.Inf(1)
 				for i, l := range limbs {
 					if distance, normal, met := l.Shape.Cast(l.Origin, l.Angles, ray, radius); met && distance < want.Distance {
 						want = Hit{uint8(i + 1), l.Zone, distance, normal}
@@ -68,7 +72,8 @@ func TestLimbsLieWhereTheyWereGivenAndGrowWithTheirJoint(t *testing.T) {
 	m := stretchy(t)
 	for seconds, scale := range []float64{1, 3} {
 		limbs := still(m, 0, float64(seconds)).Limbs(nil)
-		head, plank := limbs[0], limbs[1]
+		head := limbs[0]
+		plank := limbs[1]
 		if head.Origin != xyz(0, 0, 32*scale) || head.Shape.Radius != 8*scale || plank.Origin.Dist(xyz(22.5, 4, 1.5).Scale(scale)) > 1e-9 || math.Abs(plank.Angles.Roll-30) > 1e-9 {
 			t.Errorf("at a scale of %g they are %+v", scale, limbs)
 		}
@@ -107,7 +112,8 @@ func TestPosesHaveTheSameBitsEverywhere(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	digest, random := fnv.New64a(), physics.NewRand(3, 0)
+	digest := fnv.New64a()
+	random := physics.NewRand(3, 0)
 	for _, m := range []*Model{openTrooper(t), fitted, stretchy(t)} {
 		for range 200 {
 			f := anyPose(m, &random)

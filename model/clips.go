@@ -101,7 +101,8 @@ func (b *builder) addGaits() error {
 			if err != nil {
 				return fmt.Errorf("the gait %q: %w", in.Name, err)
 			}
-			if parts[i] = b.clip(number); parts[i].gait != nil {
+			parts[i] = b.clip(number)
+			if parts[i].gait != nil {
 				return fmt.Errorf("the gait %q names another: use clips", in.Name)
 			}
 		}
@@ -144,7 +145,8 @@ func (c *clip) around(seconds float64) (from, to []float32, fraction float64) {
 			last = middle
 		}
 	}
-	if from = c.frames[first*c.width:]; last == len(c.times) {
+	from = c.frames[first*c.width:]
+	if last == len(c.times) {
 		return from, from, 0
 	}
 	return from, c.frames[last*c.width:], (seconds - c.times[first]) / (c.times[last] - c.times[first])

@@ -33,9 +33,12 @@ type poser struct {
 
 func (p *poser) init(f *Figure) {
 	angles := f.Angles
-	if p.Model, p.aim = f.Model, f.Animation.Aim; !p.tilts {
+	p.Model = f.Model
+	p.aim = f.Animation.Aim
+	if !p.tilts {
 		pitch := angles.Pitch - float64(360*math.Floor(angles.Pitch/360+0.5))
-		angles, p.aim.Pitch = physics.Angles{Yaw: angles.Yaw}, min(max(p.aim.Pitch+pitch, -90), 90)
+		angles = physics.Angles{Yaw: angles.Yaw}
+		p.aim.Pitch = min(max(p.aim.Pitch+pitch, -90), 90)
 	}
 	p.entity = placement(f.Origin, angles)
 	f.mix(&p.mix, p.entity.inward(f.Velocity))
@@ -53,14 +56,16 @@ func (p *poser) origin(index int, parent *Matrix) physics.Vec3 {
 // orient sets a joint's axes.
 func (p *poser) orient(index int, parent, m *Matrix) {
 	j := &p.joints[index]
-	turn, scale := j.turn, j.scale
+	turn := j.turn
+	scale := j.scale
 	if j.animated[gltf.Rotation] {
 		turn = p.turn(index, j)
 	}
 	if j.animated[gltf.Scale] {
 		scale = p.vector(index, j.layers, gltf.Scale, scale)
 	}
-	if m.turnAndScale(parent, turn, scale); j.bends() {
+	m.turnAndScale(parent, turn, scale)
+	if j.bends() {
 		bend := placement(physics.Vec3{}, physics.Angles{
 			Pitch: float64(p.aim.Pitch * j.aimShare), Yaw: float64(p.aim.Yaw * j.aimShare), Roll: float64(p.aim.Roll * j.leanShare),
 		})

@@ -44,7 +44,9 @@ func span(points []physics.Vec3) float64 {
 
 // parts lists, for each joint, the points of the surface at rest that it moves more than any other does.
 func (b *builder) parts() [][]physics.Vec3 {
-	parts, bones, triangles := make([][]physics.Vec3, len(b.joints)), (&Figure{Model: b.Model}).Bones(nil), 0
+	parts := make([][]physics.Vec3, len(b.joints))
+	bones := (&Figure{Model: b.Model}).Bones(nil)
+	triangles := 0
 	fixed := slices.IndexFunc(b.joints, func(j joint) bool { return j.parent == none && !j.moves() })
 	for _, mesh := range b.meshes {
 		triangles += len(mesh.Indices) / 3
@@ -59,7 +61,8 @@ func (b *builder) parts() [][]physics.Vec3 {
 					v := &mesh.Vertices[mesh.Indices[first+corner]]
 					point = point.AddScaled(v.Skin(bones), share)
 					for n, bone := range v.Bones {
-						if pull[bone] += float64(float64(v.Weights[n]) * share); pull[bone] > pull[strongest] {
+						pull[bone] += float64(float64(v.Weights[n]) * share)
+						if pull[bone] > pull[strongest] {
 							strongest = bone
 						}
 					}
@@ -95,7 +98,8 @@ func (b *builder) joinSmallParts(parts [][]physics.Vec3, least float64) (left in
 // fit returns the smallest of a box and a capsule, along the points' own axes or the joint's.
 func fit(points []physics.Vec3, joint Matrix) (best physics.Shape, at Matrix) {
 	joint.square()
-	leastVolume, thinnest := math.Inf(1), float64(span(points)/100)
+	leastVolume := math.Inf(1)
+	thinnest := float64(span(points) / 100)
 	for _, frame := range [...]Matrix{principalAxes(points), joint} {
 		var ends [2][3]float64
 		for i, axis := range [...]physics.Vec3{frame.X, frame.Y, frame.Z} {
@@ -107,7 +111,9 @@ func fit(points []physics.Vec3, joint Matrix) (best physics.Shape, at Matrix) {
 		half := box.Max.Sub(box.Center())
 		frame.Origin = frame.vector(box.Center())
 		if volume := 8 * half.X * half.Y * half.Z; volume < leastVolume {
-			best, at, leastVolume = shapeIn(physics.ShapeOrientedBox, half), frame, volume
+			best = shapeIn(physics.ShapeOrientedBox, half)
+			at = frame
+			leastVolume = volume
 		}
 		capsule := shapeIn(physics.ShapeCapsule, half)
 		line := physics.Capsule(capsule.A, capsule.B, 0)
@@ -116,7 +122,9 @@ func fit(points []physics.Vec3, joint Matrix) (best physics.Shape, at Matrix) {
 		}), 1-capsuleOutliers))
 		r := capsule.Radius
 		if volume := math.Pi * r * r * (capsule.A.Dist(capsule.B) + float64(r*4)/3); volume < leastVolume {
-			best, at, leastVolume = capsule, frame, volume
+			best = capsule
+			at = frame
+			leastVolume = volume
 		}
 	}
 	return best, at
@@ -150,7 +158,8 @@ func principalAxes(points []physics.Vec3) Matrix {
 	axes := placement(physics.Vec3{}, physics.Angles{Pitch: 31, Yaw: 47, Roll: 13}) // along nothing that an artist would choose
 	for range iterations {
 		next := spread.times(&axes)
-		if next.square(); !(next.determinant() > 0.5) { // the points lie on a line
+		next.square()
+		if !(next.determinant() > 0.5) { // the points lie on a line
 			break
 		}
 		axes = next

@@ -45,7 +45,8 @@ func addSoldiers(g *game.Game[Input], files fs.FS, headshot func(victim game.Ent
 		c.Walk(physics.MoveInput{Forward: c.Input.Forward, Aim: c.Input.Aim})
 		c.Animate(c.Self, model.Play{Clip: "move"})
 		if c.Input.Fire.Pressed() {
-			ray, hit := physics.Ray{From: c.Eye(), Dir: c.Input.Aim.Forward(), Length: 8192}, game.Hit{}
+			ray := physics.Ray{From: c.Eye(), Dir: c.Input.Aim.Forward(), Length: 8192}
+			hit := game.Hit{}
 			c.Rewind(func() { hit, _ = c.Cast(game.Cast{Ray: ray}) })
 			if _, onServer := c.Server(); onServer && hit.Zone.String() == "head" {
 				headshot(hit.Entity)
@@ -62,7 +63,8 @@ func TestTheHowToGivesHeadshots(t *testing.T) {
 		t.Error("docs/models.md does not hold addSoldiers as it is here, or that is 30 lines long")
 	}
 
-	g, headshots := game.New[Input]("soldiers"), 0
+	g := game.New[Input]("soldiers")
+	headshots := 0
 	floor := physics.Box{Min: physics.Vec3{X: -9000, Y: -9000, Z: -16}, Max: physics.Vec3{X: 9000, Y: 9000}}
 	g.Collision = physics.NewWorld([]physics.Brush{physics.BoxBrush(floor, physics.LayerSolid)})
 	if err := addSoldiers(g, os.DirFS("../game/arena"), func(game.Entity) { headshots++ }); err != nil {

@@ -80,7 +80,8 @@ func (b *builder) addJoints() error {
 		j := joint{Joint: Joint{Name: node.Name, Node: index}, parent: none, shift: node.Translation, scale: node.Scale, turn: node.Rotation}
 		j.mostShift, j.mostScale = j.shift.Len(), largest(j.scale)
 		parent := &b.root
-		if b.jointOf[index] = i; node.Parent != none {
+		b.jointOf[index] = i
+		if node.Parent != none {
 			j.parent = b.jointOf[node.Parent]
 			parent = &b.rest[j.parent]
 		}
@@ -128,7 +129,8 @@ func (b *builder) addBends() error {
 			if !(math.Abs(shares[name]) <= 2) {
 				return fmt.Errorf("the joint %q has a share of %g: use -2 to 2", name, shares[name])
 			}
-			b.joints[index].aimShare, b.joints[index].leanShare = b.config.Aim[name], b.config.Lean[name]
+			b.joints[index].aimShare = b.config.Aim[name]
+			b.joints[index].leanShare = b.config.Lean[name]
 		}
 	}
 	return nil

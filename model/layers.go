@@ -41,7 +41,8 @@ func newestFirst(layer *components.Layer) (plays [len(components.Layer{})]*compo
 			for ; at > 0 && p.StartTick-plays[at-1].StartTick > 0; at-- {
 				plays[at] = plays[at-1]
 			}
-			plays[at], count = p, count+1
+			plays[at] = p
+			count = count + 1
 		}
 	}
 	return plays, count
@@ -63,10 +64,13 @@ func (f *Figure) mix(m *mix, velocity physics.Vec3) {
 	bodyShare := 1.0 // of the upper body
 	plays, count := newestFirst(&f.Animation.Upper)
 	for i, left := 0, 1.0; i < count && left > 0; i++ {
-		p, c := plays[i], f.Model.clip(plays[i].Clip)
+		p := plays[i]
+		c := f.Model.clip(plays[i].Clip)
 		ticks := ticksOld(p, f.At)
-		weight, seconds := float64(left*fade(ticks, p)), secondsInto(p, ticks, f.TickRate)
-		if left -= weight; c == nil {
+		weight := float64(left * fade(ticks, p))
+		seconds := secondsInto(p, ticks, f.TickRate)
+		left -= weight
+		if c == nil {
 			continue
 		}
 		if c.once && p.Haste > -1 { // it hands the joints back as it ends
@@ -78,7 +82,8 @@ func (f *Figure) mix(m *mix, velocity physics.Vec3) {
 	plays, count = newestFirst(&f.Animation.Body)
 	left := 1.0
 	for i := 0; i < count && left > 0; i++ {
-		ticks, weight := ticksOld(plays[i], f.At), left
+		ticks := ticksOld(plays[i], f.At)
+		weight := left
 		if i < count-1 {
 			weight = float64(left * fade(ticks, plays[i]))
 		}
@@ -95,10 +100,13 @@ func (m *mix) play(c *clip, seconds float64, velocity physics.Vec3, weights [2]f
 	}
 	g := c.gait
 	pace := min(physics.Vec2{X: velocity.X, Y: velocity.Y}.Len()/g.unitsPerSecond, 1)
-	if m.add(g.still, seconds, weights, 1-pace); pace == 0 {
+	m.add(g.still, seconds, weights, 1-pace)
+	if pace == 0 {
 		return
 	}
-	along, across, phase := g.forward, g.left, 0.0
+	along := g.forward
+	across := g.left
+	phase := 0.0
 	if velocity.X < 0 {
 		along = g.back
 	}
@@ -115,11 +123,14 @@ func (m *mix) play(c *clip, seconds float64, velocity physics.Vec3, weights [2]f
 
 // add takes a nil clip for the rest pose.
 func (m *mix) add(c *clip, seconds float64, weights [2]float64, share float64) {
-	if weights = [2]float64{float64(weights[0] * share), float64(weights[1] * share)}; !(weights[0] > 0 || weights[1] > 0) {
+	weights = [2]float64{float64(weights[0] * share), float64(weights[1] * share)}
+	if !(weights[0] > 0 || weights[1] > 0) {
 		return
 	}
 	s := &m.samples[m.count]
-	if s.weights, m.count = weights, m.count+1; c != nil {
+	s.weights = weights
+	m.count = m.count + 1
+	if c != nil {
 		s.columns = c.columns
 		s.from, s.to, s.fraction = c.around(c.within(seconds))
 	}
@@ -141,14 +152,17 @@ func (m *mix) vector(index, layers int, path gltf.Path, rest physics.Vec3) (sum 
 // turn mixes a joint's rotation, and leaves it at any length.
 func (m *mix) turn(index int, j *joint) (sum physics.Quat) {
 	for i := range m.samples[:m.count] {
-		s, q := &m.samples[i], j.turn
+		s := &m.samples[i]
+		q := j.turn
 		weight := s.weights[j.layers]
 		if weight == 0 {
 			continue
 		}
 		if s.columns != nil && s.columns[index][gltf.Rotation] != none {
 			at := s.columns[index][gltf.Rotation]
-			a, b, t := (*[4]float32)(s.from[at:]), (*[4]float32)(s.to[at:]), s.fraction
+			a := (*[4]float32)(s.from[at:])
+			b := (*[4]float32)(s.to[at:])
+			t := s.fraction
 			q = physics.Quat{X: between(a[0], b[0], t), Y: between(a[1], b[1], t), Z: between(a[2], b[2], t), W: between(a[3], b[3], t)}
 		}
 		if dot(sum, q) < 0 {

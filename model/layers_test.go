@@ -40,7 +40,8 @@ func TestAFadeIsSmoothEvenWhenItIsInterrupted(t *testing.T) {
 func TestStartChangesOnePlayAndOnlyIfItMust(t *testing.T) {
 	f := playing(t, openTrooper(t), "idle")
 	for i, clip := range []string{"run", "jump", "squat", "idle", "run forward"} {
-		was, tick := f.Animation.Body, int64(20+i)
+		was := f.Animation.Body
+		tick := int64(20 + i)
 		f.start(t, tick, Play{Clip: "die"}).start(t, tick, Play{Clip: clip}).start(t, tick+1, Play{Clip: clip})
 		if changed := slices.DeleteFunc(slices.Clone(f.Animation.Body[:]), func(p components.Play) bool { return slices.Contains(was[:], p) }); len(changed) != 1 {
 			t.Errorf("%s changed %v", clip, changed)
@@ -83,8 +84,12 @@ func TestAGaitFollowsTheVelocity(t *testing.T) {
 	for clip, velocity := range map[string]physics.Vec3{
 		"idle": {Z: 500}, "run forward": {Y: 300}, "run back": {Y: -900}, "run left": {X: -300}, "run right": {X: 300},
 	} {
-		gait, alone := playing(t, m, "run").at(21.5), playing(t, m, clip).at(21.5)
-		if gait.Velocity, gait.Angles.Yaw, alone.Angles.Yaw = velocity, 90, 90; gap(gait, alone, body...) > 1e-6 {
+		gait := playing(t, m, "run").at(21.5)
+		alone := playing(t, m, clip).at(21.5)
+		gait.Velocity = velocity
+		gait.Angles.Yaw = 90
+		alone.Angles.Yaw = 90
+		if gap(gait, alone, body...) > 1e-6 {
 			t.Errorf("at %v it does not play %s", velocity, clip)
 		}
 	}
@@ -98,8 +103,11 @@ func TestAimAndLeanBendTheChosenJoints(t *testing.T) {
 		{aim: physics.Angles{Yaw: 25}, want: physics.Angles{Yaw: 25}},
 		{aim: physics.Angles{Roll: 20}, want: physics.Angles{Roll: 20}},
 	} {
-		bent, turned := *level, *level
-		bent.Angles, bent.Animation.Aim, turned.Angles.Yaw = test.entity, test.aim, test.entity.Yaw
+		bent := *level
+		turned := *level
+		bent.Angles = test.entity
+		bent.Animation.Aim = test.aim
+		turned.Angles.Yaw = test.entity.Yaw
 		_, head := bent.place("head")
 		if off := head.Quat().Mul(straight.Quat().Inverse()).Mul(test.want.Quat().Inverse()).Turn().Len(); off > 1e-6 || gap(&bent, &turned, legs...) != 0 {
 			t.Errorf("%+v: the head is %g degrees off, or the legs moved", test, off)

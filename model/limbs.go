@@ -71,7 +71,8 @@ func (b *builder) addLimbs() error {
 
 // addNodeLimb fills the bounds of the node's mesh or, for an empty, the cube from -1 to 1 that Blender shows.
 func (b *builder) addNodeLimb(index int, kind physics.ShapeKind, name string) error {
-	bounds, rest := physics.Box{}.Grow(1), b.rest[index]
+	bounds := physics.Box{}.Grow(1)
+	rest := b.rest[index]
 	if mesh := b.file.Nodes[b.joints[index].Node].Mesh; mesh != none {
 		var points []physics.Vec3
 		for _, p := range b.file.Meshes[mesh] {
@@ -104,12 +105,14 @@ func boundsOf(points []physics.Vec3) (bounds physics.Box) {
 
 // shapeIn returns the shape of a kind that fills a box. A capsule lies along its longest side.
 func shapeIn(kind physics.ShapeKind, half physics.Vec3) physics.Shape {
-	sum, longest := half.X+half.Y+half.Z, largest(half)
+	sum := half.X + half.Y + half.Z
+	longest := largest(half)
 	switch kind {
 	case physics.ShapeSphere:
 		return physics.Sphere(sum / 3)
 	case physics.ShapeCapsule:
-		axis, radius := identity.Z, float64((sum-longest)/2)
+		axis := identity.Z
+		radius := float64((sum - longest) / 2)
 		switch longest {
 		case half.X:
 			axis = identity.X
@@ -126,7 +129,8 @@ func shapeIn(kind physics.ShapeKind, half physics.Vec3) physics.Shape {
 func (b *builder) addLimb(name string, joint int, shape physics.Shape, onEntity Matrix) error {
 	solid := shape.Radius > 0 && (shape.Kind == physics.ShapeSphere || shape.Kind == physics.ShapeCapsule)
 	if shape.Kind == physics.ShapeBox || shape.Kind == physics.ShapeOrientedBox {
-		shape.Kind, solid = physics.ShapeOrientedBox, min(shape.B.X, shape.B.Y, shape.B.Z) > 0
+		shape.Kind = physics.ShapeOrientedBox
+		solid = min(shape.B.X, shape.B.Y, shape.B.Z) > 0
 	}
 	switch {
 	case len(b.limbs) == MaxLimbs:
@@ -166,7 +170,8 @@ func (b *builder) checkZones() error {
 
 // on places the limb on its joint, and returns its shape at the joint's scale.
 func (l *limb) on(j *joint, m *Matrix) (shape physics.Shape, frame Matrix) {
-	if frame = m.times(&l.place); !j.stretches {
+	frame = m.times(&l.place)
+	if !j.stretches {
 		return l.shape, frame
 	}
 	scale := frame.square()

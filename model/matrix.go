@@ -66,8 +66,12 @@ func (m *Matrix) turnAndScale(parent *Matrix, q physics.Quat, scale physics.Vec3
 		k = 2 / norm
 	}
 	x, y, z := float64(q.X*k), float64(q.Y*k), float64(q.Z*k)
-	xx, yy, zz := float64(q.X*x), float64(q.Y*y), float64(q.Z*z)
-	xy, xz, yz := float64(q.X*y), float64(q.X*z), float64(q.Y*z)
+	xx := float64(q.X * x)
+	yy := float64(q.Y * y)
+	zz := float64(q.Z * z)
+	xy := float64(q.X * y)
+	xz := float64(q.X * z)
+	yz := float64(q.Y * z)
 	wx, wy, wz := float64(q.W*x), float64(q.W*y), float64(q.W*z)
 	m.X = parent.vector(physics.Vec3{X: 1 - yy - zz, Y: xy + wz, Z: xz - wy}).Scale(scale.X)
 	m.Y = parent.vector(physics.Vec3{X: xy - wz, Y: 1 - xx - zz, Z: yz + wx}).Scale(scale.Y)

@@ -88,12 +88,14 @@ func (b *builder) addMeshes() error {
 }
 
 func (m *mesher) add(joint int, p *gltf.Primitive) (err error) {
-	m.vertices, m.indices = m.vertices+len(p.Vertices), m.indices+len(p.Indices)
+	m.vertices = m.vertices + len(p.Vertices)
+	m.indices = m.indices + len(p.Indices)
 	if m.vertices > gltf.MaxVertices || m.indices > 3*gltf.MaxTriangles {
 		return fmt.Errorf("the scene has over %d vertices or %d triangles, which are the limits", gltf.MaxVertices, gltf.MaxTriangles)
 	}
 	mesh := m.meshFor(p.Material)
-	firstVertex, firstIndex := len(mesh.Vertices), len(mesh.Indices)
+	firstVertex := len(mesh.Vertices)
+	firstIndex := len(mesh.Indices)
 	for _, v := range p.Vertices {
 		mesh.Vertices = append(mesh.Vertices, Vertex(v))
 	}
@@ -127,7 +129,8 @@ func (m *mesher) number(b bone) uint16 {
 	number, known := m.boneOf[b]
 	if !known {
 		number = uint16(len(m.bones))
-		m.boneOf[b], m.bones = number, append(m.bones, b)
+		m.boneOf[b] = number
+		m.bones = append(m.bones, b)
 	}
 	return number
 }
@@ -138,7 +141,8 @@ func (m *mesher) bindToSkin(vertices []Vertex, skin *gltf.Skin) error {
 	for i := range vertices {
 		v := &vertices[i]
 		for n, index := range v.Bones {
-			if v.Bones[n] = 0; v.Weights[n] == 0 {
+			v.Bones[n] = 0
+			if v.Weights[n] == 0 {
 				continue
 			}
 			if int(index) >= len(skin.Joints) {
@@ -161,11 +165,13 @@ func (m *mesher) bindToJoint(vertices []Vertex, joint int) {
 		local := m.joints[joint].restOn(&identity)
 		place = local.times(&place)
 	}
-	number, normals := m.number(bone{joint, identity}), place.forNormals()
+	number := m.number(bone{joint, identity})
+	normals := place.forNormals()
 	for i := range vertices {
 		v := &vertices[i]
 		v.Position, v.Normal = narrow(place.Point(vector(v.Position[:]))), narrow(normals.vector(vector(v.Normal[:])).Normalize())
-		v.Bones, v.Weights = [4]uint16{number}, [4]float32{1}
+		v.Bones = [4]uint16{number}
+		v.Weights = [4]float32{1}
 	}
 }
 

@@ -100,7 +100,8 @@ func TestWhatTheFormatAllowsIsRead(t *testing.T) {
 		t.Errorf("the sparse corner is at %v", got)
 	}
 	mirrored := open(`{"mesh":0,"skin":0}`, `{"mesh":0,"matrix":[-2,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,3,1]}`)
-	corners, order := skinned(&Figure{Model: mirrored}), mirrored.Meshes()[0].Indices
+	corners := skinned(&Figure{Model: mirrored})
+	order := mirrored.Meshes()[0].Indices
 	facing := corners[order[1]].Sub(corners[order[0]]).Cross(corners[order[2]].Sub(corners[order[0]]))
 	if corners[1].Dist(xyz(96, -64, 0)) > 1e-4 || facing.X <= 0 {
 		t.Errorf("the mirrored triangle is at %v and faces %v", corners, facing)

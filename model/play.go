@@ -41,7 +41,8 @@ func (m *Model) Start(a *components.Animation, play Play, tick int64, tickRate i
 	if play.Clip == "" {
 		next.Clip = 0
 	} else if c := m.clip(newest.Clip); c == nil || c.Name != play.Clip { // it seldom changes, so is seldom looked up
-		if next.Clip, err = m.Clip(play.Clip); err != nil {
+		next.Clip, err = m.Clip(play.Clip)
+		if err != nil {
 			return fmt.Errorf("model %s: %w", m.name, err)
 		}
 	}

@@ -64,12 +64,15 @@ func skinned(f *Figure) (points []physics.Vec3) {
 
 func TestPosesMatchThoseOfThreeJS(t *testing.T) {
 	for name, hasSkin := range map[string]bool{"Fox.glb": true, "RiggedSimple.gltf": true, "InterpolationTest.glb": false} {
-		m, stem := openSample(t, name, Config{Scale: 1}), strings.TrimSuffix(name, filepath.Ext(name))
+		m := openSample(t, name, Config{Scale: 1})
+		stem := strings.TrimSuffix(name, filepath.Ext(name))
 		bounds := boundsOf(skinned(&Figure{Model: m}))
-		size, worst := largest(bounds.Max.Sub(bounds.Min)), 0.0
+		size := largest(bounds.Max.Sub(bounds.Min))
+		worst := 0.0
 		check := func(row map[string]float64, got physics.Vec3) {
 			off := got.Dist(physics.Vec3{X: row["z"], Y: row["x"], Z: row["y"]}) / size
-			if worst = max(worst, off); !(off <= 1e-4) {
+			worst = max(worst, off)
+			if !(off <= 1e-4) {
 				t.Errorf("%s: %v is at %v", name, row, got)
 			}
 		}

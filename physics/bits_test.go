@@ -30,9 +30,11 @@ func TestNoFusedInstructions(t *testing.T) {
 
 // A change here makes older clients mispredict, so it needs a new protocol version.
 func TestResultsKeepTheirBits(t *testing.T) {
-	digest, r := sha256.New(), NewRand(1, 0)
+	digest := sha256.New()
+	r := NewRand(1, 0)
 	wedge := mustBrush(t, []Plane{{Vec3{-0.6, 0, 0.8}, -20}, {Vec3{0, 0.8, 0.6}, 90}, {Vec3{X: 1}, 200}, {Vec3{Y: -1}, 300}, {Vec3{Z: -1}, 0}})
-	world, s := NewWorld([]Brush{floor, wedge}), standing()
+	world := NewWorld([]Brush{floor, wedge})
+	s := standing()
 	for range 2000 {
 		in := randomInput(&r)
 		in.Aim.Yaw = AnglesOf(Vec3{X: 100}.Sub(s.Origin)).Yaw

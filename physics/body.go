@@ -40,7 +40,8 @@ type Body struct {
 // Check says what keeps a body from being stepped, or returns nil.
 func (b *Body) Check() error {
 	size := b.Shape.B.Sub(b.Shape.A)
-	least, most := min(size.X, size.Y, size.Z), max(size.X, size.Y, size.Z)
+	least := min(size.X, size.Y, size.Z)
+	most := max(size.X, size.Y, size.Z)
 	switch b.Shape.Kind {
 	case ShapeOrientedBox:
 	case ShapeSphere, ShapeCapsule:
@@ -111,13 +112,18 @@ func (b *Body) inverseInertia(axes frame) tensor {
 	s := &b.Shape
 	size := s.otherEnd().Sub(s.A)
 	if s.Kind == ShapeOrientedBox {
-		xx, yy, zz, scale := float64(size.X*size.X), float64(size.Y*size.Y), float64(size.Z*size.Z), 12/b.Mass
+		xx := float64(size.X * size.X)
+		yy := float64(size.Y * size.Y)
+		zz := float64(size.Z * size.Z)
+		scale := 12 / b.Mass
 		return tensor{}.plus(axes.x, scale/(yy+zz)).plus(axes.y, scale/(xx+zz)).plus(axes.z, scale/(xx+yy))
 	}
 	// A capsule is a cylinder and the two halves of a ball, and a sphere is one with no cylinder.
-	length, rr := size.Len(), float64(s.Radius*s.Radius)
+	length := size.Len()
+	rr := float64(s.Radius * s.Radius)
 	cylinder := float64(b.Mass*length) / (length + float64(s.Radius*4/3))
-	ball, ll := b.Mass-cylinder, float64(length*length)
+	ball := b.Mass - cylinder
+	ll := float64(length * length)
 	along := float64(rr * (float64(cylinder*0.5) + float64(ball*0.4)))
 	across := float64(cylinder*(float64(rr*0.25)+ll/12)) + float64(ball*(float64(rr*0.4)+float64(ll*0.25)+float64(length*s.Radius*0.375)))
 	even := tensor{Vec3{X: 1 / across}, Vec3{Y: 1 / across}, Vec3{Z: 1 / across}}

@@ -52,9 +52,11 @@ func castCapsule(from, dir, a, b Vec3, radius float64) contact {
 		return first
 	}
 	axis := b.Sub(a).Normalize()
-	height, climb := offset.Dot(axis), dir.Dot(axis)
+	height := offset.Dot(axis)
+	climb := dir.Dot(axis)
 	if side := castBall(offset.AddScaled(axis, -height), dir.AddScaled(axis, -climb), radius); side != noContact {
-		if height += float64(climb * side.distance); height >= 0 && height <= a.Dist(b) {
+		height += float64(climb * side.distance)
+		if height >= 0 && height <= a.Dist(b) {
 			return side
 		}
 	}
@@ -63,7 +65,10 @@ func castCapsule(from, dir, a, b Vec3, radius float64) contact {
 
 // castBox also returns the axis of the face met, which is -1 for a start inside.
 func castBox(from, dir Vec3, box Box) (first contact, axis int) {
-	start, step, low, high := from.array(), dir.array(), box.Min.array(), box.Max.array()
+	start := from.array()
+	step := dir.array()
+	low := box.Min.array()
+	high := box.Max.array()
 	leave, axis := infinity, -1
 	for i := range 3 {
 		if step[i] == 0 {
@@ -72,12 +77,15 @@ func castBox(from, dir Vec3, box Box) (first contact, axis int) {
 			}
 			continue
 		}
-		near, far, face := (low[i]-start[i])/step[i], (high[i]-start[i])/step[i], 2*i
+		near := (low[i] - start[i]) / step[i]
+		far := (high[i] - start[i]) / step[i]
+		face := 2 * i
 		if step[i] < 0 {
 			near, far, face = far, near, face+1
 		}
 		if near > first.distance {
-			first, axis = contact{near, boxNormals[face]}, i
+			first = contact{near, boxNormals[face]}
+			axis = i
 		}
 		leave = min(leave, far)
 	}
@@ -105,7 +113,10 @@ func castRoundedBox(from, dir Vec3, box Box, radius float64) contact {
 	ends := [2][3]float64{box.Min.array(), box.Max.array()}
 	for along := range 3 {
 		for corner := range 4 {
-			a, b, u, v := ends[0], ends[1], (along+1)%3, (along+2)%3
+			a := ends[0]
+			b := ends[1]
+			u := (along + 1) % 3
+			v := (along + 2) % 3
 			a[u], a[v] = ends[corner&1][u], ends[corner>>1][v]
 			b[u], b[v] = a[u], a[v]
 			first = first.earlier(castCapsule(from, dir, Vec3{a[0], a[1], a[2]}, Vec3{b[0], b[1], b[2]}, radius))

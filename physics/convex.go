@@ -61,7 +61,8 @@ func (c *convex) setShape(s *Shape, origin Vec3, axes frame) {
 	}
 	*c = convex{center: origin.Add(axes.toWorld(s.middle())), axes: axes, half: s.otherEnd().Sub(s.A).Scale(0.5)}
 	if s.Kind == ShapeSphere || s.Kind == ShapeCapsule {
-		c.half, c.radius = axes.toWorld(c.half), max(s.Radius, onPlane)
+		c.half = axes.toWorld(c.half)
+		c.radius = max(s.Radius, onPlane)
 	}
 }
 
@@ -144,11 +145,20 @@ func (c *convex) facing(dir Vec3, corners *[4]Vec3) face {
 		return c.hull.facing(dir)
 	}
 	x, y, z := Vec3{X: c.half.X}, Vec3{Y: c.half.Y}, Vec3{Z: c.half.Z}
-	normal, out, u, v := Vec3{Z: 1}, z, x, y
+	normal := Vec3{Z: 1}
+	out := z
+	u := x
+	v := y
 	if size := dir.abs(); size.X > size.Y && size.X > size.Z {
-		normal, out, u, v = Vec3{X: 1}, x, y, z
+		normal = Vec3{X: 1}
+		out = x
+		u = y
+		v = z
 	} else if size.Y > size.Z {
-		normal, out, u, v = Vec3{Y: 1}, y, z, x
+		normal = Vec3{Y: 1}
+		out = y
+		u = z
+		v = x
 	}
 	if normal.Dot(dir) < 0 {
 		normal, out, u, v = normal.Scale(-1), out.Scale(-1), v, u
@@ -167,7 +177,8 @@ func (h *hull) facing(dir Vec3) (best face) {
 	most := -infinity
 	for _, f := range h.faces {
 		if along := f.Normal.Dot(dir); along > most && f.height(tip) > -1e-2 {
-			best, most = f, along
+			best = f
+			most = along
 		}
 	}
 	return best

@@ -12,18 +12,23 @@ const (
 // walkFinely finds the velocity in small steps, and then travels once, by its mean.
 func (w *walker) walkFinely(in MoveInput) {
 	wish, limit := w.groundWish(in)
-	dir, wished := wish.Normalize(), min(wish.Len(), limit)
+	dir := wish.Normalize()
+	wished := min(wish.Len(), limit)
 	if wished == 0 && w.Velocity.IsZero() {
 		return
 	}
 	steps := min(math.Ceil(w.seconds/fineSeconds), 64)
-	seconds, velocity := w.seconds/steps, w.Velocity
-	gain, drag := float64(w.GroundAcceleration*wished*seconds), float64(w.WaterFriction*float64(w.WaterLevel))
+	seconds := w.seconds / steps
+	velocity := w.Velocity
+	gain := float64(w.GroundAcceleration * wished * seconds)
+	drag := float64(w.WaterFriction * float64(w.WaterLevel))
 	var sum Vec3
 	for range int(steps) {
-		before, speed := velocity, Vec2{velocity.X, velocity.Y}.Len()
+		before := velocity
+		speed := Vec2{velocity.X, velocity.Y}.Len()
 		loss := float64((float64(max(speed, w.StopSpeed)*w.GroundFriction) + float64(speed*drag)) * seconds)
-		if velocity = (Vec3{}); speed > loss {
+		velocity = (Vec3{})
+		if speed > loss {
 			velocity = before.Scale((speed - loss) / speed)
 		}
 		if missing := wished - velocity.Dot(dir); missing > 0 {
@@ -32,7 +37,8 @@ func (w *walker) walkFinely(in MoveInput) {
 		sum = sum.Add(before).Add(velocity)
 	}
 	mean := w.alongGround(sum.Scale(0.5 / steps))
-	if w.Velocity = w.alongGround(velocity); mean.X != 0 || mean.Y != 0 {
+	w.Velocity = w.alongGround(velocity)
+	if mean.X != 0 || mean.Y != 0 {
 		w.travelBy(motion{w.Origin, mean, w.Velocity})
 	}
 }

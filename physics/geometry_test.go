@@ -20,7 +20,8 @@ func randomAngles(r *Rand) Angles {
 func TestTrigonometryAgreesWithMath(t *testing.T) {
 	r := NewRand(1, 0)
 	for range 20000 {
-		degrees, v := r.Range(-1000, 1000), randomVec(&r, 10)
+		degrees := r.Range(-1000, 1000)
+		v := randomVec(&r, 10)
 		sin, cos := math.Sincos(degrees * math.Pi / 180)
 		if !near(Vec3{Sin(degrees), Cos(degrees), 0}, Vec3{sin, cos, 0}, 1e-14) {
 			t.Fatalf("at %v: sine %v and cosine %v, want %v and %v", degrees, Sin(degrees), Cos(degrees), sin, cos)
@@ -66,7 +67,8 @@ func TestRandIsEvenAndStreamsDiffer(t *testing.T) {
 }
 
 func TestPaths(t *testing.T) {
-	base, rate := Vec3{1, 2, 3}, Vec3{10, 0, 20}
+	base := Vec3{1, 2, 3}
+	rate := Vec3{10, 0, 20}
 	for kind, want := range map[PathKind]Vec3{
 		PathStationary: base, PathInterpolated: base, PathLinear: {51, 2, 103},
 		PathLinearStop: {41, 2, 83}, PathSine: {11, 2, 23}, PathGravity: {51, 2, 3},
@@ -94,9 +96,12 @@ var testShapes = []Shape{
 func TestCastAgreesWithDistance(t *testing.T) {
 	r := NewRand(3, 0)
 	for _, shape := range testShapes {
-		hits, misses := 0, 0
+		hits := 0
+		misses := 0
 		for i := range 4000 {
-			origin, angles, radius := randomVec(&r, 1000), randomAngles(&r), float64(i%2)*r.Range(1, 20)
+			origin := randomVec(&r, 1000)
+			angles := randomAngles(&r)
+			radius := float64(i%2) * r.Range(1, 20)
 			from := origin.Add(randomVec(&r, 80))
 			ray := Ray{from, origin.Add(randomVec(&r, 30)).Sub(from).Normalize(), r.Range(20, 200)}
 			if i%10 < 2 {

@@ -51,11 +51,14 @@ type gridLine [3]struct {
 }
 
 func (g *grid) line(from, travel, half Vec3) (line gridLine) {
-	start, along, reach := from.Sub(g.origin).array(), travel.array(), half.array()
+	start := from.Sub(g.origin).array()
+	along := travel.array()
+	reach := half.array()
 	for axis := range line {
 		center := float64(start[axis] * g.cellsPerUnit)
 		margin := float64((reach[axis]+2*Gap)*g.cellsPerUnit) + 2
-		line[axis].fromLow, line[axis].fromHigh = center+margin, center-margin
+		line[axis].fromLow = center + margin
+		line[axis].fromHigh = center - margin
 		if cells := float64(along[axis] * g.cellsPerUnit); cells > 1e-6 || cells < -1e-6 {
 			line[axis].perCell = 1 / cells
 		}
@@ -70,7 +73,8 @@ func (l *gridLine) reaches(b packedBox, fraction float64) bool {
 		a := &l[axis]
 		near := float64((float64(int64(b.low&lastCell)) - a.fromLow) * a.perCell)
 		far := float64((float64(int64(b.high&lastCell)) - a.fromHigh) * a.perCell)
-		if b.low, b.high = b.low>>laneBits, b.high>>laneBits; a.perCell == 0 {
+		b.low, b.high = b.low>>laneBits, b.high>>laneBits
+		if a.perCell == 0 {
 			continue
 		}
 		if a.perCell < 0 {

@@ -57,12 +57,14 @@ func (is *island) step(gravity, seconds float64, level *World) {
 }
 
 func (is *island) substep(gravity, seconds float64) {
-	passing, fall := false, float64(gravity*seconds)
+	passing := false
+	fall := float64(gravity * seconds)
 	for i := range is.manifolds {
 		passing = is.manifolds[i].aim(seconds, gravity) || passing
 	}
 	for _, d := range is.bodies {
-		d.velocity.Z, d.held = d.velocity.Z-fall, false
+		d.velocity.Z = d.velocity.Z - fall
+		d.held = false
 	}
 	for i := range is.manifolds {
 		is.manifolds[i].repeat()
@@ -78,10 +80,12 @@ func (is *island) substep(gravity, seconds float64) {
 		}
 	}
 	for _, d := range is.bodies {
-		if d.center = d.center.AddScaled(d.velocity, seconds); !d.held { // which makes a flight an exact parabola
+		d.center = d.center.AddScaled(d.velocity, seconds)
+		if !d.held { // which makes a flight an exact parabola
 			d.center.Z += float64(fall * seconds * 0.5)
 		}
-		turn, q := d.spin.Scale(float64(seconds*0.5)), d.rotation
+		turn := d.spin.Scale(float64(seconds * 0.5))
+		q := d.rotation
 		v := q.vector().AddScaled(turn, q.W).Add(turn.Cross(q.vector()))
 		d.rotation = Quat{v.X, v.Y, v.Z, q.W - turn.Dot(q.vector())}
 	}
@@ -155,7 +159,8 @@ func (is *island) finish(seconds float64) {
 	for _, d := range is.bodies {
 		b := d.body
 		speed := max(d.velocity.Len(), d.center.Dist(d.start)/seconds) + float64(d.spin.Len()*(d.half.Len()+d.radius))
-		if b.RestSeconds = min(b.RestSeconds+seconds, sleepSeconds); speed > restSpeed {
+		b.RestSeconds = min(b.RestSeconds+seconds, sleepSeconds)
+		if speed > restSpeed {
 			b.RestSeconds = 0
 		}
 		sleepy = sleepy && b.RestSeconds == sleepSeconds
@@ -167,7 +172,9 @@ func (is *island) finish(seconds float64) {
 		b := d.body
 		if sleepy {
 			// One that a neighbour woke to no effect stays as it was, to the bit.
-			b.Velocity, b.Spin, b.Asleep = Vec3{}, Vec3{}, true
+			b.Velocity = Vec3{}
+			b.Spin = Vec3{}
+			b.Asleep = true
 			continue
 		}
 		b.Rotation, b.Origin = d.rotation, d.center.Sub(d.rotation.Rotate(b.Shape.middle()))

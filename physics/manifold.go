@@ -43,7 +43,9 @@ type manifold struct {
 
 // set returns the speed that a unit impulse gives along the row.
 func (r *row) set(a, b *solid, leverA, leverB Vec3, inverseMass float64) float64 {
-	r.leverA, r.leverB, r.impulse = leverA, leverB, 0
+	r.leverA = leverA
+	r.leverB = leverB
+	r.impulse = 0
 	r.twistA, r.twistB = a.inverseInertia.times(leverA), b.inverseInertia.times(leverB)
 	give := inverseMass + leverA.Dot(r.twistA) + leverB.Dot(r.twistB)
 	r.mass = 1 / give
@@ -52,11 +54,15 @@ func (r *row) set(a, b *solid, leverA, leverB Vec3, inverseMass float64) float64
 
 // set readies a manifold from touches that were found with a moved by an offset.
 func (m *manifold) set(a, b *solid, normal Vec3, touches []touch, moved Vec3) {
-	m.a, m.b, m.normal, m.count = a, b, normal, len(touches)
+	m.a = a
+	m.b = b
+	m.normal = normal
+	m.count = len(touches)
 	for i := range m.points {
 		m.points[i].rebound = 0
 	}
-	inverseMass, least := a.inverseMass+b.inverseMass, infinity
+	inverseMass := a.inverseMass + b.inverseMass
+	least := infinity
 	for _, t := range touches {
 		least = min(least, t.gap)
 	}
@@ -64,7 +70,8 @@ func (m *manifold) set(a, b *solid, normal Vec3, touches []touch, moved Vec3) {
 	var near float64
 	for _, t := range touches {
 		if t.gap <= least+Gap {
-			middle, near = middle.Add(t.point), near+1
+			middle = middle.Add(t.point)
+			near = near + 1
 		}
 	}
 	middle = middle.Scale(1 / near)
@@ -100,13 +107,16 @@ func (m *manifold) speed(p *point) float64 {
 func (m *manifold) aim(seconds, gravity float64) (passing bool) {
 	for i := range m.count {
 		p := &m.points[i]
-		switch p.least = 0; {
+		p.least = 0
+		switch {
 		case p.gap > restGap:
 			p.least = -p.gap / seconds
 		case p.gap < -slop:
-			p.least, passing = min((-p.gap-slop)*pushShare/seconds, pushSpeed), true
+			p.least = min((-p.gap-slop)*pushShare/seconds, pushSpeed)
+			passing = true
 		}
-		if p.rebound = 0; m.bounce > 0 {
+		p.rebound = 0
+		if m.bounce > 0 {
 			if speed := m.speed(p); speed < -bounceSpeed {
 				// One that falls on something fixed gains speed over what is left of the gap.
 				fall := float64(2 * gravity * m.normal.Z * (m.a.falls - m.b.falls) * max(p.gap, 0))
@@ -123,10 +133,12 @@ func (m *manifold) advance(seconds float64) (struck bool) {
 	for i := range m.count {
 		p := &m.points[i]
 		arriving := p.gap > restGap
-		if p.gap += float64(m.speed(p) * seconds); p.impulse == 0 {
+		p.gap += float64(m.speed(p) * seconds)
+		if p.impulse == 0 {
 			p.rebound = 0
 		}
-		if p.least = p.rebound; p.gap > restGap && p.rebound == 0 {
+		p.least = p.rebound
+		if p.gap > restGap && p.rebound == 0 {
 			p.least = -MaxBodySpeed * 2 // the next substep sees to it
 		}
 		struck = struck || p.impulse > 0 && (arriving || p.rebound > 0)
@@ -140,15 +152,21 @@ func (m *manifold) forgetImpact() {
 		return
 	}
 	for i := range m.points {
-		m.points[i].impulse, m.points[i].rebound = 0, 0
+		m.points[i].impulse = 0
+		m.points[i].rebound = 0
 	}
 	m.slides[0].impulse, m.slides[1].impulse, m.pivot.impulse = 0, 0, 0
 }
 
 // repeat gives the impulses of the substep before, which are nearly those that this one needs.
 func (m *manifold) repeat() {
-	a, b, u, v := m.a, m.b, &m.slides[0], &m.slides[1]
-	spinA, spinB, load := a.spin, b.spin, 0.0
+	a := m.a
+	b := m.b
+	u := &m.slides[0]
+	v := &m.slides[1]
+	spinA := a.spin
+	spinB := b.spin
+	load := 0.0
 	for i := range m.count {
 		p := &m.points[i]
 		spinA, spinB, load = spinA.AddScaled(p.twistA, p.impulse), spinB.AddScaled(p.twistB, -p.impulse), load+p.impulse
@@ -162,20 +180,30 @@ func (m *manifold) repeat() {
 // solve corrects each impulse once, and returns the sum of the squares of the changes of speed that it made.
 func (m *manifold) solve() (change float64) {
 	a, b := m.a, m.b
-	spinA, spinB, apart, inverseMass := a.spin, b.spin, a.velocity.Sub(b.velocity), a.inverseMass+b.inverseMass
-	parting, added, load, grip := apart.Dot(m.normal), 0.0, 0.0, 0.0
+	spinA := a.spin
+	spinB := b.spin
+	apart := a.velocity.Sub(b.velocity)
+	inverseMass := a.inverseMass + b.inverseMass
+	parting := apart.Dot(m.normal)
+	added := 0.0
+	load := 0.0
+	grip := 0.0
 	for i := range m.count {
 		p := &m.points[i]
 		impulse := float64((p.least - parting - spinA.Dot(p.leverA) + spinB.Dot(p.leverB)) * p.mass)
 		if impulse < -p.impulse {
-			if impulse = -p.impulse; impulse == 0 {
+			impulse = -p.impulse
+			if impulse == 0 {
 				continue
 			}
 		}
 		p.impulse += impulse
 		spinA, spinB = spinA.AddScaled(p.twistA, impulse), spinB.AddScaled(p.twistB, -impulse)
-		parting, added, change = parting+float64(impulse*inverseMass), added+impulse, change+float64(impulse*impulse)
-		load, grip = load+p.impulse, grip+float64(p.impulse*p.radius)
+		parting = parting + float64(impulse*inverseMass)
+		added = added + impulse
+		change = change + float64(impulse*impulse)
+		load = load + p.impulse
+		grip = grip + float64(p.impulse*p.radius)
 	}
 	if change == 0 && load == 0 {
 		return 0

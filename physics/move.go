@@ -124,7 +124,9 @@ func (c *MoveConfig) move(s *MoveState, in MoveInput, seconds float64, t Tracer,
 	case !w.OnGround:
 		w.fly(in)
 	case in.Up >= jumpThreshold && !w.JumpHeld:
-		w.Velocity.Z, w.JumpHeld, w.result.Jumped = c.JumpSpeed, true, true
+		w.Velocity.Z = c.JumpSpeed
+		w.JumpHeld = true
+		w.result.Jumped = true
 		w.standOn(Hit{})
 		w.fly(in)
 	case fine && w.SlipSeconds == 0:
@@ -200,9 +202,11 @@ func levelAxes(yaw float64) (forward, right Vec3) {
 
 func (w *walker) walk(in MoveInput) {
 	speed := Vec2{w.Velocity.X, w.Velocity.Y}.Len()
-	acceleration, grip := w.GroundAcceleration, float64(max(speed, w.StopSpeed)*w.GroundFriction)
+	acceleration := w.GroundAcceleration
+	grip := float64(max(speed, w.StopSpeed) * w.GroundFriction)
 	if w.SlipSeconds > 0 {
-		acceleration, grip = w.AirAcceleration, 0
+		acceleration = w.AirAcceleration
+		grip = 0
 	}
 	w.brake(speed, grip)
 	wish, limit := w.groundWish(in)
@@ -229,7 +233,8 @@ const sharpestTurn = 0.2
 
 // followGround turns the velocity along the ground, at the same speed, and moves.
 func (w *walker) followGround() {
-	if w.Velocity = w.alongGround(w.Velocity); w.Velocity.X != 0 || w.Velocity.Y != 0 {
+	w.Velocity = w.alongGround(w.Velocity)
+	if w.Velocity.X != 0 || w.Velocity.Y != 0 {
 		w.travel(false)
 	}
 }
@@ -289,7 +294,8 @@ func (w *walker) brake(speed, grip float64) {
 
 // accelerate caps only the speed along wish, which is what makes strafe jumping work.
 func (w *walker) accelerate(wish Vec3, limit, acceleration float64) {
-	dir, speed := wish.Normalize(), min(wish.Len(), limit)
+	dir := wish.Normalize()
+	speed := min(wish.Len(), limit)
 	if missing := speed - w.Velocity.Dot(dir); missing > 0 {
 		w.Velocity = w.Velocity.AddScaled(dir, min(missing, acceleration*speed*w.seconds))
 	}

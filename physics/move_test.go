@@ -53,8 +53,11 @@ func randomInput(r *Rand) MoveInput {
 func TestRoundedOriginsStayOutOfCrookedWalls(t *testing.T) {
 	world := crookedRoom(t)
 	for seed := range uint64(8) {
-		r, s, in := NewRand(seed, 0), MoveState{Origin: Vec3{Z: 120}}, MoveInput{}
-		travelled, atWall := 0.0, 0
+		r := NewRand(seed, 0)
+		s := MoveState{Origin: Vec3{Z: 120}}
+		in := MoveInput{}
+		travelled := 0.0
+		atWall := 0
 		for tick := range 3600 {
 			if tick%40 == 0 {
 				in = randomInput(&r)
@@ -63,7 +66,8 @@ func TestRoundedOriginsStayOutOfCrookedWalls(t *testing.T) {
 			wire := func(v Vec3, per float64) Vec3 {
 				return Vec3{float64(int(v.X*per)) / per, float64(int(v.Y*per)) / per, float64(int(v.Z*per)) / per}
 			}
-			before, replayed := s.Origin, s
+			before := s.Origin
+			replayed := s
 			replayed.Origin, replayed.Velocity = wire(s.Origin, 64), wire(s.Velocity, 16)
 			networkMove(&s, in, world)
 			networkMove(&replayed, in, world)
@@ -91,14 +95,16 @@ func TestSnapAvoidsSolids(t *testing.T) {
 func TestFallsEndWithoutABounce(t *testing.T) {
 	world := NewWorld([]Brush{floor})
 	for height := 0.5; height < 200; height += 0.1 {
-		s, result := MoveState{Origin: Vec3{Z: restHeight + height}}, MoveResult{}
+		s := MoveState{Origin: Vec3{Z: restHeight + height}}
+		result := MoveResult{}
 		for !s.OnGround {
 			result = config.Move(&s, MoveInput{}, tickSeconds, world)
 		}
 		if want := math.Sqrt(2 * config.Gravity * height); math.Abs(result.LandSpeed-want) > 20 {
 			t.Fatalf("from %v: landed at %v, want about %v", height, result.LandSpeed, want)
 		}
-		if run(&s, MoveInput{}, 2, world); !s.OnGround || s.Velocity.Len() > 1 {
+		run(&s, MoveInput{}, 2, world)
+		if !s.OnGround || s.Velocity.Len() > 1 {
 			t.Fatalf("from %v: bounced to %+v", height, s)
 		}
 	}
@@ -106,7 +112,9 @@ func TestFallsEndWithoutABounce(t *testing.T) {
 
 func TestStepsAndJumpsAreReportedOnce(t *testing.T) {
 	world := NewWorld([]Brush{floor, BoxBrush(Box{Vec3{50, -99, 0}, Vec3{999, 99, 16}}, LayerSolid)})
-	s, climbed, jumps := standing(), 0.0, 0
+	s := standing()
+	climbed := 0.0
+	jumps := 0
 	for tick := range 150 {
 		result := config.Move(&s, MoveInput{Forward: 1, Up: float64(tick / 50)}, tickSeconds, world)
 		climbed += result.StepUp
@@ -129,12 +137,16 @@ func TestStepsAndJumpsAreReportedOnce(t *testing.T) {
 }
 
 func TestSlipSuspendsFriction(t *testing.T) {
-	world, s := NewWorld([]Brush{floor}), standing()
-	s.Velocity.X, s.SlipSeconds = 400, 0.11
-	if run(&s, MoveInput{}, 6, world); math.Abs(s.Velocity.X-400) > 1e-6 {
+	world := NewWorld([]Brush{floor})
+	s := standing()
+	s.Velocity.X = 400
+	s.SlipSeconds = 0.11
+	run(&s, MoveInput{}, 6, world)
+	if math.Abs(s.Velocity.X-400) > 1e-6 {
 		t.Errorf("slowed to %v while slipping", s.Velocity.X)
 	}
-	if run(&s, MoveInput{}, 60, world); s.Velocity.X != 0 || s.SlipSeconds != 0 {
+	run(&s, MoveInput{}, 60, world)
+	if s.Velocity.X != 0 || s.SlipSeconds != 0 {
 		t.Errorf("still sliding: %+v", s)
 	}
 }
@@ -146,13 +158,16 @@ func TestSwimmerSinksRisesAndClimbsOut(t *testing.T) {
 		BoxBrush(Box{Vec3{300, -999, 0}, Vec3{4000, 999, 312}}, LayerSolid),
 	})
 	s := MoveState{Origin: Vec3{Z: 220}}
-	if run(&s, MoveInput{}, 90, world); s.WaterLevel != 3 || math.Abs(s.Velocity.Z+config.SinkSpeed) > 1 {
+	run(&s, MoveInput{}, 90, world)
+	if s.WaterLevel != 3 || math.Abs(s.Velocity.Z+config.SinkSpeed) > 1 {
 		t.Fatalf("idle: %+v", s)
 	}
-	if run(&s, MoveInput{Forward: 1}, 60, world); s.Velocity.X < 150 || s.Velocity.X > 160.001 {
+	run(&s, MoveInput{Forward: 1}, 60, world)
+	if s.Velocity.X < 150 || s.Velocity.X > 160.001 {
 		t.Fatalf("swimming: %+v", s)
 	}
-	if run(&s, MoveInput{Forward: 1, Up: 1}, 300, world); s.WaterLevel != 0 || !s.OnGround || s.Origin.X < 300 {
+	run(&s, MoveInput{Forward: 1, Up: 1}, 300, world)
+	if s.WaterLevel != 0 || !s.OnGround || s.Origin.X < 300 {
 		t.Fatalf("never left the pool: %+v", s)
 	}
 }
@@ -176,11 +191,13 @@ func (c crowd) Trace(s Sweep) Hit {
 func TestBodies(t *testing.T) {
 	s := standing()
 	scene := crowd{NewWorld([]Brush{floor}), config.Standing.Translate(s.Origin)}
-	if run(&s, MoveInput{Forward: 1}, 30, scene); stuck(s, scene) || !s.OnGround || s.Ground != 0 {
+	run(&s, MoveInput{Forward: 1}, 30, scene)
+	if stuck(s, scene) || !s.OnGround || s.Ground != 0 {
 		t.Errorf("did not walk out of another body: %+v", s)
 	}
 	s = MoveState{Origin: Vec3{Z: 100}}
-	if run(&s, MoveInput{}, 60, scene); !s.OnGround || s.Ground != 7 {
+	run(&s, MoveInput{}, 60, scene)
+	if !s.OnGround || s.Ground != 7 {
 		t.Errorf("does not stand on the body: %+v", s)
 	}
 }
@@ -197,7 +214,8 @@ func TestMoveRecoversFromSolidsAndBadInput(t *testing.T) {
 }
 
 func TestNothingAllocates(t *testing.T) {
-	world, r := crookedRoom(t), NewRand(1, 0)
+	world := crookedRoom(t)
+	r := NewRand(1, 0)
 	allocations := testing.AllocsPerRun(5, func() {
 		s := MoveState{Origin: Vec3{Z: 30}}
 		for range 200 {

@@ -10,7 +10,8 @@ import (
 // shape the solid, or repeats an earlier one, gets nil.
 func Outlines(planes []Plane) [][]Vec3 {
 	outlines := make([][]Vec3, len(planes))
-	polygon, spare := make([]Vec3, 0, 16), make([]Vec3, 0, 16)
+	polygon := make([]Vec3, 0, 16)
+	spare := make([]Vec3, 0, 16)
 	for i, plane := range planes {
 		polygon = appendSheet(polygon[:0], plane)
 		for j, other := range planes {
@@ -58,7 +59,8 @@ func appendBehind(kept, polygon []Vec3, p Plane) []Vec3 {
 		if toHeight <= onPlane {
 			kept = append(kept, to)
 		}
-		from, fromHeight = to, toHeight
+		from = to
+		fromHeight = toHeight
 	}
 	return kept
 }

@@ -26,7 +26,8 @@ func (c *clipper) patch(a, b *convex, s *separation, margin float64) []touch {
 		for _, corner := range a.facing(a.toLocal(s.normal.Scale(-1)), &corners).outline {
 			c.polygon = append(c.polygon, b.toLocal(a.center.Sub(b.center).Add(a.toWorld(corner))))
 		}
-		if c.overFace(b, s.normal, margin, 0); len(c.touches) == 0 && s.gap < 0 {
+		c.overFace(b, s.normal, margin, 0)
+		if len(c.touches) == 0 && s.gap < 0 {
 			c.touches = append(c.touches, touch{b.center.Add(b.toWorld(b.nearest(b.toLocal(a.center.Sub(b.center))))), s.gap})
 		}
 		return fourOf(c.touches, s.normal)
@@ -93,16 +94,19 @@ func fourOf(touches []touch, normal Vec3) []touch {
 		return touches
 	}
 	for place := range 4 {
-		best, most := place, -infinity
+		best := place
+		most := -infinity
 		for i := place; i < len(touches); i++ {
-			worth, way := -touches[i].gap, touches[i].point.Sub(touches[0].point)
+			worth := -touches[i].gap
+			way := touches[i].point.Sub(touches[0].point)
 			if place == 1 {
 				worth = way.Dot(way)
 			} else if place > 1 {
 				worth = float64(touches[1].point.Sub(touches[0].point).Cross(way).Dot(normal) * float64(5-2*place))
 			}
 			if worth > most {
-				best, most = i, worth
+				best = i
+				most = worth
 			}
 		}
 		touches[place], touches[best] = touches[best], touches[place]

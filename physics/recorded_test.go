@@ -50,7 +50,8 @@ func TestMoveMatchesRecordedRuns(t *testing.T) {
 				}
 				brushes = append(brushes, mustBrush(t, planes))
 			}
-			world, config := NewWorld(brushes), DefaultMoveConfig()
+			world := NewWorld(brushes)
+			config := DefaultMoveConfig()
 			s := MoveState{Origin: vec(run.Start.Origin), Velocity: vec(run.Start.Velocity), OnGround: run.Start.OnGround}
 			rows := readNumbers(t, filepath.Join(recordings, run.File))
 			if len(rows) != run.Commands {
@@ -62,7 +63,8 @@ func TestMoveMatchesRecordedRuns(t *testing.T) {
 			for _, r := range rows {
 				in := MoveInput{r[1] / 127, r[2] / 127, r[3] / 127, Angles{Yaw: angle(r[4]), Pitch: angle(r[5])}}
 				config.Move(&s, in, 0.016, world)
-				origin, velocity := Vec3{r[6], r[7], r[8]}, Vec3{r[9], r[10], r[11]}
+				origin := Vec3{r[6], r[7], r[8]}
+				velocity := Vec3{r[9], r[10], r[11]}
 				worst = max(worst, s.Origin.Dist(origin), s.Velocity.Dist(velocity))
 				if !(worst <= 0.01) || s.OnGround != (r[12] == 1) {
 					t.Fatalf("command %v: got %+v, want %v at %v, on ground %v", r[0], s, origin, velocity, r[12])
@@ -87,7 +89,8 @@ func readNumbers(t *testing.T, path string) (rows [][]float64) {
 	for _, record := range records[1:] {
 		row := make([]float64, len(record))
 		for i, field := range record {
-			if row[i], err = strconv.ParseFloat(field, 64); err != nil {
+			row[i], err = strconv.ParseFloat(field, 64)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -22,7 +22,8 @@ func (c *caster) meetRound(b *Brush) {
 // solid is convex along a line, so no step goes too far.
 func (c *caster) approach(layers Layers, apart func(center Vec3) (normal Vec3, gap float64)) {
 	const steps, closeEnough = 24, 1e-4
-	travel, at := c.to.Sub(c.from), 0.0
+	travel := c.to.Sub(c.from)
+	at := 0.0
 	for step := range steps {
 		normal, gap := apart(c.from.AddScaled(travel, at))
 		if gap <= 0 && step == 0 {
@@ -35,10 +36,13 @@ func (c *caster) approach(layers Layers, apart func(center Vec3) (normal Vec3, g
 			return
 		}
 		if gap <= Gap+closeEnough || step == steps-1 {
-			c.hit.Fraction, c.hit.Normal, c.hit.Layers = at, normal, layers
+			c.hit.Fraction = at
+			c.hit.Normal = normal
+			c.hit.Layers = layers
 			return
 		}
-		if at += (gap - Gap) / closing; at >= c.hit.Fraction {
+		at += (gap - Gap) / closing
+		if at >= c.hit.Fraction {
 			return
 		}
 	}

@@ -31,16 +31,21 @@ func (r *Route) At(seconds float64) (offset, velocity Vec3, angles Angles) {
 	}
 	var turned Quat
 	for i := 0; i < len(r.Legs) && seconds > 0; i++ {
-		leg, share := &r.Legs[i], 1.0
+		leg := &r.Legs[i]
+		share := 1.0
 		if seconds < leg.Seconds {
 			rate := 1 / leg.Seconds
-			if share = seconds / leg.Seconds; leg.Eased {
+			share = seconds / leg.Seconds
+			if leg.Eased {
 				sin, cos := sinCos(float64(share * 180))
-				share, rate = float64((1-cos)*0.5), float64(rate*sin*(math.Pi/2))
+				share = float64((1 - cos) * 0.5)
+				rate = float64(rate * sin * (math.Pi / 2))
 			}
 			velocity = leg.Move.Scale(rate)
 		}
-		if offset, seconds = offset.AddScaled(leg.Move, share), seconds-max(leg.Seconds, 0); !leg.Turn.IsZero() {
+		offset = offset.AddScaled(leg.Move, share)
+		seconds = seconds - max(leg.Seconds, 0)
+		if !leg.Turn.IsZero() {
 			turned = QuatAbout(leg.Turn.Scale(share)).Mul(turned)
 		}
 	}

@@ -42,14 +42,18 @@ func (w *walker) senseGround(below Hit) {
 }
 
 func (w *walker) standOn(below Hit) {
-	w.slope, w.OnGround, w.Ground = below.Normal, false, 0
+	w.slope = below.Normal
+	w.OnGround = false
+	w.Ground = 0
 	if below.Normal.Z > 0 && below.Normal.Z >= w.WalkableNormalZ {
-		w.OnGround, w.Ground = true, below.Body
+		w.OnGround = true
+		w.Ground = below.Body
 	}
 }
 
 func (w *walker) senseWater() {
-	feet, eyes := w.hull().Min.Z, w.EyeHeight(w.MoveState.Crouched)
+	feet := w.hull().Min.Z
+	eyes := w.EyeHeight(w.MoveState.Crouched)
 	w.WaterLevel = 0
 	for _, height := range [...]float64{feet + 1, Lerp(feet, eyes, 0.5), eyes} {
 		if fits(w.Origin.Add(Vec3{Z: height}), Box{}, LayerWater, w.tracer) {

@@ -25,7 +25,10 @@ func separate(a, b *convex, enough float64) separation {
 }
 
 func separateRounds(a, b *convex) separation {
-	apart, aa, ab, bb := b.center.Sub(a.center), a.half.Dot(a.half), a.half.Dot(b.half), b.half.Dot(b.half)
+	apart := b.center.Sub(a.center)
+	aa := a.half.Dot(a.half)
+	ab := a.half.Dot(b.half)
+	bb := b.half.Dot(b.half)
 	core := a.center
 	if skew := float64(aa*bb) - float64(ab*ab); skew > 1e-9*aa*bb {
 		core = core.AddScaled(a.half, clampTo((float64(bb*a.half.Dot(apart))-float64(ab*b.half.Dot(apart)))/skew, 1))
@@ -98,16 +101,20 @@ func separateBox(a, b *convex, enough float64) separation {
 	center := b.toLocal(a.center.Sub(b.center))
 	axes := [3]Vec3{b.toLocal(a.axes.x), b.toLocal(a.axes.y), b.toLocal(a.axes.z)}
 	x, y, z := axes[0].Scale(a.half.X), axes[1].Scale(a.half.Y), axes[2].Scale(a.half.Z)
-	normal, gap := Vec3{}, -infinity
+	normal := Vec3{}
+	gap := -infinity
 	try := func(dir Vec3, margin float64) {
 		low, high := b.span(dir)
-		height, reach := center.Dot(dir), Vec3{x.Dot(dir), y.Dot(dir), z.Dot(dir)}.abs()
+		height := center.Dot(dir)
+		reach := Vec3{x.Dot(dir), y.Dot(dir), z.Dot(dir)}.abs()
 		room := reach.X + reach.Y + reach.Z
 		if above := height - room - high; above > gap+margin {
-			normal, gap = dir, above
+			normal = dir
+			gap = above
 		}
 		if below := low - height - room; below > gap+margin {
-			normal, gap = dir.Scale(-1), below
+			normal = dir.Scale(-1)
+			gap = below
 		}
 	}
 	for i := range b.planeCount() {
@@ -137,7 +144,9 @@ func separateBox(a, b *convex, enough float64) separation {
 // first there, and is false if they stay more than margin apart.
 func firstTouch(a, b *convex, travel Vec3, margin float64) (s separation, moved Vec3, ok bool) {
 	const steps = 6
-	start, at, sunk := a.center, 0.0, 0.0
+	start := a.center
+	at := 0.0
+	sunk := 0.0
 	for step := range steps {
 		s = separate(a, b, margin+travel.Len())
 		closing := 0 - s.normal.Dot(travel)

@@ -45,7 +45,8 @@ func (w *walker) travel(falling bool) {
 
 func (w *walker) travelBy(start motion) {
 	low, blocked := w.slide(start)
-	w.Origin, w.Velocity = low.origin, low.final
+	w.Origin = low.origin
+	w.Velocity = low.final
 	if !blocked || w.StepHeight <= 0 {
 		return
 	}
@@ -64,7 +65,8 @@ func (w *walker) travelBy(start motion) {
 	}
 	w.Origin, w.Velocity = landing.End, deflect(high.final, landing.Normal)
 	if rise := w.Origin.Z - max(start.origin.Z, low.origin.Z); rise >= lowestStair {
-		w.result.StepUp, w.result.Bump = rise, Bump{}
+		w.result.StepUp = rise
+		w.result.Bump = Bump{}
 	}
 }
 
@@ -72,7 +74,8 @@ func (w *walker) travelBy(start motion) {
 func (w *walker) slide(m motion) (end motion, blocked bool) {
 	// The first heading counts as a surface, so that no deflection turns the player back.
 	var surfaces [maxSweeps + 2]Vec3
-	touching, heading := surfaces[:0], m.mean
+	touching := surfaces[:0]
+	heading := m.mean
 	seconds := w.seconds
 	for sweeps := range maxSweeps {
 		hit := w.sweep(m.origin, m.origin.AddScaled(m.mean, seconds))
@@ -100,7 +103,8 @@ func (w *walker) slide(m motion) (end motion, blocked bool) {
 			continue
 		}
 		touching = append(touching, hit.Normal)
-		if m = m.along(touching); m.mean.IsZero() {
+		m = m.along(touching)
+		if m.mean.IsZero() {
 			break
 		}
 	}
@@ -138,7 +142,8 @@ func (m motion) along(normals []Vec3) motion {
 		if second == first || turned.mean.Dot(normal) >= grazeSpeed {
 			continue
 		}
-		if turned = turned.deflect(normal); turned.mean.Dot(normals[first]) >= 0 {
+		turned = turned.deflect(normal)
+		if turned.mean.Dot(normals[first]) >= 0 {
 			continue
 		}
 		crease := normals[first].Cross(normal).Normalize()

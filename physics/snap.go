@@ -11,14 +11,16 @@ func Snap(origin Vec3, step float64, hull Box, layers Layers, t Tracer) Vec3 {
 	}
 	// Adding 0 turns a negative zero into the zero that a decoder would produce.
 	cell := Vec3{math.Round(origin.X/step) + 0, math.Round(origin.Y/step) + 0, math.Round(origin.Z/step) + 0}
-	best, bestDistance := cell.Scale(step), infinity
+	best := cell.Scale(step)
+	bestDistance := infinity
 	if fits(best, hull, layers, t) {
 		return best
 	}
 	for i := range 27 {
 		spot := cell.Add(Vec3{float64(i%3 - 1), float64(i/3%3 - 1), float64(i/9 - 1)}).Scale(step)
 		if distance := spot.Dist(origin); distance < bestDistance && fits(spot, hull, layers, t) {
-			best, bestDistance = spot, distance
+			best = spot
+			bestDistance = distance
 		}
 	}
 	return best

@@ -71,15 +71,19 @@ func (s *Solver) Step(bodies []Body, obstacles []Obstacle, level *World, seconds
 	if !(seconds > 0 && seconds <= 0.1) || !finite(s.Gravity) {
 		return fmt.Errorf("a step must be of over 0 and at most 0.1 seconds, under a finite gravity, not of %v under %v", seconds, s.Gravity)
 	}
-	s.seconds, s.level = seconds, level
+	s.seconds = seconds
+	s.level = level
 	if s.hulls == nil || s.hullsOf != level {
-		s.hulls, s.hullsOf = map[*Brush]*hull{}, level
+		s.hulls = map[*Brush]*hull{}
+		s.hullsOf = level
 	}
 	count := len(bodies) + len(obstacles)
-	s.solids, s.sweep = slices.Grow(s.solids[:0], count)[:count], s.sweep[:0]
+	s.solids = slices.Grow(s.solids[:0], count)[:count]
+	s.sweep = s.sweep[:0]
 	for i := range s.solids {
 		d := &s.solids[i]
-		if *d = (solid{}); i >= len(bodies) {
+		*d = (solid{})
+		if i >= len(bodies) {
 			s.setObstacle(d, &obstacles[i-len(bodies)])
 		} else if refusal := bodies[i].Check(); refusal == nil {
 			s.setBody(d, &bodies[i])
@@ -105,7 +109,9 @@ func (s *Solver) Step(bodies []Body, obstacles []Obstacle, level *World, seconds
 
 func (s *Solver) setBody(d *solid, b *Body) {
 	d.setShape(&b.Shape, b.Origin, b.Rotation.Normalize().frame())
-	d.body, d.inverseMass, d.falls = b, 1/b.Mass, 1
+	d.body = b
+	d.inverseMass = 1 / b.Mass
+	d.falls = 1
 	mostSpin := float64(MaxBodySpin)
 	if b.Shape.Kind == ShapeSphere {
 		mostSpin *= 8
@@ -135,7 +141,8 @@ func (s *Solver) setObstacle(d *solid, o *Obstacle) {
 	if !d.velocity.IsZero() || !d.spin.IsZero() {
 		d.state = astir
 	}
-	if s.bound(d, d.convex.bounds(), d.half.Len()); shape.Kind == ShapeNone || !finite(d.bounds.Min.Dot(d.bounds.Max)) {
+	s.bound(d, d.convex.bounds(), d.half.Len())
+	if shape.Kind == ShapeNone || !finite(d.bounds.Min.Dot(d.bounds.Max)) {
 		d.state = refused
 	}
 }
@@ -190,7 +197,8 @@ func (s *Solver) stir(index int32) {
 	for _, pair := range s.pairsOf(index) {
 		if d := &s.solids[int32(pair)]; d.state == dormant {
 			s.island.manifolds = s.island.manifolds[:0]
-			if s.meetObstacle(int32(pair), &s.solids[index]); len(s.island.manifolds) > 0 {
+			s.meetObstacle(int32(pair), &s.solids[index])
+			if len(s.island.manifolds) > 0 {
 				d.state = astir
 			}
 		}
@@ -200,7 +208,9 @@ func (s *Solver) stir(index int32) {
 // gather makes the island of a body: all that it touches, all that those touch, and their contacts.
 func (s *Solver) gather(first int32) {
 	is := &s.island
-	is.indices, is.bodies, is.manifolds = append(is.indices[:0], first), is.bodies[:0], is.manifolds[:0]
+	is.indices = append(is.indices[:0], first)
+	is.bodies = is.bodies[:0]
+	is.manifolds = is.manifolds[:0]
 	s.solids[first].state = queued
 	for next := 0; next < len(is.indices); next++ {
 		index := is.indices[next]
@@ -216,7 +226,8 @@ func (s *Solver) gather(first int32) {
 					other.inverseInertia = other.body.inverseInertia(other.axes)
 				}
 				if s.meet(d, other, &other.convex) && other.state != queued {
-					other.state, is.indices = queued, append(is.indices, int32(pair))
+					other.state = queued
+					is.indices = append(is.indices, int32(pair))
 				}
 			}
 		}
@@ -236,7 +247,8 @@ func (s *Solver) meetObstacle(index int32, other *solid) {
 func (s *Solver) meetBrushes(d, owner *solid, w *World, origin Vec3, axes frame) {
 	near := d.bounds
 	if owner != &s.ground {
-		middle, half := axes.toLocal(near.Center().Sub(origin)), frame{axes.x.abs(), axes.y.abs(), axes.z.abs()}.toLocal(near.halfSize())
+		middle := axes.toLocal(near.Center().Sub(origin))
+		half := frame{axes.x.abs(), axes.y.abs(), axes.z.abs()}.toLocal(near.halfSize())
 		near = Box{middle.Sub(half), middle.Add(half)}.Grow(float64(owner.velocity.Len()*s.seconds) + owner.swing)
 	}
 	s.brushes = w.appendNear(s.brushes[:0], &near, LayerSolid)
@@ -246,7 +258,9 @@ func (s *Solver) meetBrushes(d, owner *solid, w *World, origin Vec3, axes frame)
 			if s.hulls[b] == nil {
 				s.hulls[b] = newHull(b)
 			}
-			if shape.center, shape.hull = origin, s.hulls[b]; len(shape.hull.faces) < 4 {
+			shape.center = origin
+			shape.hull = s.hulls[b]
+			if len(shape.hull.faces) < 4 {
 				continue
 			}
 		}
@@ -256,11 +270,14 @@ func (s *Solver) meetBrushes(d, owner *solid, w *World, origin Vec3, axes frame)
 
 // meet adds the manifold of a body and a part of another solid, if they can touch within the step.
 func (s *Solver) meet(a, b *solid, part *convex) bool {
-	friction, bounce := a.body.Friction, a.body.Bounce
+	friction := a.body.Friction
+	bounce := a.body.Bounce
 	if b.body != nil {
-		friction, bounce = math.Sqrt(friction*b.body.Friction), max(bounce, b.body.Bounce)
+		friction = math.Sqrt(friction * b.body.Friction)
+		bounce = max(bounce, b.body.Bounce)
 	}
-	travel, margin := a.velocity.Sub(b.velocity), s.margin()+a.swing+b.swing
+	travel := a.velocity.Sub(b.velocity)
+	margin := s.margin() + a.swing + b.swing
 	if b.obstacle != nil {
 		travel = travel.Sub(b.spin.Cross(a.center.Sub(b.center)))
 	}
@@ -281,7 +298,8 @@ func (s *Solver) meet(a, b *solid, part *convex) bool {
 	is.manifolds = slices.Grow(is.manifolds, 1)[:len(is.manifolds)+1]
 	m := &is.manifolds[len(is.manifolds)-1]
 	m.set(a, b, plane.normal, touches, moved)
-	m.friction, m.bounce = friction, bounce
+	m.friction = friction
+	m.bounce = bounce
 	return true
 }
 

@@ -64,7 +64,8 @@ func exactAndRounded(t *testing.T, test func(t *testing.T, rounds bool)) {
 
 func wantWithin2Percent(t *testing.T, what string, got, want float64) {
 	t.Helper()
-	if t.Logf("%s: %.3f against %.3f, %+.2f%%", what, got, want, 100*(got/want-1)); !(math.Abs(got/want-1) <= 0.02) {
+	t.Logf("%s: %.3f against %.3f, %+.2f%%", what, got, want, 100*(got/want-1))
+	if !(math.Abs(got/want-1) <= 0.02) {
 		t.Errorf("%s is off by over 2%%", what)
 	}
 }
@@ -79,7 +80,8 @@ func TestABodyFallsAndBouncesByTheClosedForms(t *testing.T) {
 			for _, drop := range []struct{ height, bounce float64 }{{100, 0.5}, {233, 0.8}, {400, 1}} {
 				s = newScene([]Brush{ground}, Body{Shape: shape, Mass: 2, Bounce: drop.bounce, Friction: 0.5, Origin: Vec3{Z: 12 + drop.height}})
 				s.rounds = rounds
-				b, top := &s.bodies[0], 0.0
+				b := &s.bodies[0]
+				top := 0.0
 				for s.run(t, 1); b.Velocity.Z < 0; {
 					s.run(t, 1)
 				}
@@ -105,12 +107,14 @@ func onRamp(t *testing.T, b Body, height, degrees float64, rounds bool) *scene {
 func TestABoxSlidesAtItsAngleOfFriction(t *testing.T) {
 	exactAndRounded(t, func(t *testing.T, rounds bool) {
 		for _, friction := range []float64{0.2, 0.5, 0.9} {
-			holds, slides := 5.0, 55.0
+			holds := 5.0
+			slides := 55.0
 			for slides-holds > 0.01 {
 				middle := (holds + slides) / 2
 				s := onRamp(t, Body{Shape: bodyShapes[2], Mass: 5, Friction: friction}, 6, middle, rounds)
 				from := s.bodies[0].Origin
-				if s.run(t, 300); s.bodies[0].Origin.Dist(from) > 4 {
+				s.run(t, 300)
+				if s.bodies[0].Origin.Dist(from) > 4 {
 					slides = middle
 				} else {
 					holds = middle
@@ -137,9 +141,12 @@ func TestAStackOfTenStandsForAMinuteAndSleeps(t *testing.T) {
 		for _, sleepless := range []bool{false, true} {
 			s := tower()
 			s.rounds = rounds
-			top, from, awakeTicks := &s.bodies[9], s.bodies[9].Origin, 0
+			top := &s.bodies[9]
+			from := s.bodies[9].Origin
+			awakeTicks := 0
 			for range 3600 {
-				if s.run(t, 1); !top.Asleep {
+				s.run(t, 1)
+				if !top.Asleep {
 					awakeTicks++
 				}
 				if sleepless {
@@ -147,7 +154,8 @@ func TestAStackOfTenStandsForAMinuteAndSleeps(t *testing.T) {
 				}
 			}
 			off := top.Origin.Dist(Vec3{from.X, from.Y, 16 + 9*32})
-			if t.Logf("awake for %d ticks; the top is %.2f units off", awakeTicks, off); off > 2 || !sleepless && awakeTicks > 180 {
+			t.Logf("awake for %d ticks; the top is %.2f units off", awakeTicks, off)
+			if off > 2 || !sleepless && awakeTicks > 180 {
 				t.Errorf("the stack did not stand and sleep: %+v", *top)
 			}
 		}
@@ -160,7 +168,8 @@ func TestANudgedStackSettlesAgain(t *testing.T) {
 	for i := 9; i > 3; i-- {
 		s.run(t, 1)
 		s.bodies[i].Velocity.X = 80
-		if s.run(t, 300); !s.bodies[9].Asleep || s.bodies[9].Origin.Z < 300 {
+		s.run(t, 300)
+		if !s.bodies[9].Asleep || s.bodies[9].Origin.Z < 300 {
 			t.Fatalf("after a nudge of box %d the top is %+v", i, s.bodies[9])
 		}
 	}
@@ -180,7 +189,8 @@ func closedBox(half, thickness float64) (walls []Brush) {
 func energyOf(b Body) float64 {
 	energy := b.Mass * (b.Velocity.Dot(b.Velocity)/2 + gravity*(b.Center().Z+150))
 	for i, axis := range []Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
-		probe, arm := Body{Shape: b.Shape, Mass: b.Mass}, []Vec3{{Y: 1}, {Z: 1}, {X: 1}}[i]
+		probe := Body{Shape: b.Shape, Mass: b.Mass}
+		arm := []Vec3{{Y: 1}, {Z: 1}, {X: 1}}[i]
 		probe.Push(axis.Cross(arm), probe.Center().Add(arm))
 		spin := b.Spin.Dot(b.Rotation.Rotate(axis))
 		energy += spin * spin / probe.Spin.Len() * math.Pi / 180 / 2
@@ -189,7 +199,8 @@ func energyOf(b Body) float64 {
 }
 
 func rattle(seed uint64, bounce, friction float64) *scene {
-	s, r := newScene(closedBox(150, 8)), NewRand(seed, 0)
+	s := newScene(closedBox(150, 8))
+	r := NewRand(seed, 0)
 	for i := range 27 {
 		s.bodies = append(s.bodies, Body{
 			Shape: bodyShapes[i%4], Mass: r.Range(1, 20), Bounce: bounce, Friction: friction, Rotation: randomAngles(&r).Quat(),
@@ -208,13 +219,15 @@ func TestEnergyNeverGrowsInAClosedBox(t *testing.T) {
 			}
 			return sum
 		}
-		first, worst := total(), 0.0 // in units by which it would lift a body of the mean mass
+		first := total()
+		worst := 0.0 // in units by which it would lift a body of the mean mass
 		for range 1200 {
 			before := total()
 			s.run(t, 1)
 			worst = max(worst, (total()-before)/(10*gravity))
 		}
-		if t.Logf("%+v: the worst step gains %.1e units, and %.2f of the energy is left", matter, worst, total()/first); worst > 1.0/128 {
+		t.Logf("%+v: the worst step gains %.1e units, and %.2f of the energy is left", matter, worst, total()/first)
+		if worst > 1.0/128 {
 			t.Error("energy grew by more than the rounding of one origin")
 		}
 		for _, b := range s.bodies {
@@ -231,7 +244,8 @@ func TestFastBodiesDoNotTunnel(t *testing.T) {
 		small := []Shape{Sphere(2), cube(2), Capsule(Vec3{X: -6}, Vec3{X: 6}, 1)}[i%3]
 		s := newScene(closedBox(100, 1), Body{Shape: small, Mass: 1, Bounce: 0.9, Friction: 0.3, Velocity: randomVec(&r, 9000), Spin: randomVec(&r, 900)})
 		if i%2 == 1 { // it is at rest until something heavy strikes it
-			s.bodies[0].Origin, s.bodies[0].Velocity = Vec3{X: 70}, Vec3{}
+			s.bodies[0].Origin = Vec3{X: 70}
+			s.bodies[0].Velocity = Vec3{}
 			s.bodies = append(s.bodies, Body{Shape: cube(12), Mass: 50, Velocity: Vec3{X: r.Range(2000, 9000)}})
 		}
 		s.run(t, 30)
@@ -245,7 +259,8 @@ func TestFastBodiesDoNotTunnel(t *testing.T) {
 	for speed := 1000.0; speed < 15000; speed += 777 {
 		s := newScene(nil, Body{Shape: Sphere(2), Mass: 1, Origin: Vec3{X: -300}, Velocity: Vec3{X: speed}}, Body{Shape: plate, Mass: 100})
 		s.Gravity = 0
-		if s.run(t, 30); s.bodies[0].Origin.X > s.bodies[1].Origin.X || math.Abs(s.bodies[1].Velocity.X*101/speed-1) > 0.02 {
+		s.run(t, 30)
+		if s.bodies[0].Origin.X > s.bodies[1].Origin.X || math.Abs(s.bodies[1].Velocity.X*101/speed-1) > 0.02 {
 			t.Fatalf("at %v it passed through the plate, or lost momentum: %+v", speed, s.bodies)
 		}
 	}
@@ -262,7 +277,8 @@ func TestSeamsBetweenBrushesTripNothing(t *testing.T) {
 			s := newScene(tiles, Body{Shape: shape, Mass: 1, Origin: Vec3{Z: height}, Velocity: Vec3{X: speed}, Rotation: Angles{Yaw: speed - 100}.Quat()})
 			s.rounds = true
 			for range 120 {
-				if s.run(t, 1); math.Abs(s.bodies[0].Origin.Z-height) > 0.2 || s.bodies[0].Velocity.X < 0.99*speed {
+				s.run(t, 1)
+				if math.Abs(s.bodies[0].Origin.Z-height) > 0.2 || s.bodies[0].Velocity.X < 0.99*speed {
 					t.Fatalf("shape %d at %v tripped: %+v", i, speed, s.bodies[0])
 				}
 			}
@@ -275,11 +291,14 @@ func TestAnObstacleWakesAndCarriesABody(t *testing.T) {
 	for _, o := range []Obstacle{{Shape: OrientedBox(deck.Min, deck.Max)}, {Brushes: NewWorld([]Brush{BoxBrush(deck, LayerSolid)})}} {
 		s := newScene(nil, Body{Shape: cube(8), Mass: 1, Friction: 1, Origin: Vec3{100, 0, 9}})
 		s.obstacles = []Obstacle{o}
-		if s.run(t, 90); !s.bodies[0].Asleep {
+		s.run(t, 90)
+		if !s.bodies[0].Asleep {
 			t.Fatal("it did not sleep on a deck at rest")
 		}
-		s.obstacles[0].Spin, s.obstacles[0].Velocity = Vec3{Z: 45}, Vec3{Z: -20}
-		if s.run(t, 120); s.bodies[0].Origin.Dist(Vec3{0, 100, -32}) > 8 {
+		s.obstacles[0].Spin = Vec3{Z: 45}
+		s.obstacles[0].Velocity = Vec3{Z: -20}
+		s.run(t, 120)
+		if s.bodies[0].Origin.Dist(Vec3{0, 100, -32}) > 8 {
 			t.Errorf("a quarter turn left it at %v", s.bodies[0].Origin)
 		}
 	}
@@ -293,7 +312,8 @@ func TestASleepingPileWakesWhenStruckAndOthersDoNotMatter(t *testing.T) {
 	all.bodies = append(all.bodies, shot)
 	was := all.bodies[0]
 	all.run(t, 8)
-	if some.run(t, 8); !was.Asleep || all.bodies[0].Origin == was.Origin || !slices.Equal(all.bodies[:5], some.bodies[:5]) {
+	some.run(t, 8)
+	if !was.Asleep || all.bodies[0].Origin == was.Origin || !slices.Equal(all.bodies[:5], some.bodies[:5]) {
 		t.Errorf("from %+v\nthe whole scene gives %+v\nand its part %+v", was, all.bodies[0], some.bodies[0])
 	}
 }
@@ -320,7 +340,8 @@ func TestABadBodyIsRefusedWithItsCause(t *testing.T) {
 
 // piles returns bodies in fives: three boxes, a capsule and a sphere, dropped on each other.
 func piles(count int) *scene {
-	s, r := newScene([]Brush{ground}), NewRand(5, 0)
+	s := newScene([]Brush{ground})
+	r := NewRand(5, 0)
 	for i := range count {
 		shape := []Shape{cube(16), bodyShapes[2], cube(12), bodyShapes[3], bodyShapes[1]}[i%5]
 		at := Vec3{float64(i/5%10) * 300, float64(i/50) * 300, []float64{16.5, 39, 57.5, 78, 98.5}[i%5]}.Add(Vec3{X: r.Range(-2, 2), Y: r.Range(-2, 2)})
@@ -332,7 +353,8 @@ func piles(count int) *scene {
 // The piles are dropped afresh twice a second, so they are always settling or toppling, and none sleeps.
 func BenchmarkStep500AwakeBodies(b *testing.B) {
 	s := piles(500)
-	fresh, ticks := slices.Clone(s.bodies), 0
+	fresh := slices.Clone(s.bodies)
+	ticks := 0
 	b.ReportAllocs()
 	for s.run(b, 30); b.Loop(); ticks++ {
 		if ticks%30 == 0 {
@@ -361,7 +383,8 @@ func TestBodiesKeepTheirBits(t *testing.T) {
 }
 
 func tower() *scene {
-	s, r := newScene([]Brush{ground}), NewRand(3, 0)
+	s := newScene([]Brush{ground})
+	r := NewRand(3, 0)
 	for i := range 10 {
 		at := Vec3{r.Range(-1, 1), r.Range(-1, 1), 16.5 + 32.5*float64(i)}
 		s.bodies = append(s.bodies, Body{Shape: cube(16), Mass: 10, Friction: 0.6, Origin: at, Rotation: Angles{Yaw: r.Range(-20, 20)}.Quat()})

@@ -137,7 +137,8 @@ func (p *passage) cut(face int, start, end float64) bool {
 		return false
 	}
 	if at := (start - Gap) / (start - end); p.face < 0 || at > p.enter {
-		p.enter, p.face = at, face
+		p.enter = at
+		p.face = face
 	}
 	return true
 }
@@ -179,7 +180,8 @@ func (c *caster) enter(p *passage, layers Layers) bool {
 	at := max(p.enter, 0)
 	stops := at < p.leave && at < c.hit.Fraction
 	if stops {
-		c.hit.Fraction, c.hit.Layers = at, layers
+		c.hit.Fraction = at
+		c.hit.Layers = layers
 	}
 	return stops
 }

@@ -66,10 +66,12 @@ func TestTreeFindsWhatEveryBrushWould(t *testing.T) {
 	for i := range 3000 {
 		s := Sweep{From: randomVec(&r, 500), Box: Box{}.Grow(float64(i % 2 * 15)), Layers: LayerSolid}
 		s.To = s.From.Add(randomVec(&r, []float64{0, 30, 900}[i%3]))
-		fraction, startSolid := 1.0, false
+		fraction := 1.0
+		startSolid := false
 		for _, one := range alone {
 			hit := one.Trace(s)
-			fraction, startSolid = min(fraction, hit.Fraction), startSolid || hit.StartSolid
+			fraction = min(fraction, hit.Fraction)
+			startSolid = startSolid || hit.StartSolid
 		}
 		got := world.Trace(s)
 		if got.Fraction != fraction || got.StartSolid != startSolid {
@@ -90,13 +92,16 @@ func TestTreeFindsWhatEveryBrushWould(t *testing.T) {
 // Without bevels a box would stop in the air beside edges and corners.
 func TestBevelsMakeOverlapExact(t *testing.T) {
 	r := NewRand(3, 0)
-	half, probe := Vec3{60, 8, 20}, Box{}.Grow(15)
+	half := Vec3{60, 8, 20}
+	probe := Box{}.Grow(15)
 	for range 1000 {
-		angles, at := randomAngles(&r), randomVec(&r, 50)
+		angles := randomAngles(&r)
+		at := randomVec(&r, 50)
 		world := NewWorld([]Brush{mustBrush(t, turnedBox(Vec3{}, half, angles))})
 		// Projecting onto each box in turn converges on their nearest points.
 		forward, right, up := angles.Axes()
-		point, apart := at, 0.0
+		point := at
+		apart := 0.0
 		for range 2000 {
 			local := Box{half.Scale(-1), half}.Nearest(Vec3{point.Dot(forward), point.Dot(right), point.Dot(up)})
 			onBrush := forward.Scale(local.X).AddScaled(right, local.Y).AddScaled(up, local.Z)
@@ -129,11 +134,13 @@ func TestNewBrushRefusesWhatIsNoSolid(t *testing.T) {
 
 func TestAnObstacleIsWhatATraceWouldMeet(t *testing.T) {
 	r := NewRand(5, 0)
-	world, blocked := NewWorld(scatteredBrushes(t, &r, 60)), 0
+	world := NewWorld(scatteredBrushes(t, &r, 60))
+	blocked := 0
 	const rays = 5000
 	for range rays {
 		from, to := randomVec(&r, 500), randomVec(&r, 500)
-		obstacle, hit := world.Obstacle(from, to, LayerSolid), world.Trace(Sweep{From: from, To: to, Layers: LayerSolid})
+		obstacle := world.Obstacle(from, to, LayerSolid)
+		hit := world.Trace(Sweep{From: from, To: to, Layers: LayerSolid})
 		if (obstacle != nil) != (hit.Fraction < 1) || obstacle != nil && !obstacle.Stops(from, to) {
 			t.Fatalf("from %v to %v: the obstacle is %v, and the trace gives %+v", from, to, obstacle, hit)
 		}

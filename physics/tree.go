@@ -24,7 +24,8 @@ func (w *World) build(brushes []*Brush, depth int) {
 	at := len(w.nodes)
 	w.nodes = append(w.nodes, node{})
 	if len(brushes) <= leafBrushes {
-		n.index, n.count = int32(len(w.brushes)), uint8(len(brushes))
+		n.index = int32(len(w.brushes))
+		n.count = uint8(len(brushes))
 		for _, b := range brushes {
 			w.brushes = append(w.brushes, *b)
 		}
@@ -35,7 +36,8 @@ func (w *World) build(brushes []*Brush, depth int) {
 			lower = len(brushes) / 2
 		}
 		w.build(brushes[:lower], depth+1)
-		n.index, n.axis = int32(len(w.nodes)), uint8(axis)
+		n.index = int32(len(w.nodes))
+		n.axis = uint8(axis)
 		w.build(brushes[lower:], depth+1)
 	}
 	w.nodes[at] = n
@@ -73,11 +75,13 @@ func split(brushes []*Brush) (axis, lower int) {
 		center := b.bounds.Center()
 		centers = centers.Union(Box{center, center})
 	}
-	low, spread := centers.Min.array(), centers.Max.Sub(centers.Min).array()
+	low := centers.Min.array()
+	spread := centers.Max.Sub(centers.Min).array()
 	binOf := func(b *Brush, axis int) int {
 		return min(int((b.center(axis)-low[axis])/spread[axis]*binCount), binCount-1)
 	}
-	bestCut, bestCost := 0, 0.0
+	bestCut := 0
+	bestCost := 0.0
 	for a := range 3 {
 		if !(spread[a] > 0 && spread[a] < 1e300) {
 			continue
@@ -94,7 +98,9 @@ func split(brushes []*Brush) (axis, lower int) {
 		for cut := 1; cut < binCount; cut++ {
 			below.add(bins[cut-1])
 			if cost := below.cost() + above[cut].cost(); bestCut == 0 || cost < bestCost {
-				axis, bestCut, bestCost = a, cut, cost
+				axis = a
+				bestCut = cut
+				bestCost = cost
 			}
 		}
 	}

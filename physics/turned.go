@@ -34,7 +34,8 @@ func (c *caster) turn(s *Sweep, angles Angles) frame {
 func (c *caster) meetTurned(b *Brush) {
 	var between [24]Plane
 	extra := between[:0]
-	middle, half := b.bounds.Center(), b.bounds.halfSize()
+	middle := b.bounds.Center()
+	half := b.bounds.halfSize()
 	add := func(normal Vec3) {
 		if size := normal.Len(); size > 1e-6 {
 			normal = normal.Scale(1 / size)

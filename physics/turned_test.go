@@ -21,7 +21,8 @@ func TestAQuatTurnsAsItsAnglesDo(t *testing.T) {
 			}
 		}
 		from, to := a.Quat(), randomAngles(&r).Quat()
-		whole, part := to.Mul(from.Inverse()).Turn().Len(), from.Slerp(to, 0.25).Mul(from.Inverse()).Turn().Len()
+		whole := to.Mul(from.Inverse()).Turn().Len()
+		part := from.Slerp(to, 0.25).Mul(from.Inverse()).Turn().Len()
 		if whole > 180 || math.Abs(part-whole/4) > 1e-9 {
 			t.Fatalf("a quarter of a turn of %v degrees is %v", whole, part)
 		}
@@ -29,9 +30,12 @@ func TestAQuatTurnsAsItsAnglesDo(t *testing.T) {
 }
 
 func TestASphereMeetsABrushAsItMeetsTheSameShape(t *testing.T) {
-	r, hits := NewRand(2, 0), 0
+	r := NewRand(2, 0)
+	hits := 0
 	for range 2000 {
-		half, angles, radius := Vec3{X: 20, Y: 30, Z: 10}, randomAngles(&r), r.Range(1, 30)
+		half := Vec3{X: 20, Y: 30, Z: 10}
+		angles := randomAngles(&r)
+		radius := r.Range(1, 30)
 		from, to := randomVec(&r, 1).Normalize().Scale(120), randomVec(&r, 60)
 		ray := Ray{From: from, Dir: to.Sub(from).Normalize(), Length: to.Dist(from)}
 		want, normal, met := OrientedBox(half.Scale(-1), half).Cast(Vec3{}, angles, ray, radius+Gap)
@@ -49,13 +53,16 @@ func TestASphereMeetsABrushAsItMeetsTheSameShape(t *testing.T) {
 }
 
 func TestABoxMeetsATurnedWorldAsIfItWereBuiltSo(t *testing.T) {
-	r, hits := NewRand(3, 0), 0
-	half, origin := Vec3{X: 4, Y: 60, Z: 30}, Vec3{X: 100, Y: -50, Z: 20}
+	r := NewRand(3, 0)
+	hits := 0
+	half := Vec3{X: 4, Y: 60, Z: 30}
+	origin := Vec3{X: 100, Y: -50, Z: 20}
 	upright := NewWorld([]Brush{BoxBrush(Box{Min: half.Scale(-1), Max: half}, LayerSolid)})
 	for range 2000 {
 		angles := randomAngles(&r)
 		sweep := Sweep{From: origin.AddScaled(randomVec(&r, 1).Normalize(), 150), To: origin.Add(randomVec(&r, 80)), Box: config.Standing, Layers: LayerSolid}
-		got, want := upright.TraceAt(origin, angles, sweep), NewWorld([]Brush{mustBrush(t, turnedBox(origin, half, angles))}).Trace(sweep)
+		got := upright.TraceAt(origin, angles, sweep)
+		want := NewWorld([]Brush{mustBrush(t, turnedBox(origin, half, angles))}).Trace(sweep)
 		if got.End.Dist(want.End) > 0.5 {
 			t.Fatalf("at %+v it stops at %v, and at %v when built so", angles, got.End, want.End)
 		}
@@ -69,9 +76,12 @@ func TestABoxMeetsATurnedWorldAsIfItWereBuiltSo(t *testing.T) {
 }
 
 func TestABoxStopsAtAShapeAsItLies(t *testing.T) {
-	r, hits := NewRand(7, 0), 0
+	r := NewRand(7, 0)
+	hits := 0
 	for i := range 3000 {
-		shape, angles, hull := bodyShapes[i%4], randomAngles(&r), Box{Vec3{-15, -15, -24}, Vec3{15, 15, 32}}
+		shape := bodyShapes[i%4]
+		angles := randomAngles(&r)
+		hull := Box{Vec3{-15, -15, -24}, Vec3{15, 15, 32}}
 		hit := shape.Trace(Vec3{}, angles, Sweep{From: randomVec(&r, 1).Normalize().Scale(150), To: randomVec(&r, 50), Box: hull, Layers: LayerBody})
 		inside := func(at Vec3) bool {
 			return shape.Trace(Vec3{}, angles, Sweep{From: at, To: at, Box: hull, Layers: LayerBody}).StartSolid
@@ -85,7 +95,8 @@ func TestABoxStopsAtAShapeAsItLies(t *testing.T) {
 		hits++
 		// The shape's own point that is furthest along the normal lies a gap behind the box's.
 		far := hit.Normal.Scale(1e6)
-		reach, box := 1e6-shape.Distance(Vec3{}, angles, far), hull.Translate(hit.End)
+		reach := 1e6 - shape.Distance(Vec3{}, angles, far)
+		box := hull.Translate(hit.End)
 		if gap := box.Nearest(far.Scale(-1e6)).Dot(hit.Normal) - reach; math.Abs(gap-Gap) > 0.02 {
 			t.Fatalf("it stops %v from %+v at %+v", gap, shape, angles)
 		}

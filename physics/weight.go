@@ -26,10 +26,12 @@ func (is *island) bearWeight(fall float64) {
 		}
 	}
 	slices.SortStableFunc(is.supports, func(a, b support) int { return cmp.Compare(a.upper.center.Z, b.upper.center.Z) })
-	grounded, storeys := is.supports[:0], 0
+	grounded := is.supports[:0]
+	storeys := 0
 	for _, s := range is.supports {
 		s.upper.storey = max(s.upper.storey, s.lower.storey+1)
-		if storeys = max(storeys, s.upper.storey); (s.lower.body == nil || s.lower.grounded) && s.resting() {
+		storeys = max(storeys, s.upper.storey)
+		if (s.lower.body == nil || s.lower.grounded) && s.resting() {
 			s.upper.grounded, s.upper.sink, grounded = true, Vec3{Z: -fall}, append(grounded, s)
 		}
 	}
@@ -77,11 +79,13 @@ func bear(supports []support, passes int) {
 // hold corrects each impulse once, and returns the change of speed that it made. It holds back nothing
 // that can roll.
 func (s support) hold() (change float64) {
-	weight, touching := 0.0, 0
+	weight := 0.0
+	touching := 0
 	for i := range s.count {
 		if p := &s.points[i]; p.gap <= restGap {
 			change += s.holdAlong(s.normal, &p.row, 0, infinity)
-			weight, touching = weight+p.impulse, touching+1
+			weight = weight + p.impulse
+			touching = touching + 1
 		}
 	}
 	for i := 0; i < len(s.slides) && touching > 2; i++ {
@@ -93,7 +97,8 @@ func (s support) hold() (change float64) {
 
 func (s support) holdAlong(dir Vec3, r *row, least, most float64) (change float64) {
 	d := s.upper
-	speed, give := d.sink.Dot(dir)+d.tilt.Dot(r.leverA), r.leverA.Dot(r.twistA)
+	speed := d.sink.Dot(dir) + d.tilt.Dot(r.leverA)
+	give := r.leverA.Dot(r.twistA)
 	if d == s.b {
 		speed, give = -d.sink.Dot(dir)-d.tilt.Dot(r.leverB), r.leverB.Dot(r.twistB)
 	}
@@ -106,7 +111,8 @@ func (s support) holdAlong(dir Vec3, r *row, least, most float64) (change float6
 func (s support) load(d *solid, dir Vec3, r *row, impulse float64) {
 	twist := r.twistA
 	if d == s.b {
-		twist, impulse = r.twistB, -impulse
+		twist = r.twistB
+		impulse = -impulse
 	}
 	d.sink, d.tilt = d.sink.AddScaled(dir, impulse*d.inverseMass), d.tilt.AddScaled(twist, impulse)
 }

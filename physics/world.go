@@ -26,7 +26,8 @@ func NewWorld(brushes []Brush) *World {
 		order[i] = &brushes[i]
 		all.add(cluster{brushes[i].bounds, 1})
 	}
-	if w.bounds, w.grid = all.bounds, gridOver(all.bounds); len(order) > 0 {
+	w.bounds, w.grid = all.bounds, gridOver(all.bounds)
+	if len(order) > 0 {
 		w.build(order, 0)
 	}
 	return w
@@ -71,7 +72,8 @@ func (b *Brush) Stops(from, to Vec3) bool {
 // cast meets the brushes along a sweep, near ones first, or with anyHit only until one stops it.
 func (w *World) cast(c *caster, s *Sweep, anyHit bool) {
 	c.start(s)
-	travel, bounds := c.to.Sub(c.from), w.grid.pack(&c.bounds)
+	travel := c.to.Sub(c.from)
+	bounds := w.grid.pack(&c.bounds)
 	backwards := [3]bool{travel.X < 0, travel.Y < 0, travel.Z < 0}
 	// The bounds of a short sweep are tight enough by themselves.
 	long := travel.Dot(travel) > 64*64
@@ -96,7 +98,8 @@ func (w *World) cast(c *caster, s *Sweep, anyHit bool) {
 			if backwards[n.axis] {
 				near, far = far, near
 			}
-			at, pending[count] = near, far
+			at = near
+			pending[count] = far
 			count++
 		}
 	}

@@ -38,4 +38,8 @@ func Dusk() Atmosphere {
 
 // Sky draws a sky behind everything, and lights and fogs the frame to match.
 // Without it, solids are lit by Daylight and there is no fog.
-func (f *Frame) Sky(a Atmosphere) { f.atmosphere, f.sky, f.skyOf = a, true, nil }
+func (f *Frame) Sky(a Atmosphere) {
+	f.atmosphere = a
+	f.sky = true
+	f.skyOf = nil
+}

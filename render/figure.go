@@ -30,7 +30,11 @@ type drawnFigure struct {
 	firstStyle, firstRow, endRow int
 }
 
-func (f *figures) reset() { f.drawn, f.styles, f.rows = f.drawn[:0], f.styles[:0], f.rows[:0] }
+func (f *figures) reset() {
+	f.drawn = f.drawn[:0]
+	f.styles = f.styles[:0]
+	f.rows = f.rows[:0]
+}
 
 func (f *figures) inLayer(layer int) bool {
 	return slices.ContainsFunc(f.drawn, func(d drawnFigure) bool { return d.layer == layer })
@@ -59,7 +63,8 @@ func (f *Frame) Figure(figure model.Figure, s Style, paints ...Paint) {
 		m := f.local.Mul4(axes(vec(bone.X), vec(bone.Y), vec(bone.Z), vec(bone.Origin)))
 		all.rows = append(all.rows, m.Row(0), m.Row(1), m.Row(2))
 	}
-	if drawn.endRow = len(all.rows); drawn.endRow > drawn.firstRow {
+	drawn.endRow = len(all.rows)
+	if drawn.endRow > drawn.firstRow {
 		all.drawn = append(all.drawn, drawn)
 	}
 }

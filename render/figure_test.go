@@ -40,7 +40,9 @@ func board(t *testing.T, material string) *model.Model {
 
 func TestAStaticModelShowsItsMaterial(t *testing.T) {
 	s := openScreen(t)
-	camera, left, right := Camera{Position: xyz(100, 0, 0), Angles: physics.Angles{Yaw: 180}}, xyz(0, -16, 0), xyz(0, 16, 0)
+	camera := Camera{Position: xyz(100, 0, 0), Angles: physics.Angles{Yaw: 180}}
+	left := xyz(0, -16, 0)
+	right := xyz(0, 16, 0)
 	plain, cut, sided := board(t, ""), board(t, `"alphaMode":"MASK",`), board(t, `"doubleSided":true,`)
 	show := func(m *model.Model, yaw float64, style Style, paints ...Paint) *image.RGBA {
 		return s.shoot(camera, func(f *Frame) { f.Figure(model.Figure{Model: m, Angles: physics.Angles{Yaw: yaw}}, style, paints...) })

@@ -51,11 +51,13 @@ type skinnedVertex struct {
 }
 
 func (p *figurePainter) link() (err error) {
-	if p.shader, err = link("solid", "#define SKINNED\n"); err != nil {
+	p.shader, err = link("solid", "#define SKINNED\n")
+	if err != nil {
 		return err
 	}
 	p.color, p.style = p.shader.Uniform("color"), p.shader.Uniform("style")
-	p.bones, p.models = gpu.NewBlock(gpu.Bones, 3*model.MaxBones*int(unsafe.Sizeof(mgl32.Vec4{}))), map[*model.Model]*uploadedModel{}
+	p.bones = gpu.NewBlock(gpu.Bones, 3*model.MaxBones*int(unsafe.Sizeof(mgl32.Vec4{})))
+	p.models = map[*model.Model]*uploadedModel{}
 	return nil
 }
 
@@ -83,7 +85,8 @@ func uploadModel(m *model.Model) *uploadedModel {
 		g := gpu.NewGeometry([]gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec2, gpu.Vec3, gpu.Bytes4, gpu.Vec4}, nil)
 		gpu.SetVertices(g, gpu.Once, vertices)
 		g.SetIndices(mesh.Indices)
-		key, c := textureKey{mesh.Material.Texture, mesh.Material.Opaque}, mesh.Material.Color
+		key := textureKey{mesh.Material.Texture, mesh.Material.Opaque}
+		c := mesh.Material.Color
 		if key.source != nil && u.textures[key] == nil {
 			u.textures[key] = uploadTexture(key.source.Decode(), key.opaque)
 		}
@@ -99,7 +102,8 @@ func uploadTexture(picture image.Image, opaque bool) *Texture {
 			straight.Pix[i] = math.MaxUint8
 		}
 	}
-	size, limit := picture.Bounds().Size(), gpu.MaxTextureSide()
+	size := picture.Bounds().Size()
+	limit := gpu.MaxTextureSide()
 	rgba := image.NewRGBA(image.Rect(0, 0, min(size.X, limit), min(size.Y, limit)))
 	if opaque {
 		draw.Draw(rgba, rgba.Rect, image.Black, image.Point{}, draw.Src)
@@ -110,7 +114,8 @@ func uploadTexture(picture image.Image, opaque bool) *Texture {
 
 // beginFrame frees the models that have long been unused.
 func (p *figurePainter) beginFrame() {
-	if p.frame++; p.frame%unusedFrames != 0 {
+	p.frame++
+	if p.frame%unusedFrames != 0 {
 		return
 	}
 	for m, u := range p.models {
@@ -142,7 +147,8 @@ func (p *painter) paintFigures(all *figures, layer int, mode gpu.Mode) {
 		u.drawnFrame = skin.frame
 		posed := false
 		for i, mesh := range u.meshes {
-			style, source := &all.styles[drawn.firstStyle+i], &drawn.model.Meshes()[i]
+			style := &all.styles[drawn.firstStyle+i]
+			source := &drawn.model.Meshes()[i]
 			tint := style.Color.orWhite()
 			c := mgl32.Vec4{tint.R * mesh.color.R, tint.G * mesh.color.G, tint.B * mesh.color.B, tint.A * mesh.color.A}
 			if c[3] <= 0 || (c[3] < 1) != (mode&gpu.Blend != 0) {

@@ -127,7 +127,9 @@ func (f *Frame) Triangle(a, b, c Point, fill Color) {
 
 // Stroke draws a line on the screen.
 func (f *Frame) Stroke(from, to Point, width float64, c Color) {
-	a, b, pixels := f.pixel(from), f.pixel(to), width*f.scale
+	a := f.pixel(from)
+	b := f.pixel(to)
+	pixels := width * f.scale
 	if a == b || !(pixels > 0) {
 		return
 	}
@@ -141,8 +143,10 @@ func (f *Frame) Arc(centre Point, radius, width, start, sweep float64, c Color) 
 	f.useTexture(nil)
 	sweep = max(-360, min(sweep, 360))
 	steps := 1 + int(math.Abs(sweep)/6)
-	r, half := float32(radius*f.scale), float32(max(1, width*f.scale)/2)
-	radii, fill := [4]float32{r - half - 0.5, r - half + 0.5, r + half - 0.5, r + half + 0.5}, c.Fade(width*f.scale).premultiplied()
+	r := float32(radius * f.scale)
+	half := float32(max(1, width*f.scale) / 2)
+	radii := [4]float32{r - half - 0.5, r - half + 0.5, r + half - 0.5, r + half + 0.5}
+	fill := c.Fade(width * f.scale).premultiplied()
 	colors := [4]Color{1: fill, 2: fill}
 	var last, next [4]flatVertex
 	for i := 0; i <= steps; i++ {

@@ -63,12 +63,18 @@ func newFrame(s *solids) *Frame {
 }
 
 func (f *Frame) reset(camera Camera, pixels image.Point, scale float64, now time.Duration) {
-	f.pixels, f.scale, f.time, f.brightness = pixels, scale, now, 0
+	f.pixels = pixels
+	f.scale = scale
+	f.time = now
+	f.brightness = 0
 	f.background, f.atmosphere, f.sky = RGB(0x14171f), Daylight(), false
-	f.atmosphere.FogDistance, f.skyOf = 0, nil
-	f.lights, f.levelParts = f.lights[:0], f.levelParts[:0]
+	f.atmosphere.FogDistance = 0
+	f.skyOf = nil
+	f.lights = f.lights[:0]
+	f.levelParts = f.levelParts[:0]
 	f.layer, f.local, f.stack = worldLayer, mgl32.Ident4(), f.stack[:0]
-	f.flat, f.runs = f.flat[:0], f.runs[:0]
+	f.flat = f.flat[:0]
+	f.runs = f.runs[:0]
 	f.glyphs.Recycle()
 	f.figures.reset()
 	view := newLens(camera, f.aspect())
@@ -115,7 +121,8 @@ func (f *Frame) Pop() {
 	if last < 0 {
 		panic("render: Pop without a Push: give each Push exactly one Pop")
 	}
-	f.local, f.stack = f.stack[last], f.stack[:last]
+	f.local = f.stack[last]
+	f.stack = f.stack[:last]
 }
 
 // XRay runs draw, whose 3D calls show through the rest of the world.
@@ -130,7 +137,8 @@ func (f *Frame) XRay(draw func()) {
 // the eye (x forward, y left, z up), have their own field of view (as in
 // Camera.FOV), are lit as the world is, and never sink into a wall.
 func (f *Frame) ViewModel(fov float64, draw func()) {
-	outerLayer, outerLocal := f.layer, f.local
+	outerLayer := f.layer
+	outerLocal := f.local
 	world := &f.layers[worldLayer].lens
 	// The layer keeps the world's axes but has the eye as its origin, so that
 	// close things do not shake far from the centre of a map.
@@ -139,7 +147,8 @@ func (f *Frame) ViewModel(fov float64, draw func()) {
 	l.forward, l.left, l.up, l.toClip = world.forward, world.left, world.up, l.toClip.Mul4(f.local.Transpose())
 	f.layers[viewModelLayer].lens = l
 	draw()
-	f.layer, f.local = outerLayer, outerLocal
+	f.layer = outerLayer
+	f.local = outerLocal
 }
 
 func (f *Frame) point(p physics.Vec3) mgl32.Vec3 { return f.local.Mul4x1(vec(p).Vec4(1)).Vec3() }
@@ -149,7 +158,8 @@ func (f *Frame) point(p physics.Vec3) mgl32.Vec3 { return f.local.Mul4x1(vec(p).
 // farthest from the camera are dropped.
 func (f *Frame) Light(position physics.Vec3, radius float64, c Color) {
 	view := &f.layers[worldLayer].lens
-	p, r := f.point(position), float32(radius)
+	p := f.point(position)
+	r := float32(radius)
 	if f.layer == viewModelLayer {
 		p = p.Add(view.eye)
 	}

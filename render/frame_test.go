@@ -22,7 +22,8 @@ func headless(camera Camera) *Frame {
 
 func TestShapesAreDrawnWherePhysicsHitsThem(t *testing.T) {
 	s := openScreen(t)
-	origin, angles := xyz(90, 10, -5), physics.Angles{Pitch: 25, Yaw: 50, Roll: 35}
+	origin := xyz(90, 10, -5)
+	angles := physics.Angles{Pitch: 25, Yaw: 50, Roll: 35}
 	for _, shape := range []physics.Shape{
 		physics.AlignedBox(xyz(-10, -20, -5), xyz(15, 10, 30)), physics.OrientedBox(xyz(-30, -5, -10), xyz(20, 15, 25)),
 		{Kind: physics.ShapeSphere, A: xyz(5, 10, 5), Radius: 25}, physics.Capsule(xyz(0, 0, -20), xyz(20, 5, 25), 14),
@@ -152,7 +153,8 @@ func TestTextAndFlatShapes(t *testing.T) {
 		"rounded":  {8000 - (4-math.Pi)*400, func(f *Frame) { f.RoundRect(Rect{9, 9, 100, 80}, 20, white) }},
 		"gradient": {4000, func(f *Frame) { f.Gradient(Rect{9, 9, 100, 80}, white, Color{}) }},
 	} {
-		area, pixels := 0.0, s.shoot(Camera{}, c.draw).Pix
+		area := 0.0
+		pixels := s.shoot(Camera{}, c.draw).Pix
 		for i := 0; i < len(pixels); i += 4 {
 			area += float64(pixels[i]) / 255
 		}
@@ -167,11 +169,13 @@ func TestTextSurvivesAFullAtlas(t *testing.T) {
 	for size := 120.0; size <= 160; size++ {
 		f.Measure("ABCDEFGHJKLMNOPQRSTUVWXYZ", TextStyle{Size: size})
 	}
-	if f.Text("Z", Point{}, TextStyle{Size: 160}); len(f.flat) != 0 {
+	f.Text("Z", Point{}, TextStyle{Size: 160})
+	if len(f.flat) != 0 {
 		t.Fatal("the atlas is not full, so this tests nothing")
 	}
 	f.reset(Camera{}, f.pixels, 1, 0)
-	if f.Text("Z", Point{}, TextStyle{Size: 160}); len(f.flat) == 0 {
+	f.Text("Z", Point{}, TextStyle{Size: 160})
+	if len(f.flat) == 0 {
 		t.Error("the next frame has no text")
 	}
 }
@@ -279,7 +283,8 @@ func TestFramesBatchAndDoNotAllocate(t *testing.T) {
 }
 
 func BenchmarkBuildFrame(b *testing.B) {
-	f, draw := headless(Camera{}), busyScene(b, 16)
+	f := headless(Camera{})
+	draw := busyScene(b, 16)
 	b.ReportAllocs()
 	for b.Loop() {
 		f.reset(Camera{}, f.pixels, 1, 0)

@@ -37,7 +37,8 @@ func (g *gamepad) poll(in *Input, focused, captured bool) {
 		}
 	}
 	elapsed := min(time.Since(g.polledAt), 100*time.Millisecond)
-	if g.polledAt = time.Now(); !captured {
+	g.polledAt = time.Now()
+	if !captured {
 		elapsed = 0
 	}
 	g.take(in, state, elapsed)
@@ -52,7 +53,8 @@ func (g *gamepad) take(in *Input, state *glfw.GamepadState, elapsed time.Duratio
 		}
 		x, y := state.Axes[glfw.AxisLeftX], state.Axes[glfw.AxisLeftY]
 		down[KeyA], down[KeyD], down[KeyW], down[KeyS] = x < -walkTilt, x > walkTilt, y < -walkTilt, y > walkTilt
-		down[MouseLeft], down[MouseRight] = state.Axes[glfw.AxisRightTrigger] > 0, state.Axes[glfw.AxisLeftTrigger] > 0
+		down[MouseLeft] = state.Axes[glfw.AxisRightTrigger] > 0
+		down[MouseRight] = state.Axes[glfw.AxisLeftTrigger] > 0
 		counts := func(axis glfw.GamepadAxis) float64 { // squared, for fine aim near the middle
 			tilt := float64(state.Axes[axis])
 			share := max(math.Abs(tilt)-deadZone, 0) / (1 - deadZone)

@@ -21,7 +21,8 @@ func TestGamepadActsAsKeysAndTheMouse(t *testing.T) {
 		t.Errorf("it gave %v and %v", in.Events(), in.Motion())
 	}
 	in.nextFrame()
-	if pad.take(&in, nil, time.Second); in.Down(KeyW) || !in.Down(KeyD) {
+	pad.take(&in, nil, time.Second)
+	if in.Down(KeyW) || !in.Down(KeyD) {
 		t.Error("unplugging must let go of its own keys, and no others")
 	}
 }

@@ -38,7 +38,8 @@ func (in *Input) Cursor() Point { return in.cursor }
 
 func (in *Input) nextFrame() {
 	clear(in.pressed[:])
-	in.events, in.motion = in.events[:0], Point{}
+	in.events = in.events[:0]
+	in.motion = Point{}
 }
 
 func (in *Input) record(e Event) {
@@ -63,7 +64,8 @@ func (in *Input) act(k Key, a action) {
 	}
 	switch a {
 	case press:
-		in.held[k], in.pressed[k] = true, true
+		in.held[k] = true
+		in.pressed[k] = true
 		in.record(Event{Key: k})
 	case repeat:
 		in.record(Event{Key: k, Repeat: true})

@@ -47,7 +47,8 @@ func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
 	if m == nil {
 		return nil, errors.New("level: the map is nil")
 	}
-	a, chosen := config.Atmosphere, config.Atmosphere != Atmosphere{}
+	a := config.Atmosphere
+	chosen := config.Atmosphere != Atmosphere{}
 	if !chosen {
 		a = atmosphereOf(m)
 	}
@@ -56,7 +57,8 @@ func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
 		return nil, err
 	}
 	if !chosen && len(m.Lightmaps) > 0 {
-		a.Fog, a.FogDistance = RGB(0x30343c), 16000 // its author chose the light, so change it little
+		a.Fog = RGB(0x30343c)
+		a.FogDistance = 16000 // its author chose the light, so change it little
 	}
 	if !chosen && data.Sky != nil {
 		a = a.recoloured(data.Sky.Zenith, data.Sky.Horizon)
@@ -104,7 +106,8 @@ type levelPart struct {
 
 // Level draws all of a level that never moves, under its sky. It ignores Push.
 func (f *Frame) Level(l *Level) {
-	if f.Sky(l.atmosphere); l.ownSky {
+	f.Sky(l.atmosphere)
+	if l.ownSky {
 		f.skyOf = l
 	}
 	f.levelParts = append(f.levelParts, levelPart{level: l, turn: mgl32.QuatIdent()})
@@ -130,7 +133,9 @@ func (f *Frame) TurnedMover(l *Level, index int, offset physics.Vec3, angles phy
 // no level, it lies at the point itself.
 func (f *Frame) Shadow(feet physics.Vec3, radius float64) {
 	const above, reach = 4, 256
-	at, normal, strength := unvec(f.point(feet)), physics.Vec3{Z: 1}, 1.0
+	at := unvec(f.point(feet))
+	normal := physics.Vec3{Z: 1}
+	strength := 1.0
 	if len(f.levelParts) > 0 {
 		hit := f.levelParts[0].level.collision.Trace(physics.Sweep{
 			From: at.AddScaled(normal, above), To: at.AddScaled(normal, -reach), Layers: physics.LayerSolid,
@@ -138,7 +143,9 @@ func (f *Frame) Shadow(feet physics.Vec3, radius float64) {
 		if hit.Fraction == 1 || hit.AllSolid {
 			return
 		}
-		at, normal, strength = hit.End, hit.Normal, 1-hit.Fraction
+		at = hit.End
+		normal = hit.Normal
+		strength = 1 - hit.Fraction
 	}
 	outer := f.local
 	f.local = mgl32.Ident4()

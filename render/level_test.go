@@ -122,7 +122,9 @@ func TestBakedAndDynamicLight(t *testing.T) {
 	// The material repeats every 128 units, so these spots differ only in light.
 	spot := func(x, y float64) physics.Vec3 { return xyz(16+128*x, 16+128*y, 0) }
 	sunny, shaded, underSky, lamplit, walledOff := spot(0, 1), spot(-2, 1), spot(2, 1), spot(-1, -1), spot(-2, -1)
-	floor, roof, sky := square(0, 0, 0, 320), square(shaded.X, shaded.Y, 200, 48), square(underSky.X, underSky.Y, 200, 48)
+	floor := square(0, 0, 0, 320)
+	roof := square(shaded.X, shaded.Y, 200, 48)
+	sky := square(underSky.X, underSky.Y, 200, 48)
 	wall := physics.Box{Min: xyz(-176, -320, 0), Max: xyz(-168, -16, 64)}
 	opening := slab("sky", physics.Box{Min: sky.Min, Max: xyz(sky.Max.X, sky.Max.Y, sky.Min.Z)})
 	opening.Sky = true

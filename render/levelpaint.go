@@ -28,7 +28,8 @@ func (lp *levelPainter) link() (err error) {
 		assets.Opaque: {"level", "OPAQUE"}, assets.Cutout: {"level", "CUTOUT"},
 		assets.Sky: {"sky", "SURFACE"}, assets.Translucent: {"level", "TRANSLUCENT"},
 	} {
-		if lp.shaders[pass], err = link(source.name, "#define "+source.define+"\n"); err != nil {
+		lp.shaders[pass], err = link(source.name, "#define "+source.define+"\n")
+		if err != nil {
 			return err
 		}
 		lp.offsets[pass], lp.turns[pass] = lp.shaders[pass].Uniform("offset"), lp.shaders[pass].Uniform("turn")
@@ -92,7 +93,8 @@ func (p *painter) paintLevels(f *Frame, passes ...assets.Blend) {
 }
 
 func (p *painter) paintPart(f *Frame, view *lens, part levelPart, pass assets.Blend) {
-	lp, l := &p.levels, part.level
+	lp := &p.levels
+	l := part.level
 	indices := lp.cull(view, part, pass)
 	if indices == 0 {
 		return
@@ -118,11 +120,13 @@ func (lp *levelPainter) cull(view *lens, part levelPart, pass assets.Blend) (ind
 	lp.ranges.Reset()
 	chunks := part.level.data.Models[part.model][pass]
 	for i := range chunks {
-		centre, half := chunks[i].Centre, chunks[i].Half
+		centre := chunks[i].Centre
+		half := chunks[i].Half
 		if part.turn.W != 1 {
 			centre, half = part.turn.Rotate(centre), mgl32.Vec3{1, 1, 1}.Mul(half.Len())
 		}
-		if centre = centre.Add(part.offset); view.sees(centre, half) {
+		centre = centre.Add(part.offset)
+		if view.sees(centre, half) {
 			order := centre.Sub(view.eye).LenSqr()
 			if pass == assets.Translucent {
 				order = -order

@@ -25,7 +25,8 @@ func (w *Window) NewTexture(picture image.Image) (*Texture, error) {
 	if picture == nil {
 		return nil, errors.New("texture: the image is nil")
 	}
-	size, limit := picture.Bounds().Size(), gpu.MaxTextureSide()
+	size := picture.Bounds().Size()
+	limit := gpu.MaxTextureSide()
 	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > limit {
 		return nil, fmt.Errorf("texture of %dx%d pixels: each side must be 1 to %d", size.X, size.Y, limit)
 	}
@@ -78,7 +79,8 @@ func (w *Window) NewMesh(data MeshData) (*Mesh, error) {
 		return nil, err
 	}
 	m := uploadMesh(built)
-	m.window, m.texture = w, data.Texture
+	m.window = w
+	m.texture = data.Texture
 	return &m, nil
 }
 

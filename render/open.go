@@ -58,7 +58,8 @@ func (w *Window) start(config WindowConfig) (err error) {
 	if err := w.platform.open(config, &w.input); err != nil {
 		return err
 	}
-	if w.painter, err = newPainter(); err != nil {
+	w.painter, err = newPainter()
+	if err != nil {
 		return err
 	}
 	w.frame = newFrame(w.painter.solids)

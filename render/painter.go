@@ -66,7 +66,8 @@ func newPainter() (p *painter, err error) {
 	for name, program := range map[string]*gpu.Program{
 		"solid": &p.solidShader, "sprite": &p.spriteShader, "flat": &p.flatShader, "sky": &p.skyShader,
 	} {
-		if *program, err = link(name, ""); err != nil {
+		*program, err = link(name, "")
+		if err != nil {
 			return nil, err
 		}
 	}

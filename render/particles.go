@@ -96,7 +96,8 @@ func (p *Particles) Advance(elapsed time.Duration) {
 	dt := float32(max(0, elapsed).Seconds())
 	kept := p.live[:0]
 	for _, q := range p.live {
-		if q.age += dt; q.age < q.life {
+		q.age += dt
+		if q.age < q.life {
 			q.velocity[2] -= q.gravity * dt
 			q.velocity = q.velocity.Mul(1 / (1 + q.drag*dt))
 			q.position = q.position.Add(q.velocity.Mul(dt))

@@ -41,7 +41,8 @@ type platform struct {
 
 func (p *platform) open(config WindowConfig, input *Input) error {
 	runtime.LockOSThread()
-	p.input, p.resized = input, true
+	p.input = input
+	p.resized = true
 	if !quietly(func() bool { return glfw.Init() == nil && setHints(config.Samples) }) {
 		if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
 			return ErrNoDisplay
@@ -151,7 +152,8 @@ func (p *platform) listen() {
 	})
 	p.handle.SetScrollCallback(func(_ *glfw.Window, _, y float64) {
 		turned := notches(y, time.Since(p.scrolledAt))
-		if p.scrolledAt = time.Now(); turned != y {
+		p.scrolledAt = time.Now()
+		if turned != y {
 			in.wheelRest = 0
 		}
 		in.scroll(turned)
@@ -171,7 +173,8 @@ func (p *platform) listen() {
 func (p *platform) poll() bool {
 	glfw.PollEvents()
 	p.pad.poll(p.input, p.handle.GetAttrib(glfw.Focused) == glfw.True, p.captured)
-	if p.measure(); !p.captured {
+	p.measure()
+	if !p.captured {
 		p.input.cursor = Point{X: p.pointer.X * p.unitsPerPoint, Y: p.pointer.Y * p.unitsPerPoint}
 	}
 	return !p.handle.ShouldClose()

@@ -51,7 +51,9 @@ func capturePointer(on bool)
 func pageFullscreen() bool
 
 func (p *platform) open(config WindowConfig, input *Input) error {
-	p.display, p.input, p.due = js.Global().Get("hindsight").Get("display"), input, make(chan struct{}, 1)
+	p.display = js.Global().Get("hindsight").Get("display")
+	p.input = input
+	p.due = make(chan struct{}, 1)
 	p.resume = js.FuncOf(func(js.Value, []js.Value) any {
 		p.due <- struct{}{}
 		return nil
@@ -68,7 +70,8 @@ func (p *platform) close() {
 }
 
 func (p *platform) poll() bool {
-	in, count := p.input, pollPage(unsafe.Pointer(&p.events), int32(len(p.events)))
+	in := p.input
+	count := pollPage(unsafe.Pointer(&p.events), int32(len(p.events)))
 	for _, e := range p.events[:max(count, 0)] {
 		switch e.kind {
 		case runeEvent:

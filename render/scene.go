@@ -17,7 +17,8 @@ type sceneBlock struct {
 }
 
 func (s *sceneBlock) describe(f *Frame, layer int) {
-	l, a := &f.layers[layer].lens, &f.atmosphere
+	l := &f.layers[layer].lens
+	a := &f.atmosphere
 	*s = sceneBlock{
 		toClip: l.toClip,
 		// Every animation repeats after 1000 seconds, before float32 grows coarse.
@@ -30,7 +31,8 @@ func (s *sceneBlock) describe(f *Frame, layer int) {
 	}
 	s.ambient.A = float32(2 * f.brightness)
 	const clouds, layer2D, box = 0, 1, 2
-	if s.zenith.A = clouds; f.skyOf != nil && f.skyOf.data.Sky.Box {
+	s.zenith.A = clouds
+	if f.skyOf != nil && f.skyOf.data.Sky.Box {
 		s.zenith.A = box
 	} else if f.skyOf != nil {
 		s.zenith.A = layer2D

@@ -49,7 +49,8 @@ func (f *Frame) place(m *Mesh, model mgl32.Mat4, taper float32, s Style) {
 		b = &m.batches[f.layer][1]
 	}
 	if len(b.instances) == 0 {
-		b.mesh, b.translucent = m, c.A < 1
+		b.mesh = m
+		b.translucent = c.A < 1
 		f.layers[f.layer].batches = append(f.layers[f.layer].batches, b)
 	}
 	if m != &f.solids.box {
@@ -86,7 +87,8 @@ func (f *Frame) Box(centre, size physics.Vec3, s Style) {
 
 // Sphere draws a sphere.
 func (f *Frame) Sphere(centre physics.Vec3, radius float64, s Style) {
-	c, r := vec(centre), float32(radius)
+	c := vec(centre)
+	r := float32(radius)
 	model := stretch(c, mgl32.Vec3{r, r, r})
 	if !s.Wire {
 		f.place(&f.solids.sphere, model, 1, s)

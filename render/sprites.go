@@ -49,7 +49,8 @@ func appendSquare(to []spriteVertex, centre, x, y mgl32.Vec3, degrees float64, s
 
 // Billboard draws a sprite that faces the camera, turned by so many degrees.
 func (f *Frame) Billboard(s Sprite, centre physics.Vec3, radius, degrees float64, c Color) {
-	l, r := &f.layers[f.layer], float32(radius)
+	l := &f.layers[f.layer]
+	r := float32(radius)
 	l.sprites = appendSquare(l.sprites, f.point(centre), l.lens.left.Mul(r), l.lens.up.Mul(r), degrees, s, s.tint(c))
 }
 
@@ -59,7 +60,8 @@ func (f *Frame) Decal(s Sprite, centre, normal physics.Vec3, radius, degrees flo
 }
 
 func (f *Frame) decal(s Sprite, centre, normal physics.Vec3, radius, degrees float64, tint Color) {
-	l, r := &f.layers[f.layer], float32(radius)
+	l := &f.layers[f.layer]
+	r := float32(radius)
 	z := unit(f.local.Mul4x1(vec(normal).Vec4(0)).Vec3())
 	x, y := across(z)
 	l.decals = appendSquare(l.decals, f.point(centre).Add(z.Mul(0.2)), x.Mul(r), y.Mul(r), degrees, s, tint)
@@ -85,7 +87,8 @@ func (f *Frame) ribbon(s Sprite, a, b ribbonEnd) {
 
 // Beam draws a glowing band between two points.
 func (f *Frame) Beam(from, to physics.Vec3, width float64, c Color) {
-	r, tint := float32(width/2), c.additive()
+	r := float32(width / 2)
+	tint := c.additive()
 	f.ribbon(SpriteGlow, ribbonEnd{f.point(from), r, tint}, ribbonEnd{f.point(to), r, tint})
 }
 
@@ -106,7 +109,9 @@ func (f *Frame) Line(from, to physics.Vec3, c Color) {
 	const screenUnitsWide = 1.5
 	view := &f.layers[f.layer].lens
 	radius := screenUnitsWide * float32(f.scale) * view.half[1] / float32(f.pixels.Y)
-	a, b, tint := f.point(from), f.point(to), c.premultiplied()
+	a := f.point(from)
+	b := f.point(to)
+	tint := c.premultiplied()
 	f.ribbon(solidSprite, ribbonEnd{a, radius * view.spread(a), tint}, ribbonEnd{b, radius * view.spread(b), tint})
 }
 

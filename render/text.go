@@ -76,8 +76,10 @@ func (f *Frame) Measure(text string, s TextStyle) (width, height float64) {
 // rune that every font lacks shows as a box.
 func (f *Frame) Text(text string, at Point, s TextStyle) (width float64) {
 	f.useTexture(nil)
-	t, c := f.typesetter(s), s.Color.orWhite()
-	size, pixelsWide := float64(t.pixels)*t.enlarge, t.width(text)
+	t := f.typesetter(s)
+	c := s.Color.orWhite()
+	size := float64(t.pixels) * t.enlarge
+	pixelsWide := t.width(text)
 	pen := mgl32.Vec2{
 		float32(math.Round(at.X*f.scale - pixelsWide*float64(s.Align)/2)),
 		float32(math.Round(at.Y*f.scale + 0.98*size)),

@@ -54,7 +54,8 @@ func TestRealInput(t *testing.T) {
 	}
 
 	s.Capture(true)
-	if s.Poll(); s.Input().Motion() != (Point{}) {
+	s.Poll()
+	if s.Input().Motion() != (Point{}) {
 		t.Errorf("capturing moved the mouse by %v", s.Input().Motion())
 	}
 	var moved Point

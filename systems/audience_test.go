@@ -29,12 +29,15 @@ func TestATreeIsWithheldWhole(t *testing.T) {
 		hide(g)
 		r := start(t, g, game.ServerConfig{})
 		older := r.Server.Spawn(vec{})
-		viewer, carrier, younger := r.join(usual, 0, 0), r.join(usual, 1600, 0), r.Server.Spawn(vec{})
+		viewer := r.join(usual, 0, 0)
+		carrier := r.join(usual, 1600, 0)
+		younger := r.Server.Spawn(vec{})
 		r.attach(older, carrier.pawn, vec{X: 12})
 		r.attach(younger, older, vec{Z: 12})
 		r.Run(second)
 		for i, e := range []game.Entity{carrier.pawn, older, younger} {
-			if r.expectDrawn(carrier, e); viewer.holds(r.Server.ID(e)) {
+			r.expectDrawn(carrier, e)
+			if viewer.holds(r.Server.ID(e)) {
 				t.Errorf("%s: link %d of the chain is sent", name, i)
 			}
 		}
@@ -61,13 +64,15 @@ func TestAReliableEventGoesByThisTicksViewAndWaitsForItsSnapshot(t *testing.T) {
 	p := r.join(usual, 0, 0)
 	p.eachFrame(func() {
 		for event := range game.Events[landed](p) {
-			if heard = append(heard, event.Value.Beacon); !p.holds(event.Value.Beacon) {
+			heard = append(heard, event.Value.Beacon)
+			if !p.holds(event.Value.Beacon) {
 				t.Errorf("the event for entity %d fires without it", event.Value.Beacon)
 			}
 		}
 	})
 	traveller = p.pawn
-	if r.Run(5 * second); len(heard) != 6 || !slices.Equal(heard, expected) {
+	r.Run(5 * second)
+	if len(heard) != 6 || !slices.Equal(heard, expected) {
 		t.Errorf("it hears of %v, and should of %v", heard, expected)
 	}
 }

@@ -31,7 +31,8 @@ func BenchmarkSystem(b *testing.B) {
 				in.Fire = netsync.Hold(p.Tick()%2 == 0)
 				return in
 			}
-			profiler, world := ecs.NewProfiler(ecs.ProfilerConfig{}), r.Server.World
+			profiler := ecs.NewProfiler(ecs.ProfilerConfig{})
+			world := r.Server.World
 			if name == "replay" {
 				world = p.World
 			}

@@ -73,21 +73,24 @@ func forgeCameras(t *testing.T, g *game.Game[input], lies, disturbed bool, targe
 		r.tap(p, input{Fire: netsync.Hold(true)})
 		r.Run(30 * ms)
 	}
-	if r.Run(second); len(volleys) != 200 {
+	r.Run(second)
+	if len(volleys) != 200 {
 		t.Fatalf("%d volleys were fired", len(volleys))
 	}
 	return volleys
 }
 
 func TestAnUndisturbedLiarGainsNothingByItsCamera(t *testing.T) {
-	honest, forged := forgeCameras(t, newGame(), false, false, vec{X: 190, Z: 50}), forgeCameras(t, newGame(), true, false, vec{X: 190, Z: 50})
+	honest := forgeCameras(t, newGame(), false, false, vec{X: 190, Z: 50})
+	forged := forgeCameras(t, newGame(), true, false, vec{X: 190, Z: 50})
 	if honest[0].pellets == 0 || !slices.Equal(honest, forged) {
 		t.Errorf("an honest volley is %+v, and the forged ones %+v", honest[0], slices.Compact(forged))
 	}
 }
 
 func TestNoCameraHitsRoundACornerOrOutOfReach(t *testing.T) {
-	wall, believed := box(30, -40, 0, 40, 2000, 400), 0
+	wall := box(30, -40, 0, 40, 2000, 400)
+	believed := 0
 	g := newGame(wall)
 	eye := vec{Z: floorZ + 26}
 	for _, v := range forgeCameras(t, g, true, true, vec{X: 190, Z: 50}) {
@@ -114,12 +117,14 @@ func TestAShotLeavesFromTheScreenOfAPlayerWhoWasPushedUnawares(t *testing.T) {
 			}
 		})
 		r := start(t, g, game.ServerConfig{})
-		p, shots := r.join(link(200*ms, 0, 0), 0, 0), r.shots()
+		p := r.join(link(200*ms, 0, 0), 0, 0)
+		shots := r.shots()
 		r.transform(p.pawn).Velocity.Y = 400
 		r.Run(50 * ms)
 		onScreen := p.Eye(p.Self())
 		r.tap(p, input{Fire: netsync.Hold(true)})
-		if r.Run(second); ((*shots)[0].Ray.From == onScreen) != fromCamera {
+		r.Run(second)
+		if ((*shots)[0].Ray.From == onScreen) != fromCamera {
 			t.Errorf("ShootFromCamera %v: the picture was drawn from %v, and the shot leaves from %v", fromCamera, onScreen, (*shots)[0].Ray.From)
 		}
 	}
@@ -132,7 +137,8 @@ func TestAimIsRoundedAsACommandCarriesIt(t *testing.T) {
 	r := start(t, g, game.ServerConfig{})
 	p := r.join(usual, 0, 0)
 	p.Input.Aim = physics.Angles{Pitch: -12.3456789, Yaw: 200.0001}
-	if r.Run(second); p.Aim(p.Input.Aim) != carried {
+	r.Run(second)
+	if p.Aim(p.Input.Aim) != carried {
 		t.Errorf("the camera turns to %v, and the command to %v", p.Aim(p.Input.Aim), carried)
 	}
 }
@@ -142,13 +148,16 @@ func TestAWrongHeadingFadesUnlessItIsLarge(t *testing.T) {
 		g := newGame()
 		g.Command.Remove("Walk")
 		r := start(t, g, game.ServerConfig{Off: off})
-		p, last := r.join(usual, 0, 0), 0.0
+		p := r.join(usual, 0, 0)
+		last := 0.0
 		p.eachFrame(func() {
 			pose, _ := p.drawn(p.id)
-			step, last = max(step, math.Abs(pose.Angles.Yaw-last)), pose.Angles.Yaw
+			step = max(step, math.Abs(pose.Angles.Yaw-last))
+			last = pose.Angles.Yaw
 		})
 		r.transform(p.pawn).Angles.Yaw = degrees
-		if r.Run(second); math.Abs(last-degrees) > 0.01 {
+		r.Run(second)
+		if math.Abs(last-degrees) > 0.01 {
 			t.Errorf("it ends at %v degrees", last)
 		}
 		return step

@@ -29,13 +29,16 @@ func TestADoorIsMetAsItIsDrawn(t *testing.T) {
 		"slid":  func(at *components.Transform) { at.Origin.Y += 200 },
 	} {
 		r := start(t, newGame(), game.ServerConfig{})
-		door, p, shots := r.door(physics.PathInterpolated), r.join(usual, 0, 0), r.shots()
+		door := r.door(physics.PathInterpolated)
+		p := r.join(usual, 0, 0)
+		shots := r.shots()
 		for i, shut := range []bool{true, false} {
 			_, onScreen := p.Cast(game.Cast{Ray: alongX})
 			r.tap(p, input{Fire: netsync.Hold(true)})
 			p.Input.Forward = 1
 			r.Run(second)
-			if p.Input.Forward = 0; onScreen != shut || ((*shots)[i].Hit != 0) != shut || (r.transform(p.pawn).Origin.X < 150) != shut {
+			p.Input.Forward = 0
+			if onScreen != shut || ((*shots)[i].Hit != 0) != shut || (r.transform(p.pawn).Origin.X < 150) != shut {
 				t.Errorf("%s, shut %v: met on screen: %v; the shot hit %d; the walker got to %v", name, shut, onScreen, (*shots)[i].Hit, r.transform(p.pawn).Origin)
 			}
 			open(r.transform(door))
@@ -63,12 +66,14 @@ func TestASphereIsRoundAgainstTheLevel(t *testing.T) {
 }
 
 func TestAQuerySeesEveryWriteBeforeIt(t *testing.T) {
-	g, asked := newGame(), false
+	g := newGame()
+	asked := false
 	g.Server.Add("MoveAndAsk", func(s *game.Server) {
 		for e := range game.Each[components.Shiftable](s) {
 			at := game.Get[components.Transform](s, e)
 			for _, y := range []float64{0, 500, 0, -3000} { // through one pointer, with queries between
-				at.Origin.Y, asked = y, true
+				at.Origin.Y = y
+				asked = true
 				hit, _ := s.Cast(game.Cast{Ray: alongX})
 				if near := maps.Collect(s.Overlap(at.Origin, 1, physics.LayerTarget)); (hit.Entity == e) != (y == 0) || len(near) != 1 {
 					t.Fatalf("at y = %v the cast meets %v, and the overlap %v", y, hit.Entity, near)
@@ -78,7 +83,8 @@ func TestAQuerySeesEveryWriteBeforeIt(t *testing.T) {
 	})
 	r := start(t, g, game.ServerConfig{})
 	r.Server.MakeShiftable(r.Server.Spawn(vec{X: 400, Y: 900, Z: 50}), physics.Sphere(10))
-	if r.Run(100 * ms); !asked {
+	r.Run(100 * ms)
+	if !asked {
 		t.Error("nothing was asked")
 	}
 }
@@ -89,12 +95,16 @@ func TestWhatAnUnseenBodyCarriesIsUnseen(t *testing.T) {
 		return game.Get[components.Shiftable](s, e) == nil
 	}
 	r := start(t, g, game.ServerConfig{})
-	p, cloaked, shield, shots := r.join(usual, 0, 0), r.Server.SpawnWalker(vec{X: 300, Z: 50}), r.Server.Spawn(vec{}), r.shots()
+	p := r.join(usual, 0, 0)
+	cloaked := r.Server.SpawnWalker(vec{X: 300, Z: 50})
+	shield := r.Server.Spawn(vec{})
+	shots := r.shots()
 	game.Set(r.Server, shield, components.Hitbox{Shape: physics.Sphere(20), Layers: physics.LayerTarget})
 	r.attach(shield, cloaked, vec{X: -40})
 	r.Run(second)
 	r.tap(p, input{Fire: netsync.Hold(true)})
-	if r.Run(second); (*shots)[0].Hit != 0 {
+	r.Run(second)
+	if (*shots)[0].Hit != 0 {
 		t.Errorf("the shot hits entity %d, which was not on screen", (*shots)[0].Hit)
 	}
 }

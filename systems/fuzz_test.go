@@ -68,8 +68,10 @@ type scripted struct {
 }
 
 func pop(queue *[][]byte) (first []byte, ok bool) {
-	if ok = len(*queue) > 0; ok {
-		first, *queue = (*queue)[0], (*queue)[1:]
+	ok = len(*queue) > 0
+	if ok {
+		first = (*queue)[0]
+		*queue = (*queue)[1:]
 	}
 	return first, ok
 }
@@ -99,13 +101,15 @@ func (l listenerOf) Accept() (transport.Conn, bool) {
 
 func (c *scripted) play(data []byte, step func(now time.Duration)) {
 	for now := time.Duration(0); len(data) >= 3 && now < 3*second; {
-		flags, length := data[0], min(int(binary.LittleEndian.Uint16(data[1:])), len(data)-3)
+		flags := data[0]
+		length := min(int(binary.LittleEndian.Uint16(data[1:])), len(data)-3)
 		if p := data[3 : 3+length]; flags&isMessage != 0 {
 			c.messages = append(c.messages, p)
 		} else {
 			c.datagrams = append(c.datagrams, p[:min(length, transport.MaxDatagramBytes)])
 		}
-		if data = data[3+length:]; flags&endsStep != 0 || len(data) < 3 {
+		data = data[3+length:]
+		if flags&endsStep != 0 || len(data) < 3 {
 			step(now)
 			now += second/60 + 1
 		}
@@ -150,7 +154,8 @@ func everyFeature() *game.Game[input] {
 var fuzzConfig = game.ServerConfig{Bots: 1, Seed: 1}
 
 func honestTranscript(f *testing.F, g *game.Game[input]) *transcript {
-	r, conn := start(f, g, fuzzConfig), &transcript{}
+	r := start(f, g, fuzzConfig)
+	conn := &transcript{}
 	p := r.watch(match.Joining{FrameRate: 60, Wrap: func(inner transport.Conn) transport.Conn { conn.Conn = inner; return conn }})
 	if err := errors.Join(r.Autoplay(p.Client), game.Ask(p, purchase{netsync.NewName("hat")})); err != nil {
 		f.Fatal(err)
@@ -188,7 +193,8 @@ func FuzzHostileServer(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		think, in := g.NewBot(), input{}
+		think := g.NewBot()
+		in := input{}
 		conn.play(data, func(now time.Duration) {
 			client.Advance(now, in)
 			in = think(client.Senses())

@@ -12,7 +12,8 @@ import (
 )
 
 func TestAGameThatAltersHistoryMovesTheHit(t *testing.T) {
-	g, aside := newGame(), vec{Y: 200}
+	g := newGame()
+	aside := vec{Y: 200}
 	var target game.Entity
 	g.Server.Wrap(systems.StoreHistory, func(s *game.Server, store func(*game.Server)) {
 		store(s)
@@ -26,12 +27,14 @@ func TestAGameThatAltersHistoryMovesTheHit(t *testing.T) {
 	drawnAt := vec{X: 400, Z: 50}
 	target = r.Server.Spawn(drawnAt)
 	r.Server.MakeShiftable(target, physics.Sphere(16))
-	p, shots := r.join(usual, 0, 0), r.shots()
+	p := r.join(usual, 0, 0)
+	shots := r.shots()
 	for _, point := range []vec{drawnAt, drawnAt.Add(aside)} {
 		r.tap(p, input{Fire: netsync.Hold(true), Aim: p.aimAt(point)})
 		r.Run(second)
 	}
-	if r.expectDrawn(p, target); (*shots)[0].Hit != 0 || (*shots)[1].Hit != r.Server.ID(target) {
+	r.expectDrawn(p, target)
+	if (*shots)[0].Hit != 0 || (*shots)[1].Hit != r.Server.ID(target) {
 		t.Errorf("a shot at what is drawn hits %d, and one at the altered history %d", (*shots)[0].Hit, (*shots)[1].Hit)
 	}
 }
@@ -41,7 +44,8 @@ func TestHistoryHoldsWhatIsPublishedInUnder8kB(t *testing.T) {
 		t.Errorf("it takes %d bytes", size)
 	}
 	r := start(t, newGame(), game.ServerConfig{TickRate: 128})
-	e, random := r.Server.Spawn(vec{}), physics.NewRand(1, 0)
+	e := r.Server.Spawn(vec{})
+	random := physics.NewRand(1, 0)
 	within := func(units float64) vec {
 		return vec{X: random.Range(-units, units), Y: random.Range(-units, units), Z: random.Range(-units, units)}
 	}
@@ -51,7 +55,8 @@ func TestHistoryHoldsWhatIsPublishedInUnder8kB(t *testing.T) {
 	}
 	published := map[int64]sample{}
 	for range 300 {
-		tick, turn := r.Server.Tick(), within(720)
+		tick := r.Server.Tick()
+		turn := within(720)
 		*r.transform(e) = components.Transform{Origin: within(1e6), Velocity: within(50000), Angles: physics.Angles{Pitch: turn.X, Yaw: turn.Y, Roll: turn.Z}}
 		r.Server.MakeShiftable(e, physics.Capsule(within(5000), within(5000), random.Range(0, 500)))
 		r.until(second, func() bool { return r.Server.Tick() > tick })
@@ -65,7 +70,8 @@ func TestHistoryHoldsWhatIsPublishedInUnder8kB(t *testing.T) {
 }
 
 func TestTransformIsNeverThePast(t *testing.T) {
-	g, rewinds := newGame(), 0
+	g := newGame()
+	rewinds := 0
 	g.Command.Replace("Shoot", func(c *command) {
 		for e := range game.Each[components.Shiftable](c) {
 			present := *game.Get[components.Transform](c, e)
@@ -82,7 +88,8 @@ func TestTransformIsNeverThePast(t *testing.T) {
 	r := start(t, g, game.ServerConfig{})
 	r.join(usual, 0, 0)
 	r.strafe(r.join(usual, 300, 0), second)
-	if r.Run(2 * second); rewinds < 100 {
+	r.Run(2 * second)
+	if rewinds < 100 {
 		t.Errorf("only %d rewinds moved anything", rewinds)
 	}
 }

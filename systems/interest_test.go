@@ -21,9 +21,11 @@ func TestAWallHidesAPlayerButNoOneComesLateAroundIt(t *testing.T) {
 			g.LineOfSight = true
 			r := start(t, g, game.ServerConfig{SnapshotRate: 20})
 			viewer, other := r.join(link(roundTrip, 0, 0), 0, -400), r.join(usual, 416, -400)
-			runner, began := map[bool]*player{true: viewer, false: other}[viewerRuns], r.Now
+			runner := map[bool]*player{true: viewer, false: other}[viewerRuns]
+			began := r.Now
 			runner.Script = func() input { return input{Right: float64((r.Now-began)/(3700*ms)%2*2 - 1)} }
-			withheld, inSight := 0, 0
+			withheld := 0
+			inSight := 0
 			viewer.eachFrame(func() {
 				then, _, _ := game.Get[components.History](r.Server, other.pawn).At(viewer.ViewTime().Tick())
 				_, drawn := viewer.drawn(other.id)
@@ -32,12 +34,14 @@ func TestAWallHidesAPlayerButNoOneComesLateAroundIt(t *testing.T) {
 				}
 				edge := then.Origin.Add(vec{X: 15, Y: 15})
 				if g.Collision.Trace(physics.Sweep{From: viewer.Eye(viewer.Self()), To: edge, Layers: physics.LayerSolid}).Fraction == 1 {
-					if inSight++; !drawn {
+					inSight++
+					if !drawn {
 						t.Fatalf("at %v, viewer running %v: %v is in sight of %v and not drawn", roundTrip, viewerRuns, edge, viewer.Eye(viewer.Self()))
 					}
 				}
 			})
-			if r.Run(23 * second); withheld < 500 || inSight < 500 {
+			r.Run(23 * second)
+			if withheld < 500 || inSight < 500 {
 				t.Errorf("at %v, viewer running %v: withheld for %d frames and in sight for %d", roundTrip, viewerRuns, withheld, inSight)
 			}
 		}
@@ -61,15 +65,20 @@ func TestDistancePriorityAndRateDecideWhatIsSent(t *testing.T) {
 		game.Set(r.Server, e, interest)
 		return r.Server.ID(e)
 	}
-	near, far, urgent := place(100, components.Interest{}), place(900, components.Interest{}), place(900, components.Interest{Priority: 20})
-	slow, beyond, beacon := place(100, components.Interest{MaxRate: 5}), place(1100, components.Interest{}), place(5000, components.Interest{Everywhere: true})
+	near := place(100, components.Interest{})
+	far := place(900, components.Interest{})
+	urgent := place(900, components.Interest{Priority: 20})
+	slow := place(100, components.Interest{MaxRate: 5})
+	beyond := place(1100, components.Interest{})
+	beacon := place(5000, components.Interest{Everywhere: true})
 	updates := map[components.ID]int{}
 	p.state.Datagrams.Listen(func(d client.Arrival) {
 		for _, u := range d.Updates {
 			updates[components.ID(u.Slot)]++
 		}
 	})
-	if r.Run(2 * second); updates[far] < 110 || updates[beacon] < 110 || updates[slow] > 11 || updates[slow] < 9 || updates[beyond] != 0 {
+	r.Run(2 * second)
+	if updates[far] < 110 || updates[beacon] < 110 || updates[slow] > 11 || updates[slow] < 9 || updates[beyond] != 0 {
 		t.Errorf("with room for all: %v", updates)
 	}
 	for range 60 {
@@ -80,7 +89,8 @@ func TestDistancePriorityAndRateDecideWhatIsSent(t *testing.T) {
 	p.Conn.SetLink(thin)
 	r.Run(2 * second)
 	clear(updates)
-	if r.Run(10 * second); updates[far] == 0 || updates[near] < 3*updates[far] || updates[urgent] < 3*updates[far] {
+	r.Run(10 * second)
+	if updates[far] == 0 || updates[near] < 3*updates[far] || updates[urgent] < 3*updates[far] {
 		t.Errorf("on a thin link the near one came %d times, the far one %d and the urgent one %d", updates[near], updates[far], updates[urgent])
 	}
 }
@@ -89,7 +99,8 @@ func TestAnEntityStaysInViewWhenItIsNoLongerSentEverywhere(t *testing.T) {
 	g := newGame()
 	g.ViewDistance = 1000
 	r := start(t, g, game.ServerConfig{})
-	p, flag := r.join(usual, 0, 0), r.Server.Spawn(vec{X: 100})
+	p := r.join(usual, 0, 0)
+	flag := r.Server.Spawn(vec{X: 100})
 	for _, everywhere := range []bool{true, false} {
 		game.Set(r.Server, flag, components.Interest{Everywhere: everywhere})
 		r.Run(second)
@@ -116,7 +127,8 @@ func TestACrowdIsSentTheSameBytesByOneCoreOrSeveral(t *testing.T) {
 			}
 			c.Input.Right = 1
 		}
-		if r.Run(1500 * ms); len(r.state.Workers) != cores {
+		r.Run(1500 * ms)
+		if len(r.state.Workers) != cores {
 			t.Fatalf("%d workers on %d cores", len(r.state.Workers), cores)
 		}
 		for _, c := range r.Clients {

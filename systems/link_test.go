@@ -21,14 +21,16 @@ func TestSkipCorrectionHalvesTheJumpsOfALossyPlayer(t *testing.T) {
 		g := newGame(walls...)
 		r := start(t, g, game.ServerConfig{Off: off})
 		lossy := usual
-		lossy.Up.Loss, lossy.Up.Burst = 0.2, 3
+		lossy.Up.Loss = 0.2
+		lossy.Up.Burst = 3
 		watcher, runner := r.join(usual, 0, 0), r.join(lossy, 400, 0)
 		r.strafe(runner, 2700*ms) // into each wall at full speed
 		var jumps []float64
 		last, _ := watcher.drawn(runner.id)
 		watcher.eachFrame(func() {
 			pose, _ := watcher.drawn(runner.id)
-			jumps, last = append(jumps, pose.Origin.Dist(last.Origin)), pose
+			jumps = append(jumps, pose.Origin.Dist(last.Origin))
+			last = pose
 			if math.Abs(pose.Origin.Y)+15 > 400 {
 				t.Fatalf("drawn in a wall, at %v", pose.Origin)
 			}
@@ -38,7 +40,8 @@ func TestSkipCorrectionHalvesTheJumpsOfALossyPlayer(t *testing.T) {
 		return jumps[len(jumps)*99/100]
 	}
 	on, off := jump99(0), jump99(netsync.SkipCorrection)
-	if t.Logf("99th-percentile jump between frames: %.2f units, and %.2f without skip correction", on, off); on > off/2 {
+	t.Logf("99th-percentile jump between frames: %.2f units, and %.2f without skip correction", on, off)
+	if on > off/2 {
 		t.Error("it is not halved")
 	}
 }
@@ -47,9 +50,11 @@ func TestJitterAloneSetsOffNoSkipCorrection(t *testing.T) {
 	r := start(t, newGame(), game.ServerConfig{})
 	p := r.join(link(100*ms, 20*ms, 0), 0, 0)
 	p.Input.Forward = 1
-	steps, corrected := 0, 0
+	steps := 0
+	corrected := 0
 	r.RunUntil(20*second, func() bool {
-		if steps++; game.Get[components.Published](r.Server, p.pawn).Origin.Dist(r.transform(p.pawn).Origin) > 0.2 {
+		steps++
+		if game.Get[components.Published](r.Server, p.pawn).Origin.Dist(r.transform(p.pawn).Origin) > 0.2 {
 			corrected++
 		}
 		return false
@@ -72,10 +77,12 @@ func TestASilentPlayerIsFlaggedAndFalls(t *testing.T) {
 		before := flagged()
 		p.Conn.SetLink(link(100*ms, 0, 1))
 		r.Run(5 * second)
-		during, height := flagged(), r.transform(p.pawn).Origin.Z-floorZ
+		during := flagged()
+		height := r.transform(p.pawn).Origin.Z - floorZ
 		p.Conn.SetLink(usual)
 		p.Input = input{Forward: 1}
-		if r.Run(2 * second); before || !during || flagged() || r.transform(p.pawn).Origin.X < 800 {
+		r.Run(2 * second)
+		if before || !during || flagged() || r.transform(p.pawn).Origin.X < 800 {
 			t.Errorf("flagged before, during and after the outage: %v, %v, %v; then at %v", before, during, flagged(), r.transform(p.pawn).Origin)
 		}
 		return height < 0.5, fmt.Sprintf("%.0f units above the floor after 5 s of silence", height)
@@ -110,7 +117,8 @@ func TestTheViewDelayAdaptsAndCanBeNudged(t *testing.T) {
 	bursty := transport.Symmetric(transport.Conditions{Delay: 50 * ms, Jitter: 30 * ms, Loss: 0.1, Burst: 2}, 1)
 	watch := func(t *testing.T, over transport.Link, tuning game.Tuning) game.Stats {
 		r := start(t, newGame(), game.ServerConfig{SnapshotRate: 20})
-		watcher, runner := r.joinAs(tuned(over, tuning), 0, 0), r.join(usual, 400, 0)
+		watcher := r.joinAs(tuned(over, tuning), 0, 0)
+		runner := r.join(usual, 400, 0)
 		runner.Input.Forward = 1
 		r.Run(30 * second)
 		return watcher.Stats()
@@ -154,7 +162,8 @@ func TestTheClocksRecoverFromStallsAndPingChanges(t *testing.T) {
 // Scenario 11.
 func TestADriftingClockLosesAndQueuesNoCommand(t *testing.T) {
 	for _, drift := range []float64{-0.001, 0.001} {
-		g, ran := newGame(), map[int64]int{}
+		g := newGame()
+		ran := map[int64]int{}
 		g.Command.Add("Count", func(c *command) {
 			if _, onServer := c.Server(); onServer {
 				ran[c.Tick()]++
@@ -163,7 +172,9 @@ func TestADriftingClockLosesAndQueuesNoCommand(t *testing.T) {
 		r := start(t, g, game.ServerConfig{TickRate: 10})
 		p := r.joinAs(match.Joining{FrameRate: 60}, 0, 0)
 		p.Drift = drift
-		before, first, longest := r.Server.Counts(p.Player()), r.Server.Tick(), int64(0)
+		before := r.Server.Counts(p.Player())
+		first := r.Server.Tick()
+		longest := int64(0)
 		r.RunUntil(10*time.Minute, func() bool { longest = max(longest, r.state.Players[0].Inbox.Queued()); return false })
 		for tick := first; tick < r.Server.Tick(); tick++ {
 			if ran[tick] != 1 {
@@ -181,7 +192,8 @@ func TestALongIdleDoorOpensAndCountersWrap(t *testing.T) {
 	g := newGame()
 	withMap(g, entity(`"classname" "func_door" "angle" "-1" "speed" "200"`, box(600, -50, 0, 616, 50, 100)))
 	r := start(t, g, game.ServerConfig{})
-	opener, watcher := r.joinAs(match.Joining{Link: usual, FrameRate: 30}, 0, 0), r.joinAs(match.Joining{Link: usual, FrameRate: 30}, 0, 400)
+	opener := r.joinAs(match.Joining{Link: usual, FrameRate: 30}, 0, 0)
+	watcher := r.joinAs(match.Joining{Link: usual, FrameRate: 30}, 0, 400)
 	r.Run(40000 * second / 60)
 	opener.Input.Forward = 1
 	r.until(5*second, func() bool { return r.transform(opener.pawn).Origin.X > 700 })
@@ -208,7 +220,8 @@ func TestALostChangeAndAChangeBackBothArrive(t *testing.T) {
 	g := newGame()
 	game.Replicate[crate](g)
 	r := start(t, g, game.ServerConfig{})
-	p, e := r.join(usual, 0, 0), r.Server.Spawn(vec{X: 100})
+	p := r.join(usual, 0, 0)
+	e := r.Server.Spawn(vec{X: 100})
 	game.Set(r.Server, e, crate{'A'})
 	r.Run(second)
 	own, _ := p.Entity(r.Server.ID(e))
@@ -222,12 +235,14 @@ func TestALostChangeAndAChangeBackBothArrive(t *testing.T) {
 	deaf := usual
 	deaf.Up.Loss = 1
 	p.Conn.SetLink(deaf)
-	if nextSnapshot(); game.Get[components.Transform](p, own).Origin.X != 200 {
+	nextSnapshot()
+	if game.Get[components.Transform](p, own).Origin.X != 200 {
 		t.Error("the move was lost with its snapshot")
 	}
 	for _, label := range []uint16{'B', 'A'} {
 		game.Get[crate](r.Server, e).Label = label
-		if nextSnapshot(); game.Get[crate](p, own).Label != label {
+		nextSnapshot()
+		if game.Get[crate](p, own).Label != label {
 			t.Errorf("the client missed the change to %c", label)
 		}
 	}

@@ -48,7 +48,8 @@ func TestSplashMeetsTheShooterUnshiftedAndNeedsAClearLine(t *testing.T) {
 	g.Server.Add("Check", func(s *game.Server) {
 		for impact := range s.Impacts() {
 			for c := range impact.Splash() {
-				if caught = append(caught, c); c.Origin != game.Get[components.Transform](s, shooter.pawn).Origin {
+				caught = append(caught, c)
+				if c.Origin != game.Get[components.Transform](s, shooter.pawn).Origin {
 					t.Errorf("the splash met the shooter at %v", c.Origin)
 				}
 			}
@@ -72,7 +73,8 @@ func TestMissilesStartAheadWithCollision(t *testing.T) {
 			g := newGame(box(-40, -50, 0, -36, 50, 100))
 			impacts := withRockets(g, 900, components.Missile{Compensation: compensation})
 			r := start(t, g, game.ServerConfig{Off: off})
-			shooter, flown := r.join(link(200*ms, 0, 0), 0, 0), -1.0
+			shooter := r.join(link(200*ms, 0, 0), 0, 0)
+			flown := -1.0
 			r.tap(shooter, launch)
 			r.until(second, func() bool {
 				for e := range game.Each[components.Missile](r.Server) {
@@ -113,7 +115,8 @@ func TestTrajectoriesAreSentOnlyWhenTheyChange(t *testing.T) {
 		entries := func() int64 { r.Run(second); return r.Server.Counts(watcher.Player()).Entries }
 		idle := -entries() + entries()
 		r.Server.SpawnMissile(physics.Path{Kind: physics.PathLinear, Base: vec{Y: 100, Z: 50}, Rate: vec{X: 100}}, components.Missile{})
-		flying, drawn := -entries()+entries(), watcher.drawnMissiles()
+		flying := -entries() + entries()
+		drawn := watcher.drawnMissiles()
 		if len(drawn) != 1 || math.Abs(drawn[0].X-195) > 10 {
 			t.Errorf("drawn at %v", drawn)
 		}
@@ -195,10 +198,12 @@ func TestAPredictedRocketSurvivesAMispredictionAndMerges(t *testing.T) {
 	var rocket game.Entity
 	for rocket = range game.Each[components.Missile](shooter) {
 	}
-	last, frames := shooter.drawnMissiles()[0], 0
+	last := shooter.drawnMissiles()[0]
+	frames := 0
 	shooter.eachFrame(func() {
 		now := shooter.drawnMissiles()
-		if frames++; len(now) != 1 || now[0].Y != 0 || now[0].Z != last.Z || math.Abs(now[0].X-last.X-900.0/144) > 0.7 {
+		frames++
+		if len(now) != 1 || now[0].Y != 0 || now[0].Z != last.Z || math.Abs(now[0].X-last.X-900.0/144) > 0.7 {
 			t.Fatalf("frame %d: drawn at %v after %v", frames, now, last)
 		}
 		last = now[0]

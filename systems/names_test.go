@@ -8,13 +8,15 @@ import (
 )
 
 func TestAGameKeepsASystemNameThatTheEngineTookLater(t *testing.T) {
-	g, ran := newGame(), 0
+	g := newGame()
+	ran := 0
 	g.Server.Add(systems.KeepStates, func(*game.Server) { ran++ })
 	g.Client.Add(systems.SendCommands, func(*game.Client[input]) {})
 	r := start(t, g, game.ServerConfig{})
 	p := r.join(usual, 0, 0)
 	p.Input.Forward = 1
-	if r.Run(second); ran == 0 || r.transform(p.pawn).Origin.X < 100 {
+	r.Run(second)
+	if ran == 0 || r.transform(p.pawn).Origin.X < 100 {
 		t.Errorf("the game's ran %d times, and the player got to %v", ran, r.transform(p.pawn).Origin)
 	}
 }

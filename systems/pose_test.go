@@ -39,7 +39,8 @@ func seatedGame() *game.Game[input] {
 
 func TestAPassengerWhoseCarHasGoneFollowsTheServer(t *testing.T) {
 	r := start(t, seatedGame(), game.ServerConfig{})
-	p, car := r.join(usual, 0, 0), r.Server.Spawn(vec{Y: 200, Z: 100})
+	p := r.join(usual, 0, 0)
+	car := r.Server.Spawn(vec{Y: 200, Z: 100})
 	r.attach(p.pawn, car, vec{X: 10})
 	r.Run(second)
 	r.Server.Despawn(car)
@@ -53,12 +54,14 @@ func TestAPassengerCanBeHitJustAfterItsCarHasGone(t *testing.T) {
 	for _, mode := range []netsync.Mode{netsync.ModeExact, netsync.ModeTimestamp} {
 		r := start(t, seatedGame(), game.ServerConfig{Mode: mode})
 		shooter, passenger := r.join(link(200*ms, 0, 0), 0, 0), r.join(usual, 300, 0)
-		car, shots := r.Server.Spawn(vec{X: 300, Z: 40}), r.shots()
+		car := r.Server.Spawn(vec{X: 300, Z: 40})
+		shots := r.shots()
 		r.attach(passenger.pawn, car, vec{Z: 10})
 		r.Run(second)
 		r.Server.Despawn(car)
 		r.tap(shooter, input{Fire: netsync.Hold(true), Aim: shooter.aimAt(vec{X: 300, Z: 50})})
-		if r.Run(second); (*shots)[0].Hit != passenger.id {
+		r.Run(second)
+		if (*shots)[0].Hit != passenger.id {
 			t.Errorf("in %v mode the shot passes through", mode)
 		}
 	}
@@ -66,10 +69,13 @@ func TestAPassengerCanBeHitJustAfterItsCarHasGone(t *testing.T) {
 
 func TestARiderOfATurnedLiftIsDrawnWhereItStands(t *testing.T) {
 	r := start(t, newGame(), game.ServerConfig{})
-	lift, rider, onlooker := r.platform(vec{Z: 200}), r.join(usual, 0, 0), r.join(usual, 500, 0)
+	lift := r.platform(vec{Z: 200})
+	rider := r.join(usual, 0, 0)
+	onlooker := r.join(usual, 500, 0)
 	r.transform(lift).Angles.Yaw = 135
 	r.transform(rider.pawn).Teleport(vec{X: 70, Y: 20, Z: 230})
-	if r.Run(second); game.Get[components.Published](r.Server, rider.pawn).Parent != r.Server.ID(lift) {
+	r.Run(second)
+	if game.Get[components.Published](r.Server, rider.pawn).Parent != r.Server.ID(lift) {
 		t.Fatal("it does not ride the lift")
 	}
 	r.expectDrawn(onlooker, rider.pawn)
@@ -77,7 +83,9 @@ func TestARiderOfATurnedLiftIsDrawnWhereItStands(t *testing.T) {
 
 func TestALiftCarriesAStackOfWalkers(t *testing.T) {
 	r := start(t, newGame(), game.ServerConfig{})
-	lift, lower, upper := r.platform(vec{Z: 200}), r.join(usual, 0, 0), r.join(usual, 500, 0)
+	lift := r.platform(vec{Z: 200})
+	lower := r.join(usual, 0, 0)
+	upper := r.join(usual, 500, 0)
 	r.transform(lower.pawn).Teleport(vec{Z: 226})
 	r.transform(upper.pawn).Teleport(vec{Z: 290})
 	r.Run(second)
@@ -95,12 +103,14 @@ func TestWhatHangsOnAMissileOrACorrectedBodyIsDrawnOnIt(t *testing.T) {
 	p := r.join(link(200*ms, 0, 0), 0, 0)
 	missile := r.Server.SpawnMissile(physics.Path{Kind: physics.PathLinear, Base: vec{Z: 300}, Rate: vec{X: 500}}, components.Missile{})
 	for _, parent := range []game.Entity{missile, p.pawn} {
-		child, frames := r.Server.Spawn(vec{}), 0
+		child := r.Server.Spawn(vec{})
+		frames := 0
 		r.attach(child, parent, vec{Z: 40})
 		p.Script = func() input {
 			above, _ := p.drawn(r.Server.ID(parent))
 			if below, shown := p.drawn(r.Server.ID(child)); shown {
-				if frames++; below.Origin.Dist(above.Origin.Add(vec{Z: 40})) > 1e-6 {
+				frames++
+				if below.Origin.Dist(above.Origin.Add(vec{Z: 40})) > 1e-6 {
 					t.Fatalf("the child is drawn at %v, and its parent at %v", below.Origin, above.Origin)
 				}
 			}
@@ -108,7 +118,8 @@ func TestWhatHangsOnAMissileOrACorrectedBodyIsDrawnOnIt(t *testing.T) {
 		}
 		r.Run(second)
 		r.transform(p.pawn).Origin.Y += 30
-		if r.Run(second); frames < 100 {
+		r.Run(second)
+		if frames < 100 {
 			t.Errorf("the child was drawn in %d frames", frames)
 		}
 	}

@@ -14,7 +14,8 @@ func TestABorrowedCrateIsPredictedDrawnAndShotWhereItWasPushed(t *testing.T) {
 	g := newGame()
 	g.Command.Add("Shove", func(c *command) {
 		for e := range c.Overlap(game.Get[components.Transform](c, c.Self).Origin, 20, physics.LayerBody) {
-			if c.Borrow(e); c.Input.Forward > 0 {
+			c.Borrow(e)
+			if c.Input.Forward > 0 {
 				game.Get[components.Transform](c, e).Origin.X += 3
 			}
 		}
@@ -23,15 +24,18 @@ func TestABorrowedCrateIsPredictedDrawnAndShotWhereItWasPushed(t *testing.T) {
 	crate := r.Server.Spawn(vec{X: 100, Z: 30})
 	game.Set(r.Server, crate, components.Shiftable{})
 	game.Set(r.Server, crate, components.Hitbox{Shape: physics.AlignedBox(vec{X: -30, Y: -30, Z: -30}, vec{X: 30, Y: 30, Z: 30}), Layers: physics.LayerBody | physics.LayerTarget})
-	p, shots := r.join(link(160*ms, 0, 0), 0, 0), r.shots()
+	p := r.join(link(160*ms, 0, 0), 0, 0)
+	shots := r.shots()
 	var clicked []vec
-	corrections, frames := p.Stats().Mispredictions, 0
+	corrections := p.Stats().Mispredictions
+	frames := 0
 	p.Script = func() input {
 		drawn, _ := p.drawn(r.Server.ID(crate))
 		if self, _ := p.drawn(p.id); drawn.Origin.X-self.Origin.X < 44 {
 			t.Fatalf("the player at %v is drawn inside the crate at %v", self.Origin, drawn.Origin)
 		}
-		if frames++; frames%50 == 0 {
+		frames++
+		if frames%50 == 0 {
 			clicked = append(clicked, drawn.Origin)
 		}
 		return input{Forward: 1, Fire: netsync.Hold(frames%50 == 0)}
@@ -54,7 +58,8 @@ func TestAThingThatCommandsMakeAndRemoveIsDrawnOnce(t *testing.T) {
 	g.Command.Replace("Shoot", func(c *command) {
 		for e, s := range game.Each[spark](c) {
 			c.Borrow(e)
-			if s.Age++; s.Age == 4 {
+			s.Age++
+			if s.Age == 4 {
 				c.Despawn(e)
 			}
 		}
@@ -63,7 +68,9 @@ func TestAThingThatCommandsMakeAndRemoveIsDrawnOnce(t *testing.T) {
 		}
 	})
 	r := start(t, g, game.ServerConfig{})
-	p, flips, shown := r.join(link(250*ms, 0, 0), 0, 0), 0, false
+	p := r.join(link(250*ms, 0, 0), 0, 0)
+	flips := 0
+	shown := false
 	p.eachFrame(func() {
 		was := shown
 		shown = false
@@ -75,7 +82,8 @@ func TestAThingThatCommandsMakeAndRemoveIsDrawnOnce(t *testing.T) {
 		}
 	})
 	r.tap(p, input{Fire: netsync.Hold(true)})
-	if r.Run(2 * second); flips != 2 {
+	r.Run(2 * second)
+	if flips != 2 {
 		t.Errorf("it came or went %d times", flips)
 	}
 }
@@ -94,9 +102,11 @@ func TestAWrongEventDoesNotDisturbTheNextOfItsType(t *testing.T) {
 			}
 		})
 		r := start(t, g, game.ServerConfig{})
-		p, log := r.join(link(200*ms, 0, 0), 0, 0), ""
+		p := r.join(link(200*ms, 0, 0), 0, 0)
+		log := ""
 		charge := func(on bool) {
-			if game.Remove[charged](r.Server, p.pawn); on {
+			game.Remove[charged](r.Server, p.pawn)
+			if on {
 				game.Set(r.Server, p.pawn, charged{})
 			}
 		}
@@ -109,7 +119,8 @@ func TestAWrongEventDoesNotDisturbTheNextOfItsType(t *testing.T) {
 		})
 		charge(!foreseen)
 		r.tap(p, input{Fire: netsync.Hold(true)})
-		if r.Run(3 * second); log != map[bool]string{true: "+1+2-1", false: "+2+1"}[foreseen] {
+		r.Run(3 * second)
+		if log != map[bool]string{true: "+1+2-1", false: "+2+1"}[foreseen] {
 			t.Errorf("foreseen %v: the events are %s", foreseen, log)
 		}
 	}

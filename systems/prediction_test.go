@@ -21,9 +21,11 @@ func tuned(over transport.Link, tuning game.Tuning) match.Joining {
 
 // roam runs, turns, jumps and crouches at random.
 func roam(p *player, seed uint64) {
-	random, in := physics.NewRand(seed, 0), input{}
+	random := physics.NewRand(seed, 0)
+	in := input{}
 	p.Script = func() input {
-		if in.Aim.Yaw += 0.7; random.IntN(30) == 0 {
+		in.Aim.Yaw += 0.7
+		if random.IntN(30) == 0 {
 			in.Forward, in.Right, in.Up = random.Range(-1, 1), random.Range(-1, 1), float64(random.IntN(3)-1)
 		}
 		return in
@@ -73,7 +75,8 @@ func TestACopiedFieldCausesNoReplayAndAMissIsNamed(t *testing.T) {
 		t.Errorf("fuel %d after missing %v", fuel, p.Stats().MispredictionsByField)
 	}
 	game.Get[vitals](r.Server, p.pawn).Speed = 3
-	if r.Run(second); p.Stats().MispredictionsByField["vitals.Speed"] != 1 {
+	r.Run(second)
+	if p.Stats().MispredictionsByField["vitals.Speed"] != 1 {
 		t.Errorf("misses: %v", p.Stats().MispredictionsByField)
 	}
 }
@@ -81,25 +84,30 @@ func TestACopiedFieldCausesNoReplayAndAMissIsNamed(t *testing.T) {
 func TestDrawingLeavesTheSimulationAlone(t *testing.T) {
 	needs(t, netsync.Interpolation, func(t *testing.T, off netsync.Techniques) (bool, string) {
 		r := start(t, newGame(), game.ServerConfig{SnapshotRate: 20})
-		p, other := r.joinAs(tuned(usual, game.Tuning{Off: off}), 0, 0), r.join(usual, 400, 0)
+		p := r.joinAs(tuned(usual, game.Tuning{Off: off}), 0, 0)
+		other := r.join(usual, 400, 0)
 		other.Input.Right, p.Input.Forward = 1, -1
 		r.Run(second)
 		var hash uint64
 		var last components.Pose
 		var counts [2]int64
-		quiet, moved := 0, 0
+		quiet := 0
+		moved := 0
 		p.eachFrame(func() {
 			pose, _ := p.drawn(other.id)
 			now := [2]int64{p.state.Stats.Datagrams, p.state.Stats.Commands}
 			if now == counts { // nothing came in and no command ran: this frame only drew
-				if quiet++; p.state.Hash() != hash {
+				quiet++
+				if p.state.Hash() != hash {
 					t.Error("drawing a frame changed the simulation")
 				}
 				if pose != last {
 					moved++
 				}
 			}
-			hash, last, counts = p.state.Hash(), pose, now
+			hash = p.state.Hash()
+			last = pose
+			counts = now
 		})
 		r.Run(second)
 		return quiet > 30 && moved == quiet, fmt.Sprintf("the drawn pose moved in %d of %d frames that only drew", moved, quiet)
@@ -110,10 +118,12 @@ func TestSmallCorrectionsFadeAndLargeOnesSnap(t *testing.T) {
 	largestStep := func(t *testing.T, off netsync.Techniques, change func(*components.Transform)) float64 {
 		r := start(t, newGame(), game.ServerConfig{})
 		p := r.joinAs(tuned(usual, game.Tuning{Off: off}), 0, 0)
-		last, largest := p.Eye(p.Self()), 0.0
+		last := p.Eye(p.Self())
+		largest := 0.0
 		p.eachFrame(func() { largest, last = max(largest, p.Eye(p.Self()).Dist(last)), p.Eye(p.Self()) })
 		change(r.transform(p.pawn))
-		if r.Run(second); last.X != r.transform(p.pawn).Origin.X {
+		r.Run(second)
+		if last.X != r.transform(p.pawn).Origin.X {
 			t.Errorf("the eye ended at %v", last)
 		}
 		return largest
@@ -134,14 +144,16 @@ func TestOwnEventsShowAtOnceAndOnce(t *testing.T) {
 		g := newGame()
 		forceReplays(g)
 		r := start(t, g, game.ServerConfig{})
-		p, other := r.joinAs(tuned(link(200*ms, 0, 0.05), game.Tuning{Off: off}), 0, 0), r.join(link(100*ms, 0, 0.2), 400, 0)
+		p := r.joinAs(tuned(link(200*ms, 0, 0.05), game.Tuning{Off: off}), 0, 0)
+		other := r.join(link(100*ms, 0, 0.2), 400, 0)
 		own, withdrawn := count[jumped](p)
 		heard, _ := count[jumped](other)
 		began := r.Now
 		p.Input.Up = 1
 		r.until(second, func() bool { return *own > 0 })
 		delay := r.Now - began
-		if r.Run(4 * second); *own != 1 || *withdrawn != 0 || *heard != 1 {
+		r.Run(4 * second)
+		if *own != 1 || *withdrawn != 0 || *heard != 1 {
 			t.Errorf("shown %d times, withdrawn %d, and %d times to another", *own, *withdrawn, *heard)
 		}
 		return delay < 40*ms, fmt.Sprintf("shown after %v", delay)
@@ -158,14 +170,16 @@ func TestAWrongPredictionIsWithdrawn(t *testing.T) {
 	p.Input = input{Up: 1, Alt: launch.Alt}
 	r.Run(60 * ms)
 	predicted := len(p.drawnMissiles())
-	if r.Run(3 * second); *shown != 1 || *withdrawn != 1 || predicted != 1 || len(p.drawnMissiles()) != 0 {
+	r.Run(3 * second)
+	if *shown != 1 || *withdrawn != 1 || predicted != 1 || len(p.drawnMissiles()) != 0 {
 		t.Errorf("the jump was shown %d times and withdrawn %d; %d rockets were predicted and %d are left", *shown, *withdrawn, predicted, len(p.drawnMissiles()))
 	}
 }
 
 func TestSpreadIsTheSameOnBothSides(t *testing.T) {
 	needs(t, netsync.SharedSeed, func(t *testing.T, off netsync.Techniques) (bool, string) {
-		g, drawn := newGame(), map[bool][]float64{}
+		g := newGame()
+		drawn := map[bool][]float64{}
 		g.Command.Replace("Shoot", func(c *command) {
 			if _, onServer := c.Server(); c.Input.Fire.Pressed() {
 				drawn[onServer] = append(drawn[onServer], c.Rand().Float64())
@@ -200,7 +214,8 @@ func TestQuantisingNeverLeavesAWalkerInASlantedWall(t *testing.T) {
 	})
 	g.Collision = level
 	r := start(t, g, game.ServerConfig{})
-	p, touched := r.join(usual, 0, 0), 0
+	p := r.join(usual, 0, 0)
+	touched := 0
 	p.Script = func() input {
 		for _, origin := range []vec{r.transform(p.pawn).Origin, game.Get[components.Published](r.Server, p.pawn).Origin} {
 			if level.Trace(physics.Sweep{From: origin, To: origin, Box: g.Movement.Standing, Layers: physics.LayerSolid}).StartSolid {
@@ -212,7 +227,8 @@ func TestQuantisingNeverLeavesAWalkerInASlantedWall(t *testing.T) {
 		}
 		return input{Forward: 1, Right: math.Copysign(1, math.Sin(r.Now.Seconds())), Up: float64(r.Now / (400 * ms) % 2), Aim: physics.Angles{Yaw: 20}}
 	}
-	if r.Run(time.Minute); p.Stats().Mispredictions != 0 || touched < 1000 {
+	r.Run(time.Minute)
+	if p.Stats().Mispredictions != 0 || touched < 1000 {
 		t.Errorf("touched the wall %d times and missed %v", touched, p.Stats().MispredictionsByField)
 	}
 }
@@ -235,7 +251,8 @@ func TestAMoverNeverCarriesARiderIntoAPillar(t *testing.T) {
 			t.Fatalf("predicted at %v, in the pillar", x)
 		}
 	})
-	if r.Run(7 * second); r.transform(p.pawn).Origin.X < 184 || p.Stats().Mispredictions != before {
+	r.Run(7 * second)
+	if r.transform(p.pawn).Origin.X < 184 || p.Stats().Mispredictions != before {
 		t.Errorf("carried to %v, missing %v", r.transform(p.pawn).Origin, p.Stats().MispredictionsByField)
 	}
 }
@@ -263,7 +280,8 @@ func TestEachMoveCountsOnceThroughDuplicatesAndReplays(t *testing.T) {
 			t.Fatalf("predicted %v, want %v", x, want)
 		}
 	})
-	if r.Run(second); r.transform(p.pawn).Origin.X != 111 || p.Stats().Mispredictions < 15 {
+	r.Run(second)
+	if r.transform(p.pawn).Origin.X != 111 || p.Stats().Mispredictions < 15 {
 		t.Errorf("the server has %v after %d replays", r.transform(p.pawn).Origin, p.Stats().Mispredictions)
 	}
 }

@@ -65,7 +65,8 @@ func yard(t *testing.T, over transport.Link, config game.ServerConfig) (*rig, *p
 
 // strides returns the furthest that a frame has moved an entity beyond what its speed explains.
 func (p *player) strides(ids ...components.ID) *float64 {
-	worst, last := new(float64), map[components.ID]components.Pose{}
+	worst := new(float64)
+	last := map[components.ID]components.Pose{}
 	p.eachFrame(func() {
 		for _, id := range ids {
 			pose, _ := p.drawn(id)
@@ -81,7 +82,10 @@ func (p *player) strides(ids ...components.ID) *float64 {
 func TestAPlayerAloneWithTwentyPropsIsNeverCorrected(t *testing.T) {
 	for _, config := range []game.ServerConfig{{}, {TickRate: 30, SnapshotRate: 30}, {TickRate: 120, SnapshotRate: 20}} {
 		r, p, props := yard(t, slowLink, config)
-		before, eased, moved, stoodOn := p.Stats(), 0, map[game.Entity]bool{}, 0
+		before := p.Stats()
+		eased := 0
+		moved := map[game.Entity]bool{}
+		stoodOn := 0
 		p.state.Eased.Listen(func(client.Easing) { eased++ })
 		for range 400 {
 			r.Run(100 * ms)
@@ -132,11 +136,13 @@ func TestSleepingPropsCostNoBytes(t *testing.T) {
 		r.Run(5 * second)
 		before := p.Stats().BytesDown
 		r.Run(10 * second)
-		if bytes[i] = p.Stats().BytesDown - before; len(p.state.Pilot.Foreseen) != min(count, world.MaxForeseen) {
+		bytes[i] = p.Stats().BytesDown - before
+		if len(p.state.Pilot.Foreseen) != min(count, world.MaxForeseen) {
 			t.Errorf("%d of %d props are predicted", len(p.state.Pilot.Foreseen), count)
 		}
 	}
-	if t.Log("bytes in 10 s, without and with:", bytes); bytes[1] > bytes[0] {
+	t.Log("bytes in 10 s, without and with:", bytes)
+	if bytes[1] > bytes[0] {
 		t.Error("they cost bytes")
 	}
 }
@@ -145,7 +151,8 @@ func TestAPropGoesOverToThePlayersTimeAndBackAndIsHitWhereItIsDrawn(t *testing.T
 	r := start(t, newGame(), game.ServerConfig{})
 	p := r.join(slowLink, 0, 0)
 	ball, _ := r.Server.SpawnProp(physics.Body{Shape: cube(16), Origin: vec{X: -1500, Y: 150, Z: 16}, Velocity: vec{X: 300}, Spin: vec{Z: 200}, Mass: 1})
-	id, shots := r.Server.ID(ball), r.shots()
+	id := r.Server.ID(ball)
+	shots := r.shots()
 	r.Run(second)
 	var shares [3]int
 	clicks := r.snipe(p, id, 160, 50*ms, func(pose components.Pose) vec {
@@ -218,7 +225,8 @@ func TestMoversCarryPropsAndWhatRestedOnAMissingPropFalls(t *testing.T) {
 	}
 	p := r.join(slowLink, 0, -100)
 	corrected := p.Stats().Mispredictions
-	if r.Run(7 * second); r.transform(carried).Origin.Dist(vec{X: 300, Y: 100, Z: 166}) > 3 || p.Stats().Mispredictions != corrected {
+	r.Run(7 * second)
+	if r.transform(carried).Origin.Dist(vec{X: 300, Y: 100, Z: 166}) > 3 || p.Stats().Mispredictions != corrected {
 		t.Errorf("the mover left it at %v, after %v", r.transform(carried).Origin, p.Stats().MispredictionsByField)
 	}
 	r.Server.Despawn(lower[0])
@@ -240,7 +248,8 @@ func TestATumblerTakesTheShortWayOverThePoleAndTurnsOnInAGap(t *testing.T) {
 	e, _ := r.Server.SpawnProp(physics.Body{Shape: cube(16), Origin: vec{Z: 500}, Spin: spin, Mass: 1})
 	r.Run(2 * second)
 	was, _ := p.drawn(r.Server.ID(e))
-	worst, extrapolated := 0.0, 0
+	worst := 0.0
+	extrapolated := 0
 	p.eachFrame(func() {
 		pose, _ := p.drawn(r.Server.ID(e))
 		if ahead := p.ViewTime() - netsync.AtTick(p.state.KnownTick); ahead < 2*netsync.OneTick {
@@ -253,7 +262,8 @@ func TestATumblerTakesTheShortWayOverThePoleAndTurnsOnInAGap(t *testing.T) {
 	})
 	r.Run(5 * second)
 	p.Conn.SetLink(link(100*ms, 0, 1))
-	if r.Run(400 * ms); worst > 0.5 || extrapolated == 0 {
+	r.Run(400 * ms)
+	if worst > 0.5 || extrapolated == 0 {
 		t.Errorf("a frame's turn was %.2f degrees off; %d were extrapolated", worst, extrapolated)
 	}
 }
@@ -293,7 +303,8 @@ func TestAnEntityThatChangesHandsDoesNotJump(t *testing.T) {
 	worst := []*float64{giver.strides(giver.id), taker.strides(giver.id)}
 	r.Server.Control(taker.Player(), giver.pawn)
 	r.Run(2 * second)
-	if t.Logf("the worst frames: %.1f and %.1f units", *worst[0], *worst[1]); max(*worst[0], *worst[1]) > 3 || taker.ID(taker.Self()) != giver.id {
+	t.Logf("the worst frames: %.1f and %.1f units", *worst[0], *worst[1])
+	if max(*worst[0], *worst[1]) > 3 || taker.ID(taker.Self()) != giver.id {
 		t.Error("it jumped")
 	}
 }
@@ -346,13 +357,15 @@ func TestWhatARiderOfATurntableSeesIsWhatItHits(t *testing.T) {
 	var commands, riding float64
 	g.Command.Add("Count", func(c *command) {
 		if _, onServer := c.Server(); onServer {
-			if commands++; game.Get[components.Walker](c, c.Self).Ground == c.ID(turntable) {
+			commands++
+			if game.Get[components.Walker](c, c.Self).Ground == c.ID(turntable) {
 				riding++
 			}
 		}
 	})
 	report := gametest.Accuracy(t, g, gametest.AccuracyConfig{Shots: 5000, Players: 4, Link: link(150*ms, 20*ms, 0.05)})
-	if t.Logf("%+v, riding for %.2f of the time", report, riding/commands); riding < commands/4 || report.Disagreements > 50 {
+	t.Logf("%+v, riding for %.2f of the time", report, riding/commands)
+	if riding < commands/4 || report.Disagreements > 50 {
 		t.Error("too few rode, or too many shots differed")
 	}
 }
@@ -367,7 +380,8 @@ func TestPropsArePredictedAfterARejoinAndANewLevel(t *testing.T) {
 		t.Errorf("the server lists %d props, and the client %d", len(r.state.Players[0].Foreseen), len(back.state.Pilot.Foreseen))
 	}
 	r.Server.Reset()
-	if r.Run(2 * second); len(r.state.Players[0].Foreseen)+len(back.state.Pilot.Foreseen) != 0 {
+	r.Run(2 * second)
+	if len(r.state.Players[0].Foreseen)+len(back.state.Pilot.Foreseen) != 0 {
 		t.Error("props outlast their level")
 	}
 }

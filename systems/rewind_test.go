@@ -56,7 +56,8 @@ func TestModesAndAPlayersOwnSwitches(t *testing.T) {
 
 func TestOffStillShiftsOneIntervalAndIsAnnounced(t *testing.T) {
 	r := start(t, newGame(), game.ServerConfig{Mode: netsync.ModeOff, SnapshotRate: 20})
-	shooter, shots := r.join(usual, 0, 0), r.shots()
+	shooter := r.join(usual, 0, 0)
+	shots := r.shots()
 	r.tap(shooter, input{Fire: netsync.Hold(true)})
 	r.Run(second)
 	if shot := (*shots)[0]; netsync.AtTick(shot.Tick)-shot.Rewound != 3*netsync.OneTick {
@@ -98,7 +99,8 @@ func TestEveryKindOfQueryIsRewound(t *testing.T) {
 	}
 	for name, query := range queries {
 		for mode, wanted := range map[netsync.Mode]func(int) bool{netsync.ModeExact: func(n int) bool { return n == 20 }, netsync.ModeOff: func(n int) bool { return n < 10 }} {
-			g, hits := newGame(), 0
+			g := newGame()
+			hits := 0
 			var target *player
 			g.Command.Replace("Shoot", func(c *command) {
 				if _, onServer := c.Server(); onServer && c.Input.Fire.Pressed() {
@@ -113,7 +115,8 @@ func TestEveryKindOfQueryIsRewound(t *testing.T) {
 			shooter := r.joinAs(rough, 0, 0)
 			target = r.join(usual, 400, 0)
 			r.strafe(target, 700*ms)
-			if r.snipe(shooter, target.id, 20, 130*ms, centre); !wanted(hits) {
+			r.snipe(shooter, target.id, 20, 130*ms, centre)
+			if !wanted(hits) {
 				t.Errorf("%s in mode %v: %d of 20 hit", name, mode, hits)
 			}
 		}
@@ -128,7 +131,8 @@ func TestShiftRestoresAfterAPanicAndSparesTheShooter(t *testing.T) {
 		if _, onServer := c.Server(); !onServer || !c.Input.Fire.Pressed() {
 			return
 		}
-		own, present := *game.Get[components.Transform](c, c.Self), *game.Get[components.Transform](c, target.pawn)
+		own := *game.Get[components.Transform](c, c.Self)
+		present := *game.Get[components.Transform](c, target.pawn)
 		defer func() {
 			if cause := recover(); cause != "boom" || *game.Get[components.Transform](c, target.pawn) != present || c.Arche().IsLocked() {
 				t.Errorf("after the panic %v the target is not restored, or the world is locked", cause)
@@ -178,11 +182,13 @@ func TestHitZonesFollowASpinningCrouchingTarget(t *testing.T) {
 		target.Script = func() input {
 			return input{Aim: physics.Angles{Yaw: r.Now.Seconds() * 500}, Up: -float64(target.Tick() / 10 % 2)}
 		}
-		shots, random := r.shots(), physics.NewRand(1, 0)
+		shots := r.shots()
+		random := physics.NewRand(1, 0)
 		clicks := r.snipe(shooter, target.id, 200, 40*ms, func(pose components.Pose) vec {
 			return pose.Origin.Add(vec{X: 8, Z: pose.Shape.B.Z - 6}.RotateZ(pose.Angles.Yaw)).Add(vec{Y: random.Range(5.7, 6.2)})
 		})
-		equal, heads := 0, 0
+		equal := 0
+		heads := 0
 		for i, shot := range *shots {
 			if samePose(shot.Tested, clicks[i].pose) && shot.Zone == clicks[i].hit.Zone && shot.Hit == clicks[i].hitID {
 				equal++
@@ -209,7 +215,9 @@ func TestADelayedShotRewindsToItsOwnCommand(t *testing.T) {
 		}
 	})
 	r := start(t, g, game.ServerConfig{})
-	shooter, target, shots := r.join(usual, 0, 0), r.join(usual, 400, 0), r.shots()
+	shooter := r.join(usual, 0, 0)
+	target := r.join(usual, 400, 0)
+	shots := r.shots()
 	target.Input.Right = 1
 	r.Run(500 * ms)
 	frame := 0
@@ -222,7 +230,8 @@ func TestADelayedShotRewindsToItsOwnCommand(t *testing.T) {
 	if len(*shots) != 2 {
 		t.Fatalf("%d shots, want 2", len(*shots))
 	}
-	early, late := (*shots)[0], (*shots)[1]
+	early := (*shots)[0]
+	late := (*shots)[1]
 	if apart := (late.Rewound - early.Rewound).Tick(); early.Hit != target.id || late.Hit != target.id || math.Abs(float64(apart-(late.Command-early.Command))) > 1 {
 		t.Errorf("shots %d commands apart were rewound %d apart, and hit %d and %d", late.Command-early.Command, apart, early.Hit, late.Hit)
 	}
@@ -232,7 +241,8 @@ func TestADelayedShotRewindsToItsOwnCommand(t *testing.T) {
 func TestAReusedSlotInheritsNothing(t *testing.T) {
 	for _, lifetime := range []time.Duration{300 * ms, 4 * second} {
 		r := start(t, newGame(), game.ServerConfig{MaxRewind: second})
-		shooter, shots := r.join(link(400*ms, 0, 0), 0, 0), r.shots()
+		shooter := r.join(link(400*ms, 0, 0), 0, 0)
+		shots := r.shots()
 		drone := func(at vec) game.Entity {
 			e := r.Server.Spawn(at)
 			r.Server.MakeShiftable(e, physics.Sphere(40))
@@ -263,7 +273,9 @@ func TestAReusedSlotInheritsNothing(t *testing.T) {
 func TestEveryClickFiresWithTheFrameOnScreen(t *testing.T) {
 	for _, frameRate := range []float64{20, 60, 144, 1000} {
 		r := start(t, newGame(), game.ServerConfig{})
-		shooter, target, shots := r.joinAs(match.Joining{Link: usual, FrameRate: frameRate}, 0, 0), r.join(usual, 400, 0), r.shots()
+		shooter := r.joinAs(match.Joining{Link: usual, FrameRate: frameRate}, 0, 0)
+		target := r.join(usual, 400, 0)
+		shots := r.shots()
 		r.strafe(target, 700*ms)
 		clicks := r.snipe(shooter, target.id, 100, 37*ms, centre)
 		if len(*shots) != 100 {
@@ -291,7 +303,8 @@ func TestNoOneIsEverBetweenTwoTeleporters(t *testing.T) {
 		shooter := r.joinAs(rough, 0, 0)
 		target = r.join(usual, 400, 200)
 		r.Run(second)
-		shots, between := r.shots(), 0
+		shots := r.shots()
+		between := 0
 		clicks := r.snipe(shooter, target.id, 100, 23*ms, centre)
 		for i, shot := range *shots {
 			if math.Abs(shot.Tested.Origin.Y) != 200 || math.Abs(clicks[i].pose.Origin.Y) != 200 {
@@ -306,13 +319,16 @@ func TestNoOneIsEverBetweenTwoTeleporters(t *testing.T) {
 func TestAShotAtAnEarlierLifeSparesTheNewOne(t *testing.T) {
 	needs(t, netsync.Breaks, func(t *testing.T, off netsync.Techniques) (bool, string) {
 		r := start(t, newGame(), game.ServerConfig{Off: off})
-		shooter, target, shots := r.join(link(400*ms, 0, 0), 0, 0), r.join(usual, 400, 0), r.shots()
+		shooter := r.join(link(400*ms, 0, 0), 0, 0)
+		target := r.join(usual, 400, 0)
+		shots := r.shots()
 		r.tap(shooter, input{Fire: netsync.Hold(true)})
 		r.transform(target.pawn).Respawn(vec{X: 400, Z: floorZ})
 		r.Run(second)
 		r.tap(shooter, input{Fire: netsync.Hold(true)})
 		r.Run(second)
-		early, late := (*shots)[0].Hit, (*shots)[1].Hit
+		early := (*shots)[0].Hit
+		late := (*shots)[1].Hit
 		return early == 0 && late == target.id, fmt.Sprintf("the early shot hit %d and the late one %d", early, late)
 	})
 }
@@ -320,7 +336,9 @@ func TestAShotAtAnEarlierLifeSparesTheNewOne(t *testing.T) {
 func TestOnlyADoorThatOptsInIsRewound(t *testing.T) {
 	for _, optIn := range []bool{false, true} {
 		r := start(t, newGame(), game.ServerConfig{})
-		shooter, target, shots := r.join(link(300*ms, 0, 0), 0, 0), r.join(usual, 400, 0), r.shots()
+		shooter := r.join(link(300*ms, 0, 0), 0, 0)
+		target := r.join(usual, 400, 0)
+		shots := r.shots()
 		door := r.Server.Spawn(vec{})
 		game.Set(r.Server, door, components.Hitbox{Shape: physics.AlignedBox(vec{X: -4, Y: -50}, vec{X: 4, Y: 50, Z: 100})})
 		game.Set(r.Server, door, components.Mover{})
@@ -348,7 +366,9 @@ func TestRidersAndTheirLiftAreRewoundAsDrawn(t *testing.T) {
 		if shiftable {
 			game.Set(r.Server, lift, components.Shiftable{})
 		}
-		shooter, target, shots := r.joinAs(rough, -100, 0), r.joinAs(rough, 100, 0), r.shots()
+		shooter := r.joinAs(rough, -100, 0)
+		target := r.joinAs(rough, 100, 0)
+		shots := r.shots()
 		r.transform(shooter.pawn).Teleport(vec{X: -100, Z: 400})
 		r.transform(target.pawn).Teleport(vec{X: 100, Z: 400})
 		r.strafe(target, 300*ms)
@@ -368,7 +388,9 @@ func TestRidersAndTheirLiftAreRewoundAsDrawn(t *testing.T) {
 
 func TestARestingTargetIsRewoundFromASampleOlderThanTheRing(t *testing.T) {
 	r := start(t, newGame(), game.ServerConfig{})
-	shooter, target, shots := r.joinAs(rough, 0, 0), r.join(usual, 400, 0), r.shots()
+	shooter := r.joinAs(rough, 0, 0)
+	target := r.join(usual, 400, 0)
+	shots := r.shots()
 	target.Script = func() input { return input{Right: float64(r.Now / second % 6 / 5)} } // rests for five seconds in six
 	clicks := r.snipe(shooter, target.id, 400, 45*ms, centre)
 	for i, shot := range *shots {
@@ -381,8 +403,11 @@ func TestARestingTargetIsRewoundFromASampleOlderThanTheRing(t *testing.T) {
 func TestADebuggingClientGetsBothBoxes(t *testing.T) {
 	for _, debugging := range []bool{false, true} {
 		r := start(t, newGame(), game.ServerConfig{Mode: netsync.ModeOff})
-		shooter, target, shots := r.join(link(200*ms, 0, 0), 0, 0), r.join(usual, 400, 0), r.shots()
-		shooter.state.Pilot.DebugShots, target.Input.Right = debugging, 1
+		shooter := r.join(link(200*ms, 0, 0), 0, 0)
+		target := r.join(usual, 400, 0)
+		shots := r.shots()
+		shooter.state.Pilot.DebugShots = debugging
+		target.Input.Right = 1
 		r.Run(second)
 		clicks := r.snipe(shooter, target.id, 1, ms, centre)
 		shot := shooter.state.Shots.Recent[0]

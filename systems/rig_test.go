@@ -95,7 +95,8 @@ func withRockets(g *game.Game[input], speed float64, missile components.Missile)
 			own.Shooter = c.ID(c.Self)
 			path := physics.Path{Kind: physics.PathLinear, Base: c.Eye(), Rate: c.Input.Aim.Forward().Scale(speed)}
 			if missile.Bounce > 0 {
-				path.Kind, path.Gravity = physics.PathGravity, 800
+				path.Kind = physics.PathGravity
+				path.Gravity = 800
 			}
 			c.SpawnMissile(path, own)
 		}
@@ -116,7 +117,8 @@ func withMap(g *game.Game[input], entities ...string) {
 	for _, e := range entities {
 		text += e
 	}
-	g.Maps, g.DefaultMap = fstest.MapFS{"rig.map": {Data: []byte(text)}}, "rig"
+	g.Maps = fstest.MapFS{"rig.map": {Data: []byte(text)}}
+	g.DefaultMap = "rig"
 }
 
 func entity(keys string, boxes ...physics.Box) string {
@@ -210,12 +212,14 @@ func (r *rig) transform(e game.Entity) *components.Transform {
 
 // tap holds an input for one frame.
 func (r *rig) tap(p *player, in input) {
-	script, frames := p.Script, 0
+	script := p.Script
+	frames := 0
 	p.Script = func() input {
 		if script != nil {
 			script()
 		}
-		if frames++; frames == 1 {
+		frames++
+		if frames == 1 {
 			return in
 		}
 		return input{Aim: in.Aim}
@@ -242,7 +246,8 @@ func (p *player) aimAt(point vec) physics.Angles { return physics.AnglesOf(point
 func (p *player) eachFrame(look func()) {
 	script := p.Script
 	p.Script = func() input {
-		if look(); script != nil {
+		look()
+		if script != nil {
 			return script()
 		}
 		return p.Input
@@ -251,7 +256,8 @@ func (p *player) eachFrame(look func()) {
 
 // count counts the events of a type that a client shows, less those that it withdraws.
 func count[T any](p *player) (shown, withdrawn *int) {
-	shown, withdrawn = new(int), new(int)
+	shown = new(int)
+	withdrawn = new(int)
 	p.eachFrame(func() {
 		for event := range game.Events[T](p) {
 			if event.Withdrawn {
@@ -284,12 +290,14 @@ func (r *rig) snipe(shooter *player, target components.ID, clicks int, period ti
 	shooter.Script = func() input {
 		pose, shown := shooter.drawn(target)
 		in := input{Aim: shooter.aimAt(point(pose))}
-		if down = !down && shown && r.Now >= next && len(seen) < clicks; down {
+		down = !down && shown && r.Now >= next && len(seen) < clicks
+		if down {
 			const steps = 65536.0 / 360 // the aim as a command carries it
 			in.Aim.Pitch, in.Aim.Yaw = math.RoundToEven(in.Aim.Pitch*steps)/steps, math.RoundToEven(in.Aim.Yaw*steps)/steps
 			hit, _ := shooter.Cast(game.Cast{Ray: physics.Ray{From: shooter.Eye(shooter.Self()), Dir: in.Aim.Forward(), Length: 8192}})
 			seen = append(seen, click{shooter.ViewTime(), pose, hit, shooter.ID(hit.Entity)})
-			in.Fire, next = netsync.Hold(true), r.Now+period
+			in.Fire = netsync.Hold(true)
+			next = r.Now + period
 		}
 		return in
 	}
@@ -306,7 +314,8 @@ func centre(pose components.Pose) vec { return pose.Origin }
 func duel(t *testing.T, g *game.Game[input], config game.ServerConfig, shooting match.Joining) (exact, hits int) {
 	t.Helper()
 	r := start(t, g, config)
-	shooter, target := r.joinAs(shooting, 0, 0), r.join(usual, 400, 0)
+	shooter := r.joinAs(shooting, 0, 0)
+	target := r.join(usual, 400, 0)
 	r.strafe(target, 700*ms)
 	shots := r.shots()
 	clicks := r.snipe(shooter, target.id, 40, 130*ms, centre)

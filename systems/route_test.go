@@ -17,7 +17,8 @@ import (
 
 // addRouted adds a mover with a shape that follows some legs for ever.
 func (r *rig) addRouted(at vec, shape physics.Box, legs ...physics.Leg) game.Entity {
-	e, route := r.Server.Spawn(at), components.Route{Loops: true}
+	e := r.Server.Spawn(at)
+	route := components.Route{Loops: true}
 	copy(route.Legs[:], legs)
 	game.Set(r.Server, e, components.Hitbox{Shape: physics.OrientedBox(shape.Min, shape.Max)})
 	game.Set(r.Server, e, components.Mover{})
@@ -40,10 +41,13 @@ func placeOn(pose components.Pose, point vec) vec {
 // onlooker's. It returns how far it went, and how far its view was turned.
 func (r *rig) ride(carrier game.Entity, spot func() vec, span time.Duration, slipUnits float64) (units, degrees float64) {
 	r.t.Helper()
-	rider, onlooker, id := r.join(slowLink, 9000, 0), r.watch(match.Joining{Link: usual}), r.Server.ID(carrier)
+	rider := r.join(slowLink, 9000, 0)
+	onlooker := r.watch(match.Joining{Link: usual})
+	id := r.Server.ID(carrier)
 	r.transform(rider.pawn).Teleport(spot())
 	r.Run(2 * second)
-	slip, corrected := 0.0, rider.Stats().Mispredictions
+	slip := 0.0
+	corrected := rider.Stats().Mispredictions
 	for _, p := range []*player{rider, onlooker} {
 		var first, last vec
 		p.eachFrame(func() {
@@ -52,7 +56,8 @@ func (r *rig) ride(carrier game.Entity, spot func() vec, span time.Duration, sli
 			if first.IsZero() {
 				first, last = placeOn(under, pose.Origin), pose.Origin
 			}
-			if slip = max(slip, placeOn(under, pose.Origin).Dist(first)); p == rider {
+			slip = max(slip, placeOn(under, pose.Origin).Dist(first))
+			if p == rider {
 				units, degrees, last = units+pose.Origin.Dist(last), degrees+p.GroundYaw(), pose.Origin
 			}
 		})
@@ -100,7 +105,8 @@ func TestATurningBarPushesAWalkerAndCostsNoBytes(t *testing.T) {
 	p := r.join(slowLink, 100, 100)
 	bar := r.addRouted(vec{}, box(-400, -4, 0, 400, 4, 80), physics.Leg{Turn: vec{Z: 360}, Seconds: 8})
 	r.Run(second)
-	corrected, published := p.Stats().Mispredictions, *game.Get[components.Published](r.Server, bar)
+	corrected := p.Stats().Mispredictions
+	published := *game.Get[components.Published](r.Server, bar)
 	r.Run(3 * second)
 	pose, _ := r.Server.Pose(bar)
 	if at := placeOn(pose, r.transform(p.pawn).Origin); at.Y < 19 || at.Y > 30 || p.Stats().Mispredictions != corrected {
@@ -134,15 +140,18 @@ func TestARotatingDoorOpensForAWalkerAndShutsAgain(t *testing.T) {
 	g := newGame()
 	withMap(g, entity(`"classname" "func_door_rotating" "origin" "200 -64 0" "wait" "1" "spawnflags" "2"`, box(196, -64, 0, 204, 64, 120)))
 	r := start(t, g, game.ServerConfig{})
-	p, shut := r.join(slowLink, 0, 0), func() bool {
+	p := r.join(slowLink, 0, 0)
+	shut := func() bool {
 		_, met := r.Server.Cast(game.Cast{Ray: physics.Ray{From: vec{X: 150, Z: 100}, Dir: vec{X: 1}, Length: 100}})
 		return met
 	}
-	wasShut, corrected := shut(), p.Stats().Mispredictions
+	wasShut := shut()
+	corrected := p.Stats().Mispredictions
 	p.Input.Forward = 1
 	r.until(4*second, func() bool { return r.transform(p.pawn).Origin.X > 260 })
 	opened := !shut()
-	if r.Run(5 * second); !wasShut || !opened || !shut() || p.Stats().Mispredictions != corrected {
+	r.Run(5 * second)
+	if !wasShut || !opened || !shut() || p.Stats().Mispredictions != corrected {
 		t.Errorf("shut %v, then open %v, then shut %v, with %v", wasShut, opened, shut(), p.Stats().MispredictionsByField)
 	}
 }

@@ -22,7 +22,8 @@ func sightGame(walls ...physics.Box) *game.Game[input] {
 func piercedWall(random *physics.Rand) (boxes []physics.Box) {
 	y := -20000.0
 	for next := random.Range(-900, -300); next < 900; next += random.Range(300, 900) {
-		width, sill := math.Pow(2, random.Range(-2, 6)), random.Range(0, 60)
+		width := math.Pow(2, random.Range(-2, 6))
+		sill := random.Range(0, 60)
 		boxes = append(boxes, box(500, y, 0, 508, next, 4000), box(500, next, 0, 508, next+width, sill), box(500, next, sill+math.Pow(2, random.Range(0, 6)), 508, next+width, 4000))
 		y = next + width
 	}
@@ -50,7 +51,8 @@ func TestNoOneInSightThroughAnOpeningIsWithheld(t *testing.T) {
 				withheld++
 			}
 			then, shape, _ := game.Get[components.History](r.Server, other.pawn).At(viewer.ViewTime().Tick())
-			body, eye := shape.Bounds(then.Origin, then.Angles), viewer.Eye(viewer.Self())
+			body := shape.Bounds(then.Origin, then.Angles)
+			eye := viewer.Eye(viewer.Self())
 			for range 40 {
 				point := vec{X: random.Range(body.Min.X, body.Max.X), Y: random.Range(body.Min.Y, body.Max.Y), Z: random.Range(body.Min.Z, body.Max.Z)}
 				if g.Collision.Trace(physics.Sweep{From: eye, To: point, Layers: physics.LayerSolid}).Fraction < 1 {
@@ -65,7 +67,8 @@ func TestNoOneInSightThroughAnOpeningIsWithheld(t *testing.T) {
 		})
 		r.Run(12 * second)
 	}
-	if t.Logf("%d frames in sight, %d withheld", inSight, withheld); inSight < 200 || withheld < 3000 {
+	t.Logf("%d frames in sight, %d withheld", inSight, withheld)
+	if inSight < 200 || withheld < 3000 {
 		t.Error("the scenes show too little")
 	}
 }
@@ -97,13 +100,15 @@ func TestAMissileOrAnEventDoesNotLeadBackToAHiddenShooter(t *testing.T) {
 	frames := 0
 	viewer.eachFrame(func() {
 		for _, path := range game.Each[components.Trajectory](viewer) {
-			if frames++; path.Base.Y < 0 {
+			frames++
+			if path.Base.Y < 0 {
 				t.Fatalf("the missile's path starts at %v", path.Base)
 			}
 		}
 	})
 	r.tap(shooter, input{Alt: netsync.Hold(true), Aim: physics.Angles{Yaw: 90}})
-	if r.Run(3 * second); frames < 50 || *heard != 1 {
+	r.Run(3 * second)
+	if frames < 50 || *heard != 1 {
 		t.Errorf("the missile was held for %d frames once it was in the open, and %d events were heard", frames, *heard)
 	}
 }
@@ -124,7 +129,9 @@ func TestBulletsAndBlastsReachTheWalledButNotTheCloaked(t *testing.T) {
 			})
 			impacts := withRockets(g, 2000, components.Missile{Layers: physics.LayerTarget, Compensation: components.Rewound, Seconds: 1})
 			r := start(t, g, game.ServerConfig{Mode: mode})
-			shooter, hidden, shots := r.join(usual, 0, 0), r.join(usual, 900, 0), r.shots()
+			shooter := r.join(usual, 0, 0)
+			hidden := r.join(usual, 900, 0)
+			shots := r.shots()
 			r.tap(shooter, input{Fire: netsync.Hold(true), Alt: netsync.Hold(true)})
 			r.Run(2 * second)
 			if shooter.holds(hidden.id) || ((*shots)[0].Hit == hidden.id) == cloaked || ((*impacts)[0].Entity == hidden.pawn) == cloaked {
@@ -141,7 +148,8 @@ func TestAGameCanSendTeamMatesThroughWalls(t *testing.T) {
 	r := start(t, g, game.ServerConfig{})
 	viewer, mate, enemy := r.join(usual, 0, 0), r.join(usual, 900, 0), r.join(usual, 900, 200)
 	friend = mate.pawn
-	if r.Run(second); !viewer.holds(mate.id) || viewer.holds(enemy.id) {
+	r.Run(second)
+	if !viewer.holds(mate.id) || viewer.holds(enemy.id) {
 		t.Errorf("the mate is sent: %v; the enemy: %v", viewer.holds(mate.id), viewer.holds(enemy.id))
 	}
 }

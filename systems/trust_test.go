@@ -56,7 +56,8 @@ func TestALyingStampIsClampedAndCounted(t *testing.T) {
 	} {
 		r := start(t, newGame(), game.ServerConfig{MaxRewind: second})
 		liar, conn := r.joinTampered()
-		target, shots := r.join(usual, 400, 0), r.shots()
+		target := r.join(usual, 400, 0)
+		shots := r.shots()
 		target.Input.Right = 1
 		if honest := r.Server.Counts(liar.Player()); test.count(honest) != 0 {
 			t.Errorf("%s: counted before any lie: %+v", name, honest)
@@ -132,7 +133,8 @@ func TestReplayedPacketsRunNothingTwice(t *testing.T) {
 		conn.Conn.SendDatagram(sent[len(sent)/2])
 	}
 	r.tap(p, input{Fire: netsync.Hold(true)})
-	if r.Run(2 * second); len(*shots) != 1 || r.Server.Counts(p.Player()).ReplayedPackets < 100 {
+	r.Run(2 * second)
+	if len(*shots) != 1 || r.Server.Counts(p.Player()).ReplayedPackets < 100 {
 		t.Errorf("%d shots, with counts of %+v", len(*shots), r.Server.Counts(p.Player()))
 	}
 }

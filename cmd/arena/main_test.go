@@ -32,7 +32,8 @@ func sky(r, _, b int) bool  { return b > r+40 }
 func dark(r, g, b int) bool { return r+g+b < 150 }
 
 func TestThePlayerMovesAndFiresAndADemoShowsIt(t *testing.T) {
-	display, home := xvfb.Start(t, width, height), newHome(t)
+	display := xvfb.Start(t, width, height)
+	home := newHome(t)
 	p := start(t, display, home, yard(t, "--json", "--record=match.demo")...)
 	if got := share(p.picture(), aboveWall, sky); got < 0.9 {
 		t.Fatalf("the sky fills %.2f of the top at the spawn", got)
@@ -75,7 +76,8 @@ func TestThePlayerMovesAndFiresAndADemoShowsIt(t *testing.T) {
 }
 
 func TestMenuConsoleAndARebindingThatSurvivesARestart(t *testing.T) {
-	display, home := xvfb.Start(t, width, height), newHome(t)
+	display := xvfb.Start(t, width, height)
+	home := newHome(t)
 	p := start(t, display, home, yard(t)...)
 	p.keys("Escape", "Up", "Up", "Return", "Return", "Return", "i") // Settings, Keys, Forward
 	p.keys("Escape", "Escape", "Escape")
@@ -99,7 +101,8 @@ func TestMenuConsoleAndARebindingThatSurvivesARestart(t *testing.T) {
 
 	p = start(t, display, home, yard(t)...)
 	p.console("set fov", "video.fov = 110")
-	if p.hold("w"); p.place().x != 0 {
+	p.hold("w")
+	if p.place().x != 0 {
 		t.Error("the old key still moves the player")
 	}
 	p.until("the new key moved the player", func() bool { p.hold("i"); return p.place().x > 20 })

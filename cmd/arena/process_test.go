@@ -97,7 +97,8 @@ func (p *player) expect(text string) string {
 			if strings.Contains(line, text) {
 				return line
 			}
-			if skipped = append(skipped, line); open {
+			skipped = append(skipped, line)
+			if open {
 				continue
 			}
 		case <-timeout:

@@ -24,7 +24,8 @@ func netlab[T any](t *testing.T, arguments string) (report T) {
 	t.Helper()
 	var errs strings.Builder
 	command := exec.CommandContext(t.Context(), os.Args[0], strings.Fields(arguments+" --json")...)
-	command.Env, command.Stderr = append(os.Environ(), asNetlab+"=1"), &errs
+	command.Env = append(os.Environ(), asNetlab+"=1")
+	command.Stderr = &errs
 	out, err := command.Output()
 	if err == nil {
 		err = json.Unmarshal(out, &report)

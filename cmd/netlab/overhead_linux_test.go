@@ -22,14 +22,16 @@ func BenchmarkProfilerOverhead(b *testing.B) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	copies := [2]func(*ecs.Profiler) float64{timedMatch(b), timedMatch(b)}
-	profilers, random := [2]*ecs.Profiler{nil, ecs.NewProfiler(ecs.ProfilerConfig{})}, physics.NewRand(1, 0)
+	profilers := [2]*ecs.Profiler{nil, ecs.NewProfiler(ecs.ProfilerConfig{})}
+	random := physics.NewRand(1, 0)
 	var offs, ratios []float64
 	for b.Loop() {
 		var took [2]float64
 		first := random.IntN(2)
 		took[first] = copies[0](profilers[first])
 		took[1-first] = copies[1](profilers[1-first])
-		offs, ratios = append(offs, took[0]), append(ratios, took[1]/took[0])
+		offs = append(offs, took[0])
+		ratios = append(ratios, took[1]/took[0])
 	}
 	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 	b.ReportMetric(median(offs)/1000, "µs/tick")

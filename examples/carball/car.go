@@ -42,7 +42,8 @@ func spawnCar(s *game.Server, number int) game.Entity {
 
 func steer(c *game.Command[Input]) {
 	if car := game.Get[Car](c, c.Self); car != nil {
-		car.Move, car.Jump = c.Input.Move, c.Input.Jump
+		car.Move = c.Input.Move
+		car.Jump = c.Input.Jump
 	}
 }
 
@@ -54,7 +55,8 @@ func roll(w *game.World, e game.Entity) {
 		return
 	}
 	forward, up := body.Rotation.Rotate(physics.Vec3{X: 1}), body.Rotation.Rotate(physics.Vec3{Z: 1})
-	speed, grounded := body.Velocity.Dot(forward), 0
+	speed := body.Velocity.Dot(forward)
+	grounded := 0
 	for i, wheel := range Wheels {
 		mount := body.Origin.Add(body.Rotation.Rotate(wheel))
 		road, touches := w.Cast(game.Cast{Ray: physics.Ray{From: mount, Dir: up.Scale(-1), Length: Travel}, Layers: physics.LayerSolid})
@@ -66,13 +68,15 @@ func roll(w *game.World, e game.Entity) {
 		if i < 2 { // less lock at speed
 			heading = heading.RotateZ(-car.Move.X * 9000 / (250 + math.Abs(speed)))
 		}
-		side, velocity := road.Normal.Cross(body.Rotation.Rotate(heading)).Normalize(), body.VelocityAt(mount)
+		side := road.Normal.Cross(body.Rotation.Rotate(heading)).Normalize()
+		velocity := body.VelocityAt(mount)
 		push := road.Normal.Scale(max(float64(spring*(1-road.Distance/Travel))-float64(damper*velocity.Dot(road.Normal)), 0))
 		push = push.AddScaled(side, min(max(-grip*velocity.Dot(side), -mostGrip), mostGrip))
 		push = push.AddScaled(side.Cross(road.Normal), engine*(car.Move.Y-speed/topSpeed))
 		w.Push(e, push.Scale(body.Mass*w.TickSeconds()), mount)
 	}
-	at, prop := game.Get[components.Transform](w, e), game.Get[components.Prop](w, e)
+	at := game.Get[components.Transform](w, e)
+	prop := game.Get[components.Prop](w, e)
 	switch {
 	case grounded >= 3 && car.Jump:
 		at.Velocity = at.Velocity.AddScaled(up, max(jumpSpeed-at.Velocity.Dot(up), 0))
@@ -98,7 +102,8 @@ func newBot() func(*game.Senses) Input {
 			ball, _ = s.Pose(e)
 		}
 		goal := physics.Vec3{X: float64(Length - 2*Length*int(car.Team))}
-		toGoal, toBall := goal.Sub(ball.Origin).Normalize(), ball.Origin.Sub(s.Eye)
+		toGoal := goal.Sub(ball.Origin).Normalize()
+		toBall := ball.Origin.Sub(s.Eye)
 		in.Aim, in.Fire = physics.AnglesOf(toBall), netsync.Hold(toBall.Normalize().Dot(toGoal) > 0.8 && toBall.Len() < 600)
 
 		behind := min(toBall.Len()*0.6, 400) * (1.1 - toBall.Normalize().Dot(toGoal))
@@ -106,12 +111,14 @@ func newBot() func(*game.Senses) Input {
 		turn := math.Remainder(physics.AnglesOf(target.Sub(at.Origin)).Yaw-at.Angles.Yaw, 360)
 		in.Move = physics.Vec2{X: min(max(-turn/20, -1), 1), Y: max(1-math.Abs(turn)/150, 0.5)}
 		in.Jump = toBall.Len() < 200 && toBall.Z > 60 && toBall.Z < 130
-		if stuckSeconds += s.Seconds; at.Velocity.Len() > 80 {
+		stuckSeconds += s.Seconds
+		if at.Velocity.Len() > 80 {
 			stuckSeconds = 0
 		} else if stuckSeconds > 0.6 {
 			stuckSeconds, reverseSeconds = 0, s.Rand.Range(0.5, 1)
 		}
-		if reverseSeconds -= s.Seconds; reverseSeconds > 0 {
+		reverseSeconds -= s.Seconds
+		if reverseSeconds > 0 {
 			in.Move = physics.Vec2{X: -in.Move.X, Y: -1}
 		}
 		return in

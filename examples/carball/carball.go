@@ -31,8 +31,12 @@ type Score struct{ Goals [2]uint16 }
 // New defines the game.
 func New() *game.Game[Input] {
 	g := game.New[Input]("carball")
-	g.Collision, g.PropRule, g.NewBot = pitchBrushes(), roll, newBot
-	g.OnLevel, g.OnJoin, g.OnLeave = start, board, alight
+	g.Collision = pitchBrushes()
+	g.PropRule = roll
+	g.NewBot = newBot
+	g.OnLevel = start
+	g.OnJoin = board
+	g.OnLeave = alight
 	game.Replicate[Ball](g)
 	game.Replicate[Car](g)
 	game.Replicate[Turret](g)
@@ -105,7 +109,8 @@ var Pitch = func() []Slab {
 		{Origin: v{X: Length - 40, Y: 160 - Width, Z: 110}, Half: v{X: 110, Y: 330, Z: 110}, Angles: physics.Angles{Yaw: -45}},
 	} {
 		slabs = append(slabs, half)
-		half.Origin, half.Angles.Yaw = half.Origin.RotateZ(180), half.Angles.Yaw+180
+		half.Origin = half.Origin.RotateZ(180)
+		half.Angles.Yaw = half.Angles.Yaw + 180
 		slabs = append(slabs, half)
 	}
 	return slabs

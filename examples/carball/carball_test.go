@@ -35,7 +35,8 @@ func TestBotsScoreAndKeepToThePitch(t *testing.T) {
 		}
 	}
 	goals := game.Single[carball.Score](m.Server).Goals
-	if t.Log("goals", goals); goals[0] == 0 || goals[1] == 0 || pitch < 15 || roll < 15 {
+	t.Log("goals", goals)
+	if goals[0] == 0 || goals[1] == 0 || pitch < 15 || roll < 15 {
 		t.Errorf("the cars pitched by up to %.0f degrees, and rolled by %.0f", pitch, roll)
 	}
 }
@@ -73,7 +74,8 @@ func TestCorrectionsFadeWhenTwoCarsFightForTheBall(t *testing.T) {
 	driver, rival := m.Join(joining), m.Join(joining)
 	rival.Script(holdingFire(rival))
 	m.Run(2 * time.Second)
-	state, drive := (*engine.Handle)(driver.World).State().Client, holdingFire(driver)
+	state := (*engine.Handle)(driver.World).State().Client
+	drive := holdingFire(driver)
 	kind := func(e game.Entity) string {
 		if e == driver.Self() {
 			return "own car"
@@ -82,7 +84,9 @@ func TestCorrectionsFadeWhenTwoCarsFightForTheBall(t *testing.T) {
 		}
 		return "other car"
 	}
-	sizes, last, worst := map[string][]float64{}, map[game.Entity]components.Pose{}, 0.0
+	sizes := map[string][]float64{}
+	last := map[game.Entity]components.Pose{}
+	worst := 0.0
 	state.Eased.Listen(func(eased client.Easing) {
 		sizes[kind(eased.Entity)] = append(sizes[kind(eased.Entity)], eased.Offset.Len())
 	})
@@ -115,7 +119,9 @@ func TestChangingSeatsMakesNothingJump(t *testing.T) {
 	m := gametest.New(t, carball.New(), game.ServerConfig{Bots: 4})
 	p := m.Join(gametest.JoinConfig{Link: link(0)})
 	m.Run(time.Second)
-	car, think, seats := p.Self(), carball.New().NewBot(), map[game.Entity]bool{}
+	car := p.Self()
+	think := carball.New().NewBot()
+	seats := map[game.Entity]bool{}
 	was, _ := p.Pose(car)
 	p.Script(func() carball.Input {
 		pose, _ := p.Pose(car)
@@ -126,7 +132,8 @@ func TestChangingSeatsMakesNothingJump(t *testing.T) {
 		was, in.Swap, seats[p.Self()] = pose, netsync.Hold(m.Now()/time.Second%2 == 0), true
 		return in
 	})
-	if m.Run(30 * time.Second); len(seats) != 2 {
+	m.Run(30 * time.Second)
+	if len(seats) != 2 {
 		t.Errorf("the player had %d seats", len(seats))
 	}
 }
@@ -141,7 +148,8 @@ func TestWhatAGunnerSeesIsWhatItHits(t *testing.T) {
 		board(s, p)
 	}
 	report := gametest.Accuracy(t, g, gametest.AccuracyConfig{Server: game.ServerConfig{Bots: 4}, Players: 4, Shots: 5000, Link: link(0.05)})
-	if t.Logf("%+v", report); report.Disagreements > 0 {
+	t.Logf("%+v", report)
+	if report.Disagreements > 0 {
 		t.Error("a gunner predicts nothing, so it is never wrong")
 	}
 }

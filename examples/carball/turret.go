@@ -28,11 +28,13 @@ type Turret struct {
 type Shot struct{ From, To physics.Vec3 }
 
 func shoot(c *game.Command[Input]) {
-	turret, seat := game.Get[Turret](c, c.Self), game.Get[components.Attached](c, c.Self)
+	turret := game.Get[Turret](c, c.Self)
+	seat := game.Get[components.Attached](c, c.Self)
 	if turret == nil || seat == nil {
 		return
 	}
-	if turret.Aim = c.Input.Aim; !c.Input.Fire.Down() || c.Tick() < turret.ReadyTick {
+	turret.Aim = c.Input.Aim
+	if !c.Input.Fire.Down() || c.Tick() < turret.ReadyTick {
 		return
 	}
 	turret.ReadyTick = c.Tick() + c.Ticks(reload)
@@ -60,20 +62,24 @@ func seat(s *game.Server, car game.Entity, c crew) {
 // board puts a player in a new car, or in a free turret. A person takes the wheel from a bot.
 func board(s *game.Server, p game.Player) {
 	isBot := func(p game.Player) bool { return game.Get[components.Connection](s, p.Entity).Bot }
-	cars, free := 0, game.Entity{}
+	cars := 0
+	free := game.Entity{}
 	for e, c := range game.Each[crew](s) {
-		if cars++; c.gunner.ID == 0 && (free.IsZero() || isBot(c.driver)) {
+		cars++
+		if c.gunner.ID == 0 && (free.IsZero() || isBot(c.driver)) {
 			free = e
 		}
 	}
 	if c := game.Get[crew](s, free); c != nil && cars >= usualCars {
-		if c.gunner = p; isBot(c.driver) && !isBot(p) {
+		c.gunner = p
+		if isBot(c.driver) && !isBot(p) {
 			c.driver, c.gunner = p, c.driver
 		}
 		seat(s, free, *c)
 		return
 	}
-	car, turret := spawnCar(s, cars), s.Spawn(physics.Vec3{})
+	car := spawnCar(s, cars)
+	turret := s.Spawn(physics.Vec3{})
 	s.MakeShiftable(turret, physics.Sphere(10))
 	game.Set(s, turret, components.Attached{Parent: s.ID(car), Offset: physics.Vec3{X: -14, Z: 18}, Turns: true})
 	game.Set(s, turret, components.Eye{Offset: physics.Vec3{Z: 4}})

@@ -38,13 +38,15 @@ func TestTheShieldIsJudgedAsItWasSeen(t *testing.T) {
 		shooter := m.Join(gametest.JoinConfig{Link: badLink})
 		m.Run(2 * time.Second)
 		drawn, actual := onlyDrone(shooter), onlyDrone(m.Server)
-		fired, wasDue := 0, true
+		fired := 0
+		wasDue := true
 		shooter.Script(func() input {
 			seen, _ := game.Seen[Drone](shooter, drawn)
 			pose, _ := shooter.Pose(drawn)
 			due := seen.Shielded == seenShielded && game.Get[Drone](m.Server, actual).Shielded != seenShielded
 			fire := due && !wasDue && fired < shots
-			if wasDue = due; fire {
+			wasDue = due
+			if fire {
 				fired++
 			}
 			return input{Aim: physics.AnglesOf(pose.Origin.Sub(shooter.Eye(shooter.Self()))), Fire: netsync.Hold(fire)}

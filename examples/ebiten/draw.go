@@ -32,7 +32,8 @@ func (h *host) drawMatch(screen *ebiten.Image) {
 		return physics.Vec2{X: size.X/2 + p.X - eye.X, Y: size.Y/2 - p.Y + eye.Y}
 	}
 	fill := func(box physics.Box, hex uint32) {
-		corner, extent := project(physics.Vec3{X: box.Min.X, Y: box.Max.Y}), box.Max.Sub(box.Min)
+		corner := project(physics.Vec3{X: box.Min.X, Y: box.Max.Y})
+		extent := box.Max.Sub(box.Min)
 		vector.DrawFilledRect(screen, float32(corner.X), float32(corner.Y), float32(extent.X), float32(extent.Y), rgb(hex), false)
 	}
 	fill(physics.Box{}.Grow(tag.Edge), tag.FloorColor)

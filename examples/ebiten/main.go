@@ -36,14 +36,17 @@ func main() {
 }
 
 func play(join, name string) (err error) {
-	rules, h := tag.New(), &host{start: time.Now()}
-	if h.font, err = text.NewGoTextFaceSource(bytes.NewReader(goregular.TTF)); err != nil {
+	rules := tag.New()
+	h := &host{start: time.Now()}
+	h.font, err = text.NewGoTextFaceSource(bytes.NewReader(goregular.TTF))
+	if err != nil {
 		return err
 	}
 	var conn transport.Conn
 	if join == "" {
 		h.network = memory.NewNetwork()
-		if h.server, err = game.NewServer(rules, h.network, game.ServerConfig{Bots: 5}); err != nil {
+		h.server, err = game.NewServer(rules, h.network, game.ServerConfig{Bots: 5})
+		if err != nil {
 			return err
 		}
 		conn = h.network.Dial(transport.Link{})
@@ -59,7 +62,8 @@ func play(join, name string) (err error) {
 		}()
 		conn = remote
 	}
-	if h.client, err = game.NewClient(rules, conn, game.ClientConfig{Name: name}); err != nil {
+	h.client, err = game.NewClient(rules, conn, game.ClientConfig{Name: name})
+	if err != nil {
 		return err
 	}
 	ebiten.SetWindowTitle("Tag")

@@ -38,12 +38,15 @@ var floor = physics.Box{Min: physics.Vec3{X: -1500, Y: -1500, Z: -16}, Max: phys
 
 // open makes a model as tall as a player. One with no limbs of its own has them fitted.
 func open(path string) (*model.Model, error) {
-	files, name := os.DirFS(filepath.Dir(path)), filepath.Base(path)
+	files := os.DirFS(filepath.Dir(path))
+	name := filepath.Base(path)
 	raw, err := model.Open(files, name, model.Config{Scale: 1})
 	if err != nil {
 		return nil, err
 	}
-	bones, low, high := (&model.Figure{Model: raw}).Bones(nil), math.Inf(1), math.Inf(-1)
+	bones := (&model.Figure{Model: raw}).Bones(nil)
+	low := math.Inf(1)
+	high := math.Inf(-1)
 	for _, mesh := range raw.Meshes() {
 		for _, v := range mesh.Vertices {
 			low, high = min(low, v.Skin(bones).Z), max(high, v.Skin(bones).Z)
@@ -78,8 +81,10 @@ func newGame(m *model.Model) *game.Game[input] {
 // parade takes the target round a circle, and through its clips from the last to the first.
 func parade(s *game.Server, clips []model.Clip) {
 	for e := range game.Each[Target](s) {
-		at, degrees := game.Get[components.Transform](s, e), 360*float64(s.Tick())*s.TickSeconds()/lapSeconds
-		at.Origin, at.Angles.Yaw = physics.Vec3{Y: -lapUnits}.RotateZ(degrees), degrees
+		at := game.Get[components.Transform](s, e)
+		degrees := 360 * float64(s.Tick()) * s.TickSeconds() / lapSeconds
+		at.Origin = physics.Vec3{Y: -lapUnits}.RotateZ(degrees)
+		at.Angles.Yaw = degrees
 		at.Velocity = at.Angles.Forward().Scale(2 * math.Pi * lapUnits / lapSeconds)
 		if len(clips) > 0 {
 			index := len(clips) - 1 - int(s.Tick()/s.Ticks(clipTime))%len(clips)
@@ -96,7 +101,8 @@ func shoot(c *game.Command[input]) {
 		hit, _ := c.Cast(game.Cast{Ray: physics.Ray{From: c.Eye(), Dir: c.Input.Aim.Forward(), Length: 4000}})
 		target := game.Get[Target](c, hit.Entity)
 		if _, onServer := c.Server(); onServer && target != nil {
-			target.Hits, target.LastLimb = target.Hits+1, hit.Limb
+			target.Hits = target.Hits + 1
+			target.LastLimb = hit.Limb
 		}
 	})
 }

@@ -28,7 +28,8 @@ func TestTheFoxIsHitOnItsFittedLimbsWhereItIsDrawn(t *testing.T) {
 		t.Errorf("%+v", report)
 	}
 
-	m, random := gametest.New(t, newGame(fox), game.ServerConfig{}), physics.NewRand(1, 0)
+	m := gametest.New(t, newGame(fox), game.ServerConfig{})
+	random := physics.NewRand(1, 0)
 	var tally pixels.Tally
 	for range 30 {
 		m.Run(590 * time.Millisecond)

@@ -49,16 +49,19 @@ func (b *bot) think(s *game.Senses) Input {
 		in.Right, in.Lean, in.Fire = b.dodge, b.dodge, netsync.Hold(b.seenSeconds > reactionSeconds)
 		in.Frag, in.Smoke = netsync.Hold(far && b.dodge > 0), netsync.Hold(far && b.dodge < 0)
 	} else {
-		b.seenSeconds, in.Forward = 0, 1
+		b.seenSeconds = 0
+		in.Forward = 1
 		goal = b.waypoint(s)
-		if b.stuckSeconds += s.Seconds; self.Velocity.Len() > 100 {
+		b.stuckSeconds += s.Seconds
+		if self.Velocity.Len() > 100 {
 			b.stuckSeconds = 0
 		} else if b.stuckSeconds > 0.3 {
 			in.Right = b.dodge
 		}
 	}
 	b.aim = b.aim.Lerp(physics.AnglesOf(goal.Sub(s.Eye)), min(turnsPerSecond*s.Seconds, 1))
-	if in.Aim = b.aim; fighting {
+	in.Aim = b.aim
+	if fighting {
 		in.Aim.Yaw += float64(wobbleDegrees * physics.Sin(float64(500*b.seenSeconds)))
 	}
 	return in
@@ -83,7 +86,8 @@ func enemyInView(s *game.Senses) (chest vec, found bool) {
 		}
 		ray := physics.Ray{From: s.Eye, Dir: point.Sub(s.Eye).Normalize(), Length: point.Dist(s.Eye)}
 		if _, hidden := s.Cast(game.Cast{Ray: ray, Layers: physics.LayerSolid | Fog}); !hidden {
-			chest, found = point, true
+			chest = point
+			found = true
 		}
 	}
 	return chest, found

@@ -50,7 +50,8 @@ func join(s *game.Server, p game.Player) {
 }
 
 func startRound(s *game.Server) {
-	round, live := game.Single[Round](s), s.Tick()+s.Ticks(buyTime)
+	round := game.Single[Round](s)
+	live := s.Tick() + s.Ticks(buyTime)
 	*round = Round{Number: round.Number + 1, LiveTick: live, EndTick: live + s.Ticks(fightTime), Score: round.Score}
 	spawnDoor(s)
 	for p := range s.Players() {
@@ -91,7 +92,8 @@ func referee(s *game.Server) {
 			}
 		}
 		for p := range s.Players() {
-			if pay(s, p, lossMoney); Team(s, p.Entity) == round.Winner {
+			pay(s, p, lossMoney)
+			if Team(s, p.Entity) == round.Winner {
 				pay(s, p, winMoney-lossMoney)
 			}
 		}

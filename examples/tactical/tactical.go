@@ -86,12 +86,18 @@ func New() *game.Game[Input] {
 	game.DefineRequest(g, buy)
 	g.AddModel(trooper())
 
-	g.Collision, g.Movement.Speed = level(), 240
-	g.LineOfSight, g.ShootFromCamera, g.ReplayLength = true, true, 3*time.Second
+	g.Collision = level()
+	g.Movement.Speed = 240
+	g.LineOfSight = true
+	g.ShootFromCamera = true
+	g.ReplayLength = 3 * time.Second
 	g.ThroughWalls = func(s *game.Server, viewer game.Player, e game.Entity) bool {
 		return Team(s, e) == Team(s, viewer.Entity)
 	}
-	g.OnLevel, g.OnJoin, g.Idle, g.NewBot = startRound, join, watchNext, newBot
+	g.OnLevel = startRound
+	g.OnJoin = join
+	g.Idle = watchNext
+	g.NewBot = newBot
 
 	g.Command.Add("Move", move)
 	g.Command.Add("Shoot", shoot)
@@ -148,7 +154,9 @@ func move(c *command) {
 	}
 	c.Animate(c.Self, play)
 
-	soldier, eye, step := game.Get[Soldier](c, c.Self), game.Get[components.Eye](c, c.Self), float64(leansPerSecond*c.TickSeconds())
+	soldier := game.Get[Soldier](c, c.Self)
+	eye := game.Get[components.Eye](c, c.Self)
+	step := float64(leansPerSecond * c.TickSeconds())
 	soldier.Lean += min(max(in.Lean-soldier.Lean, -step), step)
 	// The eye stays inside the body's box, so it cannot lean through a wall.
 	aside := vec{Y: -leanUnits}.Scale(soldier.Lean).RotateZ(in.Aim.Yaw)

@@ -68,12 +68,14 @@ func TestWholeRoundsOnABadLink(t *testing.T) {
 	var clients []*client
 	var purchases, kills, replayFrames, watchedFrames int
 	for range 4 {
-		c, think := m.Join(bad), newBot()
+		c := m.Join(bad)
+		think := newBot()
 		team := Team(c, c.Player().Entity)
 		c.Script(func() Input {
 			for e := range game.Events[Bought](c) {
 				buyer, _ := m.Server.Entity(e.Value.Player)
-				if purchases++; Team(m.Server, buyer) != team {
+				purchases++
+				if Team(m.Server, buyer) != team {
 					t.Fatal("a client heard of an enemy's purchase")
 				}
 			}
@@ -173,7 +175,8 @@ func TestBulletsPassThinWoodAlone(t *testing.T) {
 		"stone":   {vec{X: -100, Y: 380}, vec{X: 100, Y: 380}, 100},
 	} {
 		m, blue, orange := duel(t, wall.here, wall.there)
-		if click(m, blue, wall.there.Add(vec{Z: 34}), fire); health(m, orange) != wall.health {
+		click(m, blue, wall.there.Add(vec{Z: 34}), fire)
+		if health(m, orange) != wall.health {
 			t.Errorf("through %s: health is %d, want %d", name, health(m, orange), wall.health)
 		}
 	}
@@ -191,7 +194,8 @@ func TestDoorSwingsOpen(t *testing.T) {
 	m, blue, orange := duel(t, vec{X: -80}, vec{X: 300})
 	click(m, blue, vec{Z: 50}, func(in *Input) { in.Use = netsync.Hold(true) })
 	m.Run(time.Second)
-	if click(m, blue, vec{X: 300, Z: 34}, fire); !holds(blue, orange) || health(m, orange) != 74 {
+	click(m, blue, vec{X: 300, Z: 34}, fire)
+	if !holds(blue, orange) || health(m, orange) != 74 {
 		t.Errorf("through the open door the enemy is sent: %v, and has health %d", holds(blue, orange), health(m, orange))
 	}
 }
@@ -200,10 +204,12 @@ func TestGrenadePassesAnEnemyAndWaitsForItsFuse(t *testing.T) {
 	m, blue, orange := duel(t, vec{X: 800, Y: 580}, vec{X: 900, Y: 580})
 	game.Get[Kit](m.Server, blue.OnServer(blue.Player().Entity)).Carried[FragGrenade] = true
 	click(m, blue, vec{X: 900, Y: 580, Z: 20}, func(in *Input) { in.Frag = netsync.Hold(true) })
-	if m.Run(time.Second); health(m, orange) != 100 {
+	m.Run(time.Second)
+	if health(m, orange) != 100 {
 		t.Error("it went off early")
 	}
-	if m.Run(time.Second); health(m, orange) == 100 {
+	m.Run(time.Second)
+	if health(m, orange) == 100 {
 		t.Error("it hurt no one")
 	}
 }

@@ -40,7 +40,8 @@ type Grenade struct {
 type Smoke struct{ EndTick int64 }
 
 func shoot(c *command) {
-	soldier, weapon := game.Get[Soldier](c, c.Self), pistol
+	soldier := game.Get[Soldier](c, c.Self)
+	weapon := pistol
 	if game.Get[Kit](c, c.Player.Entity).Carried[Rifle] {
 		weapon = rifle
 	}
@@ -67,7 +68,8 @@ func fly(w *game.World, from, dir vec, weapon gun) (hit game.Hit, damage int32) 
 	damage = weapon.damage
 	for range maxLegs {
 		var met bool
-		if hit, met = w.Cast(game.Cast{Ray: physics.Ray{From: from, Dir: dir, Length: legUnits}}); !met {
+		hit, met = w.Cast(game.Cast{Ray: physics.Ray{From: from, Dir: dir, Length: legUnits}})
+		if !met {
 			from = hit.Point
 			dir = dir.Sub(vec{Z: gravity * legUnits / (weapon.unitsPerSecond * weapon.unitsPerSecond)}).Normalize()
 			continue
@@ -79,7 +81,8 @@ func fly(w *game.World, from, dir vec, weapon gun) (hit game.Hit, damage int32) 
 		if !thin {
 			break
 		}
-		from, damage = exit, damage/2
+		from = exit
+		damage = damage / 2
 	}
 	return hit, damage
 }
@@ -97,10 +100,12 @@ func hurt(s *game.Server, body game.Entity, by game.Player, damage int32, headsh
 	} else if kit.Carried[Armour] {
 		damage = damage * 2 / 3
 	}
-	if soldier.Health = max(soldier.Health-damage, 0); soldier.Health > 0 {
+	soldier.Health = max(soldier.Health-damage, 0)
+	if soldier.Health > 0 {
 		return victim, false
 	}
-	if kit.Carried = [itemCount]bool{}; victim != by {
+	kit.Carried = [itemCount]bool{}
+	if victim != by {
 		pay(s, by, killMoney)
 	}
 	game.Send(s, game.Everyone(), Killed{by.ID, victim.ID, headshot})
@@ -109,7 +114,8 @@ func hurt(s *game.Server, body game.Entity, by game.Player, damage int32, headsh
 }
 
 func throw(c *command) {
-	kit, item := game.Get[Kit](c, c.Player.Entity), FragGrenade
+	kit := game.Get[Kit](c, c.Player.Entity)
+	item := FragGrenade
 	if c.Input.Smoke.Pressed() {
 		item = SmokeGrenade
 	} else if !c.Input.Frag.Pressed() {

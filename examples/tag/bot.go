@@ -18,7 +18,8 @@ func newBot() func(*game.Senses) Input {
 	var home physics.Vec3
 	return func(s *game.Senses) Input {
 		own := game.Get[Runner](s, s.Self)
-		if waitSeconds -= s.Seconds; own == nil || waitSeconds > 0 {
+		waitSeconds -= s.Seconds
+		if own == nil || waitSeconds > 0 {
 			return input
 		}
 		waitSeconds = s.Rand.Range(0.1, 0.25)
@@ -31,7 +32,8 @@ func newBot() func(*game.Senses) Input {
 			to := slide(s, s.Eye, try.direction().Scale(runSpeed*lookSeconds))
 			// A liking for long steps, and some chance, get it out of corners.
 			if liking := appeal(s, own.It, to, home) + to.Dist(s.Eye)/3 + s.Rand.Range(0, 20); liking > best {
-				best, input = liking, try
+				best = liking
+				input = try
 			}
 		}
 		return input

@@ -55,7 +55,9 @@ func New() *game.Game[Input] {
 	for _, box := range Walls {
 		brushes = append(brushes, physics.BoxBrush(box, physics.LayerSolid))
 	}
-	g.Collision, g.OnJoin, g.NewBot = physics.NewWorld(brushes), join, newBot
+	g.Collision = physics.NewWorld(brushes)
+	g.OnJoin = join
+	g.NewBot = newBot
 	game.Replicate[Runner](g)
 	game.DefineEvent[Tagged](g, game.Reliably)
 	g.Command.Add("Run", run)
@@ -83,7 +85,9 @@ func slide(level physics.Tracer, from, step physics.Vec3) physics.Vec3 {
 func (in Input) direction() physics.Vec3 { return physics.Vec3{X: in.Move.X, Y: in.Move.Y}.Normalize() }
 
 func run(c *game.Command[Input]) {
-	at, speed, seconds := game.Get[components.Transform](c, c.Self), float64(runSpeed), c.TickSeconds()
+	at := game.Get[components.Transform](c, c.Self)
+	speed := float64(runSpeed)
+	seconds := c.TickSeconds()
 	if game.Get[Runner](c, c.Self).It {
 		speed = chaseSpeed
 	}
@@ -105,7 +109,8 @@ func touch(c *game.Command[Input]) {
 	c.Rewind(func() {
 		for e := range c.Overlap(c.Eye(), Radius, physics.LayerTarget) {
 			if caught := game.Get[Runner](c, e); c.Tick() >= caught.SafeUntil {
-				*chaser, caught.It = Runner{SafeUntil: c.Tick() + c.Ticks(immunity)}, true
+				*chaser = Runner{SafeUntil: c.Tick() + c.Ticks(immunity)}
+				caught.It = true
 				whom, _ := c.Controller(e)
 				game.Send(s, game.Everyone(), Tagged{By: c.Player.ID, Whom: whom.ID})
 				return

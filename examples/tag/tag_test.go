@@ -42,7 +42,8 @@ func TestATouchOnScreenCounts(t *testing.T) {
 		gap := func() float64 { return chaser.Eye(target).Dist(chaser.Eye(chaser.Self())) }
 		m.RunUntil(3*time.Second, func() bool { return gap() < 2*Radius-2 })
 		chaser.Hold(Input{})
-		if m.Run(400 * time.Millisecond); isIt(m, runner) != want {
+		m.Run(400 * time.Millisecond)
+		if isIt(m, runner) != want {
 			t.Errorf("in mode %v, tagged is %v", mode, !want)
 		}
 		for _, c := range []*client{chaser, runner} {
@@ -63,7 +64,8 @@ func TestNoTagBackForHalfASecond(t *testing.T) {
 		}
 		return Input{}
 	})
-	if m.Run(5 * time.Second); len(ticks) < 9 {
+	m.Run(5 * time.Second)
+	if len(ticks) < 9 {
 		t.Fatalf("two who stand together passed the tag at ticks %v", ticks)
 	}
 	for i := 1; i < len(ticks); i++ {
@@ -92,14 +94,16 @@ func TestTheTagPassesOnWhenTheChaserLeaves(t *testing.T) {
 		t.Fatal("the second to join is it")
 	}
 	chaser.Close()
-	if m.Run(time.Second); Announcement(other.Client) != "You are it" {
+	m.Run(time.Second)
+	if Announcement(other.Client) != "You are it" {
 		t.Error("no one is it")
 	}
 }
 
 func TestBotsChaseAndAreGreen(t *testing.T) {
 	m := gametest.New(t, New(), game.ServerConfig{Bots: 4})
-	c, taggers := joinAt(m, "Red", physics.Vec3{}), map[components.ID]int{}
+	c := joinAt(m, "Red", physics.Vec3{})
+	taggers := map[components.ID]int{}
 	think := newBot()
 	c.Script(func() Input {
 		for event := range game.Events[Tagged](c) {
@@ -107,7 +111,8 @@ func TestBotsChaseAndAreGreen(t *testing.T) {
 		}
 		return think(c.Senses())
 	})
-	if m.Run(time.Minute); len(taggers) < 4 {
+	m.Run(time.Minute)
+	if len(taggers) < 4 {
 		t.Errorf("tags in a minute, by player: %v", taggers)
 	}
 	t.Log("tags by player:", taggers)

@@ -50,7 +50,9 @@ func NewWithCountdown() *game.Game[Input] {
 func newGame(chosen settings) *game.Game[Input] {
 	g := game.New[Input]("arena")
 	g.Maps, _ = fs.Sub(embedded, "maps") // fails only on a malformed name
-	g.DefaultMap, g.LineOfSight, g.ViewDistance = "foundry", true, 4096
+	g.DefaultMap = "foundry"
+	g.LineOfSight = true
+	g.ViewDistance = 4096
 	g.ShootFromCamera, g.ItemClasses = true, append(slices.Collect(maps.Keys(itemClasses)), crateClass)
 	defineWire(g)
 	g.AddModel(trooper())
@@ -60,7 +62,8 @@ func newGame(chosen settings) *game.Game[Input] {
 	charts := &atlas{movement: &g.Movement}
 	g.OnLevel = r.startMatch
 	g.OnJoin = func(s *game.Server, p game.Player) {
-		if join(s, p); game.Get[components.Connection](s, p.Entity).Bot {
+		join(s, p)
+		if game.Get[components.Connection](s, p.Entity).Bot {
 			charts.graph(s.Map()) // now, rather than in the middle of a tick
 		}
 	}

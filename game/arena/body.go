@@ -50,10 +50,12 @@ var headZone = components.NewZoneName("head")
 func Turn(c *game.Client[Input]) (yaw float64, turn bool) {
 	for event := range game.Events[Teleported](c) {
 		if event.Value.Body == c.ID(c.Self()) && !event.Withdrawn {
-			yaw, turn = event.Value.Yaw, true
+			yaw = event.Value.Yaw
+			turn = true
 		}
 	}
-	vitals, transform := game.Get[Vitals](c, c.Self()), game.Get[components.Transform](c, c.Self())
+	vitals := game.Get[Vitals](c, c.Self())
+	transform := game.Get[components.Transform](c, c.Self())
 	if vitals == nil || transform == nil {
 		return yaw, turn
 	}

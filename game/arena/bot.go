@@ -71,7 +71,8 @@ type bot struct {
 }
 
 func (b *bot) think(s *game.Senses) Input {
-	b.Senses, b.now = s, b.now+s.Seconds
+	b.Senses = s
+	b.now = b.now + s.Seconds
 	fighter := game.Get[Fighter](s, s.Self)
 	if fighter == nil || s.Map() == nil {
 		return Input{Aim: b.aim}
@@ -102,12 +103,15 @@ func (b *bot) think(s *game.Senses) Input {
 	if larger := max(push.X, -push.X, push.Y, -push.Y); larger > 0 {
 		push = push.Scale(min(push.Len(), 1) / larger)
 	}
-	input.Aim, input.Forward, input.Right = b.aim, min(max(push.X, -1), 1), min(max(-push.Y, -1), 1)
+	input.Aim = b.aim
+	input.Forward = min(max(push.X, -1), 1)
+	input.Right = min(max(-push.Y, -1), 1)
 	return input
 }
 
 func (b *bot) sense() {
-	transform, walker := game.Get[components.Transform](b, b.Self), game.Get[components.Walker](b, b.Self)
+	transform := game.Get[components.Transform](b, b.Self)
+	walker := game.Get[components.Walker](b, b.Self)
 	b.skill, b.vitals, b.arsenal = &skills[b.settings.botSkill], game.Get[Vitals](b, b.Self), game.Get[Arsenal](b, b.Self)
 	b.body = nav.Body{
 		Origin: transform.Origin, Velocity: transform.Velocity, OnGround: walker.OnGround, OnPad: walker.OnPad, Swimming: walker.WaterLevel >= 2,
@@ -121,7 +125,9 @@ func (b *bot) sense() {
 		b.level, b.life, b.follower = b.Map(), life{}, nav.NewFollower(b.atlas.graph(b.Map()), b.moverOffset)
 	}
 	if present := (life{b.ID(b.Self), transform.Life}); present != b.life {
-		b.life, b.aim, b.fight = present, physics.Angles{Yaw: b.vitals.SpawnYaw}, fight{}
+		b.life = present
+		b.aim = physics.Angles{Yaw: b.vitals.SpawnYaw}
+		b.fight = fight{}
 		b.journey = journey{follower: b.follower, goal: noGoal, shunned: noGoal, heading: b.aim.Forward(), movedAt: b.now}
 		b.follower.Forget()
 	} else if transform.Teleports != b.teleports {
@@ -157,7 +163,8 @@ func (m *moverEntities) refresh(w *game.World) {
 // turn moves the aim towards an angle as fast as the bot's skill allows, and reports whether it got there.
 func (b *bot) turn(to physics.Angles) bool {
 	yaw, pitch := physics.LerpAngle(b.aim.Yaw, to.Yaw, 0.5)-b.aim.Yaw, (to.Pitch-b.aim.Pitch)/2
-	degrees, most := 2*physics.Vec2{X: yaw, Y: pitch}.Len(), b.skill.turnRate*b.Seconds
+	degrees := 2 * physics.Vec2{X: yaw, Y: pitch}.Len()
+	most := b.skill.turnRate * b.Seconds
 	if degrees <= most {
 		b.aim = to
 		return true

@@ -43,12 +43,14 @@ func (b *bot) watch() {
 	if b.vitals.Health < b.fleeBelow && b.health >= b.fleeBelow {
 		b.planAt = b.now
 	}
-	if b.health = b.vitals.Health; b.now < b.glanceAt && (!hurt || !b.enemy.IsZero()) {
+	b.health = b.vitals.Health
+	if b.now < b.glanceAt && (!hurt || !b.enemy.IsZero()) {
 		return
 	}
 	b.glanceAt = b.now + glanceSeconds*b.Rand.Range(0.8, 1.2)
 	if !b.sees(b.enemy) {
-		b.enemy, b.fireAt = b.spot(hurt), b.now+b.skill.reactionSeconds
+		b.enemy = b.spot(hurt)
+		b.fireAt = b.now + b.skill.reactionSeconds
 	}
 	if !b.enemy.IsZero() && b.now >= b.rearmAt {
 		b.wanted, b.rearmAt = b.chooseWeapon(), b.now+b.Rand.Range(1.5, 3)
@@ -57,7 +59,8 @@ func (b *bot) watch() {
 
 func (b *bot) spot(hurt bool) game.Entity {
 	var nearest [glanceRays]sighting
-	facing, team := b.aim.Forward(), TeamOf(b, b.Self)
+	facing := b.aim.Forward()
+	team := TeamOf(b, b.Self)
 	for e, units := range b.Overlap(b.Eye, sightUnits, physics.LayerBody) { // as targets, each would be posed
 		if last := nearest[glanceRays-1]; !last.entity.IsZero() && units >= last.units || team != NoTeam && TeamOf(b, e) == team {
 			continue
@@ -68,7 +71,8 @@ func (b *bot) spot(hurt bool) game.Entity {
 		next := sighting{e, units}
 		for i := range nearest {
 			if nearest[i].entity.IsZero() || next.units < nearest[i].units {
-				if nearest[i], next = next, nearest[i]; next.entity.IsZero() {
+				nearest[i], next = next, nearest[i]
+				if next.entity.IsZero() {
 					break
 				}
 			}
@@ -128,7 +132,8 @@ func (b *bot) chooseWeapon() (best Weapon) {
 			worth *= 1.2
 		}
 		if b.arsenal.CanFire(w) && worth > bestWorth {
-			best, bestWorth = w, worth
+			best = w
+			bestWorth = worth
 		}
 	}
 	return best
@@ -142,7 +147,8 @@ func (b *bot) attack(target *components.Pose, weapon Weapon) bool {
 		b.tremorAt = b.now + b.Rand.Range(0.15, 0.4)
 	}
 	b.tremor = b.tremor.Lerp(b.tremorGoal, min(8*b.Seconds, 1))
-	spec, line := &weapons[weapon], b.aimPoint(target, weapon).Sub(b.Eye)
+	spec := &weapons[weapon]
+	line := b.aimPoint(target, weapon).Sub(b.Eye)
 	aim := physics.AnglesOf(line)
 	aim.Pitch, aim.Yaw = min(max(aim.Pitch+b.tremor.Pitch, -89), 89), aim.Yaw+b.tremor.Yaw
 	if !b.turn(aim) || b.now < b.fireAt {
@@ -157,7 +163,8 @@ func (b *bot) attack(target *components.Pose, weapon Weapon) bool {
 
 // aimPoint leads a missile, lofts a grenade, and puts a rocket at the feet of someone on the ground.
 func (b *bot) aimPoint(target *components.Pose, weapon Weapon) physics.Vec3 {
-	point, spec := target.Origin.Add(physics.Vec3{Z: 4}), &weapons[weapon]
+	point := target.Origin.Add(physics.Vec3{Z: 4})
+	spec := &weapons[weapon]
 	if spec.speed == 0 {
 		return point
 	}

@@ -65,10 +65,12 @@ func TestBotsReachTheArmour(t *testing.T) {
 }
 
 func TestSkillTells(t *testing.T) {
-	g, experts := yard(), New()
+	g := yard()
+	experts := New()
 	set(t, experts, "bot-skill=5")
 	m := start(t, g, game.ServerConfig{Bots: 1}, "bot-skill=1", "loadout=all")
-	expert, think := enter(m, transport.Link{}), experts.NewBot()
+	expert := enter(m, transport.Link{})
+	think := experts.NewBot()
 	expert.each = append(expert.each, func() { expert.input = think(expert.Senses()) })
 	m.Run(time.Minute)
 	if score := expert.score(); score.Frags < 5 || score.Frags < 3*score.Deaths {

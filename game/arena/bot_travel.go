@@ -66,7 +66,8 @@ func (b *bot) travel() nav.Steering {
 	steering, routed := b.follower.Towards(b.goal, &b.body)
 	if goal := &b.follower.Goals[b.goal]; !routed {
 		way := goal.Origin.Sub(b.body.Origin)
-		if way.Z = 0; b.follower.Node != goal.Node || way.Len() < arrivedUnits {
+		way.Z = 0
+		if b.follower.Node != goal.Node || way.Len() < arrivedUnits {
 			b.giveUp()
 			return b.roam()
 		}
@@ -80,7 +81,9 @@ func (b *bot) giveUp() { b.goal, b.shunned, b.planAt = noGoal, b.goal, b.now }
 
 // plan picks the goal that is worth most for its distance.
 func (b *bot) plan() {
-	best, bestWorth, stocked := noGoal, 0.0, game.Single[Match](b).hasItems()
+	best := noGoal
+	bestWorth := 0.0
+	stocked := game.Single[Match](b).hasItems()
 	for i := range b.follower.Goals {
 		units := b.follower.Distance(b.follower.Node, i)
 		if i == b.shunned || units > furthestGoalUnits {
@@ -95,13 +98,15 @@ func (b *bot) plan() {
 			worth = 1.5*worth + 0.05
 		}
 		if worth > bestWorth {
-			best, bestWorth = i, worth
+			best = i
+			bestWorth = worth
 		}
 	}
 	if best != b.goal {
 		b.goal, b.nearestUnits, b.setbacks = best, math.Inf(1), 0
 	}
-	if b.healing = false; stocked && best != noGoal && b.follower.Goals[best].Item >= 0 {
+	b.healing = false
+	if stocked && best != noGoal && b.follower.Goals[best].Item >= 0 {
 		b.healing = itemSpecs[itemClasses[b.level.Items[b.follower.Goals[best].Item].Class].Kind].health > 0
 	}
 	b.planAt = b.now + b.Rand.Range(1.5, 2.5)
@@ -141,7 +146,8 @@ func (b *bot) checkProgress(waiting bool) {
 	}
 	if b.follower.Node != nav.None {
 		if units := b.follower.Distance(b.follower.Node, b.goal); units < b.nearestUnits {
-			b.nearestUnits, b.nearerAt = units, b.now
+			b.nearestUnits = units
+			b.nearerAt = b.now
 		}
 	}
 	if b.now-b.nearerAt < patience {
@@ -149,7 +155,8 @@ func (b *bot) checkProgress(waiting bool) {
 	}
 	b.nearestUnits, b.detourUntil = math.Inf(1), b.now+b.Rand.Range(0.3, 0.6)
 	b.heading = physics.Angles{Yaw: b.Rand.Range(0, 360)}.Forward()
-	if b.setbacks++; b.setbacks > 2 {
+	b.setbacks++
+	if b.setbacks > 2 {
 		b.giveUp()
 	}
 }
@@ -181,14 +188,16 @@ func (b *bot) strafe() (nav.Steering, bool) {
 		return nav.Steering{}, false
 	}
 	if b.now >= b.circleUntil {
-		if b.circling, b.circleUntil = 0, b.now+b.Rand.Range(0.4, 1.1); b.Rand.Float64() < b.skill.dodge {
+		b.circling, b.circleUntil = 0, b.now+b.Rand.Range(0.4, 1.1)
+		if b.Rand.Float64() < b.skill.dodge {
 			b.circling = float64(2*b.Rand.IntN(2) - 1)
 		}
 	}
 	if b.circling == 0 {
 		return nav.Steering{}, false
 	}
-	line, taste := target.Origin.Sub(b.body.Origin), tastes[b.arsenal.Next]
+	line := target.Origin.Sub(b.body.Origin)
+	taste := tastes[b.arsenal.Next]
 	line.Z = 0
 	closing := min(max(line.Len()/min((taste.nearUnits+taste.farUnits)/2, halfWorthUnits)-1, -1), 1)
 	line = line.Normalize()
@@ -202,10 +211,12 @@ func (b *bot) strafe() (nav.Steering, bool) {
 // escape throws the grapple when walking has got the bot nowhere.
 func (b *bot) escape() {
 	if b.body.Origin.Dist(b.anchor) > trappedUnits || !b.enemy.IsZero() {
-		b.anchor, b.movedAt = b.body.Origin, b.now
+		b.anchor = b.body.Origin
+		b.movedAt = b.now
 	}
 	if b.now-b.movedAt > trappedSeconds {
-		b.movedAt, b.grappleUntil = b.now-trappedSeconds/2, b.now+2
+		b.movedAt = b.now - trappedSeconds/2
+		b.grappleUntil = b.now + 2
 		b.grappleAim = physics.Angles{Pitch: b.Rand.Range(-70, -20), Yaw: b.Rand.Range(-180, 180)}
 	}
 }

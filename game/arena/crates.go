@@ -23,7 +23,8 @@ const crateClass = "item_crate"
 
 // placeCrates makes a crate for each item_crate, on top of any that is in its way.
 func placeCrates(s *game.Server) {
-	half, placed := physics.Vec3{X: 16, Y: 16, Z: 16}, 0
+	half := physics.Vec3{X: 16, Y: 16, Z: 16}
+	placed := 0
 	for _, item := range s.Map().Items {
 		if item.Class != crateClass || placed == maxCrates {
 			continue

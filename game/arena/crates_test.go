@@ -36,7 +36,8 @@ func TestShotsBlastsAndWalkersPushACrateAndALostOneComesBack(t *testing.T) {
 		}
 		at().Teleport(physics.Vec3{X: -2000})
 		p.stand(-200, 0)
-		if m.Run(3 * time.Second); at().Origin.Dist(physics.Vec3{X: 200, Z: 16}) > 1 {
+		m.Run(3 * time.Second)
+		if at().Origin.Dist(physics.Vec3{X: 200, Z: 16}) > 1 {
 			t.Errorf("it came back to %v", at().Origin)
 		}
 	}

@@ -42,7 +42,8 @@ func queueDamage(s *game.Server, blow damage) {
 			break
 		}
 		if earlier.victim == blow.victim {
-			earlier.points, earlier.head = earlier.points+blow.points, earlier.head || blow.head
+			earlier.points = earlier.points + blow.points
+			earlier.head = earlier.head || blow.head
 			return
 		}
 	}
@@ -66,7 +67,8 @@ func land(s *game.Server, blow *damage) {
 	}
 	record := game.Get[manners](s, victim.Entity)
 	if blow.hazard != NoHazard {
-		if blow.attacker = victim.ID; s.Tick() < record.blameUntilTick {
+		blow.attacker = victim.ID
+		if s.Tick() < record.blameUntilTick {
 			blow.attacker = record.blamed
 		}
 		kill(s, victim, blow)
@@ -76,7 +78,9 @@ func land(s *game.Server, blow *damage) {
 	if !own && allied(s, attacker.Entity, victim.Entity) {
 		return
 	}
-	vitals, points, notice := game.Get[Vitals](s, blow.victim), blow.points, record.roundTrip
+	vitals := game.Get[Vitals](s, blow.victim)
+	points := blow.points
+	notice := record.roundTrip
 	if own {
 		points = max(points/2, 1)
 	}
@@ -84,7 +88,8 @@ func land(s *game.Server, blow *damage) {
 		dealer.tally.dealt(blow, min(points, int(vitals.Health+vitals.Armour)), s.Tick())
 	}
 	// A rocket jump must be the same at any latency, and without trades the dead have no aim to spoil.
-	if vitals.absorb(points); own || vitals.Health == 0 && !game.Single[Match](s).Trades {
+	vitals.absorb(points)
+	if own || vitals.Health == 0 && !game.Single[Match](s).Trades {
 		notice = 0
 	}
 	knockBack(s, blow, notice)
@@ -106,8 +111,10 @@ func playerByID(s *game.Server, id components.ID) game.Player {
 
 func kill(s *game.Server, victim game.Player, blow *damage) {
 	body := blow.victim
-	fighter, vitals := game.Get[Fighter](s, body), game.Get[Vitals](s, body)
-	fighter.Dead, fighter.Beaming = true, false
+	fighter := game.Get[Fighter](s, body)
+	vitals := game.Get[Vitals](s, body)
+	fighter.Dead = true
+	fighter.Beaming = false
 	vitals.Health, vitals.RespawnTick = 0, s.Tick()+s.Ticks(longestDeath)
 	game.Get[Hook](s, body).release()
 	game.Get[components.Hitbox](s, body).Layers = 0

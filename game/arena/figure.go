@@ -75,7 +75,8 @@ func animateLegs(c *game.Command[Input], fighter *Fighter) {
 // animateArms shows what the weapon has just done.
 func animateArms(c *game.Command[Input], fighter *Fighter) {
 	arsenal := game.Get[Arsenal](c, c.Self)
-	refire, wait := weapons[fighter.Weapon].refire, arsenal.ReadyTick-c.Tick()
+	refire := weapons[fighter.Weapon].refire
+	wait := arsenal.ReadyTick - c.Tick()
 	fired := c.Input.Fire.Down() && wait == c.Ticks(refire) && !arsenal.Lowering
 	play := model.Play{Upper: true, Fade: 50 * time.Millisecond}
 	switch {
@@ -83,7 +84,8 @@ func animateArms(c *game.Command[Input], fighter *Fighter) {
 	case fighter.Beaming || fired && refire <= rapidRefire:
 		play.Clip = "fire"
 	case fired:
-		play.Clip, play.Restart = "kick", true
+		play.Clip = "kick"
+		play.Restart = true
 	case fighter.Weapon == Gauntlet || arsenal.Lowering: // the arms come to rest
 	case refire > rapidRefire || wait > -c.Ticks(burstGap):
 		return // a kick ends by itself, and a burst may go on

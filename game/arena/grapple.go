@@ -40,7 +40,10 @@ type Hook struct {
 }
 
 // release leaves Point as it is, so that the rope is not drawn sweeping away.
-func (h *Hook) release() { h.Phase, h.Velocity = HookStowed, physics.Vec3{} }
+func (h *Hook) release() {
+	h.Phase = HookStowed
+	h.Velocity = physics.Vec3{}
+}
 
 func grapple(c *game.Command[Input]) {
 	hook := game.Get[Hook](c, c.Self)
@@ -67,12 +70,14 @@ func grapple(c *game.Command[Input]) {
 // flyHook catches on the level, and glances off doors and lifts.
 func flyHook(c *game.Command[Input], hook *Hook, seconds float64) {
 	hit := c.Trace(physics.Sweep{From: hook.Point, To: hook.Point.AddScaled(hook.Velocity, seconds), Layers: physics.LayerSolid})
-	switch hook.Point = hit.End; {
+	hook.Point = hit.End
+	switch {
 	case hit.Fraction == 1:
 	case hit.Body != 0:
 		hook.release()
 	default:
-		hook.Phase, hook.Velocity = HookHolding, physics.Vec3{}
+		hook.Phase = HookHolding
+		hook.Velocity = physics.Vec3{}
 		game.Emit(c, Moved{Body: c.ID(c.Self), Motion: HookCaught})
 	}
 }

@@ -75,7 +75,8 @@ func entity(class string, parts ...string) string {
 func onMap(parts ...string) *game.Game[Input] {
 	g := New()
 	text := strings.Join(parts, "") + entity("info_player_deathmatch", "origin=0 0 25")
-	g.Maps, g.DefaultMap = fstest.MapFS{"test.map": {Data: []byte(text)}}, "test"
+	g.Maps = fstest.MapFS{"test.map": {Data: []byte(text)}}
+	g.DefaultMap = "test"
 	return g
 }
 
@@ -121,7 +122,8 @@ func own[T any](p *player) *T { return game.Get[T](p.server, p.OnServer(p.Self()
 // score leaves out the tally, which lags.
 func (p *player) score() Score {
 	score := *game.Get[Score](p.server, p.OnServer(p.Player().Entity))
-	score.Damage, score.AccuracyPercent = 0, 0
+	score.Damage = 0
+	score.AccuracyPercent = 0
 	return score
 }
 

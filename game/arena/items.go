@@ -107,7 +107,9 @@ func (item *Item) useful(vitals *Vitals, arsenal *Arsenal) bool {
 
 // give hands over a useful item. A new weapon is taken in hand if it is better and the trigger is not held.
 func (item *Item) give(vitals *Vitals, arsenal *Arsenal, firing bool) {
-	spec, weapon, ammo := &itemSpecs[item.Kind], &weapons[item.Weapon], &arsenal.Ammo[item.Weapon]
+	spec := &itemSpecs[item.Kind]
+	weapon := &weapons[item.Weapon]
+	ammo := &arsenal.Ammo[item.Weapon]
 	switch {
 	case spec.health > 0:
 		vitals.Health = min(vitals.Health+spec.health, spec.limit)

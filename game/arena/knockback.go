@@ -66,7 +66,8 @@ func takeShoves(c *game.Command[Input]) {
 }
 
 func push(w *game.World, body game.Entity, velocity physics.Vec3) {
-	transform, walker := game.Get[components.Transform](w, body), game.Get[components.Walker](w, body)
+	transform := game.Get[components.Transform](w, body)
+	walker := game.Get[components.Walker](w, body)
 	transform.Velocity = transform.Velocity.Add(velocity)
 	if walker.SlipSeconds == 0 {
 		walker.SlipSeconds = min(max(velocity.Len()*(slipSecondsPerPoint/knockbackSpeedPerPoint), leastSlipSeconds), mostSlipSeconds)

@@ -19,12 +19,15 @@ import (
 func playBots(t *testing.T, name string, span time.Duration) (frags, deaths int64) {
 	t.Helper()
 	g := New()
-	last, faults := map[game.Entity]components.Transform{}, 0
+	last := map[game.Entity]components.Transform{}
+	faults := 0
 	g.Server.Add("Inspect", func(s *game.Server) {
 		for body, fighter := range game.Each[Fighter](s) {
-			now, shape := *game.Get[components.Transform](s, body), game.Get[components.Hitbox](s, body).Shape
+			now := *game.Get[components.Transform](s, body)
+			shape := game.Get[components.Hitbox](s, body).Shape
 			before, known := last[body]
-			if last[body] = now; fighter.Dead || faults > 3 {
+			last[body] = now
+			if fighter.Dead || faults > 3 {
 				continue
 			}
 			sweep := physics.Sweep{From: now.Origin, To: now.Origin, Box: physics.Box{Min: shape.A, Max: shape.B}, Layers: physics.LayerSolid | physics.LayerClip}
@@ -32,7 +35,9 @@ func playBots(t *testing.T, name string, span time.Duration) (frags, deaths int6
 				faults++
 				t.Errorf("tick %d: a body is inside a solid at %v", s.Tick(), now.Origin)
 			}
-			if sweep.From, sweep.Box = before.Origin, (physics.Box{}); known && before.Teleports == now.Teleports && s.Map().Collision.Trace(sweep).Fraction < 1 {
+			sweep.From = before.Origin
+			sweep.Box = (physics.Box{})
+			if known && before.Teleports == now.Teleports && s.Map().Collision.Trace(sweep).Fraction < 1 {
 				faults++
 				t.Errorf("tick %d: a body went through a solid from %v to %v", s.Tick(), before.Origin, now.Origin)
 			}
@@ -45,7 +50,8 @@ func playBots(t *testing.T, name string, span time.Duration) (frags, deaths int6
 	}
 	began := time.Now()
 	graph := nav.Build(m.Server.Map(), g.Movement)
-	took, routes := time.Since(began), 0
+	took := time.Since(began)
+	routes := 0
 	for _, from := range graph.Goals {
 		for to := range graph.Goals {
 			if graph.Distance(from.Node, to) < 1e9 {

@@ -74,7 +74,9 @@ func (r *referee) startMatch(s *game.Server) {
 
 func (r *referee) applyLimits(s *game.Server, match *Match) {
 	match.Trades = r.settings.trades == on
-	if match.FragLimit, match.EndTick = int32(r.settings.fragLimit), 0; r.settings.timeLimit > 0 {
+	match.FragLimit = int32(r.settings.fragLimit)
+	match.EndTick = 0
+	if r.settings.timeLimit > 0 {
 		match.EndTick = match.StartTick + s.Ticks(r.settings.timeLimit)
 	}
 }
@@ -115,14 +117,17 @@ func endAtLimit(s *game.Server, match *Match) {
 	}
 	player, team, frags := leader(s, match)
 	if timeUp || frags >= match.FragLimit {
-		match.NextTick, match.Winner, match.WinningTeam = s.Tick()+s.Ticks(intermission), player, team
+		match.NextTick = s.Tick() + s.Ticks(intermission)
+		match.Winner = player
+		match.WinningTeam = team
 	}
 }
 
 // leader returns the best score, and who has it unless it is shared.
 func leader(s *game.Server, match *Match) (player components.ID, team Team, frags int32) {
 	if match.Mode == TeamDeathmatch {
-		red, blue := match.TeamFrags[Red], match.TeamFrags[Blue]
+		red := match.TeamFrags[Red]
+		blue := match.TeamFrags[Blue]
 		if red > blue {
 			team = Red
 		} else if blue > red {
@@ -135,7 +140,9 @@ func leader(s *game.Server, match *Match) (player components.ID, team Team, frag
 		switch score := game.Get[Score](s, p.Entity); {
 		case score.Spectating:
 		case first || score.Frags > frags:
-			player, frags, first = p.ID, score.Frags, false
+			player = p.ID
+			frags = score.Frags
+			first = false
 		case score.Frags == frags:
 			player = 0
 		}
@@ -148,7 +155,8 @@ type rotation struct{ at int }
 
 // rotate starts the next map that loads. With no list, the arena's own maps take turns and any other repeats.
 func (r *referee) rotate(s *game.Server) {
-	names, place := r.settings.maps, game.Local[rotation](s)
+	names := r.settings.maps
+	place := game.Local[rotation](s)
 	if len(names) == 0 && slices.Contains(r.ownMaps, s.Map().Name) {
 		names = r.ownMaps
 	}

@@ -25,7 +25,8 @@ func TestFragLimitEndsTheMatch(t *testing.T) {
 	g := yard()
 	m := start(t, g, game.ServerConfig{}, "loadout=all", "frag-limit=1")
 	players := lineUp(m, Railgun, 0, 300)
-	winner, loser := players[0], players[1]
+	winner := players[0]
+	loser := players[1]
 	feed := collect[Killed](loser)
 	click(m, time.Second, winner)
 	equal(t, "kill feed", only(t, feed).Value, Killed{Killer: winner.Player().ID, Victim: loser.Player().ID, Body: loser.ID(loser.Self()), Weapon: Railgun, Head: true})
@@ -33,7 +34,8 @@ func TestFragLimitEndsTheMatch(t *testing.T) {
 	equal(t, "between matches", BetweenMatches(m.Server), true)
 	equal(t, "frags", Frags(m.Server), 1)
 
-	before, shots := winner.origin(), collect[Fired](winner)
+	before := winner.origin()
+	shots := collect[Fired](winner)
 	winner.input = Input{Forward: 1, Fire: held}
 	m.Run(3 * time.Second)
 	equal(t, "place in the intermission", winner.origin(), before)
@@ -51,7 +53,8 @@ func TestTimeLimitRotatesMaps(t *testing.T) {
 		t.Fatal(err)
 	}
 	for rotation, complaints := range map[string]int{"": 0, "foundry, " + broken + ", skyline": 1} {
-		g, chat := New(), new([]game.Event[Said])
+		g := New()
+		chat := new([]game.Event[Said])
 		// A script would miss what arrives while a map loads.
 		g.Client.Add("Listen", func(c *game.Client[Input]) { *chat = slices.AppendSeq(*chat, game.Events[Said](c)) })
 		m := start(t, g, game.ServerConfig{}, "time-limit=2s", "maps="+rotation)
@@ -132,7 +135,9 @@ func TestRespawnIsAwayFromEnemies(t *testing.T) {
 	m := start(t, yard(entity("info_player_deathmatch", "origin=900 400 25", "angle=180")), game.ServerConfig{}, "mode=instagib")
 	players := lineUp(m, NoWeapon, 50, 300)
 	victim := players[1]
-	life, turns, spawns := own[components.Transform](victim).Life, followTurns(victim), collect[Respawned](victim)
+	life := own[components.Transform](victim).Life
+	turns := followTurns(victim)
+	spawns := collect[Respawned](victim)
 	click(m, time.Second/2, players[0])
 	victim.input.Fire = held
 	m.Run(time.Second / 2)
@@ -202,7 +207,9 @@ func TestAnItemGoesToOnePlayerAndReturns(t *testing.T) {
 func TestChat(t *testing.T) {
 	m := start(t, yard(), game.ServerConfig{}, "mode=team-deathmatch")
 	talker := enterAs(m, gametest.JoinConfig{ClientConfig: game.ClientConfig{Name: "talker"}, Link: badLink})
-	own, enemy, friend := collect[Said](talker), collect[Said](enter(m, badLink)), collect[Said](enter(m, badLink))
+	own := collect[Said](talker)
+	enemy := collect[Said](enter(m, badLink))
+	friend := collect[Said](enter(m, badLink))
 	ask(t, talker, Say{Text: netsync.Text{'g', 'o', 0x1b}, TeamOnly: true})
 	ask(t, talker, Say{Text: netsync.NewText("  ")})
 	m.Run(time.Second)

@@ -25,7 +25,9 @@ func launch(c *game.Command[Input], weapon Weapon, aim physics.Ray) {
 	missile := components.Missile{Shooter: c.ID(c.Self), SplashRadius: spec.splashUnits, Seconds: spec.lifeSeconds}
 	if weapon == GrenadeLauncher {
 		aim.Dir = aim.Dir.Add(physics.Vec3{Z: grenadeLoft}).Normalize()
-		path.Kind, path.Gravity, missile.Bounce = physics.PathGravity, grenadeGravity, grenadeBounce
+		path.Kind = physics.PathGravity
+		path.Gravity = grenadeGravity
+		missile.Bounce = grenadeBounce
 	}
 	path.Rate = aim.Dir.Scale(spec.speed)
 	game.Set(c, c.SpawnMissile(path, missile), Projectile{Weapon: weapon})
@@ -34,7 +36,8 @@ func launch(c *game.Command[Input], weapon Weapon, aim physics.Ray) {
 // explode turns the tick's impacts into damage.
 func explode(s *game.Server) {
 	for impact := range s.Impacts() {
-		projectile, spawned := game.Get[Projectile](s, impact.Missile), game.Get[components.Spawned](s, impact.Missile)
+		projectile := game.Get[Projectile](s, impact.Missile)
+		spawned := game.Get[components.Spawned](s, impact.Missile)
 		if projectile == nil || spawned == nil {
 			continue
 		}
@@ -42,13 +45,16 @@ func explode(s *game.Server) {
 		blow := damage{attacker: spawned.Player, weapon: projectile.Weapon}
 		blast := Exploded{Weapon: projectile.Weapon, At: impact.Point, Normal: impact.Normal}
 		if game.Get[Fighter](s, impact.Entity) != nil {
-			blow.victim, blow.points, blast.Normal = impact.Entity, spec.points, physics.Vec3{}
+			blow.victim = impact.Entity
+			blow.points = spec.points
+			blast.Normal = physics.Vec3{}
 			blow.direction = game.Get[components.Trajectory](s, impact.Missile).Rate.Normalize()
 			queueDamage(s, blow)
 		}
 		pushCrate(s.World, impact.Entity, spec.points, game.Get[components.Trajectory](s, impact.Missile).Rate.Normalize(), impact.Point)
 		for caught := range impact.Splash() {
-			blow.victim, blow.points = caught.Entity, int(float64(spec.splashPoints)*(1-caught.Distance/spec.splashUnits))
+			blow.victim = caught.Entity
+			blow.points = int(float64(spec.splashPoints) * (1 - caught.Distance/spec.splashUnits))
 			blow.direction = caught.Origin.Add(physics.Vec3{Z: blastLiftUnits}).Sub(impact.Point).Normalize()
 			if blow.points > 0 {
 				pushCrate(s.World, caught.Entity, blow.points, blow.direction, impact.Point)

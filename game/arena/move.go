@@ -53,7 +53,8 @@ func steer(held Input) physics.MoveInput {
 
 // lie lets a dead body fall, and its player ask for the next life.
 func lie(c *game.Command[Input]) {
-	transform, walker := game.Get[components.Transform](c, c.Self), game.Get[components.Walker](c, c.Self)
+	transform := game.Get[components.Transform](c, c.Self)
+	walker := game.Get[components.Walker](c, c.Self)
 	atRest := walker.OnGround && walker.Ground == 0 && transform.Velocity.IsZero() &&
 		game.Get[components.Eye](c, c.Self).Offset.Z == physics.DefaultMoveConfig().CrouchedEye
 	if inVoid(c.World, transform.Origin) {
@@ -94,13 +95,16 @@ func endure(c *game.Command[Input], step game.Step, origin physics.Vec3) {
 	if c.Tick()%c.Ticks(time.Second) == 0 {
 		vitals.Health, vitals.Armour = drain(vitals.Health), drain(vitals.Armour)
 	}
-	hazard, pointsPerSecond := Burned, step.HurtPerSecond
+	hazard := Burned
+	pointsPerSecond := step.HurtPerSecond
 	if step.Crushed {
-		hazard, pointsPerSecond = Crushed, max(pointsPerSecond, crushPointsPerSecond)
+		hazard = Crushed
+		pointsPerSecond = max(pointsPerSecond, crushPointsPerSecond)
 	}
 	switch {
 	case inVoid(c.World, origin):
-		hazard, vitals.Health = Fell, 0
+		hazard = Fell
+		vitals.Health = 0
 	case pointsPerSecond > 0 && (step.EnteredHurt || c.Tick()%c.Ticks(biteTime) == 0):
 		vitals.absorb(int(math.Ceil(min(pointsPerSecond/float64(time.Second/biteTime), instagibPoints))))
 	}

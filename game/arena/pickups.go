@@ -30,7 +30,8 @@ type shelf struct {
 func spotsOf(w *game.World) []spot {
 	known := game.Local[shelf](w)
 	if level := w.Map(); known.level != level {
-		known.level, known.spots = level, nil
+		known.level = level
+		known.spots = nil
 		for i, placed := range level.Items {
 			if _, ok := itemClasses[placed.Class]; ok {
 				known.spots = append(known.spots, spot{origin: placed.Origin, index: uint16(i)})
@@ -92,7 +93,8 @@ func pickUp(c *game.Command[Input]) {
 	if match := game.Single[Match](c); !match.hasItems() || match.Over() || c.Tick() < match.StartTick {
 		return
 	}
-	origin, spots := game.Get[components.Transform](c, c.Self).Origin, spotsOf(c.World)
+	origin := game.Get[components.Transform](c, c.Self).Origin
+	spots := spotsOf(c.World)
 	for i := firstSpot(spots, origin.X-touchUnits); i < len(spots) && spots[i].origin.X <= origin.X+touchUnits; i++ {
 		if apart := spots[i].origin.Sub(origin); math.Abs(apart.Y) <= touchUnits && math.Abs(apart.Z) <= touchUnits {
 			take(c, &spots[i])
@@ -101,7 +103,9 @@ func pickUp(c *game.Command[Input]) {
 }
 
 func take(c *game.Command[Input], from *spot) {
-	item, vitals, arsenal := from.item(c.World), game.Get[Vitals](c, c.Self), game.Get[Arsenal](c, c.Self)
+	item := from.item(c.World)
+	vitals := game.Get[Vitals](c, c.Self)
+	arsenal := game.Get[Arsenal](c, c.Self)
 	if item == nil || c.Tick() < item.BackTick || vitals.Health == 0 || !item.useful(vitals, arsenal) {
 		return
 	}

@@ -57,7 +57,8 @@ func join(s *game.Server, p game.Player) {
 		game.Set(s, p.Entity, components.Group{})
 	}
 	spectating := game.Get[Score](s, p.Entity).Spectating
-	if game.Set(s, p.Entity, components.Watching{Everything: spectating}); spectating {
+	game.Set(s, p.Entity, components.Watching{Everything: spectating})
+	if spectating {
 		return
 	}
 	if game.Single[Match](s).Mode == TeamDeathmatch && TeamOf(s, p.Entity) == NoTeam {
@@ -95,7 +96,8 @@ func chooseSide(c *game.Command[Input], choice ChooseSide) {
 		return
 	}
 	p := c.Player
-	score, record := game.Get[Score](s, p.Entity), game.Get[manners](s, p.Entity)
+	score := game.Get[Score](s, p.Entity)
+	record := game.Get[manners](s, p.Entity)
 	if choice.Spectate || game.Single[Match](s).Mode != TeamDeathmatch {
 		choice.Team = NoTeam
 	}
@@ -106,7 +108,8 @@ func chooseSide(c *game.Command[Input], choice ChooseSide) {
 		tell(s, p, "Wait a moment before changing sides again.")
 		return
 	}
-	record.sideTick, score.Spectating = s.Tick()+s.Ticks(sidePeriod), choice.Spectate
+	record.sideTick = s.Tick() + s.Ticks(sidePeriod)
+	score.Spectating = choice.Spectate
 	if body, playing := s.Self(p); playing {
 		s.Control(game.Player{}, body)
 		s.Despawn(body)
@@ -136,7 +139,8 @@ func say(c *game.Command[Input], line Say) {
 	if !onServer || text == "" {
 		return
 	}
-	record, period := game.Get[manners](s, c.Player.Entity), s.Ticks(chatPeriod)
+	record := game.Get[manners](s, c.Player.Entity)
+	period := s.Ticks(chatPeriod)
 	if record.chatClearTick-s.Tick() > (chatBurst-1)*period {
 		tell(s, c.Player, "You are talking too fast: that line was not sent.")
 		return
@@ -145,7 +149,8 @@ func say(c *game.Command[Input], line Say) {
 	said := Said{Player: c.Player.ID, Name: netsync.NewName(s.PlayerName(c.Player.ID)), Text: netsync.NewText(text)}
 	audience := game.Everyone()
 	if team := TeamOf(s, c.Player.Entity); line.TeamOnly && team != NoTeam {
-		audience, said.TeamOnly = game.InGroup(uint16(team)), true
+		audience = game.InGroup(uint16(team))
+		said.TeamOnly = true
 	}
 	game.Send(s, audience, said)
 }

@@ -32,7 +32,9 @@ func alone(t *testing.T, g *game.Game[Input], play func(m *gametest.Match[Input]
 
 func TestAMinuteAloneIsPredicted(t *testing.T) {
 	alone(t, New(), func(m *gametest.Match[Input], p *player) {
-		random, moves, covered := physics.NewRand(1, 0), collect[Moved](p), 0.0
+		random := physics.NewRand(1, 0)
+		moves := collect[Moved](p)
+		covered := 0.0
 		p.each = append(p.each, func() { p.input.Aim.Yaw += 0.2 })
 		for range 120 {
 			from := p.origin()
@@ -54,7 +56,8 @@ func TestABotAloneIsPredicted(t *testing.T) {
 		g := New()
 		g.DefaultMap = name
 		alone(t, g, func(m *gametest.Match[Input], p *player) {
-			think, taken := g.NewBot(), collect[PickedUp](p)
+			think := g.NewBot()
+			taken := collect[PickedUp](p)
 			p.each = append(p.each, func() { p.input = think(p.Senses()) })
 			m.Run(40 * time.Second)
 			if len(*taken) < 8 {
@@ -66,7 +69,8 @@ func TestABotAloneIsPredicted(t *testing.T) {
 
 func motions(t *testing.T, events *[]game.Event[Moved]) (counts [HookCaught + 1]int) {
 	for _, event := range *events {
-		if counts[event.Value.Motion]++; !event.Predicted || event.Withdrawn {
+		counts[event.Value.Motion]++
+		if !event.Predicted || event.Withdrawn {
 			t.Errorf("want every move predicted, and none withdrawn: got %+v", event)
 		}
 	}
@@ -90,7 +94,8 @@ func TestPadIsPredicted(t *testing.T) {
 func TestTeleporterIsPredictedAndTurnsTheHost(t *testing.T) {
 	g := yard(trigger("trigger_teleport", 100, "target=out"), entity("misc_teleporter_dest", "targetname=out", "origin=600 -400 30", "angle=90"))
 	alone(t, g, func(m *gametest.Match[Input], p *player) {
-		trips, turns := collect[Teleported](p), followTurns(p)
+		trips := collect[Teleported](p)
+		turns := followTurns(p)
 		p.input.Forward = 1
 		m.Run(1500 * time.Millisecond)
 		equal(t, "predicted", only(t, trips).Predicted, true)
@@ -105,7 +110,8 @@ func followTurns(p *player) *[]float64 {
 	var turns []float64
 	p.each = append(p.each, func() {
 		if yaw, turn := Turn(p.Client.Client); turn {
-			turns, p.input.Aim = append(turns, yaw), physics.Angles{Yaw: yaw}
+			turns = append(turns, yaw)
+			p.input.Aim = physics.Angles{Yaw: yaw}
 		}
 	})
 	return &turns
@@ -175,7 +181,8 @@ func TestEachPickupIsPredicted(t *testing.T) {
 			g.Server.Add("Hurt", func(s *game.Server) {
 				for _, vitals := range game.Each[Vitals](s) {
 					if !hurt {
-						vitals.Health, hurt = 40, true
+						vitals.Health = 40
+						hurt = true
 					}
 				}
 			})
@@ -183,7 +190,8 @@ func TestEachPickupIsPredicted(t *testing.T) {
 				taken := collect[PickedUp](p)
 				p.input.Forward = 1
 				m.RunUntil(time.Second, func() bool { return len(*taken) > 0 })
-				vitals, arsenal := game.Get[Vitals](p, p.Self()), game.Get[Arsenal](p, p.Self())
+				vitals := game.Get[Vitals](p, p.Self())
+				arsenal := game.Get[Arsenal](p, p.Self())
 				equal(t, "at once", holdings{vitals.Health, vitals.Armour, arsenal.Ammo[RocketLauncher], arsenal.Next}, want)
 				p.input.Forward = 0
 				p.each = append(p.each, func() {
@@ -217,9 +225,11 @@ func autoplay(t *testing.T, g *game.Game[Input], config game.ServerConfig, clien
 	total.MispredictionsByField = map[string]int64{}
 	for _, c := range joined {
 		stats := c.Stats()
-		total.HitsSeen, total.HitsConfirmed = total.HitsSeen+stats.HitsSeen, total.HitsConfirmed+stats.HitsConfirmed
+		total.HitsSeen = total.HitsSeen + stats.HitsSeen
+		total.HitsConfirmed = total.HitsConfirmed + stats.HitsConfirmed
 		total.HitsLate += stats.HitsLate
-		total.Commands, total.MovesRun = total.Commands+stats.Commands, total.MovesRun+stats.MovesRun
+		total.Commands = total.Commands + stats.Commands
+		total.MovesRun = total.MovesRun + stats.MovesRun
 		total.Mispredictions += stats.Mispredictions
 		for field, count := range stats.MispredictionsByField {
 			total.MispredictionsByField[field] += count
@@ -229,16 +239,20 @@ func autoplay(t *testing.T, g *game.Game[Input], config game.ServerConfig, clien
 }
 
 func TestServerConfirmsTheHitsSeenOnTheLiving(t *testing.T) {
-	g, tactics := New(), defaultSettings()
+	g := New()
+	tactics := defaultSettings()
 	charts := &atlas{movement: &g.Movement}
 	g.NewBot = func() func(*game.Senses) Input { return (&bot{atlas: charts, settings: &tactics}).think } // it never flees
 	share := func(mode netsync.Mode, seeds uint64) float64 {
 		var living, confirmed, late int64
 		for seed := range seeds {
 			total := autoplay(t, g, game.ServerConfig{Bots: 5, Mode: mode, Seed: seed + 1}, 2, 25*time.Second)
-			living, confirmed, late = living+total.HitsSeen-total.HitsLate, confirmed+total.HitsConfirmed, late+total.HitsLate
+			living = living + total.HitsSeen - total.HitsLate
+			confirmed = confirmed + total.HitsConfirmed
+			late = late + total.HitsLate
 		}
-		if t.Logf("%v: %d of %d, and %d on the dead", mode, confirmed, living, late); living < 50*int64(seeds) || late == 0 && seeds > 2 {
+		t.Logf("%v: %d of %d, and %d on the dead", mode, confirmed, living, late)
+		if living < 50*int64(seeds) || late == 0 && seeds > 2 {
 			t.Error("there was too little fighting")
 		}
 		return float64(confirmed) / float64(living)

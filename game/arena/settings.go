@@ -149,10 +149,12 @@ func span(target *time.Duration, bareUnit string) value[time.Duration] {
 func mapList(target *[]string, ownMaps []string) value[[]string] {
 	return value[[]string]{target, func(text string) (names []string, err error) {
 		for name := range strings.SplitSeq(text, ",") {
-			if name = strings.TrimSpace(name); name == "" {
+			name = strings.TrimSpace(name)
+			if name == "" {
 				continue
 			}
-			if names = append(names, name); len(names) > mostRotation {
+			names = append(names, name)
+			if len(names) > mostRotation {
 				return nil, fmt.Errorf("a rotation holds at most %d maps", mostRotation)
 			}
 			if !slices.Contains(ownMaps, strings.ToLower(name)) && !mapFileExists(name) {

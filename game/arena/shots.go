@@ -33,7 +33,8 @@ func fire(c *game.Command[Input], weapon Weapon) bool {
 		fireRay(c, ray, &fired)
 		return true
 	case MachineGun:
-		turn, offset := c.Rand().Range(0, 360), float64(c.Rand().Float64()*bulletSpread)
+		turn := c.Rand().Range(0, 360)
+		offset := float64(c.Rand().Float64() * bulletSpread)
 		ray.Dir = deflect(c.Input.Aim, float64(physics.Cos(turn)*offset), float64(physics.Sin(turn)*offset))
 		fireRay(c, ray, &fired)
 	case Shotgun:
@@ -66,7 +67,8 @@ func fireRay(c *game.Command[Input], ray physics.Ray, fired *Fired) (struck bool
 	c.RewindFor(uint8(fired.Weapon), func() {
 		hit, met := c.Cast(game.Cast{Ray: ray})
 		struck = strike(c, fired.Weapon, hit, ray.Dir)
-		fired.End, fired.Wall = hit.Point, met && !struck
+		fired.End = hit.Point
+		fired.Wall = met && !struck
 	})
 	return struck
 }
@@ -89,13 +91,15 @@ type piercing struct {
 
 func fireRail(c *game.Command[Input], ray physics.Ray, fired *Fired) {
 	rail := game.Local[piercing](c)
-	if rail.passed = rail.passed[:0]; rail.filter == nil {
+	rail.passed = rail.passed[:0]
+	if rail.filter == nil {
 		rail.filter = func(e game.Entity) bool { return !slices.Contains(rail.passed, e) }
 	}
 	c.RewindFor(uint8(Railgun), func() {
 		for range railVictims {
 			hit, met := c.Cast(game.Cast{Ray: ray, Filter: rail.filter})
-			if fired.End = hit.Point; !strike(c, Railgun, hit, ray.Dir) {
+			fired.End = hit.Point
+			if !strike(c, Railgun, hit, ray.Dir) {
 				fired.Wall = met
 				return
 			}
@@ -114,7 +118,8 @@ func strike(c *game.Command[Input], weapon Weapon, hit game.Hit, direction physi
 	if !onServer {
 		return true
 	}
-	points, head := weapons[weapon].points, hit.Zone == headZone
+	points := weapons[weapon].points
+	head := hit.Zone == headZone
 	switch mode := game.Single[Match](s).Mode; {
 	case mode == Instagib:
 		points = instagibPoints

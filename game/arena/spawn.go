@@ -54,7 +54,8 @@ func respawnDue(s *game.Server) {
 
 func respawn(s *game.Server, body game.Entity) {
 	spawn, gifts := chooseSpawn(s, body)
-	vitals, arsenal := Vitals{Health: spawnHealth, RespawnTick: s.Tick(), SpawnYaw: spawn.Yaw}, game.Single[Match](s).startingArsenal()
+	vitals := Vitals{Health: spawnHealth, RespawnTick: s.Tick(), SpawnYaw: spawn.Yaw}
+	arsenal := game.Single[Match](s).startingArsenal()
 	for _, class := range gifts {
 		if item, known := itemClasses[class]; known && game.Single[Match](s).hasItems() && item.useful(&vitals, &arsenal) {
 			item.give(&vitals, &arsenal, false)

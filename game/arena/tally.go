@@ -20,7 +20,8 @@ type tally struct {
 func (t *tally) dealt(blow *damage, points int, tick int64) {
 	t.points += int64(points)
 	if blow.weapon != Gauntlet && t.hitTick != tick {
-		t.hits, t.hitTick = t.hits+1, tick
+		t.hits = t.hits + 1
+		t.hitTick = tick
 	}
 }
 
@@ -28,8 +29,10 @@ func publishTallies(s *game.Server, final bool) {
 	period := s.Ticks(tallyPeriod)
 	for p := range s.Players() {
 		if final || (s.Tick()+int64(p.ID))%period == 0 {
-			t, score := game.Get[manners](s, p.Entity).tally, game.Get[Score](s, p.Entity)
-			score.Damage, score.AccuracyPercent = int32(min(t.points, math.MaxInt32)), uint8(min(100*t.hits/max(t.shots, 1), 100))
+			t := game.Get[manners](s, p.Entity).tally
+			score := game.Get[Score](s, p.Entity)
+			score.Damage = int32(min(t.points, math.MaxInt32))
+			score.AccuracyPercent = uint8(min(100*t.hits/max(t.shots, 1), 100))
 		}
 	}
 }

@@ -25,7 +25,8 @@ func TestAThinLinkRecoversFromAFullQueue(t *testing.T) {
 			g.Server.Add("Heal", func(s *game.Server) {
 				for _, vitals := range game.Each[Vitals](s) {
 					if vitals.Health > 0 {
-						vitals.Health, vitals.Armour = mostPoints, mostPoints
+						vitals.Health = mostPoints
+						vitals.Armour = mostPoints
 					}
 				}
 			})
@@ -36,7 +37,8 @@ func TestAThinLinkRecoversFromAFullQueue(t *testing.T) {
 			normal := c.Stats().Ping
 
 			crowded := link
-			crowded.Up.OtherBytesPerSecond, crowded.Down.OtherBytesPerSecond = rates.otherUp*kilobit, rates.otherDown*kilobit
+			crowded.Up.OtherBytesPerSecond = rates.otherUp * kilobit
+			crowded.Down.OtherBytesPerSecond = rates.otherDown * kilobit
 			c.SetLink(crowded)
 			m.Run(4 * time.Second)
 			c.SetLink(link)
@@ -54,7 +56,8 @@ func TestAThinLinkRecoversFromAFullQueue(t *testing.T) {
 			m.Run(time.Second / 2)
 			after := c.Stats()
 
-			seen, confirmed := after.HitsSeen-before.HitsSeen, after.HitsConfirmed-before.HitsConfirmed
+			seen := after.HitsSeen - before.HitsSeen
+			confirmed := after.HitsConfirmed - before.HitsConfirmed
 			t.Logf("ping %v, then %v, and %v after 5 s; %d of %d later hits confirmed", normal, worst, before.Ping, confirmed, seen)
 			if worst < time.Second || before.Ping > normal*12/10 {
 				t.Error("the ping did not rise and come back")

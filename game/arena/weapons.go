@@ -101,7 +101,8 @@ func (a *Arsenal) best() (best Weapon) {
 
 // useWeapons changes and fires weapons.
 func useWeapons(c *game.Command[Input]) {
-	fighter, arsenal := game.Get[Fighter](c, c.Self), game.Get[Arsenal](c, c.Self)
+	fighter := game.Get[Fighter](c, c.Self)
+	arsenal := game.Get[Arsenal](c, c.Self)
 	if fighter.Dead && !trading(c) || game.Single[Match](c).Over() {
 		fighter.Beaming = false
 		return

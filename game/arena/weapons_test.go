@@ -23,8 +23,12 @@ func TestEachWeaponDealsItsDamage(t *testing.T) {
 		t.Run(test.weapon.String(), func(t *testing.T) {
 			m := start(t, yard(), game.ServerConfig{}, "loadout=all")
 			players := lineUp(m, test.weapon, 0, test.units)
-			shooter, victim := players[0], players[1]
-			hits, hurts, mine, theirs := collect[Hit](shooter), collect[Hurt](victim), collect[Fired](shooter), collect[Fired](victim)
+			shooter := players[0]
+			victim := players[1]
+			hits := collect[Hit](shooter)
+			hurts := collect[Hurt](victim)
+			mine := collect[Fired](shooter)
+			theirs := collect[Fired](victim)
 			shooter.aimAt(test.units, 0, 30)
 			click(m, time.Second, shooter)
 
@@ -94,7 +98,8 @@ func TestShotgunIsOneRewindAndItsPelletsCanBeDrawn(t *testing.T) {
 	m := start(t, yard(), game.ServerConfig{}, "loadout=all")
 	players := lineUp(m, Shotgun, 0, 300)
 	shooter := players[0]
-	shots, hits := collect[Fired](shooter), collect[Hit](shooter)
+	shots := collect[Fired](shooter)
+	hits := collect[Hit](shooter)
 	shooter.aimAt(300, 0, 20)
 	eye := shooter.Eye(shooter.Self())
 	target, _ := shooter.Entity(players[1].ID(players[1].Self()))
@@ -104,7 +109,8 @@ func TestShotgunIsOneRewindAndItsPelletsCanBeDrawn(t *testing.T) {
 	drawn := 0
 	for _, direction := range only(t, shots).Value.Pellets(eye) {
 		if hit, met := before.Cast(physics.Ray{From: eye, Dir: direction, Length: 400}, 0); met {
-			if drawn += 10; hit.Zone == headZone {
+			drawn += 10
+			if hit.Zone == headZone {
 				drawn += 2
 			}
 		}
@@ -137,8 +143,10 @@ func TestKnockbackDoesNotMoveThePredictedEye(t *testing.T) {
 func TestRefireAmmunitionAndChange(t *testing.T) {
 	m := start(t, yard(), game.ServerConfig{})
 	p := lineUp(m, NoWeapon, 0)[0]
-	shots, before := collect[Fired](p), p.Stats().Mispredictions
-	p.input.Fire, p.input.Weapon = held, Railgun // which it lacks
+	shots := collect[Fired](p)
+	before := p.Stats().Mispredictions
+	p.input.Fire = held
+	p.input.Weapon = Railgun // which it lacks
 	m.Run(5 * time.Second)
 	equal(t, "shots in five seconds", len(*shots), 50)
 	m.Run(6 * time.Second)
@@ -168,7 +176,8 @@ func TestRocketJump(t *testing.T) {
 	p := lineUp(m, RocketLauncher, 0)[0]
 	highest := 0.0
 	p.each = append(p.each, func() { highest = max(highest, p.origin().Z-24) })
-	p.input.Aim.Pitch, p.input.Jump = 89, held
+	p.input.Aim.Pitch = 89
+	p.input.Jump = held
 	click(m, 2*time.Second, p)
 	if health := own[Vitals](p).Health; highest < 250 || health < 50 || health > 60 {
 		t.Errorf("it rose %.0f units and has %d health: want over 250, for about half a rocket's damage", highest, health)
@@ -180,7 +189,8 @@ func TestGrenadeBouncesUntilItsFuseEnds(t *testing.T) {
 	p := lineUp(m, GrenadeLauncher, 800)[0]
 	p.stand(800, 0)
 	p.aimAt(1000, 50, 50)
-	shots, blasts := collect[Fired](p), collect[Exploded](p)
+	shots := collect[Fired](p)
+	blasts := collect[Exploded](p)
 	click(m, 3*time.Second, p)
 	blast := only(t, blasts)
 	equal(t, "ticks of fuse", blast.Tick-only(t, shots).Tick, 150)
@@ -207,7 +217,8 @@ func TestTwoKillEachOtherInOneTick(t *testing.T) {
 func fireAt(tick int64, players ...*player) {
 	for _, p := range players {
 		p.each = append(p.each, func() {
-			if p.input.Fire = 0; p.Tick() == tick {
+			p.input.Fire = 0
+			if p.Tick() == tick {
 				p.input.Fire = held
 			}
 		})
@@ -231,7 +242,8 @@ func TestWithoutTradesADeadPlayersShotIsDropped(t *testing.T) {
 func TestOptingOutOfOneWeapon(t *testing.T) {
 	for optOut, frags := range map[Weapon]int32{Railgun: 0, MachineGun: 1} {
 		m := start(t, yard(), game.ServerConfig{}, "mode=instagib")
-		shooter, runner := enter(m, transport.Symmetric(transport.Conditions{Delay: 150 * time.Millisecond}, 1)), enter(m, transport.Link{})
+		shooter := enter(m, transport.Symmetric(transport.Conditions{Delay: 150 * time.Millisecond}, 1))
+		runner := enter(m, transport.Link{})
 		shooter.Tune(game.Tuning{OptOut: 1 << optOut})
 		shooter.stand(0, 0)
 		runner.stand(400, 400)

@@ -27,7 +27,8 @@ func kites() *game.Game[struct{}] {
 	}
 	g.Server.Add("Fly", func(s *game.Server) {
 		for e, k := range game.Each[kite](s) {
-			at, degrees := game.Get[components.Transform](s, e), float64(3*s.Tick())
+			at := game.Get[components.Transform](s, e)
+			degrees := float64(3 * s.Tick())
 			at.Origin, at.Angles, k.Furled = physics.Vec3{X: 200}.RotateZ(degrees), physics.Angles{Yaw: degrees, Roll: 2 * degrees}, s.Tick()%20 < 10
 		}
 	})

@@ -88,7 +88,8 @@ func (m *Match[I]) connect(config JoinConfig) *match.Client[I] {
 	if err != nil {
 		m.t.Fatal(err)
 	}
-	server, events := (*engine.Handle)(m.Server.World).State().Server, &(*engine.Handle)(host.World).State().Client.Events
+	server := (*engine.Handle)(m.Server.World).State().Server
+	events := &(*engine.Handle)(host.World).State().Client.Events
 	var early []predict.Shown
 	m.match.RunUntil(joinLimit, func() bool {
 		for _, h := range server.Handshakes {
@@ -96,7 +97,8 @@ func (m *Match[I]) connect(config JoinConfig) *match.Client[I] {
 				<-h.Verdict.Done()
 			}
 		}
-		early, events.Fired = append(early, events.Fired...), nil
+		early = append(early, events.Fired...)
+		events.Fired = nil
 		return host.Phase() >= game.Playing
 	})
 	events.Carried = early
@@ -121,7 +123,10 @@ func (m *Match[I]) RunUntil(limit time.Duration, done func() bool) {
 func (m *Match[I]) Now() time.Duration { return m.match.Now }
 
 // Hold keeps an input down until the next Hold or Script.
-func (c *Client[I]) Hold(input I) { c.host.Input, c.host.Script = input, nil }
+func (c *Client[I]) Hold(input I) {
+	c.host.Input = input
+	c.host.Script = nil
+}
 
 // Script calls a function once each frame is drawn, for the input to make in that picture. It is also the place to
 // read game.Events, which last one frame.

@@ -19,14 +19,16 @@ func TestEventsOfOnJoinFireOnceAfterJoin(t *testing.T) {
 	game.DefineEvent[greeting](g, game.Reliably)
 	g.OnJoin = func(s *game.Server, p game.Player) { game.Send(s, game.Only(p), greeting{7}) }
 	m := gametest.New(t, g, game.ServerConfig{})
-	c, sum := m.Join(gametest.JoinConfig{}), int32(0)
+	c := m.Join(gametest.JoinConfig{})
+	sum := int32(0)
 	c.Script(func() struct{} {
 		for e := range game.Events[greeting](c) {
 			sum += e.Value.Number
 		}
 		return struct{}{}
 	})
-	if m.Run(time.Second); sum != 7 {
+	m.Run(time.Second)
+	if sum != 7 {
 		t.Errorf("the greetings add up to %d", sum)
 	}
 }
@@ -62,10 +64,12 @@ func TestStalledServerRunsNoTick(t *testing.T) {
 	m.Run(time.Second)
 	tick := m.Server.Tick()
 	m.StallServer(time.Second)
-	if m.Run(900 * time.Millisecond); m.Server.Tick() != tick {
+	m.Run(900 * time.Millisecond)
+	if m.Server.Tick() != tick {
 		t.Error("it ticked while stalled")
 	}
-	if m.Run(time.Second); m.Server.Tick() == tick {
+	m.Run(time.Second)
+	if m.Server.Tick() == tick {
 		t.Error("it never woke")
 	}
 }

@@ -47,8 +47,11 @@ func sweepTrials(base trial) (trials []trial) {
 		for j, rate := range sweepRates {
 			t := base
 			t.linkFlags, t.linkFlags.Seed = link, base.linkFlags.Seed+uint64(len(trials))
-			t.server.Seed, t.server.MaxRewind = t.linkFlags.Seed, time.Second
-			t.server.TickRate, t.server.SnapshotRate, t.budgetBytes = rate[0], rate[1], rate[2]
+			t.server.Seed = t.linkFlags.Seed
+			t.server.MaxRewind = time.Second
+			t.server.TickRate = rate[0]
+			t.server.SnapshotRate = rate[1]
+			t.budgetBytes = rate[2]
 			t.frameRate = sweepFrameRates[(i+j)%len(sweepFrameRates)]
 			trials = append(trials, t)
 		}
@@ -99,7 +102,8 @@ cover      the longest that a target had been hidden when it was hit
 func plotAccuracy(rows []accuracyRow, sweep bool, path string) error {
 	chart := picture.Bars{Title: "Shots within 0.1 unit of an edge that the server judged otherwise than the screen", Unit: "% of shots"}
 	for _, row := range rows {
-		group, series := strings.Replace(row.link(), ", ", "\n", 1), row.Mode.String()
+		group := strings.Replace(row.link(), ", ", "\n", 1)
+		series := row.Mode.String()
 		if sweep {
 			series = strings.Replace(row.rates(), fmt.Sprintf(", %g fps", row.FrameRate), "", 1)
 		}

@@ -64,7 +64,8 @@ func costs(types []*schema.Type, clientSeconds float64) []costItem {
 				item.Bits, item.Fields = item.Bits+rate, append(item.Fields, costItem{Name: t.Fields[i].Name, Bits: rate})
 			}
 		}
-		if slices.SortStableFunc(item.Fields, dearestFirst); item.Bits > 0 {
+		slices.SortStableFunc(item.Fields, dearestFirst)
+		if item.Bits > 0 {
 			items = append(items, item)
 		}
 	}

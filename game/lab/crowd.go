@@ -68,7 +68,10 @@ type played struct {
 }
 
 func (c *crowd[I]) play(ctx context.Context, duration time.Duration, progress *progress) (played, error) {
-	p, before, start, samples := played{Players: len(c.clients)}, c.totals(), c.host.Now(), 0.0
+	p := played{Players: len(c.clients)}
+	before := c.totals()
+	start := c.host.Now()
+	samples := 0.0
 	for ; c.host.Now()-start < duration && p.Disconnects < p.Players; samples += float64(len(c.clients)) {
 		c.host.Run(min(samplePeriod, duration-(c.host.Now()-start)))
 		if ctx.Err() != nil {
@@ -86,8 +89,11 @@ func (c *crowd[I]) play(ctx context.Context, duration time.Duration, progress *p
 	}
 	after := c.totals()
 	p.clientSeconds = (c.host.Now() - start).Seconds() * float64(len(c.clients))
-	p.DownBytes, p.UpBytes = float64(after.BytesDown-before.BytesDown)/p.clientSeconds, float64(after.BytesUp-before.BytesUp)/p.clientSeconds
-	p.PlayersSeen, p.EntitiesSeen, p.Mispredictions = p.PlayersSeen/samples, p.EntitiesSeen/samples, after.Mispredictions-before.Mispredictions
+	p.DownBytes = float64(after.BytesDown-before.BytesDown) / p.clientSeconds
+	p.UpBytes = float64(after.BytesUp-before.BytesUp) / p.clientSeconds
+	p.PlayersSeen = p.PlayersSeen / samples
+	p.EntitiesSeen = p.EntitiesSeen / samples
+	p.Mispredictions = after.Mispredictions - before.Mispredictions
 	p.FrozenShare = float64(after.FrozenSightings-before.FrozenSightings) / float64(max(after.Sightings-before.Sightings, 1))
 	return p, nil
 }

@@ -70,9 +70,11 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestANameStaysText(t *testing.T) {
-	path, picture := recordShots(t, game.ServerConfig{}), filepath.Join(t.TempDir(), "shot.svg")
+	path := recordShots(t, game.ServerConfig{})
+	picture := filepath.Join(t.TempDir(), "shot.svg")
 	out := text(t, pucks(), "demo", path, "--shot", "0", "--plot", picture) + text(t, pucks(), "demo", path, "--list")
-	if expect(t, out, "<b>$x_1$&", "the shooter saw", "the server tested", "it really was"); strings.Contains(out, "\x1b") {
+	expect(t, out, "<b>$x_1$&", "the shooter saw", "the server tested", "it really was")
+	if strings.Contains(out, "\x1b") {
 		t.Errorf("an escape got through: %q", out)
 	}
 	data, _ := os.ReadFile(picture)

@@ -35,7 +35,9 @@ type result struct {
 func runExperiment[I any](ctx context.Context, g *game.Game[I], config profiling, moves []string, progress *progress) (*profileReport, error) {
 	// Move builds a new list, so copies of the schedules leave g as it is.
 	moved := *g
-	moved.Server, moved.Command, moved.Client = new(*g.Server), new(*g.Command), new(*g.Client)
+	moved.Server = new(*g.Server)
+	moved.Command = new(*g.Command)
+	moved.Client = new(*g.Client)
 	e := &experiment{Moves: moves, Overridden: []string{}}
 	for _, text := range moves {
 		overridden, err := move(&moved, text)
@@ -60,7 +62,8 @@ func move[I any](g *game.Game[I], text string) (overridden []string, err error) 
 	if len(words) != 3 || words[1] != "before" && words[1] != "after" {
 		return nil, fmt.Errorf("write 'A before B' or 'A after B'")
 	}
-	name, to := words[0], schedule.Before(words[2])
+	name := words[0]
+	to := schedule.Before(words[2])
 	if words[1] == "after" {
 		to = schedule.After(words[2])
 	}
@@ -86,11 +89,13 @@ func measure[I any](ctx context.Context, g *game.Game[I], config profiling, into
 			err = fmt.Errorf("a system panicked: %v", cause)
 		}
 	}()
-	if report, err = profileMatch(ctx, g, config, progress); err != nil {
+	report, err = profileMatch(ctx, g, config, progress)
+	if err != nil {
 		return nil, err
 	}
 	shooting := trial{matchFlags: config.matchFlags, shots: experimentShots}
-	shooting.players, shooting.server.MaxPlayers = 8, 8
+	shooting.players = 8
+	shooting.server.MaxPlayers = 8
 	row, err := runTrial(ctx, g, shooting, func(shots int64) { progress.tell("shots", float64(shots), experimentShots) })
 	*into = result{report.Profile, report.Mispredictions, row.Report}
 	return report, err

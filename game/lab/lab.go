@@ -101,10 +101,12 @@ func (m *matchFlags) check(command *cobra.Command) (err error) {
 	if !(m.frameRate >= minFrameRate && m.frameRate <= maxFrameRate) {
 		return usage("--fps is %g: use %d to %d", m.frameRate, minFrameRate, maxFrameRate)
 	}
-	if m.link, err = m.linkFlags.Link(); err != nil {
+	m.link, err = m.linkFlags.Link()
+	if err != nil {
 		return err
 	}
-	m.server.Seed, m.server.MaxPlayers = m.linkFlags.Seed, m.players
+	m.server.Seed = m.linkFlags.Seed
+	m.server.MaxPlayers = m.players
 	m.server.Logger = slog.New(slog.NewTextHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelError}))
 	return cli.Usage(m.server.Validate())
 }

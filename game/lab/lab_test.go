@@ -55,7 +55,8 @@ func TestAccuracyFailsWhenExactIsNot(t *testing.T) {
 		t.Fatal(err)
 	}
 	out, errs, status := execute(t, g, "accuracy", "--shots", "100")
-	if expect(t, out+errs, "UNEXPLAINED", "the rewind is not exact"); status != cli.Failed {
+	expect(t, out+errs, "UNEXPLAINED", "the rewind is not exact")
+	if status != cli.Failed {
 		t.Errorf("the status is %d", status)
 	}
 }

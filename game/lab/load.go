@@ -60,7 +60,8 @@ only drives clients, against a server of yours. Bytes are the game's own, and QU
 			if err := cmp.Or(match.check(command), checkDuration(duration), checkTransport(transport)); err != nil {
 				return err
 			}
-			ctx, progress := command.Context(), newProgress(command)
+			ctx := command.Context()
+			progress := newProgress(command)
 			serverFlag := firstChanged(command, "map", "bots", "tick-rate", "snapshot-rate", "lagcomp", "max-rewind", "off")
 			clientFlag := firstChanged(command, "fingerprint", "password")
 			var report loadReport
@@ -83,7 +84,8 @@ only drives clients, against a server of yours. Bytes are the game's own, and QU
 			if err != nil {
 				return err
 			}
-			if err = out.print(command, &report); err == nil && report.Disconnects > 0 {
+			err = out.print(command, &report)
+			if err == nil && report.Disconnects > 0 {
 				err = fmt.Errorf("%d of %d players lost their connection", report.Disconnects, report.Players)
 			}
 			return err
@@ -133,8 +135,10 @@ func watchServer(config Config, meter *tickMeter) (finish func() *serverLoad) {
 	if config.Frags != nil {
 		frags = func() int64 { return config.Frags(meter.server) }
 	}
-	meter.ticks, meter.allocs = meter.ticks[:0], 0
-	fragsBefore, before := frags(), meter.server.Counts(game.Player{})
+	meter.ticks = meter.ticks[:0]
+	meter.allocs = 0
+	fragsBefore := frags()
+	before := meter.server.Counts(game.Player{})
 	return func() *serverLoad {
 		after := meter.server.Counts(game.Player{})
 		return &serverLoad{

@@ -51,7 +51,8 @@ func loadQUIC[I any](command *cobra.Command, g *game.Game[I], config Config, mat
 	ended := make(chan error, 1)
 	go func() { ended <- clients.Run() }()
 
-	meter, state := &tickMeter{server: host.Server()}, (*engine.Handle)(host.Server().World).State().Server
+	meter := &tickMeter{server: host.Server()}
+	state := (*engine.Handle)(host.Server().World).State().Server
 	serveUntil := func(done func() bool) {
 		for len(ended) == 0 && !done() {
 			wait := meter.advance(host.Now()) - host.Now()
@@ -66,7 +67,8 @@ func loadQUIC[I any](command *cobra.Command, g *game.Game[I], config Config, mat
 	// A client is ready here before it plays there, so this measurement ends before the clients leave.
 	serveUntil(func() bool { return readyPlayers(state) >= match.players })
 	serveFor(warmUp)
-	finishServer, finishWire := watchServer(config, meter), watchWire(host, meter, match.players)
+	finishServer := watchServer(config, meter)
+	finishWire := watchWire(host, meter, match.players)
 	serveFor(duration)
 	r.wireLoad = finishWire()
 	r.serverLoad = finishServer()
@@ -107,12 +109,17 @@ func clientArguments(command *cobra.Command, settings []game.Setting, remote qui
 func watchWire[I any](host *quicrig.Host[I], meter *tickMeter, players int) (finish func() *wireLoad) {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	start, mallocs, wire, own := host.Now(), memory.Mallocs, host.Listener.Stats(), meter.server.Counts(game.Player{})
+	start := host.Now()
+	mallocs := memory.Mallocs
+	wire := host.Listener.Stats()
+	own := meter.server.Counts(game.Player{})
 	cpu, _ := processUsage()
 	return func() *wireLoad {
 		runtime.ReadMemStats(&memory)
 		meter.allocs = memory.Mallocs - mallocs
-		seconds, wireNow, ownNow := (host.Now() - start).Seconds(), host.Listener.Stats(), meter.server.Counts(game.Player{})
+		seconds := (host.Now() - start).Seconds()
+		wireNow := host.Listener.Stats()
+		ownNow := meter.server.Counts(game.Player{})
 		rate := func(count int64) float64 { return float64(count) / seconds / float64(players) }
 		cpuNow, peakBytes := processUsage()
 		return &wireLoad{

@@ -30,7 +30,8 @@ func (m *tickMeter) advance(now time.Duration) (next time.Duration) {
 		m.state = (*engine.Handle)(m.server.World).State()
 		m.state.FrameEnded.Listen(func(struct{}) {
 			ended := stopwatch.Now()
-			m.ticks, m.since = append(m.ticks, ended-m.since), ended
+			m.ticks = append(m.ticks, ended-m.since)
+			m.since = ended
 		})
 	}
 	m.ticks = slices.Grow(m.ticks, m.state.TickRate)

@@ -45,7 +45,8 @@ func modelCommand() *cobra.Command {
 			if !(seconds >= 0) || clip < -1 {
 				return usage("--clip is %d and --time is %g: use 0 or more for each", clip, seconds)
 			}
-			files, name := os.DirFS(filepath.Dir(args[0])), filepath.Base(args[0])
+			files := os.DirFS(filepath.Dir(args[0]))
+			name := filepath.Base(args[0])
 			m, err := model.Open(files, name, model.Config{Scale: 1})
 			fitted := err == nil && m.Reach() == 0
 			if fitted {
@@ -80,7 +81,8 @@ func describeModel(f *model.Figure, fitted bool) *modelReport {
 		}
 	}
 	for _, mesh := range f.Model.Meshes() {
-		r.Materials, r.Triangles = append(r.Materials, mesh.Material.Name), r.Triangles+len(mesh.Indices)/3
+		r.Materials = append(r.Materials, mesh.Material.Name)
+		r.Triangles = r.Triangles + len(mesh.Indices)/3
 	}
 	for _, limb := range f.Limbs(nil) {
 		r.Limbs = append(r.Limbs, limb.Name)

@@ -126,7 +126,8 @@ func profileMatch[I any](ctx context.Context, g *game.Game[I], config profiling,
 	if !config.allocations {
 		report.TickMicros = meter.meanMicros()
 	}
-	report.timeline, report.Timeline = report.Timeline, nil
+	report.timeline = report.Timeline
+	report.Timeline = nil
 	return report, nil
 }
 
@@ -162,7 +163,8 @@ func fetchProfile(ctx context.Context, address string) (*profileReport, error) {
 			timings[i].Name, timings[i].Frame, timings[i].Depth = printable(timings[i].Name), printable(timings[i].Frame), min(timings[i].Depth, maxDepth)
 		}
 	}
-	r.timeline, r.Timeline = r.Timeline, nil
+	r.timeline = r.Timeline
+	r.Timeline = nil
 	return &r, nil
 }
 

@@ -133,7 +133,8 @@ func reason(shot *demo.Shot, r *shotReport, mode netsync.Mode) string {
 
 // missReason explains a shot that missed the drawn target.
 func missReason(shot *demo.Shot, target string) string {
-	pose, onward := shot.Seen, shot.Ray
+	pose := shot.Seen
+	onward := shot.Ray
 	onward.Length = pose.Origin.Dist(onward.From) + pose.Shape.Reach()
 	if distance, _, met := pose.Shape.Cast(pose.Origin, pose.Angles, onward, 0); met && distance > shot.Ray.Length {
 		stopped := "met a wall, or the end of its range,"

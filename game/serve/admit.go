@@ -10,7 +10,8 @@ import (
 )
 
 func (h *host) admit(applicant game.Applicant) *transport.Closed {
-	ip, now := access.Addr(applicant.Address), time.Now()
+	ip := access.Addr(applicant.Address)
+	now := time.Now()
 	var refusal *transport.Closed
 	if ban, banned := h.bans.Find(ip, now); banned {
 		refusal = &transport.Closed{Reason: transport.ReasonBanned, Text: ban.Terms()}

@@ -50,7 +50,8 @@ func TestFiveRefusalsEachSayWhy(t *testing.T) {
 	mustContain(t, first.ending(t, transport.ReasonBanned), "you are banned", "no spawn camping, until 2")
 	mustContain(t, refusal(t, s.join, right, transport.ReasonBanned), "you are banned")
 
-	address, known := s.listener.Addr().String(), quic.DialConfig{KnownServersFile: filepath.Join(t.TempDir(), "known")}
+	address := s.listener.Addr().String()
+	known := quic.DialConfig{KnownServersFile: filepath.Join(t.TempDir(), "known")}
 	if err := visit(t, address, known); err != nil {
 		t.Fatal(err)
 	}
@@ -113,12 +114,14 @@ func TestCertificateFromAnAuthority(t *testing.T) {
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{{127, 0, 0, 1}}, IsCA: true, BasicConstraintsValid: true}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	keyDER, _ := x509.MarshalPKCS8PrivateKey(key)
-	dir, chain := t.TempDir(), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})
+	dir := t.TempDir()
+	chain := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})
 	both, known := filepath.Join(dir, "both.pem"), filepath.Join(dir, "known")
 	if err := errors.Join(err, os.WriteFile(both, append(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}), chain...), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	s, roots := serve(t, "--certificate", both, "--certificate-key", both), x509.NewCertPool()
+	s := serve(t, "--certificate", both, "--certificate-key", both)
+	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(chain)
 	if err := visit(t, s.listener.Addr().String(), quic.DialConfig{RootCAs: roots, KnownServersFile: known}); err != nil {
 		t.Fatal(err)

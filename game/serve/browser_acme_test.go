@@ -35,14 +35,18 @@ func freePort(t *testing.T) int {
 func background(t testing.TB, env []string, name string, args ...string) (output *syncBuffer, stop func()) {
 	output = &syncBuffer{}
 	command := exec.Command(name, args...)
-	command.Env, command.Stdout, command.Stderr, command.WaitDelay = append(os.Environ(), env...), output, output, time.Second
+	command.Env = append(os.Environ(), env...)
+	command.Stdout = output
+	command.Stderr = output
+	command.WaitDelay = time.Second
 	must(t, command.Start())
 	stop = sync.OnceFunc(func() {
 		_ = command.Process.Signal(syscall.SIGTERM)
 		_ = command.Wait()
 	})
 	t.Cleanup(func() {
-		if stop(); t.Failed() {
+		stop()
+		if t.Failed() {
 			t.Logf("%s:\n%s", name, output)
 		}
 	})
@@ -50,7 +54,9 @@ func background(t testing.TB, env []string, name string, args ...string) (output
 }
 
 func TestBrowserJoinsByACertificateFromPebble(t *testing.T) {
-	dir, arenaServer, pageDir := shortDir(t), program(t, projectRoot+"cmd/arena-server"), pageOf(t, arenaClient)
+	dir := shortDir(t)
+	arenaServer := program(t, projectRoot+"cmd/arena-server")
+	pageDir := pageOf(t, arenaClient)
 	write := func(name string, data []byte) string {
 		must(t, os.WriteFile(filepath.Join(dir, name), data, 0o600))
 		return filepath.Join(dir, name)
@@ -64,7 +70,11 @@ func TestBrowserJoinsByACertificateFromPebble(t *testing.T) {
 	keyFile := write("key.pem", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}))
 
 	loopback := func() string { return fmt.Sprint("127.0.0.1:", freePort(t)) }
-	dns, dnsManagement, authority, management, webPort := loopback(), loopback(), loopback(), loopback(), freePort(t)
+	dns := loopback()
+	dnsManagement := loopback()
+	authority := loopback()
+	management := loopback()
+	webPort := freePort(t)
 	background(t, nil, "pebble-challtestsrv", "-dns01", dns, "-management", dnsManagement, "-http01=", "-https01=", "-tlsalpn01=", "-defaultIPv6=")
 	_, stopAuthority := background(t, []string{"PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0"}, "pebble", "-dnsserver", dns, "-config",
 		write("pebble.json", fmt.Appendf(nil, `{"pebble": {"listenAddress": %q, "managementListenAddress": %q, "certificate": %q, "privateKey": %q,
@@ -83,7 +93,8 @@ func TestBrowserJoinsByACertificateFromPebble(t *testing.T) {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(root)
 
-	web, link := fmt.Sprint("127.0.0.1:", webPort), fmt.Sprintf("https://game.test:%d/", webPort)
+	web := fmt.Sprint("127.0.0.1:", webPort)
+	link := fmt.Sprintf("https://game.test:%d/", webPort)
 	start := func() (chain []*x509.Certificate, stop func()) {
 		output, stop := background(t, []string{"SSL_CERT_FILE=" + certFile}, arenaServer, "--listen=127.0.0.1:0", "--state-dir", dir,
 			"--web", web, "--web-dir", pageDir, "--web-domain=game.test", "--acme-directory=https://"+authority+"/dir")

@@ -162,7 +162,8 @@ func TestBrowserDownloadIsSmall(t *testing.T) {
 		return eval[int](b, "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)")
 	}
 	secure := download(s.link)
-	if t.Logf("%d bytes, or on plain http %d", secure, download(insecure(s.link))); secure < 1e6 || secure > 4e6 {
+	t.Logf("%d bytes, or on plain http %d", secure, download(insecure(s.link)))
+	if secure < 1e6 || secure > 4e6 {
 		t.Error("the page must take at most 4 MB")
 	}
 }
@@ -187,7 +188,8 @@ func TestBrowserHoldsASoloMatchUntilTheClick(t *testing.T) {
 	b.until("hindsight.report && hindsight.report().snapshots > 0 && !document.getElementById('hint').hidden")
 	time.Sleep(2 * time.Second)
 	held := b.count("snapshots")
-	if time.Sleep(time.Second); b.count("snapshots") != held {
+	time.Sleep(time.Second)
+	if b.count("snapshots") != held {
 		t.Error("the match runs behind the request for a click")
 	}
 	b.takeMouse()

@@ -35,7 +35,9 @@ func TestBrowserFirefoxPlaysTheArena(t *testing.T) {
 	if !*withFirefox {
 		t.Skip("needs -firefox")
 	}
-	d, x, profile := stageDuel(t), xvfb.Start(t, pictureWidth, pictureHeight), shortDir(t)
+	d := stageDuel(t)
+	x := xvfb.Start(t, pictureWidth, pictureHeight)
+	profile := shortDir(t)
 	desktop := d.desktopPicture(x)
 	must(t, os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxPreferences, profile), 0o600))
 	must(t, os.WriteFile(filepath.Join(profile, "xulstore.json"), fmt.Appendf(nil,

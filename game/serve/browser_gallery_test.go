@@ -47,7 +47,8 @@ func TestBrowserHitsWhatItSeesThroughALossyRelay(t *testing.T) {
 		var counts tally
 		var wrong bool
 		g := gallery.New(func(c *game.Command[gallery.Input], met uint32) {
-			counts.shots, counts.newest = counts.shots+1, int(c.Input.Shot)
+			counts.shots = counts.shots + 1
+			counts.newest = int(c.Input.Shot)
 			if c.Input.Seen != 0 {
 				counts.seenHits++
 			}
@@ -124,7 +125,8 @@ func TestBrowserFallsBackWhereUDPIsBlocked(t *testing.T) {
 }
 
 func TestBrowserPlaysOnWhileCertificatesRotate(t *testing.T) {
-	g, settings := gallery.New(nil), config.New("gallery", "", nil)
+	g := gallery.New(nil)
+	settings := config.New("gallery", "", nil)
 	settings.Browsers.Rotation = 8 * time.Second
 	s := serveWith(t, g, Config{}, settings, webFlags(t, galleryClient)...)
 	shown := func() string {

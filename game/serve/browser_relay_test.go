@@ -66,7 +66,8 @@ func (r *relay) passPacket(to lane, data []byte) {
 }
 
 func (r *relay) relayUDP(ctx context.Context, server string) {
-	lanes, buffer := map[string]lane{}, make([]byte, 2048)
+	lanes := map[string]lane{}
+	buffer := make([]byte, 2048)
 	for {
 		n, client, err := r.udp.ReadFrom(buffer)
 		if err != nil {

@@ -30,7 +30,8 @@ func TestCheck(t *testing.T) {
 			t.Fatal(err)
 		}
 		status, out, errs := command(t, "", "--check", "--config", file, "--state-dir", state, test.flag)
-		if mustContain(t, out+errs, test.want); status != test.status {
+		mustContain(t, out+errs, test.want)
+		if status != test.status {
 			t.Errorf("%+v gave status %d", test, status)
 		}
 		if _, err := os.Stat(state); err == nil {

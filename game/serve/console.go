@@ -64,7 +64,8 @@ func (h *host) execute(line string) (string, error) {
 		return "", err
 	}
 	var out strings.Builder // so that no verb writes to a slow reader between ticks
-	name, args := strings.ToLower(words[0]), words[1:]
+	name := strings.ToLower(words[0])
+	args := words[1:]
 	switch i := slices.IndexFunc(verbs, func(v verb) bool { return v.name == name }); {
 	case name == "help":
 		err = printVerbs(&out)
@@ -91,7 +92,8 @@ func splitWords(line string) (words []string, err error) {
 			end = len(quoted)
 			word, _ = strconv.Unquote(quoted) // QuotedPrefix has checked it
 		}
-		words, line = append(words, word), line[end:]
+		words = append(words, word)
+		line = line[end:]
 	}
 	return words, nil
 }
@@ -118,7 +120,8 @@ func eachLine(in io.Reader, out io.Writer, execute func(line string) (string, er
 		} else if !errors.Is(err, errLongLine) {
 			return failed
 		}
-		if fmt.Fprint(out, answer); err != nil {
+		fmt.Fprint(out, answer)
+		if err != nil {
 			failed++
 			fmt.Fprintln(out, "error:", err)
 		}

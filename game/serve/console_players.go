@@ -32,9 +32,12 @@ func (h *host) status(out io.Writer, _ []string) error {
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "ID\tADDRESS\tPING\tLOST COMMANDS\tCLAMPED STAMPS\tNAME")
 		for _, p := range h.state.Players {
-			address, ping, c := "bot", "-", p.Counts
+			address := "bot"
+			ping := "-"
+			c := p.Counts
 			if p.Conn != nil {
-				address, ping = p.Conn.RemoteAddr(), "loading"
+				address = p.Conn.RemoteAddr()
+				ping = "loading"
 			}
 			if p.Conn != nil && p.Ready {
 				ping = fmt.Sprintf("%.0fms", p.Ping.Mean*1000)
@@ -77,17 +80,20 @@ func (h *host) kick(out io.Writer, args []string) error {
 func (h *host) ban(out io.Writer, args []string) error {
 	banned, err := access.ParseRange(args[0])
 	if err != nil {
-		if banned, err = h.householdOf(args[0]); err != nil {
+		banned, err = h.householdOf(args[0])
+		if err != nil {
 			return err
 		}
 	}
-	ban, reason := access.Ban{Range: banned}, args[1:]
+	ban := access.Ban{Range: banned}
+	reason := args[1:]
 	if len(reason) > 0 && strings.IndexAny(reason[0], "-0123456789") == 0 {
 		span, err := time.ParseDuration(reason[0])
 		if err != nil || span < time.Second {
 			return fmt.Errorf("%.40q is not a duration of a second or more: use one such as 30m or 168h", reason[0])
 		}
-		ban.Until, reason = time.Now().Add(span), reason[1:]
+		ban.Until = time.Now().Add(span)
+		reason = reason[1:]
 	}
 	ban.Reason = strings.Join(reason, " ")
 	if err := h.bans.Add(ban, time.Now()); err != nil {

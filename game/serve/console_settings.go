@@ -21,7 +21,8 @@ func (h *host) set(out io.Writer, args []string) error {
 	}
 	return h.do(func() error {
 		match := &h.settings.Match
-		if match.Bots = len(botsOf(h.state)); len(args) == 0 {
+		match.Bots = len(botsOf(h.state))
+		if len(args) == 0 {
 			return h.settings.Write(out)
 		}
 		flag, err := h.settings.Find(args[0])
@@ -35,7 +36,9 @@ func (h *host) set(out io.Writer, args []string) error {
 			if err := h.settings.Set(key, strings.Join(args[1:], " ")); err != nil {
 				return err
 			}
-			h.state.Name, h.state.MaxPlayers, h.state.RejoinWindow = h.settings.Name(), match.MaxPlayers, match.RejoinWindow
+			h.state.Name = h.settings.Name()
+			h.state.MaxPlayers = match.MaxPlayers
+			h.state.RejoinWindow = match.RejoinWindow
 			if err := setBots(h.server, match.Bots); err != nil {
 				return err
 			}
@@ -82,7 +85,8 @@ func setBots(server *game.Server, wanted int) error {
 	bots := botsOf(state)
 	taken := map[string]bool{}
 	for i, bot := range bots {
-		if taken[bot.Name] = true; i >= wanted {
+		taken[bot.Name] = true
+		if i >= wanted {
 			state.Dismiss(bot, transport.ReasonKicked, "")
 		}
 	}

@@ -37,7 +37,8 @@ func TestConsoleOverTheSocket(t *testing.T) {
 	if info, err := os.Stat(filepath.Join(s.dir, "admin.sock")); runtime.GOOS != "windows" && (err != nil || info.Mode().Perm() != 0o600) {
 		t.Error("the socket is not private:", info, err)
 	}
-	ann, vandal := play(t, s.join, game.ClientConfig{Name: "Ann B"}), play(t, s.join, game.ClientConfig{Name: "\x1b[2J\nlevel=ERROR"})
+	ann := play(t, s.join, game.ClientConfig{Name: "Ann B"})
+	vandal := play(t, s.join, game.ClientConfig{Name: "\x1b[2J\nlevel=ERROR"})
 	mustContain(t, admin("status"), "2 of 64 players, 1 bots", `"Ann B"`, `"?[2J?level=ERROR"`, s.join)
 
 	admin("map", "field")
@@ -96,7 +97,8 @@ func TestConsoleMistakesChangeNothing(t *testing.T) {
 		strings.Repeat(" ", maxLineBytes) + "quit": "at most 4096 bytes",
 	} {
 		status, out, _ := command(t, line+"\n", "admin", "--state-dir", s.dir)
-		if mustContain(t, out, "error: ", want); status != cli.Failed {
+		mustContain(t, out, "error: ", want)
+		if status != cli.Failed {
 			t.Errorf("%.30s gave status %d", line, status)
 		}
 	}
@@ -149,7 +151,8 @@ func TestMetricsHealthAndProfiles(t *testing.T) {
 			t.Errorf("%s answers %d, want %d", path, status, want)
 		}
 	}
-	stuck, release := make(chan struct{}), make(chan struct{})
+	stuck := make(chan struct{})
+	release := make(chan struct{})
 	defer close(release)
 	s.work <- func() { close(stuck); <-release }
 	<-stuck

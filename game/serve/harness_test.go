@@ -120,7 +120,8 @@ func serveWith[I any](t testing.TB, g *game.Game[I], own Config, settings *confi
 		t.Fatal(err)
 	}
 	var err error
-	if s.host, err = start(rulesOf(g, own), settings, &s.logged); err != nil {
+	s.host, err = start(rulesOf(g, own), settings, &s.logged)
+	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
@@ -184,7 +185,8 @@ func connect(ctx context.Context, g *game.Game[testgame.Input], join string, con
 		return nil, err
 	}
 	p := &player{conn: conn, done: make(chan struct{})}
-	if p.client, err = game.NewClient(g, conn, config); err != nil {
+	p.client, err = game.NewClient(g, conn, config)
+	if err != nil {
 		return nil, err
 	}
 	go func() {
@@ -194,7 +196,8 @@ func connect(ctx context.Context, g *game.Game[testgame.Input], join string, con
 		for began, phase := time.Now(), game.Connecting; phase != game.Ended; time.Sleep(5 * time.Millisecond) {
 			p.mutex.Lock()
 			p.client.Advance(time.Since(began), input)
-			if phase = p.client.Phase(); phase == game.Playing {
+			phase = p.client.Phase()
+			if phase == game.Playing {
 				input = think(p.client.Senses())
 			}
 			p.client.Present(input)

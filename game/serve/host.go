@@ -84,18 +84,21 @@ func (h *host) open() (err error) {
 	if err := h.lockState(); err != nil {
 		return err
 	}
-	if h.bans, err = access.OpenBans(settings.StateDir); err != nil {
+	h.bans, err = access.OpenBans(settings.StateDir)
+	if err != nil {
 		return err
 	}
 	limits := settings.Limits
-	if limits.Identity, err = loadIdentity(settings); err != nil {
+	limits.Identity, err = loadIdentity(settings)
+	if err != nil {
 		return err
 	}
 	if limits.MaxPerAddress == 0 && isLoopback(settings.Listen) {
 		limits.MaxPerAddress = limits.MaxConnections
 	}
 	limits.Browsers = browserConfig(settings)
-	if h.listener, err = quic.Listen(settings.Listen, limits); err != nil {
+	h.listener, err = quic.Listen(settings.Listen, limits)
+	if err != nil {
 		return settings.BlameLine("listen", err)
 	}
 	h.closers = append(h.closers, func() { _ = h.listener.Close() })
@@ -103,8 +106,11 @@ func (h *host) open() (err error) {
 
 	match := settings.Match
 	match.Verify = h.rules.Verify
-	match.Name, match.Logger, match.Admit = settings.Name(), h.log, h.admit
-	if h.server, err = newMatch(h.rules, settings, h.listener, match); err != nil {
+	match.Name = settings.Name()
+	match.Logger = h.log
+	match.Admit = h.admit
+	h.server, err = newMatch(h.rules, settings, h.listener, match)
+	if err != nil {
 		return err
 	}
 	h.state = (*engine.Handle)(h.server.World).State().Server
@@ -120,7 +126,8 @@ func (h *host) open() (err error) {
 		return settings.BlameLine("admin-socket", err)
 	}
 	if settings.Record != "" {
-		if h.recorder, err = demo.Record(settings.Record, h.server.World); err != nil {
+		h.recorder, err = demo.Record(settings.Record, h.server.World)
+		if err != nil {
 			return settings.BlameLine("record", err)
 		}
 		h.closers = append(h.closers, h.stopRecording)
@@ -174,7 +181,8 @@ func (h *host) stopRecording() {
 	if h.recorder == nil {
 		return
 	}
-	recorder, done := h.recorder, make(chan struct{})
+	recorder := h.recorder
+	done := make(chan struct{})
 	h.recorder = nil
 	if err := recorder.Err(); err != nil {
 		// Close would hold up the tick on the very disk that has failed, so the file stays open until the exit.

@@ -34,7 +34,8 @@ var sharedSpace = net.IPNet{IP: net.IP{100, 64, 0, 0}, Mask: net.CIDRMask(10, 32
 // ownAddress guesses how others reach this machine: by IPv4 before IPv6, and then by a public address, the LAN's, or
 // one in the shared space.
 func ownAddress(addresses []net.Addr) string {
-	best, bestRank := "127.0.0.1", 0
+	best := "127.0.0.1"
+	bestRank := 0
 	for _, address := range addresses {
 		network, ok := address.(*net.IPNet)
 		if !ok || !network.IP.IsGlobalUnicast() {
@@ -50,7 +51,8 @@ func ownAddress(addresses []net.Addr) string {
 			rank += 2
 		}
 		if rank > bestRank {
-			best, bestRank = network.IP.String(), rank
+			best = network.IP.String()
+			bestRank = rank
 		}
 	}
 	return best

@@ -10,7 +10,8 @@ import (
 func TestASecondServerOnOneStateFolderIsRefused(t *testing.T) {
 	first := serve(t)
 	status, _, stderr := command(t, "", "--listen=127.0.0.1:0", "--duration=1ms", "--state-dir", first.settings.StateDir)
-	if mustContain(t, stderr, "another server is using the state folder"); status != cli.Failed {
+	mustContain(t, stderr, "another server is using the state folder")
+	if status != cli.Failed {
 		t.Errorf("status %d", status)
 	}
 }
@@ -19,7 +20,8 @@ func TestCheckRefusesADemoThatCannotBeMade(t *testing.T) {
 	dir := shortDir(t)
 	for _, path := range []string{filepath.Join(dir, "nope", "x.demo"), dir} {
 		status, _, stderr := command(t, "", "--check", "--state-dir", dir, "--record", path)
-		if mustContain(t, stderr, "cannot record"); status == cli.Done {
+		mustContain(t, stderr, "cannot record")
+		if status == cli.Done {
 			t.Errorf("%s passed", path)
 		}
 	}

@@ -56,7 +56,8 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 type samples []prometheus.Metric
 
 func (s *samples) addMatch(h *host) {
-	info, c := h.state.Info(), h.server.Counts(game.Player{})
+	info := h.state.Info()
+	c := h.server.Counts(game.Player{})
 	s.gauge("players", "Players who are connected.", info.Players)
 	s.gauge("players_away", "Players who may still rejoin.", len(h.state.Away))
 	s.gauge("max_players", "The player limit.", info.MaxPlayers)

@@ -54,10 +54,12 @@ func (h *host) openPage(limits quic.ListenConfig) (err error) {
 		Address: settings.Web, Join: h.listener.BrowserHandler(), Log: h.log,
 		MaxConnections: connectionsPerBrowser * limits.MaxConnections, MaxPerAddress: connectionsPerBrowser * cmp.Or(limits.MaxPerAddress, 32),
 	}
-	if c.Page, err = readPage(settings); err != nil {
+	c.Page, err = readPage(settings)
+	if err != nil {
 		return err
 	}
-	if c.TLS, err = pageTLS(settings); err != nil {
+	c.TLS, err = pageTLS(settings)
+	if err != nil {
 		return err
 	}
 	s, err := site.Open(c)
@@ -96,9 +98,11 @@ func pageTLS(settings *config.Config) (*tls.Config, error) {
 
 func pageLink(advertise string, bound *net.TCPAddr, secure bool) string {
 	host, _ := publicHost(advertise, bound.IP)
-	scheme, usualPort := "http://", ":80"
+	scheme := "http://"
+	usualPort := ":80"
 	if secure {
-		scheme, usualPort = "https://", ":443"
+		scheme = "https://"
+		usualPort = ":443"
 	}
 	return scheme + strings.TrimSuffix(net.JoinHostPort(host, strconv.Itoa(bound.Port)), usualPort) + "/"
 }

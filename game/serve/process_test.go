@@ -37,10 +37,12 @@ type process struct {
 func launch(t *testing.T, dir string, flags ...string) *process {
 	t.Helper()
 	p := &process{Cmd: exec.Command(os.Args[0], append([]string{"--listen=127.0.0.1:0", "--state-dir", dir}, flags...)...)}
-	p.Env, p.Stderr = append(os.Environ(), beServer+"=1", "GORACE=atexit_sleep_ms=0"), &p.logged
+	p.Env = append(os.Environ(), beServer+"=1", "GORACE=atexit_sleep_ms=0")
+	p.Stderr = &p.logged
 	p.in, _ = p.StdinPipe()
 	out, _ := p.StdoutPipe()
-	if p.out = bufio.NewReader(out); p.Start() != nil {
+	p.out = bufio.NewReader(out)
+	if p.Start() != nil {
 		t.Fatal("cannot start", p.Path)
 	}
 	t.Cleanup(func() { _ = p.Process.Kill() })
@@ -92,7 +94,8 @@ func TestSignalsDrainAndReloadBans(t *testing.T) {
 // Half of the kills fall while the server starts and makes its key, and half while it writes bans and a demo.
 func TestKillAtAnyMomentLeavesEveryFileReadable(t *testing.T) {
 	t.Parallel()
-	random, startTime := rand.New(rand.NewPCG(1, 1)), time.Duration(0)
+	random := rand.New(rand.NewPCG(1, 1))
+	startTime := time.Duration(0)
 	const settings = "version = 1\nbots = 4\n"
 	var keys, demos, bans int
 	for round := range *kills {
@@ -101,7 +104,10 @@ func TestKillAtAnyMomentLeavesEveryFileReadable(t *testing.T) {
 		if err := os.WriteFile(file, []byte(settings), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		server, began, join, confirmed := launch(t, dir, "--config", file, "--record", recording), time.Now(), "", 0
+		server := launch(t, dir, "--config", file, "--record", recording)
+		began := time.Now()
+		join := ""
+		confirmed := 0
 		if round%2 == 0 {
 			join, startTime = server.line(), time.Since(began)
 			time.AfterFunc(time.Duration(random.Int64N(int64(1500*time.Millisecond))), func() { _ = server.Process.Kill() })

@@ -63,7 +63,8 @@ func (h *host) serveProfile(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		if profile, err = h.profile(span); err != nil {
+		profile, err = h.profile(span)
+		if err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
 		}

@@ -18,7 +18,8 @@ func (p *player) id() game.Player { return see(p, (*game.Client[testgame.Input])
 func (s *running) keepsPlaying(p *player) {
 	s.t.Helper()
 	commands := func() int64 { return look(s, func() int64 { return s.server.Counts(p.id()).Commands }) }
-	snapshots, ran := p.stats().Snapshots, commands()
+	snapshots := p.stats().Snapshots
+	ran := commands()
 	eventually(s.t, "play to go on", func() bool { return p.stats().Snapshots > snapshots+20 && commands() > ran+20 })
 }
 
@@ -37,7 +38,8 @@ func TestRejoinKeepsWhatThePlayerHadEvenDuringADrain(t *testing.T) {
 	s := serve(t, "--idle-timeout=2s")
 	play(t, s.join, game.ClientConfig{})
 	p := play(t, s.join, game.ClientConfig{})
-	was, key := p.id().ID, see(p, (*game.Client[testgame.Input]).RejoinKey)
+	was := p.id().ID
+	key := see(p, (*game.Client[testgame.Input]).RejoinKey)
 	look(s, func() bool {
 		e, _ := s.server.Entity(was)
 		game.Get[testgame.Tally](s.server, e).Found = 1000
@@ -70,7 +72,8 @@ func TestDrain(t *testing.T) {
 		s.keepsPlaying(p)
 		finish(s, p)
 		eventually(t, want, s.hasEnded)
-		if mustContain(t, s.logged.String(), want); want != "no one is playing" {
+		mustContain(t, s.logged.String(), want)
+		if want != "no one is playing" {
 			mustContain(t, p.ending(t, transport.ReasonShutdown), "maintenance")
 		}
 	}

@@ -50,7 +50,8 @@ func TestAnHonestClientPlaysThroughASiege(t *testing.T) {
 		})
 		return both[0], both[1]
 	}
-	heapBefore, began := liveHeapBytes(), time.Now()
+	heapBefore := liveHeapBytes()
+	began := time.Now()
 	firstSnapshot, firstTick := progress()
 
 	ctx, cancel := context.WithCancel(t.Context())
@@ -84,7 +85,8 @@ func TestAnHonestClientPlaysThroughASiege(t *testing.T) {
 	lastTick := tick()
 	eventually(t, "the last snapshot", func() bool { _, newest := progress(); return newest >= lastTick })
 	snapshots, ticks := progress()
-	snapshots, ticks = snapshots-firstSnapshot, ticks-firstTick
+	snapshots = snapshots - firstSnapshot
+	ticks = ticks - firstTick
 	t.Logf("%d snapshots of %d ticks in %v; the heap of server and attackers grew by %v MiB; %+v; %v", snapshots, ticks, time.Since(began), grown,
 		s.listener.Stats(), landed)
 	if err := honest.conn.Err(); err != nil || snapshots*100 < ticks*95 {
@@ -102,9 +104,13 @@ func openFiles() int {
 
 func TestJoinsAndLeavesLeakNothing(t *testing.T) {
 	beforeServer := goleak.IgnoreCurrent()
-	s, g := serve(t, "--metrics=127.0.0.1:0"), testgame.New()
+	s := serve(t, "--metrics=127.0.0.1:0")
+	g := testgame.New()
 	entities := func() int { return look(s, func() int { return s.server.Arche().Stats().Entities.Used }) }
-	goroutines, entitiesBefore, filesBefore, heapBefore := goleak.IgnoreCurrent(), entities(), openFiles(), liveHeapBytes()
+	goroutines := goleak.IgnoreCurrent()
+	entitiesBefore := entities()
+	filesBefore := openFiles()
+	heapBefore := liveHeapBytes()
 	var started, played atomic.Int64
 	var visitors sync.WaitGroup
 	for range 8 {

@@ -99,7 +99,8 @@ func (a *app[I]) help(string) error {
 
 func (a *app[I]) set(args string) (err error) {
 	name, value, given := strings.Cut(args, " ")
-	if value = strings.TrimSpace(value); len(value) >= 2 && value[0] == '"' && value[len(value)-1] == '"' {
+	value = strings.TrimSpace(value)
+	if len(value) >= 2 && value[0] == '"' && value[len(value)-1] == '"' {
 		value = value[1 : len(value)-1]
 	}
 	for _, setting := range a.host.Game.Settings {

@@ -24,8 +24,10 @@ func (a *app[I]) playerHasKeys() bool {
 }
 
 func (a *app[I]) readControls() {
-	s, in := &a.scene, a.window.Input()
-	playing, clicking := a.playerHasKeys(), in.Down(render.MouseLeft)
+	s := &a.scene
+	in := a.window.Input()
+	playing := a.playerHasKeys()
+	clicking := in.Down(render.MouseLeft)
 	if playing {
 		a.look(in.Motion())
 	}
@@ -42,7 +44,8 @@ func (a *app[I]) readControls() {
 	}
 	s.staleClick = clicking && (s.staleClick || !playing || s.FreeCursor)
 	s.ownMenu = s.ownMenu && a.menu.IsOpen()
-	if s.keys = nil; playing {
+	s.keys = nil
+	if playing {
 		s.keys = in
 		a.watchControls()
 	}
@@ -65,7 +68,8 @@ func (a *app[I]) route(e render.Event, keys ui.Keyboard) {
 		a.consoleKeyLast = false
 	}
 	if e.Rune != 0 && a.accentPending {
-		if a.accentPending = false; !a.consoleKeyLast {
+		a.accentPending = false
+		if !a.consoleKeyLast {
 			e.Rune = withoutAccent(e.Rune)
 		}
 	}
@@ -73,7 +77,8 @@ func (a *app[I]) route(e render.Event, keys ui.Keyboard) {
 	case e.Rune != 0 && a.consoleKeyLast: // the console key's own character
 		a.consoleKeyLast = false
 	case is("console") && (a.console.Open || !typing):
-		a.console.Open, a.consoleKeyLast = a.console.Open == e.Repeat, true
+		a.console.Open = a.console.Open == e.Repeat
+		a.consoleKeyLast = true
 		a.accentPending = e.Key == render.KeyGrave
 	case a.console.Open:
 		a.console.Take(e, keys)
@@ -121,7 +126,8 @@ func (a *app[I]) complain(err error) {
 }
 
 func (a *app[I]) watchControls() {
-	s, demo := &a.scene, a.host.Demo
+	s := &a.scene
+	demo := a.host.Demo
 	if s.Pressed("watch-next") {
 		s.watchNext(1)
 	} else if s.Pressed("watch-previous") {

@@ -21,15 +21,18 @@ func TestADeadKeyLeavesNoAccent(t *testing.T) {
 		a.route(render.Event{Key: render.KeyS}, ui.Keyboard{})
 		a.route(render.Event{Rune: r}, ui.Keyboard{})
 	}
-	if a.route(render.Event{Key: render.KeyEnter}, ui.Keyboard{}); a.settings.Name != "Zoê" {
+	a.route(render.Event{Key: render.KeyEnter}, ui.Keyboard{})
+	if a.settings.Name != "Zoê" {
 		t.Errorf("the console said %q", echo.String())
 	}
 }
 
 func TestPlayGoesOnWhileTheEventLoopIsHeld(t *testing.T) {
-	steps, released := 0, make(chan struct{})
+	steps := 0
+	released := make(chan struct{})
 	meanwhile(func() {
-		if steps++; steps == 3 {
+		steps++
+		if steps == 3 {
 			close(released)
 		}
 	}, func() { <-released })

@@ -22,7 +22,8 @@ func meanwhile(step, wait func()) {
 		}
 	})
 	wait()
-	if returned.Store(true); !timer.Stop() {
+	returned.Store(true)
+	if !timer.Stop() {
 		<-stopped
 	}
 }
@@ -34,7 +35,8 @@ func (a *app[I]) keepPlaying() {
 	}
 	var nothing I
 	a.keptUntil = time.Since(a.started)
-	if _, a.keptErr = a.host.Advance(a.keptUntil, 0, nothing); a.host.Client != nil {
+	_, a.keptErr = a.host.Advance(a.keptUntil, 0, nothing)
+	if a.host.Client != nil {
 		a.host.Client.Present(a.scene.Input)
 	}
 }

@@ -21,7 +21,8 @@ func (a *app[I]) draw() {
 	} else {
 		canvas = a.drawWaiting()
 	}
-	if a.scene.frame = canvas.Frame; a.menu.IsOpen() {
+	a.scene.frame = canvas.Frame
+	if a.menu.IsOpen() {
 		a.menu.Draw(canvas, a.view.Title)
 	}
 	if a.screenshotTo != "" {
@@ -72,7 +73,8 @@ func (a *app[I]) drawMatch() ui.Canvas {
 		a.drawDemoBar(canvas)
 	}
 	if p := s.prompt; p != nil {
-		style, y := render.TextStyle{Font: render.FontMono, Size: 16, Color: ui.Accent}, canvas.Height-150
+		style := render.TextStyle{Font: render.FontMono, Size: 16, Color: ui.Accent}
+		y := canvas.Height - 150
 		canvas.Panel(20, y, 640, 34)
 		label := canvas.Text(p.label+": ", 32, y+7, style)
 		style.Color = ui.Ink
@@ -82,7 +84,8 @@ func (a *app[I]) drawMatch() ui.Canvas {
 }
 
 func (a *app[I]) drawOverlays(canvas ui.Canvas) {
-	column, state := &overlay.Column{Canvas: canvas, X: 16, Y: 16, Top: 16}, a.state()
+	column := &overlay.Column{Canvas: canvas, X: 16, Y: 16, Top: 16}
+	state := a.state()
 	if a.settings.Lagometer && a.host.Demo == nil {
 		a.lagometer.Draw(column)
 	}
@@ -106,7 +109,8 @@ func clockText(d time.Duration) string {
 
 func (a *app[I]) drawDemoBar(c ui.Canvas) {
 	const width = 520
-	s, demo := &a.scene, a.host.Demo
+	s := &a.scene
+	demo := a.host.Demo
 	x, y := (c.Width-width)/2, c.Height-160
 	c.Panel(x-14, y-10, width+28, 70)
 	state := fmt.Sprintf("×%g", demo.Speed)
@@ -140,12 +144,15 @@ func (a *app[I]) drawWaiting() ui.Canvas {
 	}
 	f.Background(ui.Night)
 	const width = 320
-	text, start, length := a.host.Status, 0.4*(1+math.Sin(3*a.now.Seconds())), 0.2
+	text := a.host.Status
+	start := 0.4 * (1 + math.Sin(3*a.now.Seconds()))
+	length := 0.2
 	if a.scene.Client != nil {
 		switch state := a.state(); {
 		case state.Download != nil:
 			text = fmt.Sprintf("Downloading %s: %.1f of %.1f MB", state.Offer.Name, float64(len(state.Download))/1e6, float64(state.Offer.PackedBytes)/1e6)
-			start, length = 0, float64(len(state.Download))/float64(state.Offer.PackedBytes)
+			start = 0
+			length = float64(len(state.Download)) / float64(state.Offer.PackedBytes)
 		case state.Offer.Name != "":
 			text = "Loading " + state.Offer.Name
 		}

@@ -21,7 +21,8 @@ func (l *levelLoader) ready(m *maps.Map) bool { return l.source == m && l.pendin
 // load moves towards a map by a step that does not block. One map is prepared at a time.
 func (l *levelLoader) load(m *maps.Map, assets fs.FS, log *slog.Logger) {
 	if len(l.pending) > 0 {
-		l.level, l.pending = <-l.pending, nil
+		l.level = <-l.pending
+		l.pending = nil
 	}
 	if l.source == m || l.pending != nil {
 		return
@@ -29,7 +30,8 @@ func (l *levelLoader) load(m *maps.Map, assets fs.FS, log *slog.Logger) {
 	if l.level != nil {
 		l.level.Close()
 	}
-	if *l = (levelLoader{source: m}); m == nil {
+	*l = (levelLoader{source: m})
+	if m == nil {
 		return
 	}
 	done := make(chan *render.Level, 1)

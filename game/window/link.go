@@ -66,14 +66,16 @@ func setCondition(c *transport.Conditions, name, value string) (err error) {
 	rates := map[string]*int{"kbps": &c.BytesPerSecond, "other": &c.OtherBytesPerSecond}
 	switch {
 	case times[name] != nil:
-		if *times[name], err = time.ParseDuration(value); err != nil {
+		*times[name], err = time.ParseDuration(value)
+		if err != nil {
 			return fmt.Errorf("%s needs a time, such as 150ms", name)
 		}
 		if name == "rtt" {
 			c.Delay /= 2
 		}
 	case numbers[name] != nil:
-		if *numbers[name], err = strconv.ParseFloat(value, 64); err != nil {
+		*numbers[name], err = strconv.ParseFloat(value, 64)
+		if err != nil {
 			return fmt.Errorf("%s needs a number, such as 0.05", name)
 		}
 	case rates[name] != nil:
@@ -81,13 +83,15 @@ func setCondition(c *transport.Conditions, name, value string) (err error) {
 		if err != nil {
 			return fmt.Errorf("%s needs a whole number of kbit/s, such as 200", name)
 		}
-		if *rates[name], err = cli.BytesPerSecond(kilobits); err != nil {
+		*rates[name], err = cli.BytesPerSecond(kilobits)
+		if err != nil {
 			return err
 		}
 		if c.BytesPerSecond > 0 {
 			c.Queue = cmp.Or(c.Queue, cli.DefaultQueue)
 		} else if name == "kbps" {
-			c.Queue, c.OtherBytesPerSecond = 0, 0
+			c.Queue = 0
+			c.OtherBytesPerSecond = 0
 		}
 	default:
 		return fmt.Errorf("a link has no %.40q: use one of %s", name, strings.Join(linkWords, ", "))

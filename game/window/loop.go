@@ -93,10 +93,12 @@ func (a *app[I]) play(ctx context.Context) error {
 func (a *app[I]) openWindow() (err error) {
 	s := a.settings
 	wanted := render.WindowConfig{Title: a.view.Title, Width: s.Width, Height: s.Height, Fullscreen: s.Fullscreen}
-	if wanted.Samples, _ = strconv.Atoi(s.Antialias); s.Antialias == "auto" {
+	wanted.Samples, _ = strconv.Atoi(s.Antialias)
+	if s.Antialias == "auto" {
 		wanted.Samples = 4
 	}
-	if a.window, err = render.Open(wanted); err == nil && s.Antialias == "auto" && !a.window.Accelerated() {
+	a.window, err = render.Open(wanted)
+	if err == nil && s.Antialias == "auto" && !a.window.Accelerated() {
 		a.window.Close()
 		wanted.Samples = 0
 		a.window, err = render.Open(wanted)
@@ -139,7 +141,8 @@ func (a *app[I]) inPlay() bool {
 }
 
 func (a *app[I]) frame() error {
-	s, elapsed := &a.scene, time.Since(a.started)-a.now
+	s := &a.scene
+	elapsed := time.Since(a.started) - a.now
 	a.now += elapsed
 	if a.window != nil {
 		meanwhile(a.keepPlaying, func() { a.quit = !a.window.Poll() })
@@ -155,7 +158,9 @@ func (a *app[I]) frame() error {
 	a.host.Paused = a.inPlay() && (a.menu.IsOpen() && !s.ownMenu || a.bot == nil && !s.Self().IsZero() && awaitsClick())
 	remote := a.host.Address() != ""
 	covered, err := a.host.Advance(a.now, elapsed, s.Input)
-	if err, a.keptErr = cmp.Or(a.keptErr, err), nil; err != nil {
+	err = cmp.Or(a.keptErr, err)
+	a.keptErr = nil
+	if err != nil {
 		if inPage && remote {
 			return failPage(err)
 		}
@@ -167,7 +172,8 @@ func (a *app[I]) frame() error {
 		a.openMenu()
 		a.menu.Notice = err.Error()
 	}
-	s.Elapsed, s.Time = covered, s.Time+covered
+	s.Elapsed = covered
+	s.Time = s.Time + covered
 	if s.Client != a.host.Client {
 		a.adopt(a.host.Client)
 	}
@@ -193,9 +199,14 @@ func (a *app[I]) adopt(c *game.Client[I]) {
 	s := &a.scene
 	s.CloseMenu()
 	s.FreeCursor = false
-	s.Client, s.Input, s.Zoom, s.prompt, a.bot = c, nothing, 0, nil, nil
+	s.Client = c
+	s.Input = nothing
+	s.Zoom = 0
+	s.prompt = nil
+	a.bot = nil
 	a.announced = a.announced && a.host.Demo != nil
-	if a.endTrial(); c == nil {
+	a.endTrial()
+	if c == nil {
 		return
 	}
 	if a.flags.autoplay && a.host.Demo == nil {
@@ -235,7 +246,8 @@ func (a *app[I]) update() {
 // announce notes the start of a download, and the first frame of play in a match.
 func (a *app[I]) announce() error {
 	was := a.downloading
-	if a.downloading = a.scene.Client != nil && a.state().Download != nil; a.downloading && !was {
+	a.downloading = a.scene.Client != nil && a.state().Download != nil
+	if a.downloading && !was {
 		a.console.Printf("downloading the map %s (%d kB)", a.state().Offer.Name, a.state().Offer.PackedBytes/1000)
 	}
 	if a.announced || !a.inPlay() {
@@ -246,7 +258,8 @@ func (a *app[I]) announce() error {
 	if a.played {
 		return nil
 	}
-	a.played, a.playedAt = true, a.now
+	a.played = true
+	a.playedAt = a.now
 	for _, line := range a.flags.exec {
 		if err := a.console.Run(line); err != nil {
 			return fmt.Errorf("--exec: %w", err)

@@ -94,7 +94,8 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 		path = filepath.Join(dir, "hindsight", g.Name()+".toml")
 	}
 	a := &app[I]{view: view, flags: f}
-	if a.settings, err = config.Open(path, bindings, preferences...); err != nil {
+	a.settings, err = config.Open(path, bindings, preferences...)
+	if err != nil {
 		return nil, err
 	}
 	if f.name != "" {
@@ -109,7 +110,8 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 	if dir, err := os.UserCacheDir(); err == nil && !inPage {
 		a.host.Downloads.Folder = filepath.Join(dir, "hindsight", "maps")
 	}
-	if a.host.Library, err = host.OpenLibrary(cmp.Or(f.maps, a.settings.MapFolder), log); err != nil {
+	a.host.Library, err = host.OpenLibrary(cmp.Or(f.maps, a.settings.MapFolder), log)
+	if err != nil {
 		return nil, err
 	}
 	link, err := f.link.Link()
@@ -117,7 +119,8 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 		return nil, err
 	}
 	f.match.Seed = f.link.Seed
-	if f.autoplay = f.autoplay || f.headless && g.NewBot != nil; f.autoplay && g.NewBot == nil {
+	f.autoplay = f.autoplay || f.headless && g.NewBot != nil
+	if f.autoplay && g.NewBot == nil {
 		return nil, errors.New("--autoplay needs a bot, and this game has none")
 	}
 	a.scene = Scene[I]{config: &a.settings.Config, console: &a.console, menu: &a.menu}

@@ -154,7 +154,8 @@ func TestBadInputGetsOneLineAndAStatus(t *testing.T) {
 func TestEditLink(t *testing.T) {
 	got, err := editLink(transport.Link{Seed: 7}, strings.Fields("loss 0.5 off rtt 150ms jitter 20ms down loss 0.1"))
 	want := transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Jitter: 20 * time.Millisecond}, 7)
-	if want.Down.Loss = 0.1; err != nil || got != want {
+	want.Down.Loss = 0.1
+	if err != nil || got != want {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for _, line := range []string{"rtt", "rtt 150", "loss lots", "ping 5ms"} {

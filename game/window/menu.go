@@ -20,8 +20,10 @@ func textRow(label, help string, text *string) ui.Row {
 
 func (a *app[I]) openMenu() {
 	a.scene.ownMenu = false
-	title, rows := "Menu", []ui.Row{}
-	if a.menu.Close(); a.host.Solo() || a.host.Demo != nil {
+	title := "Menu"
+	rows := []ui.Row{}
+	a.menu.Close()
+	if a.host.Solo() || a.host.Demo != nil {
 		title, rows = "Paused", append(rows, button("Resume", "", a.menu.Close))
 	} else if a.host.Active() {
 		rows = append(rows, button("Resume", "The match does not wait for you.", a.menu.Close))
@@ -49,7 +51,8 @@ func (a *app[I]) join(server, password string) error {
 	if err != nil {
 		return err
 	}
-	a.chosen, a.console.Open = true, false
+	a.chosen = true
+	a.console.Open = false
 	a.menu.Close()
 	a.host.Join(target)
 	return a.changed(a.option("player.server").Set(server))
@@ -63,9 +66,11 @@ func choicesOf(setting game.Setting) []string {
 }
 
 func (a *app[I]) joinPage() {
-	server, password := a.settings.LastServer, ""
+	server := a.settings.LastServer
+	password := ""
 	if inPage {
-		server, password = pageServer(), a.flags.password
+		server = pageServer()
+		password = a.flags.password
 	}
 	secret := textRow("Password", "If the server has one.", &password)
 	secret.Secret = true

@@ -18,15 +18,19 @@ func (a *app[I]) startMatch(name string) error {
 	if err := a.host.CheckMap(name); err != nil {
 		return err
 	}
-	a.chosen, a.console.Open, a.flags.match.Map = true, false, name
+	a.chosen = true
+	a.console.Open = false
+	a.flags.match.Map = name
 	a.menu.Close()
 	a.host.Play(a.flags.match)
 	return nil
 }
 
 func (a *app[I]) playPage() {
-	g, match := a.host.Game, &a.flags.match
-	chosenMap, values := cmp.Or(match.Map, g.DefaultMap), make([]string, len(g.Settings))
+	g := a.host.Game
+	match := &a.flags.match
+	chosenMap := cmp.Or(match.Map, g.DefaultMap)
+	values := make([]string, len(g.Settings))
 	rows := []ui.Row{{Label: "Start", Help: "Leave this match and start the one below.", Do: func() error {
 		if err := a.setRules(values); err != nil {
 			return err
@@ -50,7 +54,8 @@ func (a *app[I]) playPage() {
 	for i, setting := range g.Settings {
 		a.host.Between(func(*game.Server) { values[i] = setting.Value.String() })
 		row := textRow(sentence(strings.ReplaceAll(setting.Name, "-", " ")), sentence(strings.ReplaceAll(setting.Help, "`", "")), &values[i])
-		if row.Choices = choicesOf(setting); a.view.MainSettings == nil || slices.Contains(a.view.MainSettings, setting.Name) {
+		row.Choices = choicesOf(setting)
+		if a.view.MainSettings == nil || slices.Contains(a.view.MainSettings, setting.Name) {
 			rows = append(rows, row)
 		} else {
 			more = append(more, row)

@@ -53,7 +53,9 @@ func (a *app[I]) demoList() error {
 func (a *app[I]) playDemo(path string) error {
 	err := a.host.Watch(path)
 	if err == nil {
-		a.chosen, a.announced, a.console.Open = true, false, false
+		a.chosen = true
+		a.announced = false
+		a.console.Open = false
 		a.menu.Close()
 	}
 	return err

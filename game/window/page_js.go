@@ -32,7 +32,8 @@ func (a *app[I]) takeOverPage() {
 
 // failPage has the page say why the server is lost, and what the player can do about it.
 func failPage(err error) error {
-	cause, detail := "unreachable", err.Error()
+	cause := "unreachable"
+	detail := err.Error()
 	if closed, ok := errors.AsType[*transport.Closed](err); ok && closed.Reason != transport.ReasonTimeout {
 		cause = closed.Reason.String()
 		_, detail, _ = strings.Cut(closed.Error(), ": ") // the page has its own words for the reason

@@ -38,7 +38,8 @@ func (a *app[I]) saveSettings() {
 
 func (a *app[I]) applySettings() {
 	s := a.settings
-	a.host.Config.Name, a.host.Config.Tuning = s.Name, s.Tuning
+	a.host.Config.Name = s.Name
+	a.host.Config.Tuning = s.Tuning
 	if a.scene.Client != nil && a.host.Demo == nil {
 		tuning := s.Tuning
 		if a.trial.uncompensated {

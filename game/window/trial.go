@@ -46,9 +46,12 @@ func (a *app[I]) endTrial() {
 }
 
 func (a *app[I]) drawTrial(c ui.Canvas) {
-	state, color, stats := "on", ui.Good, a.scene.Stats()
+	state := "on"
+	color := ui.Good
+	stats := a.scene.Stats()
 	if a.trial.uncompensated {
-		state, color = "off", ui.Bad
+		state = "off"
+		color = ui.Bad
 	}
 	x := c.Width / 2
 	c.Panel(x-240, 64, 480, 76)

@@ -134,7 +134,8 @@ func New(def *world.Definition, conn transport.Conn, log *slog.Logger) *Client {
 	untilTold := control.Rules{TickRate: 60, SnapshotRate: 60, MaxRewind: time.Second, MaxViewDelay: time.Second}
 	c.Core = core.New(def, untilTold, log, (*side)(c), trailCommands)
 	c.Replica = true
-	c.Conn, c.Stats.MispredictionsByField = conn, map[string]int64{}
+	c.Conn = conn
+	c.Stats.MispredictionsByField = map[string]int64{}
 	c.SetCommandFormat(c.CommandFormat())
 	c.init(c)
 	c.Props.Pilot = &c.Pilot
@@ -163,7 +164,8 @@ func (c *Client) Stamp() command.Stamp {
 		Held: c.Receiver.Held(),
 	}
 	if c.Playback != 0 {
-		stamp.View, stamp.Eye = c.Playback, c.Playback
+		stamp.View = c.Playback
+		stamp.Eye = c.Playback
 	} else if c.Off.Has(netsync.Interpolation) {
 		stamp.View = netsync.AtTick(c.Receiver.NewestTick())
 	}

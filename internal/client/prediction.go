@@ -38,7 +38,8 @@ func (d *side) NewSpawn(key components.Spawned) (world.Entity, *predict.Member) 
 	if m == nil {
 		m = d.Commands.Enlist(0, world.Entity{})
 	}
-	if m.Orphan = false; d.Alive(m.Entity) {
+	m.Orphan = false
+	if d.Alive(m.Entity) {
 		d.Reshape(m.Entity, 0)
 	} else {
 		m.Entity = d.Arche.NewEntity(d.Drawn.ID, d.Correction.ID)

@@ -54,7 +54,8 @@ func (c *Client) Restore(e world.Entity, sample *snapshot.Sample) {
 // Place gives someone else's entity the Transform that it had at a tick.
 func (c *Client) Place(e world.Entity, tick int64) {
 	c.Changes.Note(e)
-	published, transform := c.Published.Get(e), c.Transform.Get(e)
+	published := c.Published.Get(e)
+	transform := c.Transform.Get(e)
 	if published == nil || transform == nil {
 		return
 	}

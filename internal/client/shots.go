@@ -35,7 +35,9 @@ func (l *ShotLog) Judge(command int64, verdict world.Verdict) {
 	var seen components.ID
 	for i := range l.Recent {
 		if shot := &l.Recent[i]; shot.Command == command && shot.Index == verdict.Index && !shot.Judged {
-			shot.Verdict, shot.Judged, seen = verdict, true, shot.Hit
+			shot.Verdict = verdict
+			shot.Judged = true
+			seen = shot.Hit
 		}
 	}
 	switch {

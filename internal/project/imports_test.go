@@ -67,7 +67,8 @@ func layerOf(path string) (row int, entry string) {
 	for i, entries := range layers {
 		for _, e := range entries {
 			if under(path, e) && len(e) > len(entry) && (e != "game" || path == e) {
-				row, entry = i, e
+				row = i
+				entry = e
 			}
 		}
 	}
@@ -99,7 +100,8 @@ func TestImportDirections(t *testing.T) {
 		}
 		for _, path := range paths[1:] {
 			if imported, ours := strings.CutPrefix(path, module); ours {
-				if checked++; !mayImport(importer, imported) {
+				checked++
+				if !mayImport(importer, imported) {
 					t.Errorf("%s may not import %s", importer, imported)
 				}
 			}

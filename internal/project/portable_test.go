@@ -67,7 +67,8 @@ func recordedDrive(t *testing.T) (hash uint64) {
 // scripts/targets.sh compares the logged hash between builds for other CPUs.
 func TestARecordedRunRepeats(t *testing.T) {
 	hash := recordedRun(t) ^ recordedDrive(t)
-	if t.Logf("state hash %016x", hash); recordedRun(t)^recordedDrive(t) != hash {
+	t.Logf("state hash %016x", hash)
+	if recordedRun(t)^recordedDrive(t) != hash {
 		t.Error("the same commands gave another state")
 	}
 }

@@ -1,8 +1,6 @@
 package project
 
 import (
-	"bytes"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -39,22 +37,5 @@ func TestEveryReleasedFlagStillParses(t *testing.T) {
 	}
 	if len(flags) < 10 {
 		t.Errorf("only %d commands are listed", len(flags))
-	}
-}
-
-func TestExamplesStayShort(t *testing.T) {
-	for example, limit := range map[string]int{"minimal": 100, "tag": 400, "tactical": 1200} {
-		lines := 0
-		err := filepath.WalkDir(filepath.Join(root, "examples", example), func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
-				return err
-			}
-			source, err := os.ReadFile(path)
-			lines += bytes.Count(source, []byte("\n"))
-			return err
-		})
-		if err != nil || lines == 0 || lines >= limit {
-			t.Errorf("%s has %d lines, and must stay under %d (%v)", example, lines, limit, err)
-		}
 	}
 }

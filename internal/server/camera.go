@@ -27,7 +27,8 @@ type upset struct {
 // Upset notes that a player's entity has been moved or pushed by so much, or only changed. Either way it may now run
 // otherwise than predicted.
 func (s *Server) Upset(p *Player, units, speed float64) {
-	u, at := &p.Upsets, s.Transform.Get(p.First())
+	u := &p.Upsets
+	at := s.Transform.Get(p.First())
 	if at == nil {
 		return
 	}
@@ -35,7 +36,8 @@ func (s *Server) Upset(p *Player, units, speed float64) {
 	tick := min(p.Inbox.Last.Number, s.tick)
 	// Those close together are one, so that the ring outlasts any window.
 	if last := &u.recent[u.count%len(u.recent)]; tick-last.tick < s.Ticks(s.MaxRewind+settleAllowance)/int64(len(u.recent)-2) {
-		last.units, last.speed = last.units+units, max(last.speed, speed)
+		last.units = last.units + units
+		last.speed = max(last.speed, speed)
 		return
 	}
 	u.count++
@@ -44,11 +46,14 @@ func (s *Server) Upset(p *Player, units, speed float64) {
 
 // Believe accepts a camera as far from its eye as the player's upsets or a bump explain.
 func (d *side) Believe(eye physics.Vec3) (camera physics.Vec3, told bool) {
-	s, run := (*Server)(d), &d.Commands.Run
-	if camera = run.Command.Camera.Near(eye); !run.Command.HasCamera || camera == eye {
+	s := (*Server)(d)
+	run := &d.Commands.Run
+	camera = run.Command.Camera.Near(eye)
+	if !run.Command.HasCamera || camera == eye {
 		return eye, false
 	}
-	p, apart := d.player(), camera.Dist(eye)
+	p := d.player()
+	apart := camera.Dist(eye)
 	window := min(run.RoundTripTicks+s.Ticks(settleAllowance), s.Ticks(s.MaxRewind+settleAllowance))
 	merged := s.Ticks(s.MaxRewind+settleAllowance) / int64(len(p.Upsets.recent)-2)
 	var explained float64
@@ -99,7 +104,8 @@ func (s *Server) eachPlace(e world.Entity, ticks int64, visit func(box physics.B
 		built := s.Level.Mover(mover.Model).Bounds
 		now.Shape = physics.OrientedBox(built.Min, built.Max)
 	}
-	shape, past := now.Shape.Bounds(physics.Vec3{}, now.Angles), s.History.Get(e)
+	shape := now.Shape.Bounds(physics.Vec3{}, now.Angles)
+	past := s.History.Get(e)
 	visit(shape.Translate(now.Origin), now.Teleports)
 	for tick := s.tick - 1; past != nil && tick >= s.World.Tick-ticks; tick-- {
 		if pose, _, held := past.At(tick); held && pose.Parent == 0 {

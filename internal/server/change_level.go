@@ -11,7 +11,9 @@ import (
 
 // OfferLevel stops a player's snapshots until it has the server's level.
 func (s *Server) OfferLevel(p *Player) {
-	p.Ready, p.MapOffset, p.HeardTick = false, -1, s.tick
+	p.Ready = false
+	p.MapOffset = -1
+	p.HeardTick = s.tick
 	p.SendMessage(control.Encode(control.KindLevel, control.Level{
 		Epoch: s.Epoch, Tick: s.tick, Name: s.Level.Name, SHA256: s.Level.SHA256, Bytes: s.Level.Bytes, PackedBytes: len(s.Level.Packed()),
 	}))

@@ -31,7 +31,8 @@ func (s *Server) Control(p *Player, e world.Entity) {
 		panic(fmt.Sprintf("a player controls at most %d entities: release one first", world.MaxControlled))
 	}
 	s.Controlled.Ensure(e).Player = p.ID
-	p.Driven, p.Refresh = append(p.Driven, s.Commands.Drive(id, e)), true
+	p.Driven = append(p.Driven, s.Commands.Drive(id, e))
+	p.Refresh = true
 	for i, m := range p.Driven {
 		if s.Alive(m.Entity) && s.Controlled.Has(m.Entity) {
 			s.Controlled.Get(m.Entity).Order = uint8(i)
@@ -40,5 +41,6 @@ func (s *Server) Control(p *Player, e world.Entity) {
 }
 
 func (p *Player) letGo(id components.ID) {
-	p.Driven, p.Refresh = slices.DeleteFunc(p.Driven, func(m *predict.Member) bool { return m.ID == id }), true
+	p.Driven = slices.DeleteFunc(p.Driven, func(m *predict.Member) bool { return m.ID == id })
+	p.Refresh = true
 }

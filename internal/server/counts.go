@@ -13,11 +13,15 @@ type Counts struct {
 // Total returns the player's counts, with those kept by its inbox and sender.
 func (p *Player) Total() Counts {
 	c := p.Counts
-	c.EarlyCommands, c.ReplayedPackets = p.Inbox.Early, p.Inbox.Replayed
+	c.EarlyCommands = p.Inbox.Early
+	c.ReplayedPackets = p.Inbox.Replayed
 	if p.Sender != nil {
 		sent := p.Sender.Stats
-		c.Datagrams, c.BytesDown, c.Entries = sent.Datagrams, c.BytesDown+sent.Bytes, sent.Entries
-		c.DeferredEntries, c.DroppedEvents = sent.Deferred, sent.EventsDropped
+		c.Datagrams = sent.Datagrams
+		c.BytesDown = c.BytesDown + sent.Bytes
+		c.Entries = sent.Entries
+		c.DeferredEntries = sent.Deferred
+		c.DroppedEvents = sent.EventsDropped
 	}
 	return c
 }

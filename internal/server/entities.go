@@ -47,7 +47,8 @@ func (s *Server) NewEntity(with ...arche.ID) world.Entity {
 	}
 	t.tenants[slot].quantiser.Reset()
 	t.newTypes = append(append(t.newTypes[:0], s.Identity.ID), with...)
-	e, id := s.Arche.NewEntity(t.newTypes...), components.ID(t.tenants[slot].generation)<<snapshot.SlotBits|components.ID(slot)
+	e := s.Arche.NewEntity(t.newTypes...)
+	id := components.ID(t.tenants[slot].generation)<<snapshot.SlotBits | components.ID(slot)
 	subject := world.Row(&s.Subjects, id)
 	*subject = Subject{SpawnTick: s.tick, Volumes: subject.Volumes}
 	s.Bind(e, id)

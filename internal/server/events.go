@@ -51,14 +51,17 @@ type Mail struct {
 }
 
 func (m *Mail) dropSent() {
-	if m.Posted, m.Sent = slices.Delete(m.Posted, 0, m.Sent), 0; len(m.Posted) == 0 {
+	m.Posted = slices.Delete(m.Posted, 0, m.Sent)
+	m.Sent = 0
+	if len(m.Posted) == 0 {
 		m.PostedWords = m.PostedWords[:0]
 	}
 }
 
 // Post queues the event at p.
 func (s *Server) Post(eventType int, p unsafe.Pointer, to Audience) {
-	t, start := s.Def.Events[eventType], len(s.PostedWords)
+	t := s.Def.Events[eventType]
+	start := len(s.PostedWords)
 	s.PostedWords = slices.Grow(s.PostedWords, len(t.Words))[:start+len(t.Words)]
 	s.CheckRange(t.Capture(p, s.PostedWords[start:]))
 	s.Posted = append(s.Posted, Posted{Type: eventType, Start: start, End: len(s.PostedWords), To: to})
@@ -68,5 +71,6 @@ func (s *Server) Post(eventType int, p unsafe.Pointer, to Audience) {
 func (s *Server) PostForCommand(eventType int, p unsafe.Pointer, to Audience) {
 	s.Post(eventType, p, to)
 	posted := &s.Posted[len(s.Posted)-1]
-	posted.Player, posted.Command = s.Commands.Run.Pilot.ID, s.World.Tick
+	posted.Player = s.Commands.Run.Pilot.ID
+	posted.Command = s.World.Tick
 }

@@ -91,7 +91,8 @@ func (s *Server) NewPlayer(name string, conn transport.Conn, e world.Entity) *Pl
 	if conn != nil {
 		p.Sender, p.Recent, p.Rejoin = snapshot.NewSender(s.Store, s.tick, min(2*s.MaxPlayers+96, 512)), &Recent{}, rand.Text()
 		p.ReadAt = s.Now
-		p.Sender.LagTicks, p.HeardTick = s.Ticks(world.LagAllowance), s.tick
+		p.Sender.LagTicks = s.Ticks(world.LagAllowance)
+		p.HeardTick = s.tick
 	}
 	s.Subject(p.ID).Player = p
 	s.Reconsider(p.ID)
@@ -131,7 +132,8 @@ func (s *Server) Remove(p *Player, mayRejoin bool) {
 		s.Unbind(p.Driven[0].ID)
 	}
 	s.Departed.Add(p.Total())
-	s.Players, p.Gone = slices.DeleteFunc(s.Players, func(other *Player) bool { return other == p }), true
+	s.Players = slices.DeleteFunc(s.Players, func(other *Player) bool { return other == p })
+	p.Gone = true
 	if p.Sender != nil {
 		p.Sender.Close()
 	}
@@ -139,7 +141,8 @@ func (s *Server) Remove(p *Player, mayRejoin bool) {
 		s.Unbind(p.ID)
 		return
 	}
-	s.Connection.Get(p.Entity).Away, p.AwaySinceTick = true, s.tick
+	s.Connection.Get(p.Entity).Away = true
+	p.AwaySinceTick = s.tick
 	s.Away = append(s.Away, p)
 	s.Reconsider(p.ID)
 }

@@ -73,7 +73,8 @@ func New(def *world.Definition, rules control.Rules, config Config, firstTick in
 	s.Core = core.New(def, rules, log, (*side)(s), trailCommands)
 	s.World.Tick, s.Store = firstTick, snapshot.NewStore(s.Format())
 	s.Shifter.Extents = rewind.NewExtents(s.Space)
-	s.Disconnects, s.Places.QueryUnits = map[transport.Reason]int64{}, 2*config.ViewDistance
+	s.Disconnects = map[transport.Reason]int64{}
+	s.Places.QueryUnits = 2 * config.ViewDistance
 	s.tenancy.tenants = make([]tenant, 1) // slot zero is no entity
 	s.Unbound.Listen(s.release)
 
@@ -91,7 +92,8 @@ func (s *Server) Tick() int64 { return s.tick }
 // BeginTick starts the next tick.
 func (s *Server) BeginTick(now time.Duration) {
 	s.tick++
-	s.World.Tick, s.Now = s.tick, now
+	s.World.Tick = s.tick
+	s.Now = now
 	s.dropSent()
 }
 

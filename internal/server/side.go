@@ -59,7 +59,8 @@ func (d *side) Quantise(m *predict.Member) {
 func (d *side) player() *Player { return (*Server)(d).PlayerByID(d.Commands.Run.Pilot.ID) }
 
 func (d *side) Compensate(view *rewind.View, kind uint8) {
-	if view.Store = d.Store; !d.Commands.Run.Instant {
+	view.Store = d.Store
+	if !d.Commands.Run.Instant {
 		(*Server)(d).Compensate(view, d.player(), kind)
 	}
 }
@@ -77,16 +78,22 @@ func (d *side) Report(shot *predict.Shot) {
 	verdict := world.Verdict{Index: shot.Index, Hit: shot.Hit, Late: shot.Late}
 	// The numbers of a target that has since left the player's view would say where it went.
 	if run.Pilot.DebugShots && d.player().Sender.Shows(uint32(shot.Target)) {
-		verdict.Target, verdict.Clamped, verdict.Present = shot.Target, shot.Clamped, shot.Present.Origin
+		verdict.Target = shot.Target
+		verdict.Clamped = shot.Clamped
+		verdict.Present = shot.Present.Origin
 		verdict.RewindMillis = uint16((netsync.AtTick(shot.Tick) - shot.Rewound).Duration(d.TickRate).Milliseconds())
-		verdict.Origin, verdict.Angles, verdict.Shape = shot.Tested.Origin, shot.Tested.Angles, shot.Tested.Shape
+		verdict.Origin = shot.Tested.Origin
+		verdict.Angles = shot.Tested.Angles
+		verdict.Shape = shot.Tested.Shape
 	}
 	(*Server)(d).PostForCommand(world.VerdictEvent, unsafe.Pointer(&verdict), Audience{Kind: ToPlayer, ID: shot.Player})
 }
 
 // Compensate applies the server's mode and a player's own choices to a view of that player's.
 func (s *Server) Compensate(view *rewind.View, p *Player, kind uint8) {
-	view.Store, view.Sender, view.Walled = s.Store, p.Sender, p.Walled
+	view.Store = s.Store
+	view.Sender = p.Sender
+	view.Walled = p.Walled
 	uncompensated := netsync.AtTick(s.tick - s.IntervalTicks())
 	switch {
 	case s.Mode == netsync.ModeOff || p.OptOut>>kind&1 != 0:

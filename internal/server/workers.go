@@ -70,7 +70,9 @@ func (s *Server) share(players []*Player, fetch Prefetcher, job Job, count int) 
 		w.run = func() { s.work(w) }
 		s.Workers = append(s.Workers, w)
 	}
-	s.fetch, s.job, s.players = fetch, job, players
+	s.fetch = fetch
+	s.job = job
+	s.players = players
 	s.taken.Store(0)
 	s.working.Add(count)
 	for _, w := range s.Workers[1:count] {
@@ -85,7 +87,8 @@ func (s *Server) share(players []*Player, fetch Prefetcher, job Job, count int) 
 func (s *Server) work(w *Worker) {
 	defer s.working.Done()
 	const oneFromBack = 1 << 32
-	step, batches := int64(oneFromBack), (len(s.players)+playersPerBatch-1)/playersPerBatch
+	step := int64(oneFromBack)
+	batches := (len(s.players) + playersPerBatch - 1) / playersPerBatch
 	if w == s.Workers[0] {
 		step = 1
 	}

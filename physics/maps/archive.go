@@ -41,7 +41,8 @@ func readArchive(r io.ReaderAt, size int64) (archive, error) {
 func (a archive) levels() map[string]string {
 	levels := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(a)) {
-		level, extension := stem(path.Base(name)), path.Ext(name)
+		level := stem(path.Base(name))
+		extension := path.Ext(name)
 		// Archives made on a Mac hold a "._" twin of each file.
 		if !strings.HasPrefix(level, "._") && (extension == ".bsp" || (extension == ".map" && levels[level] == "")) {
 			levels[level] = name
@@ -53,7 +54,8 @@ func (a archive) levels() map[string]string {
 func (a archive) level(wanted string) (name string, data []byte, err error) {
 	levels := a.levels()
 	names := slices.Sorted(maps.Keys(levels))
-	if name = path.Base(foldPath(wanted)); levels[name] == "" {
+	name = path.Base(foldPath(wanted))
+	if levels[name] == "" {
 		name = strings.TrimSuffix(strings.TrimSuffix(name, ".bsp"), ".map")
 	}
 	switch {
@@ -71,7 +73,8 @@ func (a archive) level(wanted string) (name string, data []byte, err error) {
 		return "", nil, err
 	}
 	defer file.Close()
-	if data, err = files.ReadAll(file, MaxFileBytes); err != nil {
+	data, err = files.ReadAll(file, MaxFileBytes)
+	if err != nil {
 		return "", nil, fmt.Errorf("%q: %w", levels[name], err)
 	}
 	return name, data, nil

@@ -39,7 +39,8 @@ type builder struct {
 func (b *builder) assemble() error {
 	for _, e := range b.entities {
 		b.Entities = append(b.Entities, e.Entity)
-		b.Brushes, b.Patches = b.Brushes+len(e.brushes), b.Patches+len(e.patches)
+		b.Brushes = b.Brushes + len(e.brushes)
+		b.Patches = b.Patches + len(e.patches)
 		if _, wad := e.Keys["wad"]; wad && e.Class == "worldspawn" && b.dialect == editor {
 			b.dialect = quake1
 		}
@@ -60,7 +61,8 @@ func (b *builder) assemble() error {
 	if b.err != nil {
 		return b.err
 	}
-	b.Collision, b.Surfaces = b.static.collision(), b.static.surfaces
+	b.Collision = b.static.collision()
+	b.Surfaces = b.static.surfaces
 	if b.Brushes+b.Patches == 0 {
 		return errors.New("it has no brushes")
 	}
@@ -149,7 +151,8 @@ func isMarker(class string) bool {
 }
 
 func (b *builder) indexNames() {
-	b.named, b.namesakes = map[string]*entity{}, map[string][]*entity{}
+	b.named = map[string]*entity{}
+	b.namesakes = map[string][]*entity{}
 	for _, e := range b.entities {
 		name := e.word("targetname")
 		if name == "" {

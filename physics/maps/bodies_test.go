@@ -13,7 +13,8 @@ import (
 func throwBodies(t *testing.T, m *maps.Map) {
 	half := physics.Vec3{X: 14, Y: 9, Z: 6}
 	shapes := []physics.Shape{physics.OrientedBox(half.Scale(-1), half), physics.Sphere(6), physics.Capsule(physics.Vec3{X: -8}, physics.Vec3{X: 8}, 6)}
-	r, solver := physics.NewRand(1, 0), physics.Solver{Gravity: 800}
+	r := physics.NewRand(1, 0)
+	solver := physics.Solver{Gravity: 800}
 	random := func(most float64) physics.Vec3 {
 		return physics.Vec3{X: r.Range(-most, most), Y: r.Range(-most, most), Z: r.Range(-most, most)}
 	}

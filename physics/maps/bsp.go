@@ -53,7 +53,8 @@ func (b *builder) readBSP(data []byte) ([]*entity, error) {
 		}
 	}
 	b.Lightmaps = r.lightmaps()
-	if b.visibility, err = r.visibility(); err != nil {
+	b.visibility, err = r.visibility()
+	if err != nil {
 		return nil, err
 	}
 	return entities, nil
@@ -112,7 +113,12 @@ func (r *bspReader) readBrush(e *entity, number int) error {
 func (r *bspReader) readFace(e *entity, number int) error {
 	const polygon, curved, triangles = 1, 2, 3
 	f := r.record(lumpFaces, number)
-	shader, kind, firstVertex, vertices, firstIndex, indices := f.int(0), f.int(2), f.int(3), f.int(4), f.int(5), f.int(6)
+	shader := f.int(0)
+	kind := f.int(2)
+	firstVertex := f.int(3)
+	vertices := f.int(4)
+	firstIndex := f.int(5)
+	indices := f.int(6)
 	if kind != polygon && kind != curved && kind != triangles {
 		return nil
 	}
@@ -177,7 +183,8 @@ func controlPoints(vertices []Vertex) []patchPoint {
 
 func (r *bspReader) lightmaps() (images []*image.RGBA) {
 	for i := range r.count(lumpLightmaps) {
-		rgb, picture := r.record(lumpLightmaps, i), image.NewRGBA(image.Rect(0, 0, lightmapSide, lightmapSide))
+		rgb := r.record(lumpLightmaps, i)
+		picture := image.NewRGBA(image.Rect(0, 0, lightmapSide, lightmapSide))
 		for pixel := range lightmapSide * lightmapSide {
 			*(*[4]uint8)(picture.Pix[4*pixel:]) = [4]uint8{rgb[3*pixel], rgb[3*pixel+1], rgb[3*pixel+2], 255}
 		}

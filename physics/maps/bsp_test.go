@@ -49,9 +49,11 @@ func smallBSP() (lumps [17][]byte) {
 }
 
 func joinLumps(lumps [17][]byte) []byte {
-	header, at := append([]byte("IBSP"), ints(46)...), 8+8*len(lumps)
+	header := append([]byte("IBSP"), ints(46)...)
+	at := 8 + 8*len(lumps)
 	for _, lump := range lumps {
-		header, at = append(header, ints(at, len(lump))...), at+len(lump)
+		header = append(header, ints(at, len(lump))...)
+		at = at + len(lump)
 	}
 	return append(header, slices.Concat(lumps[:]...)...)
 }

@@ -63,7 +63,9 @@ func splitLumps(data []byte) (*lumps, error) {
 	}
 	var file lumps
 	for l := range lump(lumpCount) {
-		start, length, size := header.int(2+2*int(l)), header.int(3+2*int(l)), lumpFormats[l].recordBytes
+		start := header.int(2 + 2*int(l))
+		length := header.int(3 + 2*int(l))
+		size := lumpFormats[l].recordBytes
 		switch {
 		case size == 0 || length == 0:
 		case !within(start, length, len(data)):

@@ -123,7 +123,8 @@ func editorMaterial(name string, contents, surface uint32) material {
 	case tool:
 		m.matter = toolMatter
 	case strings.Contains(base, "fog") && !strings.HasPrefix(base, "sky") && folder != "skies/":
-		m.matter, tool = air, true
+		m.matter = air
+		tool = true
 	case strings.HasPrefix(base, "*"), strings.HasPrefix(base, "!"), strings.HasPrefix(folder, "liquid"),
 		base == "water", base == "slime", base == "lava":
 		m.matter = liquidNamed(base)

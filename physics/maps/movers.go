@@ -56,7 +56,8 @@ func (b *builder) wait(e *entity, usual float64) float64 {
 }
 
 func (b *builder) shapeDoor(m *Mover, e *entity) {
-	dir, size := b.direction(e), m.Bounds.Max.Sub(m.Bounds.Min)
+	dir := b.direction(e)
+	size := m.Bounds.Max.Sub(m.Bounds.Min)
 	length := size.Dot(physics.Vec3{X: math.Abs(dir.X), Y: math.Abs(dir.Y), Z: math.Abs(dir.Z)})
 	usualSpeed := 400.0
 	if b.dialect == quake1 {
@@ -101,7 +102,8 @@ func (b *builder) shapeBobbing(m *Mover, e *entity) {
 	} else if b.flag(e, alongY) {
 		axis = physics.Vec3{Y: 1}
 	}
-	swing, periodSeconds := b.number(e, "height", 32), b.positive(e, "speed", 4)
+	swing := b.number(e, "height", 32)
+	periodSeconds := b.positive(e, "speed", 4)
 	m.Kind, m.Rest, m.Active, m.Speed = Bobbing, axis.Scale(-swing), axis.Scale(swing), 4*math.Abs(swing)/periodSeconds
 	lead := -b.number(e, "phase", 0)
 	m.LeadSeconds = float64((lead - math.Floor(lead)) * periodSeconds)
@@ -113,7 +115,8 @@ func (b *builder) shapeBobbing(m *Mover, e *entity) {
 func (b *builder) addDoors() {
 	const startsOpen = 1
 	for _, d := range b.doors {
-		m, switches := d.Mover, b.switches[d.source.word("targetname")]
+		m := d.Mover
+		switches := b.switches[d.source.word("targetname")]
 		if b.flag(d.source, startsOpen) {
 			m.Rest, m.Active = m.Active, m.Rest
 		}

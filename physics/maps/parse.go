@@ -45,7 +45,8 @@ func (p *parser) entity() *entity {
 }
 
 func (p *parser) property(e *entity) {
-	key, line := p.quoted(), p.line
+	key := p.quoted()
+	line := p.line
 	if p.peek() != '"' || p.line != line {
 		p.line = line
 		p.fail("key %.40q needs a value in quotes on the same line", key)
@@ -59,7 +60,8 @@ func (p *parser) property(e *entity) {
 func (p *parser) solid(e *entity) {
 	p.expect('{')
 	at := p.place()
-	if p.brushes++; p.brushes > maxBrushes {
+	p.brushes++
+	if p.brushes > maxBrushes {
 		p.fail("more than %d brushes and patches", maxBrushes)
 	}
 	if next := p.peek(); next == '(' || next == '}' {
@@ -98,7 +100,8 @@ func (p *parser) brush(at place) brush {
 			b.flawed = true
 			continue
 		}
-		b.planes, b.faces = append(b.planes, physics.Plane{Normal: normal, Dist: normal.Dot(first)}), append(b.faces, f)
+		b.planes = append(b.planes, physics.Plane{Normal: normal, Dist: normal.Dot(first)})
+		b.faces = append(b.faces, f)
 		b.matter = max(b.matter, f.matter)
 	}
 	return b

@@ -126,7 +126,10 @@ func (p *patch) slabs(visit func([]physics.Plane)) {
 		visit(planes)
 	}
 	p.cells(func(at [4]int) {
-		a, b, c, d := p.points[at[0]].position, p.points[at[1]].position, p.points[at[2]].position, p.points[at[3]].position
+		a := p.points[at[0]].position
+		b := p.points[at[1]].position
+		c := p.points[at[2]].position
+		d := p.points[at[3]].position
 		if flatAndConvex(a, b, c, d) {
 			slab(a, b, c, d)
 		} else {

@@ -116,7 +116,8 @@ func TestFoundryCanBeWalked(t *testing.T) {
 		s := physics.MoveState{Origin: route.from.Add(v(0, 0, 25))}
 		in := physics.MoveInput{Forward: 1, Up: route.up, Aim: physics.Angles{Yaw: physics.AnglesOf(route.to.Sub(route.from)).Yaw}}
 		for tick := 0; s.Origin.Dist(route.to.Add(v(0, 0, 24))) > 12; tick++ {
-			if player.Move(&s, in, tickSeconds, m.Collision); tick == 600 {
+			player.Move(&s, in, tickSeconds, m.Collision)
+			if tick == 600 {
 				t.Errorf("%s: ends at %v", name, s.Origin)
 				break
 			}
@@ -127,7 +128,8 @@ func TestFoundryCanBeWalked(t *testing.T) {
 func BenchmarkMove1000Players(b *testing.B) {
 	m := load(b, "../../game/arena/maps/foundry.map", "")
 	random := physics.NewRand(1, 0)
-	states, inputs := make([]physics.MoveState, 1000), make([]physics.MoveInput, 1000)
+	states := make([]physics.MoveState, 1000)
+	inputs := make([]physics.MoveInput, 1000)
 	for i := range states {
 		states[i].Origin = m.Spawns[i%len(m.Spawns)].Origin
 	}

@@ -34,7 +34,8 @@ func (b *builder) addLight(e *entity) {
 	light := Light{Origin: b.origin(e), Color: physics.Vec3{X: 1, Y: 1, Z: 1}, Intensity: 300}
 	for _, key := range []string{"_light", "light"} {
 		if values := b.numbers(e, key, 1); len(values) == 4 {
-			light.Color, light.Intensity = vec(values), values[3]
+			light.Color = vec(values)
+			light.Intensity = values[3]
 		} else if len(values) == 1 {
 			light.Intensity = cmp.Or(values[0], light.Intensity)
 		}
@@ -73,7 +74,8 @@ func (b *builder) settle() {
 	for i := range b.Teleporters {
 		t := &b.Teleporters[i]
 		var free bool
-		if t.Destination, free = b.freeSpot(t.Destination); !free {
+		t.Destination, free = b.freeSpot(t.Destination)
+		if !free {
 			b.warn(b.exits[i], "this destination is inside a solid")
 		}
 	}
@@ -155,7 +157,8 @@ func (b *builder) freeSpot(origin physics.Vec3) (physics.Vec3, bool) {
 	// The margin keeps the spot free after an origin is rounded for the network.
 	hull := physics.DefaultMoveConfig().Standing.Grow(physics.Gap / 2)
 	for _, offset := range nearbyOffsets {
-		if b.searches += 1 + len(b.Movers); b.searches > maxSpotSearches {
+		b.searches += 1 + len(b.Movers)
+		if b.searches > maxSpotSearches {
 			b.err = errors.New("too many spawns and destinations are inside solids")
 			break
 		}

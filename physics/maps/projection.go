@@ -27,7 +27,8 @@ func (p projection) scaled(u, v float64) projection {
 
 // standardProjection projects along the axis that is nearest to the normal.
 func standardProjection(normal physics.Vec3, shiftU, shiftV, degrees float64) projection {
-	across, up := physics.Vec3{X: 1}, physics.Vec3{Z: 1}
+	across := physics.Vec3{X: 1}
+	up := physics.Vec3{Z: 1}
 	switch x, y, z := math.Abs(normal.X), math.Abs(normal.Y), math.Abs(normal.Z); {
 	case z >= x && z >= y:
 		up = physics.Vec3{Y: 1}

@@ -19,7 +19,8 @@ const (
 func (b *builder) addRouted(e *entity) {
 	m := b.newMover(e)
 	pivot, marked := b.pivot(e)
-	if m.Pivot = pivot; !marked {
+	m.Pivot = pivot
+	if !marked {
 		m.Pivot = m.Bounds.Center()
 	}
 	switch solid := m.Bounds != (physics.Box{}); {
@@ -129,11 +130,13 @@ func (b *builder) shapePendulum(m *Mover, e *entity, marked bool) {
 	if !marked {
 		m.Pivot.Z = m.Bounds.Max.Z
 	}
-	swing, facing := b.positive(e, "speed", 30), physics.Angles{Yaw: b.angles(e).Yaw}
+	swing := b.positive(e, "speed", 30)
+	facing := physics.Angles{Yaw: b.angles(e).Yaw}
 	period := float64(2 * math.Pi * math.Sqrt(3*max(m.Pivot.Z-m.Bounds.Min.Z, 8)/pendulumGravity))
 	there := physics.Leg{Turn: facing.Forward().Scale(2 * swing), Seconds: period / 2, Eased: true}
 	back := physics.Leg{Turn: there.Turn.Scale(-1), Seconds: there.Seconds, Eased: true}
-	m.Kind, m.Speed = Pendulum, 4*swing/period
+	m.Kind = Pendulum
+	m.Speed = 4 * swing / period
 	m.Route = physics.Route{Start: physics.Angles{Yaw: facing.Yaw, Roll: -swing}, Legs: []physics.Leg{there, back}, Loops: true}
 	phase := 0.25 - b.number(e, "phase", 0) // with none, it starts straight down
 	m.LeadSeconds = float64((phase - math.Floor(phase)) * period)
@@ -143,7 +146,8 @@ func (b *builder) shapeRotatingDoor(m *Mover, e *entity) {
 	const aboutX, aboutY = 64, 128
 	degrees := min(max(cmp.Or(b.number(e, "distance", 0), 90), -360), 360)
 	m.Kind, m.Speed, m.WaitSeconds, m.Trigger = RotatingDoor, max(b.positive(e, "speed", 100), 1), b.wait(e, 3), approach(m.Bounds)
-	turn, seconds := b.axis(e, aboutX, aboutY).Scale(degrees), math.Abs(degrees)/m.Speed
+	turn := b.axis(e, aboutX, aboutY).Scale(degrees)
+	seconds := math.Abs(degrees) / m.Speed
 	m.Route.Legs = []physics.Leg{{Turn: turn, Seconds: seconds}, {Turn: turn.Scale(-1), Seconds: seconds}}
 	m.LeadSeconds = 2 * seconds
 }

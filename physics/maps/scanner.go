@@ -61,7 +61,8 @@ func (s *scanner) peek() byte {
 	for s.rest != "" {
 		switch c := s.rest[0]; {
 		case c == '\n':
-			s.rest, s.line = s.rest[1:], s.line+1
+			s.rest = s.rest[1:]
+			s.line = s.line + 1
 		case c <= ' ':
 			s.rest = s.rest[1:]
 		case c == ';' || strings.HasPrefix(s.rest, "//"):

@@ -17,7 +17,8 @@ func small(t *testing.T, name string) *maps.Map {
 func TestNothingVanishes(t *testing.T) {
 	for name, class := range map[string]string{"func_geo_floor": "func_geo", "secret_door_vanishes": "func_door_secret"} {
 		text, _ := os.ReadFile(filepath.Join("testdata", "small", name+".map"))
-		m, asWall := small(t, name), read(t, strings.ReplaceAll(string(text), class, "func_wall"))
+		m := small(t, name)
+		asWall := read(t, strings.ReplaceAll(string(text), class, "func_wall"))
 		equal(t, name, fmt.Sprint(m.Collision.Bounds(), m.Surfaces), fmt.Sprint(asWall.Collision.Bounds(), asWall.Surfaces))
 		equal(t, "said", m.Unsupported, map[string]int{class: 1})
 	}

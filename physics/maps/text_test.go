@@ -32,7 +32,8 @@ func box(low, high physics.Vec3, look string) string {
 
 // entity writes an entity. keys alternates names and values, separated by commas.
 func entity(class, keys string, brushes ...string) string {
-	text, fields := fmt.Sprintf("{\n\"classname\" \"%s\"\n", class), strings.Split(keys, ",")
+	text := fmt.Sprintf("{\n\"classname\" \"%s\"\n", class)
+	fields := strings.Split(keys, ",")
 	for i := 1; i < len(fields); i += 2 {
 		text += fmt.Sprintf("\"%s\" \"%s\"\n", fields[i-1], fields[i])
 	}
@@ -167,7 +168,8 @@ func backwards(m *maps.Map) (count, total int) {
 		for i := 0; i < len(s.Indices); i += 3 {
 			a, b, c := s.Vertices[s.Indices[i]], s.Vertices[s.Indices[i+1]], s.Vertices[s.Indices[i+2]]
 			origin := double(a.Position)
-			if total++; double(b.Position).Sub(origin).Cross(double(c.Position).Sub(origin)).Dot(double(a.Normal)) < -0.1 {
+			total++
+			if double(b.Position).Sub(origin).Cross(double(c.Position).Sub(origin)).Dot(double(a.Normal)) < -0.1 {
 				count++
 			}
 		}

@@ -66,7 +66,8 @@ func (v *visibility) gather(clusters []int, at int32, center, half physics.Vec3,
 		normal := node.plane.Normal
 		height := normal.Dot(center) - node.plane.Dist
 		reach := half.Dot(physics.Vec3{X: math.Abs(normal.X), Y: math.Abs(normal.Y), Z: math.Abs(normal.Z)})
-		if at = node.sides[1]; height >= reach {
+		at = node.sides[1]
+		if height >= reach {
 			at = node.sides[0]
 		} else if height > -reach {
 			clusters = v.gather(clusters, node.sides[0], center, half, budget)

@@ -47,7 +47,8 @@ var device = sync.OnceValue(func() *oto.Context {
 // Open returns a mixer that plays on the default audio device. If there is no
 // device it prints nothing and returns a mixer that ignores Play.
 func Open() *Mixer {
-	m, context := NewMixer(), device()
+	m := NewMixer()
+	context := device()
 	if context == nil {
 		m.mute = true
 		return m
@@ -64,7 +65,9 @@ func Open() *Mixer {
 func (m *Mixer) Close() {
 	m.mu.Lock()
 	release := m.release
-	m.voices, m.mute, m.release = [MaxVoices]voice{}, true, nil
+	m.voices = [MaxVoices]voice{}
+	m.mute = true
+	m.release = nil
 	m.mu.Unlock()
 	if release != nil {
 		release() // outside the lock, which the device's reader takes

@@ -129,7 +129,8 @@ func (m *Mixer) gains(v *voice) [2]float64 {
 	if v.stopped {
 		return [2]float64{}
 	}
-	gain, pan := v.Volume*m.volume, 0.0
+	gain := v.Volume * m.volume
+	pan := 0.0
 	if v.Range > 0 {
 		to, near := v.Position.Sub(m.ear), v.Range/10
 		distance := to.Len()
@@ -175,7 +176,8 @@ func (v *voice) mix(block [][2]float64, gains [2]float64) {
 	length := float64(len(v.samples))
 	for i := range block {
 		at := int(v.cursor)
-		s, next := float64(v.samples[at]), 0.0
+		s := float64(v.samples[at])
+		next := 0.0
 		if v.Loop || at+1 < len(v.samples) {
 			next = float64(v.samples[(at+1)%len(v.samples)])
 		}
@@ -184,7 +186,8 @@ func (v *voice) mix(block [][2]float64, gains [2]float64) {
 		for ear, from := range v.gains {
 			block[i][ear] += s * (from + (gains[ear]-from)*slide)
 		}
-		if v.cursor += v.Pitch; v.cursor >= length {
+		v.cursor += v.Pitch
+		if v.cursor >= length {
 			if !v.Loop {
 				v.stopped = true
 				break
@@ -192,7 +195,8 @@ func (v *voice) mix(block [][2]float64, gains [2]float64) {
 			v.cursor = math.Mod(v.cursor, length)
 		}
 	}
-	if v.gains = gains; v.stopped {
+	v.gains = gains
+	if v.stopped {
 		*v = voice{}
 	}
 }

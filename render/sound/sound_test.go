@@ -112,7 +112,8 @@ func TestVoiceCapKeepsTheLoudestAndNeverOverloads(t *testing.T) {
 }
 
 func TestMixingDoesNotAllocate(t *testing.T) {
-	m, buffer := NewMixer(), make([]byte, 4096)
+	m := NewMixer()
+	buffer := make([]byte, 4096)
 	if n := testing.AllocsPerRun(50, func() {
 		m.Move(m.Play(hum, Options{Range: 100}), physics.Vec3{X: 1})
 		_, _ = m.Read(buffer)
@@ -124,7 +125,8 @@ func TestMixingDoesNotAllocate(t *testing.T) {
 func TestSweepAndEnvelope(t *testing.T) {
 	for wave := Sine; wave < Noise; wave++ {
 		s := Synthesize(Tone{Wave: wave, Pitch: Sweep{400, 1600}, Delay: time.Second, Decay: time.Second}).samples
-		delay, tone := s[:SampleRate], s[SampleRate:]
+		delay := s[:SampleRate]
+		tone := s[SampleRate:]
 		if middle := hertz(tone[SampleRate*45/100 : SampleRate*55/100]); math.Abs(middle-800) > 20 {
 			t.Errorf("wave %d: %v Hz half way", wave, middle)
 		}

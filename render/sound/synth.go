@@ -62,10 +62,13 @@ func Synthesize(tones ...Tone) *Clip {
 
 func (t Tone) render(limit int, seed uint64) []float32 {
 	// A millisecond at each end, at least, keeps a tone from clicking.
-	attack, hold, decay := samplesIn(max(t.Attack, time.Millisecond)), samplesIn(t.Hold), samplesIn(max(t.Decay, time.Millisecond))
+	attack := samplesIn(max(t.Attack, time.Millisecond))
+	hold := samplesIn(t.Hold)
+	decay := samplesIn(max(t.Decay, time.Millisecond))
 	out := make([]float32, min(attack+hold+decay, limit))
 	random := rand.New(rand.NewPCG(1, seed))
-	damping, drive := 1.414-1.3*within(t.Resonance, 0, 1), within(t.Drive, 0, 100)
+	damping := 1.414 - 1.3*within(t.Resonance, 0, 1)
+	drive := within(t.Drive, 0, 100)
 	var low, high filter
 	var phase, step float64
 	for i := range out {
@@ -117,7 +120,8 @@ func saw(phase, step float64) float64 {
 type filter struct{ gain, damping, band, low float64 }
 
 func (f *filter) tune(hertz, damping float64) {
-	f.gain, f.damping = math.Tan(math.Pi*hertz/SampleRate), damping
+	f.gain = math.Tan(math.Pi * hertz / SampleRate)
+	f.damping = damping
 }
 
 func (f *filter) pass(in float64) (low, high float64) {

@@ -57,10 +57,15 @@ func (v *stage) updateActors() {
 		died := fighter.Dead && !a.Dead
 		player, _ := v.Controller(e)
 		connection := game.Get[components.Connection](v, player.Entity)
-		a.Fighter, a.entity, a.player, a.pose, a.shown = fighter, e, player.ID, pose, true
+		a.Fighter = fighter
+		a.entity = e
+		a.player = player.ID
+		a.pose = pose
+		a.shown = true
 		a.figure, _ = v.Figure(e)
 		a.zones, a.hook = seen(v, e, game.Get[components.Zones](v, e)), seen(v, e, game.Get[arena.Hook](v, e))
-		a.color, a.interrupted = v.colorOf(player.ID), connection != nil && connection.Interrupted
+		a.color = v.colorOf(player.ID)
+		a.interrupted = connection != nil && connection.Interrupted
 		if died {
 			v.shatter(a)
 		}
@@ -84,13 +89,16 @@ func seen[T any](v *stage, e game.Entity, present *T) T {
 }
 
 func (v *stage) animate(a *actor) {
-	seconds, speed := v.Elapsed.Seconds(), math.Hypot(a.pose.Velocity.X, a.pose.Velocity.Y)
+	seconds := v.Elapsed.Seconds()
+	speed := math.Hypot(a.pose.Velocity.X, a.pose.Velocity.Y)
 	floor := v.Trace(physics.Sweep{
 		From: a.pose.Origin, To: a.pose.Origin.Add(vec{Z: -36}), Box: physics.Box{Min: vec{X: -14, Y: -14}, Max: vec{X: 14, Y: 14}}, Layers: physics.LayerSolid,
 	})
-	pace, airborne := min(speed/runSpeed, 1), 0.0
+	pace := min(speed/runSpeed, 1)
+	airborne := 0.0
 	if floor.Fraction == 1 {
-		pace, airborne = 0, 1
+		pace = 0
+		airborne = 1
 	}
 	v.ease(&a.pace, pace, 12)
 	v.ease(&a.airborne, airborne, 12)
@@ -113,7 +121,8 @@ func (v *stage) animate(a *actor) {
 func (v *stage) beam(a *actor) {
 	ray := physics.Ray{From: v.Eye(a.entity), Dir: v.aimOf(a).Forward(), Length: a.Weapon.Reach()}
 	hit, met := v.Cast(game.Cast{Ray: ray, Filter: func(e game.Entity) bool { return e != a.entity }})
-	if a.beamEnd = hit.Point; v.left(a.hummed, humPeriod) > 0 {
+	a.beamEnd = hit.Point
+	if v.left(a.hummed, humPeriod) > 0 {
 		return
 	}
 	a.hummed = v.now()
@@ -190,7 +199,8 @@ func (v *stage) drawLightning(f *render.Frame, from, to vec) {
 	f.Beam(from, to, 5, color.Fade(0.4))
 	f.Beam(from, to, 1, white.Fade(0.8))
 	_, right, up := physics.AnglesOf(to.Sub(from)).Axes()
-	random, reach := physics.NewRand(uint64(v.Time/(30*time.Millisecond)), 0), min(from.Dist(to)/40, 8)
+	random := physics.NewRand(uint64(v.Time/(30*time.Millisecond)), 0)
+	reach := min(from.Dist(to)/40, 8)
 	for range 2 {
 		last := from
 		for i := 1; i <= joints; i++ {

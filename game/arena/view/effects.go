@@ -121,7 +121,9 @@ func (v *stage) ageEffects() {
 		d := &v.debris[i]
 		d.velocity.Z -= 800 * seconds
 		hit := v.Trace(physics.Sweep{From: d.at, To: d.at.AddScaled(d.velocity, seconds), Box: physics.Box{}.Grow(2), Layers: physics.LayerSolid})
-		if d.tumble, d.at = d.tumble+3*d.at.Dist(hit.End), hit.End; hit.Fraction < 1 {
+		d.tumble = d.tumble + 3*d.at.Dist(hit.End)
+		d.at = hit.End
+		if hit.Fraction < 1 {
 			d.velocity = d.velocity.AddScaled(hit.Normal, -2*d.velocity.Dot(hit.Normal)).Scale(0.45)
 		}
 	}

@@ -88,7 +88,9 @@ func (v *stage) onFired(key uint64, fired arena.Fired) {
 	}
 	a.fired = v.now()
 	v.playFrom(a, sounds().weapons[fired.Weapon], 1, key)
-	eye, muzzle, color := v.Eye(a.entity), v.muzzleOf(a), looks[fired.Weapon].color
+	eye := v.Eye(a.entity)
+	muzzle := v.muzzleOf(a)
+	color := looks[fired.Weapon].color
 	trace := func(to vec, width float64) {
 		life := time.Duration(max(muzzle.Dist(to)/tracerSpeed, 0.05) * float64(time.Second))
 		v.show(effect{kind: tracer, key: key, from: muzzle, to: to, radius: width, color: amber.Mix(white, 0.3), life: life})
@@ -102,7 +104,8 @@ func (v *stage) onFired(key uint64, fired arena.Fired) {
 		for _, direction := range fired.Pellets(eye) {
 			ray := physics.Ray{From: eye, Dir: direction, Length: fired.Weapon.Reach()}
 			hit, met := v.Cast(game.Cast{Ray: ray, Filter: func(e game.Entity) bool { return e != a.entity }})
-			if trace(hit.Point, 0.9); met && hit.Entity.IsZero() {
+			trace(hit.Point, 0.9)
+			if met && hit.Entity.IsZero() {
 				v.chip(key, hit.Point, hit.Normal, color, 2.5)
 			}
 		}
@@ -111,7 +114,8 @@ func (v *stage) onFired(key uint64, fired arena.Fired) {
 		return
 	}
 	// The event's point is rounded and has no normal, so find the wall itself.
-	along, radius := fired.End.Sub(eye).Normalize(), 3.0
+	along := fired.End.Sub(eye).Normalize()
+	radius := 3.0
 	if fired.Weapon == arena.Railgun {
 		radius = 9
 	}
@@ -132,7 +136,8 @@ func (v *stage) chip(key uint64, at, normal vec, color render.Color, radius floa
 }
 
 func (v *stage) onExploded(key uint64, exploded arena.Exploded) {
-	normal, radius := exploded.Normal.Normalize(), 42.0
+	normal := exploded.Normal.Normalize()
+	radius := 42.0
 	if color := looks[arena.PlasmaGun].color; exploded.Weapon == arena.PlasmaGun {
 		radius = 8
 		v.show(effect{kind: blast, key: key, from: exploded.At.AddScaled(normal, 4), radius: 24, color: color, life: 200 * time.Millisecond})
@@ -153,7 +158,8 @@ func (v *stage) onPickedUp(key uint64, picked arena.PickedUp) {
 	if a == nil {
 		return
 	}
-	clip, name := sounds().health, picked.Kind.String()
+	clip := sounds().health
+	name := picked.Kind.String()
 	switch picked.Kind {
 	case arena.WeaponItem:
 		clip, name = sounds().gear, picked.Weapon.String()
@@ -162,7 +168,8 @@ func (v *stage) onPickedUp(key uint64, picked arena.PickedUp) {
 	case arena.ArmourShard, arena.LightArmour, arena.HeavyArmour:
 		clip = sounds().armour
 	}
-	if v.playFrom(a, clip, 0.7, key); a.entity == v.subject {
+	v.playFrom(a, clip, 0.7, key)
+	if a.entity == v.subject {
 		v.feedback.pickup = notice{key: key, text: capital(name), color: itemColor(picked.Kind, picked.Weapon), born: v.now()}
 	}
 }

@@ -80,7 +80,8 @@ func (v *stage) onKilled(killed arena.Killed) {
 		mine: me.ID == killed.Killer || me.ID == killed.Victim, born: v.now(),
 	}
 	if killed.Weapon != arena.NoWeapon {
-		line.cause, line.causeColor = killed.Weapon.String(), white
+		line.cause = killed.Weapon.String()
+		line.causeColor = white
 	}
 	if killed.Head {
 		line.cause += ", head"
@@ -151,7 +152,8 @@ func (v *stage) drawCrosshair(s screen) {
 		}
 		dot(1.2, white)
 	}
-	left, color := v.left(v.feedback.hitAt, 280*time.Millisecond), white
+	left := v.left(v.feedback.hitAt, 280*time.Millisecond)
+	color := white
 	if hit := v.feedback.hit; hit.Fatal {
 		color = blood
 	} else if hit.Head {
@@ -179,7 +181,8 @@ func (v *stage) drawFeed(s screen) {
 			width += s.measure(line.killer, size) + gap
 		}
 		x := s.width - 30 - width
-		if s.plate(x-10, y, width+20, 26, night.Fade(0.6*alpha)); line.mine {
+		s.plate(x-10, y, width+20, 26, night.Fade(0.6*alpha))
+		if line.mine {
 			s.box(x+width+7, y+4, 3, 18, amber.Fade(alpha))
 		}
 		if line.killer != "" {
@@ -195,7 +198,8 @@ func (v *stage) drawChat(s screen) {
 	const size, columns = 16, 80
 	y := s.height - 160
 	for i := len(v.chat) - 1; i >= 0; i-- {
-		line, alpha := v.chat[i], min(8*v.left(v.chat[i].born, chatLife), 1)
+		line := v.chat[i]
+		alpha := min(8*v.left(v.chat[i].born, chatLife), 1)
 		if alpha == 0 {
 			return
 		}

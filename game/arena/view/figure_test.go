@@ -39,7 +39,9 @@ func TestTheFigureIsDrawnWhereItIsHit(t *testing.T) {
 				a = *other
 			}
 		}
-		a.Weapon, a.Beaming, a.fired = arena.NoWeapon, false, moment{}
+		a.Weapon = arena.NoWeapon
+		a.Beaming = false
+		a.fired = moment{}
 		look := physics.Angles{Pitch: random.Range(-15, 30), Yaw: random.Range(0, 360)}
 		f := screen.Begin(render.Camera{Position: a.pose.Origin.AddScaled(look.Forward(), -300), Angles: look, FOV: 19})
 		f.Background(render.RGB(0))
@@ -63,8 +65,10 @@ func TestTheFigureIsDrawnWhereItIsHit(t *testing.T) {
 			}
 		}
 	}
-	empty, unhittable := 1-both/hittable, 1-both/drawn
-	if t.Logf("%.1f%% of hittable pixels are empty, and %.1f%% of drawn ones cannot be hit", 100*empty, 100*unhittable); !(empty <= 0.10 && unhittable <= 0.05) {
+	empty := 1 - both/hittable
+	unhittable := 1 - both/drawn
+	t.Logf("%.1f%% of hittable pixels are empty, and %.1f%% of drawn ones cannot be hit", 100*empty, 100*unhittable)
+	if !(empty <= 0.10 && unhittable <= 0.05) {
 		t.Error("want at most 10% and 5%")
 	}
 }

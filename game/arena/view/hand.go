@@ -26,7 +26,8 @@ type hand struct {
 }
 
 func (v *stage) updateHand() {
-	h, a := &v.hand, v.actors[v.ID(v.subject)]
+	h := &v.hand
+	a := v.actors[v.ID(v.subject)]
 	if a == nil {
 		return
 	}
@@ -83,7 +84,8 @@ func (v *stage) drawHand(f *render.Frame) {
 
 // drawHeld draws an actor's weapon at its grip, with the flash of its last shot.
 func (v *stage) drawHeld(f *render.Frame, a *actor) {
-	look, charge := &looks[a.Weapon], 1.0
+	look := &looks[a.Weapon]
+	charge := 1.0
 	if a.Weapon == arena.Railgun {
 		charge -= v.left(a.fired, 1500*time.Millisecond)
 	}
@@ -93,7 +95,8 @@ func (v *stage) drawHeld(f *render.Frame, a *actor) {
 		flash = 0.5
 	}
 	if flash > 0 && a.Weapon != arena.Gauntlet {
-		at, turn := vec{X: look.muzzle + 2}, float64(v.Time.Milliseconds()*37%360)
+		at := vec{X: look.muzzle + 2}
+		turn := float64(v.Time.Milliseconds() * 37 % 360)
 		f.Billboard(render.SpriteStar, at, 4+(3+look.kick)*flash, turn, look.color.Mix(white, 0.3))
 		f.Billboard(render.SpriteGlow, at, 7, 0, look.color.Fade(0.6*flash))
 	}

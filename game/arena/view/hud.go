@@ -20,7 +20,8 @@ func (v *stage) vitals() *arena.Vitals {
 }
 
 func (v *stage) drawHUD(s screen) {
-	subject, standings := v.actors[v.ID(v.subject)], v.standings()
+	subject := v.actors[v.ID(v.subject)]
+	standings := v.standings()
 	if v.level != nil {
 		eye := physics.Sweep{From: v.camera.Position, To: v.camera.Position, Layers: physics.LayerWater}
 		if v.level.Collision.Trace(eye).StartSolid {
@@ -137,7 +138,8 @@ func (v *stage) drawArsenal(s screen, held arena.Weapon) {
 			s.write(looks[w].tag, x+slot/2-2, y+4, 13, white.Fade(0.25), render.AlignCenter)
 			continue
 		}
-		if s.plate(x, y, slot-4, 40, night.Fade(0.6)); w == arsenal.Next {
+		s.plate(x, y, slot-4, 40, night.Fade(0.6))
+		if w == arsenal.Next {
 			s.plate(x, y, slot-4, 40, looks[w].color.Fade(0.25))
 			s.box(x+4, y+38, slot-12, 2, looks[w].color)
 		}
@@ -147,14 +149,16 @@ func (v *stage) drawArsenal(s screen, held arena.Weapon) {
 }
 
 func (v *stage) drawDeath(s screen, underBoard bool) {
-	if s.box(0, 0, s.width, s.height, render.RGB(0x300808).Fade(0.4)); underBoard {
+	s.box(0, 0, s.width, s.height, render.RGB(0x300808).Fade(0.4))
+	if underBoard {
 		return
 	}
 	text := "Destroyed"
 	if v.feedback.killer != "" {
 		text = "Fragged by " + v.feedback.killer
 	}
-	if s.write(text, s.width/2, s.height*0.36, 36, white, render.AlignCenter); v.subject == v.Self() {
+	s.write(text, s.width/2, s.height*0.36, 36, white, render.AlignCenter)
+	if v.subject == v.Self() {
 		s.write("Fire to respawn", s.width/2, s.height*0.36+52, 18, grey, render.AlignCenter)
 	}
 }
@@ -172,7 +176,8 @@ func (v *stage) drawSpectating(s screen, subject *actor) {
 
 // clock is the time left, or with no limit the time played.
 func (v *stage) clock() string {
-	match, now := game.Single[arena.Match](v), v.ViewTime().Tick()
+	match := game.Single[arena.Match](v)
+	now := v.ViewTime().Tick()
 	now = max(now, match.StartTick)
 	ticks := now - match.StartTick
 	if end := cmp.Or(match.NextTick, match.EndTick); end != 0 {
@@ -184,7 +189,8 @@ func (v *stage) clock() string {
 
 // drawClock puts the time between two scores: the teams', or the subject's and the best rival's.
 func (v *stage) drawClock(s screen, standings []standing) {
-	match, x := game.Single[arena.Match](v), s.width/2
+	match := game.Single[arena.Match](v)
+	x := s.width / 2
 	s.plate(x-44, 18, 88, 36, night.Fade(0.6))
 	s.write(v.clock(), x, 22, 22, white, render.AlignCenter)
 	score := func(side float64, frags int32, color render.Color) {

@@ -68,7 +68,8 @@ func commands() []window.Command[arena.Input] {
 
 func (v *stage) input() arena.Input {
 	v.converse()
-	if v.Zoom = 1; v.Down("zoom") {
+	v.Zoom = 1
+	if v.Down("zoom") {
 		v.Zoom = zoomFactor
 	}
 	move := v.Move()
@@ -124,7 +125,8 @@ func (v *stage) cycleWeapon(arsenal *arena.Arsenal, step arena.Weapon) {
 		v.wanted = arsenal.Next
 	}
 	for range arena.PlasmaGun {
-		if v.wanted = (v.wanted+step-1)%arena.PlasmaGun + 1; arsenal.CanFire(v.wanted) {
+		v.wanted = (v.wanted+step-1)%arena.PlasmaGun + 1
+		if arsenal.CanFire(v.wanted) {
 			return
 		}
 	}
@@ -138,10 +140,12 @@ type flight struct {
 }
 
 func (v *stage) fly() {
-	if v.flight.on = v.flight.on && v.Self().IsZero(); !v.flight.on {
+	v.flight.on = v.flight.on && v.Self().IsZero()
+	if !v.flight.on {
 		return
 	}
-	distance, move := flyingSpeed*min(time.Since(v.flight.movedAt).Seconds(), 0.1), v.Move()
+	distance := flyingSpeed * min(time.Since(v.flight.movedAt).Seconds(), 0.1)
+	move := v.Move()
 	forward, right, _ := v.Look.Axes()
 	v.flight.position = v.flight.position.AddScaled(forward, move.Y*distance).AddScaled(right, move.X*distance)
 	v.flight.movedAt = time.Now()
@@ -150,7 +154,9 @@ func (v *stage) fly() {
 func (v *stage) aimCamera() render.Camera {
 	v.camera, v.subject = v.FirstPerson(v.Input.Aim), v.Watched()
 	if v.flight.on {
-		v.camera.Position, v.camera.Angles, v.subject = v.flight.position, v.Look, game.Entity{}
+		v.camera.Position = v.flight.position
+		v.camera.Angles = v.Look
+		v.subject = game.Entity{}
 	} else if v.subject.IsZero() && v.level != nil && len(v.level.Spawns) > 0 {
 		v.camera.Position = v.level.Spawns[0].Origin.Add(vec{Z: 26})
 	}

@@ -31,7 +31,9 @@ func (v *stage) drawItems(f *render.Frame) {
 		if !shown {
 			continue
 		}
-		color, size, phase := itemColor(item.Kind, item.Weapon), itemLooks[item.Kind].size, float64(item.Spot)
+		color := itemColor(item.Kind, item.Weapon)
+		size := itemLooks[item.Kind].size
+		phase := float64(item.Spot)
 		if v.Tick() < item.BackTick {
 			f.Billboard(render.SpriteGlow, pose.Origin, 4, 0, color.Fade(0.35))
 			continue

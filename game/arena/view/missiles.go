@@ -39,7 +39,8 @@ func (v *stage) updateMissiles() {
 			if flying := game.Get[components.Missile](v, e); flying != nil && flying.Shooter == v.ID(v.subject) && v.actors[flying.Shooter] != nil {
 				m.offset = v.muzzleOf(v.actors[flying.Shooter]).Sub(v.camera.Position)
 			}
-			m.puff, v.missiles[e] = m.start.Add(m.offset), m
+			m.puff = m.start.Add(m.offset)
+			v.missiles[e] = m
 		}
 		m.at, m.facing, m.shown = pose.Origin.AddScaled(m.offset, max(1-pose.Origin.Dist(m.start)/mergeUnits, 0)), pose.Angles.Forward(), true
 		if m.weapon != arena.PlasmaGun {
@@ -56,11 +57,14 @@ func (v *stage) updateMissiles() {
 func (v *stage) smoke(m *missile) {
 	puff := render.Burst{Sprite: render.SpriteSmoke, Speed: 8, Velocity: vec{Z: 10}, Life: 800 * time.Millisecond, Radius: 4, Growth: 13, Color: render.RGB(0xc9c4bd).Fade(0.4)}
 	if m.weapon == arena.GrenadeLauncher {
-		puff.Radius, puff.Growth, puff.Life = 2.5, 5, 500*time.Millisecond
+		puff.Radius = 2.5
+		puff.Growth = 5
+		puff.Life = 500 * time.Millisecond
 	}
 	for n := 0; m.puff.Dist(m.at) > puffUnits && n < 32; n++ {
 		m.puff = m.puff.AddScaled(m.at.Sub(m.puff).Normalize(), puffUnits)
-		if puff.Position = m.puff; m.puff.Dist(v.camera.Position) > 80 {
+		puff.Position = m.puff
+		if m.puff.Dist(v.camera.Position) > 80 {
 			v.particles.Emit(puff)
 		}
 	}

@@ -11,7 +11,9 @@ import (
 
 // drawRobot shows a body of an old demo, which has zones and no model: its head, chest and legs each fill the box that shots test.
 func (v *stage) drawRobot(f *render.Frame, a *actor) {
-	head, body, legs := a.zones.Zones[arena.ZoneHead].Shape, a.zones.Zones[arena.ZoneBody].Shape, a.zones.Zones[arena.ZoneLegs].Shape
+	head := a.zones.Zones[arena.ZoneHead].Shape
+	body := a.zones.Zones[arena.ZoneBody].Shape
+	legs := a.zones.Zones[arena.ZoneLegs].Shape
 	flash := 0.35 * v.left(a.struck, 120*time.Millisecond)
 	armour := render.Style{Color: a.color.Mix(white, flash), Gloss: 0.6, Glow: 0.25 + 0.7*flash, Bevel: 2.5}
 	shell := render.Style{Color: render.RGB(0xe3e8ef), Gloss: 0.6, Glow: 0.2 + 0.7*flash, Bevel: 3.5}
@@ -23,7 +25,8 @@ func (v *stage) drawRobot(f *render.Frame, a *actor) {
 	drawChest(f, body, shell, armour)
 	drawLegs(f, a, legs, shell, armour)
 
-	grip, aim := gripOf(a), physics.Angles{Pitch: pitch}
+	grip := gripOf(a)
+	aim := physics.Angles{Pitch: pitch}
 	grip = grip.AddScaled(aim.Forward(), -looks[a.Weapon].kick*v.recoil(a))
 	for side, wrist := range [...]vec{grip.Add(vec{Z: -3}), grip.AddScaled(aim.Forward(), 6).Add(vec{Y: 2, Z: -3})} {
 		shoulder := vec{Y: float64(2*side-1) * (body.B.Y - 3), Z: body.B.Z - 7}
@@ -50,7 +53,8 @@ func drawHead(f *render.Frame, zone physics.Shape, pitch float64, shell, armour 
 }
 
 func drawChest(f *render.Frame, zone physics.Shape, shell, armour render.Style) {
-	size, top := zone.B.Sub(zone.A), zone.B.Z
+	size := zone.B.Sub(zone.A)
+	top := zone.B.Z
 	f.Box(vec{X: 1.5, Z: top - size.Z*0.36}, vec{X: size.X - 7, Y: size.Y - 9, Z: size.Z * 0.7}, armour)
 	f.Box(vec{Z: zone.A.Z + size.Z*0.2}, vec{X: size.X - 11, Y: size.Y - 11, Z: size.Z * 0.45}, render.Style{Color: gunmetal.Color, Gloss: 0.4, Bevel: 2})
 	f.Box(vec{X: zone.A.X + 3.5, Z: top - size.Z*0.42}, vec{X: 7, Y: size.Y - 13, Z: size.Z * 0.7}, gunmetal)
@@ -71,7 +75,8 @@ func drawLegs(f *render.Frame, a *actor, zone physics.Shape, shell, armour rende
 	height := zone.B.Z - zone.A.Z
 	armour.Bevel = 1.5
 	for _, side := range [...]float64{-1, 1} {
-		swing, lift := side*math.Sin(a.stride), max(side*math.Cos(a.stride), 0)
+		swing := side * math.Sin(a.stride)
+		lift := max(side*math.Cos(a.stride), 0)
 		hip := vec{Y: side * 6.5, Z: zone.B.Z}
 		ankle := vec{X: side * (1.5 + 3*a.airborne), Y: side * (zone.B.Y - 5.5), Z: zone.A.Z + 4 + 5*lift*a.pace + 3*a.airborne}.AddScaled(heading, 9*swing*a.pace)
 		knee := hip.Lerp(ankle, 0.45).Add(vec{X: 2 + (20-height)*0.6 + 4*lift*a.pace + 3*a.airborne})

@@ -58,7 +58,8 @@ func (v *stage) headline(match *arena.Match) (string, render.Color) {
 
 func (v *stage) drawScoreboard(s screen, rows []standing) {
 	const width, rowHeight = 780, 29
-	match, total := game.Single[arena.Match](v), len(rows)
+	match := game.Single[arena.Match](v)
+	total := len(rows)
 	me, _ := v.Controller(v.subject)
 	if total > boardRows {
 		if at := slices.IndexFunc(rows, func(row standing) bool { return row.id == me.ID }); at >= boardRows {
@@ -81,7 +82,8 @@ func (v *stage) drawScoreboard(s screen, rows []standing) {
 	cells(y+90, 12, grey, "FRAGS", "DEATHS", "DAMAGE", "ACCURACY", "PING")
 	y += 112
 	for _, row := range rows {
-		color, ping := v.colorOf(row.id), strconv.Itoa(int(row.connection.PingMillis))
+		color := v.colorOf(row.id)
+		ping := strconv.Itoa(int(row.connection.PingMillis))
 		if row.connection.Bot {
 			ping = "bot"
 		}
@@ -95,7 +97,8 @@ func (v *stage) drawScoreboard(s screen, rows []standing) {
 			cells(y+4, 16, white, strconv.Itoa(int(row.Frags)), strconv.Itoa(int(row.Deaths)), strconv.Itoa(int(row.Damage)), fmt.Sprintf("%d%%", row.AccuracyPercent), ping)
 		}
 		s.box(x+24, y+6, 4, rowHeight-14, color)
-		if s.write(v.PlayerName(row.id), x+38, y+4, 16, color.Mix(white, 0.55), render.AlignLeft); row.connection.Interrupted {
+		s.write(v.PlayerName(row.id), x+38, y+4, 16, color.Mix(white, 0.55), render.AlignLeft)
+		if row.connection.Interrupted {
 			drawConnectionIcon(s, x+width-96, y)
 		}
 		y += rowHeight

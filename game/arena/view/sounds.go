@@ -47,7 +47,9 @@ func chime(apart, decay time.Duration, pitches ...float64) *sound.Clip {
 func hum(pitch, brightness float64) *sound.Clip {
 	tone := sound.Tone{Wave: sound.Saw, Pitch: sound.Sweep{From: pitch}, Attack: 15 * ms, Hold: 60 * ms, Decay: 50 * ms, Volume: 0.3, Drive: 3, LowPass: sound.Sweep{From: brightness}}
 	crackle := tone
-	crackle.Wave, crackle.Volume, crackle.HighPass = sound.Noise, 0.2, sound.Sweep{From: 2000}
+	crackle.Wave = sound.Noise
+	crackle.Volume = 0.2
+	crackle.HighPass = sound.Sweep{From: 2000}
 	return sound.Synthesize(tone, crackle)
 }
 

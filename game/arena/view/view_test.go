@@ -43,7 +43,8 @@ func newRig(t *testing.T, weapon arena.Weapon) rig {
 	v := stageOf(&scene{Client: c.Client, Sound: sound.NewMixer(), Elapsed: framePeriod}, &flight{})
 	v.Input.Weapon = weapon
 	c.Script(func() arena.Input {
-		v.Time, v.Input.Aim = v.Time+framePeriod, v.Look
+		v.Time = v.Time + framePeriod
+		v.Input.Aim = v.Look
 		v.update()
 		return v.Input
 	})
@@ -75,7 +76,8 @@ func TestAShotShowsAtOnceAndGoesIfItNeverHappened(t *testing.T) {
 
 func TestTheBeamStaysOnTheCrosshairAndBobLeavesTheEye(t *testing.T) {
 	r := newRig(t, arena.LightningGun)
-	r.Input.Fire, r.Input.Forward = netsync.Hold(true), 1
+	r.Input.Fire = netsync.Hold(true)
+	r.Input.Forward = 1
 	r.Run(100 * time.Millisecond)
 	grips := map[vec]bool{}
 	for range 100 {
@@ -85,7 +87,8 @@ func TestTheBeamStaysOnTheCrosshairAndBobLeavesTheEye(t *testing.T) {
 		if off := a.beamEnd.Sub(r.camera.Position).Normalize().Dist(r.camera.Angles.Forward()); !a.Beaming || off > 1e-9 {
 			t.Fatalf("beaming %v, %g off the crosshair", a.Beaming, off)
 		}
-		if grips[r.hand.grip] = true; r.camera.Position != r.Eye(r.Self()) {
+		grips[r.hand.grip] = true
+		if r.camera.Position != r.Eye(r.Self()) {
 			t.Fatal("the camera left the eye")
 		}
 	}
@@ -128,7 +131,9 @@ func TestASpectatorFollowsAPlayer(t *testing.T) {
 // BenchmarkFrame times all of a client's frame but the drawing, among 16 players at 100 ms and 5% loss: reading
 // input, Advance, the view's update, the camera and Present. The server and the bot that plays are left out.
 func BenchmarkFrame(b *testing.B) {
-	g, network, view := armedGame(b), memory.NewNetwork(), New()
+	g := armedGame(b)
+	network := memory.NewNetwork()
+	view := New()
 	server, err := game.NewServer(g, network, game.ServerConfig{Bots: 15, Seed: 1})
 	if err != nil {
 		b.Fatal(err)
@@ -137,7 +142,8 @@ func BenchmarkFrame(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	s, think := &scene{Client: client, Sound: sound.NewMixer(), Elapsed: framePeriod}, g.NewBot()
+	s := &scene{Client: client, Sound: sound.NewMixer(), Elapsed: framePeriod}
+	think := g.NewBot()
 	frame := func() time.Duration {
 		s.Time += framePeriod
 		network.SetTime(s.Time)
@@ -146,7 +152,8 @@ func BenchmarkFrame(b *testing.B) {
 			s.Input = think(client.Senses())
 		}
 		start := time.Now()
-		if client.Advance(s.Time, s.Input); client.Phase() == game.Playing {
+		client.Advance(s.Time, s.Input)
+		if client.Phase() == game.Playing {
 			view.Input(s)
 			view.Update(s)
 			view.Camera(s)

@@ -105,7 +105,8 @@ func (c *coder) write(w *bitio.Writer, p *Picture) {
 }
 
 func (c *coder) read(r *bitio.Reader) (p Picture) {
-	p.Command, p.Input = c.last.Command+r.Int(1), make([]int32, len(c.input.Words))
+	p.Command = c.last.Command + r.Int(1)
+	p.Input = make([]int32, len(c.input.Words))
 	c.input.Read(r, c.last.Input, p.Input)
 	readFloats(r, c.last.floats(), p.floats())
 	p.Self = components.ID(r.Bounded(8, math.MaxUint32))
@@ -113,7 +114,8 @@ func (c *coder) read(r *bitio.Reader) (p Picture) {
 	p.things = make([]thing, r.Bounded(3, maxThings))
 	for i := range p.things {
 		t := &p.things[i]
-		if t.id = components.ID(r.Bounded(8, math.MaxUint32)); world.SlotOf(t.id) == 0 {
+		t.id = components.ID(r.Bounded(8, math.MaxUint32))
+		if world.SlotOf(t.id) == 0 {
 			r.Fail(errDamaged)
 		}
 		was := c.before(t.id)
@@ -137,7 +139,9 @@ const maxWords = 16 << 20
 
 // decode returns a replay's pictures, oldest first.
 func decode(def *world.Definition, data []byte) (pictures []Picture, err error) {
-	r, c, words := bitio.NewReader(data), newCoder(def), 0
+	r := bitio.NewReader(data)
+	c := newCoder(def)
+	words := 0
 	for r.Bool() && r.Err() == nil {
 		pictures = append(pictures, c.read(&r))
 		for _, t := range c.last.things {

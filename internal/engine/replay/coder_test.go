@@ -30,7 +30,8 @@ func TestDamagedReplayIsRefusedOrPlays(t *testing.T) {
 	if pictures, err := decode(def, whole); err != nil || len(pictures) != 3 || pictures[2].things[0].pose.Origin.X != 100.1 {
 		t.Fatalf("%d pictures: %v", len(pictures), err)
 	}
-	c, refused := client.New(def, nil, slog.New(slog.DiscardHandler)), 0
+	c := client.New(def, nil, slog.New(slog.DiscardHandler))
+	refused := 0
 	for bit := range 8 * len(whole) {
 		damaged := slices.Clone(whole)
 		damaged[bit/8] ^= 1 << (bit % 8)

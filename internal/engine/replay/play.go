@@ -39,7 +39,8 @@ func Play(c *client.Client, data []byte) (*Player, error) {
 	}
 	stage := client.New(c.Def, c.Conn, c.Log)
 	p := &Player{Stage: stage, pictures: pictures, startedAt: c.Now, clocks: map[world.Entity]netsync.Time{}, placed: stage.With(stage.Drawn.ID)}
-	stage.Rules, stage.Level = c.Rules, c.Level
+	stage.Rules = c.Rules
+	stage.Level = c.Level
 	stage.Space.Picture = screen{stage.Space.Now(), p}
 	return p, nil
 }
@@ -61,7 +62,8 @@ func (p *Player) Show(now time.Duration) *Picture {
 }
 
 func (p *Player) set(picture *Picture) {
-	stage, types := p.Stage, &p.Stage.Def.Schema
+	stage := p.Stage
+	types := &p.Stage.Def.Schema
 	for _, slot := range stage.Slots {
 		if slot.ID != 0 && !slices.ContainsFunc(picture.things, func(t thing) bool { return t.id == slot.ID }) {
 			stage.Unbind(slot.ID)
@@ -70,14 +72,16 @@ func (p *Player) set(picture *Picture) {
 	clear(p.clocks)
 	for i := range picture.things {
 		t := &picture.things[i]
-		e, blends := stage.Materialise(t.id), t.blends
+		e := stage.Materialise(t.id)
+		blends := t.blends
 		stage.Reshape(e, t.record.Mask|1<<world.TransformIndex)
 		stage.Apply(e, &t.record, false)
 		for left := t.record.Mask; left != 0; left &= left - 1 {
 			shown := types.Types[bits.TrailingZeros64(left)]
 			eachBlend(shown, stage.Arche.Get(e, stage.TypeID(shown.Go)), func(v *float64) {
 				if len(blends) > 0 {
-					*v, blends = blends[0], blends[1:]
+					*v = blends[0]
+					blends = blends[1:]
 				}
 			})
 		}
@@ -86,7 +90,8 @@ func (p *Player) set(picture *Picture) {
 		stage.Changes.Note(e)
 	}
 	stage.Space.Self, _ = stage.Entity(picture.Self)
-	p.shown, stage.Tick = picture, picture.Command
+	p.shown = picture
+	stage.Tick = picture.Command
 	stage.EndFrame()
 }
 

@@ -39,7 +39,8 @@ func Record(s *server.Server, length time.Duration) *Recorder {
 
 func (r *Recorder) takePicture(run *predict.Run) {
 	p := r.PlayerByID(run.Pilot.ID)
-	if r.current = nil; len(p.Driven) == 0 {
+	r.current = nil
+	if len(p.Driven) == 0 {
 		return
 	}
 	if r.rings[p.ID] == nil {
@@ -51,7 +52,8 @@ func (r *Recorder) takePicture(run *predict.Run) {
 		Command: run.Command.Number, Input: append(picture.Input[:0], run.Command.Input...),
 		Eye: r.view.EyeOf(&p.Driven[0].Trail), Self: p.Driven[0].ID, things: picture.things[:0],
 	}
-	if r.current = picture; r.Def.Cameras && !run.Instant {
+	r.current = picture
+	if r.Def.Cameras && !run.Instant {
 		picture.Eye = command.CameraAt(picture.Eye).Near(picture.Eye)
 	}
 	for _, slot := range r.Slots {
@@ -63,7 +65,8 @@ func (r *Recorder) takePicture(run *predict.Run) {
 
 // takeThing adds an entity as a player saw it, if it did. A bot sees the present.
 func (r *Recorder) takeThing(p *server.Player, e world.Entity, id components.ID) {
-	isBot, now := p.Sender == nil, r.Space.Now()
+	isBot := p.Sender == nil
+	now := r.Space.Now()
 	pose, shown := now.Pose(e)
 	clock := now.Clock(e)
 	if !isBot {
@@ -73,22 +76,35 @@ func (r *Recorder) takeThing(p *server.Player, e world.Entity, id components.ID)
 	if !shown {
 		return
 	}
-	t, subject := extend(&r.current.things), r.Subject(id)
-	t.id, t.pose, t.clock, t.blends = id, pose, clock, t.blends[:0]
-	t.sent, t.controller, t.group, t.radiusUnits = isBot || p.Sender.Shows(uint32(id)), subject.Controller, subject.Group, 0
+	t := extend(&r.current.things)
+	subject := r.Subject(id)
+	t.id = id
+	t.pose = pose
+	t.clock = clock
+	t.blends = t.blends[:0]
+	t.sent = isBot || p.Sender.Shows(uint32(id))
+	t.controller = subject.Controller
+	t.group = subject.Group
+	t.radiusUnits = 0
 	if subject.Hideable {
 		t.radiusUnits = max(r.Space.Reach(e, pose.Shape), subject.RadiusUnits, 1)
 	}
 	// Components come in order, so each one's words go at the end of one of the record's two lists.
-	types, value, record := &r.Def.Schema, unsafe.Pointer(&r.scratch[0]), &t.record
-	record.Mask, record.Words, record.Bulk = 0, record.Words[:0], record.Bulk[:0]
+	types := &r.Def.Schema
+	value := unsafe.Pointer(&r.scratch[0])
+	record := &t.record
+	record.Mask = 0
+	record.Words = record.Words[:0]
+	record.Bulk = record.Bulk[:0]
 	for left := shownTypes(types); left != 0; left &= left - 1 {
 		index := bits.TrailingZeros64(left)
 		if isBot && !now.Component(e, index, value) || !isBot && !r.view.Component(id, index, value, &r.decoded) {
 			continue
 		}
-		words, count := &record.Words, len(types.Types[index].Words)
-		if record.Mask |= 1 << index; types.Bulky()>>index&1 != 0 {
+		words := &record.Words
+		count := len(types.Types[index].Words)
+		record.Mask |= 1 << index
+		if types.Bulky()>>index&1 != 0 {
 			words = &record.Bulk
 		}
 		*words = slices.Grow(*words, count+1)[:len(*words)+count]
@@ -102,7 +118,8 @@ func (r *Recorder) takeShot(shot *predict.Shot) {
 	if r.current == nil || r.current.Hit != 0 {
 		return
 	}
-	r.current.Ray, r.current.Hit = shot.Ray, shot.Hit
+	r.current.Ray = shot.Ray
+	r.current.Hit = shot.Hit
 	if camera, told := r.Commands.Run.ToldCamera(); told {
 		r.current.Eye = camera
 	}

@@ -17,19 +17,22 @@ const raysPerThing = 16
 
 // Send gives a player the pictures of another's present body, newest first.
 func (r *Recorder) Send(to, of *server.Player) {
-	ring, newest := r.rings[of.ID], of.Inbox.Last.Number
+	ring := r.rings[of.ID]
+	newest := of.Inbox.Last.Number
 	if ring == nil || to.Conn == nil {
 		return
 	}
 	var out bitio.Writer
-	coder, censor := newCoder(r.Def), censor{Server: r.Server, to: to}
+	coder := newCoder(r.Def)
+	censor := censor{Server: r.Server, to: to}
 	var self components.ID
 	for number := newest; number > newest-r.ticks && out.Len() < 8*maxBytes; number-- {
 		picture := ring[number%r.ticks]
 		if picture.Command != number {
 			continue
 		}
-		if self = cmp.Or(self, picture.Self); picture.Self != self {
+		self = cmp.Or(self, picture.Self)
+		if picture.Self != self {
 			break
 		}
 		picture.things = slices.DeleteFunc(slices.Clone(picture.things), func(t thing) bool { return censor.withholds(&picture, &t) })

@@ -57,7 +57,9 @@ func CollectSooner() {
 
 // Execute runs a command and returns its exit status. A failure is one line on the command's standard error.
 func Execute(ctx context.Context, root *cobra.Command, args []string) int {
-	root.Version, root.SilenceErrors, root.SilenceUsage = version.String(), true, true
+	root.Version = version.String()
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetArgs(append([]string{}, args...))
 	parsed := false

@@ -36,7 +36,8 @@ func describe(t *testing.T, path string) string {
 		fmt.Fprintf(&text, "shot by %d from %s hits %d %s\n", shot.Player, point(shot.Ray.From), shot.Hit, shot.Zone)
 	}
 	for frame := 1; played.Position() < played.Length(); frame++ {
-		if played.Advance(13 * time.Millisecond); played.Err() != nil {
+		played.Advance(13 * time.Millisecond)
+		if played.Err() != nil {
 			t.Fatal(played.Err())
 		} else if frame%38 != 0 {
 			continue
@@ -78,13 +79,15 @@ func TestArenaDemosOfVersion1PlayAsTheyDid(t *testing.T) {
 }
 
 func TestADemoShowsTheLimbsThatTheServerHad(t *testing.T) {
-	m, path := gametest.New(t, arena.New(), game.ServerConfig{Bots: 4}), filepath.Join(t.TempDir(), "limbs.demo")
+	m := gametest.New(t, arena.New(), game.ServerConfig{Bots: 4})
+	path := filepath.Join(t.TempDir(), "limbs.demo")
 	recorder, err := demo.Record(path, m.Server.World)
 	if err != nil {
 		t.Fatal(err)
 	}
 	m.Run(8 * time.Second)
-	tick, animations := m.Server.Tick(), map[components.ID]components.Animation{}
+	tick := m.Server.Tick()
+	animations := map[components.ID]components.Animation{}
 	for e, animation := range game.Each[components.Animation](m.Server) {
 		animations[m.Server.ID(e)] = *animation
 	}

@@ -165,9 +165,11 @@ func TestACutDemoPlaysUpToTheCutAndDamageIsNamed(t *testing.T) {
 		if err != nil || !file.Truncated || file.Ticks() < longest {
 			t.Fatalf("cut at %d: %v", cut, err)
 		}
-		if longest = file.Ticks(); longest > 0 {
+		longest = file.Ticks()
+		if longest > 0 {
 			p := must[*Playback[input]](t)(Play(circles(), file))
-			if p.Advance(time.Minute); p.Err() != nil || len(drawn(p)) < 2 {
+			p.Advance(time.Minute)
+			if p.Err() != nil || len(drawn(p)) < 2 {
 				t.Fatalf("cut at %d: %v", cut, p.Err())
 			}
 		}
@@ -192,7 +194,8 @@ func TestRecordingKeepsAnEarlierDemoAndSurvivesAFullDisk(t *testing.T) {
 	if _, err := os.Stat("/dev/full"); err != nil {
 		t.Skip("this system has no /dev/full")
 	}
-	recorder, before := must[*Recorder](t)(Record("/dev/full", m.Server.World)), m.Server.Tick()
+	recorder := must[*Recorder](t)(Record("/dev/full", m.Server.World))
+	before := m.Server.Tick()
 	m.Run(3 * time.Second)
 	if err := recorder.Close(); err == nil || !strings.Contains(err.Error(), "no space left") || m.Server.Tick()-before < 180 {
 		t.Errorf("on a full disk: %v", err)
@@ -230,7 +233,8 @@ func FuzzDemo(f *testing.F) {
 	var chunks [][]byte
 	for rest := data[len(magic)+1:]; len(rest) > 0; {
 		end := chunkHeadBytes + binary.LittleEndian.Uint32(rest[1:])
-		chunks, rest = append(chunks, rest[chunkHeadBytes:end]), rest[end:]
+		chunks = append(chunks, rest[chunkHeadBytes:end])
+		rest = rest[end:]
 	}
 	f.Add(chunks[0], chunks[1], chunks[2], chunks[3], data[:40])
 	g := circles()

@@ -78,7 +78,8 @@ func Read(data []byte) (*File, error) {
 	case rest[0] > Version:
 		return nil, fmt.Errorf("the demo has format version %d, and this build reads up to %d: update to play it", rest[0], Version)
 	}
-	f.Version, rest = int(rest[0]), rest[1:]
+	f.Version = int(rest[0])
+	rest = rest[1:]
 	var level *levelData
 	for f.Truncated && len(rest) >= chunkHeadBytes {
 		damaged := func(err error) error {

@@ -48,7 +48,12 @@ func (w *tableau) reset(tick int64) {
 	w.tick = tick
 }
 
-func (t *tenant) empty() { t.id, t.Mask, t.Words, t.Bulk = 0, 0, t.Words[:0], t.Bulk[:0] }
+func (t *tenant) empty() {
+	t.id = 0
+	t.Mask = 0
+	t.Words = t.Words[:0]
+	t.Bulk = t.Bulk[:0]
+}
 
 func (w *tableau) secondsTo(tick int64) float64 { return float64(tick-w.tick) / float64(w.TickRate) }
 
@@ -70,7 +75,8 @@ func (w *tableau) write(out *bitio.Writer, tick int64, slots int, state func(slo
 		schema.WriteGap(out, index-next)
 		next = index + 1
 		if out.Bool(id != was.id) {
-			if was.empty(); !out.Bool(id != 0) {
+			was.empty()
+			if !out.Bool(id != 0) {
 				continue
 			}
 			out.Uint(uint64(id>>snapshot.SlotBits), 2)
@@ -90,16 +96,19 @@ func (w *tableau) write(out *bitio.Writer, tick int64, slots int, state func(slo
 
 // read applies a frame and returns its events.
 func (w *tableau) read(r *bitio.Reader) (events []snapshot.Event) {
-	tick, next := w.tick+r.Bounded(1, maxFrameGapTicks), 0
+	tick := w.tick + r.Bounded(1, maxFrameGapTicks)
+	next := 0
 	for gap, more := schema.ReadGap(r); more; gap, more = schema.ReadGap(r) {
 		index := next + gap
-		if next = index + 1; index == 0 || index >= snapshot.MaxSlots || w.words > maxWorldWords {
+		next = index + 1
+		if index == 0 || index >= snapshot.MaxSlots || w.words > maxWorldWords {
 			r.Fail(errTooLarge)
 			return nil
 		}
 		was := w.slot(index)
 		if r.Bool() {
-			if was.empty(); !r.Bool() {
+			was.empty()
+			if !r.Bool() {
 				continue
 			}
 			was.id = uint32(r.Bounded(2, snapshot.MaxSlots-1))<<snapshot.SlotBits | uint32(index)
@@ -112,7 +121,8 @@ func (w *tableau) read(r *bitio.Reader) (events []snapshot.Event) {
 	for r.Bool() {
 		event := snapshot.Event{Tick: tick}
 		event.Type, event.Words = w.ReadEvent(r, nil)
-		if events = append(events, event); len(events) > maxFrameEvents {
+		events = append(events, event)
+		if len(events) > maxFrameEvents {
 			r.Fail(errTooLarge)
 		}
 	}

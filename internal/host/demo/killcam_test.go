@@ -62,13 +62,15 @@ func TestKillCamIsTheKillersPictureAndTheInspectorsShot(t *testing.T) {
 		}
 		body, _ := replay.Entity(victimID)
 		figure, _ := replay.Figure(body)
-		if pictures++; slices.Equal(figure.Limbs(nil), drawn[replay.Eye]) {
+		pictures++
+		if slices.Equal(figure.Limbs(nil), drawn[replay.Eye]) {
 			exact++
 		}
 		return false
 	})
 	// A command that was lost has no picture of the killer's own.
-	if t.Logf("%d of %d pictures have the killer's eye and limbs, to the bit", exact, pictures); pictures < 150 || exact < pictures*9/10 {
+	t.Logf("%d of %d pictures have the killer's eye and limbs, to the bit", exact, pictures)
+	if pictures < 150 || exact < pictures*9/10 {
 		t.Error("too few")
 	}
 

@@ -77,7 +77,9 @@ func (p *Playback[I]) time() netsync.Time {
 
 // Seek goes to a position. The world there is the same as if it had been played up to, and no event fires.
 func (p *Playback[I]) Seek(to time.Duration) error {
-	p.position, p.err, p.level = min(max(to, 0), p.Length()), nil, nil
+	p.position = min(max(to, 0), p.Length())
+	p.err = nil
+	p.level = nil
 	p.relay = &relay{}
 	client, err := game.NewClient(p.game, p.relay, game.ClientConfig{FindMap: p.findMap})
 	if err != nil {
@@ -116,7 +118,8 @@ func (p *Playback[I]) Advance(span time.Duration) {
 func (p *Playback[I]) draw() {
 	var nothing I
 	p.state.Playback = p.time()
-	p.state.KnownTick, p.state.KnownAt = p.world.tick, p.position
+	p.state.KnownTick = p.world.tick
+	p.state.KnownAt = p.position
 	p.client.Advance(p.position, nothing)
 	if p.err == nil {
 		p.err = p.client.Err()

@@ -82,7 +82,8 @@ func (r *Recorder) Close() error {
 	if r.closed {
 		return r.Err()
 	}
-	if r.start(); r.state.Client != nil {
+	r.start()
+	if r.state.Client != nil {
 		r.takeClientShots(true)
 	}
 	r.flush()
@@ -110,12 +111,14 @@ func (r *Recorder) start() {
 }
 
 func (r *Recorder) afterFrame() {
-	tick, interval := r.state.Tick, max(r.state.IntervalTicks(), int64((r.state.TickRate+maxFrameRate-1)/maxFrameRate))
+	tick := r.state.Tick
+	interval := max(r.state.IntervalTicks(), int64((r.state.TickRate+maxFrameRate-1)/maxFrameRate))
 	if c := r.state.Client; c != nil {
 		if c.Phase != client.Playing {
 			return
 		}
-		tick, c.Pilot.DebugShots = c.KnownTick, true
+		tick = c.KnownTick
+		c.Pilot.DebugShots = true
 		r.takeClientShots(false)
 	}
 	r.start()
@@ -127,7 +130,8 @@ func (r *Recorder) afterFrame() {
 		return
 	}
 	if r.firstTick == 0 {
-		if r.firstTick = tick; r.chunks%chunksPerKeyframe == 0 {
+		r.firstTick = tick
+		if r.chunks%chunksPerKeyframe == 0 {
 			r.world.reset(tick)
 		}
 		r.baseTick = r.world.tick
@@ -141,7 +145,8 @@ func (r *Recorder) afterFrame() {
 }
 
 func (r *Recorder) writeLevel() {
-	r.level, r.chunks = r.state.Level, 0
+	r.level = r.state.Level
+	r.chunks = 0
 	r.sink.write(appendChunk(nil, levelChunk, append([]byte(r.level.Name+"\x00"), r.level.Packed()...)))
 }
 
@@ -160,7 +165,8 @@ func (r *Recorder) flush() {
 		r.chunks++
 	}
 	if len(r.shots) > 0 {
-		out, r.shots = appendChunk(out, shotsChunk, encodeShots(r.shots)), r.shots[:0]
+		out = appendChunk(out, shotsChunk, encodeShots(r.shots))
+		r.shots = r.shots[:0]
 	}
 	if out != nil {
 		r.sink.write(out)
@@ -237,17 +243,24 @@ func inferSeenHit(shot *predict.Shot) components.ID {
 // takeClientShots writes the client's shots in order, each once the server has judged it or never will.
 func (r *Recorder) takeClientShots(all bool) {
 	c := r.state.Client
-	log, kept := &c.Shots, int64(len(c.Shots.Recent))
+	log := &c.Shots
+	kept := int64(len(c.Shots.Recent))
 	for r.shotsTaken = max(r.shotsTaken, log.Fired-kept); r.shotsTaken < log.Fired; r.shotsTaken++ {
 		fired := &log.Recent[r.shotsTaken%kept]
 		if !all && !fired.Judged && c.Acked-fired.Command < c.Ticks(verdictWait) && log.Fired-r.shotsTaken < kept*3/4 {
 			return
 		}
-		shot, verdict := Shot{Shot: fired.Shot, SeenHit: fired.Hit, Judged: fired.Judged}, fired.Verdict
-		shot.Hit, shot.Clamped, shot.TestedOK = verdict.Hit, verdict.Clamped, verdict.Target != 0 && verdict.Target == shot.Target
+		shot := Shot{Shot: fired.Shot, SeenHit: fired.Hit, Judged: fired.Judged}
+		verdict := fired.Verdict
+		shot.Hit = verdict.Hit
+		shot.Clamped = verdict.Clamped
+		shot.TestedOK = verdict.Target != 0 && verdict.Target == shot.Target
 		if shot.TestedOK {
 			shot.Rewound = netsync.AtTick(shot.Tick) - c.Span(time.Duration(verdict.RewindMillis)*time.Millisecond)
-			shot.Tested.Origin, shot.Tested.Angles, shot.Tested.Shape, shot.Present.Origin = verdict.Origin, verdict.Angles, verdict.Shape, verdict.Present
+			shot.Tested.Origin = verdict.Origin
+			shot.Tested.Angles = verdict.Angles
+			shot.Tested.Shape = verdict.Shape
+			shot.Present.Origin = verdict.Present
 		}
 		r.addShot(shot)
 	}

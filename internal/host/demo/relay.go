@@ -47,7 +47,8 @@ func migrations(stored, current []*schema.Type) []migration {
 		}
 		for index, t := range current {
 			if t.Name == old.Name {
-				if skip--; skip == -1 {
+				skip--
+				if skip == -1 {
 					found[i] = migration{schema.NewMigration(old, t), index}
 				}
 			}
@@ -115,7 +116,8 @@ func shift(queue *[][]byte) (first []byte, ok bool) {
 	if len(*queue) == 0 {
 		return nil, false
 	}
-	first, *queue = (*queue)[0], (*queue)[1:]
+	first = (*queue)[0]
+	*queue = (*queue)[1:]
 	return first, true
 }
 

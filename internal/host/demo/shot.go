@@ -57,7 +57,8 @@ var storedShotType = func() *schema.Type {
 }()
 
 func store(s *Shot) storedShot {
-	seen, now := s.Seen, netsync.AtTick(s.Command)
+	seen := s.Seen
+	now := netsync.AtTick(s.Command)
 	if !s.SeenOK {
 		seen = s.Tested
 	}
@@ -78,12 +79,20 @@ func store(s *Shot) storedShot {
 func (s *storedShot) shot() (shot Shot) {
 	shot.Player, shot.Command, shot.Index, shot.Tick = s.Player, s.Command, s.Index, s.Command+int64(s.Late)
 	shot.Ray = physics.Ray{From: s.From, Dir: s.End.Sub(s.From).Normalize(), Length: s.End.Dist(s.From)}
-	shot.Target, shot.Hit, shot.SeenHit, shot.Zone, shot.Blocker = s.Target, s.Hit, s.SeenHit, s.Zone, s.Blocker
+	shot.Target = s.Target
+	shot.Hit = s.Hit
+	shot.SeenHit = s.SeenHit
+	shot.Zone = s.Zone
+	shot.Blocker = s.Blocker
 	shot.Claimed = netsync.AtTick(s.Command) - netsync.Time(s.ClaimedAge)
 	shot.Rewound = shot.Claimed + netsync.Time(s.RewoundAge)
-	shot.Clamped, shot.Judged, shot.SeenOK, shot.TestedOK = s.Clamped, s.Judged, s.SeenOK, s.TestedOK
+	shot.Clamped = s.Clamped
+	shot.Judged = s.Judged
+	shot.SeenOK = s.SeenOK
+	shot.TestedOK = s.TestedOK
 	shot.Seen = components.Pose{Origin: s.Origin, Angles: s.Angles, Shape: s.Shape, Life: s.Life}
-	shot.Tested, shot.Present = shot.Seen, shot.Seen
+	shot.Tested = shot.Seen
+	shot.Present = shot.Seen
 	shot.Tested.Origin, shot.Present.Origin, shot.Present.Life = s.Origin.Add(s.TestedOffset), s.Origin.Add(s.PresentOffset), s.PresentLife
 	shot.Tested.Angles.Pitch += s.TestedTurn.Pitch
 	shot.Tested.Angles.Yaw += s.TestedTurn.Yaw
@@ -103,7 +112,8 @@ func encodeShots(shots []Shot) []byte {
 		return uint16(slices.Index(names, name))
 	}
 	var body, out bitio.Writer
-	previous, words := make([]int32, len(storedShotType.Words)), make([]int32, len(storedShotType.Words))
+	previous := make([]int32, len(storedShotType.Words))
+	words := make([]int32, len(storedShotType.Words))
 	for i := range shots {
 		stored := store(&shots[i])
 		stored.ShooterName, stored.TargetName = nameIndex(shots[i].ShooterName), nameIndex(shots[i].TargetName)
@@ -136,7 +146,8 @@ func decodeShots(payload []byte, shots []Shot) ([]Shot, error) {
 		}
 		names[i] = name.String()
 	}
-	previous, words := make([]int32, len(storedShotType.Words)), make([]int32, len(storedShotType.Words))
+	previous := make([]int32, len(storedShotType.Words))
+	words := make([]int32, len(storedShotType.Words))
 	// No two shots are alike, so each takes some bytes: that bounds what a small file can make us allocate.
 	for limit := min(len(shots)+len(payload)/2, maxShots); r.Bool(); previous, words = words, previous {
 		var stored storedShot
@@ -147,7 +158,8 @@ func decodeShots(payload []byte, shots []Shot) ([]Shot, error) {
 			break
 		}
 		shot := stored.shot()
-		shot.ShooterName, shot.TargetName = names[stored.ShooterName], names[stored.TargetName]
+		shot.ShooterName = names[stored.ShooterName]
+		shot.TargetName = names[stored.TargetName]
 		shots = append(shots, shot)
 	}
 	return shots, r.Err()

@@ -70,7 +70,8 @@ func (s *sink) failure() error {
 }
 
 func (s *sink) write(data []byte) {
-	if s.bytes += len(data); s.bytes > MaxFileBytes {
+	s.bytes += len(data)
+	if s.bytes > MaxFileBytes {
 		s.fail(fmt.Errorf("a demo holds at most %d MiB", MaxFileBytes>>20))
 	}
 	if s.failure() != nil {

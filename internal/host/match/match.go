@@ -82,7 +82,8 @@ func (m *Match[I]) Join(joining Joining) (*Client[I], error) {
 		conn = joining.Wrap(conn)
 	}
 	var err error
-	if c.Client, err = game.NewClient(m.Game, conn, joining.ClientConfig); err != nil {
+	c.Client, err = game.NewClient(m.Game, conn, joining.ClientConfig)
+	if err != nil {
 		return nil, err
 	}
 	m.Clients = append(m.Clients, c)
@@ -127,7 +128,8 @@ func (m *Match[I]) Step(limit time.Duration) {
 
 func (c *Client[I]) frame(now time.Duration) {
 	c.clock += time.Duration(float64(now-c.lastFrame) * (1 + c.Drift))
-	c.lastFrame, c.nextFrame = now, now+c.FramePeriod
+	c.lastFrame = now
+	c.nextFrame = now + c.FramePeriod
 	c.Advance(c.clock, c.Input)
 	if c.Script != nil && c.Phase() == game.Playing {
 		c.Input = c.Script()

@@ -101,7 +101,8 @@ func pack(data []byte, packer func(io.Writer) io.WriteCloser) []byte {
 func goTool(ctx context.Context, args ...string) (string, error) {
 	var complaint bytes.Buffer
 	command := exec.CommandContext(ctx, "go", args...)
-	command.Env, command.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), &complaint
+	command.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	command.Stderr = &complaint
 	out, err := command.Output()
 	if err != nil {
 		return "", fmt.Errorf("%w\n%s", err, bytes.TrimSpace(complaint.Bytes()))

@@ -46,7 +46,8 @@ func run(t *testing.T, g *game.Game[none], server game.ServerConfig, config Conf
 	if err != nil {
 		t.Fatal(err)
 	}
-	config.Shots, config.FrameRate = 400, 75
+	config.Shots = 400
+	config.FrameRate = 75
 	r, err := Run(t.Context(), g, host, config)
 	if err != nil {
 		t.Fatal(err)
@@ -98,7 +99,8 @@ func TestEachCauseIsFound(t *testing.T) {
 		game.Get[components.Transform](s, *game.Local[game.Entity](s)).Origin.Z = 30 + float64(s.Tick()/15%2*500)
 	})
 	outages := roundTrip(100)
-	outages.Up.Loss, outages.Up.Burst = 0.4, 50
+	outages.Up.Loss = 0.4
+	outages.Up.Burst = 50
 
 	for name, c := range map[string]struct {
 		game   *game.Game[none]
@@ -132,7 +134,8 @@ func TestEveryShotIsWithinATenthOfAUnitOfTheEdge(t *testing.T) {
 		s.Control(p, s.Spawn(physics.Vec3{X: 60 * float64(p.ID*p.ID%31+1)}))
 	}
 	g.OnLevel = func(s *game.Server) { s.MakeShiftable(s.Spawn(physics.Vec3{}), physics.Sphere(16)) }
-	inside, outside := 0, 0
+	inside := 0
+	outside := 0
 	g.Command.Add("Watch", func(c *game.Command[none]) {
 		ray, fired := clickOf(c)
 		if !fired {
@@ -145,7 +148,8 @@ func TestEveryShotIsWithinATenthOfAUnitOfTheEdge(t *testing.T) {
 			outside++
 		}
 	})
-	if run(t, g, game.ServerConfig{}, Config{}); inside != 200 || outside != 200 {
+	run(t, g, game.ServerConfig{}, Config{})
+	if inside != 200 || outside != 200 {
 		t.Errorf("of 400 shots, %d passed just inside and %d just outside", inside, outside)
 	}
 }

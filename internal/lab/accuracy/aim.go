@@ -60,7 +60,8 @@ type click struct {
 
 // click aims at the edge of a target, inside and outside by turns, and presses the button.
 func (p *player) click(self game.Entity) {
-	l, eye := p.lab, p.eye(self)
+	l := p.lab
+	eye := p.eye(self)
 	targets := p.targets(eye)
 	for range min(aimTries, len(targets)) {
 		at := p.rand.IntN(len(targets))
@@ -70,7 +71,8 @@ func (p *player) click(self game.Entity) {
 			made := p.witness(self, targets[at], rayOf(eye, aim))
 			made.atEdge = true
 			l.viewDelaySeconds += p.client.Sync.DelayTicks() / float64(p.client.TickRate)
-			l.pending[made.serial], p.clicks = made, append(p.clicks, made)
+			l.pending[made.serial] = made
+			p.clicks = append(p.clicks, made)
 			return
 		}
 		targets = slices.Delete(targets, at, at+1)
@@ -78,7 +80,8 @@ func (p *player) click(self game.Entity) {
 }
 
 func (p *player) targets(eye physics.Vec3) (targets []game.Entity) {
-	c, l := p.client, p.lab
+	c := p.client
+	l := p.lab
 	for e, drawn := range game.Each[components.Drawn](p.world) {
 		if drawn.Visible && c.ID(e) != 0 && c.Pilot.Driving(c.ID(e)) == nil && l.isTarget(p.world, &c.Core, e) && drawn.Origin.Dist(eye) < aimRangeUnits {
 			targets = append(targets, e)
@@ -113,7 +116,8 @@ func (p *player) edge(eye physics.Vec3, target game.Entity, inside bool, round f
 		_, met := p.world.Cast(game.Cast{Ray: rayOf(eye, aim), Layers: physics.LayerTarget, Filter: onlyTarget})
 		return met
 	}
-	in, out := 0.0, 4*size
+	in := 0.0
+	out := 4 * size
 	if !meets(aimAt(in)) || meets(aimAt(out)) {
 		return physics.Angles{}, false
 	}
@@ -154,7 +158,8 @@ func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
 	p.photograph(target, ray)
 	published, _ := game.Seen[components.Published](p.world, target)
 	own, _ := p.world.Pose(self)
-	made.riding, made.life = published.Parent != 0, own.Life
+	made.riding = published.Parent != 0
+	made.life = own.Life
 	correction := c.Correction.Get(self)
 	made.corrected = correction != nil && correction.Left > 0 ||
 		p.correctedAt != 0 && c.Span(c.Now-p.correctedAt) <= 2*netsync.OneTick

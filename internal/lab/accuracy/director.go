@@ -45,7 +45,9 @@ func (l *lab) direct() {
 	case now >= l.sceneAt && len(l.pending) > 0:
 		l.changing = true
 	case now >= l.sceneAt:
-		l.sceneAt, l.teleport, l.changing = now+scenePeriod, now+teleportPeriod, false
+		l.sceneAt = now + scenePeriod
+		l.teleport = now + teleportPeriod
+		l.changing = false
 		l.stage()
 	case now >= l.teleport:
 		l.teleport = now + teleportPeriod
@@ -91,7 +93,8 @@ func (l *lab) stage() {
 // feature returns where to put the lead in this scene, and where that takes it. Every other scene has a lift.
 func (l *lab) feature() (entry, middle physics.Vec3, found bool) {
 	s := l.state
-	level, standing := s.Level.Map, s.Def.Move.Standing
+	level := s.Level.Map
+	standing := s.Def.Move.Standing
 	if level == nil || l.Target != nil {
 		return entry, middle, false
 	}
@@ -149,7 +152,8 @@ func (l *lab) placeNear(p *player) {
 			continue
 		}
 		floor := s.Level.Trace(physics.Sweep{From: spot, To: spot.Sub(physics.Vec3{Z: floorUnits}), Box: move.Standing, Layers: move.Layers})
-		if spot = floor.End.Add(physics.Vec3{Z: 1}); floor.Normal.Z < move.WalkableNormalZ || !l.free(spot) || !l.inSight(l.middle, spot) {
+		spot = floor.End.Add(physics.Vec3{Z: 1})
+		if floor.Normal.Z < move.WalkableNormalZ || !l.free(spot) || !l.inSight(l.middle, spot) {
 			continue
 		}
 		crowded := false
@@ -170,9 +174,12 @@ func (l *lab) place(p *player, origin physics.Vec3) {
 		return
 	}
 	e := known.First()
-	at, walker := s.Transform.Get(e), s.Walker.Get(e)
+	at := s.Transform.Get(e)
+	walker := s.Walker.Get(e)
 	at.Teleport(origin)
-	at.Velocity, walker.OnGround, walker.Ground = physics.Vec3{}, false, 0
+	at.Velocity = physics.Vec3{}
+	walker.OnGround = false
+	walker.Ground = 0
 	s.Changes.Note(e)
 	p.placedTick = s.Tick()
 }

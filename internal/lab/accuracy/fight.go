@@ -29,7 +29,8 @@ func aimWords(t *schema.Type) (first int, found bool) {
 
 // fightWith takes a bot's input for the picture just drawn, moves its aim, and keeps the picture.
 func fightWith[I any](p *player, c *game.Client[I], input *I) {
-	t, self := p.client.Def.Input, c.Self()
+	t := p.client.Def.Input
+	self := c.Self()
 	words := make([]int32, len(t.Words))
 	_ = t.Capture(unsafe.Pointer(input), words) // the client reports what is out of range
 	held := false
@@ -41,11 +42,13 @@ func fightWith[I any](p *player, c *game.Client[I], input *I) {
 	}
 	first, _ := aimWords(t)
 	aim := (*physics.Angles)(unsafe.Add(unsafe.Pointer(input), t.Words[first].Offset))
-	eye, atEdge := c.Eye(self), false
+	eye := c.Eye(self)
+	atEdge := false
 	target := p.nearestTo(eye, aim.Forward())
 	for try := 0; try < aimTries && !atEdge && !target.IsZero(); try++ {
 		if edge, found := p.edge(eye, target, p.rand.IntN(2) == 0, c.Aim); found {
-			*aim, atEdge = edge, true
+			*aim = edge
+			atEdge = true
 		}
 	}
 	picture := p.witness(self, target, rayOf(eye, c.Aim(*aim)))
@@ -59,7 +62,8 @@ func (p *player) nearestTo(eye, direction physics.Vec3) (nearest game.Entity) {
 	for _, e := range p.targets(eye) {
 		pose, _ := p.world.Pose(e)
 		if cosine := pose.Origin.Sub(eye).Normalize().Dot(direction); cosine > best {
-			nearest, best = e, cosine
+			nearest = e
+			best = cosine
 		}
 	}
 	return nearest
@@ -68,7 +72,8 @@ func (p *player) nearestTo(eye, direction physics.Vec3) (nearest game.Entity) {
 // predictShot takes one of the game's shots as the client first runs it, and finds what it hit in its picture. One
 // with a spread is cast again from the picture's camera, as only the game knows its direction.
 func (p *player) predictShot(shot *predict.Shot) {
-	c, l := p.client, p.lab
+	c := p.client
+	l := p.lab
 	stamp := c.Commands.Run.Command.Stamp
 	at := slices.IndexFunc(p.pictures, func(picture *click) bool { return picture.stamp.View == stamp.View && picture.stamp.Held == stamp.Held })
 	if at < 0 || int(l.fired) >= l.Shots {
@@ -77,17 +82,23 @@ func (p *player) predictShot(shot *predict.Shot) {
 	made := *p.pictures[at]
 	l.fired++
 	l.viewDelaySeconds += c.Sync.DelayTicks() / float64(c.TickRate)
-	made.serial, made.command, made.index, made.began = l.fired, shot.Command, shot.Index, p.predicted.began
+	made.serial = l.fired
+	made.command = shot.Command
+	made.index = shot.Index
+	made.began = p.predicted.began
 	ray := physics.Ray{From: made.ray.From, Dir: shot.Ray.Dir, Length: shot.Ray.Length + leastMarginUnits}
 	hit, _ := c.Space.Cast(&space.Cast{Ray: ray})
 	inReach := made.hitUnits <= ray.Length || shot.Hit != 0
 	if onAim := shot.Ray.Dir == made.ray.Dir; !onAim || !inReach {
 		made.atEdge, made.ray, made.wallFraction = made.atEdge && onAim, ray, wallFraction(&c.Core, ray)
-		if made.hit, made.zone = shot.Hit, shot.Zone; c.Space.IsTarget(hit.Entity) {
+		made.hit = shot.Hit
+		made.zone = shot.Zone
+		if c.Space.IsTarget(hit.Entity) {
 			made.hit, made.zone = c.ID(hit.Entity), hit.Zone
 		}
 	}
-	l.pending[made.serial], p.clicks = &made, append(p.clicks, &made)
+	l.pending[made.serial] = &made
+	p.clicks = append(p.clicks, &made)
 }
 
 // judgeFight takes one of the game's shots as the server runs it.
@@ -106,7 +117,8 @@ func (l *lab) judgeFight(shot *predict.Shot) {
 
 // unfired returns the cause of a shot that the game's rules did not fire on the server, though its command ran.
 func (l *lab) unfired(p *player, made *click) *int64 {
-	s, causes := l.state, &l.report.Causes
+	s := l.state
+	causes := &l.report.Causes
 	self, _ := s.Entity(made.self)
 	switch own, placed := s.Space.Present(self); {
 	case !placed || own.Life != made.life || s.Space.Now().Layers(self) == 0:

@@ -49,7 +49,8 @@ func (l *lab) shoot(running rewinder, p *player, input probe) {
 
 // judge compares the two verdicts, while the world is still rewound.
 func (l *lab) judge(p *player, serial uint32, shot *predict.Shot) {
-	made, r := l.pending[serial], &l.report
+	made := l.pending[serial]
+	r := &l.report
 	if made == nil || made.shooter != p {
 		return // the press came without the aim of its picture, and judgeDropped finds no cause for that
 	}
@@ -59,7 +60,9 @@ func (l *lab) judge(p *player, serial uint32, shot *predict.Shot) {
 	if found.clamped {
 		r.ClampedShots++
 	} else {
-		l.compared, l.errorUnits, r.MaxErrorUnits = l.compared+1, l.errorUnits+found.poseUnits, max(r.MaxErrorUnits, found.poseUnits)
+		l.compared = l.compared + 1
+		l.errorUnits = l.errorUnits + found.poseUnits
+		r.MaxErrorUnits = max(r.MaxErrorUnits, found.poseUnits)
 		if found.otherState {
 			r.StateMismatches++
 		}
@@ -67,7 +70,8 @@ func (l *lab) judge(p *player, serial uint32, shot *predict.Shot) {
 			r.MaxEyeErrorUnits = max(r.MaxEyeErrorUnits, found.eyeUnits)
 		}
 	}
-	if l.noteTarget(made); shot.Late {
+	l.noteTarget(made)
+	if shot.Late {
 		r.LateHits++
 	}
 	if shot.Hit != 0 {
@@ -179,7 +183,8 @@ func (l *lab) judgeDropped() {
 	for _, p := range l.players {
 		known := l.state.PlayerByID(p.client.Pilot.ID)
 		for known != nil && len(p.clicks) > 0 && p.clicks[0].command != 0 && p.clicks[0].command <= known.Inbox.Last.Number {
-			made, cause := p.clicks[0], &l.report.Causes.CommandLost
+			made := p.clicks[0]
+			cause := &l.report.Causes.CommandLost
 			if ran := p.ran[made.command%int64(len(p.ran))] == made.command; ran && l.Fight {
 				cause = l.unfired(p, made)
 			} else if ran {
@@ -198,9 +203,11 @@ func (l *lab) settle(made *click, serverHit components.ID, cause *int64) {
 	delete(l.pending, made.serial)
 	made.shooter.clicks = slices.DeleteFunc(made.shooter.clicks, func(c *click) bool { return c == made })
 	r := &l.report
-	seen, wrong := &r.SeenHits, &r.FalseMisses
+	seen := &r.SeenHits
+	wrong := &r.FalseMisses
 	if made.hit == 0 {
-		seen, wrong = &r.SeenMisses, &r.FalseHits
+		seen = &r.SeenMisses
+		wrong = &r.FalseHits
 	}
 	r.Shots++
 	*seen++
@@ -217,7 +224,9 @@ func (l *lab) settle(made *click, serverHit components.ID, cause *int64) {
 }
 
 func (l *lab) noteTarget(made *click) {
-	s, drawn, counts := l.state, made.drawn[made.target], &l.report.Targets
+	s := l.state
+	drawn := made.drawn[made.target]
+	counts := &l.report.Targets
 	e, alive := s.Entity(made.target)
 	present, _ := s.Space.Present(e)
 	walker := alive && s.Walker.Has(e)
@@ -237,7 +246,8 @@ func (l *lab) noteTarget(made *click) {
 func (l *lab) noteCover(shot *predict.Shot) {
 	s := l.state
 	e, _ := s.Entity(shot.Hit)
-	past, hiddenTicks := s.History.Get(e), int64(0)
+	past := s.History.Get(e)
+	hiddenTicks := int64(0)
 	for tick := shot.Tick - 1; past != nil && tick > shot.Rewound.Tick(); tick-- {
 		pose, shape, held := past.At(tick)
 		if !held || pose.Parent != 0 || pose.Teleports != shot.Tested.Teleports || s.Trajectory.Has(e) {
@@ -284,7 +294,8 @@ func (l *lab) summarise() {
 		}
 	}
 	r.DeferredShare = float64(sent.DeferredEntries) / float64(max(sent.Entries+sent.DeferredEntries, 1))
-	if slices.Sort(l.lateMillis); len(l.lateMillis) > 0 {
+	slices.Sort(l.lateMillis)
+	if len(l.lateMillis) > 0 {
 		r.Cover = Cover{int64(len(l.lateMillis)), l.lateMillis[len(l.lateMillis)/2], slices.Max(l.lateMillis)}
 	}
 }

@@ -67,7 +67,8 @@ func (p *player) attach(world *game.World, eye func(game.Entity) physics.Vec3) {
 
 // frame decides the probe in the picture that has just been drawn.
 func (p *player) frame() {
-	c, self := p.client, p.client.Pilot.First()
+	c := p.client
+	self := p.client.Pilot.First()
 	if c.KnownTick <= p.placedTick {
 		p.restAt = c.Now + 2*c.SmoothTime
 	}
@@ -80,14 +81,16 @@ func (p *player) frame() {
 		return
 	}
 	p.findClicks()
-	if p.input.Steers = p.lab.walks(&c.Core, self); p.input.Steers {
+	p.input.Steers = p.lab.walks(&c.Core, self)
+	if p.input.Steers {
 		p.walk(self)
 	}
 	// The aim moves on at once, so a click that is not latched to its own picture goes astray.
 	p.input.Aim.Yaw += p.turnRate * c.Elapsed.Seconds()
 	// While the command clock stands still, as after a stall, further presses would be merged into one.
 	released := !p.input.Fire.Down() && (len(p.clicks) == 0 || p.clicks[len(p.clicks)-1].command != 0)
-	p.input.Fire, p.input.Shot = netsync.Hold(false), 0
+	p.input.Fire = netsync.Hold(false)
+	p.input.Shot = 0
 	if ready && released && c.Now >= p.nextClickAt && c.Alive(self) && int(p.lab.fired) < p.lab.Shots {
 		period := max(clickPeriod, 2*time.Second/time.Duration(c.TickRate))
 		p.nextClickAt = c.Now + time.Duration(p.rand.Range(0.6, 1.4)*float64(period))
@@ -97,7 +100,9 @@ func (p *player) frame() {
 }
 
 func (p *player) count(measuring bool) {
-	now, was, r := p.client.Stats, &p.counted, &p.lab.report
+	now := p.client.Stats
+	was := &p.counted
+	r := &p.lab.report
 	if now.Mispredictions > was.Mispredictions {
 		p.correctedAt = p.client.Now
 	}
@@ -151,19 +156,24 @@ func (p *player) walk(self game.Entity) {
 	c := p.client
 	at := *c.Transform.Get(self)
 	if !p.hasHome || at.Teleports != p.teleports {
-		p.home, p.teleports, p.hasHome = at.Origin, at.Teleports, true
+		p.home = at.Origin
+		p.teleports = at.Teleports
+		p.hasHome = true
 	}
 	_, riding := c.Space.MoverWith(c.Walker.Get(self).Ground)
 	if c.Now >= p.changeAt {
 		p.changeAt = c.Now + time.Duration(p.rand.Range(0.1, 0.6)*float64(time.Second))
 		p.heading, p.turnRate = physics.Angles{Yaw: p.rand.Range(0, 360)}.Forward(), p.rand.Range(-400, 400)
-		if p.input.Up = [...]int8{0, 0, 1, -1}[p.rand.IntN(4)]; !p.shoots {
+		p.input.Up = [...]int8{0, 0, 1, -1}[p.rand.IntN(4)]
+		if !p.shoots {
 			p.input.Aim.Pitch = p.rand.Range(-60, 60)
 		}
 	}
-	wish, roam := p.heading, float64(roamUnits)
+	wish := p.heading
+	roam := float64(roamUnits)
 	if riding {
-		wish, roam = wish.Scale(0.3), rideUnits
+		wish = wish.Scale(0.3)
+		roam = rideUnits
 	}
 	homeward := flat(p.home.Sub(at.Origin))
 	if homeward.Len() > roam {

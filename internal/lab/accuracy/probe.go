@@ -126,8 +126,10 @@ func (p *prober) RunSystems() {
 
 // walk moves the entity as the probe says, ahead of the game's systems.
 func (p *prober) walk(input probe) {
-	e, wish := p.Space.Self, physics.Vec3{X: input.Wish.X, Y: input.Wish.Y}.RotateZ(-input.Aim.Yaw)
-	if _, p.steering = p.Walkers.Walk(e, physics.MoveInput{Forward: wish.X, Right: -wish.Y, Up: float64(input.Up), Aim: input.Aim}); p.steering {
+	e := p.Space.Self
+	wish := physics.Vec3{X: input.Wish.X, Y: input.Wish.Y}.RotateZ(-input.Aim.Yaw)
+	_, p.steering = p.Walkers.Walk(e, physics.MoveInput{Forward: wish.X, Right: -wish.Y, Up: float64(input.Up), Aim: input.Aim})
+	if p.steering {
 		p.stride = stride{*p.Transform.Get(e), *p.Walker.Get(e), *p.Eye.Get(e), p.Hitbox.Get(e).Shape}
 	}
 }
@@ -138,7 +140,10 @@ func (p *prober) keepStride() {
 	if !p.steering || !p.Alive(e) {
 		return
 	}
-	transform, walker, eye, hitbox := p.Transform.Get(e), p.Walker.Get(e), p.Eye.Get(e), p.Hitbox.Get(e)
+	transform := p.Transform.Get(e)
+	walker := p.Walker.Get(e)
+	eye := p.Eye.Get(e)
+	hitbox := p.Hitbox.Get(e)
 	if transform != nil && walker != nil && eye != nil && hitbox != nil && transform.Life == p.stride.transform.Life {
 		*transform, *walker, *eye, hitbox.Shape = p.stride.transform, p.stride.walker, p.stride.eye, p.stride.shape
 		p.Changes.Note(e)
@@ -170,7 +175,8 @@ func (f *footings) note(w *core.Core) {
 	}
 	now := footing{number: w.Tick, began: f.began}
 	if t := w.Transform.Get(w.Space.Self); t != nil {
-		now.origin, now.teleports = t.Origin, t.Teleports
+		now.origin = t.Origin
+		now.teleports = t.Teleports
 	}
 	if eye := w.Eye.Get(w.Space.Self); eye != nil {
 		now.eye = eye.Offset

@@ -153,15 +153,18 @@ func Sum(reports []Report) (sum Report) {
 		sum.RewindMillis += weight * r.RewindMillis
 		sum.FrozenFrameShare += weight * r.FrozenFrameShare
 		sum.DeferredShare += weight * r.DeferredShare
-		sum.MaxErrorUnits, sum.MaxEyeErrorUnits = max(sum.MaxErrorUnits, r.MaxErrorUnits), max(sum.MaxEyeErrorUnits, r.MaxEyeErrorUnits)
-		sum.Cover.MedianMillis, sum.Cover.MaxMillis = max(sum.Cover.MedianMillis, r.Cover.MedianMillis), max(sum.Cover.MaxMillis, r.Cover.MaxMillis)
+		sum.MaxErrorUnits = max(sum.MaxErrorUnits, r.MaxErrorUnits)
+		sum.MaxEyeErrorUnits = max(sum.MaxEyeErrorUnits, r.MaxEyeErrorUnits)
+		sum.Cover.MedianMillis = max(sum.Cover.MedianMillis, r.Cover.MedianMillis)
+		sum.Cover.MaxMillis = max(sum.Cover.MaxMillis, r.Cover.MaxMillis)
 		sum.Seconds += r.Seconds
 	}
 	return sum
 }
 
 func (r *Report) counts() []*int64 {
-	c, t := &r.Causes, &r.Targets
+	c := &r.Causes
+	t := &r.Targets
 	return []*int64{
 		&r.SeenHits, &r.SeenMisses, &r.FalseMisses, &r.FalseHits, &r.StateMismatches, &r.ClampedShots, &r.LostShots,
 		&r.EdgeShots, &r.WrongEdgeShots, &r.LateHits, &c.TargetWithheld,

@@ -109,7 +109,8 @@ func Run[I any](ctx context.Context, g *game.Game[I], host rig.Host[I], config C
 	start, lastShotAt := host.Now(), host.Now()
 	for l.report.Shots < int64(l.Shots) {
 		before := l.report.Shots
-		if host.Run(step); l.report.Shots > before {
+		host.Run(step)
+		if l.report.Shots > before {
 			lastShotAt = host.Now()
 		}
 		if err := ctx.Err(); err != nil {
@@ -144,10 +145,12 @@ func join[I any](l *lab, g *game.Game[I], host rig.Host[I]) (clients []*game.Cli
 			bot = rig.Bot(g)
 		}
 		seat.Script = func(c *game.Client[I]) (input I) {
-			if p.frame(); p.input.Steers {
+			p.frame()
+			if p.input.Steers {
 				return input
 			}
-			if input = bot(c); l.Fight {
+			input = bot(c)
+			if l.Fight {
 				fightWith(p, c, &input)
 			}
 			// A walker that is out of play may need a button to get back in.
@@ -161,7 +164,8 @@ func join[I any](l *lab, g *game.Game[I], host rig.Host[I]) (clients []*game.Cli
 			return nil, err
 		}
 		p.attach(c.World, c.Eye)
-		clients, l.players = append(clients, c), append(l.players, p)
+		clients = append(clients, c)
+		l.players = append(l.players, p)
 	}
 	return clients, nil
 }
@@ -174,10 +178,12 @@ type rewinder interface {
 
 func (l *lab) probeServer(running rewinder) {
 	s := l.state
-	format, onJoin := probed(&s.Core), s.OnJoin
+	format := probed(&s.Core)
+	onJoin := s.OnJoin
 	s.OnJoin = func(p *server.Player) {
 		if p.Conn != nil {
-			if p.Inbox = command.NewInbox(format, s.Tick()); l.BudgetBytes > 0 {
+			p.Inbox = command.NewInbox(format, s.Tick())
+			if l.BudgetBytes > 0 {
 				p.Conn = rationed{p.Conn, l.BudgetBytes}
 			}
 		}

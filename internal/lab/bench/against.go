@@ -112,7 +112,8 @@ func compare(out io.Writer, earlier, now []line) {
 	for _, l := range now {
 		before := l.figures
 		if at := slices.IndexFunc(earlier, func(e line) bool { return e.shape == l.shape }); at >= 0 {
-			before, earlier = earlier[at].figures, earlier[at+1:]
+			before = earlier[at].figures
+			earlier = earlier[at+1:]
 		} else if len(l.figures) > 0 {
 			l.shape += " (only in this commit)"
 		}

@@ -41,7 +41,9 @@ func TestATapesFingerprintFollowsItsMatch(t *testing.T) {
 		}
 		tapes = append(tapes, taped)
 	}
-	first, again, other := tapes[0], tapes[1], tapes[2]
+	first := tapes[0]
+	again := tapes[1]
+	other := tapes[2]
 	if first.fingerprint() != again.fingerprint() {
 		t.Errorf("one match gave %s, and then %s", first.fingerprint(), again.fingerprint())
 	}

@@ -173,8 +173,10 @@ func startChild(r role) (*child, error) {
 		return nil, err
 	}
 	c := &child{command: exec.Command("/proc/self/exe")}
-	c.command.Env, c.command.Stderr = append(os.Environ(), childVariable+"="+string(text)), os.Stderr
-	if c.ask, err = c.command.StdinPipe(); err != nil {
+	c.command.Env = append(os.Environ(), childVariable+"="+string(text))
+	c.command.Stderr = os.Stderr
+	c.ask, err = c.command.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	out, err := c.command.StdoutPipe()

@@ -74,7 +74,8 @@ type sightings struct {
 func (s *sightings) add(c *game.Client[hordeInput], e game.Entity, drawn *components.Drawn) {
 	state := (*engine.Handle)(c.World).State().Client
 	age := state.KnownTick - state.Receiver.Newest(snapshot.Slot(uint32(c.ID(e)))).Tick
-	if s.agesMillis = append(s.agesMillis, netsync.AtTick(age).Seconds(state.TickRate)*1e3); drawn.Frozen {
+	s.agesMillis = append(s.agesMillis, netsync.AtTick(age).Seconds(state.TickRate)*1e3)
+	if drawn.Frozen {
 		s.frozen++
 	}
 }
@@ -119,7 +120,8 @@ func (b *bench) watchHorde(seed uint64) (bands [2]sightings, err error) {
 		return bands, err
 	}
 	stop := atSixtyHertz(len(clients), func(i int, now time.Duration) {
-		if frame(i, now); now < warmUp {
+		frame(i, now)
+		if now < warmUp {
 			return
 		}
 		c := clients[i]

@@ -46,12 +46,14 @@ type runner struct {
 }
 
 func (r *runner) think(s *game.Senses) arena.Input {
-	if r.left -= s.Seconds; r.left <= 0 {
+	r.left -= s.Seconds
+	if r.left <= 0 {
 		r.left, r.turnRate = s.Rand.Range(0.5, 1.5), s.Rand.Range(-180, 180)
 		r.in = arena.Input{Forward: 1, Right: float64(s.Rand.IntN(3) - 1), Jump: netsync.Hold(s.Rand.IntN(3) == 0), Fire: netsync.Hold(s.Rand.IntN(3) == 0)}
 	}
 	r.yaw = math.Remainder(r.yaw+r.turnRate*s.Seconds, 360)
-	r.in.Aim, r.in.Weapon = physics.Angles{Yaw: r.yaw}, r.weapon
+	r.in.Aim = physics.Angles{Yaw: r.yaw}
+	r.in.Weapon = r.weapon
 	if r.aiming && r.in.Fire.Down() {
 		nearest := math.Inf(1)
 		for e, fighter := range game.Each[arena.Fighter](s) {
@@ -109,6 +111,8 @@ func onField(g *game.Game[arena.Input], players int) *game.Game[arena.Input] {
 		}
 	}
 	text := "{\n\"classname\" \"worldspawn\"\n" + brushes.String() + "}\n" + spawns.String()
-	g.Maps, g.DefaultMap, g.ViewDistance = fstest.MapFS{"field.map": {Data: []byte(text)}}, "field", fieldViewDistance
+	g.Maps = fstest.MapFS{"field.map": {Data: []byte(text)}}
+	g.DefaultMap = "field"
+	g.ViewDistance = fieldViewDistance
 	return g
 }

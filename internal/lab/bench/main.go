@@ -55,7 +55,8 @@ func main() {
 		check(playCounted(tapePath))
 		return
 	}
-	b, names := &bench{out: os.Stdout}, []string{}
+	b := &bench{out: os.Stdout}
+	names := []string{}
 	for _, p := range parts {
 		names = append(names, p.name)
 	}
@@ -130,7 +131,8 @@ func repeat[T any](b *bench, what string, measure func(seed uint64) (T, error)) 
 	for i := range results {
 		fmt.Fprintf(os.Stderr, "%s: run %d of %d\n", what, i+1, b.runs)
 		var err error
-		if results[i], err = measure(uint64(i + 1)); err != nil {
+		results[i], err = measure(uint64(i + 1))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -146,7 +148,8 @@ func median[T any](results []T, figure func(T) float64) float64 {
 }
 
 func quantile[T cmp.Ordered](values []T, share float64) (value T) {
-	if slices.Sort(values); len(values) > 0 {
+	slices.Sort(values)
+	if len(values) > 0 {
 		value = values[min(int(share*float64(len(values))), len(values)-1)]
 	}
 	return value

@@ -64,7 +64,8 @@ func (b *bench) motions() error {
 }
 
 func (b *bench) watchMotion(move motion, link transport.Link) (bytesPerSecond float64, err error) {
-	g, crowd := game.New[struct{}]("motions"), make([]game.Entity, motionEntities)
+	g := game.New[struct{}]("motions")
+	crowd := make([]game.Entity, motionEntities)
 	g.OnLevel = func(s *game.Server) {
 		for n := range crowd {
 			crowd[n] = s.Spawn(physics.Vec3{X: float64(n)})

@@ -40,20 +40,24 @@ func (b *bench) drawPlot() (err error) {
 		return nil
 	}
 	bytes, ticks := plot.New(), plot.New()
-	bytes.Title.Text, bytes.X.Label.Text, bytes.Y.Label.Text = "Bytes to each client at 60 Hz", "clients", "kB a second"
+	bytes.Title.Text = "Bytes to each client at 60 Hz"
+	bytes.X.Label.Text = "clients"
+	bytes.Y.Label.Text = "kB a second"
 	ticks.Title.Text, ticks.X.Label.Text, ticks.Y.Label.Text = "Server tick, in memory", "players", "ms"
 	for i, name := range []string{"wrackdm17", "oa_dm4"} {
 		var peer, ours plotter.XYs
 		for _, row := range b.bandwidth {
 			if row.mapName == name && row.rate == 60 {
-				peer, ours = append(peer, plotter.XY{X: float64(row.clients), Y: row.peer / 1e3}), append(ours, plotter.XY{X: float64(row.clients), Y: row.ours / 1e3})
+				peer = append(peer, plotter.XY{X: float64(row.clients), Y: row.peer / 1e3})
+				ours = append(ours, plotter.XY{X: float64(row.clients), Y: row.ours / 1e3})
 			}
 		}
 		err = errors.Join(err, addSeries(bytes, "OpenArena, "+name, orange, i == 1, peer), addSeries(bytes, "Hindsight, "+name, blue, i == 1, ours))
 	}
 	var p50, p99 plotter.XYs
 	for _, row := range b.scaling {
-		p50, p99 = append(p50, plotter.XY{X: float64(row.players), Y: row.p50Millis}), append(p99, plotter.XY{X: float64(row.players), Y: row.p99Millis})
+		p50 = append(p50, plotter.XY{X: float64(row.players), Y: row.p50Millis})
+		p99 = append(p99, plotter.XY{X: float64(row.players), Y: row.p99Millis})
 	}
 	err = errors.Join(err, addSeries(ticks, "p99", blue, true, p99), addSeries(ticks, "p50", blue, false, p50),
 		addSeries(ticks, "one tick at 60 Hz", orange, false, plotter.XYs{{Y: 1e3 / 60.0}, {X: 1000, Y: 1e3 / 60.0}}))

@@ -76,7 +76,8 @@ func atSixtyHertz(clients int, frame func(client int, now time.Duration)) (stop 
 
 // autoplay joins clients over QUIC, and returns the function that runs a frame of one.
 func autoplay[I any](g *game.Game[I], address string, config quic.DialConfig, count int) (clients []*game.Client[I], frame func(int, time.Duration), err error) {
-	inputs, minds := make([]I, count), make([]func(*game.Senses) I, count)
+	inputs := make([]I, count)
+	minds := make([]func(*game.Senses) I, count)
 	for i := range count {
 		config.Link.Seed++
 		conn, err := quic.Dial(context.Background(), address, config)
@@ -90,7 +91,8 @@ func autoplay[I any](g *game.Game[I], address string, config quic.DialConfig, co
 		clients, minds[i] = append(clients, client), g.NewBot()
 	}
 	return clients, func(i int, now time.Duration) {
-		if clients[i].Advance(now, inputs[i]); clients[i].Phase() == game.Playing {
+		clients[i].Advance(now, inputs[i])
+		if clients[i].Phase() == game.Playing {
 			inputs[i] = minds[i](clients[i].Senses())
 		}
 		clients[i].Present(inputs[i])
@@ -115,7 +117,8 @@ func (b *bench) overQUIC() error {
 	for _, row := range []bandwidthRow{peerBandwidth[5], peerBandwidth[11]} {
 		name, err := b.peerMap(row.mapName)
 		if errors.Is(err, errNoPeer) && row == peerBandwidth[5] {
-			name, row = "foundry", bandwidthRow{mapName: "foundry"}
+			name = "foundry"
+			row = bandwidthRow{mapName: "foundry"}
 		} else if err != nil {
 			return err
 		}

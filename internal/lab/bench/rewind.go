@@ -36,7 +36,8 @@ func (t *shotTimer) system(c *game.Command[arena.Input]) {
 		}
 	})
 	for turn := range 2 { // each goes first for half of the shots
-		rewinds, began := (t.shots+turn)%2 == 0, time.Now()
+		rewinds := (t.shots+turn)%2 == 0
+		began := time.Now()
 		for range shotRepeats {
 			if rewinds {
 				c.Rewind(func() { c.Cast(cast) })

@@ -40,7 +40,8 @@ func (t *tickMeter) advance(s *game.Server, now time.Duration) time.Duration {
 	next := s.Advance(now)
 	took := time.Since(began)
 	runtime.ReadMemStats(&after)
-	t.ticks, t.allocations = append(t.ticks, took), t.allocations+after.Mallocs-before.Mallocs
+	t.ticks = append(t.ticks, took)
+	t.allocations = t.allocations + after.Mallocs - before.Mallocs
 	return next
 }
 
@@ -60,7 +61,8 @@ func tapeCrowd(players int, seed uint64, span time.Duration) (t *tape, r scaleRe
 	if err != nil {
 		return t, r, err
 	}
-	t.Start, m.Tick = m.Now, func(now time.Duration) time.Duration { return r.shared.advance(m.Server, now) }
+	t.Start = m.Now
+	m.Tick = func(now time.Duration) time.Duration { return r.shared.advance(m.Server, now) }
 	r.observed, err = observe(m, span)
 	t.End = m.Now
 	t.StateHash = stateHash(m.Server)

@@ -56,11 +56,16 @@ func watchSight(mapName string, seed uint64, span time.Duration) (r sightResult,
 			eye := game.Get[components.Transform](s, self).Origin.Add(game.Get[components.Eye](s, self).Offset)
 			for e := range game.Each[components.Walker](s) {
 				pose, _ := s.Pose(e)
-				all, wrong, isWrong := &r.hidden, &r.hiddenSent, isSent(m, c, e)
+				all := &r.hidden
+				wrong := &r.hiddenSent
+				isWrong := isSent(m, c, e)
 				if inSight(s, eye, pose.Shape.Bounds(pose.Origin, pose.Angles)) {
-					all, wrong, isWrong = &r.seen, &r.seenWithheld, !isWrong
+					all = &r.seen
+					wrong = &r.seenWithheld
+					isWrong = !isWrong
 				}
-				if *all++; isWrong {
+				*all++
+				if isWrong {
 					*wrong++
 				}
 			}

@@ -54,7 +54,9 @@ type observed struct {
 
 func observe(m *match.Match[arena.Input], span time.Duration) (o observed, err error) {
 	const looks = 10
-	before, deaths, players := m.Server.Counts(game.Player{}), arena.Frags(m.Server), float64(len(m.Clients))
+	before := m.Server.Counts(game.Player{})
+	deaths := arena.Frags(m.Server)
+	players := float64(len(m.Clients))
 	for range looks {
 		m.Run(span / looks)
 		for _, c := range m.Clients {

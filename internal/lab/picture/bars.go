@@ -30,17 +30,24 @@ func (b *Bars) Add(group, series string, value float64) {
 func (b *Bars) Save(path string) error {
 	p := newPlot(b.Title)
 	p.NominalX(b.groups...)
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max, p.Y.Label.Text = -0.5, float64(len(b.groups))-0.5, 0, 1, b.Unit
+	p.X.Min = -0.5
+	p.X.Max = float64(len(b.groups)) - 0.5
+	p.Y.Min = 0
+	p.Y.Max = 1
+	p.Y.Label.Text = b.Unit
 	for _, bar := range b.bars {
 		p.Y.Max = max(p.Y.Max, (1.1+0.06*float64(len(b.series)))*bar.value) // room for the legend
 	}
-	p.Legend.Top, p.Legend.Left, p.Legend.XOffs = true, true, 8
+	p.Legend.Top = true
+	p.Legend.Left = true
+	p.Legend.XOffs = 8
 	for i, name := range b.series {
 		p.Legend.Add(name, swatch(palette[i%len(palette)]))
 	}
 	p.Add(painter(func(c draw.Canvas, p *plot.Plot) {
 		x, y := p.Transforms(&c)
-		width, label := 0.84/float64(len(b.series)), style(9)
+		width := 0.84 / float64(len(b.series))
+		label := style(9)
 		label.XAlign = text.XCenter
 		for _, bar := range b.bars {
 			left := float64(bar.group) - 0.42 + float64(bar.series)*width

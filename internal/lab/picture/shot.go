@@ -40,8 +40,12 @@ func (s *Shot) Save(path string) error {
 		}
 	}
 	_, right, up := physics.AnglesOf(s.Ray.Dir).Axes()
-	above, along := s.panel("From above", physics.Vec3{X: 1}, physics.Vec3{Y: 1}, physics.Vec3{}, layers), s.panel("Along the ray", right, up, s.Ray.From, layers)
-	above.X.Label.Text, above.Y.Label.Text, along.X.Label.Text, along.Y.Label.Text = "x", "y", "units to the right", "units up"
+	above := s.panel("From above", physics.Vec3{X: 1}, physics.Vec3{Y: 1}, physics.Vec3{}, layers)
+	along := s.panel("Along the ray", right, up, s.Ray.From, layers)
+	above.X.Label.Text = "x"
+	above.Y.Label.Text = "y"
+	along.X.Label.Text = "units to the right"
+	along.Y.Label.Text = "units up"
 	return save(path, 700, 450, func(c draw.Canvas) {
 		heading, caption := style(13), style(10)
 		heading.YAlign, caption.YAlign = text.YTop, text.YTop
@@ -82,7 +86,8 @@ func (s *Shot) panel(title string, across, upward, origin physics.Vec3, layers [
 	}
 	p := newPlot(title)
 	p.Title.TextStyle.Font = style(11).Font
-	middle, reach := frame.Center(), 0.62*max(frame.Max.X-frame.Min.X, frame.Max.Y-frame.Min.Y)
+	middle := frame.Center()
+	reach := 0.62 * max(frame.Max.X-frame.Min.X, frame.Max.Y-frame.Min.Y)
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = middle.X-reach, middle.X+reach, middle.Y-reach, middle.Y+reach
 	p.Add(painter(func(c draw.Canvas, p *plot.Plot) {
 		x, y := p.Transforms(&c)
@@ -108,7 +113,8 @@ func (s *Shot) panel(title string, across, upward, origin physics.Vec3, layers [
 
 // farthest returns the point of a hitbox that lies farthest along a unit direction.
 func farthest(pose *components.Pose, direction physics.Vec3) physics.Vec3 {
-	shape, angles := pose.Shape, pose.Angles
+	shape := pose.Shape
+	angles := pose.Angles
 	corners := []physics.Vec3{shape.A, shape.B}
 	switch shape.Kind {
 	case physics.ShapeSphere:
@@ -122,7 +128,8 @@ func farthest(pose *components.Pose, direction physics.Vec3) physics.Vec3 {
 		angles = physics.Angles{}
 	}
 	forward, right, up := angles.Axes()
-	best, bestReach := physics.Vec3{}, math.Inf(-1)
+	best := physics.Vec3{}
+	bestReach := math.Inf(-1)
 	for _, corner := range corners {
 		if turned := forward.Scale(corner.X).AddScaled(right, -corner.Y).AddScaled(up, corner.Z); turned.Dot(direction) > bestReach {
 			best, bestReach = turned, turned.Dot(direction)

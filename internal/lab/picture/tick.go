@@ -21,43 +21,57 @@ func SaveTick(spans []ecs.Span, path string) error {
 	if len(spans) < 2 {
 		return errors.New("the profile holds no whole tick to draw")
 	}
-	tick, calls := spans[0], spans[1:]
+	tick := spans[0]
+	calls := spans[1:]
 	var rows, parents []string
 	paths := make([]string, len(calls))
 	for i, call := range calls {
 		parents = append(parents[:min(max(call.Depth-1, 0), len(parents))], call.Name)
-		if paths[i] = strings.Join(parents, " › "); slices.Contains(rows, paths[i]) {
+		paths[i] = strings.Join(parents, " › ")
+		if slices.Contains(rows, paths[i]) {
 			continue
 		}
 		// A new row goes after its parent's other rows.
-		at, parent := len(rows), strings.Join(parents[:len(parents)-1], " › ")
+		at := len(rows)
+		parent := strings.Join(parents[:len(parents)-1], " › ")
 		for at > 0 && !strings.HasPrefix(rows[at-1], parent) {
 			at--
 		}
-		if rows = slices.Insert(rows, at, paths[i]); len(rows) > maxTickRows {
+		rows = slices.Insert(rows, at, paths[i])
+		if len(rows) > maxTickRows {
 			return fmt.Errorf("a tick of over %d systems is too large to draw", maxTickRows)
 		}
 	}
 	slices.Reverse(rows)
 	p := newPlot(fmt.Sprintf("One server tick: %.0f µs", tick.Micros))
 	p.NominalY(rows...)
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max, p.X.Label.Text = 0, 1.18*tick.Micros, -0.6, float64(len(rows))-0.4, "µs since the start of the tick"
+	p.X.Min = 0
+	p.X.Max = 1.18 * tick.Micros
+	p.Y.Min = -0.6
+	p.Y.Max = float64(len(rows)) - 0.4
+	p.X.Label.Text = "µs since the start of the tick"
 	p.Legend.Top = true
 	p.Legend.Add("once a tick", swatch(blue))
 	p.Legend.Add("for each command", swatch(green))
 	p.Legend.Add("under a shift", swatch(orange))
 	p.Add(painter(func(c draw.Canvas, p *plot.Plot) {
 		x, y := p.Transforms(&c)
-		totals, ends, counts := make([]float64, len(rows)), make([]float64, len(rows)), make([]int, len(rows))
+		totals := make([]float64, len(rows))
+		ends := make([]float64, len(rows))
+		counts := make([]int, len(rows))
 		for i, call := range calls {
-			row, start, colour := slices.Index(rows, paths[i]), call.StartMicros-tick.StartMicros, blue
+			row := slices.Index(rows, paths[i])
+			start := call.StartMicros - tick.StartMicros
+			colour := blue
 			if call.Name == "shift" {
 				colour = orange
 			} else if call.Depth > 1 {
 				colour = green
 			}
 			fill(&c, colour, x(start), y(float64(row)-0.38), max(x(start+call.Micros), x(start)+0.6), y(float64(row)+0.38))
-			totals[row], ends[row], counts[row] = totals[row]+call.Micros, start+call.Micros, counts[row]+1
+			totals[row] = totals[row] + call.Micros
+			ends[row] = start + call.Micros
+			counts[row] = counts[row] + 1
 		}
 		label := style(9)
 		label.YAlign = text.YCenter

@@ -46,7 +46,8 @@ func (p *picture) before(x, y int) physics.Vec3 {
 
 // draw skins a figure's meshes, and returns the pixels that they cover, row by row.
 func (p *picture) draw(figure *model.Figure) []bool {
-	bones, meshes := figure.Bones(nil), figure.Model.Meshes()
+	bones := figure.Bones(nil)
+	meshes := figure.Model.Meshes()
 	corners := make([][]physics.Vec3, len(meshes))
 	for i, mesh := range meshes {
 		for n := range mesh.Vertices {

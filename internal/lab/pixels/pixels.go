@@ -35,7 +35,8 @@ func (t *Tally) Add(w *game.World, e game.Entity, figure *model.Figure, along ph
 			p.cover(limb.Shape.Bounds(limb.Origin, limb.Angles))
 		}
 	}
-	drawn, depth := p.draw(figure), p.bounds.Max.Z-p.bounds.Min.Z+2
+	drawn := p.draw(figure)
+	depth := p.bounds.Max.Z - p.bounds.Min.Z + 2
 	cast := game.Cast{Layers: physics.LayerTarget, Filter: func(other game.Entity) bool { return other == e }}
 	for i, inked := range drawn {
 		cast.Ray = physics.Ray{From: p.before(i%p.width, i/p.width), Dir: p.forward, Length: depth}

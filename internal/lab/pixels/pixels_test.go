@@ -12,7 +12,8 @@ import (
 )
 
 func TestTheArenasFigureFillsItsLimbsAndOneTwoUnitsOffDoesNot(t *testing.T) {
-	m, random := gametest.New(t, arena.New(), game.ServerConfig{Bots: 4}), physics.NewRand(1, 0)
+	m := gametest.New(t, arena.New(), game.ServerConfig{Bots: 4})
+	random := physics.NewRand(1, 0)
 	var placed, aside, above pixels.Tally
 	for range 6 {
 		m.Run(900 * time.Millisecond)

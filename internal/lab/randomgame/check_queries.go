@@ -42,7 +42,9 @@ func (m *trial) checkQueries(w *game.World, where string, self game.Entity) {
 		Layers: pick(&m.rand, physics.LayerTarget, physics.LayerBody, physics.LayerTarget|physics.LayerBody),
 		Filter: func(e game.Entity) bool { return e != passed },
 	}
-	radius, nearest, within := m.rand.Range(1, 200), cast.Ray.Length, map[game.Entity]float64{}
+	radius := m.rand.Range(1, 200)
+	nearest := cast.Ray.Length
+	within := map[game.Entity]float64{}
 	for _, s := range solids {
 		if s.layers&cast.Layers == 0 {
 			continue

@@ -31,7 +31,8 @@ func takePicture(p *player) picture {
 
 // isForeseen reports whether a view shows an entity otherwise than it would to someone who predicts nothing.
 func isForeseen(view rewind.View, id components.ID) bool {
-	drawn, predicted := view.Draw(id), view.Viewer.TrailOf(id) != nil
+	drawn := view.Draw(id)
+	predicted := view.Viewer.TrailOf(id) != nil
 	w := view.Space.World
 	for e, _ := w.Entity(id); w.Alive(e) && !predicted; e = view.Space.ParentOf(e) { // it follows a prop's corrections
 		predicted = w.Prop.Has(e) && view.Viewer.TrailOf(w.ID(e)) != nil
@@ -50,11 +51,13 @@ func (m *trial) shoot(c *game.Command[input]) {
 	}
 	c.Rewind(func() {
 		s, onServer := c.Server()
-		if m.checkQueries(c.World, "in a rewind", c.Self); !onServer || c.Input.Picture == 0 {
+		m.checkQueries(c.World, "in a rewind", c.Self)
+		if !onServer || c.Input.Picture == 0 {
 			return
 		}
 		state := (*engine.Handle)(s.World).State()
-		run, taken := &state.Commands.Run, m.playerOf(c.Player.ID).pictures[c.Input.Picture-1]
+		run := &state.Commands.Run
+		taken := m.playerOf(c.Player.ID).pictures[c.Input.Picture-1]
 		if run.Clamped || run.Trusted != taken.stamp {
 			return
 		}

@@ -71,13 +71,16 @@ func (p *player) seesAtRest(s *game.Server, e game.Entity) bool {
 func placeOf(s *game.Server, e game.Entity) vec {
 	chain := lineage(s, e)
 	root := game.Get[components.Transform](s, chain[len(chain)-1])
-	place, above := root.Origin, root.Angles
+	place := root.Origin
+	above := root.Angles
 	for _, child := range slices.Backward(chain[:len(chain)-1]) {
-		attached, own := game.Get[components.Attached](s, child), game.Get[components.Transform](s, child).Angles
+		attached := game.Get[components.Attached](s, child)
+		own := game.Get[components.Transform](s, child).Angles
 		if attached.Turns {
 			place, above = place.Add(above.Quat().Rotate(attached.Offset)), above.Quat().Mul(own.Quat()).Angles()
 		} else {
-			place, above = place.Add(attached.Offset.RotateZ(above.Yaw)), own
+			place = place.Add(attached.Offset.RotateZ(above.Yaw))
+			above = own
 		}
 	}
 	return place
@@ -88,7 +91,8 @@ func (m *trial) takeEvents(p *player) {
 		if _, stands := p.shown[key]; stands != withdrawn {
 			m.fail("each event shows once", fmt.Errorf("%+v fires with the key %d, withdrawn: %v, standing: %v", value, key, withdrawn, stands))
 		}
-		if p.shown[key] = value; withdrawn {
+		p.shown[key] = value
+		if withdrawn {
 			delete(p.shown, key)
 			m.Recalled++
 		}

@@ -74,7 +74,8 @@ func (m *trial) noteWithheld(s *game.Server) {
 				m.Withheld++
 			}
 			last := &spells[len(spells)-1]
-			if last.lastTick = s.Tick(); secret {
+			last.lastTick = s.Tick()
+			if secret {
 				last.dueTick = s.Tick() // what follows a secret spell may take its time again
 				spells = append(spells, spell{s.Tick() + s.Ticks(noticeSpan), s.Tick()})
 			}

@@ -24,7 +24,9 @@ func (m *trial) meddle(s *game.Server) {
 		m.spawnThing(s)
 		return
 	}
-	e, other, p := pick(&m.rand, things...), pick(&m.rand, things...), m.serverPlayer(pick(&m.rand, m.players...))
+	e := pick(&m.rand, things...)
+	other := pick(&m.rand, things...)
+	p := m.serverPlayer(pick(&m.rand, m.players...))
 	isMover := game.Get[components.Mover](s, e) != nil
 	switch at := game.Get[components.Transform](s, e); m.rand.IntN(14) {
 	case 0, 1:
@@ -92,7 +94,8 @@ func (m *trial) spawnThing(s *game.Server) {
 	hitbox := components.Hitbox{Shape: shape, Layers: physics.LayerTarget | pick(&m.rand, 0, physics.LayerBody)}
 	if m.rand.IntN(4) == 0 {
 		hitbox.Shape = physics.OrientedBox(vec{X: -100, Y: -100, Z: -16}, vec{X: 100, Y: 100})
-		hitbox.Layers, w.Spin.Pitch = physics.LayerSolid|pick(&m.rand, 0, physics.LayerTarget), 0
+		hitbox.Layers = physics.LayerSolid | pick(&m.rand, 0, physics.LayerTarget)
+		w.Spin.Pitch = 0
 		kind := pick(&m.rand, physics.PathStationary, physics.PathLinearStop, physics.PathSine, physics.PathInterpolated)
 		game.Set(s, e, components.Trajectory{Kind: kind, Base: at, Rate: vec{X: 40, Z: 20}, Seconds: 2, StartTick: s.Tick()})
 		game.Set(s, e, components.Mover{})
@@ -125,7 +128,8 @@ func lineage(s *game.Server, e game.Entity) (chain []game.Entity) {
 
 // mayAttach refuses a loop, and a chain that is too long.
 func mayAttach(s *game.Server, child, parent game.Entity) bool {
-	above, below := lineage(s, parent), 0
+	above := lineage(s, parent)
+	below := 0
 	for e := range game.Each[components.Attached](s) {
 		below = max(below, slices.Index(lineage(s, e), child))
 	}
@@ -153,7 +157,8 @@ func (m *trial) calmDown() {
 	s := m.match.Server
 	m.busy = false
 	for e, w := range game.Each[whim](s) {
-		w.Drift, w.Spin = vec{}, physics.Angles{}
+		w.Drift = vec{}
+		w.Spin = physics.Angles{}
 		game.Remove[components.Route](s, e)
 		if path := game.Get[components.Trajectory](s, e); path != nil && path.Kind != physics.PathInterpolated {
 			*path = components.Trajectory{Kind: physics.PathStationary, Base: game.Get[components.Transform](s, e).Origin, StartTick: s.Tick()}

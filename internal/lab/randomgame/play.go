@@ -79,7 +79,8 @@ func Play(seed uint64, tally *Tally) (err error) {
 	m.game = m.newGame()
 	tickRate := pick(&m.rand, 20, 30, 60)
 	config := game.ServerConfig{Seed: seed, TickRate: tickRate, SnapshotRate: tickRate / pick(&m.rand, 1, 1, 2), MaxRewind: time.Second}
-	if m.match, err = match.New(m.game, config); err != nil {
+	m.match, err = match.New(m.game, config)
+	if err != nil {
 		return err
 	}
 	for seat := range 2 + m.rand.IntN(2) {
@@ -118,7 +119,8 @@ func (m *trial) join(seat int) error {
 	}
 	p.state.Datagrams.Listen(func(d client.Arrival) { m.checkArrival(p, &d) })
 	c.Script = func() input { return m.frame(p) }
-	if m.players = append(m.players, p); !m.match.RunUntil(time.Minute, func() bool { return c.Phase() == game.Playing }) {
+	m.players = append(m.players, p)
+	if !m.match.RunUntil(time.Minute, func() bool { return c.Phase() == game.Playing }) {
 		return errors.New("a client could not join")
 	}
 	return nil
@@ -136,7 +138,8 @@ func (m *trial) frame(p *player) input {
 		m.checkQueries(p.World, "on screen", p.Self())
 	}
 	in.Make = netsync.Hold(m.rand.IntN(25) == 0)
-	if in.Fire = netsync.Hold(!in.Fire.Down() && m.rand.IntN(6) == 0); in.Fire.Down() {
+	in.Fire = netsync.Hold(!in.Fire.Down() && m.rand.IntN(6) == 0)
+	if in.Fire.Down() {
 		p.pictures = append(p.pictures, takePicture(p))
 	}
 	in.Picture = int16(len(p.pictures))
@@ -158,7 +161,8 @@ func pick[T any](r *physics.Rand, from ...T) T { return from[r.IntN(len(from))] 
 // describe tells what an entity is, and what it hangs on, for a failure.
 func (m *trial) describe(id components.ID) string {
 	s := m.match.Server
-	state, parts := (*engine.Handle)(s.World).State(), []string{}
+	state := (*engine.Handle)(s.World).State()
+	parts := []string{}
 	e, alive := s.Entity(id)
 	if !alive {
 		return fmt.Sprintf("entity %d (gone)", id)

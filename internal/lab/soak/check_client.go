@@ -36,8 +36,10 @@ func (s *soak[I]) checkSample(p *player[I], sample *snapshot.Sample) {
 		return
 	}
 	s.report.SamplesChecked++
-	id, got := sample.Version.ID, &sample.Version.Record
-	stored, wrong := s.ledger.at(id, sample.Tick), true
+	id := sample.Version.ID
+	got := &sample.Version.Record
+	stored := s.ledger.at(id, sample.Tick)
+	wrong := true
 	if stored != nil {
 		classes, _ := s.server.Def.Schema.Changes(stored, got, schema.Every)
 		wrong = classes.Has(sample.Class)
@@ -56,12 +58,16 @@ func (s *soak[I]) checkFrame(p *player[I]) {
 	if p.Self().IsZero() {
 		p.emptyAt = s.match.Now
 	}
-	view, command, known := c.Frame.View, c.Outbox.Newest(), c.Receiver.NewestTick()
+	view := c.Frame.View
+	command := c.Outbox.Newest()
+	known := c.Receiver.NewestTick()
 	if view < p.view || command < p.command || known < p.known || known > s.server.Tick() {
 		s.violate("clocks run forward", "the view time, command and newest tick of %s went from %d, %d, %d to %d, %d, %d",
 			p.name, p.view, p.command, p.known, view, command, known)
 	}
-	p.view, p.command, p.known = view, command, known
+	p.view = view
+	p.command = command
+	p.known = known
 	if len(c.Pilot.Touched) > maxWaiting {
 		s.violate("bounded queues", "%d spawned and borrowed entities wait on %s", len(c.Pilot.Touched), p.name)
 	}

@@ -56,13 +56,15 @@ func (s *soak[I]) watchServer() {
 }
 
 func (s *soak[I]) checkCommand(run *predict.Run) {
-	last, number := s.ran[run.Pilot], run.Command.Number
+	last := s.ran[run.Pilot]
+	number := run.Command.Number
 	if last == nil {
 		last = &lastRun{}
 		s.ran[run.Pilot] = last
 	}
 	if number > last.number {
-		last.number, last.driven = number, last.driven[:0]
+		last.number = number
+		last.driven = last.driven[:0]
 	}
 	if number < last.number || number > s.server.Tick() || slices.Contains(last.driven, run.Self.ID) {
 		s.violate("commands in order", "command %d of player %d ran after command %d", number, run.Pilot.ID, last.number)
@@ -89,7 +91,8 @@ func (s *soak[I]) checkTick() {
 	}
 	s.report.Ticks, s.report.LastTick = s.report.Ticks+1, server.Tick()
 	if server.Epoch != s.epoch { // the game changes maps too
-		s.epoch, s.upsetUntil = server.Epoch, max(s.upsetUntil, s.match.Now)
+		s.epoch = server.Epoch
+		s.upsetUntil = max(s.upsetUntil, s.match.Now)
 	}
 	entities := s.checkWorld(&server.Core, "the server")
 	s.report.PeakEntities = max(s.report.PeakEntities, entities)
@@ -119,13 +122,16 @@ func (s *soak[I]) checkTick() {
 
 // checkEntities accounts for each of the server's entities, and copies its state to the ledger.
 func (s *soak[I]) checkEntities(entities int) {
-	server, bound, players := s.server, 0, 0
+	server := s.server
+	bound := 0
+	players := 0
 	for _, slot := range server.Slots {
 		e, alive := server.Entity(slot.ID)
 		if !alive {
 			continue
 		}
-		if bound++; server.Connection.Has(e) {
+		bound++
+		if server.Connection.Has(e) {
 			players++
 		}
 		if controlled := server.Controlled.Get(e); controlled != nil && server.PlayerByID(controlled.Player) == nil {

@@ -34,7 +34,8 @@ func Command[I any](g *game.Game[I]) *cobra.Command {
 			if games > 0 {
 				return playGames(command, link.Seed, games, asJSON)
 			}
-			if config.Link, err = link.Link(); err != nil {
+			config.Link, err = link.Link()
+			if err != nil {
 				return err
 			}
 			if err := config.Validate(); err != nil {

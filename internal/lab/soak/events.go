@@ -43,7 +43,8 @@ func (s *soak[I]) upset() {
 	now := s.match.Now
 	s.nextEvent = now + s.between(0, 2*time.Second+16*time.Second/time.Duration(s.Players))
 	p := s.players[s.rand.IntN(len(s.players))]
-	settled, stays := now > p.troubledUntil+recovery, p == s.players[0]
+	settled := now > p.troubledUntil+recovery
+	stays := p == s.players[0]
 	switch roll := s.rand.IntN(100); {
 	case roll < 20:
 		if len(s.players) < s.Players {
@@ -52,7 +53,8 @@ func (s *soak[I]) upset() {
 	case roll < 27:
 		if now > s.upsetUntil {
 			span := s.between(20*time.Millisecond, maxServerStall)
-			s.match.ServerStalledUntil, s.upsetUntil = now+span, now+span
+			s.match.ServerStalledUntil = now + span
+			s.upsetUntil = now + span
 			s.note("server stall", span)
 		}
 	case roll < 30:
@@ -84,7 +86,10 @@ func (s *soak[I]) upset() {
 		s.note("outage", p.name, s.cut(p, s.between(50*time.Millisecond, shortTrouble), s.rand.IntN(3)))
 	default:
 		link := transport.Symmetric(transport.Conditions{Delay: s.between(0, 400*time.Millisecond) / 2, Jitter: s.between(0, 60*time.Millisecond), Loss: 0.25 * s.rand.Float64(), Burst: 3}, s.rand.Uint64())
-		link.Up.Duplicate, link.Up.Reorder, link.Down.Duplicate, link.Down.Reorder = 0.05, 0.05, 0.05, 0.05
+		link.Up.Duplicate = 0.05
+		link.Up.Reorder = 0.05
+		link.Down.Duplicate = 0.05
+		link.Down.Reorder = 0.05
 		link.Down.BytesPerSecond = s.rand.IntN(2) * 12_000
 		s.setLink(p, link, s.between(time.Second, 15*time.Second))
 		s.note("bad link", p.name, link.Down)
@@ -101,14 +106,16 @@ func (s *soak[I]) note(kind string, details ...any) {
 }
 
 func (s *soak[I]) stall(p *player[I], span time.Duration) {
-	p.StalledUntil, p.troubledUntil = s.match.Now+span, s.match.Now+span
+	p.StalledUntil = s.match.Now + span
+	p.troubledUntil = s.match.Now + span
 	s.note("client stall", p.name, span)
 }
 
 // cut loses every packet up (0), down (1) or both ways (2), and says which.
 func (s *soak[I]) cut(p *player[I], span time.Duration, way int) string {
 	link := s.Link
-	if link.Seed = s.rand.Uint64(); way != 1 {
+	link.Seed = s.rand.Uint64()
+	if way != 1 {
 		link.Up.Loss = 1
 	}
 	if way != 0 {
@@ -120,7 +127,8 @@ func (s *soak[I]) cut(p *player[I], span time.Duration, way int) string {
 
 func (s *soak[I]) setLink(p *player[I], link transport.Link, span time.Duration) {
 	p.Conn.SetLink(link)
-	p.linkUpset, p.troubledUntil = true, s.match.Now+span
+	p.linkUpset = true
+	p.troubledUntil = s.match.Now + span
 }
 
 func (s *soak[I]) changeMap(name string) {
@@ -175,10 +183,12 @@ func (s *soak[I]) tendPlayers() {
 		}
 		if p.linkUpset {
 			link := s.Link
-			link.Seed, p.linkUpset = s.rand.Uint64(), false
+			link.Seed = s.rand.Uint64()
+			p.linkUpset = false
 			p.Conn.SetLink(link)
 		}
-		if s.checkConnection(p); p.Phase() != game.Ended {
+		s.checkConnection(p)
+		if p.Phase() != game.Ended {
 			continue
 		}
 		p.was = p.Player().ID

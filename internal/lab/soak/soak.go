@@ -140,10 +140,12 @@ func (s *soak[I]) run(ctx context.Context) (err error) {
 		}
 	}()
 	warmUp := min(s.Duration/4, maxWarmUp)
-	if s.report.HeapStartBytes, err = s.playUntil(ctx, warmUp); err != nil || s.report.Violation != nil {
+	s.report.HeapStartBytes, err = s.playUntil(ctx, warmUp)
+	if err != nil || s.report.Violation != nil {
 		return err
 	}
-	if s.report.HeapEndBytes, err = s.playUntil(ctx, s.Duration); s.report.HeapEndBytes > 2*s.report.HeapStartBytes+heapSlackBytes {
+	s.report.HeapEndBytes, err = s.playUntil(ctx, s.Duration)
+	if s.report.HeapEndBytes > 2*s.report.HeapStartBytes+heapSlackBytes {
 		s.violate("flat heap", "the heap grew from %d to %d bytes", s.report.HeapStartBytes, s.report.HeapEndBytes)
 	}
 	return err
@@ -152,7 +154,8 @@ func (s *soak[I]) run(ctx context.Context) (err error) {
 // playUntil returns the size of the live heap at the end.
 func (s *soak[I]) playUntil(ctx context.Context, end time.Duration) (uint64, error) {
 	const stride = 100 * time.Millisecond
-	calmFrom, calm := end-min(maxCalm, (end-s.played())/5), false
+	calmFrom := end - min(maxCalm, (end-s.played())/5)
+	calm := false
 	for s.players == nil || s.played() < end && s.report.Violation == nil {
 		if err := ctx.Err(); err != nil {
 			return 0, fmt.Errorf("stopped after %v: %w", s.played().Round(time.Second), context.Cause(ctx))
@@ -184,7 +187,8 @@ func (s *soak[I]) liveHeapBytes() uint64 {
 func (s *soak[I]) played() time.Duration { return s.match.Now - s.Server.Uptime }
 
 func (s *soak[I]) violate(invariant, format string, args ...any) {
-	if s.report.Violations++; s.report.Violation == nil {
+	s.report.Violations++
+	if s.report.Violation == nil {
 		s.report.Violation = &Violation{invariant, fmt.Sprintf(format, args...), s.server.Tick(), s.played().Round(time.Millisecond).String(), s.recent}
 	}
 }

@@ -53,7 +53,8 @@ func TestArenaAfterAMonth(t *testing.T) {
 
 func TestEveryKindOfTrouble(t *testing.T) {
 	config := short(2, 6*time.Minute)
-	config.Server.TickRate, config.FrameRate = 10, 10
+	config.Server.TickRate = 10
+	config.FrameRate = 10
 	report := mustPass(t, testgame.New(), config)
 	for _, kind := range []string{"join", "leave", "vanish", "client stall", "server stall", "outage", "long outage", "rejoin", "bad link", "drift", "map change"} {
 		if report.Events[kind] == 0 {
@@ -65,7 +66,8 @@ func TestEveryKindOfTrouble(t *testing.T) {
 // The wire carries 16 bits of a tick, a command and a datagram's number. A time has 8 bits of fraction.
 func TestAcrossEachWrap(t *testing.T) {
 	for _, bits := range []int{16, 23, 24, 31, 32} {
-		config, boundary := short(uint64(bits), 8*time.Second), int64(1)<<bits
+		config := short(uint64(bits), 8*time.Second)
+		boundary := int64(1) << bits
 		config.Server.Uptime = time.Duration(boundary/60-20) * time.Second
 		if report := mustPass(t, testgame.New(), config); report.FirstTick > boundary-120 || report.LastTick < boundary+120 {
 			t.Errorf("ticks %d to %d do not span 2^%d", report.FirstTick, report.LastTick, bits)
@@ -75,7 +77,8 @@ func TestAcrossEachWrap(t *testing.T) {
 
 func TestASeedRepeats(t *testing.T) {
 	run := func(seed uint64) Report { return mustPass(t, testgame.New(), short(seed, 12*time.Second)) }
-	first, heap := run(5), cmpopts.IgnoreFields(Report{}, "HeapStartBytes", "HeapEndBytes", "Seed")
+	first := run(5)
+	heap := cmpopts.IgnoreFields(Report{}, "HeapStartBytes", "HeapEndBytes", "Seed")
 	if diff := cmp.Diff(first, run(5), heap); diff != "" {
 		t.Error(diff)
 	}
@@ -157,7 +160,8 @@ func TestEachCheckCanFail(t *testing.T) {
 		{"flat heap", func(*server.Server) { hoard = append(hoard, make([]byte, 512<<10)) }, nil},
 	} {
 		config := short(2, 3*time.Minute)
-		if config.Server.TickRate = 20; test.invariant == "flat heap" {
+		config.Server.TickRate = 20
+		if test.invariant == "flat heap" {
 			config.Duration = 12 * time.Second
 		}
 		report, err := Run(t.Context(), sabotaged(test.onServer, test.onClient), config)

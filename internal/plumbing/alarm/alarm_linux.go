@@ -26,7 +26,8 @@ func New() Alarm {
 		return newPortable()
 	}
 	a := &kernel{file: os.NewFile(uintptr(fd), "timer")}
-	if a.conn, err = a.file.SyscallConn(); err != nil || a.file.SetReadDeadline(time.Time{}) != nil { // it is not in the poller
+	a.conn, err = a.file.SyscallConn()
+	if err != nil || a.file.SetReadDeadline(time.Time{}) != nil { // it is not in the poller
 		a.Close()
 		return newPortable()
 	}

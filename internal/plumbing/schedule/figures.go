@@ -21,7 +21,10 @@ type figures struct {
 }
 
 func (f *figures) add(took time.Duration, allocs uint64) {
-	f.calls, f.total, f.max, f.allocs = f.calls+1, f.total+took, max(f.max, took), f.allocs+allocs
+	f.calls = f.calls + 1
+	f.total = f.total + took
+	f.max = max(f.max, took)
+	f.allocs = f.allocs + allocs
 	nanos := uint64(min(max(took, 0), longest))
 	shift := max(bits.Len64(nanos)-stepBits-1, 0)
 	f.buckets[shift<<stepBits+int(nanos>>shift)]++
@@ -30,7 +33,8 @@ func (f *figures) add(took time.Duration, allocs uint64) {
 func (f *figures) quantile(q float64) time.Duration {
 	left := int64(math.Ceil(q * float64(f.calls)))
 	for i, count := range &f.buckets {
-		if left -= count; left <= 0 {
+		left -= count
+		if left <= 0 {
 			shift := max(i>>stepBits-1, 0)
 			return min(time.Duration(i-shift<<stepBits)<<shift+time.Duration(1)<<shift/2, f.max)
 		}

@@ -58,7 +58,8 @@ func sortNodes(nodes []node, anchor int) ([]int, error) {
 	edges := edgesOf(nodes)
 	preferred := make([]int, len(nodes))
 	for i, n := range nodes {
-		if preferred[i] = 2 * i; !n.fixed && anchor >= 0 {
+		preferred[i] = 2 * i
+		if !n.fixed && anchor >= 0 {
 			preferred[i] = 2*anchor - 1
 		}
 	}

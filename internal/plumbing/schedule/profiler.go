@@ -102,12 +102,14 @@ func (p *Profiler) current() *site {
 }
 
 func (p *Profiler) begin(schedule, name string, now reading) {
-	at, open := p.child(p.current(), schedule, name), openCall{index: len(p.frame)}
+	at := p.child(p.current(), schedule, name)
+	open := openCall{index: len(p.frame)}
 	pprof.SetGoroutineLabels(at.labels)
 	if p.tracing {
 		open.region = trace.StartRegion(at.labels, name)
 	}
-	p.open, p.frame = append(p.open, open), append(p.frame, call{site: at, start: now.at, allocs: now.allocs})
+	p.open = append(p.open, open)
+	p.frame = append(p.frame, call{site: at, start: now.at, allocs: now.allocs})
 }
 
 // endTo ends calls until depth of them are open.
@@ -115,7 +117,8 @@ func (p *Profiler) endTo(depth int, now reading) {
 	for len(p.open) > depth {
 		open := p.open[len(p.open)-1]
 		ended := &p.frame[open.index]
-		ended.end, ended.allocs = now.at, now.allocs-ended.allocs
+		ended.end = now.at
+		ended.allocs = now.allocs - ended.allocs
 		if open.region != nil {
 			open.region.End()
 		}
@@ -130,7 +133,8 @@ func (p *Profiler) child(parent *site, schedule, name string) *site {
 		}
 	}
 	added := &site{schedule: schedule, name: name, parent: parent, depth: parent.depth + 1}
-	if added.labels = pprof.WithLabels(parent.labels, pprof.Labels("schedule", schedule, "system", name)); schedule == spanSchedule {
+	added.labels = pprof.WithLabels(parent.labels, pprof.Labels("schedule", schedule, "system", name))
+	if schedule == spanSchedule {
 		added.labels = pprof.WithLabels(parent.labels, pprof.Labels(spanSchedule, name))
 	}
 	p.mutex.Lock()
@@ -140,7 +144,8 @@ func (p *Profiler) child(parent *site, schedule, name string) *site {
 }
 
 func (r *Runner[C]) runProfiled(p *Profiler, context C) {
-	outer, now := len(p.open), p.read()
+	outer := len(p.open)
+	now := p.read()
 	if outer == 0 {
 		p.tracing = trace.IsEnabled()
 		p.begin(r.name, r.name, now)
@@ -176,7 +181,8 @@ func (p *Profiler) record() {
 	}
 	for rest := p.frame; len(rest) > 0; {
 		copied := copy(p.timeline[p.recorded%len(p.timeline):], rest)
-		rest, p.recorded = rest[copied:], p.recorded+copied
+		rest = rest[copied:]
+		p.recorded = p.recorded + copied
 	}
 	p.frame = p.frame[:0]
 }

@@ -40,7 +40,8 @@ func (p *Profiler) Read(timing func(Timing), span func(Span)) {
 	})
 	for i, whole := max(p.recorded-len(p.timeline), 0), false; i < p.recorded; i++ {
 		c := p.timeline[i%len(p.timeline)]
-		if whole = whole || c.site.depth == 0; whole {
+		whole = whole || c.site.depth == 0
+		if whole {
 			span(Span{c.site.name, c.site.frame().name, c.site.depth, micros(c.start), micros(c.end - c.start)})
 		}
 	}

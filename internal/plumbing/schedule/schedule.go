@@ -92,7 +92,8 @@ func (s *Schedule[C]) Yield(name string) { s.systems[s.index(name)].yields = tru
 
 func (s *Schedule[C]) rename(at int, to string) {
 	from := s.systems[at].name
-	s.systems[at].name, s.systems[at].yields = to, false
+	s.systems[at].name = to
+	s.systems[at].yields = false
 	for i := range s.systems {
 		for j := range s.systems[i].rules {
 			if rule := &s.systems[i].rules[j]; s.systems[i].fixed && rule.after == from {

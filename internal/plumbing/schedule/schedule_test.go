@@ -53,7 +53,8 @@ func TestOrder(t *testing.T) {
 		},
 	} {
 		s := frame()
-		if change(s); ran(t, s) != want {
+		change(s)
+		if ran(t, s) != want {
 			t.Errorf("ran %s, want %s", ran(t, s), want)
 		}
 	}
@@ -100,7 +101,8 @@ func TestCheckFollowsEachSystem(t *testing.T) {
 	}
 	runner.Run(&d)
 	runner.SetProfiler(NewProfiler(false, 16))
-	if runner.Run(&d); strings.Join(d.ran, "") != "AaBbCcAaBbCc" {
+	runner.Run(&d)
+	if strings.Join(d.ran, "") != "AaBbCcAaBbCc" {
 		t.Errorf("ran %v", d.ran)
 	}
 }
@@ -114,9 +116,11 @@ func TestConstraintsThatCanHoldDo(t *testing.T) {
 			var options []Option
 			for _, other := range rapid.SliceOfN(rapid.SampledFrom(possible), 0, 3).Draw(t, fmt.Sprint("around ", name)) {
 				if slices.Index(possible, other) < slices.Index(possible, name) {
-					options, pairs = append(options, After(other)), append(pairs, [2]string{other, name})
+					options = append(options, After(other))
+					pairs = append(pairs, [2]string{other, name})
 				} else if other != name {
-					options, pairs = append(options, Before(other)), append(pairs, [2]string{name, other})
+					options = append(options, Before(other))
+					pairs = append(pairs, [2]string{name, other})
 				}
 			}
 			add(s, name, options...)

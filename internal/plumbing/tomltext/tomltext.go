@@ -30,7 +30,8 @@ var firstByte = regexp.MustCompile(`U\+00([C-F][0-9A-F])( '.')?`)
 
 // Mend corrects a parser's message about a line, in which it names a character by its first byte.
 func Mend(message string, data []byte, line int) string {
-	found, lines := firstByte.FindStringSubmatch(message), bytes.Split(data, []byte("\n"))
+	found := firstByte.FindStringSubmatch(message)
+	lines := bytes.Split(data, []byte("\n"))
 	if found == nil || line < 1 || line > len(lines) {
 		return message
 	}

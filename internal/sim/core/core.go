@@ -45,7 +45,8 @@ func New(def *world.Definition, rules control.Rules, log *slog.Logger, side Side
 	w := world.New(def, rules, log)
 	s := space.New(w)
 	shifter := rewind.NewShifter(s)
-	walkers, commands := walk.New(s), predict.NewRunner(s, shifter, side, trailCommands)
+	walkers := walk.New(s)
+	commands := predict.NewRunner(s, shifter, side, trailCommands)
 	return Core{World: w, Space: s, Walkers: walkers, Shifter: shifter, Commands: commands, Props: prop.New(s, walkers, commands), side: side}
 }
 

@@ -73,14 +73,16 @@ func (r *Ring) Store(tick int64, pose *Pose) {
 	case tick <= 0 || tick < r.first:
 		return
 	case r.newest == 0:
-		r.first, r.newest = tick, tick
+		r.first = tick
+		r.newest = tick
 	case tick < r.newest:
 		r.edits++
 	default:
 		for skipped := max(r.newest+1, tick-Ticks); skipped < tick; skipped++ {
 			r.entries[skipped%Ticks].state = unwritten
 		}
-		r.first, r.newest = max(r.first, tick-Ticks+1), tick
+		r.first = max(r.first, tick-Ticks+1)
+		r.newest = tick
 	}
 	e := &r.entries[tick%Ticks]
 	e.origin = pack[int32](pose.Origin, originSteps)
@@ -88,9 +90,12 @@ func (r *Ring) Store(tick int64, pose *Pose) {
 	e.angles = pack[int16](physics.Vec3{X: pose.Angles.Pitch, Y: pose.Angles.Yaw, Z: pose.Angles.Roll}, angleSteps)
 	e.a, e.b = pack[int32](pose.Shape.A, shapeSteps), pack[int32](pose.Shape.B, shapeSteps)
 	e.kind, e.radius = pose.Shape.Kind, int32(round(pose.Shape.Radius, shapeSteps))
-	e.parent, e.life, e.teleports = pose.Parent, pose.Life, pose.Teleports
+	e.parent = pose.Parent
+	e.life = pose.Life
+	e.teleports = pose.Teleports
 	const mostSpeed = math.MaxInt16 / velocitySteps
-	if e.state = held; pose.Velocity.Dot(pose.Velocity) > mostSpeed*mostSpeed {
+	e.state = held
+	if pose.Velocity.Dot(pose.Velocity) > mostSpeed*mostSpeed {
 		e.state = tooFast
 	}
 }
@@ -105,7 +110,9 @@ func (r *Ring) At(tick int64, pose *Pose) bool {
 	pose.Origin, pose.Velocity = unpack(e.origin, originSteps), unpack(e.velocity, velocitySteps)
 	pose.Angles = physics.Angles{Pitch: angles.X, Yaw: angles.Y, Roll: angles.Z}
 	pose.Shape = physics.Shape{Kind: e.kind, A: unpack(e.a, shapeSteps), B: unpack(e.b, shapeSteps), Radius: float64(e.radius) / shapeSteps}
-	pose.Parent, pose.Life, pose.Teleports = e.parent, e.life, e.teleports
+	pose.Parent = e.parent
+	pose.Life = e.life
+	pose.Teleports = e.teleports
 	return e.state == held
 }
 

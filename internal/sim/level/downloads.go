@@ -40,7 +40,8 @@ func (d *Downloads) Held(offer control.Level) []byte {
 	if d == nil {
 		return []byte{}
 	}
-	if d.unwritable = false; d.newestName == downloadName(offer) {
+	d.unwritable = false
+	if d.newestName == downloadName(offer) {
 		return d.newest
 	}
 	if d.Folder == "" {
@@ -63,7 +64,8 @@ func (d *Downloads) Keep(offer control.Level, sofar []byte, freshBytes int) erro
 		return nil
 	}
 	if d.Folder == "" {
-		d.newestName, d.newest = downloadName(offer), sofar
+		d.newestName = downloadName(offer)
+		d.newest = sofar
 		return nil
 	}
 	at := len(sofar) - freshBytes
@@ -90,7 +92,9 @@ func (d *Downloads) Discard(offer control.Level) {
 	if d == nil {
 		return
 	}
-	if d.newestName, d.newest = "", nil; d.Folder != "" {
+	d.newestName = ""
+	d.newest = nil
+	if d.Folder != "" {
 		_ = os.Remove(filepath.Join(d.Folder, downloadName(offer))) // one that stays fails its hash again
 	}
 }
@@ -108,7 +112,8 @@ func (d *Downloads) evict(spared string, sparedBytes int64) {
 	slices.SortFunc(others, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	total := sparedBytes
 	for _, info := range others {
-		if total += max(info.Size(), leastBytes); total > MaxDownloadsBytes {
+		total += max(info.Size(), leastBytes)
+		if total > MaxDownloadsBytes {
 			_ = os.Remove(filepath.Join(d.Folder, info.Name())) // the next download tries again
 		}
 	}

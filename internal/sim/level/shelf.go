@@ -64,9 +64,11 @@ func (s *Shelf) FindMap(name string) (maps.Source, error) {
 	if source, found := s.OwnMap(name); found {
 		return source, nil
 	}
-	file, inner := name, ""
+	file := name
+	inner := ""
 	if at := strings.LastIndex(strings.ToLower(name), ".pk3:"); at >= 0 {
-		file, inner = name[:at+len(".pk3")], name[at+len(".pk3:"):]
+		file = name[:at+len(".pk3")]
+		inner = name[at+len(".pk3:"):]
 	}
 	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
 		return maps.Source{}, fmt.Errorf("the map %q is %w (%s)", name, ErrNoMap, strings.Join(s.MapNames(), ", "))

@@ -20,7 +20,8 @@ type vantage struct {
 
 // Camera returns where the running command's picture was drawn from, as far as that is believed.
 func (r *Runner) Camera() physics.Vec3 {
-	run, eye := &r.Run, r.Eye()
+	run := &r.Run
+	eye := r.Eye()
 	if !r.world.Def.Cameras || run.Instant || run.Self == nil || run.Self.Entity != run.Pilot.First() {
 		return eye
 	}

@@ -69,12 +69,14 @@ func (e *Events) match(w *world.World, by int, event Shown, command int64) (left
 	nearest := w.Ticks(sameEventSpan) + 1
 	for i := range e.predicted {
 		p := &e.predicted[i]
-		c, apart := &p.claims[by], max(p.Tick-command, command-p.Tick)
+		c := &p.claims[by]
+		apart := max(p.Tick-command, command-p.Tick)
 		switch available := c.open || c.standIn != nil && apart == 0; {
 		case p.Type != event.Type || !available:
 		case slices.Equal(p.Words, event.Words):
 			if apart < nearest {
-				same, nearest = p, apart
+				same = p
+				nearest = apart
 			}
 		case c.open && apart == 0 && similar == nil:
 			similar = p
@@ -83,7 +85,9 @@ func (e *Events) match(w *world.World, by int, event Shown, command int64) (left
 	switch {
 	case same != nil && (nearest == 0 || similar == nil):
 		displaced := same.claims[by].standIn
-		if same.claims[by], same.Tick = (claim{}), command; displaced != nil {
+		same.claims[by] = (claim{})
+		same.Tick = command
+		if displaced != nil {
 			return e.match(w, by, *displaced, command)
 		}
 	case similar != nil:
@@ -105,12 +109,14 @@ func (e *Events) Predict(w *world.World, eventType int, words []int32) {
 
 // Arrive takes an event from the server.
 func (e *Events) Arrive(w *world.World, event snapshot.Event) {
-	shown, timing := Shown{Type: event.Type, Tick: event.Tick, Words: slices.Clone(event.Words)}, w.Def.Timings[event.Type]
+	shown := Shown{Type: event.Type, Tick: event.Tick, Words: slices.Clone(event.Words)}
+	timing := w.Def.Timings[event.Type]
 	list := &e.Fired
 	switch {
 	case event.Command != 0:
 		var isNew bool
-		if shown, isNew = e.match(w, byServer, shown, event.Command); !isNew {
+		shown, isNew = e.match(w, byServer, shown, event.Command)
+		if !isNew {
 			return
 		}
 	case timing == world.Reliably:
@@ -118,8 +124,10 @@ func (e *Events) Arrive(w *world.World, event snapshot.Event) {
 	case timing == world.AtViewTime || w.Off.Has(netsync.EarlyTransition):
 		list = &e.delayed
 	}
-	if *list = append(*list, e.named(shown)); list != &e.Fired && len(*list) > maxWaitingEvents {
-		e.Fired, *list = append(e.Fired, (*list)[0]), (*list)[1:]
+	*list = append(*list, e.named(shown))
+	if list != &e.Fired && len(*list) > maxWaitingEvents {
+		e.Fired = append(e.Fired, (*list)[0])
+		*list = (*list)[1:]
 	}
 }
 
@@ -152,8 +160,10 @@ func (e *Events) Undo(acked int64) {
 func (e *Events) Withdraw(w *world.World, acked int64) {
 	kept := e.predicted[:0]
 	for _, p := range e.predicted {
-		overdue, unconfirmed := acked-p.Tick > w.Ticks(copyWait), p.claims[byServer].open
-		if p.Withdrawn = unconfirmed && (overdue || p.claims[byReplay].open); p.Withdrawn {
+		overdue := acked-p.Tick > w.Ticks(copyWait)
+		unconfirmed := p.claims[byServer].open
+		p.Withdrawn = unconfirmed && (overdue || p.claims[byReplay].open)
+		if p.Withdrawn {
 			e.Fired = append(e.Fired, p.Shown)
 		} else if !overdue {
 			p.claims[byReplay] = claim{}

@@ -99,8 +99,11 @@ func NewRunner(s *space.Space, shifter *rewind.Shifter, side Side, trailCommands
 // RunCommand runs a command's requests, then the game's per-command systems for each entity that the player
 // controls. It leaves their state quantised, so that a replay from a snapshot repeats the server exactly.
 func (r *Runner) RunCommand(run Run, requests Requests) {
-	w, pilot := r.world, run.Pilot
-	tick, self, picture := w.Tick, r.space.Self, r.space.Picture
+	w := r.world
+	pilot := run.Pilot
+	tick := w.Tick
+	self := r.space.Self
+	picture := r.space.Picture
 	r.Run, w.Tick, r.space.Picture = run, run.Command.Number, r.space.Now()
 	r.Run.Active, r.Run.Rand = true, physics.NewRand(run.Seed, uint64(w.Tick))
 
@@ -129,8 +132,11 @@ func (r *Runner) RunCommand(run Run, requests Requests) {
 	r.record(pilot)
 
 	r.Side.EndCommand(pilot)
-	r.Run.Active, r.Run.RoundTripTicks = false, 0
-	w.Tick, r.space.Self, r.space.Picture = tick, self, picture
+	r.Run.Active = false
+	r.Run.RoundTripTicks = 0
+	w.Tick = tick
+	r.space.Self = self
+	r.space.Picture = picture
 }
 
 // record notes where the command has left the predicted set. A bot's state can wait for the end of the tick.
@@ -143,7 +149,8 @@ func (r *Runner) record(pilot *Pilot) {
 		if !w.Alive(m.Entity) {
 			continue
 		}
-		if r.space.Follow(m.Entity); !r.Run.Instant {
+		r.space.Follow(m.Entity)
+		if !r.Run.Instant {
 			r.Side.Quantise(m)
 		}
 		if !w.Prop.Has(m.Entity) { // see MarkStep
@@ -161,7 +168,9 @@ func (r *Runner) Spawn() world.Entity {
 	e, m := r.Side.NewSpawn(key)
 	*w.Spawned.Ensure(e) = key
 	if m != nil {
-		m.Key, m.ChangedCommand, m.Ahead = key, w.Tick, w.Tick
+		m.Key = key
+		m.ChangedCommand = w.Tick
+		m.Ahead = w.Tick
 	}
 	return e
 }

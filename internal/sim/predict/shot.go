@@ -67,22 +67,27 @@ func (r *Runner) noteShot(ray physics.Ray, hit *space.Hit) {
 	if !shot.open {
 		return
 	}
-	id, target := r.world.ID(hit.Entity), r.space.IsTarget(hit.Entity)
+	id := r.world.ID(hit.Entity)
+	target := r.space.IsTarget(hit.Entity)
 	if !shot.cast {
-		shot.cast, shot.Ray = true, ray
-		if shot.Ray.Length = hit.Distance; !target {
+		shot.cast = true
+		shot.Ray = ray
+		shot.Ray.Length = hit.Distance
+		if !target {
 			shot.Blocker = id
 		}
 	}
 	if shot.Hit == 0 && target {
-		shot.Hit, shot.Zone = id, hit.Zone
+		shot.Hit = id
+		shot.Zone = hit.Zone
 		shot.Late = r.space.Picture.Layers(hit.Entity)&^r.space.Now().Layers(hit.Entity)&physics.LayerTarget != 0
 	}
 }
 
 // reportShot runs while the world is still shifted.
 func (r *Runner) reportShot() {
-	run, shot := &r.Run, &r.Run.shot
+	run := &r.Run
+	shot := &r.Run.shot
 	if !shot.cast || run.Replay {
 		return
 	}
@@ -94,16 +99,20 @@ func (r *Runner) reportShot() {
 }
 
 func (r *Runner) describeShot(shot *Shot) {
-	w, run, claimed := r.world, &r.Run, &r.eyeView
+	w := r.world
+	run := &r.Run
+	claimed := &r.eyeView
 	shot.Tick, shot.Claimed, shot.Rewound = run.Tick, netsync.AtTick(w.Tick), netsync.AtTick(w.Tick)
 	seen := r.space.Present
 	if !run.Instant {
 		*claimed = rewind.View{Space: r.space, Stamp: run.Command.Stamp, Viewer: run.Pilot}
 		r.Side.Witness(claimed)
-		shot.Claimed, shot.Rewound = claimed.View, r.view.View
+		shot.Claimed = claimed.View
+		shot.Rewound = r.view.View
 		seen = func(e world.Entity) (components.Pose, bool) { return claimed.PoseOf(w.ID(e), 0) }
 	}
-	if shot.Target = shot.Hit; shot.Hit == 0 {
+	shot.Target = shot.Hit
+	if shot.Hit == 0 {
 		shot.Target = r.nearestTarget(shot.Ray, seen)
 	}
 	if e, alive := w.Entity(shot.Target); alive {
@@ -124,7 +133,8 @@ func (r *Runner) nearestTarget(ray physics.Ray, seen func(world.Entity) (compone
 		if pose, shown := seen(e); shown {
 			along := min(max(pose.Origin.Sub(ray.From).Dot(ray.Dir), 0), ray.Length)
 			if distance := pose.Shape.Distance(pose.Origin, pose.Angles, ray.At(along)); distance < nearest {
-				nearest, target = distance, slot.ID
+				nearest = distance
+				target = slot.ID
 			}
 		}
 	}

@@ -31,7 +31,8 @@ func (m *Member) Reset(id components.ID, e world.Entity) {
 // Borrow puts an entity that the player does not control in the predicted set, ahead of a change by the running
 // command. It returns nil if the entity has no place there.
 func (r *Runner) Borrow(e world.Entity) *Member {
-	w, pilot := r.world, r.Run.Pilot
+	w := r.world
+	pilot := r.Run.Pilot
 	id := w.ID(e)
 	if !r.Run.Active || r.Run.Instant || !w.Alive(e) || id == pilot.ID || pilot.Driving(id) != nil || pilot.Steps(w, e) {
 		return nil
@@ -45,7 +46,8 @@ func (r *Runner) Borrow(e world.Entity) *Member {
 		m = r.Enlist(id, e)
 	}
 	if m.ChangedCommand != w.Tick {
-		if m.before = (components.Transform{}); w.Transform.Has(e) {
+		m.before = (components.Transform{})
+		if w.Transform.Has(e) {
 			m.before = *w.Transform.Get(e)
 		}
 	}
@@ -63,7 +65,8 @@ func (r *Runner) Enlist(id components.ID, e world.Entity) *Member {
 
 func (r *Runner) newMember(id components.ID, e world.Entity) (m *Member) {
 	if last := len(r.spare) - 1; last >= 0 {
-		m, r.spare = r.spare[last], r.spare[:last]
+		m = r.spare[last]
+		r.spare = r.spare[:last]
 	} else {
 		m = &Member{}
 	}

@@ -21,7 +21,8 @@ func (p *Props) BodyOf(e world.Entity) (physics.Body, bool) {
 	if !p.Alive(e) {
 		return physics.Body{}, false
 	}
-	prop, transform := p.Prop.Get(e), p.Transform.Get(e)
+	prop := p.Prop.Get(e)
+	transform := p.Transform.Get(e)
 	if prop == nil || transform == nil || prop.OwnRules || p.placed(e) {
 		return physics.Body{}, false
 	}
@@ -52,9 +53,12 @@ func (p *Props) Equip(e world.Entity, body *physics.Body) {
 }
 
 func (p *Props) store(e world.Entity, body *physics.Body) {
-	prop, transform := p.Prop.Get(e), p.Transform.Get(e)
+	prop := p.Prop.Get(e)
+	transform := p.Transform.Get(e)
 	transform.Origin, transform.Angles, transform.Velocity = body.Origin, body.Rotation.Angles(), body.Velocity
-	prop.Spin, prop.RestSeconds, prop.Asleep = body.Spin, body.RestSeconds, body.Asleep
+	prop.Spin = body.Spin
+	prop.RestSeconds = body.RestSeconds
+	prop.Asleep = body.Asleep
 }
 
 // round leaves a prop as those who predict it are sent it, so that their replay repeats the server exactly.
@@ -67,10 +71,12 @@ func (p *Props) round(e world.Entity) {
 // pushable returns a body that this side may change: on a client, one that it predicts, while it does so.
 func (p *Props) pushable(e world.Entity) (physics.Body, bool) {
 	body, rigid := p.BodyOf(e)
-	if rigid = rigid && body.Check() == nil; !rigid || p.Pilot == nil {
+	rigid = rigid && body.Check() == nil
+	if !rigid || p.Pilot == nil {
 		return body, rigid
 	}
-	predicting, predicted := p.stepping || p.commands.Run.Active, p.Pilot.Steps(p.World, e)
+	predicting := p.stepping || p.commands.Run.Active
+	predicted := p.Pilot.Steps(p.World, e)
 	if predicting && !predicted {
 		p.MissedTick = max(p.MissedTick, p.Tick)
 	}

@@ -59,7 +59,8 @@ func (p *Props) bodyIndex(e world.Entity) int {
 // addMover reports whether the mover moves.
 func (p *Props) addMover(e world.Entity) bool {
 	from, to := p.space.MoverAt(e, p.Tick-1), p.space.MoverAt(e, p.Tick)
-	o, middle := physics.Obstacle{Shape: to.Shape}, physics.Vec3{}
+	o := physics.Obstacle{Shape: to.Shape}
+	middle := physics.Vec3{}
 	if built := p.Level.Mover(p.Mover.Get(e).Model); built != nil {
 		o.Brushes, middle = built.Collision, built.Bounds.Center()
 		from.Shape = physics.OrientedBox(built.Bounds.Min, built.Bounds.Max)
@@ -69,10 +70,12 @@ func (p *Props) addMover(e world.Entity) bool {
 
 func (p *Props) addSolid(e world.Entity) {
 	to, _ := p.space.Present(e)
-	from, o := to, physics.Obstacle{Shape: to.Shape, Restless: p.Controlled.Has(e)}
+	from := to
+	o := physics.Obstacle{Shape: to.Shape, Restless: p.Controlled.Has(e)}
 	switch r := world.Row(&p.rows, p.ID(e)); {
 	case r.step == p.steps && r.from.Teleports == to.Teleports: // a prop with its own rules
-		from.Origin, from.Angles = r.from.Origin, r.from.Angles
+		from.Origin = r.from.Origin
+		from.Angles = r.from.Angles
 	case !o.Restless: // a client has no better pose
 		space.RoundAsPublished(p.World, &to)
 		from = to
@@ -92,7 +95,8 @@ func (p *Props) addSolid(e world.Entity) {
 func (p *Props) add(e world.Entity, o physics.Obstacle, from, to *components.Pose, middle physics.Vec3) (moves bool) {
 	rate := float64(p.TickRate)
 	o.Origin, o.Rotation = from.Origin, from.Angles.Quat()
-	if moves = from.Origin != to.Origin || from.Angles != to.Angles; moves {
+	moves = from.Origin != to.Origin || from.Angles != to.Angles
+	if moves {
 		arm := o.Rotation.Rotate(middle)
 		o.Spin = space.TurnBetween(from.Angles, to.Angles).Scale(rate)
 		o.Velocity = to.Origin.Add(to.Angles.Quat().Rotate(middle)).Sub(from.Origin.Add(arm)).Scale(rate).Sub(o.Spin.Scale(math.Pi / 180).Cross(arm))

@@ -9,10 +9,14 @@ import (
 // Settle ends a server's tick for a prop. It rounds what the game has written since the step. If that has moved the
 // prop, it wakes it and what rested on it. A prop whose parent has gone is let go.
 func (p *Props) Settle(e world.Entity, id components.ID) {
-	r, transform, prop := world.Row(&p.rows, id), p.Transform.Get(e), p.Prop.Get(e)
+	r := world.Row(&p.rows, id)
+	transform := p.Transform.Get(e)
+	prop := p.Prop.Get(e)
 	if attached := p.Attached.Get(e); attached != nil && attached.Parent != 0 {
 		if _, current := p.Current(attached.Parent); !current {
-			attached.Parent, prop.Asleep, prop.RestSeconds = 0, false, 0
+			attached.Parent = 0
+			prop.Asleep = false
+			prop.RestSeconds = 0
 		}
 	}
 	if p.placed(e) { // or it would be drawn turning on
@@ -21,13 +25,15 @@ func (p *Props) Settle(e world.Entity, id components.ID) {
 	if *transform != r.left || r.id != id {
 		p.round(e)
 		if moved := transform.Origin != r.left.Origin || transform.Angles != r.left.Angles; moved && !prop.OwnRules && r.id == id {
-			prop.Asleep, prop.RestSeconds = false, 0
+			prop.Asleep = false
+			prop.RestSeconds = 0
 			p.Vacate(id)
 		}
 	} else if prop.Asleep {
 		return
 	}
-	r.id, r.left = id, *transform
+	r.id = id
+	r.left = *transform
 	if hitbox := p.Hitbox.Get(e); hitbox != nil {
 		r.bounds = hitbox.Shape.Bounds(transform.Origin, transform.Angles)
 	}

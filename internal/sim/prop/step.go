@@ -73,7 +73,9 @@ func (p *Props) Step(props []world.Entity, tick int64) {
 	if len(props) == 0 {
 		return
 	}
-	now, self, picture := p.Tick, p.space.Self, p.space.Picture
+	now := p.Tick
+	self := p.space.Self
+	picture := p.space.Picture
 	p.Tick, p.space.Picture, p.stepping = tick, p.space.Now(), true
 	p.steps++
 	p.sort(props)
@@ -82,7 +84,8 @@ func (p *Props) Step(props []world.Entity, tick int64) {
 		r.step, r.from, r.body = p.steps, space.OwnPose(p.Transform.Get(e), nil), 0
 	}
 	for i := 0; i < len(props) && p.Rule != nil; i++ {
-		if p.space.Self = props[i]; p.Alive(props[i]) {
+		p.space.Self = props[i]
+		if p.Alive(props[i]) {
 			p.Rule(props[i])
 			p.Changes.EndSystem(true)
 		}
@@ -90,7 +93,10 @@ func (p *Props) Step(props []world.Entity, tick int64) {
 	p.space.Self = world.Entity{}
 	p.solve(props)
 	p.carryRiders()
-	p.Tick, p.space.Self, p.space.Picture, p.stepping = now, self, picture, false
+	p.Tick = now
+	p.space.Self = self
+	p.space.Picture = picture
+	p.stepping = false
 }
 
 func (p *Props) sort(list []world.Entity) {
@@ -100,11 +106,13 @@ func (p *Props) sort(list []world.Entity) {
 }
 
 func (p *Props) solve(props []world.Entity) {
-	p.bodies, p.rigid = p.bodies[:0], p.rigid[:0]
+	p.bodies = p.bodies[:0]
+	p.rigid = p.rigid[:0]
 	awake := false
 	for _, e := range props {
 		if body, rigid := p.BodyOf(e); rigid {
-			p.bodies, p.rigid = append(p.bodies, body), append(p.rigid, e)
+			p.bodies = append(p.bodies, body)
+			p.rigid = append(p.rigid, e)
 			p.rows[world.SlotOf(p.ID(e))].body = len(p.bodies)
 			awake = awake || !body.Asleep || !body.Velocity.IsZero() || !body.Spin.IsZero()
 		} else if p.Alive(e) && p.Prop.Has(e) && p.Transform.Has(e) {
@@ -130,7 +138,10 @@ func (p *Props) solve(props []world.Entity) {
 	for i, e := range p.rigid {
 		if body := &p.bodies[i]; body.Asleep {
 			prop := p.Prop.Get(e)
-			p.Transform.Get(e).Velocity, prop.Spin, prop.RestSeconds, prop.Asleep = body.Velocity, body.Spin, body.RestSeconds, true
+			p.Transform.Get(e).Velocity = body.Velocity
+			prop.Spin = body.Spin
+			prop.RestSeconds = body.RestSeconds
+			prop.Asleep = true
 		} else {
 			p.store(e, body)
 			p.round(e)
@@ -147,9 +158,11 @@ func (p *Props) carryRiders() {
 		if !current || !p.Prop.Has(under) || !p.space.ParentOf(e).IsZero() {
 			continue
 		}
-		r, now := world.Row(&p.rows, ground), p.Transform.Get(under)
+		r := world.Row(&p.rows, ground)
+		now := p.Transform.Get(under)
 		moved := r.from.Origin != now.Origin || r.from.Angles != now.Angles
-		if r.riddenTick = p.Tick; r.step == p.steps && moved && r.from.Teleports == now.Teleports {
+		r.riddenTick = p.Tick
+		if r.step == p.steps && moved && r.from.Teleports == now.Teleports {
 			p.walkers.Ride(e, &r.from)
 		}
 	}

@@ -58,13 +58,15 @@ func (x *Extents) windowTicks() int64 {
 
 // Update takes in what an entity's History has gained. A History that a game has rewritten is read afresh.
 func (x *Extents) Update(e world.Entity, id components.ID, extent *Extent, past *history.Ring, layers physics.Layers) {
-	w, window := x.space.World, x.windowTicks()
+	w := x.space.World
+	window := x.windowTicks()
 	first := extent.tick + 1
 	if extent.tick == 0 || past.Digest(extent.tick) != extent.digest {
 		first = 0
 	}
 	if first < w.Tick-window {
-		first, extent.quarter = w.Tick-window, 0
+		first = w.Tick - window
+		extent.quarter = 0
 	}
 	if layers != extent.layers && extent.tick != 0 {
 		extent.layersTick = w.Tick
@@ -106,12 +108,14 @@ func (e *Extent) widen(box physics.Box, tick, windowTicks int64) {
 
 // alwaysOn reports whether an entity has had its present layers in every picture that a stamp can name.
 func (x *Extents) alwaysOn(e world.Entity, now physics.Layers) bool {
-	extent, w := x.Extent.Get(e), x.space.World
+	extent := x.Extent.Get(e)
+	w := x.space.World
 	return extent != nil && extent.layers == now && extent.layersTick < w.Tick-2*w.Format().KeepTicks
 }
 
 func (x *Extents) near(view *View, probe *space.Probe, found []world.Entity) []world.Entity {
-	if x.ids = append(x.ids[:0], x.unbounded...); view.Exact {
+	x.ids = append(x.ids[:0], x.unbounded...)
+	if view.Exact {
 		x.ids = append(x.ids, view.Sender.Lagging...)
 	}
 	x.ids = probe.In(&x.boxes, x.ids)
@@ -127,7 +131,8 @@ func (x *Extents) near(view *View, probe *space.Probe, found []world.Entity) []w
 // where the entity has been in the whole window, so most of its candidates end here.
 func (x *Extents) passesWide(view *View, e world.Entity, id components.ID, probe *space.Probe) bool {
 	w := view.Space.World
-	past, extent := (*history.Ring)(w.History.Get(e)), x.Extent.Get(e)
+	past := (*history.Ring)(w.History.Get(e))
+	extent := x.Extent.Get(e)
 	if past == nil || extent == nil || w.Mover.Has(e) {
 		return false
 	}

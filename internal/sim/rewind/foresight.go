@@ -17,7 +17,8 @@ func (v *View) drawForeseen(t *Trail, depth int) components.Drawn {
 		drawn.Origin = drawn.Origin.AddScaled(drawn.Velocity, lead)
 		return drawn
 	}
-	viewed, newest := v.bracket(t.ID, v.View.Tick()).Older, v.bracket(t.ID, v.Eye.Tick()).Older
+	viewed := v.bracket(t.ID, v.View.Tick()).Older
+	newest := v.bracket(t.ID, v.Eye.Tick()).Older
 	if !viewed.Shows(uint32(t.ID)) || !newest.Shows(uint32(t.ID)) {
 		return components.Drawn{}
 	}
@@ -29,7 +30,8 @@ func (v *View) ForeseenShare(id components.ID) float64 {
 	if sample := v.bracket(id, v.View.Tick()).Older; sample.Shows(uint32(id)) && sample.Class == schema.Owner {
 		return 1
 	}
-	w, player := v.Space.World, v.Viewer.PlayerID()
+	w := v.Space.World
+	player := v.Viewer.PlayerID()
 	own := v.bracket(player, v.View.Tick()).Older
 	if !own.Shows(uint32(player)) || !own.Version.Has(world.ForesightIndex) {
 		return 0

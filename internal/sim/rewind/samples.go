@@ -74,12 +74,14 @@ func (v *View) blend(id components.ID) (b blend, shown bool) {
 	case !b.Older.Shows(uint32(id)):
 		return b, false
 	case b.Newer.Tick == 0:
-		b.overrun, b.Newer = v.View-netsync.AtTick(b.Older.Tick), b.Older
+		b.overrun = v.View - netsync.AtTick(b.Older.Tick)
+		b.Newer = b.Older
 	case !b.Newer.Shows(uint32(id)):
 		b.Newer = b.Older
 	default:
 		from := max(b.Older.Tick, b.Newer.RestTick())
-		if b.held = b.Newer.Tick-from > v.Space.World.Ticks(world.MaxBlendGap); !b.held && v.View > netsync.AtTick(from) {
+		b.held = b.Newer.Tick-from > v.Space.World.Ticks(world.MaxBlendGap)
+		if !b.held && v.View > netsync.AtTick(from) {
 			b.fraction = float64(v.View-netsync.AtTick(from)) / float64(netsync.AtTick(b.Newer.Tick-from))
 		}
 	}
@@ -115,7 +117,8 @@ func (v *View) read(past *history.Ring, id components.ID, sample *snapshot.Sampl
 }
 
 func (v *View) decode(sample *snapshot.Sample, pose *history.Pose) {
-	w, record := v.Space.World, &sample.Version.Record
+	w := v.Space.World
+	record := &sample.Version.Record
 	var hitbox components.Hitbox
 	var published components.Published
 	w.Decode(record, world.HitboxIndex, unsafe.Pointer(&hitbox))

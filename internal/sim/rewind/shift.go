@@ -48,13 +48,17 @@ func (s *Shifter) Shift(view *View, during func()) {
 		panic("a rewind cannot start inside another: make every query of one shot in the same Rewind")
 	}
 	s.Shifting.Raise(true)
-	lock, picture, finished := s.space.World.Arche.Query(s.all), s.space.Picture, false
-	s.view, s.space.Picture = view, s
+	lock := s.space.World.Arche.Query(s.all)
+	picture := s.space.Picture
+	finished := false
+	s.view = view
+	s.space.Picture = s
 	defer func() {
 		s.restore()
 		s.space.Picture = picture
 		lock.Close()
-		if s.Shifting.Raise(false); finished {
+		s.Shifting.Raise(false)
+		if finished {
 			return
 		}
 		if cause := recover(); cause == "attempt to modify a locked world" {
@@ -70,9 +74,12 @@ func (s *Shifter) Shift(view *View, during func()) {
 func (s *Shifter) restore() {
 	for _, e := range s.moved {
 		saved := s.space.World.SavedState.Get(e)
-		saved.Shifted, saved.Unseen = false, false
+		saved.Shifted = false
+		saved.Unseen = false
 	}
-	s.view, s.moved, s.exempt = nil, s.moved[:0], world.Entity{}
+	s.view = nil
+	s.moved = s.moved[:0]
+	s.exempt = world.Entity{}
 }
 
 // Exempt leaves one entity in the present for the following queries of this shift, as the one that asks is.
@@ -115,7 +122,8 @@ func (s *Shifter) poseOf(e world.Entity, depth int) (components.Pose, bool) {
 	if id == 0 {
 		return s.space.PoseIn(s, e, s.view.Eye, depth)
 	}
-	saved, met := s.space.World.SavedState.Get(e), world.Row(&s.met, id)
+	saved := s.space.World.SavedState.Get(e)
+	met := world.Row(&s.met, id)
 	if !saved.Shifted {
 		s.moveToPast(e, id, saved, met)
 	}
@@ -127,7 +135,8 @@ func (s *Shifter) moveToPast(e world.Entity, id components.ID, saved *components
 	seen := s.view.Draw(id)
 	otherLife := seen.Life != now.Life && !s.space.World.Off.Has(netsync.Breaks)
 	*saved = components.SavedState{Transform: space.TransformOf(&now), Shape: now.Shape, Shifted: true, Unseen: !placed || !seen.Visible || otherLife}
-	if *met = seen.Pose; saved.Unseen {
+	*met = seen.Pose
+	if saved.Unseen {
 		*met = now
 	}
 	s.moved = append(s.moved, e)
@@ -145,7 +154,8 @@ func (s *Shifter) Present(e world.Entity) (components.Pose, bool) {
 
 // Layers implements space.Picture.
 func (s *Shifter) Layers(e world.Entity) physics.Layers {
-	now, id := s.space.Now().Layers(e), s.shiftable(e)
+	now := s.space.Now().Layers(e)
+	id := s.shiftable(e)
 	if id == 0 || s.stays(e) || s.Extents != nil && s.Extents.alwaysOn(e, now) {
 		return now
 	}
@@ -170,7 +180,8 @@ func (s *Shifter) Near(probe *space.Probe, found []world.Entity) []world.Entity 
 	} else if w.Off.Has(netsync.History) {
 		return s.space.Index.Near(probe, true, found)
 	}
-	if found = s.space.Index.Near(probe, false, found); s.view.Viewer != nil {
+	found = s.space.Index.Near(probe, false, found)
+	if s.view.Viewer != nil {
 		found = s.view.Viewer.Predicted(found)
 	}
 	if w.Alive(s.exempt) {

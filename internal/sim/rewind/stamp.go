@@ -19,7 +19,8 @@ type SeqTicks [512]struct{ seq, tick int64 }
 // Note records a datagram's tick.
 func (t *SeqTicks) Note(seq, tick int64) {
 	entry := &t[uint64(seq)%uint64(len(t))]
-	entry.seq, entry.tick = seq, tick
+	entry.seq = seq
+	entry.tick = tick
 }
 
 // RoundTripTicks returns how far a command is ahead of the newest snapshot that its stamp holds, within the rewind

@@ -68,14 +68,16 @@ func (t *Trail) Mark(s *space.Space, command int64) {
 func (t *Trail) Undo(command int64) {
 	t.ChangedCommand = min(t.ChangedCommand, command)
 	if t.MovedCommand > command {
-		if t.MovedCommand = 0; t.Find(command) != nil {
+		t.MovedCommand = 0
+		if t.Find(command) != nil {
 			t.MovedCommand = t.Find(command).movedCommand
 		}
 	}
 }
 
 func (t *Trail) now(s *space.Space, command int64) Point {
-	w, point := s.World, Point{Command: command, movedCommand: t.MovedCommand}
+	w := s.World
+	point := Point{Command: command, movedCommand: t.MovedCommand}
 	pose, placed := s.PresentAt(t.Entity, netsync.AtTick(command))
 	if !placed {
 		return point
@@ -118,7 +120,8 @@ func (t *Trail) At(s *space.Space, at netsync.Time) Point {
 	case to == nil || to.Teleports != from.Teleports:
 		return *from
 	}
-	point, fraction := *from, at.Fraction()
+	point := *from
+	fraction := at.Fraction()
 	point.Origin, point.Angles = from.Origin.Lerp(to.Origin, fraction), space.BlendAngles(from.Angles, to.Angles, fraction)
 	point.Eye = from.Eye.Lerp(to.Eye, fraction)
 	return point

@@ -85,7 +85,8 @@ func (v *View) drawSampled(id components.ID, depth int) (drawn components.Drawn)
 	var from, to history.Pose
 	past := v.historyOf(id)
 	known := v.read(past, id, &b.Older, &from)
-	if to = from; b.fraction > 0 {
+	to = from
+	if b.fraction > 0 {
 		known = v.read(past, id, &b.Newer, &to) && known
 	}
 	if !known {
@@ -94,9 +95,11 @@ func (v *View) drawSampled(id components.ID, depth int) (drawn components.Drawn)
 		return drawn
 	}
 	if breaks(&from, &to) && !w.Off.Has(netsync.Breaks) {
-		to, b.fraction = from, 0
+		to = from
+		b.fraction = 0
 	}
-	drawn.Life, drawn.Teleports = from.Life, from.Teleports
+	drawn.Life = from.Life
+	drawn.Teleports = from.Teleports
 	drawn.Angles, drawn.Shape = space.BlendAngles(from.Angles, to.Angles, b.fraction), from.Shape.Lerp(to.Shape, b.fraction)
 	var path components.Trajectory
 	if at, record := v.pathOf(id, &b, &path); record != nil {
@@ -150,17 +153,20 @@ func (v *View) placeBetween(pose *components.Pose, from, to space.Mount, angles 
 		return v.place(pose, from, depth)
 	}
 	// One end is enough: the parent that it leaves may have gone, and the one that it joins may be new.
-	end, relative := *pose, from.Kind == space.Turned || to.Kind == space.Turned
+	end := *pose
+	relative := from.Kind == space.Turned || to.Kind == space.Turned
 	if relative {
 		pose.Angles, end.Angles = angles[0], angles[1]
 	}
 	switch starts, ends := v.place(pose, from, depth), v.place(&end, to, depth); {
 	case starts && ends:
-		if pose.Origin = pose.Origin.Lerp(end.Origin, fraction); relative {
+		pose.Origin = pose.Origin.Lerp(end.Origin, fraction)
+		if relative {
 			pose.Angles = space.BlendAngles(pose.Angles, end.Angles, fraction)
 		}
 	case ends:
-		pose.Origin, pose.Angles = end.Origin, end.Angles
+		pose.Origin = end.Origin
+		pose.Angles = end.Angles
 	default:
 		return starts
 	}
@@ -179,8 +185,10 @@ func (v *View) pathOf(id components.ID, b *blend, path *components.Trajectory) (
 	if !b.Older.Version.Has(world.TrajectoryIndex) {
 		return 0, nil
 	}
-	w, bracket := v.Space.World, b.Bracket
-	if at = v.View; !b.Older.Version.Has(world.ShiftableIndex) || v.Viewer != nil && v.Viewer.Rides(id, v.Eye) {
+	w := v.Space.World
+	bracket := b.Bracket
+	at = v.View
+	if !b.Older.Version.Has(world.ShiftableIndex) || v.Viewer != nil && v.Viewer.Rides(id, v.Eye) {
 		if ahead := v.bracket(id, v.Eye.Tick()); ahead.Older.Shows(uint32(id)) {
 			bracket = ahead
 		}
@@ -204,7 +212,8 @@ func (v *View) placeOnPath(pose *components.Pose, record *schema.Record, path *c
 	w := v.Space.World
 	var mover components.Mover
 	var route *components.Route
-	if w.Decode(record, world.MoverIndex, unsafe.Pointer(&mover)); record.Has(world.RouteIndex) {
+	w.Decode(record, world.MoverIndex, unsafe.Pointer(&mover))
+	if record.Has(world.RouteIndex) {
 		route = &components.Route{}
 		w.Decode(record, world.RouteIndex, unsafe.Pointer(route))
 	}
@@ -278,5 +287,7 @@ func (d *Decoded) apply(s *schema.Schema, component int, into unsafe.Pointer, wo
 	}
 	clear(value)
 	t.Apply(into, words)
-	d.component, d.words, d.value = component, append(d.words[:0], words...), append(d.value[:0], value...)
+	d.component = component
+	d.words = append(d.words[:0], words...)
+	d.value = append(d.value[:0], value...)
 }

@@ -17,7 +17,8 @@ type walledRow struct {
 // Note records that an entity is walled up to a tick.
 func (w *Walled) Note(id components.ID, lastTick int64) {
 	row := world.Row((*[]walledRow)(w), id)
-	row.id, row.lastTick = id, uint32(lastTick)
+	row.id = id
+	row.lastTick = uint32(lastTick)
 }
 
 // End records that an entity is walled no longer.

@@ -41,7 +41,8 @@ func (f *frame) world(c coords) vec {
 
 func (f *frame) turn(s, turned *span) {
 	for i, axis := range f.axes {
-		if turned.low[i], turned.high[i] = s.low[axis], s.high[axis]; f.signs[i] < 0 {
+		turned.low[i], turned.high[i] = s.low[axis], s.high[axis]
+		if f.signs[i] < 0 {
 			turned.low[i], turned.high[i] = -s.high[axis], -s.low[axis]
 		}
 	}
@@ -57,11 +58,14 @@ type proof struct {
 
 // beamsEnd reports whether every line from the viewer to a target meets a wall.
 func (v *Viewer) beamsEnd(s *Scene, target *Volume) bool {
-	p, widest := proof{scene: s, viewer: v, rays: maxProofRays}, 0.0
+	p := proof{scene: s, viewer: v, rays: maxProofRays}
+	widest := 0.0
 	for axis := range 3 {
 		for side, gap := range [...]float64{target.low[axis] - v.high[axis], v.low[axis] - target.high[axis]} {
 			if gap > widest {
-				widest, p.axes, p.signs[0] = gap, [3]int{axis, (axis + 1) % 3, (axis + 2) % 3}, 1-2*float64(side)
+				widest = gap
+				p.axes = [3]int{axis, (axis + 1) % 3, (axis + 2) % 3}
+				p.signs[0] = 1 - 2*float64(side)
 			}
 		}
 	}
@@ -86,7 +90,8 @@ func (v *Viewer) beamsEnd(s *Scene, target *Volume) bool {
 // ends reports whether all of a beam's lines meet walls.
 func (p *proof) ends(whole beam) bool {
 	b := &whole
-	if p.rays--; p.rays < 0 {
+	p.rays--
+	if p.rays < 0 {
 		return false
 	}
 	ray := p.between(b)
@@ -106,7 +111,8 @@ func (p *proof) ends(whole beam) bool {
 		if !b[l.fan].keep(l.opposite(), &rest[l.fan]) {
 			continue
 		}
-		if rest[1-l.fan] = b[1-l.fan]; !p.ends(rest) {
+		rest[1-l.fan] = b[1-l.fan]
+		if !p.ends(rest) {
 			return false
 		}
 		if !b[l.fan].keep(l.limit, &b[l.fan]) {
@@ -119,7 +125,8 @@ func (p *proof) ends(whole beam) bool {
 // meet follows a ray through the scene, and finds the limits of a face that it meets. A trace also stops at what it
 // only grazes, so each kind of wall gets its turn.
 func (p *proof) meet(r *ray, b *beam, limits *[4]beamLimit) bool {
-	if p.viewer.Rays--; p.viewer.Rays < 0 {
+	p.viewer.Rays--
+	if p.viewer.Rays < 0 {
 		return false
 	}
 	from, to := p.world(r.at(r.fromX)), p.world(r.at(r.toX))
@@ -165,10 +172,12 @@ func (p *proof) between(b *beam) ray {
 	var leaves, enters int
 	for axis, l := range r.lines {
 		if x := (p.from.high[axis] - l.height) / l.slope; x < r.fromX {
-			r.fromX, leaves = x, axis
+			r.fromX = x
+			leaves = axis
 		}
 		if x := (p.to.low[axis] - l.height) / l.slope; x > r.toX {
-			r.toX, enters = x, axis
+			r.toX = x
+			enters = axis
 		}
 	}
 	r.room.low[leaves], r.room.high[enters] = p.from.high[leaves], p.to.low[enters]

@@ -26,7 +26,9 @@ func (s *solid) chord(point, along coords) (near, far float64, normal coords) {
 	near, far = math.Inf(-1), math.Inf(1)
 	side := -1
 	for axis := range 3 {
-		behind, ahead, rate := s.low[axis]-point[axis], s.high[axis]-point[axis], along[axis]
+		behind := s.low[axis] - point[axis]
+		ahead := s.high[axis] - point[axis]
+		rate := along[axis]
 		if math.Abs(rate) < parallel {
 			if behind > thinUnits || ahead < -thinUnits {
 				far = math.Inf(-1)
@@ -35,10 +37,13 @@ func (s *solid) chord(point, along coords) (near, far float64, normal coords) {
 		} else if rate < 0 {
 			behind, ahead = ahead, behind
 		}
-		if behind /= rate; behind > near {
-			near, side = behind, axis
+		behind /= rate
+		if behind > near {
+			near = behind
+			side = axis
 		}
-		if ahead /= rate; ahead < far {
+		ahead /= rate
+		if ahead < far {
 			far = ahead
 		}
 	}
@@ -48,9 +53,11 @@ func (s *solid) chord(point, along coords) (near, far float64, normal coords) {
 	if len(s.slanted) == 0 {
 		return near, far, normal
 	}
-	from, dir := s.frame.world(point).Sub(s.offset), s.frame.world(along)
+	from := s.frame.world(point).Sub(s.offset)
+	dir := s.frame.world(along)
 	for _, p := range s.slanted {
-		room, rate := p.Dist+seamUnits-p.Normal.Dot(from), p.Normal.Dot(dir)
+		room := p.Dist + seamUnits - p.Normal.Dot(from)
+		rate := p.Normal.Dot(dir)
 		switch reach := room / rate; {
 		case math.Abs(rate) < parallel:
 			if room < -thinUnits {
@@ -67,8 +74,10 @@ func (s *solid) chord(point, along coords) (near, far float64, normal coords) {
 
 // carve makes a solid of a wall, and reports whether a ray may meet it.
 func (p *proof) carve(s *solid, w *wall, r *ray) bool {
-	if s.slanted = w.Slanted(); len(s.slanted) > 0 {
-		s.frame, s.offset = p.frame, w.offset
+	s.slanted = w.Slanted()
+	if len(s.slanted) > 0 {
+		s.frame = p.frame
+		s.offset = w.offset
 	}
 	p.turn(&w.span, &s.span)
 	meets := true
@@ -114,7 +123,8 @@ func (p *proof) face(w *wall, r *ray, b *beam, limits *[4]beamLimit) bool {
 	}
 	n := pane{point: r.at(enterX + depth), normal: normal, across: 1, upright: 2}
 	if math.Abs(normal[2]) > math.Abs(normal[1]) {
-		n.across, n.upright = 2, 1
+		n.across = 2
+		n.upright = 1
 	}
 	n.along[0], n.along[n.across] = normal[n.across], -normal[0]
 	n.first, n.last, _ = s.chord(n.point, n.along)
@@ -171,7 +181,8 @@ func (n *pane) heights(f *fan) (low, high float64) {
 // slants away from the beam goes on into the next wall, as no two such panes would close the seam between them.
 func (p *proof) stretch(n *pane, s solid, r *ray, goal float64) float64 {
 	var towards coords
-	at, v := n.point, n.upright
+	at := n.point
+	v := n.upright
 	towards[v] = math.Copysign(1, goal-at[v])
 	for walls := 0; ; walls++ {
 		_, room, _ := s.chord(at, towards)
@@ -187,7 +198,9 @@ func (p *proof) stretch(n *pane, s solid, r *ray, goal float64) float64 {
 		if !(room > thinUnits && first <= 0 && last >= 0) {
 			return at[v]
 		}
-		n.first, n.last, at = first, last, end
+		n.first = first
+		n.last = last
+		at = end
 		if sloped || math.Abs(goal-at[v]) < thinUnits || math.Abs(n.along[0]) < 1e-9 || walls == maxPaneWalls {
 			return at[v]
 		}

@@ -31,10 +31,12 @@ const thinUnits = 1e-7
 // another corner it keeps them all.
 func (f *fan) keep(l limit, into *fan) bool {
 	var margins [maxFanCorners]float64
-	some, all := false, true
+	some := false
+	all := true
 	for i, corner := range f.corners[:f.count] {
 		margins[i] = l.margin(corner)
-		some, all = some || margins[i] > thinUnits, all && margins[i] >= 0
+		some = some || margins[i] > thinUnits
+		all = all && margins[i] >= 0
 	}
 	if !some {
 		return false
@@ -47,10 +49,13 @@ func (f *fan) keep(l limit, into *fan) bool {
 		}
 		next := (i + 1) % f.count
 		if margins[i] >= 0 {
-			kept.corners[kept.count], kept.count = f.corners[i], kept.count+1
+			kept.corners[kept.count] = f.corners[i]
+			kept.count = kept.count + 1
 		}
 		if margins[i] >= 0 != (margins[next] >= 0) {
-			a, b, share := f.corners[i], f.corners[next], margins[i]/(margins[i]-margins[next])
+			a := f.corners[i]
+			b := f.corners[next]
+			share := margins[i] / (margins[i] - margins[next])
 			kept.corners[kept.count] = line{physics.Lerp(a.height, b.height, share), physics.Lerp(a.slope, b.slope, share)}
 			kept.count++
 		}
@@ -66,7 +71,8 @@ func (f *fan) keep(l limit, into *fan) bool {
 // middle returns a line well inside the fan.
 func (f *fan) middle() (mean line) {
 	for _, corner := range f.corners[:f.count] {
-		mean.height, mean.slope = mean.height+corner.height, mean.slope+corner.slope
+		mean.height = mean.height + corner.height
+		mean.slope = mean.slope + corner.slope
 	}
 	return line{mean.height / float64(f.count), mean.slope / float64(f.count)}
 }
@@ -83,7 +89,8 @@ func rising(from, to *span, axis int) (f fan, some bool) {
 	}
 	// These are the lines that meet the first span, up to that slope.
 	f.corners[0], f.corners[1] = line{from.low[axis], 0}, line{from.high[axis], 0}
-	f.corners[2], f.corners[3] = line{from.high[axis] - float64(steepest.slope*from.low[0]), steepest.slope}, steepest
+	f.corners[2] = line{from.high[axis] - float64(steepest.slope*from.low[0]), steepest.slope}
+	f.corners[3] = steepest
 	f.count = 4
 	some = f.keep(limit{to.high[0], to.low[axis], 1}, &f) && f.keep(limit{to.low[0], to.high[axis], -1}, &f)
 	return f, some

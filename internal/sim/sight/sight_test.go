@@ -16,7 +16,8 @@ func randomIn(r *physics.Rand, b physics.Box) vec {
 // tiledWall returns a wall of many boxes across the X axis, turned about the origin, and the middle of a slit in it.
 func tiledWall(t *testing.T, r *physics.Rand, turn physics.Quat, slit bool) (brushes []physics.Brush, opening vec) {
 	opening = vec{Y: r.Range(-60, 60), Z: r.Range(-60, 60)}
-	ys, zs := []float64{-900, opening.Y - r.Range(0.2, 8), opening.Y + 0.2, 900}, []float64{-900, opening.Z - 0.2, opening.Z + r.Range(0.2, 30), 900}
+	ys := []float64{-900, opening.Y - r.Range(0.2, 8), opening.Y + 0.2, 900}
+	zs := []float64{-900, opening.Z - 0.2, opening.Z + r.Range(0.2, 30), 900}
 	for i := range 9 {
 		if slit && i == 4 {
 			continue
@@ -51,32 +52,39 @@ func TestAnySlitIsSeenThroughAndNoSeamIs(t *testing.T) {
 	for _, lean := range []physics.Angles{{}, {Yaw: 90}, {Yaw: 180}, {Yaw: 30}, {Pitch: 50}, {Yaw: 20, Pitch: 10}} {
 		proved := 0
 		for i := range 400 {
-			slit, turn := i%2 == 0, lean.Quat()
+			slit := i%2 == 0
+			turn := lean.Quat()
 			brushes, opening := tiledWall(t, &r, turn, slit)
 			through := turn.Rotate(vec{X: 1, Y: r.Range(-0.5, 0.5), Z: r.Range(-0.5, 0.5)})
 			around := func(point vec) physics.Box {
 				return physics.Box{Min: point.Sub(vec{X: r.Range(0, 60), Y: r.Range(0, 60), Z: r.Range(0, 60)}), Max: point.Add(vec{X: r.Range(0, 60), Y: r.Range(0, 60), Z: r.Range(0, 60)})}
 			}
 			if hidden(physics.NewWorld(brushes), around(opening.AddScaled(through, -r.Range(150, 500))), around(opening.AddScaled(through, r.Range(150, 500)))) {
-				if proved++; slit {
+				proved++
+				if slit {
 					t.Fatalf("turned by %+v, case %d is hidden through a slit", lean, i)
 				}
 			}
 		}
-		if t.Log(lean, proved); proved < 100 && lean.Pitch*lean.Yaw == 0 { // none is tried if its middle ray meets only trim
+		t.Log(lean, proved)
+		if proved < 100 && lean.Pitch*lean.Yaw == 0 { // none is tried if its middle ray meets only trim
 			t.Errorf("turned by %+v, only %d of 200 whole walls are proved to hide", lean, proved)
 		}
 	}
 }
 
 func TestNoRayJoinsTwoVolumesThatAreProvedHidden(t *testing.T) {
-	r, proved := physics.NewRand(2, 0), 0
+	r := physics.NewRand(2, 0)
+	proved := 0
 	room := physics.Box{}.Grow(400)
 	for i := range 1500 {
 		var brushes []physics.Brush
 		for range 25 {
-			half, center, turn := coords{r.Range(20, 250), r.Range(20, 250), r.Range(20, 250)}, randomIn(&r, room), physics.Angles{}
-			if half[r.IntN(3)] = 4; r.IntN(3) == 0 {
+			half := coords{r.Range(20, 250), r.Range(20, 250), r.Range(20, 250)}
+			center := randomIn(&r, room)
+			turn := physics.Angles{}
+			half[r.IntN(3)] = 4
+			if r.IntN(3) == 0 {
 				turn = physics.Angles{Yaw: r.Range(0, 90), Pitch: float64(r.IntN(2)) * r.Range(0, 90)}
 			}
 			var planes []physics.Plane
@@ -89,7 +97,8 @@ func TestNoRayJoinsTwoVolumesThatAreProvedHidden(t *testing.T) {
 			}
 		}
 		s := physics.NewWorld(brushes)
-		from, to := physics.Box{}.Grow(r.Range(1, 50)).Translate(randomIn(&r, room)), physics.Box{}.Grow(r.Range(1, 50)).Translate(randomIn(&r, room))
+		from := physics.Box{}.Grow(r.Range(1, 50)).Translate(randomIn(&r, room))
+		to := physics.Box{}.Grow(r.Range(1, 50)).Translate(randomIn(&r, room))
 		if !hidden(s, from, to) {
 			continue
 		}
@@ -100,7 +109,8 @@ func TestNoRayJoinsTwoVolumesThatAreProvedHidden(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(proved); proved < 200 {
+	t.Log(proved)
+	if proved < 200 {
 		t.Errorf("only %d cases were proved hidden", proved)
 	}
 }
@@ -108,7 +118,8 @@ func TestNoRayJoinsTwoVolumesThatAreProvedHidden(t *testing.T) {
 func TestAProofAllocatesNothing(t *testing.T) {
 	r := physics.NewRand(3, 0)
 	brushes, _ := tiledWall(t, &r, physics.Angles{Yaw: 30}.Quat(), false)
-	scene, viewer := &Scene{}, &Viewer{}
+	scene := &Scene{}
+	viewer := &Viewer{}
 	scene.SetLevel(physics.NewWorld(brushes))
 	volume := func(x float64) Volume {
 		return Volume{span: spanOf(physics.Box{}.Grow(40).Translate(vec{X: x, Z: 90})), middle: vec{X: x, Z: 90}}
@@ -116,7 +127,8 @@ func TestAProofAllocatesNothing(t *testing.T) {
 	target := volume(300)
 	viewer.Volume = volume(-300)
 	if allocations := testing.AllocsPerRun(10, func() {
-		if viewer.Reset(1000); !viewer.beamsEnd(scene, &target) {
+		viewer.Reset(1000)
+		if !viewer.beamsEnd(scene, &target) {
 			t.Fatal("the wall is not proved to hide")
 		}
 	}); allocations > 0 {

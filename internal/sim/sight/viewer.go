@@ -11,7 +11,10 @@ type Viewer struct {
 }
 
 // Reset forgets the walls, some of which may have been doors, and sets the budget.
-func (v *Viewer) Reset(rays int) { v.Rays, v.walls = rays, [len(v.walls)]wall{} }
+func (v *Viewer) Reset(rays int) {
+	v.Rays = rays
+	v.walls = [len(v.walls)]wall{}
+}
 
 // Spent reports whether the viewer can prove no more.
 func (v *Viewer) Spent() bool { return v.Rays <= 0 && len(v.clusters) == 0 }
@@ -32,7 +35,8 @@ func (v *Viewer) Hidden(s *Scene, target *Volume) bool {
 			return true
 		}
 	}
-	if v.Rays--; v.Rays < 0 {
+	v.Rays--
+	if v.Rays < 0 {
 		return false
 	}
 	first := s.bulkBetween(v.middle, target.middle, v.Audience)
@@ -41,7 +45,8 @@ func (v *Viewer) Hidden(s *Scene, target *Volume) bool {
 }
 
 func (v *Viewer) wallBetween(s *Scene, from, to vec) wall {
-	if v.Rays--; v.Rays < 0 {
+	v.Rays--
+	if v.Rays < 0 {
 		return wall{}
 	}
 	found := s.wallBetween(from, to, v.Audience)

@@ -63,7 +63,8 @@ func (v *Volume) stop(s *Scene, axis int, side *float64) {
 	if *side < middle[axis] {
 		face = bounds.high[axis] - 2*seamUnits
 	}
-	section, budget := v.span, maxSectionBrushes
+	section := v.span
+	budget := maxSectionBrushes
 	section.low[axis], section.high[axis] = face, face
 	if between := (face-middle[axis])*(*side-face) > 0; between && s.fills(section, found, &budget) {
 		*side = face - math.Copysign(2*seamUnits, *side-face)
@@ -75,7 +76,8 @@ const maxSectionBrushes = 6
 
 // fills reports whether boxes of the scene fill a flat span, starting with one that may.
 func (s *Scene) fills(section span, piece wall, budget *int) bool {
-	if *budget--; *budget < 0 || piece.Brush == nil || len(piece.Slanted()) > 0 {
+	*budget--
+	if *budget < 0 || piece.Brush == nil || len(piece.Slanted()) > 0 {
 		return false
 	}
 	bounds := piece.span
@@ -88,12 +90,14 @@ func (s *Scene) fills(section span, piece wall, budget *int) bool {
 	}
 	for axis := range 3 {
 		if rest := section; section.low[axis] < bounds.low[axis] {
-			if rest.high[axis], section.low[axis] = bounds.low[axis], bounds.low[axis]; !restFilled(rest) {
+			rest.high[axis], section.low[axis] = bounds.low[axis], bounds.low[axis]
+			if !restFilled(rest) {
 				return false
 			}
 		}
 		if rest := section; section.high[axis] > bounds.high[axis] {
-			if rest.low[axis], section.high[axis] = bounds.high[axis], bounds.high[axis]; !restFilled(rest) {
+			rest.low[axis], section.high[axis] = bounds.high[axis], bounds.high[axis]
+			if !restFilled(rest) {
 				return false
 			}
 		}
@@ -103,7 +107,8 @@ func (s *Scene) fills(section span, piece wall, budget *int) bool {
 
 // findClusters keeps those that can be reached from the middle: each cluster on the way sees the next.
 func (v *Volume) findClusters(s *Scene, reach *Reach) {
-	if v.clusters = v.clusters[:0]; s.Map == nil || s.Map.Cluster(v.middle) < 0 {
+	v.clusters = v.clusters[:0]
+	if s.Map == nil || s.Map.Cluster(v.middle) < 0 {
 		return
 	}
 	v.clusters = append(slices.Grow(v.clusters, usualClusters), s.Map.Cluster(v.middle))

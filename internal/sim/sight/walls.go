@@ -46,7 +46,8 @@ func (s *Scene) SetLevel(level *physics.World) {
 	var great, lesser, trim []physics.Brush
 	for _, brush := range kept {
 		size := coordsOf(brush.Bounds().Max.Sub(brush.Bounds().Min))
-		if slices.Sort(size[:]); size[1] >= greatUnits {
+		slices.Sort(size[:])
+		if size[1] >= greatUnits {
 			great = append(great, brush)
 		} else if size[1] >= leastUnits {
 			lesser = append(lesser, brush)

@@ -28,11 +28,14 @@ type Hit struct {
 
 // Cast returns the first thing along a ray. Of two entities at one distance, the lower id wins on every side.
 func (s *Space) Cast(cast *Cast) (hit Hit, ok bool) {
-	ray, layers := cast.Ray, cmp.Or(cast.Layers, physics.LayerSolid|physics.LayerTarget)
+	ray := cast.Ray
+	layers := cmp.Or(cast.Layers, physics.LayerSolid|physics.LayerTarget)
 	if layers&^(physics.LayerTarget|physics.LayerBody) != 0 {
 		if wall := s.World.Level.Cast(ray.From, ray.End(), cast.Radius, layers); wall.Fraction < 1 {
 			ray.Length = float64(ray.Length * wall.Fraction)
-			hit.Normal, hit.Layers, ok = wall.Normal, wall.Layers, true
+			hit.Normal = wall.Normal
+			hit.Layers = wall.Layers
+			ok = true
 		}
 	}
 	hit.Distance = ray.Length
@@ -44,7 +47,8 @@ func (s *Space) Cast(cast *Cast) (hit Hit, ok bool) {
 			continue
 		}
 		if on := (Hit{Entity: e}); s.castParts(&c, cast, ray, layers, &on) && s.nearer(&on, &hit) {
-			hit, ok = on, true
+			hit = on
+			ok = true
 			hit.Layers = c.Layers
 		}
 	}

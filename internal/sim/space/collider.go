@@ -49,7 +49,8 @@ func (s *Space) meet(c *Collider, picture Picture, e Entity, layers physics.Laye
 	c.Entity, c.Layers, c.Mover, c.Built = e, picture.Layers(e), s.IsMover(e), nil
 	if c.Mover {
 		c.Layers |= physics.LayerSolid
-		if c.Built = s.World.Level.Mover(s.World.Mover.Get(e).Model); c.Built != nil {
+		c.Built = s.World.Level.Mover(s.World.Mover.Get(e).Model)
+		if c.Built != nil {
 			c.Layers |= physics.LayerClip
 		}
 	}

@@ -50,5 +50,6 @@ func RouteSeconds(w *world.World, t *components.Trajectory, at netsync.Time) flo
 func (c *Course) follow(pose *components.Pose, seconds float64) {
 	offset, velocity, angles := c.At(seconds)
 	pose.Origin = pose.Origin.Add(offset).Add(c.Pivot.Sub(turn(c.Pivot, angles)))
-	pose.Velocity, pose.Angles = pose.Velocity.Add(velocity), angles
+	pose.Velocity = pose.Velocity.Add(velocity)
+	pose.Angles = angles
 }

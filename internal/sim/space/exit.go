@@ -20,7 +20,8 @@ func (s *Space) Exit(hit *Hit, dir physics.Vec3, depthUnits float64) (physics.Ve
 	for depth := float64(exitStepUnits); depth <= depthUnits; depth += exitStepUnits {
 		point := hit.Point.AddScaled(dir, depth)
 		inside := s.World.Level.Trace(physics.Sweep{From: point, To: point, Layers: hit.Layers}).StartSolid
-		if entered = entered || inside; inside {
+		entered = entered || inside
+		if inside {
 			continue
 		}
 		// At a shallow angle the ray is some way from the wall where it stopped, and may not have reached it yet.

@@ -21,18 +21,24 @@ func (s *Space) figureAt(e Entity, pose *components.Pose, figure *model.Figure) 
 }
 
 func dress(w *world.World, f *model.Figure, a *components.Animation, at netsync.Time, pose *components.Pose) bool {
-	if f.Model = w.Def.Model(a); f.Model == nil {
+	f.Model = w.Def.Model(a)
+	if f.Model == nil {
 		return false
 	}
-	f.Animation, f.At, f.TickRate = *a, at, w.TickRate
-	f.Origin, f.Velocity, f.Angles = pose.Origin, pose.Velocity, pose.Angles
+	f.Animation = *a
+	f.At = at
+	f.TickRate = w.TickRate
+	f.Origin = pose.Origin
+	f.Velocity = pose.Velocity
+	f.Angles = pose.Angles
 	return true
 }
 
 // On moves an attachment to a joint, unless that is nil.
 func (m Mount) On(joint *components.OnJoint) Mount {
 	if joint != nil {
-		m.Kind, m.Joint = Jointed, joint.Joint
+		m.Kind = Jointed
+		m.Joint = joint.Joint
 	}
 	return m
 }
@@ -42,7 +48,9 @@ func (m Mount) hangOnJoint(w *world.World, moment Moment, pose, parent *componen
 	var figure model.Figure
 	if animation, at := moment.AnimationOf(m.Parent); dress(w, &figure, animation, at, parent) {
 		if origin, angles, found := figure.Joint(m.Joint); found {
-			pose.Origin, pose.Angles, pose.Velocity = origin.Add(turn(m.Offset, angles)), angles, parent.Velocity
+			pose.Origin = origin.Add(turn(m.Offset, angles))
+			pose.Angles = angles
+			pose.Velocity = parent.Velocity
 			return
 		}
 	}

@@ -54,7 +54,8 @@ func (x *Index) init(s *Space) {
 func (x *Index) Near(probe *Probe, shiftableToo bool, found []Entity) []Entity {
 	w := x.space.World
 	x.CatchUp()
-	if x.ids = probe.In(&x.others, x.ids[:0]); shiftableToo {
+	x.ids = probe.In(&x.others, x.ids[:0])
+	if shiftableToo {
 		x.ids = probe.In(&x.shiftable, x.ids)
 	}
 	for _, id := range x.ids {
@@ -108,17 +109,20 @@ func (x *Index) file(e Entity) {
 }
 
 func (x *Index) fileTree(e Entity, id components.ID, depth int) {
-	s, w := x.space, x.space.World
+	s := x.space
+	w := x.space.World
 	var parent components.ID
 	if attached := w.Attached.Get(e); attached != nil {
 		parent = attached.Parent
 	}
 	x.adopt(parent, id)
-	r, filed := &x.rows[world.SlotOf(id)], x.filingOf(e, id)
+	r := &x.rows[world.SlotOf(id)]
+	filed := x.filingOf(e, id)
 	if filed != r.filed || r.entity != e {
 		r.entity = e
 		x.unfile(r, id)
-		if r.filed = filed; filed == inTimed {
+		r.filed = filed
+		if filed == inTimed {
 			x.timed = append(x.timed, e)
 		}
 	}
@@ -142,7 +146,8 @@ func (x *Index) fileTree(e Entity, id components.ID, depth int) {
 }
 
 func (x *Index) filingOf(e Entity, id components.ID) filing {
-	s, w := x.space, x.space.World
+	s := x.space
+	w := x.space.World
 	if !s.collides(e) || w.Slots[world.SlotOf(id)].Departed {
 		return nowhere
 	}
@@ -190,9 +195,12 @@ func (x *Index) adopt(parent, child components.ID) {
 		}
 		*link = r.nextSibling
 	}
-	if r.parent, r.nextSibling = parent, 0; parent != 0 {
+	r.parent = parent
+	r.nextSibling = 0
+	if parent != 0 {
 		above := world.Row(&x.rows, parent)
-		x.rows[world.SlotOf(child)].nextSibling, above.firstChild = above.firstChild, child
+		x.rows[world.SlotOf(child)].nextSibling = above.firstChild
+		above.firstChild = child
 	}
 }
 

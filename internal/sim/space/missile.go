@@ -45,9 +45,13 @@ func Leg(w *world.World, t *components.Trajectory, tick int64) physics.Ray {
 func Bounce(w *world.World, t *components.Trajectory, keep float64, point, normal physics.Vec3, tick int64) {
 	_, velocity := Along(w, t, netsync.AtTick(tick))
 	velocity = velocity.AddScaled(normal, -2*velocity.Dot(normal)).Scale(keep)
-	t.Base, t.Rate, t.StartTick, t.LeadSeconds = point.AddScaled(normal, physics.Gap), velocity, tick, 0
+	t.Base = point.AddScaled(normal, physics.Gap)
+	t.Rate = velocity
+	t.StartTick = tick
+	t.LeadSeconds = 0
 	if normal.IsZero() || normal.Z > 0.2 && velocity.Len() < restSpeed {
-		t.Kind, t.Rate = physics.PathStationary, physics.Vec3{}
+		t.Kind = physics.PathStationary
+		t.Rate = physics.Vec3{}
 	}
 	w.Round(world.TrajectoryIndex, unsafe.Pointer(t))
 }
@@ -55,6 +59,7 @@ func Bounce(w *world.World, t *components.Trajectory, keep float64, point, norma
 // Advance makes a flight start at a later tick of itself.
 func Advance(w *world.World, t *components.Trajectory, tick int64) {
 	t.Base, t.Rate = Along(w, t, netsync.AtTick(tick))
-	t.StartTick, t.LeadSeconds = tick, 0
+	t.StartTick = tick
+	t.LeadSeconds = 0
 	w.Round(world.TrajectoryIndex, unsafe.Pointer(t))
 }

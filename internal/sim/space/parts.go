@@ -19,7 +19,8 @@ func (s *Space) Reach(e Entity, shape physics.Shape) float64 {
 
 // PartsReach is Reach for the parts alone.
 func (s *Space) PartsReach(e Entity) float64 {
-	w, radius := s.World, 0.0
+	w := s.World
+	radius := 0.0
 	if m := w.Def.Model(w.Animation.Get(e)); m != nil {
 		radius = m.Reach()
 	}
@@ -45,7 +46,10 @@ func (s *Space) castParts(c *Collider, cast *Cast, ray physics.Ray, layers physi
 		var figure model.Figure
 		if s.limbsOf(c, &figure) {
 			on, met := figure.Cast(ray, cast.Radius)
-			hit.Distance, hit.Normal, hit.Zone, hit.Limb = on.Distance, on.Normal, on.Zone, on.Limb
+			hit.Distance = on.Distance
+			hit.Normal = on.Normal
+			hit.Zone = on.Zone
+			hit.Limb = on.Limb
 			return met
 		}
 		if s.World.Zones.Has(c.Entity) && s.Picture.Component(c.Entity, world.ZonesIndex, unsafe.Pointer(&s.zones)) {
@@ -64,7 +68,10 @@ func (s *Space) castZones(c *Collider, ray physics.Ray, radius float64, hit *Hit
 			continue
 		}
 		if distance, normal, met := zone.Shape.Cast(c.Origin, zone.Angles(c.Angles), ray, radius); met && (!ok || distance < hit.Distance) {
-			hit.Distance, hit.Normal, hit.Zone, ok = distance, normal, zone.Name, true
+			hit.Distance = distance
+			hit.Normal = normal
+			hit.Zone = zone.Name
+			ok = true
 		}
 	}
 	return ok

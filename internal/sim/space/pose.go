@@ -88,7 +88,8 @@ func (m *Mount) Hang(pose, parent *components.Pose) {
 		pose.Origin = parent.Origin.Add(m.Offset.RotateZ(parent.Angles.Yaw))
 		pose.Velocity = parent.Velocity
 	case Turned:
-		pose.Origin, pose.Velocity = parent.Origin.Add(turn(m.Offset, parent.Angles)), parent.Velocity
+		pose.Origin = parent.Origin.Add(turn(m.Offset, parent.Angles))
+		pose.Velocity = parent.Velocity
 		pose.Angles = parent.Angles.Quat().Mul(pose.Angles.Quat()).Angles()
 	case Ridden:
 		pose.Origin = parent.Origin.Add(turn(m.Offset, parent.Angles))
@@ -144,7 +145,8 @@ func OnPath(t *components.Trajectory) bool { return t != nil && t.Kind != physic
 
 // Along returns the place and velocity of a trajectory at a time.
 func Along(w *world.World, t *components.Trajectory, at netsync.Time) (origin, velocity physics.Vec3) {
-	seconds, path := (at-netsync.AtTick(t.StartTick)).Seconds(w.TickRate)+t.LeadSeconds, t.Path()
+	seconds := (at - netsync.AtTick(t.StartTick)).Seconds(w.TickRate) + t.LeadSeconds
+	path := t.Path()
 	return path.At(seconds), path.VelocityAt(seconds)
 }
 
@@ -171,5 +173,7 @@ func PublishedOf(t *components.Transform) components.Published {
 func RoundAsPublished(w *world.World, pose *components.Pose) {
 	published := components.Published{Origin: pose.Origin, Velocity: pose.Velocity, Angles: pose.Angles}
 	w.Round(world.PublishedIndex, unsafe.Pointer(&published))
-	pose.Origin, pose.Velocity, pose.Angles = published.Origin, published.Velocity, published.Angles
+	pose.Origin = published.Origin
+	pose.Velocity = published.Velocity
+	pose.Angles = published.Angles
 }

@@ -44,7 +44,8 @@ func (s *Space) PoseIn(moment Moment, e Entity, at netsync.Time, depth int) (com
 	if transform == nil {
 		return components.Pose{}, false
 	}
-	pose, path := OwnPose(transform, w.Hitbox.Get(e)), w.Trajectory.Get(e)
+	pose := OwnPose(transform, w.Hitbox.Get(e))
+	path := w.Trajectory.Get(e)
 	if path == nil && !w.Attached.Has(e) {
 		return pose, true
 	}
@@ -68,7 +69,8 @@ func (s *Space) MountOf(e Entity) Mount {
 	}
 	links := 0
 	for above := s.ParentOf(e); !above.IsZero(); above = s.ParentOf(above) {
-		if links++; links > world.MaxParents {
+		links++
+		if links > world.MaxParents {
 			if !s.World.Replica { // whose entities may be of different ticks
 				s.World.Fault("chain", errLongChain)
 			}
@@ -97,7 +99,9 @@ func (s *Space) Follow(e Entity) {
 	w := s.World
 	if transform := w.Transform.Get(e); transform != nil && (OnPath(w.Trajectory.Get(e)) || w.Attached.Has(e)) {
 		pose, _ := s.Present(e)
-		if transform.Origin, transform.Velocity = pose.Origin, pose.Velocity; s.Routed(e) {
+		transform.Origin = pose.Origin
+		transform.Velocity = pose.Velocity
+		if s.Routed(e) {
 			transform.Angles = pose.Angles
 		}
 	}
@@ -119,7 +123,8 @@ func (p *present) Layers(e Entity) physics.Layers {
 
 func (p *present) Component(e Entity, component int, into unsafe.Pointer) bool {
 	w := p.space.World
-	now, size := w.Pointer(e, component), w.Def.Schema.Types[component].Bytes
+	now := w.Pointer(e, component)
+	size := w.Def.Schema.Types[component].Bytes
 	if now != nil {
 		copy(unsafe.Slice((*byte)(into), size), unsafe.Slice((*byte)(now), size))
 	}

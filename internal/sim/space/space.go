@@ -68,7 +68,8 @@ type Space struct {
 // New returns the space of a world, which shows the present.
 func New(w *world.World) *Space {
 	s := &Space{World: w}
-	s.now.space, s.Picture = s, &s.now
+	s.now.space = s
+	s.Picture = &s.now
 	s.Index.init(s)
 	return s
 }
@@ -88,7 +89,8 @@ func (s *Space) Pose(e Entity) (components.Pose, bool) {
 func (s *Space) Seen(e Entity, component int) unsafe.Pointer {
 	words := s.World.Def.Schema.Types[component].Bytes/8 + 1
 	s.seen = slices.Grow(s.seen[:0], words)[:words]
-	if clear(s.seen); s.World.Alive(e) && s.Picture.Component(e, component, unsafe.Pointer(&s.seen[0])) {
+	clear(s.seen)
+	if s.World.Alive(e) && s.Picture.Component(e, component, unsafe.Pointer(&s.seen[0])) {
 		return unsafe.Pointer(&s.seen[0])
 	}
 	return nil
@@ -98,7 +100,8 @@ func (s *Space) Seen(e Entity, component int) unsafe.Pointer {
 func (s *Space) near(picture Picture, probe Probe) []Entity {
 	var found []Entity
 	if last := len(s.spareLists) - 1; last >= 0 {
-		found, s.spareLists = s.spareLists[last], s.spareLists[:last]
+		found = s.spareLists[last]
+		s.spareLists = s.spareLists[:last]
 	}
 	s.probe = probe
 	return picture.Near(&s.probe, found)

@@ -60,10 +60,14 @@ type Area struct {
 // Gather fills solids with what can block a sweep in an area. Nothing is ever shifted for movement.
 func (s *Space) Gather(solids *Solids, area *Area) {
 	w := s.World
-	self, tick := s.Self, w.Tick
-	s.Self, w.Tick = area.Mover, area.Tick
-	solids.level, solids.Near = w.Level, solids.Near[:0]
-	found, movers := s.near(&s.now, Probe{Box: area.Bounds}), 0
+	self := s.Self
+	tick := w.Tick
+	s.Self = area.Mover
+	w.Tick = area.Tick
+	solids.level = w.Level
+	solids.Near = solids.Near[:0]
+	found := s.near(&s.now, Probe{Box: area.Bounds})
+	movers := 0
 	var solid Solid
 	for _, e := range found {
 		if !s.meet(&solid.Collider, &s.now, e, area.Layers, area.Filter) {
@@ -72,13 +76,17 @@ func (s *Space) Gather(solids *Solids, area *Area) {
 		if solid.Mover {
 			solid.Origin = onGrid(solid.Origin)
 		}
-		if solid.Box = solid.Bounds(); !solid.Box.Overlaps(area.Bounds) {
+		solid.Box = solid.Bounds()
+		if !solid.Box.Overlaps(area.Bounds) {
 			continue
 		}
 		solid.Lies = s.LiesAsItIs(e)
 		from, to := movers, len(solids.Near)
-		if solid.ID = w.ID(e); solid.Mover {
-			from, to, movers = 0, movers, movers+1
+		solid.ID = w.ID(e)
+		if solid.Mover {
+			from = 0
+			to = movers
+			movers = movers + 1
 		}
 		for to > from && s.rank(solids.Near[to-1].Entity) > s.rank(e) {
 			to--
@@ -86,7 +94,8 @@ func (s *Space) Gather(solids *Solids, area *Area) {
 		solids.Near = slices.Insert(solids.Near, to, solid)
 	}
 	s.recycle(found)
-	s.Self, w.Tick = self, tick
+	s.Self = self
+	w.Tick = tick
 }
 
 // MoverAt returns where movement meets a mover at a tick. One that the game moves is taken to keep its velocity.

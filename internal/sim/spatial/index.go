@@ -83,7 +83,8 @@ func (x *Index) Set(id uint32, box physics.Box) {
 		return
 	}
 	e := &x.entries[x.places[slot]-1]
-	e.id, e.box = id, box
+	e.id = id
+	e.box = box
 	if cells := x.cellsOf(box); cells != e.cells {
 		x.link(e, false)
 		e.cells = cells
@@ -97,11 +98,13 @@ func (x *Index) Remove(id uint32) {
 	if int(slot) >= len(x.places) || x.places[slot] == 0 {
 		return
 	}
-	at, last := x.places[slot]-1, len(x.entries)-1
+	at := x.places[slot] - 1
+	last := len(x.entries) - 1
 	x.link(&x.entries[at], false)
 	x.entries[at] = x.entries[last]
 	x.places[x.entries[at].id&slotMask] = at + 1
-	x.entries, x.places[slot] = x.entries[:last], 0
+	x.entries = x.entries[:last]
+	x.places[slot] = 0
 }
 
 // makeCells gives every cell some room, so that walking into a new one allocates nothing.
@@ -170,7 +173,8 @@ func (x *Index) Along(ray physics.Ray, radius float64, ids []uint32) []uint32 {
 	for from, before := 0.0, nowhere; from <= ray.Length; from += cellUnits {
 		part := physics.Ray{From: ray.At(from), Dir: ray.Dir, Length: min(cellUnits, ray.Length-from)}
 		cells := x.cellsOf(part.Bounds().Grow(radius))
-		ids, before = x.gather(cells, before, &filter, ids), cells
+		ids = x.gather(cells, before, &filter, ids)
+		before = cells
 	}
 	return ids
 }
@@ -218,7 +222,8 @@ func (f *filter) passes(box *physics.Box) bool {
 func (f *filter) nearRay(box *physics.Box) bool {
 	const slack = 1.0 / 64
 	grow := physics.Vec3{X: f.radius + slack, Y: f.radius + slack, Z: f.radius + slack}
-	half, dir := grow.AddScaled(box.Max.Sub(box.Min), 0.5), f.ray.Dir
+	half := grow.AddScaled(box.Max.Sub(box.Min), 0.5)
+	dir := f.ray.Dir
 	across := box.Center().Sub(f.ray.From).Cross(dir)
 	x, y, z := math.Abs(dir.X), math.Abs(dir.Y), math.Abs(dir.Z)
 	return math.Abs(across.Z) <= float64(half.X*y)+float64(half.Y*x) &&

@@ -9,7 +9,8 @@ import (
 
 func TestTheIndexFindsWhatAScanFinds(t *testing.T) {
 	for _, count := range []int{20, 600} { // below and above the size at which the grid starts
-		random, boxes := physics.NewRand(1, uint64(count)), map[uint32]physics.Box{}
+		random := physics.NewRand(1, uint64(count))
+		boxes := map[uint32]physics.Box{}
 		point := func() physics.Vec3 {
 			return physics.Vec3{X: random.Range(-3000, 3000) + 32768*float64(random.IntN(2)), Y: random.Range(-3000, 3000), Z: random.Range(0, 200)}
 		}
@@ -26,9 +27,11 @@ func TestTheIndexFindsWhatAScanFinds(t *testing.T) {
 				boxes[id] = box()
 				index.Set(id, boxes[id])
 			}
-			area, radius := box(), float64(random.IntN(2)*20)
+			area := box()
+			radius := float64(random.IntN(2) * 20)
 			ray := physics.Ray{From: point(), Dir: physics.Angles{Pitch: random.Range(-9, 9), Yaw: random.Range(0, 360)}.Forward(), Length: random.Range(0, 4000)}
-			inArea, onRay := index.Overlapping(area, nil), index.Along(ray, radius, nil)
+			inArea := index.Overlapping(area, nil)
+			onRay := index.Along(ray, radius, nil)
 			for id, b := range boxes {
 				_, _, met := physics.AlignedBox(b.Min, b.Max).Cast(physics.Vec3{}, physics.Angles{}, ray, radius)
 				if slices.Contains(inArea, id) != b.Overlaps(area) || met && !slices.Contains(onRay, id) {

@@ -19,7 +19,8 @@ func (w *Walkers) Carrier(e world.Entity) (world.Entity, bool) {
 			under = published.Parent // all that a client knows of someone else's walker
 		}
 		var current bool
-		if e, current = w.Current(under); !current || w.space.IsMover(e) || w.Prop.Has(e) {
+		e, current = w.Current(under)
+		if !current || w.space.IsMover(e) || w.Prop.Has(e) {
 			return e, current
 		}
 	}
@@ -60,7 +61,8 @@ func (w *Walkers) bringAlong(body *space.Solid, tick int64) components.ID {
 func (w *Walkers) carry(move *physics.MoveConfig, state *physics.MoveState) (crushed bool) {
 	hull := move.Hull(state.Crouched)
 	for i := range w.near.Near {
-		solid, carrier := &w.near.Near[i], w.riders[i]
+		solid := &w.near.Near[i]
+		carrier := w.riders[i]
 		overlaps := func() bool {
 			return solid.Box.Overlaps(hull.Translate(state.Origin)) &&
 				solid.Trace(physics.Sweep{From: state.Origin, To: state.Origin, Box: hull, Layers: move.Layers}).StartSolid
@@ -75,8 +77,10 @@ func (w *Walkers) carry(move *physics.MoveConfig, state *physics.MoveState) (cru
 			}
 		}
 		from, to := w.space.MoverAt(mover, w.Tick-1), w.space.MoverAt(mover, w.Tick)
-		if w.shove(move, state, solid, &from, &to); solid.Mover && overlaps() {
-			crushed, solid.Layers = true, 0
+		w.shove(move, state, solid, &from, &to)
+		if solid.Mover && overlaps() {
+			crushed = true
+			solid.Layers = 0
 		}
 	}
 	return crushed
@@ -84,7 +88,9 @@ func (w *Walkers) carry(move *physics.MoveConfig, state *physics.MoveState) (cru
 
 // shove moves a walker as a solid has moved between two poses, as far as the level and the other movers allow.
 func (w *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, solid *space.Solid, from, to *components.Pose) {
-	hull, layers, start := move.Hull(state.Crouched), solid.Layers, state.Origin
+	hull := move.Hull(state.Crouched)
+	layers := solid.Layers
+	start := state.Origin
 	sweep := func(from, to physics.Vec3) physics.Sweep {
 		return physics.Sweep{From: from, To: to, Box: hull, Layers: move.Layers &^ physics.LayerBody}
 	}
@@ -108,16 +114,20 @@ func (w *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, soli
 			}
 		}
 	}
-	state.Origin, solid.Layers = w.near.Trace(sweep(start, goal)).End, layers
+	state.Origin = w.near.Trace(sweep(start, goal)).End
+	solid.Layers = layers
 }
 
 // Ride moves a walker with the prop that it stands on, which has just moved from a pose.
 func (w *Walkers) Ride(e world.Entity, from *components.Pose) {
-	transform, walker := w.Transform.Get(e), w.Walker.Get(e)
+	transform := w.Transform.Get(e)
+	walker := w.Walker.Get(e)
 	prop, _ := w.Entity(walker.Ground)
 	to, _ := w.space.Present(prop)
-	move, state := w.movementOf(walker), moveStateOf(transform, walker)
-	hull, goal := move.Hull(state.Crouched), space.Carried(state.Origin, from, &to)
+	move := w.movementOf(walker)
+	state := moveStateOf(transform, walker)
+	hull := move.Hull(state.Crouched)
+	goal := space.Carried(state.Origin, from, &to)
 	reach := hull.Translate(state.Origin).Union(hull.Translate(goal)).Grow(moveMarginUnits)
 	w.space.Gather(&w.near, &space.Area{Bounds: reach, Layers: move.Layers, Tick: w.Tick, Mover: e})
 	for i := range w.near.Near {

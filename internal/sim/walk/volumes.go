@@ -12,20 +12,27 @@ func (w *Walkers) touchVolumes(box physics.Box, transform *components.Transform,
 			step.HurtPerSecond = max(step.HurtPerSecond, hurt.PerSecond)
 		}
 	}
-	step.EnteredHurt, walker.InHurt = step.HurtPerSecond > 0 && !walker.InHurt, step.HurtPerSecond > 0
+	step.EnteredHurt = step.HurtPerSecond > 0 && !walker.InHurt
+	walker.InHurt = step.HurtPerSecond > 0
 	onPad := false
 	for i := range level.Pads {
 		if pad := &level.Pads[i]; pad.Volume.Touches(box) {
-			transform.Velocity, walker.OnGround, walker.Ground, onPad = pad.Launch(w.Def.Move.Gravity), false, 0, true
+			transform.Velocity = pad.Launch(w.Def.Move.Gravity)
+			walker.OnGround = false
+			walker.Ground = 0
+			onPad = true
 		}
 	}
-	step.Launched, walker.OnPad = onPad && !walker.OnPad, onPad
+	step.Launched = onPad && !walker.OnPad
+	walker.OnPad = onPad
 	for i := range level.Teleporters {
 		if gate := &level.Teleporters[i]; gate.Volume.Touches(box) {
 			transform.Teleport(gate.Destination)
 			transform.Angles = physics.Angles{Yaw: gate.Yaw}
 			transform.Velocity = transform.Angles.Forward().Scale(teleportExitSpeed)
-			walker.OnGround, walker.Ground, step.Teleported = false, 0, true
+			walker.OnGround = false
+			walker.Ground = 0
+			step.Teleported = true
 			break
 		}
 	}

@@ -97,23 +97,31 @@ func moveStateOf(t *components.Transform, k *components.Walker) physics.MoveStat
 // Walk moves an entity by one tick of input, among the movers as they are at w.Tick. It is false for an entity
 // that is no walker. If there are parts they make up the tick, and input gives only the aim.
 func (w *Walkers) Walk(e world.Entity, input physics.MoveInput, parts ...Part) (step Step, ok bool) {
-	transform, walker, hitbox, eye := w.Transform.Get(e), w.Walker.Get(e), w.Hitbox.Get(e), w.Eye.Get(e)
+	transform := w.Transform.Get(e)
+	walker := w.Walker.Get(e)
+	hitbox := w.Hitbox.Get(e)
+	eye := w.Eye.Get(e)
 	if transform == nil || walker == nil || hitbox == nil || eye == nil {
 		return step, false
 	}
-	move, seconds := w.movementOf(walker), 1/float64(w.TickRate)
+	move := w.movementOf(walker)
+	seconds := 1 / float64(w.TickRate)
 	state := moveStateOf(transform, walker)
 	near := w.surround(e, move, &state, seconds, w.Tick)
 	step.Crushed = w.carry(move, &state)
 	w.ignoreOverlapped(move, &state)
 	result := moveBy(move, &state, input, parts, seconds, near)
 	hull := move.Hull(state.Crouched)
-	step.Jumped, step.LandSpeed = result.Jumped, result.LandSpeed
+	step.Jumped = result.Jumped
+	step.LandSpeed = result.LandSpeed
 
 	transform.Origin = w.roundClear(e, state.Origin, hull, move.Layers)
-	transform.Velocity, transform.Angles = state.Velocity, input.Aim
+	transform.Velocity = state.Velocity
+	transform.Angles = input.Aim
 	walker.OnGround, walker.Ground, walker.Crouched = state.OnGround, components.ID(state.Ground), state.Crouched
-	walker.JumpHeld, walker.WaterLevel, walker.SlipSeconds = state.JumpHeld, state.WaterLevel, state.SlipSeconds
+	walker.JumpHeld = state.JumpHeld
+	walker.WaterLevel = state.WaterLevel
+	walker.SlipSeconds = state.SlipSeconds
 	if !state.OnGround {
 		walker.Ground = 0
 	}
@@ -141,7 +149,8 @@ func moveBy(move *physics.MoveConfig, state *physics.MoveState, whole physics.Mo
 	}
 	for _, part := range parts {
 		result := move.MovePart(state, part.MoveInput, float64(seconds*part.Share), t)
-		sum.Jumped, sum.LandSpeed = sum.Jumped || result.Jumped, max(sum.LandSpeed, result.LandSpeed)
+		sum.Jumped = sum.Jumped || result.Jumped
+		sum.LandSpeed = max(sum.LandSpeed, result.LandSpeed)
 		sum.StepUp, sum.Bump = sum.StepUp+result.StepUp, cmp.Or(sum.Bump, result.Bump)
 	}
 	return sum
@@ -158,7 +167,8 @@ func (w *Walkers) roundClear(e world.Entity, origin physics.Vec3, hull physics.B
 		origin = physics.Snap(origin, components.OriginStep, hull, layers, &w.near)
 	}
 	if footing := w.Footing.Get(e); footing != nil {
-		if footing.Tick = w.Tick; roomy {
+		footing.Tick = w.Tick
+		if roomy {
 			footing.RoomyOrigin = origin
 		}
 	}
@@ -174,7 +184,8 @@ func approachEyeHeight(height, target, seconds float64) float64 {
 // Coast returns where an entity would be after some ticks with no input, without changing it. A walker slides,
 // climbs and falls; anything else goes straight until its hitbox meets something.
 func (w *Walkers) Coast(e world.Entity, from components.Transform, fromTick, ticks int64) components.Transform {
-	seconds, walker := 1/float64(w.TickRate), w.Walker.Get(e)
+	seconds := 1 / float64(w.TickRate)
+	walker := w.Walker.Get(e)
 	if walker == nil {
 		sweep := physics.Sweep{From: from.Origin, To: from.Origin.AddScaled(from.Velocity, float64(ticks)*seconds), Layers: w.Def.Move.Layers}
 		if hitbox := w.Hitbox.Get(e); hitbox != nil {
@@ -191,6 +202,7 @@ func (w *Walkers) Coast(e world.Entity, from components.Transform, fromTick, tic
 	for range ticks {
 		move.Coast(&state, seconds, near)
 	}
-	from.Origin, from.Velocity = state.Origin, state.Velocity
+	from.Origin = state.Origin
+	from.Velocity = state.Velocity
 	return from
 }

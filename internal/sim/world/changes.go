@@ -77,13 +77,19 @@ func (c *Changes) checkLoans() {
 }
 
 // Expose notes that the game has been handed the Arche world.
-func (c *Changes) Expose() { c.everExposed, c.exposed, c.unsure = true, true, true }
+func (c *Changes) Expose() {
+	c.everExposed = true
+	c.exposed = true
+	c.unsure = true
+}
 
 // EndSystem takes back what was lent. A game may have kept the Arche world, so every entity is then suspect, but
 // not after a command's system: a tick has thousands of those.
 func (c *Changes) EndSystem(ofCommand bool) {
 	c.checkLoans()
-	c.loans, c.was, c.exposed = c.loans[:0], c.was[:0], false
+	c.loans = c.loans[:0]
+	c.was = c.was[:0]
+	c.exposed = false
 	c.unsure = c.unsure || c.everExposed && !ofCommand
 }
 

@@ -94,7 +94,8 @@ func NewRegistry(input reflect.Type) *Registry {
 	for _, t := range r.Schema.Types[PropIndex : CourseIndex+1] {
 		t.Name = "engine " + t.Name
 	}
-	r.Schema.Pose, r.Schema.Course = PublishedIndex, CourseIndex
+	r.Schema.Pose = PublishedIndex
+	r.Schema.Course = CourseIndex
 	r.engineTypes = len(r.Schema.Types)
 	r.Local = []reflect.Type{
 		reflect.TypeFor[components.Identity](), reflect.TypeFor[components.History](),
@@ -147,7 +148,8 @@ func (r *Registry) AddLocal(goType reflect.Type) {
 // AddEvent registers an event.
 func (r *Registry) AddEvent(goType reflect.Type, timing Timing) {
 	r.refuseRepeat(r.Events, goType)
-	r.Events, r.Timings = append(r.Events, r.compileMessage(goType)), append(r.Timings, timing)
+	r.Events = append(r.Events, r.compileMessage(goType))
+	r.Timings = append(r.Timings, timing)
 }
 
 // AddRequest registers a request.

@@ -31,20 +31,26 @@ func (q *Quantiser) Update(w *World, e Entity, only, check, writeBack uint64) (c
 	if has := w.Arche.Mask(e); has != q.mask || only != q.only {
 		s.Resize(&q.Record, w.MaskOf(e)&only)
 		q.digests = append(q.digests[:0], make([]uint64, bits.OnesCount64(q.Record.Mask))...)
-		q.mask, q.only, q.Changed = has, only, schema.Every
+		q.mask = has
+		q.only = only
+		q.Changed = schema.Every
 	}
 	for mask := q.Record.Mask & check; mask != 0; mask &= mask - 1 {
-		i, bit := bits.TrailingZeros64(mask), mask&-mask
-		t, n := s.Types[i], bits.OnesCount64(q.Record.Mask&(bit-1))
+		i := bits.TrailingZeros64(mask)
+		bit := mask & -mask
+		t := s.Types[i]
+		n := bits.OnesCount64(q.Record.Mask & (bit - 1))
 		p := w.Pointer(e, i)
 		memory := unsafe.Slice((*byte)(p), t.Bytes)
 		if digest := maphash.Bytes(digestSeed, memory); digest != q.digests[n] {
 			words := s.Part(&q.Record, i)
-			if w.CheckRange(t.Capture(p, words)); writeBack&bit != 0 {
+			w.CheckRange(t.Capture(p, words))
+			if writeBack&bit != 0 {
 				t.Apply(p, words)
 				digest = maphash.Bytes(digestSeed, memory)
 			}
-			q.digests[n], changed = digest, changed|bit
+			q.digests[n] = digest
+			changed = changed | bit
 		}
 	}
 	q.Changed |= changed

@@ -40,7 +40,8 @@ func (w *World) Capture(e Entity, mask uint64, record *schema.Record) {
 func (w *World) Apply(e Entity, record *schema.Record, copiedOnly bool) {
 	for mask := record.Mask; mask != 0; mask &= mask - 1 {
 		i := bits.TrailingZeros64(mask)
-		t, words := w.Def.Schema.Types[i], w.Def.Schema.Part(record, i)
+		t := w.Def.Schema.Types[i]
+		words := w.Def.Schema.Part(record, i)
 		switch p := w.Pointer(e, i); {
 		case p == nil: // prediction has removed it
 		case copiedOnly:

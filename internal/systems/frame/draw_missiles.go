@@ -32,8 +32,10 @@ func DrawMissiles(c *client.Client) func() {
 			copies.Ensure(e)
 		}
 		for query := c.Arche.Query(flying); query.Next(); {
-			e, spawned := query.Entity(), c.Spawned.In(&query)
-			id, mine := c.ID(e), spawned != nil && spawned.Player == c.Pilot.ID
+			e := query.Entity()
+			spawned := c.Spawned.In(&query)
+			id := c.ID(e)
+			mine := spawned != nil && spawned.Player == c.Pilot.ID
 			_, shown := c.Current(id)
 			if !mine && c.Off.Has(netsync.EarlyTransition) {
 				shown = c.Frame.Draw(id).Visible
@@ -48,7 +50,9 @@ func DrawMissiles(c *client.Client) func() {
 }
 
 func drawMissile(c *client.Client, e world.Entity, copied *flightCopy, at netsync.Time) {
-	missile, sent, known := c.Missile.Get(e), *c.Trajectory.Get(e), copied.started
+	missile := c.Missile.Get(e)
+	sent := *c.Trajectory.Get(e)
+	known := copied.started
 	var before physics.Vec3
 	replaced := !known || sent != copied.sent && (netsync.AtTick(sent.StartTick) <= at || missile.Bounce == 0)
 	if replaced {
@@ -63,7 +67,8 @@ func drawMissile(c *client.Client, e world.Entity, copied *flightCopy, at netsyn
 	drawn := c.Drawn.Get(e)
 	drawn.Pose = space.OwnPose(c.Transform.Get(e), c.Hitbox.Get(e))
 	drawn.Origin, drawn.Velocity = flyCopy(c, copied, missile, at)
-	drawn.Angles, drawn.Visible = physics.AnglesOf(drawn.Velocity), !copied.stopped
+	drawn.Angles = physics.AnglesOf(drawn.Velocity)
+	drawn.Visible = !copied.stopped
 	if known && replaced {
 		c.Correct(e, before.Sub(drawn.Origin), 0)
 	}
@@ -100,7 +105,8 @@ func flyCopy(c *client.Client, copied *flightCopy, missile *components.Missile, 
 				copied.stopped = true
 			}
 		}
-		if from = path.Base; copied.sweptTick >= path.StartTick {
+		from = path.Base
+		if copied.sweptTick >= path.StartTick {
 			from, _ = space.Along(c.World, path, netsync.AtTick(copied.sweptTick))
 		}
 	}

@@ -14,14 +14,16 @@ func FollowGround(c *client.Client) func() {
 	var was physics.Angles
 	return func() {
 		last := ground
-		ground, c.GroundYaw = world.Entity{}, 0
+		ground = world.Entity{}
+		c.GroundYaw = 0
 		if self := c.Pilot.First(); c.Alive(self) && c.Walker.Has(self) {
 			if under, riding := c.Walkers.Carrier(self); riding && c.Drawn.Has(under) && (c.Prop.Has(under) || c.Space.Routed(under)) {
 				now := c.Drawn.Get(under).Angles
 				if under == last {
 					c.GroundYaw = space.TurnBetween(was, now).Z
 				}
-				ground, was = under, now
+				ground = under
+				was = now
 			}
 		}
 	}

@@ -19,11 +19,13 @@ func Interpolate(c *client.Client) func() {
 			if predict.FliesAlone(c.World, query.Entity()) {
 				continue
 			}
-			id, drawn := c.Identity.In(&query).ID, c.Drawn.In(&query)
+			id := c.Identity.In(&query).ID
+			drawn := c.Drawn.In(&query)
 			*drawn = c.Frame.Draw(id)
 			follows := query.Has(c.Trajectory.ID) || query.Has(c.Attached.ID)
 			if drawn.Visible && !drawn.Velocity.IsZero() && !follows && c.Pilot.Driving(id) == nil {
-				if c.Stats.Sightings++; drawn.Frozen {
+				c.Stats.Sightings++
+				if drawn.Frozen {
 					c.Stats.FrozenSightings++
 				}
 			}

@@ -31,11 +31,14 @@ var errUnexpected = errors.New("the server sent a message out of turn")
 // converse is the client's side of the reliable stream: the handshake, the level and reliable events.
 func converse(c *client.Client) {
 	if !c.Greeted {
-		c.Greeted, c.HelloAt, c.Hello.Preferences = true, c.Now, c.Pilot.Preferences
+		c.Greeted = true
+		c.HelloAt = c.Now
+		c.Hello.Preferences = c.Pilot.Preferences
 		tell(c, control.Encode(control.KindHello, c.Hello))
 	}
 	if c.Hello.Preferences != c.Pilot.Preferences && c.Now-c.PreferredAt > preferencesPeriod {
-		c.Hello.Preferences, c.PreferredAt = c.Pilot.Preferences, c.Now
+		c.Hello.Preferences = c.Pilot.Preferences
+		c.PreferredAt = c.Now
 		tell(c, control.Encode(control.KindPreferences, c.Pilot.Preferences))
 	}
 	for range maxMessagesPerFrame {
@@ -97,9 +100,12 @@ func takeWelcome(c *client.Client, message []byte) error {
 	if welcome.FirstSeq <= 0 || welcome.FirstSeq > control.MaxTick {
 		return errors.New("the server's first datagram has an impossible number")
 	}
-	c.Welcome, c.Rules, c.Phase = welcome, welcome.Rules, client.Loading
+	c.Welcome = welcome
+	c.Rules = welcome.Rules
+	c.Phase = client.Loading
 	c.Outbox.TickRate = c.TickRate
-	c.Pilot.ID, c.Pilot.Seed = components.ID(welcome.Player), welcome.Seed
+	c.Pilot.ID = components.ID(welcome.Player)
+	c.Pilot.Seed = welcome.Seed
 	c.Receiver = snapshot.NewReceiver(c.Format(), welcome.FirstSeq)
 	c.Frame.Receiver = c.Receiver
 	c.Sync = clock.NewSync(clock.Config{
@@ -117,9 +123,13 @@ func takeLevel(c *client.Client, message []byte) error {
 		return fmt.Errorf("the server offers a map of %d bytes at tick %d: the limit is %d MiB", offer.Bytes, offer.Tick, control.MaxMapBytes>>20)
 	}
 	offer.Name = netsync.NewText(offer.Name).String()
-	c.Offer, c.Download, c.Phase, c.Entered = offer, nil, client.Loading, false
+	c.Offer = offer
+	c.Download = nil
+	c.Phase = client.Loading
+	c.Entered = false
 	c.Loaded = false
-	c.KnownTick, c.KnownAt = offer.Tick, c.Now
+	c.KnownTick = offer.Tick
+	c.KnownAt = c.Now
 	if offer.Bytes == 0 {
 		return enter(c, level.Bare(c.Def.Collision))
 	}
@@ -134,7 +144,8 @@ func takeLevel(c *client.Client, message []byte) error {
 			return load(c, source)
 		}
 	}
-	if c.Download = c.Downloads.Held(offer); len(c.Download) == offer.PackedBytes {
+	c.Download = c.Downloads.Held(offer)
+	if len(c.Download) == offer.PackedBytes {
 		if source, err := unpack(c); err == nil {
 			return load(c, source)
 		}
@@ -166,7 +177,8 @@ func takeChunk(c *client.Client, chunk []byte) error {
 // unpack ends a download that has all its bytes.
 func unpack(c *client.Client) (maps.Source, error) {
 	data, err := level.Unpack(c.Download, c.Offer.Bytes)
-	if c.Download = nil; err != nil || level.Digest(data) != c.Offer.SHA256 {
+	c.Download = nil
+	if err != nil || level.Digest(data) != c.Offer.SHA256 {
 		c.Downloads.Discard(c.Offer)
 		return maps.Source{}, fmt.Errorf("the map %s arrived damaged: join again to fetch it afresh", c.Offer.Name)
 	}
@@ -182,7 +194,8 @@ func load(c *client.Client, source maps.Source) error {
 }
 
 func enter(c *client.Client, next *level.Level) error {
-	c.Level, c.Loaded = next, true
+	c.Level = next
+	c.Loaded = true
 	return nil
 }
 
@@ -191,8 +204,10 @@ func takeReliableEvent(c *client.Client, body []byte) error {
 	if length <= 0 {
 		return errors.New("a reliable event has no tick")
 	}
-	r, event := bitio.NewReader(body[length:]), snapshot.Event{Tick: tick}
-	if event.Type, event.Words = c.Receiver.ReadEvent(&r, nil); r.Err() != nil {
+	r := bitio.NewReader(body[length:])
+	event := snapshot.Event{Tick: tick}
+	event.Type, event.Words = c.Receiver.ReadEvent(&r, nil)
+	if r.Err() != nil {
 		return fmt.Errorf("reliable event: %w", r.Err())
 	}
 	c.Events.Arrive(c.World, event)
@@ -200,7 +215,8 @@ func takeReliableEvent(c *client.Client, body []byte) error {
 }
 
 func takeReplay(c *client.Client, chunk []byte) error {
-	if c.Replay = append(c.Replay, chunk...); len(c.Replay) > control.MaxReplayBytes {
+	c.Replay = append(c.Replay, chunk...)
+	if len(c.Replay) > control.MaxReplayBytes {
 		return errors.New("a replay is over 2 MiB")
 	}
 	if len(chunk) == 0 {

@@ -137,22 +137,27 @@ func (p *predictor) stateOf(id components.ID) (sample snapshot.Sample, shown, st
 
 // propsAgree compares each prop with the state that was kept for its tick, bit for bit.
 func (p *predictor) propsAgree() bool {
-	agreed, s := true, &p.Def.Schema
+	agreed := true
+	s := &p.Def.Schema
 	p.eachProp(func(m *predict.Member) {
 		sample, shown, stale := p.stateOf(m.ID)
 		kept := keptAt(m, p.ReceiptTick)
 		if !agreed || !shown || stale {
 			return
 		}
-		if agreed = kept.Command == p.ReceiptTick; !agreed {
+		agreed = kept.Command == p.ReceiptTick
+		if !agreed {
 			return
 		}
 		sent := &sample.Version.Record
 		component, field, differs := s.Mispredicted(&kept.Record, sent, stepped)
 		if !differs && !schema.Equal(s.Part(&kept.Record, world.ExactIndex), s.Part(sent, world.ExactIndex)) {
-			component, field, differs = s.Types[world.PropIndex].Name, "Transform", true
+			component = s.Types[world.PropIndex].Name
+			field = "Transform"
+			differs = true
 		}
-		if agreed = !differs; differs {
+		agreed = !differs
+		if differs {
 			p.Stats.Mispredictions++
 			p.Stats.MispredictionsByField[component+"."+field]++
 		} else {
@@ -179,11 +184,14 @@ func (p *predictor) restoreProp(m *predict.Member) bool {
 	if kept := keptAt(m, p.ReceiptTick); stale && kept.Command == p.ReceiptTick {
 		p.Apply(m.Entity, &kept.Record, false)
 	}
-	exact, transform := p.Exact.Get(m.Entity), p.Transform.Get(m.Entity)
+	exact := p.Exact.Get(m.Entity)
+	transform := p.Transform.Get(m.Entity)
 	if exact == nil || transform == nil {
 		return false
 	}
-	transform.Origin, transform.Velocity, transform.Angles = exact.Origin, exact.Velocity, exact.Angles
+	transform.Origin = exact.Origin
+	transform.Velocity = exact.Velocity
+	transform.Angles = exact.Angles
 	return p.Prop.Has(m.Entity)
 }
 

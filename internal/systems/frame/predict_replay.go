@@ -56,7 +56,8 @@ func (p *predictor) run() {
 		p.predictUpTo(p.Outbox.Newest())
 	}
 	if holding := p.Outbox.Newest()-p.Acked > world.MaxPredicted; holding != p.Holding {
-		if p.Holding = holding; holding {
+		p.Holding = holding
+		if holding {
 			p.Log.Warn("too many commands are unacknowledged: prediction holds until the server answers")
 		}
 	}

@@ -23,9 +23,11 @@ const maxDatagramsPerFrame = 1024
 func ReceiveSnapshots(c *client.Client) func() {
 	others := c.With(c.Identity.ID, c.Published.ID)
 	return func() {
-		c.Events.Fired, c.Events.Carried = append(c.Events.Fired[:0], c.Events.Carried...), nil
+		c.Events.Fired = append(c.Events.Fired[:0], c.Events.Carried...)
+		c.Events.Carried = nil
 		before := c.Stats.Datagrams
-		if receive(c); c.Stats.Datagrams != before {
+		receive(c)
+		if c.Stats.Datagrams != before {
 			placeCarried(c, others)
 		}
 		switch c.Phase {
@@ -74,7 +76,8 @@ func takeDatagram(c *client.Client, d *snapshot.Datagram, arrival time.Duration)
 	c.Stats.Datagrams++
 	c.SeqTicks.Note(d.Seq, d.Tick)
 	if d.Newest {
-		c.KnownTick, c.KnownAt = d.Tick, arrival
+		c.KnownTick = d.Tick
+		c.KnownAt = arrival
 	}
 	if d.HasReceipt {
 		takeReceipt(c, d, arrival)
@@ -108,7 +111,10 @@ func takeReceipt(c *client.Client, d *snapshot.Datagram, arrival time.Duration) 
 	if c.Entered && d.Tick > c.Offer.Tick {
 		c.Phase = client.Playing
 	}
-	c.ReceiptSeq, c.Acked, c.Fresh, c.Own = d.Seq, max(d.Receipt.Command, 0), true, c.Own[:0]
+	c.ReceiptSeq = d.Seq
+	c.Acked = max(d.Receipt.Command, 0)
+	c.Fresh = true
+	c.Own = c.Own[:0]
 	c.ReceiptTick = d.Tick
 	c.Outbox.RequestsRun(d.Receipt.Requests)
 	for _, u := range d.Updates {
@@ -156,7 +162,8 @@ func confirmSpawn(c *client.Client, id components.ID, record *schema.Record) {
 		return
 	}
 	if m := c.Unconfirmed(key); m != nil {
-		if m.ID = id; m.ChangedCommand == m.FirstCommand && c.Alive(m.Entity) { // no later command needs a replay
+		m.ID = id
+		if m.ChangedCommand == m.FirstCommand && c.Alive(m.Entity) { // no later command needs a replay
 			m.Ahead = 0
 		}
 		if c.Alive(m.Entity) {

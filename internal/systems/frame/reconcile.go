@@ -16,7 +16,8 @@ import (
 func (p *predictor) followControl() (changed bool) {
 	pilot := &p.Pilot
 	if e, alive := p.Entity(pilot.ID); alive && e != pilot.Entity {
-		pilot.Member, changed = *p.drive(pilot.ID, e), true
+		pilot.Member = *p.drive(pilot.ID, e)
+		changed = true
 	}
 	pilot.Driven = slices.DeleteFunc(pilot.Driven, func(m *predict.Member) bool {
 		lost := !slices.Contains(p.Own, m.ID) || !p.Alive(m.Entity)
@@ -25,7 +26,8 @@ func (p *predictor) followControl() (changed bool) {
 	})
 	for _, id := range p.Own {
 		if _, shown := p.newest(id); shown && id != pilot.ID && pilot.Driving(id) == nil && len(pilot.Driven) < world.MaxControlled {
-			pilot.Driven, changed = append(pilot.Driven, p.drive(id, p.Materialise(id))), true
+			pilot.Driven = append(pilot.Driven, p.drive(id, p.Materialise(id)))
+			changed = true
 		}
 	}
 	return changed
@@ -71,7 +73,8 @@ func (p *predictor) agrees() bool {
 	agreed := p.Acked <= p.Predicted && !p.Off.Has(netsync.Prediction)
 	p.eachOwn(func(m *predict.Member, sample *snapshot.Sample) {
 		kept := keptAt(m, p.Acked)
-		if agreed = agreed && kept.Command == p.Acked; !agreed {
+		agreed = agreed && kept.Command == p.Acked
+		if !agreed {
 			return
 		}
 		if point := m.Find(p.Acked); point != nil && point.Mount.Parent != 0 && p.Space.MountOf(m.Entity).Parent == point.Mount.Parent {
@@ -94,7 +97,8 @@ func (p *predictor) agrees() bool {
 func (p *predictor) takePlace(kept, sent *schema.Record) {
 	var mine, theirs components.Transform
 	if p.Decode(kept, world.TransformIndex, unsafe.Pointer(&mine)) && p.Decode(sent, world.TransformIndex, unsafe.Pointer(&theirs)) {
-		mine.Origin, mine.Velocity = theirs.Origin, theirs.Velocity
+		mine.Origin = theirs.Origin
+		mine.Velocity = theirs.Velocity
 		s := &p.Def.Schema
 		p.CheckRange(s.Types[world.TransformIndex].Capture(unsafe.Pointer(&mine), s.Part(kept, world.TransformIndex)))
 	}
@@ -152,7 +156,8 @@ func (p *predictor) order(m *predict.Member) int {
 func (p *predictor) undo(m *predict.Member) {
 	m.Undo(p.Acked)
 	if m.ID == 0 { // the commands before the one that makes it again must not find it
-		if m.Orphan = true; p.Alive(m.Entity) {
+		m.Orphan = true
+		if p.Alive(m.Entity) {
 			p.Reshape(m.Entity, 0)
 		}
 		return

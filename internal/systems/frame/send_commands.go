@@ -27,7 +27,8 @@ func SendCommands(c *client.Client) func() {
 		budget := c.Pace.Budget(rate, transport.MinBudgetBytes, min(c.Conn.Budget(rate), transport.MaxDatagramBytes))
 		packet := c.Outbox.Packet(header, max(c.Acked, c.Echoed), budget)
 		c.Conn.SendDatagram(packet)
-		sent, c.LastSentAt = c.Outbox.Newest(), c.Now
+		sent = c.Outbox.Newest()
+		c.LastSentAt = c.Now
 		c.Stats.BytesUp += int64(len(packet))
 	}
 }

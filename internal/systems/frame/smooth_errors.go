@@ -50,9 +50,12 @@ func isTarget(c *client.Client, e world.Entity) bool {
 
 // moveWith gives an entity all of the correction of what carries it.
 func moveWith(c *client.Client, e, carrier world.Entity) {
-	own, from, to := c.Frame.Draw(c.ID(e)), c.Frame.Draw(c.ID(carrier)), c.Drawn.Get(carrier)
+	own := c.Frame.Draw(c.ID(e))
+	from := c.Frame.Draw(c.ID(carrier))
+	to := c.Drawn.Get(carrier)
 	drawn := c.Drawn.Get(e)
-	if drawn.Origin = space.Carried(own.Origin, &from.Pose, &to.Pose); c.Attached.Has(e) {
+	drawn.Origin = space.Carried(own.Origin, &from.Pose, &to.Pose)
+	if c.Attached.Has(e) {
 		drawn.Angles = space.Spun(own.Angles, space.TurnBetween(from.Angles, to.Angles))
 	}
 }
@@ -60,7 +63,8 @@ func moveWith(c *client.Client, e, carrier world.Entity) {
 // follow reports whether an entity is drawn apart from where the stamp has it, as a corrected one and a missile are,
 // and hangs a child of such a one on it anew.
 func follow(c *client.Client, e world.Entity, depth int) (apart bool) {
-	parent, drawn := c.Space.ParentOf(e), c.Drawn.Get(e)
+	parent := c.Space.ParentOf(e)
+	drawn := c.Drawn.Get(e)
 	switch {
 	case drawn == nil || isTarget(c, e) || depth > world.MaxParents:
 		return false
@@ -69,7 +73,8 @@ func follow(c *client.Client, e world.Entity, depth int) (apart bool) {
 	case !follow(c, parent, depth+1):
 		return false
 	}
-	mount, above := c.Space.MountOf(e), c.Drawn.Get(parent)
+	mount := c.Space.MountOf(e)
+	above := c.Drawn.Get(parent)
 	if mount.Kind == space.Turned {
 		moveWith(c, e, parent)
 	} else {

@@ -31,7 +31,8 @@ func admit(s *server.Server) {
 		}
 		s.Handshakes = append(s.Handshakes, server.Handshake{Conn: conn, SinceTick: s.Tick()})
 	}
-	answered, waiting := 0, s.Handshakes[:0]
+	answered := 0
+	waiting := s.Handshakes[:0]
 	for i := range s.Handshakes {
 		h := &s.Handshakes[i]
 		var refusal *transport.Closed
@@ -43,7 +44,8 @@ func admit(s *server.Server) {
 			waiting = append(waiting, *h)
 			continue
 		}
-		if answered++; refusal != nil {
+		answered++
+		if refusal != nil {
 			s.Disconnects[refusal.Reason]++
 			h.Conn.Close(refusal.Reason, refusal.Text)
 		}
@@ -98,7 +100,8 @@ func greet(s *server.Server, h *server.Handshake, message []byte) *transport.Clo
 			return refusal
 		}
 	}
-	if h.Hello = &hello; s.Verify != nil {
+	h.Hello = &hello
+	if s.Verify != nil {
 		h.Verdict = s.Verify(&hello, conn.RemoteAddr())
 	}
 	return nil
@@ -124,7 +127,9 @@ func welcome(s *server.Server, conn transport.Conn, hello *control.Hello) *trans
 	p := s.NewPlayer(hello.Name, conn, entity)
 	p.Token = hello.Token
 	prefer(s, p, hello.Preferences)
-	p.DatagramAllowance, p.MessageAllowance, p.RequestAllowance = datagramBurst, messageBurst, requestBurst
+	p.DatagramAllowance = datagramBurst
+	p.MessageAllowance = messageBurst
+	p.RequestAllowance = requestBurst
 	p.SendMessage(control.Encode(control.KindWelcome, control.Welcome{
 		Info: s.Info(), Player: uint32(p.ID), Seed: p.Seed, FirstSeq: p.Sender.NextSeq(), Rejoin: p.Rejoin,
 	}))

@@ -9,8 +9,13 @@ import (
 // EquipEntities gives each entity the engine's components that its others call for, and frees the ids of those that a
 // game has removed through Arche itself.
 func EquipEntities(s *server.Server) func() {
-	identity, transform, shiftable, past := s.Identity.ID, s.Transform.ID, s.Shiftable.ID, s.History.ID
-	published, footing, extent := world.Private[publication](s.World), s.Walkers.Footing, s.Shifter.Extents.Extent
+	identity := s.Identity.ID
+	transform := s.Transform.ID
+	shiftable := s.Shiftable.ID
+	past := s.History.ID
+	published := world.Private[publication](s.World)
+	footing := s.Walkers.Footing
+	extent := s.Shifter.Extents.Extent
 	rules := []struct {
 		lacking *arche.CachedFilter
 		equip   func(world.Entity)

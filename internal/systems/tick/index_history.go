@@ -13,7 +13,8 @@ func IndexHistory(s *server.Server) func() {
 	return func() {
 		extents.Begin()
 		for query := s.Arche.Query(shiftable); query.Next(); {
-			e, id := query.Entity(), s.Identity.In(&query).ID
+			e := query.Entity()
+			id := s.Identity.In(&query).ID
 			if hitbox := s.Hitbox.In(&query); hitbox != nil {
 				extents.Update(e, id, extents.Extent.In(&query), (*history.Ring)(s.History.In(&query)), hitbox.Layers)
 			}

@@ -37,7 +37,8 @@ type viewing struct {
 func updateInterest(s *server.Server, w *server.Worker, p *server.Player) {
 	findViewpoint(s, p)
 	w.Turn++
-	v, period := viewing{s, w, p}, max(s.Ticks(refreshPeriod), 1)
+	v := viewing{s, w, p}
+	period := max(s.Ticks(refreshPeriod), 1)
 	ticksLeft := period - (s.Tick()+int64(p.ID))%period
 	if s.Visible != nil {
 		ticksLeft = 1
@@ -93,11 +94,15 @@ func findViewpoint(s *server.Server, p *server.Player) {
 		confidant = s.Subject(watching.Entity).Controller
 	}
 	p.Refresh = p.Refresh || confidant != p.Confidant || watching.Secrets != p.Confided
-	p.Confidant, p.Confided = confidant, watching.Secrets
-	if p.Viewer, p.Roams = viewer, watching.Everything; s.Alive(viewer) && s.Transform.Has(viewer) {
+	p.Confidant = confidant
+	p.Confided = watching.Secrets
+	p.Viewer = viewer
+	p.Roams = watching.Everything
+	if s.Alive(viewer) && s.Transform.Has(viewer) {
 		transform := s.Transform.Get(viewer)
 		p.Refresh = p.Refresh || transform.Teleports != p.Teleports
-		p.Viewpoint, p.Teleports = transform.Origin, transform.Teleports
+		p.Viewpoint = transform.Origin
+		p.Teleports = transform.Teleports
 	}
 }
 
@@ -129,7 +134,8 @@ func (v viewing) consider(id components.ID, depth int) server.Fate {
 }
 
 func (v viewing) decide(id components.ID, subject *server.Subject, depth int) server.Fate {
-	p, isRoot := v.p, subject.Root == id
+	p := v.p
+	isRoot := subject.Root == id
 	if isRoot && subject.Placed && !inRange(v.Server, p, subject.Origin, subject.SpanUnits) && !v.owns(id, subject) {
 		return v.withhold(id)
 	}
@@ -202,7 +208,8 @@ func (v viewing) justMade(subject *server.Subject) bool {
 }
 
 func inRange(s *server.Server, p *server.Player, point physics.Vec3, spanUnits float64) bool {
-	apart, units := point.Sub(p.Viewpoint), s.ViewDistance+spanUnits
+	apart := point.Sub(p.Viewpoint)
+	units := s.ViewDistance + spanUnits
 	return p.Roams || s.ViewDistance <= 0 || apart.Dot(apart) <= units*units
 }
 
@@ -211,7 +218,8 @@ func (v viewing) show(id components.ID) {
 	if !v.Store.Holds(uint32(id)) {
 		return
 	}
-	p, subject := v.p, v.Subject(id)
+	p := v.p
+	subject := v.Subject(id)
 	interest := snapshot.Interest{Priority: subject.Interest.Priority}
 	if interest.Priority <= 0 {
 		interest.Priority = 1
@@ -224,7 +232,8 @@ func (v viewing) show(id components.ID) {
 	}
 	switch {
 	case subject.Controller == p.ID:
-		interest.Class, interest.Essential = schema.Owner, true
+		interest.Class = schema.Owner
+		interest.Essential = true
 	case p.Confided && (p.Roams || id == p.Confidant || id == v.ID(p.Viewer)):
 		interest.Class = schema.Recorder
 	case subject.Group != 0 && subject.Group == v.Subject(p.ID).Group:

@@ -50,7 +50,9 @@ func lasting(s *server.Server, e world.Entity, reach sight.Reach, ticks int64) s
 
 // lookAhead finds everywhere that a player's eye may be until its next refresh.
 func lookAhead(s *server.Server, p *server.Player, ticks int64) {
-	if p.Sight.Tick, p.Relies = 0, false; !s.LineOfSight || p.Roams {
+	p.Sight.Tick = 0
+	p.Relies = false
+	if !s.LineOfSight || p.Roams {
 		return
 	}
 	p.Sight.Reset(int(sightRaysPerSecond*ticks) / s.TickRate / len(s.Players))

@@ -36,9 +36,11 @@ func MissileThink(s *server.Server) func() {
 	m.meets = func(e world.Entity) bool { return !slices.Contains(m.passed, e) }
 	inFlight := s.With(s.Identity.ID, s.Missile.ID, s.Trajectory.ID)
 	return func() {
-		s.Impacted, s.Caught = s.Impacted[:0], s.Caught[:0]
+		s.Impacted = s.Impacted[:0]
+		s.Caught = s.Caught[:0]
 		renewPaths(s)
-		if m.flying = s.Collect(inFlight, m.flying); len(m.flying) > 0 {
+		m.flying = s.Collect(inFlight, m.flying)
+		if len(m.flying) > 0 {
 			m.think()
 		}
 	}
@@ -86,7 +88,9 @@ func (m *missiles) rewinder(e world.Entity) *server.Player {
 
 // fly sweeps a missile up to this tick, which takes several legs if its command was late or it is catching up.
 func (m *missiles) fly(e world.Entity) {
-	missile, trajectory, flown := m.Missile.Get(e), m.Trajectory.Get(e), m.flight.Get(e)
+	missile := m.Missile.Get(e)
+	trajectory := m.Trajectory.Get(e)
+	flown := m.flight.Get(e)
 	if flown.expiryTick == 0 {
 		seconds := missile.Seconds
 		if seconds <= 0 {
@@ -96,20 +100,23 @@ func (m *missiles) fly(e world.Entity) {
 		flown.expiryTick = trajectory.StartTick + int64(seconds*float64(m.TickRate))
 	}
 	shooter, _ := m.Entity(missile.Shooter)
-	m.Space.Self, m.passed = shooter, append(m.passed[:0], e)
+	m.Space.Self = shooter
+	m.passed = append(m.passed[:0], e)
 	for carrier := shooter; !carrier.IsZero() && len(m.passed) <= world.MaxParents; m.passed = append(m.passed, carrier) {
 		carrier = m.Space.ParentOf(carrier)
 	}
 	for flown.sweptTick < m.Tick() {
 		flown.sweptTick++
 		cast := space.Cast{Ray: space.Leg(m.World, trajectory, flown.sweptTick), Radius: missile.Radius, Layers: missile.Layers, Filter: m.meets, WholeHitbox: !missile.MeetsParts}
-		hit, met := space.Hit{Point: cast.Ray.From}, false
+		hit := space.Hit{Point: cast.Ray.From}
+		met := false
 		if cast.Ray.Length > 0 {
 			hit, met = m.Space.Cast(&cast)
 		}
 		if met && missile.Bounce > 0 && (hit.Entity.IsZero() || m.Space.IsMover(hit.Entity)) {
 			space.Bounce(m.World, trajectory, missile.Bounce, hit.Point, hit.Normal, flown.sweptTick)
-			hit, met = space.Hit{Point: trajectory.Base}, false
+			hit = space.Hit{Point: trajectory.Base}
+			met = false
 		}
 		if met || flown.sweptTick >= flown.expiryTick {
 			m.Impacted = append(m.Impacted, server.Impact{Missile: e, Hit: hit, Expired: !met, Splash: m.splash(e, shooter, &hit, missile)})
@@ -124,7 +131,8 @@ func (m *missiles) splash(missile, shooter world.Entity, hit *space.Hit, kind *c
 	if kind.SplashRadius <= 0 {
 		return nil
 	}
-	first, blast := len(m.Caught), hit.Point
+	first := len(m.Caught)
+	blast := hit.Point
 	if !hit.Entity.IsZero() { // a cast stops on a shape, but short of the level
 		blast = blast.AddScaled(hit.Normal, physics.Gap)
 	}
@@ -154,7 +162,8 @@ func renewPaths(s *server.Server) {
 	for _, w := range s.Workers {
 		for _, id := range w.Stale {
 			if e, alive := s.Entity(id); alive && s.Missile.Has(e) {
-				if s.Reconsider(id); isStale(s, e) {
+				s.Reconsider(id)
+				if isStale(s, e) {
 					space.Advance(s.World, s.Trajectory.Get(e), s.Tick()-s.Ticks(s.MaxViewDelay))
 				}
 			}

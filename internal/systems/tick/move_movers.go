@@ -76,7 +76,8 @@ func steer(s *server.Server, mover *maps.Mover, t *components.Trajectory) {
 
 // swing runs a rotating door along the first leg of its route, or the second, when that is due.
 func swing(s *server.Server, door *maps.Mover, t *components.Trajectory) {
-	leg, open := door.Route.Legs[0].Seconds, t.Seconds > 0
+	leg := door.Route.Legs[0].Seconds
+	open := t.Seconds > 0
 	rested := s.Tick() - t.StartTick - int64(math.Ceil(leg*float64(s.TickRate)))
 	if rested < s.Ticks(world.MaxSilence) || occupied(s, door.Trigger) == open {
 		return

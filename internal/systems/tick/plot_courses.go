@@ -11,7 +11,8 @@ import (
 
 // PlotCourses gives each entity that moves or turns steadily a course, which makes its poses cheap to send.
 func PlotCourses(s *server.Server) func() {
-	trackers, courses := world.Private[pose.Tracker](s.World), world.Private[pose.Course](s.World)
+	trackers := world.Private[pose.Tracker](s.World)
+	courses := world.Private[pose.Course](s.World)
 	untracked := s.Lacking(trackers.ID, s.Identity.ID, s.Transform.ID, s.Published.ID)
 	tracked := s.With(s.Identity.ID, s.Transform.ID, s.Published.ID, trackers.ID)
 	type start struct {
@@ -25,7 +26,8 @@ func PlotCourses(s *server.Server) func() {
 		if s.Tick()%interval != 0 || !slices.ContainsFunc(s.Players, func(p *server.Player) bool { return p.Conn != nil }) {
 			return
 		}
-		found, starts = s.Collect(untracked, found), starts[:0]
+		found = s.Collect(untracked, found)
+		starts = starts[:0]
 		for _, e := range found {
 			if !s.Missile.Has(e) { // it is sent as a path
 				trackers.Ensure(e)
@@ -37,8 +39,10 @@ func PlotCourses(s *server.Server) func() {
 				continue
 			}
 			var fresh pose.Course
-			course, at := cmp.Or(courses.In(&query), &fresh), s.Transform.In(&query)
-			if trackers.In(&query).Look(course, at.Origin, at.Angles, s.Tick(), interval*pose.LookSnapshots); fresh != (pose.Course{}) {
+			course := cmp.Or(courses.In(&query), &fresh)
+			at := s.Transform.In(&query)
+			trackers.In(&query).Look(course, at.Origin, at.Angles, s.Tick(), interval*pose.LookSnapshots)
+			if fresh != (pose.Course{}) {
 				starts = append(starts, start{query.Entity(), fresh})
 			}
 		}

@@ -16,13 +16,15 @@ func isWalking(s *server.Server, e world.Entity) bool { return s.Walker.Has(e) &
 // travel returns how far an entity may get in some seconds: at its own speed or at a run, and if it walks, by a jump,
 // a fall, a crouch, a lift or a jump pad.
 func travel(s *server.Server, e world.Entity, seconds float64) (offsets physics.Box) {
-	move, at := &s.Def.Move, s.Transform.Get(e)
+	move := &s.Def.Move
+	at := s.Transform.Get(e)
 	if !isWalking(s, e) {
 		return offsets.Grow(float64(max(move.Speed, at.Velocity.Len()) * seconds))
 	}
 	// It speeds up from what it has in a direction, or from rest, which a wall can bring it to.
 	run := func(speed float64) float64 {
-		lacking, gain := max(move.Speed-max(speed, 0), 0), float64(move.Speed*max(move.GroundAcceleration, move.AirAcceleration))
+		lacking := max(move.Speed-max(speed, 0), 0)
+		gain := float64(move.Speed * max(move.GroundAcceleration, move.AirAcceleration))
 		ramp := min(lacking/gain, seconds)
 		return float64(max(speed, move.Speed)*seconds) - float64(lacking*ramp) + float64(gain*ramp*ramp/2)
 	}
@@ -31,7 +33,8 @@ func travel(s *server.Server, e world.Entity, seconds float64) (offsets physics.
 	offsets.Min = physics.Vec3{X: -run(-v.X), Y: -run(-v.Y), Z: -fall}
 	offsets.Max = physics.Vec3{X: run(v.X), Y: run(v.Y), Z: float64(max(v.Z, move.JumpSpeed) * seconds)}
 	if mover, riding := s.Walkers.Carrier(e); riding {
-		now, later := s.Space.MoverAt(mover, s.Tick()), s.Space.MoverAt(mover, s.Tick()+int64(seconds*float64(s.TickRate))+1)
+		now := s.Space.MoverAt(mover, s.Tick())
+		later := s.Space.MoverAt(mover, s.Tick()+int64(seconds*float64(s.TickRate))+1)
 		offsets = offsets.Union(offsets.Translate(space.Carried(at.Origin, &now, &later).Sub(at.Origin)))
 	}
 	if level := s.Level.Map; level != nil {

@@ -67,7 +67,8 @@ func refill(s *server.Server, allowance *float64, perSecond, burst float64, stal
 func readMessages(s *server.Server, p *server.Player) {
 	for message, ok := p.Conn.ReceiveMessage(); ok; message, ok = p.Conn.ReceiveMessage() {
 		p.Counts.BytesUp += int64(len(message))
-		if p.MessageAllowance--; p.MessageAllowance < 0 {
+		p.MessageAllowance--
+		if p.MessageAllowance < 0 {
 			p.Conn.Close(transport.ReasonFlood, "too many messages")
 			return
 		}
@@ -115,7 +116,8 @@ func sendMap(s *server.Server, p *server.Player) {
 func readDatagrams(s *server.Server, p *server.Player) {
 	for data, waited, ok := p.Conn.ReceiveDatagram(); ok; data, waited, ok = p.Conn.ReceiveDatagram() {
 		p.Counts.BytesUp += int64(len(data))
-		if p.DatagramAllowance--; p.DatagramAllowance < -datagramBurst {
+		p.DatagramAllowance--
+		if p.DatagramAllowance < -datagramBurst {
 			p.Conn.Close(transport.ReasonFlood, "too many packets")
 			return
 		} else if p.DatagramAllowance < 0 {
@@ -150,7 +152,8 @@ func acknowledge(s *server.Server, p *server.Player, header command.Header, wait
 	seq := header.Held.Newest
 	by := &p.AckedBy[uint64(header.Newest)%command.Window]
 	if by.Command != header.Newest {
-		by.Command, by.Seq = header.Newest, seq
+		by.Command = header.Newest
+		by.Seq = seq
 	}
 	if seq <= p.NewestAck || p.Sender.NextSeq()-seq >= int64(len(p.SentAt)) {
 		return

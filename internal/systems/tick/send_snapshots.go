@@ -43,7 +43,8 @@ func SendSnapshots(s *server.Server) func() {
 		if slices.ContainsFunc(list.players, func(p *server.Player) bool { return p.Sender.Stats.Oversized > 0 }) {
 			s.Fault("oversized", errOversized)
 		}
-		s.Changed, s.Sent = s.Changed[:0], len(s.Posted)
+		s.Changed = s.Changed[:0]
+		s.Sent = len(s.Posted)
 	}
 }
 
@@ -93,12 +94,14 @@ func zOrder(point physics.Vec3) int64 {
 }
 
 func send(s *server.Server, w *server.Worker, p *server.Player) {
-	if queueEvents(s, p); s.Tick()%s.IntervalTicks() != 0 || !p.Pace.Admit(s.Now, s.SnapshotRate, transport.MinBudgetBytes) {
+	queueEvents(s, p)
+	if s.Tick()%s.IntervalTicks() != 0 || !p.Pace.Admit(s.Now, s.SnapshotRate, transport.MinBudgetBytes) {
 		return
 	}
 	receipt := p.Receipt
 	receipt.Command, receipt.Requests = p.Inbox.Last.Number, p.Inbox.RequestsRun()
-	receipt.EchoAge, p.Receipt.Echoed = netsync.AtTick(s.Tick())-p.EchoArrival, 0
+	receipt.EchoAge = netsync.AtTick(s.Tick()) - p.EchoArrival
+	p.Receipt.Echoed = 0
 	first := p.Sender.NextSeq()
 	p.Sender.Send(w.Encoder, receipt, snapshot.Budget{Bytes: p.Budget(s.SnapshotRate), DatagramBytes: transport.MaxDatagramBytes}, p.Conn)
 	for seq := first; seq < p.Sender.NextSeq(); seq++ {

@@ -46,7 +46,8 @@ func ShareProps(s *server.Server) func() {
 	props := s.With(s.Identity.ID, s.Transform.ID, s.Prop.ID)
 	var found []world.Entity
 	return func() {
-		found, v.props = s.Collect(props, found), v.props[:0]
+		found = s.Collect(props, found)
+		v.props = v.props[:0]
 		for _, e := range found {
 			id := s.ID(e)
 			s.Props.Settle(e, id)
@@ -109,7 +110,8 @@ func (v *sharing) choose(p *server.Player) {
 	list := v.Foresight.Get(p.Entity)
 	for i := range v.props {
 		prop := &v.props[i]
-		prop.slackUnits, prop.listed = math.Inf(-1), false
+		prop.slackUnits = math.Inf(-1)
+		prop.listed = false
 	}
 	weigh := func(from nearProp, units, seconds float64) {
 		for i := range v.props {
@@ -142,14 +144,16 @@ func (v *sharing) choose(p *server.Player) {
 		if next == nil {
 			return
 		}
-		next.listed, v.chosen = true, append(v.chosen, *next)
+		next.listed = true
+		v.chosen = append(v.chosen, *next)
 		weigh(*next, neighbourUnits, neighbourSeconds)
 	}
 }
 
 // relist turns each entry towards where it belongs, adds the new, and drops those that no stamp can name any more.
 func (v *sharing) relist(p *server.Player, list *world.Foresight) {
-	tick, fade := v.Tick(), v.Ticks(world.ForesightFade)
+	tick := v.Tick()
+	fade := v.Ticks(world.ForesightFade)
 	for i := range list.Entries {
 		entry := &list.Entries[i]
 		wanted := slices.ContainsFunc(v.chosen, func(prop nearProp) bool { return prop.id == entry.ID })
@@ -158,7 +162,8 @@ func (v *sharing) relist(p *server.Player, list *world.Foresight) {
 		case p.Foreseeing(entry.ID) == nil: // it is from before the player rejoined
 			*entry = world.Foreseen{}
 		case wanted == entry.Leaving:
-			entry.Leaving, entry.Tick = !wanted, tick-max(fade-(tick-entry.Tick), 0)
+			entry.Leaving = !wanted
+			entry.Tick = tick - max(fade-(tick-entry.Tick), 0)
 		case entry.Leaving && tick-entry.Tick > fade+v.Ticks(v.MaxRewind):
 			*entry = world.Foreseen{}
 		}
@@ -200,5 +205,6 @@ func (v *sharing) enter(p *server.Player, list *world.Foresight, entry world.For
 		e, _ := v.Entity(entry.ID)
 		v.Commands.Foresee(&p.Pilot, entry.ID, e, v.trailTicks())
 	}
-	*place, p.Refresh = entry, true
+	*place = entry
+	p.Refresh = true
 }

@@ -28,7 +28,9 @@ func SmoothClients(s *server.Server) func() {
 	placed := s.With(s.Identity.ID, s.Transform.ID, s.Published.ID, last.ID)
 	return func() {
 		for query := s.Arche.Query(placed); query.Next(); {
-			e, id, was := query.Entity(), s.Identity.In(&query).ID, last.In(&query)
+			e := query.Entity()
+			id := s.Identity.In(&query).ID
+			was := last.In(&query)
 			if id == 0 {
 				continue
 			}
@@ -38,7 +40,8 @@ func SmoothClients(s *server.Server) func() {
 				was.hitbox = *hitbox
 				s.Changes.Note(e)
 			}
-			transform, published := s.Transform.In(&query), s.Published.In(&query)
+			transform := s.Transform.In(&query)
+			published := s.Published.In(&query)
 			follows := query.Has(s.Trajectory.ID) || query.Has(s.Attached.ID)
 			if follows {
 				s.Space.Follow(e)
@@ -56,13 +59,17 @@ func SmoothClients(s *server.Server) func() {
 }
 
 func publish(s *server.Server, e world.Entity, id components.ID, published *components.Published) {
-	pose, poseTick, mount := *s.Transform.Get(e), s.Tick(), s.Space.MountOf(e)
+	pose := *s.Transform.Get(e)
+	poseTick := s.Tick()
+	mount := s.Space.MountOf(e)
 	if controlled := s.Controlled.Get(e); controlled != nil && mount.Parent == 0 && !s.Prop.Has(e) {
 		if p := s.PlayerByID(controlled.Player); p != nil {
-			pose, poseTick = correctSkip(s, e, p, pose), p.Inbox.Last.Number
+			pose = correctSkip(s, e, p, pose)
+			poseTick = p.Inbox.Last.Number
 		}
 	}
-	before, walker := published.Origin, s.Walker.Get(e)
+	before := published.Origin
+	walker := s.Walker.Get(e)
 	*published = space.PublishedOf(&pose)
 	sentAsPath := space.OnPath(s.Trajectory.Get(e)) && (!s.Off.Has(netsync.Trajectories) || !s.Missile.Has(e))
 	if walker != nil && walker.Ground != 0 && mount.Parent == 0 {
@@ -78,7 +85,8 @@ func publish(s *server.Server, e world.Entity, id components.ID, published *comp
 			published.Angles = physics.Angles{}
 		}
 	case mount.Parent != 0:
-		published.Parent, published.Origin = mount.Parent, mount.Offset
+		published.Parent = mount.Parent
+		published.Origin = mount.Offset
 	case walker != nil && published.Origin != before:
 		published.Origin = clearOfWalls(s, e, walker, published.Origin)
 	}
@@ -100,7 +108,8 @@ func clearOfWalls(s *server.Server, e world.Entity, walker *components.Walker, o
 // correctSkip goes by how far the player's commands lag, not by whether one came in this tick: jitter that the
 // client's lead absorbs never sets it off.
 func correctSkip(s *server.Server, e world.Entity, p *server.Player, pose components.Transform) components.Transform {
-	lagTicks, limit := s.Tick()-p.Inbox.Last.Number, s.Ticks(world.MaxSkipCorrection)
+	lagTicks := s.Tick() - p.Inbox.Last.Number
+	limit := s.Ticks(world.MaxSkipCorrection)
 	if lagTicks <= 0 || p.Conn == nil || s.Off.Has(netsync.SkipCorrection) {
 		return pose
 	}

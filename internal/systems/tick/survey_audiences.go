@@ -38,7 +38,9 @@ func SurveyAudiences(s *server.Server) func() {
 		if s.LineOfSight {
 			doors.survey()
 		}
-		s.Everywhere, s.Strays, v.attached = s.Everywhere[:0], s.Strays[:0], v.attached[:0]
+		s.Everywhere = s.Everywhere[:0]
+		s.Strays = s.Strays[:0]
+		v.attached = v.attached[:0]
 		for query := s.Arche.Query(children); query.Next(); {
 			v.addToAncestors(query.Entity())
 		}
@@ -94,9 +96,11 @@ func (v *survey) addToAncestors(e world.Entity) {
 func (v *survey) placed(e world.Entity) bool { return !v.unplaced(e) && !v.treeOf(v.ID(e)).everywhere }
 
 func (v *survey) note(query *arche.Query, id components.ID) {
-	e, subject := query.Entity(), v.Subject(id)
+	e := query.Entity()
+	subject := v.Subject(id)
 	standing := v.allegiance(query, id)
-	if subject.Interest = (components.Interest{}); query.Has(v.Interest.ID) {
+	subject.Interest = (components.Interest{})
+	if query.Has(v.Interest.ID) {
 		subject.Interest = *v.Interest.In(query)
 	}
 	if query.Has(v.Attached.ID) {
@@ -154,15 +158,20 @@ func (v *survey) place(e world.Entity, id components.ID, subject *server.Subject
 		}
 		standing.Root = v.ID(root)
 	}
-	transform, t := v.Transform.Get(root), v.treeOf(standing.Root)
-	standing.Placed, standing.Teleports = true, transform.Teleports
-	standing.Hideable, subject.RadiusUnits = v.LineOfSight && (t.hideable || v.hideable(root)), t.radiusUnits
+	transform := v.Transform.Get(root)
+	t := v.treeOf(standing.Root)
+	standing.Placed = true
+	standing.Teleports = transform.Teleports
+	standing.Hideable = v.LineOfSight && (t.hideable || v.hideable(root))
+	subject.RadiusUnits = t.radiusUnits
 	if !subject.Placed || transform.Origin != subject.Origin || t.spanUnits != subject.SpanUnits {
-		subject.Origin, subject.SpanUnits = transform.Origin, t.spanUnits
+		subject.Origin = transform.Origin
+		subject.SpanUnits = t.spanUnits
 		v.Places.Set(uint32(id), space.Around(subject.Origin, subject.SpanUnits))
 	}
 	if root == e && standing.Hideable && strays(v.Server, e, subject) {
-		if subject.Volumes.Drop(); t.tick != 0 {
+		subject.Volumes.Drop()
+		if t.tick != 0 {
 			v.change(id)
 		} else {
 			v.Strays = append(v.Strays, server.Stray{ID: id, Origin: subject.Origin})

@@ -68,10 +68,12 @@ func (d *doors) survey() {
 
 // occluder returns a door that is another one whenever it has moved or changed.
 func (d *doors) occluder(e world.Entity, id components.ID) sight.Door {
-	box, known := d.Occluder.Get(e).Box, d.known[id]
+	box := d.Occluder.Get(e).Box
+	known := d.known[id]
 	if shape := physics.AlignedBox(box.Min, box.Max); known == nil || known.pose.Shape != shape {
 		known = &knownDoor{pose: components.Pose{Shape: shape}}
-		known.brushes, d.known[id] = brushesOf(&known.pose), known
+		known.brushes = brushesOf(&known.pose)
+		d.known[id] = known
 	}
 	pose, _ := d.Space.Present(e)
 	return sight.Door{ID: uint32(id), Brushes: known.brushes, Offset: pose.Origin, Bounds: box.Translate(pose.Origin), Passable: true}

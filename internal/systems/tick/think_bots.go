@@ -18,12 +18,15 @@ func ThinkBots(s *server.Server) func() {
 			}
 			next, now := &p.Inbox.Last, netsync.AtTick(s.Tick()-1)
 			copy(previous[:], next.Input)
-			s.Space.Self, s.Thinking = p.First(), &p.Asked
+			s.Space.Self = p.First()
+			s.Thinking = &p.Asked
 			p.Think(next.Input)
 			s.Changes.EndSystem(true) // what one bot has read need not be checked again for the next
 			command.MarkPresses(s.Def.Input, previous[:], next.Input)
-			next.Number, next.Stamp = s.Tick(), command.Stamp{View: now, Eye: now}
+			next.Number = s.Tick()
+			next.Stamp = command.Stamp{View: now, Eye: now}
 		}
-		s.Space.Self, s.Thinking = world.Entity{}, nil
+		s.Space.Self = world.Entity{}
+		s.Thinking = nil
 	}
 }

@@ -20,7 +20,8 @@ const (
 // trust sets p.Trusted to a command's stamp within what the player's link can explain, and counts each fault.
 // It returns the round trip that the command may claim.
 func trust(s *server.Server, p *server.Player, c *command.Command, counts *server.Counts) (roundTripTicks int64) {
-	stamp, number := c.Stamp, netsync.AtTick(c.Number)
+	stamp := c.Stamp
+	number := netsync.AtTick(c.Number)
 	p.Clamped = false
 	fault := func(count *int64) {
 		*count++

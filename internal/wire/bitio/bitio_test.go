@@ -44,7 +44,8 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 				t.Fatalf("item %d: wrote %+v, read %d (%v)", i, it, got, r.Err())
 			}
 		}
-		if r.Bits(8); r.Err() == nil {
+		r.Bits(8)
+		if r.Err() == nil {
 			t.Fatal("reading past the end is no error")
 		}
 	})
@@ -52,7 +53,8 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 
 func TestCountersSurviveTheirWrap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		near, off := rapid.Int64Range(1<<15, 1<<40).Draw(t, "near"), rapid.Int64Range(-1<<15, 1<<15-1).Draw(t, "off")
+		near := rapid.Int64Range(1<<15, 1<<40).Draw(t, "near")
+		off := rapid.Int64Range(-1<<15, 1<<15-1).Draw(t, "off")
 		var w Writer
 		w.Bits(uint64(near+off), CounterBits)
 		if r := NewReader(w.AppendTo(nil)); r.Counter(near) != near+off {

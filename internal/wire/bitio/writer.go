@@ -84,7 +84,8 @@ func (w *Writer) Since(start int) Span { return Span{int32(start), int32(w.count
 // Copy appends a run of another writer's bits.
 func (w *Writer) Copy(from *Writer, span Span) {
 	for at, left := int(span.Start), int(span.Len); left > 0; at, left = at+64, left-64 {
-		index, shift := at>>6, uint(at)&63
+		index := at >> 6
+		shift := uint(at) & 63
 		v := from.words[index] >> shift
 		if shift != 0 && index+1 < len(from.words) {
 			v |= from.words[index+1] << (64 - shift)

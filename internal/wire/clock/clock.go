@@ -27,12 +27,16 @@ func (a *Average) Add(sample, stray float64) {
 		if a.strays*side < 0 {
 			a.strays = 0
 		}
-		if a.strays += side; a.strays*side >= straysToStep {
-			a.Mean, a.count, a.strays = sample, straysToStep/2, 0
+		a.strays += side
+		if a.strays*side >= straysToStep {
+			a.Mean = sample
+			a.count = straysToStep / 2
+			a.strays = 0
 		}
 		return
 	}
-	a.count, a.strays = min(a.count+1, averageSamples), 0
+	a.count = min(a.count+1, averageSamples)
+	a.strays = 0
 	a.Mean += off / float64(a.count)
 	if a.count > 1 {
 		a.Deviation += (math.Abs(off) - a.Deviation) / float64(a.count)
@@ -58,7 +62,8 @@ func (c *Slewed) Advance(elapsed, target float64, tickRate int) {
 	behind := target - (c.Now + elapsed)
 	switch limit := resyncSeconds * float64(tickRate); {
 	case !c.started || behind > limit:
-		c.Now, c.started = target, true
+		c.Now = target
+		c.started = true
 	case behind < -limit:
 	default:
 		share := min(slewPerSecond*elapsed/float64(tickRate), 1)

@@ -76,7 +76,8 @@ func (s *Sync) stopsAt() float64 {
 // addWait notes how far the view would have had to lag to still have a sample ahead of it.
 func (s *Sync) addWait(ticks float64) {
 	s.waits[s.waitCount%delaySamples] = ticks
-	if s.waitCount++; s.waitCount%8 != 0 {
+	s.waitCount++
+	if s.waitCount%8 != 0 {
 		return
 	}
 	sorted := s.waits

@@ -66,9 +66,12 @@ func (f *Format) Steps() int { return stepsPerSecond / f.TickRate }
 // of the tick for which that held.
 func (f *Format) Part(c *Command, index int, input []int32) (share float64) {
 	copy(input, c.Input)
-	changes, from, to := c.Changes[:c.ChangeCount], 0, f.Steps()
+	changes := c.Changes[:c.ChangeCount]
+	from := 0
+	to := f.Steps()
 	for i := len(changes) - 1; i >= index; i-- {
-		input[changes[i].Word], to = changes[i].Was, int(changes[i].Step)
+		input[changes[i].Word] = changes[i].Was
+		to = int(changes[i].Step)
 	}
 	if index > 0 {
 		from = int(changes[index-1].Step)
@@ -101,10 +104,13 @@ func (f *Format) writeExtras(w *bitio.Writer, x *Extras) {
 }
 
 func (f *Format) readExtras(r *bitio.Reader, x *Extras) {
-	if x.HasCamera, x.ChangeCount = false, 0; !r.Bool() {
+	x.HasCamera = false
+	x.ChangeCount = 0
+	if !r.Bool() {
 		return
 	}
-	if x.HasCamera = r.Bool(); x.HasCamera {
+	x.HasCamera = r.Bool()
+	if x.HasCamera {
 		for axis := range x.Camera {
 			x.Camera[axis] = int32(r.Bits(cameraBits))
 		}
@@ -122,6 +128,7 @@ func (f *Format) readExtras(r *bitio.Reader, x *Extras) {
 			r.Fail(errBadChange)
 			return
 		}
-		x.Changes[x.ChangeCount], earliest = Change{uint16(step), uint8(index), word.Low + int32(above)}, step
+		x.Changes[x.ChangeCount] = Change{uint16(step), uint8(index), word.Low + int32(above)}
+		earliest = step
 	}
 }

@@ -39,7 +39,8 @@ type Inbox struct {
 func NewInbox(format Format, last int64) *Inbox {
 	places := newRing(3+Window, format.Input)
 	in := &Inbox{Format: format, Last: places[0], scratch: [2]Command(places[1:]), waiting: places[3:3], complete: last, newest: last}
-	in.Last.Number, in.requests = last, new([MaxRequests]Request)
+	in.Last.Number = last
+	in.requests = new([MaxRequests]Request)
 	return in
 }
 
@@ -54,7 +55,8 @@ func (in *Inbox) hold(c *Command) (fresh bool) {
 	}
 	place := in.waiting[:len(in.waiting)+1][len(in.waiting)]
 	place.CopyFrom(c)
-	in.waiting, in.newest = slices.Insert(in.waiting, at, place), max(in.newest, c.Number)
+	in.waiting = slices.Insert(in.waiting, at, place)
+	in.newest = max(in.newest, c.Number)
 	return true
 }
 
@@ -71,13 +73,15 @@ func (in *Inbox) Receive(data []byte, nearSeq, tick int64) (Header, error) {
 	header := readHeader(&r, nearSeq, tick)
 	in.readRequests(&r, header.Newest)
 	first := header.before()
-	later, fresh := &first, false
+	later := &first
+	fresh := false
 	for n := 0; later.Number-1 > in.complete && r.Bool(); n++ {
 		if n == MaxPerPacket {
 			r.Fail(errTooMany)
 		}
 		c := &in.scratch[n%2]
-		if in.read(&r, c, later); r.Err() != nil {
+		in.read(&r, c, later)
+		if r.Err() != nil {
 			break
 		}
 		if c.Number > in.Last.Number+Window {
@@ -134,7 +138,8 @@ func (in *Inbox) Next(tick int64, patience Patience) (ok, neutral bool) {
 	if len(in.waiting) > 0 && in.waiting[0].Number == number {
 		in.Last.CopyFrom(&in.waiting[0])
 		in.dropFirst()
-		in.complete, in.gapSinceTick = max(in.complete, number), 0
+		in.complete = max(in.complete, number)
+		in.gapSinceTick = 0
 		return true, false
 	}
 	if in.newest > number && in.gapSinceTick == 0 {

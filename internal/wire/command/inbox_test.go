@@ -39,7 +39,8 @@ func TestEachCommandRunsOnceAndInOrder(t *testing.T) {
 	format := numbers(t)
 	rapid.Check(t, func(t *rapid.T) {
 		const start = 1000
-		in, arrived := NewInbox(format, start), map[int64]bool{}
+		in := NewInbox(format, start)
+		arrived := map[int64]bool{}
 		for tick := int64(start + 1); tick < start+200; tick++ {
 			for range rapid.IntRange(0, 2).Draw(t, "packets") {
 				newest := tick + rapid.Int64Range(-20, 150).Draw(t, "lead")
@@ -70,7 +71,8 @@ func TestEachCommandRunsOnceAndInOrder(t *testing.T) {
 }
 
 func TestARepeatAfterAGapCannotOverfillTheInbox(t *testing.T) {
-	in, patience := NewInbox(numbers(t), 0), Patience{SilenceTicks: 10}
+	in := NewInbox(numbers(t), 0)
+	patience := Patience{SilenceTicks: 10}
 	send := func(first, newest int64) {
 		if _, err := in.Receive(packet(in.Format, first, newest), 0, 2); err != nil {
 			t.Fatal(err)

@@ -61,7 +61,8 @@ func (o *Outbox) Requests() []Request { return o.requests }
 // RequestsRun drops the requests that the server has run, given their count modulo 256.
 func (o *Outbox) RequestsRun(count uint8) {
 	if done := int(count - o.firstRequest); done <= len(o.requests) {
-		o.requests, o.firstRequest = slices.Delete(o.requests, 0, done), count
+		o.requests = slices.Delete(o.requests, 0, done)
+		o.firstRequest = count
 	}
 }
 
@@ -81,7 +82,8 @@ func (o *Outbox) Packet(header Header, acked int64, budgetBytes int) []byte {
 		if i == 0 {
 			w.Bits(uint64(o.firstRequest), 8)
 		}
-		if o.writeRequest(w, &o.requests[i], o.newest); i > 0 && w.Len() > budgetBytes*8/2 {
+		o.writeRequest(w, &o.requests[i], o.newest)
+		if i > 0 && w.Len() > budgetBytes*8/2 {
 			w.Truncate(start)
 			break
 		}
@@ -90,12 +92,14 @@ func (o *Outbox) Packet(header Header, acked int64, budgetBytes int) []byte {
 	first := header.before()
 	later := &first
 	for n := 0; n < MaxPerPacket; n++ {
-		c, start := o.Find(later.Number-1), w.Len()
+		c := o.Find(later.Number - 1)
+		start := w.Len()
 		if c == nil || n > 0 && c.Number <= acked {
 			break
 		}
 		w.Bool(true)
-		if o.write(w, c, later); n > 0 && w.Len() >= budgetBytes*8 {
+		o.write(w, c, later)
+		if n > 0 && w.Len() >= budgetBytes*8 {
 			w.Truncate(start)
 			break
 		}

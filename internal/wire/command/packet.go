@@ -82,7 +82,8 @@ func (h Header) before() Command {
 }
 
 func (f *Format) write(w *bitio.Writer, c, later *Command) {
-	viewStep, eyeStep := later.Stamp.View-c.Stamp.View, later.Stamp.Eye-c.Stamp.Eye
+	viewStep := later.Stamp.View - c.Stamp.View
+	eyeStep := later.Stamp.Eye - c.Stamp.Eye
 	w.Int(int64(viewStep-netsync.OneTick), 6)
 	w.Int(int64(eyeStep-viewStep), 2)
 	c.Stamp.Held.WriteBefore(w, later.Stamp.Held)
@@ -122,7 +123,8 @@ func (f *Format) readRequest(r *bitio.Reader, request *Request, newest int64) {
 type ring []Command
 
 func newRing(size int, input *schema.Type) ring {
-	commands, width := make(ring, size), len(input.Words)
+	commands := make(ring, size)
+	width := len(input.Words)
 	words := make([]int32, size*width)
 	for i := range commands {
 		commands[i].Input = words[i*width : (i+1)*width : (i+1)*width]
@@ -146,11 +148,14 @@ func (f *Format) Neutral(c *Command, number int64) {
 			c.Input[i] = 0
 		}
 	}
-	c.Number, c.Extras = number, Extras{}
+	c.Number = number
+	c.Extras = Extras{}
 }
 
 // CopyFrom makes c equal to another command, in c's own storage.
 func (c *Command) CopyFrom(other *Command) {
-	c.Number, c.Stamp, c.Extras = other.Number, other.Stamp, other.Extras
+	c.Number = other.Number
+	c.Stamp = other.Stamp
+	c.Extras = other.Extras
 	copy(c.Input, other.Input)
 }

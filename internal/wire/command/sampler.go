@@ -38,7 +38,9 @@ func NewSampler(input *schema.Type) *Sampler {
 
 // Present records the picture that is now on screen, its camera, and the input whose aim it was drawn with.
 func (s *Sampler) Present(stamp Stamp, camera Camera, input []int32) {
-	s.presented.Stamp, s.presented.Camera, s.hasFrame = stamp, camera, true
+	s.presented.Stamp = stamp
+	s.presented.Camera = camera
+	s.hasFrame = true
 	copy(s.presented.Input, input)
 }
 
@@ -46,7 +48,8 @@ func (s *Sampler) Present(stamp Stamp, camera Camera, input []int32) {
 // presented nothing yet.
 func (s *Sampler) Frame(input []int32, now float64, stamp Stamp, camera Camera) {
 	if !s.hasFrame {
-		s.presented.Stamp, s.presented.Camera = stamp, camera
+		s.presented.Stamp = stamp
+		s.presented.Camera = camera
 		copy(s.presented.Input, input)
 	}
 	var click *Command
@@ -87,7 +90,9 @@ func (s *Sampler) Next(number int64, steps int) *Command {
 	if s.waiting > 0 {
 		frame = &s.clicks[0]
 	}
-	s.out.Number, s.out.Stamp, s.out.Extras = number, frame.Stamp, Extras{Camera: frame.Camera}
+	s.out.Number = number
+	s.out.Stamp = frame.Stamp
+	s.out.Extras = Extras{Camera: frame.Camera}
 	for i := range s.input.Words {
 		switch word := &s.input.Words[i]; {
 		case word.Button && !word.Subtick:
@@ -124,7 +129,8 @@ func (s *Sampler) button(word int) int32 {
 func MarkPresses(input *schema.Type, previous, words []int32) {
 	for i := range input.Words {
 		if input.Words[i].Button && words[i] != 0 {
-			if words[i] = buttonDown; previous[i] == 0 {
+			words[i] = buttonDown
+			if previous[i] == 0 {
 				words[i] |= buttonPressed
 			}
 		}

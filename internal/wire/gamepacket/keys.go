@@ -64,7 +64,8 @@ func (k *keys) of(counter uint64) key {
 
 func (k *keys) keep(used key) {
 	if used.epoch > k.current.epoch {
-		k.previous, k.current = k.current, used
+		k.previous = k.current
+		k.current = used
 	}
 }
 

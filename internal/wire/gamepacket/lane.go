@@ -97,7 +97,8 @@ func (l *Lane) seal(now time.Duration, buffer []byte, kind int, datagram []byte)
 	if kind != plain {
 		held := min(max(now-l.newestAt, 0).Milliseconds(), heldTooLong)
 		packet = report{uint16(l.window.newest), l.arrived, uint8(held)}.appendTo(packet)
-		l.reportAt, l.urgent = now, false
+		l.reportAt = now
+		l.urgent = false
 	}
 	return l.out.seal(append(packet, datagram...), headerBytes, l.sent)
 }
@@ -129,7 +130,8 @@ func (l *Lane) Open(at time.Duration, packet []byte) (datagram []byte, ok bool) 
 }
 
 func (l *Lane) takeReport(at time.Duration, r report) {
-	behind, arrived := uint64(uint16(l.sent)-r.newest), r.arrived-l.reportedArrived
+	behind := uint64(uint16(l.sent) - r.newest)
+	arrived := r.arrived - l.reportedArrived
 	if arrived == 0 || behind >= l.sent-l.reported {
 		return
 	}
@@ -139,5 +141,7 @@ func (l *Lane) takeReport(at time.Duration, r report) {
 		millis := int(uint16(at.Milliseconds())-l.sentMillis[newest%timedPackets]) - int(r.heldMillis)
 		l.limit.RoundTrip(at, time.Duration(millis)*time.Millisecond)
 	}
-	l.reported, l.reportedArrived, l.confirmedAt = newest, r.arrived, at
+	l.reported = newest
+	l.reportedArrived = r.arrived
+	l.confirmedAt = at
 }

@@ -49,7 +49,8 @@ func stateOf(l *Lane) state {
 
 func wantRefused(t *testing.T, l *Lane, what string, packet []byte) {
 	t.Helper()
-	before, limit := stateOf(l), l.limit
+	before := stateOf(l)
+	limit := l.limit
 	if _, ok := l.Open(time.Hour, slices.Clone(packet)); ok || stateOf(l) != before || l.limit != limit {
 		t.Fatalf("%s was taken, or changed something: %x", what, packet)
 	}
@@ -104,7 +105,8 @@ func TestForgedTruncatedAndReplayedPacketsChangeNothing(t *testing.T) {
 			wantRefused(t, to, "another connection's packet", build(stranger))
 			wantRefused(t, from, "a reflected packet", packet)
 			before := stateOf(to)
-			if to.Open(tick, slices.Clone(packet)); stateOf(to) == before {
+			to.Open(tick, slices.Clone(packet))
+			if stateOf(to) == before {
 				t.Fatalf("the real %s packet was not taken", name)
 			}
 			wantRefused(t, to, "a replayed packet", packet)
@@ -139,8 +141,11 @@ func TestAnOvertakenReportChangesNothing(t *testing.T) {
 		reports[i] = client.Seal(now, nil, nil)
 	}
 	wantTaken(t, server, time.Second, reports[1], "")
-	reported, confirmedAt, limit := server.reported, server.confirmedAt, server.limit
-	if wantTaken(t, server, 2*time.Second, reports[0], ""); server.reported != reported || server.confirmedAt != confirmedAt || server.limit != limit {
+	reported := server.reported
+	confirmedAt := server.confirmedAt
+	limit := server.limit
+	wantTaken(t, server, 2*time.Second, reports[0], "")
+	if server.reported != reported || server.confirmedAt != confirmedAt || server.limit != limit {
 		t.Error("the older report counted")
 	}
 }
@@ -172,7 +177,8 @@ func TestKeysChangeBeforeTheirLimit(t *testing.T) {
 func TestALaneShutsWhileEitherWayIsBlocked(t *testing.T) {
 	for blocked := range 2 {
 		client, server := pair(t, 0)
-		ends, now := []*Lane{client, server}, time.Duration(0)
+		ends := []*Lane{client, server}
+		now := time.Duration(0)
 		play := func(span time.Duration, blocked int, wantOpen bool) {
 			t.Helper()
 			for end := now + span; now < end; now += tick {

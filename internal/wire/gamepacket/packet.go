@@ -80,7 +80,8 @@ func (h header) appendTo(packet []byte, number uint16) []byte {
 
 // readHeader takes a short counter for the first from oldest on that ends in its bits.
 func readHeader(packet []byte, numbered bool, oldest uint64) (h header, bytes int, ok bool) {
-	if bytes = leadBytes; numbered {
+	bytes = leadBytes
+	if numbered {
 		bytes += numberBytes
 	}
 	if len(packet) < bytes+tagBytes {

@@ -69,8 +69,10 @@ type least struct {
 }
 
 func (l *least) add(now, roundTrip time.Duration) {
-	if l.samples++; l.samples == 1 {
-		l.roundTrip, l.since = roundTrip, now
+	l.samples++
+	if l.samples == 1 {
+		l.roundTrip = roundTrip
+		l.since = now
 	}
 	l.roundTrip = min(l.roundTrip, roundTrip)
 }
@@ -93,7 +95,8 @@ func (l *Limit) RoundTrip(now, sample time.Duration) (emptied bool) {
 		l.lowerTo(queuedBytes / queue.Seconds())
 		l.flooded = l.flooded || queue > longQueue
 	} else {
-		emptied, l.flooded = l.flooded, false
+		emptied = l.flooded
+		l.flooded = false
 	}
 	if l.loss > heavyLoss {
 		l.lowerTo(tcpBytes / (max(l.round.roundTrip, minTCPRoundTrip).Seconds() * math.Sqrt(l.loss)))
@@ -105,24 +108,29 @@ func (l *Limit) RoundTrip(now, sample time.Duration) (emptied bool) {
 
 // noteJitter counts only steps that undo the one before, as a queue that fills or drains moves one way.
 func (l *Limit) noteJitter(sample time.Duration) {
-	step, undone := sample-l.last, time.Duration(0)
+	step := sample - l.last
+	undone := time.Duration(0)
 	if l.base.samples > 1 && (step < 0) != (l.lastStep < 0) {
 		undone = min(step.Abs(), l.lastStep.Abs(), 4*maxJitter)
 	}
 	weight := time.Duration(min(l.base.samples+1, jitterWeight))
 	l.jitter = min(l.jitter+(undone-l.jitter)/weight, maxJitter)
-	l.last, l.lastStep = sample, step
+	l.last = sample
+	l.lastStep = step
 }
 
 func (l *Limit) renewBase(now, calm time.Duration) {
-	age, rose := now-l.nextBase.since, l.nextBase.roundTrip-l.base.roundTrip > calm/2
+	age := now - l.nextBase.since
+	rose := l.nextBase.roundTrip-l.base.roundTrip > calm/2
 	switch {
 	case age < baseSpan:
 	case rose && !l.draining:
 		l.draining = true
 		l.rate /= 2
 	case !rose || age > baseSpan+drainSpan+l.round.roundTrip:
-		l.base, l.nextBase, l.draining = l.nextBase, least{}, false
+		l.base = l.nextBase
+		l.nextBase = least{}
+		l.draining = false
 	}
 }
 
@@ -131,7 +139,8 @@ func (l *Limit) grow(elapsed time.Duration) {
 		return
 	}
 	share := min(elapsed.Seconds()/max(doublingTime, 4*l.round.roundTrip).Seconds(), 1)
-	if l.rate *= 1 + float64(share*math.Ln2); l.rate > ampleRate {
+	l.rate *= 1 + float64(share*math.Ln2)
+	if l.rate > ampleRate {
 		l.rate = 0
 	}
 }

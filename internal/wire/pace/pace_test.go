@@ -24,7 +24,8 @@ type answer struct{ at, roundTrip time.Duration }
 
 // run returns the share of the link that was used, and the mean wait in its queue.
 func (l *link) run(span time.Duration) (used float64, wait time.Duration) {
-	bytes, sends := 0, 0
+	bytes := 0
+	sends := 0
 	for end := l.now + span; l.now < end; l.now += time.Second / sendRate {
 		for ; len(l.answers) > 0 && l.answers[0].at <= l.now; l.answers = l.answers[1:] {
 			l.RoundTrip(l.now, l.answers[0].roundTrip)
@@ -35,7 +36,9 @@ func (l *link) run(span time.Duration) (used float64, wait time.Duration) {
 		size := l.Budget(sendRate, leastBytes, min(mostBytes, leastBytes+int(l.now/time.Millisecond))) + headerBytes
 		l.freeAt = max(l.freeAt, l.now) + time.Duration(float64(size)/l.rate*float64(time.Second))
 		l.answers = append(l.answers, answer{l.freeAt + l.roundTrip, l.freeAt + l.roundTrip - l.now})
-		bytes, sends, wait = bytes+size, sends+1, wait+l.freeAt-l.now
+		bytes = bytes + size
+		sends = sends + 1
+		wait = wait + l.freeAt - l.now
 	}
 	return float64(bytes) / l.rate / span.Seconds(), wait / time.Duration(sends)
 }
@@ -46,7 +49,8 @@ func TestAGreedySenderKeepsAShortQueueForGood(t *testing.T) {
 			l := link{rate: rate, roundTrip: roundTrip}
 			l.run(10 * time.Minute)
 			used, wait := l.run(time.Minute)
-			if t.Logf("%v B/s at %v: uses %.2f, and waits %v", rate, roundTrip, used, wait); used < 0.4 || wait > 250*time.Millisecond {
+			t.Logf("%v B/s at %v: uses %.2f, and waits %v", rate, roundTrip, used, wait)
+			if used < 0.4 || wait > 250*time.Millisecond {
 				t.Error("the link is idle or the queue is long")
 			}
 		}
@@ -57,10 +61,12 @@ func TestALongerRouteIsAcceptedInTime(t *testing.T) {
 	l := link{rate: 1e8, roundTrip: 20 * time.Millisecond}
 	l.run(12 * time.Second)
 	l.roundTrip = 320 * time.Millisecond
-	if l.run(2 * time.Second); l.Budget(sendRate, leastBytes, mostBytes) > 200 {
+	l.run(2 * time.Second)
+	if l.Budget(sendRate, leastBytes, mostBytes) > 200 {
 		t.Error("the sender did not back off")
 	}
-	if l.run(30 * time.Second); l.Budget(sendRate, leastBytes, mostBytes) != mostBytes {
+	l.run(30 * time.Second)
+	if l.Budget(sendRate, leastBytes, mostBytes) != mostBytes {
 		t.Error("the sender did not recover")
 	}
 }
@@ -74,7 +80,8 @@ func TestJitterSpikesAndLightLossLimitNothing(t *testing.T) {
 			sample += time.Second
 		}
 		l.RoundTrip(time.Duration(i)*time.Second/sendRate, sample)
-		if l.Delivered(min(i%20, 1), 1); l.Budget(sendRate, leastBytes, mostBytes) != mostBytes {
+		l.Delivered(min(i%20, 1), 1)
+		if l.Budget(sendRate, leastBytes, mostBytes) != mostBytes {
 			t.Fatalf("limited at sample %d", i)
 		}
 	}

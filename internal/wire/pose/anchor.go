@@ -25,7 +25,8 @@ func (s Span) expectedRate(place int, now *Words) (rate triple, order int) {
 func (s Span) expectedAt(place int, a *Anchor, now *Words) (at triple, wrapBits int) {
 	value, wrapBits := now.Origin, 32
 	if place == ofAngles {
-		value, wrapBits = now.Angles, angleBits+atBits
+		value = now.Angles
+		wrapBits = angleBits + atBits
 	}
 	back := Anchor{a.Kind, int32(s.Tick), triple{value[0] << atBits, value[1] << atBits, value[2] << atBits}, a.Rate}
 	return wrapped(stepsOf(back.at(int64(a.Tick)), 1<<atBits), wrapBits), wrapBits
@@ -47,7 +48,8 @@ func (s Span) readAnchor(r *bitio.Reader, place int, now *Words) (a Anchor) {
 	if !r.Bool() {
 		return a
 	}
-	if a.Kind = straight; r.Bool() {
+	a.Kind = straight
+	if r.Bool() {
 		a.Kind = spinning
 	}
 	a.Tick = int32(s.Tick) - int32(r.Bounded(0, math.MaxUint32))

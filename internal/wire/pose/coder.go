@@ -74,7 +74,8 @@ func (s Span) guessAngles(base *State) guesses {
 	order, _, _ := s.orders()
 	g := guesses{first: base.Angles, second: base.Angles, secondOrder: order, bits: angleBits}
 	if anchor := &base.Anchors[ofAngles]; anchor.Kind != none {
-		g.first, g.twofold = wrapped(stepsOf(anchor.at(s.Tick), 1), angleBits), true
+		g.first = wrapped(stepsOf(anchor.at(s.Tick), 1), angleBits)
+		g.twofold = true
 	}
 	return g
 }
@@ -85,7 +86,8 @@ func (s Span) guessVelocity(base *State, angles triple) guesses {
 	if base.Anchors[ofOrigin].Kind == none {
 		g.first = turned(&base.Words, angles)
 	}
-	if g.twofold = g.first != g.second; angles[2] != 0 { // what tumbles is seldom steered
+	g.twofold = g.first != g.second
+	if angles[2] != 0 { // what tumbles is seldom steered
 		g.secondOrder = g.firstOrder
 	}
 	return g
@@ -94,8 +96,10 @@ func (s Span) guessVelocity(base *State, angles triple) guesses {
 func (s Span) guessOrigin(base *State, velocity triple) guesses {
 	_, _, order := s.orders()
 	g := guesses{second: s.travelled(&base.Words, velocity), secondOrder: order, bits: 32}
-	if g.first = g.second; base.Anchors[ofOrigin].Kind != none {
-		g.first, g.twofold = stepsOf(base.Anchors[ofOrigin].at(s.Tick), 1), true
+	g.first = g.second
+	if base.Anchors[ofOrigin].Kind != none {
+		g.first = stepsOf(base.Anchors[ofOrigin].at(s.Tick), 1)
+		g.twofold = true
 	}
 	return g
 }
@@ -105,9 +109,11 @@ func (g *guesses) write(w *bitio.Writer, value triple) {
 	if !w.Bool(value != g.first) {
 		return
 	}
-	off, order := wrapped(minus(value, g.second), g.bits), g.secondOrder
+	off := wrapped(minus(value, g.second), g.bits)
+	order := g.secondOrder
 	if first := wrapped(minus(value, g.first), g.bits); g.twofold && !w.Bool(cost(first, g.firstOrder) > cost(off, order)) {
-		off, order = first, g.firstOrder
+		off = first
+		order = g.firstOrder
 	}
 	writeSparse(w, off, order)
 }
@@ -116,9 +122,11 @@ func (g *guesses) read(r *bitio.Reader) triple {
 	if !r.Bool() {
 		return g.first
 	}
-	guess, order := g.second, g.secondOrder
+	guess := g.second
+	order := g.secondOrder
 	if g.twofold && !r.Bool() {
-		guess, order = g.first, g.firstOrder
+		guess = g.first
+		order = g.firstOrder
 	}
 	return wrapped(plus(guess, readSparse(r, order)), g.bits)
 }
@@ -150,7 +158,8 @@ func readSparse(r *bitio.Reader, order int) (off triple) {
 			continue
 		}
 		negative := r.Bool()
-		if off[i] = int32(r.Bounded(order, math.MaxInt32) + 1); negative {
+		off[i] = int32(r.Bounded(order, math.MaxInt32) + 1)
+		if negative {
 			off[i] = -off[i]
 		}
 	}
@@ -160,7 +169,9 @@ func readSparse(r *bitio.Reader, order int) (off triple) {
 // Write codes a state against a baseline, and whether more of the entity has changed and is to follow. An entity
 // that holds its course takes one bit.
 func (s Span) Write(w *bitio.Writer, base, state *State, more bool) {
-	angles, velocity, origin := s.guessAngles(base), s.guessVelocity(base, state.Angles), s.guessOrigin(base, state.Velocity)
+	angles := s.guessAngles(base)
+	velocity := s.guessVelocity(base, state.Angles)
+	origin := s.guessOrigin(base, state.Velocity)
 	anchored := base.Anchors != state.Anchors
 	if origin.twofold && !w.Bool(more || anchored || state.Words != Words{velocity.first, origin.first, angles.first}) {
 		return
@@ -182,7 +193,8 @@ func (s Span) Write(w *bitio.Writer, base, state *State, more bool) {
 // Read decodes what Write wrote.
 func (s Span) Read(r *bitio.Reader, base, state *State) (more bool) {
 	angles := s.guessAngles(base)
-	if state.Course = base.Course; base.Anchors[ofOrigin].Kind != none && !r.Bool() {
+	state.Course = base.Course
+	if base.Anchors[ofOrigin].Kind != none && !r.Bool() {
 		state.Words = Words{base.Velocity, s.guessOrigin(base, base.Velocity).first, angles.first}
 		return false
 	}
@@ -191,7 +203,8 @@ func (s Span) Read(r *bitio.Reader, base, state *State) (more bool) {
 	state.Velocity = velocity.read(r)
 	origin := s.guessOrigin(base, state.Velocity)
 	state.Origin = origin.read(r)
-	if more = r.Bool(); !more || !r.Bool() {
+	more = r.Bool()
+	if !more || !r.Bool() {
 		return more
 	}
 	more = r.Bool()

@@ -58,7 +58,8 @@ func meanBits(t *testing.T, at func(seconds float64) (physics.Vec3, physics.Angl
 		if tick%LookSnapshots == 0 {
 			tracker.Look(&state.Course, origin, angles, tick, LookSnapshots)
 		}
-		total, base = total+roundTrip(t, Span{tick, 1, 60}, &base, &state, false), state
+		total = total + roundTrip(t, Span{tick, 1, 60}, &base, &state, false)
+		base = state
 	}
 	return float64(total) / 600
 }
@@ -79,7 +80,8 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var base, state State
 		for r := bitio.NewReader(data); r.Err() == nil; base = state {
-			if (Span{1000, 3, 60}).Read(&r, &base, &state); state.Angles != wrapped(state.Angles, angleBits) {
+			(Span{1000, 3, 60}).Read(&r, &base, &state)
+			if state.Angles != wrapped(state.Angles, angleBits) {
 				t.Fatalf("the angles %v are out of range", state.Angles)
 			}
 		}

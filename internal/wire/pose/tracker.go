@@ -37,12 +37,14 @@ func (t *Tracker) Look(course *Course, origin physics.Vec3, angles physics.Angle
 	t.tick = tick
 	turn := physics.Vec3{X: math.Remainder(angles.Pitch, 360), Y: math.Remainder(angles.Yaw, 360), Z: math.Remainder(angles.Roll, 360)}
 	for place, now := range [...]physics.Vec3{origin.Scale(originStepsPerUnit), turn.Scale(1 / degreesPerStep)} {
-		part, anchor := &t.parts[place], &course.Anchors[place]
+		part := &t.parts[place]
+		anchor := &course.Anchors[place]
 		off := math.Inf(1)
 		if anchor.Kind != none {
 			off = largest(between(place, anchor.Kind, anchor.at(tick), now))
 		}
-		if part.looks++; off > driftSteps && part.looks > 2 {
+		part.looks++
+		if off > driftSteps && part.looks > 2 {
 			kind := straight
 			if place == ofAngles && (now.Z != part.newer.Z || now.Z != part.older.Z) {
 				kind = spinning
@@ -50,17 +52,20 @@ func (t *Tracker) Look(course *Course, origin physics.Vec3, angles physics.Angle
 			first, second := between(place, kind, part.older, part.newer), between(place, kind, part.newer, now)
 			rate := first.Add(second).Scale(0.5 / float64(everyTicks))
 			fits := largest(now) < farthestSteps && largest(rate) < fastestSteps && largest(second) > 1
-			if part.steady++; !fits || !(largest(second.Sub(first)) <= 2*steadySteps) {
+			part.steady++
+			if !fits || !(largest(second.Sub(first)) <= 2*steadySteps) {
 				part.steady = 0
 			}
 			if part.steady >= [...]int{originLooks, angleLooks}[place] {
-				*anchor, off = Anchor{kind, int32(tick), stepsOf(now, 1<<atBits), stepsOf(rate, 1<<rateBits)}, 0
+				*anchor = Anchor{kind, int32(tick), stepsOf(now, 1<<atBits), stepsOf(rate, 1<<rateBits)}
+				off = 0
 				if place == ofAngles {
 					anchor.At = wrapped(anchor.At, angleBits+atBits)
 				}
 			}
 		}
-		if part.older, part.newer = part.newer, now; !(off <= lostSteps) {
+		part.older, part.newer = part.newer, now
+		if !(off <= lostSteps) {
 			*anchor = Anchor{}
 		}
 	}

@@ -69,7 +69,8 @@ func (t *Type) addStruct(goType reflect.Type, path string, offset uintptr, outer
 	for field := range goType.Fields() {
 		if field.Name == "_" {
 			var err error
-			if outer, err = outer.with(field.Tag.Get("net")); err != nil {
+			outer, err = outer.with(field.Tag.Get("net"))
+			if err != nil {
 				return fmt.Errorf("%s_: %w", path, err)
 			}
 		}
@@ -80,7 +81,8 @@ func (t *Type) addStruct(goType reflect.Type, path string, offset uintptr, outer
 		if field.Name == "_" || tag == "-" {
 			continue
 		}
-		name, first := path+field.Name, len(t.Words)
+		name := path + field.Name
+		first := len(t.Words)
 		inner, err := outer.with(tag)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -109,14 +111,16 @@ func (t *Type) extrapolate(first int, rate [2]int) error {
 		if t.Words[i].PerUnit == 0 || t.Words[by].PerUnit == 0 || t.fieldOf(i).Audience != t.fieldOf(by).Audience {
 			return errRate
 		}
-		t.Words[i].RateWord, t.Words[i].Order = by+1, 1
+		t.Words[i].RateWord = by + 1
+		t.Words[i].Order = 1
 		t.fieldOf(i).Extrapolated = true
 	}
 	return nil
 }
 
 func (t *Type) add(goType reflect.Type, name string, offset uintptr, o options) error {
-	firstField, firstWord := len(t.Fields), len(t.Words)
+	firstField := len(t.Fields)
+	firstWord := len(t.Words)
 	switch {
 	case goType.PkgPath() == "github.com/mlange-42/arche/ecs":
 		return fmt.Errorf("%s is an Arche %s, which means nothing in another world: use components.ID", name, goType.Name())
@@ -153,7 +157,9 @@ func (t *Type) add(goType reflect.Type, name string, offset uintptr, o options) 
 func (t *Type) addField(name string, o options, words ...Word) {
 	t.Fields = append(t.Fields, Field{Name: name, First: len(t.Words), Count: len(words), Audience: o.audience, Copied: o.copied})
 	for _, w := range words {
-		w.Name, w.Aim, w.Subtick = name, o.aim, o.subtick && !o.aim
+		w.Name = name
+		w.Aim = o.aim
+		w.Subtick = o.subtick && !o.aim
 		t.Words = append(t.Words, w)
 	}
 }
@@ -192,7 +198,8 @@ func scalarWords(goType reflect.Type, offset uintptr, o options) ([]Word, error)
 		w.Offset = offset
 		return []Word{w}, err
 	case goType == reflect.TypeFor[netsync.Button]():
-		w.High, w.Button = 3, true
+		w.High = 3
+		w.Button = true
 	case narrow:
 	case kind == reflect.Int || kind == reflect.Int64 || kind == reflect.Uint || kind == reflect.Uint64:
 		w = integers[reflect.Int32]
@@ -200,7 +207,9 @@ func scalarWords(goType reflect.Type, offset uintptr, o options) ([]Word, error)
 			return nil, errors.New("int is not 64 bits wide on this platform: use int32 or int64")
 		}
 		if !o.ranged {
-			w.Offset, w.Order, w.WholeOrder = offset, 2, 8
+			w.Offset = offset
+			w.Order = 2
+			w.WholeOrder = 8
 			high := w
 			high.Offset += 4
 			return []Word{w, high}, nil
@@ -215,7 +224,10 @@ func scalarWords(goType reflect.Type, offset uintptr, o options) ([]Word, error)
 		}
 		w.Low, w.High = max(w.Low, int32(o.low)), min(w.High, int32(o.high))
 	}
-	w.Offset, w.Order, w.WholeOrder, w.Blend = offset, 2, 4, o.blend && w.Storage != Bool
+	w.Offset = offset
+	w.Order = 2
+	w.WholeOrder = 4
+	w.Blend = o.blend && w.Storage != Bool
 	if span := uint32(w.High - w.Low); span < 16 {
 		w.RawBits = bits.Len32(span)
 	}
@@ -235,7 +247,8 @@ func floatWord(kind reflect.Kind, o options) (Word, error) {
 		}
 		w.Low, w.High = -1<<(w.AngleBits-1), 1<<(w.AngleBits-1)-1
 		w.PerUnit = float64(int64(1)<<w.AngleBits) / 360
-		w.Order, w.WholeOrder = max(w.AngleBits-8, 0), w.AngleBits-2
+		w.Order = max(w.AngleBits-8, 0)
+		w.WholeOrder = w.AngleBits - 2
 		return w, nil
 	case o.step != 0:
 		w.PerUnit = 1 / o.step
@@ -246,7 +259,8 @@ func floatWord(kind reflect.Kind, o options) (Word, error) {
 		return w, errors.New("bits needs a range, such as range=-1:1,bits=6")
 	}
 	scale := bits.Len64(uint64(w.PerUnit))
-	w.Order, w.WholeOrder = min(scale+3, 20), min(scale+8, 24)
+	w.Order = min(scale+3, 20)
+	w.WholeOrder = min(scale+8, 24)
 	if o.ranged {
 		low, high := math.Round(o.low*w.PerUnit), math.Round(o.high*w.PerUnit)
 		if low < -math.MaxInt32 || high > math.MaxInt32 {
@@ -254,7 +268,8 @@ func floatWord(kind reflect.Kind, o options) (Word, error) {
 		}
 		w.Low, w.High = int32(low), int32(high)
 		width := max(bits.Len32(uint32(w.High-w.Low))-2, 0)
-		w.Order, w.WholeOrder = min(w.Order, width), min(w.WholeOrder, width)
+		w.Order = min(w.Order, width)
+		w.WholeOrder = min(w.WholeOrder, width)
 	}
 	return w, nil
 }

@@ -57,7 +57,8 @@ func (t *Type) expected(word int, base, words []int32, seconds float64) int32 {
 func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, seconds float64, skipped int) int {
 	whole := base == nil
 	if whole {
-		base, seconds = zeros[:], 0
+		base = zeros[:]
+		seconds = 0
 	}
 	for i := range t.Fields {
 		f := &t.Fields[i]
@@ -71,7 +72,8 @@ func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, se
 		var changes [fieldWords]int32
 		var anyChange int32
 		for n := range f.Count {
-			at, expected := f.First+n, base[f.First+n]
+			at := f.First + n
+			expected := base[f.First+n]
 			if f.Extrapolated {
 				expected = t.expected(at, base, words, seconds)
 			}
@@ -134,7 +136,8 @@ func (c *fieldCursor) advance(r *bitio.Reader) { c.skip, c.more = ReadGap(r) }
 func (t *Type) readFields(r *bitio.Reader, base, words []int32, class Class, seconds float64, cursor *fieldCursor) {
 	whole := base == nil
 	if whole {
-		base, seconds = zeros[:], 0
+		base = zeros[:]
+		seconds = 0
 	}
 	copy(words[:len(t.Words)], base)
 	for i := range t.Fields {

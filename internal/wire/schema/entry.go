@@ -34,10 +34,13 @@ func (c *Coder) Write(w *bitio.Writer, base, record *Record, class Class, second
 		w.Bits(sent, len(c.Types))
 	}
 	sent &^= apart
-	skipped, passed := 0, sent&same&base.Mask&^c.extrapolated
+	skipped := 0
+	passed := sent & same & base.Mask &^ c.extrapolated
 	for left := sent &^ passed; left != 0; left &= left - 1 {
-		index, below := bits.TrailingZeros64(left), left&-left-1
-		skipped, passed = skipped+c.fields[class].over(passed&below), passed&^below
+		index := bits.TrailingZeros64(left)
+		below := left&-left - 1
+		skipped = skipped + c.fields[class].over(passed&below)
+		passed = passed &^ below
 		if t, words := c.Types[index], c.Part(record, index); len(words) >= bulkyWords && !base.Has(index) {
 			skipped = c.writeWhole(w, t, words, class, skipped)
 		} else {
@@ -59,7 +62,10 @@ func (c *Coder) writeWhole(w *bitio.Writer, t *Type, words []int32, class Class,
 	if coded.words == nil { // room for any, so that this allocates once
 		coded.words, coded.bits = make([]int32, 0, MaxWords), bitio.NewWriter(make([]uint64, MaxWords))
 	}
-	coded.t, coded.class, coded.skipped, coded.words = t, class, skipped, append(coded.words[:0], words...)
+	coded.t = t
+	coded.class = class
+	coded.skipped = skipped
+	coded.words = append(coded.words[:0], words...)
 	coded.bits.Truncate(0)
 	coded.trailing = t.writeFields(&coded.bits, nil, words, class, 0, skipped)
 	w.Copy(&coded.bits, coded.bits.Since(0))
@@ -70,7 +76,8 @@ func (c *Coder) writeWhole(w *bitio.Writer, t *Type, words []int32, class Class,
 func (s *Schema) Read(r *bitio.Reader, base, record *Record, class Class, seconds float64, apart uint64) {
 	mask := base.Mask
 	if r.Bool() {
-		if mask = r.Bits(len(s.Types)); mask&^s.visible[class] != 0 {
+		mask = r.Bits(len(s.Types))
+		if mask&^s.visible[class] != 0 {
 			r.Fail(errNoSuchComponent)
 		}
 	}
@@ -78,8 +85,11 @@ func (s *Schema) Read(r *bitio.Reader, base, record *Record, class Class, second
 	var cursor fieldCursor
 	cursor.advance(r)
 	for left := mask &^ apart; left != 0; left &= left - 1 {
-		index, bit := bits.TrailingZeros64(left), left&-left
-		was, words, fields := s.Part(base, index), s.Part(record, index), s.fields[class].over(bit)
+		index := bits.TrailingZeros64(left)
+		bit := left & -left
+		was := s.Part(base, index)
+		words := s.Part(record, index)
+		fields := s.fields[class].over(bit)
 		if s.extrapolated&bit == 0 && was != nil && (!cursor.more || cursor.skip >= fields) {
 			copy(words, was)
 			cursor.skip -= fields

@@ -17,7 +17,8 @@ func (t *Type) Capture(p unsafe.Pointer, words []int32) (err error) {
 			if err == nil {
 				err = t.rangeError(i, steps)
 			}
-			if steps = min(max(steps, float64(w.Low)), float64(w.High)); steps != steps {
+			steps = min(max(steps, float64(w.Low)), float64(w.High))
+			if steps != steps {
 				steps = 0
 			}
 		}

@@ -24,7 +24,9 @@ func (r *Record) Has(component int) bool { return r.Mask>>component&1 != 0 }
 
 // CopyFrom makes r equal to another record, reusing r's storage.
 func (r *Record) CopyFrom(other *Record) {
-	r.Mask, r.Words, r.Bulk = other.Mask, append(r.Words[:0], other.Words...), append(r.Bulk[:0], other.Bulk...)
+	r.Mask = other.Mask
+	r.Words = append(r.Words[:0], other.Words...)
+	r.Bulk = append(r.Bulk[:0], other.Bulk...)
 }
 
 // Equal reports whether two records hold the same.
@@ -73,7 +75,8 @@ type Schema struct {
 // Add appends a type and returns its index.
 func (s *Schema) Add(t *Type) int {
 	index := len(s.Types)
-	if s.words.add(index, len(t.Words)); len(t.Words) >= bulkyWords {
+	s.words.add(index, len(t.Words))
+	if len(t.Words) >= bulkyWords {
 		s.bulky |= 1 << index
 	}
 	if slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Extrapolated }) {
@@ -121,9 +124,11 @@ func (s *Schema) Part(r *Record, component int) []int32 {
 	if r.Mask&bit == 0 {
 		return nil
 	}
-	words, neighbours := r.Words, r.Mask&^s.bulky
+	words := r.Words
+	neighbours := r.Mask &^ s.bulky
 	if s.bulky&bit != 0 {
-		words, neighbours = r.Bulk, r.Mask&s.bulky
+		words = r.Bulk
+		neighbours = r.Mask & s.bulky
 	}
 	return words[s.words.over(neighbours&(bit-1)):][:len(s.Types[component].Words)]
 }
@@ -137,7 +142,9 @@ func (s *Schema) Changes(a, b *Record, suspects uint64) (changed Audience, compo
 	}
 	for left := a.Mask & b.Mask & suspects; left != 0; left &= left - 1 {
 		index := bits.TrailingZeros64(left)
-		t, aWords, bWords := s.Types[index], s.Part(a, index), s.Part(b, index)
+		t := s.Types[index]
+		aWords := s.Part(a, index)
+		bWords := s.Part(b, index)
 		if Equal(aWords, bWords) {
 			continue
 		}
@@ -164,7 +171,9 @@ func (f *Field) differs(a, b []int32) bool {
 func (s *Schema) Mispredicted(kept, sent *Record, mask uint64) (component, field string, found bool) {
 	for left := (kept.Mask | sent.Mask) & mask & s.visible[Owner]; left != 0; left &= left - 1 {
 		index := bits.TrailingZeros64(left)
-		t, keptWords, sentWords := s.Types[index], s.Part(kept, index), s.Part(sent, index)
+		t := s.Types[index]
+		keptWords := s.Part(kept, index)
+		sentWords := s.Part(sent, index)
 		if kept.Has(index) != sent.Has(index) {
 			return t.Name, "", true
 		}

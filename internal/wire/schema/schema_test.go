@@ -53,8 +53,10 @@ func sample() everything {
 }
 
 func TestValuesOnTheGridSurviveAndTheBytesAreStable(t *testing.T) {
-	compiled, value := compile[everything](t), sample()
-	words, read := make([]int32, len(compiled.Words)), make([]int32, len(compiled.Words))
+	compiled := compile[everything](t)
+	value := sample()
+	words := make([]int32, len(compiled.Words))
+	read := make([]int32, len(compiled.Words))
 	if err := compiled.Capture(unsafe.Pointer(&value), words); err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +65,8 @@ func TestValuesOnTheGridSurviveAndTheBytesAreStable(t *testing.T) {
 	r := bitio.NewReader(w.AppendTo(nil))
 	compiled.Read(&r, nil, read)
 	var got everything
-	if compiled.Apply(unsafe.Pointer(&got), read); got != value || r.Err() != nil {
+	compiled.Apply(unsafe.Pointer(&got), read)
+	if got != value || r.Err() != nil {
 		t.Errorf("got %+v (%v)", got, r.Err())
 	}
 	// Stored demos depend on this coding.
@@ -93,7 +96,8 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 		return r
 	}
 	concealed := func(r Record, class Class) Record {
-		if r.Words, r.Bulk = slices.Clone(r.Words), slices.Clone(r.Bulk); r.Has(0) {
+		r.Words, r.Bulk = slices.Clone(r.Words), slices.Clone(r.Bulk)
+		if r.Has(0) {
 			for _, f := range s.Types[0].Fields {
 				if !f.Audience.Has(class) {
 					clear(s.Part(&r, 0)[f.First : f.First+f.Count])
@@ -104,19 +108,25 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		base := record(t, nil)
-		next, class, seconds := record(t, &base), Class(rapid.IntRange(0, 3).Draw(t, "class")), rapid.Float64Range(0, 1).Draw(t, "seconds")
+		next := record(t, &base)
+		class := Class(rapid.IntRange(0, 3).Draw(t, "class"))
+		seconds := rapid.Float64Range(0, 1).Draw(t, "seconds")
 		var w bitio.Writer
 		audience, differing := s.Changes(&base, &next, Every)
 		coder.Write(&w, &base, &next, class, seconds, ^differing, 0)
 		first := w.Len()
 		coder.Write(&w, &base, &next, class, seconds, ^differing, 0) // from what the coder has kept
 		var again bitio.Writer
-		if again.Copy(&w, w.Since(first)); w.Len() != 2*first {
+		again.Copy(&w, w.Since(first))
+		if w.Len() != 2*first {
 			t.Fatalf("%d bits, and %d the second time", first, again.Len())
 		}
-		r, known, want := bitio.NewReader(again.AppendTo(nil)), concealed(base, class), concealed(next, class)
+		r := bitio.NewReader(again.AppendTo(nil))
+		known := concealed(base, class)
+		want := concealed(next, class)
 		var got Record
-		if s.Read(&r, &known, &got, class, seconds, 0); r.Err() != nil || !got.Equal(&want) {
+		s.Read(&r, &known, &got, class, seconds, 0)
+		if r.Err() != nil || !got.Equal(&want) {
 			t.Fatalf("got %v (%v), want %v", got, r.Err(), want)
 		}
 		if audience.Has(class) == known.Equal(&want) {
@@ -131,7 +141,8 @@ func TestBlendTakesTheShortWayAndStepsTheRest(t *testing.T) {
 	older, newer := make([]int32, len(compiled.Words)), make([]int32, len(compiled.Words))
 	_, _ = compiled.Capture(unsafe.Pointer(&from), older), compiled.Capture(unsafe.Pointer(&to), newer)
 	var got everything
-	if compiled.Blend(unsafe.Pointer(&got), older, newer, 0.25); got.Heading != 168.75 || got.Small != 1 || got.Place.X != 2 {
+	compiled.Blend(unsafe.Pointer(&got), older, newer, 0.25)
+	if got.Heading != 168.75 || got.Small != 1 || got.Place.X != 2 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -182,7 +193,8 @@ func TestMigrationPairsFieldsByName(t *testing.T) {
 	words := make([]int32, 4)
 	NewMigration(compile[before](t), compile[after](t)).Convert([]int32{1, 3, -4, 50}, words)
 	var got after
-	if compile[after](t).Apply(unsafe.Pointer(&got), words); got != (after{Level: 9, Place: point{1.5, -2}}) {
+	compile[after](t).Apply(unsafe.Pointer(&got), words)
+	if got != (after{Level: 9, Place: point{1.5, -2}}) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -69,7 +69,9 @@ func (m *Migration) Convert(stored, words []int32) {
 			words[i] = 0
 			continue
 		}
-		steps, from, to := float64(stored[source]), &m.from.Words[source], &m.to.Words[i]
+		steps := float64(stored[source])
+		from := &m.from.Words[source]
+		to := &m.to.Words[i]
 		if from.PerUnit != to.PerUnit {
 			steps = math.Round(steps / from.stepsPerUnit() * to.stepsPerUnit())
 		}

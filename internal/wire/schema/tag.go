@@ -29,11 +29,13 @@ func (o options) with(tag string) (options, error) {
 		case "range":
 			err = o.parseRange(value)
 		case "step":
-			if o.step, err = strconv.ParseFloat(value, 64); err != nil || !(o.step >= 1e-9 && o.step <= 1e9) {
+			o.step, err = strconv.ParseFloat(value, 64)
+			if err != nil || !(o.step >= 1e-9 && o.step <= 1e9) {
 				err = errors.New("give a positive number, such as step=0.125")
 			}
 		case "bits":
-			if o.bits, err = strconv.Atoi(value); err != nil || o.bits < 2 || o.bits > 30 {
+			o.bits, err = strconv.Atoi(value)
+			if err != nil || o.bits < 2 || o.bits > 30 {
 				err = errors.New("give a number from 2 to 30")
 			}
 		case "rate":
@@ -76,6 +78,8 @@ func (o *options) parseRange(value string) error {
 	if low > 0 || high < 0 {
 		return errors.New("the range must hold 0, which is the value of a field that was never set")
 	}
-	o.ranged, o.low, o.high = true, low, high
+	o.ranged = true
+	o.low = low
+	o.high = high
 	return nil
 }

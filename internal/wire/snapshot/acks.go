@@ -24,7 +24,8 @@ func (a *ackLog) add(held Held) {
 	a.newest = max(a.newest, held.Newest)
 	a.ring[uint64(held.Newest)%ackLogBits/64] |= 1 << (uint64(held.Newest) % 64)
 	// Reversed, the mask runs from the oldest datagram to the newest, as the ring does.
-	arrived, oldest := bits.Reverse64(^held.Missed), uint64(held.Newest-HeldWindow)
+	arrived := bits.Reverse64(^held.Missed)
+	oldest := uint64(held.Newest - HeldWindow)
 	a.ring[oldest%ackLogBits/64] |= arrived << (oldest % 64)
 	a.ring[(oldest+64)%ackLogBits/64] |= arrived >> (64 - oldest%64)
 }

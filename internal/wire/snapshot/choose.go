@@ -37,14 +37,16 @@ func (s *Sender) choose(due []dueEntry, datagram int8, roll int64, roomBits, max
 	if needBits > roomBits {
 		edge = edgeBand(due, roll, roomBits)
 	}
-	ranks, mayExceed := s.encoder.ranks[:0], datagram == 0
+	ranks := s.encoder.ranks[:0]
+	mayExceed := datagram == 0
 	for i := range due {
 		switch entry := &due[i]; {
 		case entry.datagram != deferred:
 		case edge < 0 || int(entry.band()) > edge:
 			entry.datagram, roomBits, mayExceed = datagram, roomBits-entry.cost(roll), false
 		default:
-			if left++; int(entry.band()) == edge {
+			left++
+			if int(entry.band()) == edge {
 				ranks = append(ranks, uint64(^math.Float32bits(entry.priority))<<32|uint64(i))
 			}
 		}
@@ -53,7 +55,9 @@ func (s *Sender) choose(due []dueEntry, datagram int8, roll int64, roomBits, max
 	for _, rank := range ranks {
 		entry := &due[uint32(rank)]
 		if bits := entry.cost(roll); bits <= roomBits || mayExceed && bits <= maxBits {
-			entry.datagram, roomBits, left = datagram, roomBits-bits, left-1
+			entry.datagram = datagram
+			roomBits = roomBits - bits
+			left = left - 1
 		}
 		mayExceed = false
 	}
@@ -76,7 +80,8 @@ func edgeBand(due []dueEntry, roll int64, roomBits int) int {
 		}
 	}
 	for band := bands - 1; band > 0; band-- {
-		if roomBits -= int(needBits[band]); roomBits < 0 && needBits[band] > 0 {
+		roomBits -= int(needBits[band])
+		if roomBits < 0 && needBits[band] > 0 {
 			return band
 		}
 	}
@@ -101,7 +106,9 @@ func chooseInOrder(due []dueEntry, datagram int8, roomBits int) (left int) {
 	var baseSeq int64
 	for i := range due {
 		if entry := &due[i]; entry.datagram == deferred {
-			if roomBits, baseSeq = roomBits-entry.cost(baseSeq)-inOrderSlackBits, entry.baseSeq; roomBits >= 0 {
+			roomBits = roomBits - entry.cost(baseSeq) - inOrderSlackBits
+			baseSeq = entry.baseSeq
+			if roomBits >= 0 {
 				entry.datagram = datagram
 			} else {
 				left++

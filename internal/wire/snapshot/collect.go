@@ -12,7 +12,9 @@ const maxUrgentBits = 400 * 8
 
 // collect settles every track that is not idle, and codes an entry for each that is due.
 func (s *Sender) collect() []dueEntry {
-	tick, due, urgentBits := s.store.tick, s.encoder.due[:0], 0
+	tick := s.store.tick
+	due := s.encoder.due[:0]
+	urgentBits := 0
 	if tick-s.sweptTick >= sweepTicks {
 		s.sweep()
 	}
@@ -25,9 +27,12 @@ func (s *Sender) collect() []dueEntry {
 		due = append(due, dueEntry{})
 		entry := &due[len(due)-1]
 		entry.place = place
-		if s.code(v, entry); entry.datagram == essential && v.class != schema.Owner {
-			if urgentBits += int(entry.bits.Len); urgentBits > maxUrgentBits {
-				entry.datagram, entry.priority = deferred, math.MaxFloat32
+		s.code(v, entry)
+		if entry.datagram == essential && v.class != schema.Owner {
+			urgentBits += int(entry.bits.Len)
+			if urgentBits > maxUrgentBits {
+				entry.datagram = deferred
+				entry.priority = math.MaxFloat32
 			}
 		}
 	}
@@ -61,7 +66,7 @@ const sweepTicks = 32
 // sweep forgets the hidden entities that can no longer be drawn, nor come back as a delta.
 func (s *Sender) sweep() {
 	tick := s.store.tick
-	s.view, s.sweptTick = slices.DeleteFunc(s.view, func(v viewed) bool {
+	s.view = slices.DeleteFunc(s.view, func(v viewed) bool {
 		if v.shown || !v.idle {
 			return false
 		}
@@ -77,14 +82,17 @@ func (s *Sender) sweep() {
 		*t, s.spare = track{}, append(s.spare, v.track)
 		s.slots[Slot(v.id)/64].tracked &^= slotBit(v.id)
 		return true
-	}), tick-(tick+s.firstSeq)%sweepTicks // senders take turns
+	})
+	s.sweptTick = tick - (tick+s.firstSeq)%sweepTicks // senders take turns
 	s.countTracks()
 }
 
 // review brings a track up to date with the acknowledgements, and reports whether it has something to say.
 func (s *Sender) review(v *viewed, h *head) (due bool) {
-	t, tick := &s.tracks[v.track], s.store.tick
-	if s.wake(v); v.shown && h.id != v.id {
+	t := &s.tracks[v.track]
+	tick := s.store.tick
+	s.wake(v)
+	if v.shown && h.id != v.id {
 		s.hide(v)
 	}
 	if !v.shown && t.last.count == 0 { // the client never heard of it
@@ -93,7 +101,8 @@ func (s *Sender) review(v *viewed, h *head) (due bool) {
 	}
 	s.settle(t)
 	v.baseSeq = uint32(t.base.seq)
-	changedTick, knownTick := t.flipTick, max(t.restTick, t.ackedTick)
+	changedTick := t.flipTick
+	knownTick := max(t.restTick, t.ackedTick)
 	if v.shown {
 		changedTick = max(changedTick, h.changed[v.class])
 	}
@@ -112,7 +121,8 @@ func (s *Sender) review(v *viewed, h *head) (due bool) {
 	if !upToDate || v.shown && (s.lastLost(t) || v.class == schema.Owner) {
 		return !v.limited || tick-t.last.tick >= int64(t.intervalTicks)
 	}
-	if t.restTick = tick; !lagging && t.last.seq <= s.acks.newest {
+	t.restTick = tick
+	if !lagging && t.last.seq <= s.acks.newest {
 		s.pin(&t.last)
 		v.idle = true
 	}
@@ -130,11 +140,15 @@ const lostPriorityFactor = 16
 // code writes an entity's change since its baseline. One that comes back into view soon still has that, so that
 // its return costs a delta rather than the whole entity.
 func (s *Sender) code(v *viewed, entry *dueEntry) {
-	t, tick := &s.tracks[v.track], s.store.tick
-	if t.waiting += v.priority; s.lastLost(t) {
+	t := &s.tracks[v.track]
+	tick := s.store.tick
+	t.waiting += v.priority
+	if s.lastLost(t) {
 		t.waiting += float32(lostPriorityFactor * v.priority)
 	}
-	if entry.priority, entry.datagram = t.waiting, deferred; v.essential {
+	entry.priority = t.waiting
+	entry.datagram = deferred
+	if v.essential {
 		entry.datagram = essential
 	}
 	if !v.shown {
@@ -150,7 +164,8 @@ func (s *Sender) code(v *viewed, entry *dueEntry) {
 			fromTick = t.restTick
 		}
 		var coded bool
-		if entry.bits, coded = s.encoder.delta(v, t, t.base.tick, tick-fromTick); coded {
+		entry.bits, coded = s.encoder.delta(v, t, t.base.tick, tick-fromTick)
+		if coded {
 			entry.baseSeq = t.base.seq
 			return
 		}

@@ -23,7 +23,8 @@ func (f *Format) posed(base *schema.Record, class schema.Class) bool {
 }
 
 func (f *Format) poseOf(record *schema.Record, state *pose.State) {
-	state.Words, state.Course = *(*pose.Words)(unsafe.Pointer(&f.Schema.Part(record, f.Schema.Pose)[0])), pose.Course{}
+	state.Words = *(*pose.Words)(unsafe.Pointer(&f.Schema.Part(record, f.Schema.Pose)[0]))
+	state.Course = pose.Course{}
 	if course := f.Schema.Part(record, f.Schema.Course); course != nil {
 		state.Course = *(*pose.Course)(unsafe.Pointer(&course[0]))
 	}
@@ -38,7 +39,9 @@ func (f *Format) span(tick, ticks int64) pose.Span {
 
 // writeDelta codes a record against a baseline, which may be empty. The components in same are equal in both.
 func (c *Encoder) writeDelta(base, record *schema.Record, class schema.Class, ticks int64, same uint64) {
-	f, s, w := &c.store.Format, c.store.Schema, &c.deltas
+	f := &c.store.Format
+	s := c.store.Schema
+	w := &c.deltas
 	if !f.posed(base, class) {
 		c.coder.Write(w, base, record, class, f.elapsedSeconds(ticks), same, 0)
 		return
@@ -46,13 +49,15 @@ func (c *Encoder) writeDelta(base, record *schema.Record, class schema.Class, ti
 	var from, to pose.State
 	f.poseOf(base, &from)
 	plain := !record.Has(s.Pose) || !schema.Equal(s.Part(base, s.Pose)[poseWords:], s.Part(record, s.Pose)[poseWords:])
-	if to = from; !plain {
+	to = from
+	if !plain {
 		f.poseOf(record, &to)
 	}
 	apart := uint64(1)<<s.Pose | 1<<s.Course
 	changed, _ := s.Changes(base, record, ^same&^apart&s.Visible(class))
 	more := plain || changed.Has(class)
-	if f.span(c.store.tick, ticks).Write(w, &from, &to, more); !more {
+	f.span(c.store.tick, ticks).Write(w, &from, &to, more)
+	if !more {
 		return
 	}
 	if w.Bool(plain) {
@@ -63,7 +68,8 @@ func (c *Encoder) writeDelta(base, record *schema.Record, class schema.Class, ti
 
 // readDelta decodes what writeDelta wrote into the receiver's scratch record.
 func (c *Receiver) readDelta(r *bitio.Reader, base *schema.Record, class schema.Class, tick, ticks int64) {
-	s, record := c.Schema, &c.scratch
+	s := c.Schema
+	record := &c.scratch
 	if !c.posed(base, class) {
 		s.Read(r, base, record, class, c.elapsedSeconds(ticks), 0)
 		return

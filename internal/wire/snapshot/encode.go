@@ -43,7 +43,8 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 		encoder.newest = append(encoder.newest, make([]int32, cap(s.store.heads)-len(encoder.newest))...)
 	}
 	due := s.collect()
-	w, inOrder := &s.encoder.datagram, overflowsInComfort(due, budget)
+	w := &s.encoder.datagram
+	inOrder := overflowsInComfort(due, budget)
 	for n := int8(0); n < MaxDatagramsPerTick; n++ {
 		limitBits := min(budget.Bytes, budget.DatagramBytes)*8 - closingBits
 		w.Truncate(0)
@@ -92,7 +93,8 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 
 // writeTick codes the tick against that of the datagram whose roll can be called, which it returns, or else whole.
 func (s *Sender) writeTick(w *bitio.Writer) (roll int64) {
-	if roll = s.rollSeq(); !w.Bool(roll != 0) {
+	roll = s.rollSeq()
+	if !w.Bool(roll != 0) {
 		w.Bits(uint64(s.store.tick), bitio.CounterBits)
 		return 0
 	}
@@ -115,7 +117,8 @@ func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, la
 		if entry.datagram != datagram {
 			continue
 		}
-		t, start := &s.view[entry.place], w.Len()
+		t := &s.view[entry.place]
+		start := w.Len()
 		schema.WriteGap(w, Slot(t.id)-nextSlot)
 		if !w.Bool(entry.baseSeq != 0 && entry.baseSeq == lastBaseSeq && entry.restAge == 0) {
 			s.writeForm(w, t, entry)

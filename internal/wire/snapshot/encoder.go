@@ -69,7 +69,9 @@ func (c *Encoder) Finish() {
 	for c.spareRuns != nil {
 		c.spareRuns = c.store.runs.put(c.spareRuns)
 	}
-	c.coded, c.retained, c.released = c.coded[:0], c.retained[:0], c.released[:0]
+	c.coded = c.coded[:0]
+	c.retained = c.retained[:0]
+	c.released = c.released[:0]
 	c.deltas.Truncate(0)
 }
 
@@ -82,7 +84,8 @@ func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span,
 	}
 	var pinned *Version
 	if baseTick != 0 && baseTick < c.store.heads[slot].oldestTick {
-		if pinned = t.pinnedAt(baseTick); pinned == nil {
+		pinned = t.pinnedAt(baseTick)
+		if pinned == nil {
 			return bitio.Span{}, false
 		}
 	}
@@ -93,7 +96,8 @@ func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span,
 		}
 	}
 	e := &c.store.entities[slot]
-	base, same := &schema.Record{}, uint64(0)
+	base := &schema.Record{}
+	same := uint64(0)
 	if at := e.indexAt(baseTick); at >= 0 {
 		base, same = &e.past[at].version.Record, e.sameSince(at)
 	} else if pinned != nil {
@@ -125,7 +129,8 @@ func (c *Encoder) newRun(value run) *run {
 	if r == nil {
 		r = c.store.runs.take()
 	}
-	c.spareRuns, *r = r.earlier, value
+	c.spareRuns = r.earlier
+	*r = value
 	return r
 }
 
@@ -152,7 +157,9 @@ func (p *runPool) take() (list *run) {
 		if r == nil {
 			r = p.fresh.one()
 		}
-		p.free, r.earlier, list = r.earlier, list, r
+		p.free = r.earlier
+		r.earlier = list
+		list = r
 	}
 	return list
 }

@@ -49,10 +49,12 @@ func (s *Store) Code(eventType int, words []int32) *CodedEvent {
 // newCodedEvents makes many at once, with room for a usual event, so that the ring seldom grows.
 func newCodedEvents(count int) []*CodedEvent {
 	const usualWords = 4
-	events, words := make([]CodedEvent, count), make([]uint64, count*usualWords)
+	events := make([]CodedEvent, count)
+	words := make([]uint64, count*usualWords)
 	pointers := make([]*CodedEvent, count)
 	for i := range events {
-		events[i].bits, pointers[i] = bitio.NewWriter(words[i*usualWords:][:0:usualWords]), &events[i]
+		events[i].bits = bitio.NewWriter(words[i*usualWords:][:0:usualWords])
+		pointers[i] = &events[i]
 	}
 	return pointers
 }
@@ -70,7 +72,8 @@ func (f *Format) ReadEvent(r *bitio.Reader, words []int32) (eventType int, grown
 		r.Fail(errNoSuchEvent)
 		return 0, words
 	}
-	t, start := f.Events[index], len(words)
+	t := f.Events[index]
+	start := len(words)
 	words = append(words, make([]int32, len(t.Words))...)
 	t.Read(r, nil, words[start:])
 	return int(index), words
@@ -101,8 +104,10 @@ func (s *Sender) Queue(coded *CodedEvent, command int64) {
 
 // writeEvents fills a datagram up to limitBits. The first event may go on to maxBits.
 func (s *Sender) writeEvents(w *bitio.Writer, limitBits, maxBits int) {
-	tick, kept := s.store.tick, s.events.items[:0]
-	last, full := int64(0), false
+	tick := s.store.tick
+	kept := s.events.items[:0]
+	last := int64(0)
+	full := false
 	for _, e := range s.events.items {
 		if e.sentSeq != 0 && s.acks.has(e.sentSeq) {
 			continue
@@ -114,10 +119,12 @@ func (s *Sender) writeEvents(w *bitio.Writer, limitBits, maxBits int) {
 		if !full && e.sentSeq <= s.acks.newest {
 			start := w.Len()
 			e.write(w, last, tick)
-			if full = w.Len() > maxBits-closingBits || last != 0 && w.Len() > limitBits; full {
+			full = w.Len() > maxBits-closingBits || last != 0 && w.Len() > limitBits
+			if full {
 				w.Truncate(start)
 			} else {
-				last, e.sentSeq = e.number, s.nextSeq
+				last = e.number
+				e.sentSeq = s.nextSeq
 			}
 		}
 		kept = append(kept, e)
@@ -148,7 +155,8 @@ type pendingEvent struct {
 }
 
 func (c *Receiver) readEvents(r *bitio.Reader, tick int64) {
-	c.pendingEvents, c.eventWords = c.pendingEvents[:0], c.eventWords[:0]
+	c.pendingEvents = c.pendingEvents[:0]
+	c.eventWords = c.eventWords[:0]
 	for number := int64(0); r.Bool(); {
 		if len(c.pendingEvents) == 0 {
 			number = r.Counter(c.newestEvent)

@@ -70,7 +70,8 @@ func writeBitset(w *bitio.Writer, set uint64) {
 
 func readBitset(r *bitio.Reader) (set uint64) {
 	for at := int64(0); r.Bool(); at++ {
-		if at += r.Bounded(2, HeldWindow); at >= HeldWindow {
+		at += r.Bounded(2, HeldWindow)
+		if at >= HeldWindow {
 			r.Fail(errBadHeld)
 			return 0
 		}

@@ -12,7 +12,8 @@ func (s *Sender) Prefetch() {
 
 // prefetchTracks asks for some tracks and for the states that they are coded from, one link of the chain at a time.
 func (s *Sender) prefetchTracks(places []int32) {
-	c, entities := s.encoder, s.store.entities
+	c := s.encoder
+	entities := s.store.entities
 	uncoded := c.uncoded[:0]
 	for _, place := range places {
 		v := &s.view[place]

@@ -101,7 +101,8 @@ func (c *Receiver) Around(id uint32, tick int64, held Held) Bracket {
 	if Slot(id) >= len(c.slots) {
 		return Bracket{}
 	}
-	samples, b := c.slots[Slot(id)].samples, Bracket{}
+	samples := c.slots[Slot(id)].samples
+	b := Bracket{}
 	after := len(samples)
 	for after > 0 && samples[after-1].Tick > tick {
 		after--
@@ -128,7 +129,8 @@ func (c *Receiver) Receive(data []byte, nearTick int64) (Datagram, error) {
 	if r.Err() == nil && (!c.held.Covers(d.Seq) || c.held.Has(d.Seq) || called == nil) {
 		return d, ErrStale
 	}
-	if d.Newest = d.Seq > c.held.Newest; d.Tick <= 0 || d.Newest && d.Tick < c.newestTick || !d.Newest && d.Tick > c.newestTick {
+	d.Newest = d.Seq > c.held.Newest
+	if d.Tick <= 0 || d.Newest && d.Tick < c.newestTick || !d.Newest && d.Tick > c.newestTick {
 		r.Fail(errOutOfOrder)
 	}
 	if r.Err() != nil {
@@ -168,7 +170,8 @@ func (c *Receiver) readTick(r *bitio.Reader, d *Datagram, nearTick int64) *roll 
 	}
 	age := r.Bounded(1, maxRollAge) + 1
 	called := c.rollOf(d.Seq - age)
-	if d.Tick = called.tick + age + int64(int16(r.Int(0))); called.seq != d.Seq-age || called.seq == 0 {
+	d.Tick = called.tick + age + int64(int16(r.Int(0)))
+	if called.seq != d.Seq-age || called.seq == 0 {
 		return nil
 	}
 	return called
@@ -178,11 +181,13 @@ func (c *Receiver) readEntries(r *bitio.Reader, d *Datagram, lastBaseSeq int64, 
 	nextSlot := 0
 	for gap, more := schema.ReadGap(r); more; gap, more = schema.ReadGap(r) {
 		entry := pendingEntry{slot: nextSlot + gap, essential: essential, sample: Sample{Seq: d.Seq, Tick: d.Tick}}
-		if nextSlot = entry.slot + 1; entry.slot >= MaxSlots || entry.slot == 0 {
+		nextSlot = entry.slot + 1
+		if entry.slot >= MaxSlots || entry.slot == 0 {
 			r.Fail(errBadEntry)
 			return
 		}
-		id, form := uint32(entry.slot), uint64(formDelta)
+		id := uint32(entry.slot)
+		form := uint64(formDelta)
 		if r.Bool() {
 			entry.baseSeq = lastBaseSeq
 		} else if form = r.Bits(formBits); form != formGone {
@@ -218,7 +223,10 @@ func (c *Receiver) readState(r *bitio.Reader, entry *pendingEntry, id uint32, de
 			r.Fail(ErrStale)
 			return
 		}
-		like, base, id, sample.Class = from.Version, from.Version.Record, from.Version.ID, from.Class
+		like = from.Version
+		base = from.Version.Record
+		id = from.Version.ID
+		sample.Class = from.Class
 		ticks = sample.Tick - max(from.Tick, sample.RestTick())
 	}
 	c.readDelta(r, &base, sample.Class, sample.Tick, ticks)
@@ -274,7 +282,8 @@ func (c *Receiver) acceptEntries() []Update {
 // prune keeps what a view can reach, and everything from the newest named baseline on, since any of that may be
 // named next.
 func (c *Receiver) prune(slot *received) {
-	oldest, drop := c.newestTick-c.KeepTicks, 0
+	oldest := c.newestTick - c.KeepTicks
+	drop := 0
 	for s := slot.samples; drop+1 < len(s) && s[drop+1].Tick < oldest && s[drop].Seq < slot.baseSeq; {
 		drop++
 	}

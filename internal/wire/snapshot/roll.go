@@ -28,7 +28,12 @@ func (s *Sender) rollSeq() int64 {
 
 // writeRoll writes those of a datagram's entries that answer a roll.
 func (s *Sender) writeRoll(w *bitio.Writer, due []dueEntry, seq int64, limitBits int) {
-	start, bits, called, present, next, skipped := w.Len(), 0, s.encoder.order[:0], 0, 0, 0
+	start := w.Len()
+	bits := 0
+	called := s.encoder.order[:0]
+	present := 0
+	next := 0
+	skipped := 0
 	w.Bool(true)
 	for place := range s.view {
 		if s.view[place].baseSeq != uint32(seq) {
@@ -38,14 +43,17 @@ func (s *Sender) writeRoll(w *bitio.Writer, due []dueEntry, seq int64, limitBits
 			next++
 		}
 		if next < len(due) && int(due[next].place) == place && due[next].datagram == 0 && due[next].baseSeq == seq && due[next].restAge == 0 {
-			called, present = append(called, int32(next)), present+1
+			called = append(called, int32(next))
+			present = present + 1
 			bits += int(due[next].bits.Len)
 		} else {
 			schema.WriteGap(w, present)
-			present, skipped = 0, skipped+1
+			present = 0
+			skipped = skipped + 1
 		}
 	}
-	if s.encoder.order = called; len(called) <= skipped || w.Len()+bits+closingBits > limitBits {
+	s.encoder.order = called
+	if len(called) <= skipped || w.Len()+bits+closingBits > limitBits {
 		w.Truncate(start)
 		w.Bool(false)
 		return
@@ -69,7 +77,9 @@ func (c *Receiver) rollOf(seq int64) *roll { return &c.rolls[uint64(seq)%uint64(
 
 func (c *Receiver) noteRoll(d *Datagram) {
 	r := c.rollOf(d.Seq)
-	r.seq, r.tick, r.slots = d.Seq, d.Tick, r.slots[:0]
+	r.seq = d.Seq
+	r.tick = d.Tick
+	r.slots = r.slots[:0]
 	for i := range c.pendingEntries {
 		if entry := &c.pendingEntries[i]; entry.sample.Version != nil {
 			r.slots = append(r.slots, uint16(entry.slot))
@@ -86,7 +96,8 @@ func (c *Receiver) readRoll(r *bitio.Reader, d *Datagram, called *roll) {
 			r.Fail(errBadRoll)
 			return
 		}
-		c.answering, left = append(c.answering, left[:present]...), left[present+1:]
+		c.answering = append(c.answering, left[:present]...)
+		left = left[present+1:]
 	}
 	c.answering = append(c.answering, left...)
 	for _, slot := range c.answering {

@@ -57,7 +57,8 @@ func (r *run) upToTick(tick int64) int { return r.ticks.atLeast(r.tick - tick) }
 
 // extend adds a sample if that continues the run.
 func (r *run) extend(seq, tick int64, id uint32, class schema.Class, restAge int32) bool {
-	seqStep, tickStep := seq-r.seq, tick-r.tick
+	seqStep := seq - r.seq
+	tickStep := tick - r.tick
 	if r.count == 0 || r.pinned != nil || id != r.id || class != r.class || tickStep > maxRunStep {
 		return false
 	}
@@ -70,7 +71,10 @@ func (r *run) extend(seq, tick int64, id uint32, class schema.Class, restAge int
 		}
 		r.rested++
 	}
-	r.seqs, r.ticks = r.seqs<<(seqStep&63)|1, r.ticks<<(tickStep&63)|1
-	r.seq, r.tick, r.count = seq, tick, r.count+1
+	r.seqs = r.seqs<<(seqStep&63) | 1
+	r.ticks = r.ticks<<(tickStep&63) | 1
+	r.seq = seq
+	r.tick = tick
+	r.count = r.count + 1
 	return true
 }

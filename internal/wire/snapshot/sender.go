@@ -83,7 +83,10 @@ func (s *Sender) Close() {
 			s.store.pool.release(r.pinned)
 		}
 	}
-	s.view, s.tracks, s.spare, s.slots = nil, nil, nil, nil
+	s.view = nil
+	s.tracks = nil
+	s.spare = nil
+	s.slots = nil
 }
 
 // NextSeq returns the number of the next datagram.
@@ -122,7 +125,8 @@ func (s *Sender) Show(id uint32, interest Interest) {
 	at, found := s.find(id)
 	if !found {
 		if len(s.spare) == 0 {
-			s.spare, s.tracks = append(s.spare, uint16(len(s.tracks))), append(s.tracks, track{})
+			s.spare = append(s.spare, uint16(len(s.tracks)))
+			s.tracks = append(s.tracks, track{})
 		}
 		s.view = slices.Insert(s.view, at, viewed{track: s.spare[len(s.spare)-1]})
 		s.spare = s.spare[:len(s.spare)-1]
@@ -137,10 +141,15 @@ func (s *Sender) Show(id uint32, interest Interest) {
 		s.flip(v)
 		s.slots[Slot(id)/64].shown |= slotBit(id)
 	}
-	v.id, v.shown, v.refresh = id, true, s.refresh
-	v.class, v.essential, v.priority = interest.Class, interest.Essential, interest.Priority
+	v.id = id
+	v.shown = true
+	v.refresh = s.refresh
+	v.class = interest.Class
+	v.essential = interest.Essential
+	v.priority = interest.Priority
 	if limited := interest.IntervalTicks > 1; limited || v.limited {
-		v.limited, s.tracks[v.track].intervalTicks = limited, interest.IntervalTicks
+		v.limited = limited
+		s.tracks[v.track].intervalTicks = interest.IntervalTicks
 	}
 }
 
@@ -154,7 +163,8 @@ func (s *Sender) Hide(id uint32) {
 
 func (s *Sender) hide(v *viewed) {
 	s.flip(v)
-	v.shown, v.limited = false, false
+	v.shown = false
+	v.limited = false
 	s.slots[Slot(v.id)/64].shown &^= slotBit(v.id)
 }
 
@@ -166,7 +176,8 @@ func (s *Sender) flip(v *viewed) {
 // wake brings an idle track up to date.
 func (s *Sender) wake(v *viewed) {
 	if v.idle {
-		v.idle, s.tracks[v.track].restTick = false, s.sentTick
+		v.idle = false
+		s.tracks[v.track].restTick = s.sentTick
 	}
 }
 

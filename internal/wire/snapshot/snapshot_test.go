@@ -50,12 +50,17 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 	format := testFormat(t)
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		loss, budget := rapid.Float64Range(0, 0.5).Draw(t, "loss"), rapid.IntRange(10, 400).Draw(t, "budget")
+		loss := rapid.Float64Range(0, 0.5).Draw(t, "loss")
+		budget := rapid.IntRange(10, 400).Draw(t, "budget")
 		const first, last = 1<<16 - 100, 1<<16 + 300
 		interval := rapid.SampledFrom([]int64{1, 1, 3, 12}).Draw(t, "interval")
 		store := NewStore(format)
-		encoder, sender, receiver := NewEncoder(store), NewSender(store, first, 0), NewReceiver(format, first)
-		down, up, events := map[int64]packets{}, map[int64][]picture{}, map[int32]bool{}
+		encoder := NewEncoder(store)
+		sender := NewSender(store, first, 0)
+		receiver := NewReceiver(format, first)
+		down := map[int64]packets{}
+		up := map[int64][]picture{}
+		events := map[int32]bool{}
 		var ids [12]uint32
 		var states [12]schema.Record
 		for tick := int64(first); tick < last+80*interval; tick++ {
@@ -63,12 +68,14 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 			store.Begin(tick)
 			for slot := 1; slot < len(ids) && !calm; slot++ {
 				if ids[slot] == 0 || random.IntN(200) == 0 {
-					ids[slot], states[slot] = uint32(tick)<<SlotBits|uint32(slot), schema.Record{Mask: 1, Words: make([]int32, 3)}
+					ids[slot] = uint32(tick)<<SlotBits | uint32(slot)
+					states[slot] = schema.Record{Mask: 1, Words: make([]int32, 3)}
 				}
 				if slot < 5 || random.IntN(20*slot) == 0 {
 					states[slot].Words[random.IntN(3)] += random.Int32N(500) - 250
 				}
-				if store.Put(ids[slot], &states[slot], schema.Every); (tick/37+int64(slot))%4 == 0 {
+				store.Put(ids[slot], &states[slot], schema.Every)
+				if (tick/37+int64(slot))%4 == 0 {
 					sender.Hide(ids[slot])
 				} else {
 					sender.Show(ids[slot], Interest{Priority: float32(slot)})
@@ -132,7 +139,8 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 		sender.Close()
 		for slot, e := range store.entities {
 			for _, past := range e.past {
-				if store.pool.release(past.version); past.version.refs != 0 {
+				store.pool.release(past.version)
+				if past.version.refs != 0 {
 					t.Fatalf("a state of slot %d has %d references left", slot, past.version.refs)
 				}
 			}
@@ -145,8 +153,11 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 
 // Otherwise the sample that the client draws would lie in the middle of a run, and expire.
 func TestARestEndsOnASampleThatArrived(t *testing.T) {
-	store, record := NewStore(testFormat(t)), schema.Record{Mask: 1, Words: make([]int32, 3)}
-	encoder, sender, receiver := NewEncoder(store), NewSender(store, 1, 0), NewReceiver(store.Format, 1)
+	store := NewStore(testFormat(t))
+	record := schema.Record{Mask: 1, Words: make([]int32, 3)}
+	encoder := NewEncoder(store)
+	sender := NewSender(store, 1, 0)
+	receiver := NewReceiver(store.Format, 1)
 	var held []Held
 	for tick := int64(1); tick < 30; tick++ {
 		store.Begin(tick)
@@ -154,12 +165,14 @@ func TestARestEndsOnASampleThatArrived(t *testing.T) {
 		sender.Show(1, Interest{Priority: 1})
 		var sent packets
 		sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: 1100, DatagramBytes: 1100}, &sent)
-		if encoder.Finish(); tick != 4 { // the last resend is lost
+		encoder.Finish()
+		if tick != 4 { // the last resend is lost
 			if _, err := receiver.Receive(sent[0], tick); err != nil {
 				t.Fatal(err)
 			}
 		}
-		if held = append(held, receiver.Held()); tick > 3 {
+		held = append(held, receiver.Held())
+		if tick > 3 {
 			sender.Acknowledge(held[tick-4])
 		}
 	}
@@ -169,12 +182,15 @@ func TestARestEndsOnASampleThatArrived(t *testing.T) {
 }
 
 func TestAClientThatNeverAcknowledgesCostsBoundedMemory(t *testing.T) {
-	store, record := NewStore(testFormat(t)), schema.Record{Mask: 1, Words: make([]int32, 3)}
-	encoder, sender := NewEncoder(store), NewSender(store, 1, 0)
+	store := NewStore(testFormat(t))
+	record := schema.Record{Mask: 1, Words: make([]int32, 3)}
+	encoder := NewEncoder(store)
+	sender := NewSender(store, 1, 0)
 	for tick := int64(1); tick < 20_000; tick++ {
 		store.Begin(tick)
 		record.Words[1] = int32(tick)
-		if store.Put(1, &record, schema.Every); tick%3 == 0 {
+		store.Put(1, &record, schema.Every)
+		if tick%3 == 0 {
 			sender.Hide(1)
 		} else {
 			sender.Show(1, Interest{Priority: 1})
@@ -209,7 +225,8 @@ func TestHeldSurvivesBothCodings(t *testing.T) {
 
 // BenchmarkEncode is one tick of 64 moving entities for 64 clients.
 func BenchmarkEncode(b *testing.B) {
-	store, record := NewStore(testFormat(b)), schema.Record{Mask: 1, Words: make([]int32, 3)}
+	store := NewStore(testFormat(b))
+	record := schema.Record{Mask: 1, Words: make([]int32, 3)}
 	var senders []*Sender
 	encoder := NewEncoder(store)
 	for range 64 {

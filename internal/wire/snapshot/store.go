@@ -79,12 +79,17 @@ func (s *Store) Holds(id uint32) bool {
 // Put copies an entity's state, at most once a tick. Only the suspects among its components can have changed.
 func (s *Store) Put(id uint32, record *schema.Record, suspects uint64) {
 	for Slot(id) >= len(s.entities) {
-		s.entities, s.heads = append(s.entities, stored{}), append(s.heads, head{})
+		s.entities = append(s.entities, stored{})
+		s.heads = append(s.heads, head{})
 	}
-	e, h, current := &s.entities[Slot(id)], &s.heads[Slot(id)], s.Current(id)
-	changed, parts := ^schema.Audience(0), schema.Every
+	e := &s.entities[Slot(id)]
+	h := &s.heads[Slot(id)]
+	current := s.Current(id)
+	changed := ^schema.Audience(0)
+	parts := schema.Every
 	if current != nil {
-		if changed, parts = s.Schema.Changes(&current.Record, record, suspects); parts == 0 {
+		changed, parts = s.Schema.Changes(&current.Record, record, suspects)
+		if parts == 0 {
 			return
 		}
 	}
@@ -93,7 +98,8 @@ func (s *Store) Put(id uint32, record *schema.Record, suspects uint64) {
 			h.changed[class] = s.tick
 		}
 	}
-	if h.id = id; parts&s.Schema.Bulky() != 0 {
+	h.id = id
+	if parts&s.Schema.Bulky() != 0 {
 		current = nil
 	}
 	s.expire(e)
@@ -106,7 +112,8 @@ const expireBatch = 8
 
 // expire drops states that no view can reach, and makes room for one more.
 func (s *Store) expire(e *stored) {
-	oldest, usual := s.tick-s.KeepTicks-maxRunStep, int(s.KeepTicks+maxRunStep)+expireBatch+2
+	oldest := s.tick - s.KeepTicks - maxRunStep
+	usual := int(s.KeepTicks+maxRunStep) + expireBatch + 2
 	if e.past == nil {
 		e.past = s.timelines.take(expireBatch)
 	}
@@ -121,7 +128,8 @@ func (s *Store) expire(e *stored) {
 		s.pool.release(e.past[expired].version)
 		expired++
 	}
-	if e.past = e.past[:copy(e.past, e.past[expired:])]; expired == 0 {
+	e.past = e.past[:copy(e.past, e.past[expired:])]
+	if expired == 0 {
 		e.past = append(s.timelines.take(max(usual, len(e.past)+1)), e.past...)
 	}
 }

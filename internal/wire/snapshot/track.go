@@ -33,7 +33,9 @@ func (s *Sender) settle(t *track) {
 				continue
 			}
 			tick := r.tickOf(i)
-			if r.acked, t.ackedTick = uint8(i+1), max(t.ackedTick, tick); r.id != 0 {
+			r.acked = uint8(i + 1)
+			t.ackedTick = max(t.ackedTick, tick)
+			if r.id != 0 {
 				t.base = baseline{seq, tick, r.id, r.class}
 				return
 			}
@@ -47,11 +49,16 @@ func (s *Sender) settle(t *track) {
 
 // record remembers that the datagram being written holds an entry.
 func (s *Sender) record(v *viewed, restAge int32) {
-	t, id, class := &s.tracks[v.track], v.id, v.class
+	t := &s.tracks[v.track]
+	id := v.id
+	class := v.class
 	if !v.shown {
-		id, class, restAge = 0, 0, 0
+		id = 0
+		class = 0
+		restAge = 0
 	}
-	if t.waiting = 0; t.last.extend(s.nextSeq, s.store.tick, id, class, restAge) {
+	t.waiting = 0
+	if t.last.extend(s.nextSeq, s.store.tick, id, class, restAge) {
 		return
 	}
 	next := run{seq: s.nextSeq, tick: s.store.tick, seqs: 1, ticks: 1, count: 1, id: id, class: class, restAge: restAge, rested: uint8(min(restAge, 1))}
@@ -62,7 +69,8 @@ func (s *Sender) record(v *viewed, restAge int32) {
 		}
 		next.earlier = s.encoder.newRun(t.last)
 	}
-	if t.last = next; s.sparse {
+	t.last = next
+	if s.sparse {
 		s.pin(&t.last)
 	}
 }
@@ -77,7 +85,8 @@ func (s *Sender) pin(r *run) {
 // prune drops the runs that no view can reach. Of those, it keeps the newest that was acknowledged, which the client
 // may still be drawing; the newest of all, so that a client cannot claim an old picture unnoticed; and the baseline.
 func (s *Sender) prune(t *track) {
-	oldest, anchored := s.store.tick-s.store.KeepTicks, false
+	oldest := s.store.tick - s.store.KeepTicks
+	anchored := false
 	r := &t.last
 	for r != nil && r.tick >= oldest {
 		r = r.earlier
@@ -114,7 +123,8 @@ func (s *Sender) stateOf(r *run, tick int64) *Version {
 
 func (s *Sender) fill(sample *Sample, r *run, index int) {
 	sample.Seq, sample.Tick, sample.Class, sample.restAge = r.seqOf(index), r.tickOf(index), r.class, 0
-	if sample.Version = s.stateOf(r, sample.Tick); index < int(r.rested) {
+	sample.Version = s.stateOf(r, sample.Tick)
+	if index < int(r.rested) {
 		sample.restAge = int32(sample.Tick - r.restTick())
 	}
 }
@@ -133,7 +143,8 @@ func (s *Sender) Around(id uint32, tick int64, held Held) (b Bracket) {
 	if !found {
 		return b
 	}
-	last, missed := &s.tracks[s.view[at].track].last, false
+	last := &s.tracks[s.view[at].track].last
+	missed := false
 	for r := last; r != nil; r = r.earlier {
 		before := r.upToTick(tick)
 		for i := before; i < int(r.count) && r.seqOf(i) <= held.Newest; i++ {
@@ -147,7 +158,8 @@ func (s *Sender) Around(id uint32, tick int64, held Held) (b Bracket) {
 				missed = true
 				continue
 			}
-			if s.fill(&b.Older, r, i); b.Older.Version == nil && r.id != 0 {
+			s.fill(&b.Older, r, i)
+			if b.Older.Version == nil && r.id != 0 {
 				b.SkippedTick = b.Older.Tick // the store has dropped it, so a later one was missed long ago
 			} else if missed {
 				b.SkippedTick = s.firstChange(last, &b.Older, tick)

@@ -46,11 +46,15 @@ func sizeClass(words int) (class, capacity int) {
 // clone copies a record. sameBulk, if not nil, is a version whose Bulk is equal to the record's.
 func (p *pool) clone(id uint32, tick int64, record *schema.Record, sameBulk *Version) *Version {
 	v := p.take(record.Words)
-	v.ID, v.tick, v.Mask, v.Bulk = id, tick, record.Mask, nil
+	v.ID = id
+	v.tick = tick
+	v.Mask = record.Mask
+	v.Bulk = nil
 	switch {
 	case len(record.Bulk) == 0:
 	case sameBulk != nil:
-		v.bulk, v.Bulk = sameBulk.bulk, sameBulk.Bulk
+		v.bulk = sameBulk.bulk
+		v.Bulk = sameBulk.Bulk
 		v.bulk.refs++
 	default:
 		v.bulk = p.take(record.Bulk)
@@ -68,7 +72,8 @@ func (p *pool) take(words []int32) *Version {
 	} else {
 		v = p.make(capacity)
 	}
-	v.refs, v.Words = 1, append(v.Words[:0], words...)
+	v.refs = 1
+	v.Words = append(v.Words[:0], words...)
 	p.liveWords += capacity + versionOverheadWords
 	return v
 }
@@ -79,13 +84,16 @@ func (p *pool) make(capacity int) *Version {
 	switch capacity {
 	case 24:
 		both := p.small.one()
-		v, storage = &both.Version, both.storage[:]
+		v = &both.Version
+		storage = both.storage[:]
 	case 48:
 		both := p.medium.one()
-		v, storage = &both.Version, both.storage[:]
+		v = &both.Version
+		storage = both.storage[:]
 	case 96:
 		both := p.large.one()
-		v, storage = &both.Version, both.storage[:]
+		v = &both.Version
+		storage = both.storage[:]
 	default:
 		v, storage = p.headers.one(), p.words.take(capacity)
 	}
@@ -97,10 +105,13 @@ func (p *pool) release(v *Version) {
 	if v == nil {
 		return
 	}
-	if v.refs--; v.refs == 0 {
+	v.refs--
+	if v.refs == 0 {
 		class, capacity := sizeClass(len(v.Words))
 		p.release(v.bulk)
-		v.bulk, v.next, p.free[class] = nil, p.free[class], v
+		v.bulk = nil
+		v.next = p.free[class]
+		p.free[class] = v
 		p.liveWords -= capacity + versionOverheadWords
 	}
 }

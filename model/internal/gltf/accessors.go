@@ -47,10 +47,12 @@ func (r *reader) accessor(index int, allowedWidths ...int) (numbers []float32, w
 	if err != nil {
 		return nil, 0, err
 	}
-	if width = widths[a.Type]; !slices.Contains(allowedWidths, width) {
+	width = widths[a.Type]
+	if !slices.Contains(allowedWidths, width) {
 		return nil, 0, fmt.Errorf("accessor %d has the type %.16q, which does not suit its use", index, a.Type)
 	}
-	if numbers, err = r.span(a.spanJSON, a.Count, width, a.Normalized); err == nil && a.Sparse != nil {
+	numbers, err = r.span(a.spanJSON, a.Count, width, a.Normalized)
+	if err == nil && a.Sparse != nil {
 		err = r.patch(a, numbers, width)
 	}
 	if err != nil {
@@ -70,7 +72,8 @@ func (r *reader) span(s spanJSON, count, width int, normalised bool) ([]float32,
 	case count > (maxNumbers-r.numbers)/width:
 		return nil, overLimit("numbers", maxNumbers)
 	}
-	if r.numbers += count * width; s.BufferView == nil {
+	r.numbers += count * width
+	if s.BufferView == nil {
 		return make([]float32, count*width), nil
 	}
 	data, stride, err := r.view(*s.BufferView)
@@ -84,7 +87,8 @@ func (r *reader) span(s spanJSON, count, width int, normalised bool) ([]float32,
 	}
 	numbers := make([]float32, count*width)
 	for i := range numbers {
-		if numbers[i] = encoding.read(data[s.ByteOffset+i/width*stride+i%width*encoding.bytes:]); normalised && encoding.full != 0 {
+		numbers[i] = encoding.read(data[s.ByteOffset+i/width*stride+i%width*encoding.bytes:])
+		if normalised && encoding.full != 0 {
 			numbers[i] = max(numbers[i]/encoding.full, -1)
 		}
 	}

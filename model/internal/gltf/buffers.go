@@ -36,7 +36,8 @@ func (r *reader) readURI(uri string) ([]byte, error) {
 		return base64.StdEncoding.DecodeString(encoded)
 	}
 	name, err := url.PathUnescape(uri)
-	if name = path.Clean(name); err != nil || !fs.ValidPath(name) || strings.ContainsAny(name, `:\`) {
+	name = path.Clean(name)
+	if err != nil || !fs.ValidPath(name) || strings.ContainsAny(name, `:\`) {
 		return nil, fmt.Errorf("%.200q is outside the model's folder", uri)
 	}
 	// A link could lead anywhere.
@@ -50,7 +51,8 @@ func (r *reader) readURI(uri string) ([]byte, error) {
 
 func (r *reader) readBuffers() error {
 	for i, buffer := range r.doc.Buffers {
-		data, err := r.chunk, error(nil)
+		data := r.chunk
+		err := error(nil)
 		if buffer.URI != "" {
 			data, err = r.readURI(buffer.URI)
 		}

@@ -105,16 +105,19 @@ func (r *reader) readClip(in *animationJSON) (Clip, error) {
 
 func (r *reader) readKeys(in *samplerJSON, c *Channel) (err error) {
 	var known bool
-	if c.interpolation, known = interpolations[in.Interpolation]; !known {
+	c.interpolation, known = interpolations[in.Interpolation]
+	if !known {
 		return fmt.Errorf("its interpolation %.16q is unknown", in.Interpolation)
 	}
-	if c.Seconds, _, err = r.accessor(in.Input, 1); err != nil {
+	c.Seconds, _, err = r.accessor(in.Input, 1)
+	if err != nil {
 		return err
 	}
 	if c.Seconds[0] < 0 || !slices.IsSorted(c.Seconds) {
 		return errors.New("its times are negative or out of order")
 	}
-	if c.values, _, err = r.accessor(in.Output, c.width()); err != nil {
+	c.values, _, err = r.accessor(in.Output, c.width())
+	if err != nil {
 		return err
 	}
 	want := len(c.Seconds)

@@ -38,7 +38,8 @@ var supportedExtensions = []string{"KHR_mesh_quantization"}
 
 func (r *reader) parse(data []byte) (err error) {
 	if bytes.HasPrefix(data, []byte("glTF")) {
-		if data, r.chunk, err = splitGLB(data); err != nil {
+		data, r.chunk, err = splitGLB(data)
+		if err != nil {
 			return err
 		}
 	}
@@ -74,8 +75,10 @@ func splitGLB(data []byte) (text, buffer []byte, err error) {
 	}
 	end := max(binary.LittleEndian.Uint32(data[8:]), headerBytes)
 	for rest := data[headerBytes:end]; len(rest) >= chunkHeaderBytes; {
-		size, kind := int64(binary.LittleEndian.Uint32(rest)), string(rest[4:chunkHeaderBytes])
-		if rest = rest[chunkHeaderBytes:]; size > int64(len(rest)) {
+		size := int64(binary.LittleEndian.Uint32(rest))
+		kind := string(rest[4:chunkHeaderBytes])
+		rest = rest[chunkHeaderBytes:]
+		if size > int64(len(rest)) {
 			return nil, nil, fmt.Errorf("the .glb's %q chunk is cut short", kind)
 		}
 		switch {

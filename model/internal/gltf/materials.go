@@ -69,7 +69,8 @@ func (r *reader) readMaterials() error {
 func (r *reader) readMaterial(in *materialJSON, images []*Image) (Material, error) {
 	base := &in.PBRMetallicRoughness
 	m := Material{Name: in.Name, Color: *cmp.Or(base.BaseColorFactor, &[4]float64{1, 1, 1, 1}), DoubleSided: in.DoubleSided}
-	if m.Opaque = in.AlphaMode != "MASK" && in.AlphaMode != "BLEND"; in.AlphaMode != "BLEND" {
+	m.Opaque = in.AlphaMode != "MASK" && in.AlphaMode != "BLEND"
+	if in.AlphaMode != "BLEND" {
 		m.Color[3] = 1
 	}
 	for i, c := range m.Color {
@@ -87,16 +88,19 @@ func (r *reader) readMaterial(in *materialJSON, images []*Image) (Material, erro
 		return m, err
 	}
 	if images[source] == nil {
-		if images[source], err = r.readImage(&r.doc.Images[source]); err != nil {
+		images[source], err = r.readImage(&r.doc.Images[source])
+		if err != nil {
 			return m, fmt.Errorf("image %d: %w", source, err)
 		}
 	}
-	m.Image, m.uvSet = images[source], base.BaseColorTexture.TexCoord
+	m.Image = images[source]
+	m.uvSet = base.BaseColorTexture.TexCoord
 	return m, nil
 }
 
 func (r *reader) readImage(in *imageJSON) (packed *Image, err error) {
-	if packed = new(Image); in.BufferView != nil {
+	packed = new(Image)
+	if in.BufferView != nil {
 		packed.data, _, err = r.view(*in.BufferView)
 	} else {
 		packed.data, err = r.readURI(in.URI)
@@ -115,10 +119,12 @@ func (r *reader) readImage(in *imageJSON) (packed *Image, err error) {
 	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > MaxSide {
 		return nil, fmt.Errorf("it is %dx%d pixels: the limit is %d a side", size.Width, size.Height, MaxSide)
 	}
-	if r.pixels += size.Width * size.Height; r.pixels > MaxPixels {
+	r.pixels += size.Width * size.Height
+	if r.pixels > MaxPixels {
 		return nil, overLimit("pixels", MaxPixels)
 	}
-	if r.imageBytes += len(packed.data); r.imageBytes > MaxBytes { // many can name the same bytes
+	r.imageBytes += len(packed.data)
+	if r.imageBytes > MaxBytes { // many can name the same bytes
 		return nil, overLimit("bytes of images", MaxBytes)
 	}
 	packed.data = slices.Clone(packed.data) // so that the file can be freed

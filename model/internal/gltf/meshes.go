@@ -57,14 +57,16 @@ func (r *reader) readMeshes() error {
 }
 
 func (r *reader) readPrimitive(in *primitiveJSON, mode int) (p Primitive, err error) {
-	if p.Material, err = optional(r.doc.Materials, in.Material, "material"); err != nil {
+	p.Material, err = optional(r.doc.Materials, in.Material, "material")
+	if err != nil {
 		return p, err
 	}
 	positions, _, err := r.accessor(in.Attributes["POSITION"], 3)
 	if err != nil {
 		return p, err
 	}
-	if r.vertices += len(positions) / 3; r.vertices > MaxVertices {
+	r.vertices += len(positions) / 3
+	if r.vertices > MaxVertices {
 		return p, overLimit("vertices", MaxVertices)
 	}
 	p.Vertices = make([]Vertex, len(positions)/3)
@@ -95,7 +97,8 @@ func (r *reader) readPrimitive(in *primitiveJSON, mode int) (p Primitive, err er
 	if err := r.readWeights(in, p.Vertices); err != nil {
 		return p, err
 	}
-	if p.Indices, err = r.readIndices(in, len(p.Vertices), mode); err != nil {
+	p.Indices, err = r.readIndices(in, len(p.Vertices), mode)
+	if err != nil {
 		return p, err
 	}
 	if _, given := in.Attributes["NORMAL"]; !given {
@@ -136,7 +139,8 @@ func (r *reader) readWeights(in *primitiveJSON, vertices []Vertex) error {
 				if joints[i] < 0 || joints[i] >= MaxNodes {
 					return fmt.Errorf("joint %.0f of vertex %d does not exist", joints[i], i/4)
 				}
-				v.Bones[weakest], v.Weights[weakest] = uint16(joints[i]), weight
+				v.Bones[weakest] = uint16(joints[i])
+				v.Weights[weakest] = weight
 			}
 		}
 	}
@@ -174,7 +178,8 @@ func (r *reader) readIndices(in *primitiveJSON, vertices, mode int) (indices []u
 	if mode != triangles {
 		count = len(corners)
 	}
-	if r.triangles += count; r.triangles > MaxTriangles {
+	r.triangles += count
+	if r.triangles > MaxTriangles {
 		return nil, overLimit("triangles", MaxTriangles)
 	}
 	switch mode {

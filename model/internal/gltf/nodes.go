@@ -58,7 +58,8 @@ func (r *reader) readNodes() error {
 }
 
 func (r *reader) readNode(index int) (err error) {
-	in, node := &r.doc.Nodes[index], &r.out.Nodes[index]
+	in := &r.doc.Nodes[index]
+	node := &r.out.Nodes[index]
 	for _, i := range in.Children {
 		child, err := at(r.out.Nodes, i, "node")
 		if err != nil {
@@ -69,17 +70,22 @@ func (r *reader) readNode(index int) (err error) {
 		}
 		child.Parent = index
 	}
-	if node.Mesh, err = optional(r.doc.Meshes, in.Mesh, "mesh"); err != nil {
+	node.Mesh, err = optional(r.doc.Meshes, in.Mesh, "mesh")
+	if err != nil {
 		return err
 	}
-	if node.Skin, err = optional(r.doc.Skins, in.Skin, "skin"); err != nil {
+	node.Skin, err = optional(r.doc.Skins, in.Skin, "skin")
+	if err != nil {
 		return err
 	}
-	if node.Name = in.Name; in.Matrix != nil {
+	node.Name = in.Name
+	if in.Matrix != nil {
 		node.decompose(in.Matrix)
 		return checkNumbers(in.Matrix[:])
 	}
-	t, q, s := cmp.Or(in.Translation, &[3]float64{}), cmp.Or(in.Rotation, &[4]float64{}), cmp.Or(in.Scale, &[3]float64{1, 1, 1})
+	t := cmp.Or(in.Translation, &[3]float64{})
+	q := cmp.Or(in.Rotation, &[4]float64{})
+	s := cmp.Or(in.Scale, &[3]float64{1, 1, 1})
 	node.Translation, node.Scale = vector(t[:]), vector(s[:])
 	node.Rotation = physics.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}.Normalize()
 	return checkNumbers(slices.Concat(t[:], q[:], s[:]))

@@ -170,7 +170,8 @@ func (c *Conn) ReceiveDatagram() (p []byte, waited time.Duration, ok bool) {
 
 // ReceiveMessage implements [transport.Conn].
 func (c *Conn) ReceiveMessage() (p []byte, ok bool) {
-	if c.collect(); c.messages.Len() == 0 {
+	c.collect()
+	if c.messages.Len() == 0 {
 		return nil, false
 	}
 	return c.messages.Pop().Data, true
@@ -191,7 +192,8 @@ func (c *Conn) collect() (now time.Duration) {
 			break
 		}
 		c.silence = 0
-		data, at := c.chunk[:int(c.arrival.bytes)], now-time.Duration(c.arrival.ageMillis*float64(time.Millisecond))
+		data := c.chunk[:int(c.arrival.bytes)]
+		at := now - time.Duration(c.arrival.ageMillis*float64(time.Millisecond))
 		if kind == gotDatagram {
 			pass(&c.down, &c.in, at, data)
 		} else {

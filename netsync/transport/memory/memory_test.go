@@ -164,7 +164,8 @@ func busyNetwork(clients int) (step func()) {
 		server, _ := network.Accept()
 		conns = append(conns, client, server)
 	}
-	now, payload := time.Duration(0), make([]byte, 200)
+	now := time.Duration(0)
+	payload := make([]byte, 200)
 	step = func() {
 		now += tick
 		network.SetTime(now)

@@ -73,7 +73,9 @@ func (n *Network) Accept() (transport.Conn, bool) {
 // so that clients can hear of it.
 func (n *Network) Close() error {
 	if !n.closed {
-		n.closed, n.closedAt, n.unaccepted = true, n.now, nil
+		n.closed = true
+		n.closedAt = n.now
+		n.unaccepted = nil
 	}
 	return nil
 }

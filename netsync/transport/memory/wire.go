@@ -55,7 +55,8 @@ func (w *wire) setLink(link transport.Link) {
 		w.seed(link.Seed)
 	}
 	w.link = link
-	now, roundTrip := w.network.now, link.Up.Delay+link.Down.Delay
+	now := w.network.now
+	roundTrip := link.Up.Delay + link.Down.Delay
 	w.up.set(now, link.Up, roundTrip)
 	w.down.set(now, link.Down, roundTrip)
 	if link.Up.Loss == 1 || link.Down.Loss == 1 {

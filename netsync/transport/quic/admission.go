@@ -112,7 +112,8 @@ func (a *admission) release(t *ticket) {
 		a.stats.Connections--
 	}
 	if t.charged {
-		if a.byAddress[t.address]--; a.byAddress[t.address] == 0 {
+		a.byAddress[t.address]--
+		if a.byAddress[t.address] == 0 {
 			delete(a.byAddress, t.address)
 		}
 	}

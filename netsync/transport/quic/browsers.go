@@ -61,7 +61,8 @@ func (l *Listener) welcomeBrowsers(config BrowserConfig, secure *tls.Config, lim
 	l.browsers = b
 
 	// A request and the game's stream, and HTTP/3's own three. Those that a native peer opens are never read.
-	limits.MaxIncomingStreams, limits.MaxIncomingUniStreams = 2, 3
+	limits.MaxIncomingStreams = 2
+	limits.MaxIncomingUniStreams = 3
 	limits.EnableStreamResetPartialDelivery = true
 	secure.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
 		if !slices.Contains(hello.SupportedProtos, http3.NextProtoH3) {

@@ -81,7 +81,8 @@ func TestAPageTalksBesideANativeClientAndHearsWhyItEnds(t *testing.T) {
 	asBothPages(t, func(t *testing.T, dial pageDialer) {
 		s := listenForBrowsers(t, ListenConfig{})
 		native, nativeEnd := s.join(t, transport.Link{})
-		page, long := must(dial(t, s, s.link)), bytes.Repeat([]byte("x"), transport.MaxMessageBytes)
+		page := must(dial(t, s, s.link))
+		long := bytes.Repeat([]byte("x"), transport.MaxMessageBytes)
 		must(page.Write(frame.Append(nil, frame.Message, long)))
 		conn := s.accept(t)
 		eventually(t, "the message arrives", func() bool { got, _ := conn.ReceiveMessage(); return bytes.Equal(got, long) })
@@ -148,8 +149,10 @@ func TestASilentWebSocketTimesOut(t *testing.T) {
 
 func TestBrowserCertificatesAreAlwaysFitAndAnnounced(t *testing.T) {
 	const clockError = 3 * 24 * time.Hour
-	r, now := rotation{period: maxRotation}, time.Now()
-	before, changes := must(r.at(now)), 0
+	r := rotation{period: maxRotation}
+	now := time.Now()
+	before := must(r.at(now))
+	changes := 0
 	for step := range 200 {
 		gap := 7 * time.Hour
 		if step == 100 {
@@ -162,7 +165,8 @@ func TestBrowserCertificatesAreAlwaysFitAndAnnounced(t *testing.T) {
 			t.Fatalf("at %v it shows one from %v to %v", now, shown.NotBefore, shown.NotAfter)
 		}
 		if !bytes.Equal(shown.Raw, before[0].Certificate[0]) {
-			if changes++; step != 100 && !bytes.Equal(shown.Raw, before[1].Certificate[0]) {
+			changes++
+			if step != 100 && !bytes.Equal(shown.Raw, before[1].Certificate[0]) {
 				t.Fatalf("at step %d it shows one that was not announced", step)
 			}
 		}

@@ -47,7 +47,8 @@ func BenchmarkServerCPU(b *testing.B) {
 	totals := make([]serverReport, len(kinds))
 	for b.Loop() {
 		for i, kind := range kinds {
-			report, total := measureServer(b, kind), &totals[i]
+			report := measureServer(b, kind)
+			total := &totals[i]
 			total.CPU += report.CPU
 			total.Elapsed += report.Elapsed
 			total.Datagrams += report.Datagrams

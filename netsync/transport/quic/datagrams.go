@@ -39,7 +39,8 @@ func (s *session) Budget(sendsPerSecond int) int {
 
 // ReceiveDatagram implements [transport.Conn].
 func (s *session) ReceiveDatagram() (p []byte, waited time.Duration, ok bool) {
-	if p, waited, ok = s.desk.ReceiveDatagram(); !ok {
+	p, waited, ok = s.desk.ReceiveDatagram()
+	if !ok {
 		s.probe(udp.Now())
 	}
 	return p, waited, ok

@@ -21,7 +21,8 @@ type desk struct {
 }
 
 func (s *desk) open() {
-	s.closing, s.peerClosed = make(chan struct{}), make(chan struct{})
+	s.closing = make(chan struct{})
+	s.peerClosed = make(chan struct{})
 	for _, box := range []*mailbox{&s.datagramsIn, &s.datagramsOut, &s.messagesIn, &s.messagesOut} {
 		box.changed = make(chan struct{}, 1)
 	}

@@ -58,7 +58,8 @@ func TestADamagedKeyIsNeverReplaced(t *testing.T) {
 		path := filepath.Join(t.TempDir(), keyFileName)
 		must(0, os.WriteFile(path, c.data, 0o600))
 		_, err := LoadIdentity(filepath.Dir(path))
-		if wantError(t, err, c.want, path); !bytes.Equal(must(os.ReadFile(path)), c.data) {
+		wantError(t, err, c.want, path)
+		if !bytes.Equal(must(os.ReadFile(path)), c.data) {
 			t.Errorf("%s: the file was changed", c.want)
 		}
 	}

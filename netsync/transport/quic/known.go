@@ -101,7 +101,8 @@ func (k knownServers) parseLine(line string, number int) error {
 	}
 	key := strings.ToLower(fields[1])
 	if key != byAuthority {
-		if key, err = parseFingerprint(key); err != nil {
+		key, err = parseFingerprint(key)
+		if err != nil {
 			return err
 		}
 	}

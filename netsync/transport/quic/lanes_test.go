@@ -141,7 +141,8 @@ func TestABulkFlowKeepsAThirdOfABottleneck(t *testing.T) {
 		client, server := listen(t, ListenConfig{}).join(t, link)
 		awaitLane(t, client, server, true)
 		trials.Go(func() {
-			bulkBytes, chunk := 0, make([]byte, 1000)
+			bulkBytes := 0
+			chunk := make([]byte, 1000)
 			both := func() int {
 				for server.SendMessage(chunk) == nil {
 				}
@@ -156,8 +157,10 @@ func TestABulkFlowKeepsAThirdOfABottleneck(t *testing.T) {
 			stream(client, server, warmUp, both)
 			bulkBytes = 0
 			_, gameBytes := stream(client, server, span, both)
-			bulk, game := float64(bulkBytes)/rate/span.Seconds(), float64(gameBytes)/rate/span.Seconds()
-			if t.Logf("with a queue of %v the bulk flow has %.2f of the link, and the game %.2f", queue, bulk, game); bulk < 1.0/3 || game < 0.02 {
+			bulk := float64(bulkBytes) / rate / span.Seconds()
+			game := float64(gameBytes) / rate / span.Seconds()
+			t.Logf("with a queue of %v the bulk flow has %.2f of the link, and the game %.2f", queue, bulk, game)
+			if bulk < 1.0/3 || game < 0.02 {
 				t.Error("the link is not shared")
 			}
 		})

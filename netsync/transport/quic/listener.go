@@ -126,11 +126,12 @@ func Listen(address string, config ListenConfig) (*Listener, error) {
 		MaxTokenAge:         time.Minute,
 	}
 	l.release = sync.OnceValue(func() error { return errors.Join(l.endpoint.Close(), socket.Close()) })
-	secure, limits := &tls.Config{
+	secure := &tls.Config{
 		Certificates:           []tls.Certificate{config.Identity.certificate},
 		NextProtos:             []string{protocolName},
 		SessionTicketsDisabled: true,
-	}, quicConfig(config.IdleTimeout, clientStreams)
+	}
+	limits := quicConfig(config.IdleTimeout, clientStreams)
 	if config.Browsers != nil {
 		l.welcomeBrowsers(*config.Browsers, secure, limits)
 	}

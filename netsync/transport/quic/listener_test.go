@@ -111,7 +111,8 @@ func TestGarbageDoesNotDisturbAPlayer(t *testing.T) {
 	client, server := s.join(t, transport.Link{})
 	noise := must(net.Dial("udp", s.Addr().String()))
 	defer noise.Close()
-	random, p := rand.NewChaCha8([32]byte{1}), make([]byte, 2000)
+	random := rand.NewChaCha8([32]byte{1})
+	p := make([]byte, 2000)
 	for i := range 2000 {
 		must(random.Read(p))
 		if i%2 == 0 {
@@ -141,7 +142,8 @@ func TestAPeerThatNeverReadsIsABacklog(t *testing.T) {
 		} else if refusals++; !errors.Is(err, transport.ErrBacklog) {
 			t.Fatal(err)
 		}
-		if time.Sleep(time.Millisecond); sent > 200 {
+		time.Sleep(time.Millisecond)
+		if sent > 200 {
 			t.Fatal("over 1.6 MB was taken for a peer that reads nothing")
 		}
 	}

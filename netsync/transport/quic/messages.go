@@ -45,7 +45,8 @@ func (s *desk) readMessages(stream io.Reader) {
 	var kind byte
 	var body []byte
 	for {
-		if kind, body, err = frame.Read(stream, body); err != nil {
+		kind, body, err = frame.Read(stream, body)
+		if err != nil {
 			if brokeStream(err) {
 				s.Close(transport.ReasonProtocol, "the message stream broke: "+err.Error())
 			}

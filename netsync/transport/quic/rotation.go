@@ -35,16 +35,20 @@ func (r *rotation) at(now time.Time) (pair [2]tls.Certificate, err error) {
 	case age >= 0 && age < r.period:
 		return r.pair, nil
 	case age >= 0 && age < 2*r.period:
-		since, pair[0] = r.since.Add(r.period), r.pair[1]
+		since = r.since.Add(r.period)
+		pair[0] = r.pair[1]
 	default:
-		if pair[0], err = r.certificate(since); err != nil {
+		pair[0], err = r.certificate(since)
+		if err != nil {
 			return pair, err
 		}
 	}
-	if pair[1], err = r.certificate(since.Add(r.period)); err != nil {
+	pair[1], err = r.certificate(since.Add(r.period))
+	if err != nil {
 		return pair, err
 	}
-	r.since, r.pair = since, pair
+	r.since = since
+	r.pair = pair
 	return pair, nil
 }
 

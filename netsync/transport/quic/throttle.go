@@ -54,10 +54,12 @@ func (t *throttle) admit(now time.Duration, stats quicgo.ConnectionStats, bytes 
 	}
 	t.queuedBytes += bytes
 	if t.oldestBytes == 0 {
-		t.oldestBytes, t.oldestAt = t.queuedBytes, now
+		t.oldestBytes = t.queuedBytes
+		t.oldestAt = now
 	}
 	if !t.unanswered {
-		t.unanswered, t.unansweredAt = true, now
+		t.unanswered = true
+		t.unansweredAt = now
 	}
 	t.lastSendAt = now
 	return true
@@ -78,8 +80,10 @@ func (t *throttle) budget(now time.Duration, stats quicgo.ConnectionStats, sends
 func (t *throttle) observe(stats quicgo.ConnectionStats) {
 	left := max(0, int(stats.BytesSent-t.stats.BytesSent)-minPacketOverheadBytes*int(stats.PacketsSent-t.stats.PacketsSent))
 	t.queuedBytes = max(0, t.queuedBytes-left)
-	if t.oldestBytes -= left; t.oldestBytes <= 0 {
-		t.oldestBytes, t.oldestAt = t.queuedBytes, t.lastSendAt
+	t.oldestBytes -= left
+	if t.oldestBytes <= 0 {
+		t.oldestBytes = t.queuedBytes
+		t.oldestAt = t.lastSendAt
 	}
 	if stats.PacketsReceived != t.stats.PacketsReceived {
 		t.unanswered = false

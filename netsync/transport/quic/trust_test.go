@@ -46,14 +46,16 @@ func (v *visits) visit(identity *Identity) error {
 func (v *visits) wantRefusal(identity *Identity, parts ...string) {
 	v.t.Helper()
 	err := v.visit(identity)
-	if wantError(v.t, err, parts...); !errors.Is(err, ErrUntrusted) {
+	wantError(v.t, err, parts...)
+	if !errors.Is(err, ErrUntrusted) {
 		v.t.Errorf("%v is not ErrUntrusted", err)
 	}
 }
 
 // certified returns an identity for ip, from an authority that the client trusts.
 func (v *visits) certified(ip string) *Identity {
-	authority, server := must(NewIdentity()).certificate.PrivateKey.(*ecdsa.PrivateKey), must(NewIdentity())
+	authority := must(NewIdentity()).certificate.PrivateKey.(*ecdsa.PrivateKey)
+	server := must(NewIdentity())
 	root := &x509.Certificate{IsCA: true, BasicConstraintsValid: true, NotAfter: time.Now().Add(time.Hour)}
 	root.Subject.CommonName = "test authority"
 	root = must(x509.ParseCertificate(must(x509.CreateCertificate(rand.Reader, root, root, authority.Public(), authority))))
@@ -67,7 +69,9 @@ func (v *visits) certified(ip string) *Identity {
 }
 
 func TestAKeyIsPinnedOnFirstUse(t *testing.T) {
-	v, first, second := newVisits(t), must(NewIdentity()), must(NewIdentity())
+	v := newVisits(t)
+	first := must(NewIdentity())
+	second := must(NewIdentity())
 	must(0, v.visit(first))
 	must(0, v.visit(first))
 	if strings.Count(v.log.String(), first.Fingerprint()) != 1 {
@@ -79,7 +83,8 @@ func TestAKeyIsPinnedOnFirstUse(t *testing.T) {
 }
 
 func TestAFingerprintOverridesAllElse(t *testing.T) {
-	v, identity := newVisits(t), must(NewIdentity())
+	v := newVisits(t)
+	identity := must(NewIdentity())
 	v.config.Fingerprint = strings.ToUpper(identity.Fingerprint())
 	must(0, v.visit(identity))
 	v.wantRefusal(v.certified("127.0.0.1"), "that you gave")
@@ -91,7 +96,8 @@ func TestAFingerprintOverridesAllElse(t *testing.T) {
 }
 
 func TestACertifiedServerCannotBeDowngraded(t *testing.T) {
-	v, own := newVisits(t), must(NewIdentity())
+	v := newVisits(t)
+	own := must(NewIdentity())
 	must(0, v.visit(own))
 	must(0, v.visit(v.certified("127.0.0.1")))
 	must(0, v.visit(v.certified("127.0.0.1")))
@@ -99,7 +105,8 @@ func TestACertifiedServerCannotBeDowngraded(t *testing.T) {
 }
 
 func TestACopiedCertificateIsNotPinned(t *testing.T) {
-	v, impostor := newVisits(t), must(NewIdentity())
+	v := newVisits(t)
+	impostor := must(NewIdentity())
 	impostor.certificate.Certificate = must(NewIdentity()).certificate.Certificate
 	if err := v.visit(impostor); err == nil {
 		t.Error("a server without the key was accepted")
@@ -110,7 +117,8 @@ func TestACopiedCertificateIsNotPinned(t *testing.T) {
 }
 
 func TestADamagedKnownServersFileStopsTheDial(t *testing.T) {
-	v, identity := newVisits(t), must(NewIdentity())
+	v := newVisits(t)
+	identity := must(NewIdentity())
 	must(0, v.visit(identity))
 	for text, want := range map[string]string{
 		"version 2\n": "update the program", "\na:1 abc\n": "line 2", "a:1\n": "line 1", "a:0 ca": "port", `"a:1 ca`: "not a host name",

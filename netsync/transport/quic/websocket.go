@@ -95,7 +95,8 @@ func (s *socketSession) beat(idleTimeout time.Duration) {
 		s.SendDatagram(nil)
 		patience, cancel := context.WithTimeout(s.gone, idleTimeout)
 		err := s.socket.Ping(patience)
-		if cancel(); err != nil && !errors.Is(err, net.ErrClosed) { // the reader knows why it was closed
+		cancel()
+		if err != nil && !errors.Is(err, net.ErrClosed) { // the reader knows why it was closed
 			s.hangUp(err)
 		}
 	}
@@ -112,8 +113,10 @@ func (r *socketReader) Read(p []byte) (n int, err error) {
 		_, r.message, err = r.session.socket.Reader(r.session.gone)
 	}
 	if err == nil {
-		if n, err = r.message.Read(p); err == io.EOF { //nolint:errorlint // a wrapped EOF is the socket's end, not the message's
-			r.message, err = nil, nil
+		n, err = r.message.Read(p)
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is the socket's end, not the message's
+			r.message = nil
+			err = nil
 		}
 	}
 	if err != nil {

@@ -25,7 +25,8 @@ func parseFactor(name string) factor {
 	}
 	f := factor{sign: 1, target: strings.Contains(name, "dst"), alpha: strings.Contains(name, "alpha")}
 	if strings.HasPrefix(name, "one_minus") {
-		f.base, f.sign = 1, -1
+		f.base = 1
+		f.sign = -1
 	}
 	return f
 }
@@ -83,7 +84,8 @@ func (y *layer) passes(alpha float32) bool {
 func run(stack []layer, samples []rgba, grey, light, ceiling float32) rgba {
 	target := rgba{grey, grey, grey, 1}
 	for i := range stack {
-		y, source := &stack[i], samples[i]
+		y := &stack[i]
+		source := samples[i]
 		if !y.passes(source[3]) && (i > 0 || y.target != "zero") {
 			continue // a hole in the first stage keeps its colour, so edges filter cleanly
 		}

@@ -71,7 +71,8 @@ func (l *Library) warn(name string, err error) {
 // find returns the real spelling of a lower-case path, and whether its folder
 // lists it. Folders need not be listed themselves, as archives often omit them.
 func (l *Library) find(name string) (at string, listed bool) {
-	if name = strings.TrimLeft(name, "/"); l.files == nil || !fs.ValidPath(name) {
+	name = strings.TrimLeft(name, "/")
+	if l.files == nil || !fs.ValidPath(name) {
 		return "", false
 	}
 	at = "."
@@ -84,7 +85,8 @@ func (l *Library) find(name string) (at string, listed bool) {
 			}
 		}
 		spelled := l.folders[at][part]
-		at, listed = path.Join(at, cmp.Or(spelled, part)), spelled != ""
+		at = path.Join(at, cmp.Or(spelled, part))
+		listed = spelled != ""
 	}
 	return at, listed
 }
@@ -117,7 +119,8 @@ func (l *Library) image(name string) *image.NRGBA {
 		l.pixelsLeft -= len(data) / 4 // so that files which fail to decode are bounded too
 		if err == nil {
 			var picture *image.NRGBA
-			if picture, err = decode(data); err == nil {
+			picture, err = decode(data)
+			if err == nil {
 				l.pixelsLeft -= len(picture.Pix) / 4
 				return picture
 			}
@@ -138,9 +141,11 @@ var errCutShort = errors.New("the image is cut short")
 
 // decode goes by content, as old archives hold files with the wrong extension.
 func decode(data []byte) (*image.NRGBA, error) {
-	config, pixels := png.DecodeConfig, png.Decode
+	config := png.DecodeConfig
+	pixels := png.Decode
 	if bytes.HasPrefix(data, []byte("\xff\xd8\xff")) {
-		config, pixels = jpeg.DecodeConfig, jpeg.Decode
+		config = jpeg.DecodeConfig
+		pixels = jpeg.Decode
 	} else if !bytes.HasPrefix(data, []byte("\x89PNG")) {
 		return decodeTGA(data)
 	}

@@ -98,7 +98,8 @@ func (l *Library) flatten(s shader) (Look, bool) {
 	} else if first.alphaTest != "" {
 		look.Blend = Cutout
 	}
-	size, still := image.Pt(1, 1), false
+	size := image.Pt(1, 1)
+	still := false
 	for _, y := range stack {
 		if y.picture != nil {
 			size = image.Pt(max(size.X, y.picture.Rect.Dx()), max(size.Y, y.picture.Rect.Dy()))
@@ -107,7 +108,8 @@ func (l *Library) flatten(s shader) (Look, bool) {
 	}
 	look.Size = cmp.Or(look.Size, size)
 	if main != nil && !still {
-		look.Scroll, look.Turbulent = main.scroll, main.turbulent || s.water
+		look.Scroll = main.scroll
+		look.Turbulent = main.turbulent || s.water
 	}
 	look.Picture = composite(stack, size, look.Blend)
 	if s.water && look.Blend == Translucent && mean(look.Picture)[3] < 0.1 {
@@ -121,7 +123,8 @@ func (l *Library) sky(s shader, stack []layer) Look {
 	if up, side := l.image(s.skyBox+"_up"), l.image(s.skyBox+"_ft"); up != nil && side != nil {
 		top, around := mean(up), mean(side)
 		look.Zenith, look.Horizon = [3]float32(top[:3]), [3]float32(around[:3])
-		look.Picture, look.Box = image.NewNRGBA(image.Rect(0, 0, 3*MaxLookSide, 2*MaxLookSide)), true
+		look.Picture = image.NewNRGBA(image.Rect(0, 0, 3*MaxLookSide, 2*MaxLookSide))
+		look.Box = true
 		for i, suffix := range []string{"_rt", "_lf", "_bk", "_ft", "_up", "_dn"} {
 			face := Resize(cmp.Or(l.image(s.skyBox+suffix), side), MaxLookSide, MaxLookSide)
 			draw.Draw(look.Picture, face.Rect.Add(image.Pt(i%3, i/3).Mul(MaxLookSide)), face, image.Point{}, draw.Src)

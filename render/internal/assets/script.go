@@ -50,16 +50,19 @@ func parseShaders(text string, known map[string]shader) error {
 			n := 1
 			switch words[0] {
 			case "{":
-				if depth++; depth > 2 {
+				depth++
+				if depth > 2 {
 					return fmt.Errorf("line %d: a stage inside a stage", number)
 				}
 				g = plainStage("")
 			case "}":
-				switch depth--; {
+				depth--
+				switch {
 				case depth < 0:
 					return fmt.Errorf("line %d: } closes nothing", number)
 				case depth == 0:
-					known[name], s = s, shader{}
+					known[name] = s
+					s = shader{}
 				case len(s.stages) < maxStages:
 					s.stages = append(s.stages, g)
 				}
@@ -143,11 +146,14 @@ func (g *stage) set(d directive) {
 	case "blendfunc":
 		switch d.word(1) {
 		case "add":
-			g.source, g.target = "one", "one"
+			g.source = "one"
+			g.target = "one"
 		case "filter":
-			g.source, g.target = "dst_color", "zero"
+			g.source = "dst_color"
+			g.target = "zero"
 		case "blend":
-			g.source, g.target = "src_alpha", "one_minus_src_alpha"
+			g.source = "src_alpha"
+			g.target = "one_minus_src_alpha"
 		default:
 			g.source, g.target = strings.TrimPrefix(d.word(1), "gl_"), strings.TrimPrefix(d.word(2), "gl_")
 		}

@@ -12,7 +12,9 @@ func decodeTGA(data []byte) (*image.NRGBA, error) {
 	if len(data) < headerBytes || len(data) < headerBytes+int(data[0]) {
 		return nil, errCutShort
 	}
-	kind, packed, bits := data[2]&^runLength, data[2]&runLength != 0, data[16]
+	kind := data[2] &^ runLength
+	packed := data[2]&runLength != 0
+	bits := data[16]
 	supported := kind == trueColor && (bits == 24 || bits == 32) || kind == grey && bits == 8
 	if data[1] != 0 || !supported {
 		return nil, fmt.Errorf("TGA of type %d with %d bits: only 24-bit, 32-bit and 8-bit grey, with no palette, are read", data[2], bits)
@@ -21,7 +23,9 @@ func decodeTGA(data []byte) (*image.NRGBA, error) {
 	if err := checkSize(width, height); err != nil {
 		return nil, err
 	}
-	fromRight, fromTop, size := data[17]&0x10 != 0, data[17]&0x20 != 0, int(bits/8)
+	fromRight := data[17]&0x10 != 0
+	fromTop := data[17]&0x20 != 0
+	size := int(bits / 8)
 	data = data[headerBytes+int(data[0]):]
 	if len(data) < width*height/longestRun {
 		return nil, errCutShort
@@ -29,14 +33,18 @@ func decodeTGA(data []byte) (*image.NRGBA, error) {
 
 	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
 	var pixel [4]byte
-	left, repeat := 0, false // of the current packet
+	left := 0
+	repeat := false // of the current packet
 	for i := range width * height {
 		fresh := !repeat
 		if packed && left == 0 {
 			if len(data) == 0 {
 				return nil, errCutShort
 			}
-			left, repeat, fresh, data = int(data[0])%longestRun+1, data[0] >= longestRun, true, data[1:]
+			left = int(data[0])%longestRun + 1
+			repeat = data[0] >= longestRun
+			fresh = true
+			data = data[1:]
 		}
 		left--
 		if fresh {

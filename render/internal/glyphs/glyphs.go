@@ -112,8 +112,11 @@ func (a *Atlas) reset() {
 	clear(a.Mask.Pix)
 	clear(a.glyphs)
 	draw.Draw(a.Mask, image.Rect(0, 0, solidSide, solidSide), image.Opaque, image.Point{}, draw.Src)
-	a.pen, a.shelfBottom, a.full = image.Pt(solidSide+1, 0), solidSide+1, false
-	a.dirtyTop, a.dirtyBottom = 0, Side
+	a.pen = image.Pt(solidSide+1, 0)
+	a.shelfBottom = solidSide + 1
+	a.full = false
+	a.dirtyTop = 0
+	a.dirtyBottom = Side
 }
 
 // Recycle empties the atlas if it has overflowed. Call it between frames.
@@ -126,7 +129,8 @@ func (a *Atlas) Recycle() {
 // TakeDirty returns the rows that changed since the last call.
 func (a *Atlas) TakeDirty() (top, bottom int) {
 	top, bottom = a.dirtyTop, a.dirtyBottom
-	a.dirtyTop, a.dirtyBottom = Side, 0
+	a.dirtyTop = Side
+	a.dirtyBottom = 0
 	return top, bottom
 }
 
@@ -193,6 +197,7 @@ func (a *Atlas) reserve(size image.Point) image.Rectangle {
 	cell := image.Rectangle{Min: a.pen, Max: a.pen.Add(size)}
 	a.pen.X += size.X + 1
 	a.shelfBottom = max(a.shelfBottom, cell.Max.Y+1)
-	a.dirtyTop, a.dirtyBottom = min(a.dirtyTop, cell.Min.Y), max(a.dirtyBottom, cell.Max.Y)
+	a.dirtyTop = min(a.dirtyTop, cell.Min.Y)
+	a.dirtyBottom = max(a.dirtyBottom, cell.Max.Y)
 	return cell
 }

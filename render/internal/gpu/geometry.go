@@ -91,7 +91,10 @@ type Ranges struct {
 }
 
 // Reset empties the list.
-func (r *Ranges) Reset() { r.counts, r.offsets = r.counts[:0], r.offsets[:0] }
+func (r *Ranges) Reset() {
+	r.counts = r.counts[:0]
+	r.offsets = r.offsets[:0]
+}
 
 // Add appends a part.
 func (r *Ranges) Add(first, count int) {

@@ -33,7 +33,8 @@ func link(vertex, fragment string) (p Program, complaint string) {
 		gl.ShaderSource(shader, 1, text, nil)
 		free()
 		gl.CompileShader(shader)
-		if gl.GetShaderiv(shader, gl.COMPILE_STATUS, &ok); ok == 0 {
+		gl.GetShaderiv(shader, gl.COMPILE_STATUS, &ok)
+		if ok == 0 {
 			gl.GetShaderInfoLog(shader, int32(len(log)), nil, &log[0])
 			return 0, gl.GoStr(&log[0])
 		}
@@ -41,7 +42,8 @@ func link(vertex, fragment string) (p Program, complaint string) {
 		gl.DeleteShader(shader)
 	}
 	gl.LinkProgram(program)
-	if gl.GetProgramiv(program, gl.LINK_STATUS, &ok); ok == 0 {
+	gl.GetProgramiv(program, gl.LINK_STATUS, &ok)
+	if ok == 0 {
 		gl.GetProgramInfoLog(program, int32(len(log)), nil, &log[0])
 		return 0, gl.GoStr(&log[0])
 	}
@@ -176,7 +178,8 @@ func fillMask(size, top, rows int32, mask unsafe.Pointer) {
 }
 
 func setSampling(target uint32, repeat, mipmaps, cheaply bool) {
-	wrap, shrink := int32(gl.CLAMP_TO_EDGE), int32(gl.LINEAR)
+	wrap := int32(gl.CLAMP_TO_EDGE)
+	shrink := int32(gl.LINEAR)
 	if repeat {
 		wrap = gl.REPEAT
 	}

@@ -47,7 +47,9 @@ func brighten(stored *image.RGBA) *image.RGBA {
 func (l *Level) packLightmaps(pieces []*piece) {
 	const white = 2
 	var all []*image.RGBA
-	seen, area, width := map[*image.RGBA]bool{nil: true}, 0, white
+	seen := map[*image.RGBA]bool{nil: true}
+	area := 0
+	width := white
 	for _, p := range pieces {
 		if !seen[p.lightmap] {
 			seen[p.lightmap] = true
@@ -59,14 +61,16 @@ func (l *Level) packLightmaps(pieces []*piece) {
 	width = min(max(width, int(1.2*math.Sqrt(float64(area)))), MaxLightmapSide)
 
 	places := map[*image.RGBA]image.Rectangle{}
-	pen, height := image.Pt(white, 0), white
+	pen := image.Pt(white, 0)
+	height := white
 	for _, lightmap := range all {
 		if pen.X+lightmap.Rect.Dx() > width {
 			pen = image.Pt(0, height)
 		}
 		if place := lightmap.Rect.Add(pen); place.Max.X <= width && place.Max.Y <= MaxLightmapSide {
 			places[lightmap] = place
-			pen.X, height = place.Max.X, max(height, place.Max.Y)
+			pen.X = place.Max.X
+			height = max(height, place.Max.Y)
 		}
 	}
 	if len(places) < len(all) {
@@ -80,7 +84,8 @@ func (l *Level) packLightmaps(pieces []*piece) {
 	for _, p := range pieces {
 		place, mapped := places[p.lightmap]
 		for i := range p.vertices {
-			v, at := &p.vertices[i], mgl32.Vec2{white / 2, white / 2}
+			v := &p.vertices[i]
+			at := mgl32.Vec2{white / 2, white / 2}
 			if mapped {
 				at = mgl32.Vec2{float32(place.Min.X) + v.LightUV[0]*float32(place.Dx()), float32(place.Min.Y) + v.LightUV[1]*float32(place.Dy())}
 				v.Light = mgl32.Vec3{1, 1, 1}

@@ -103,10 +103,12 @@ func chooseSpacing(pieces []*piece) (spacing float32, fits bool) {
 	// Each face has four samples at any spacing, so many faces earn a larger budget.
 	budget := min(sampleBudget+6*len(charts)+vertices, 4*sampleBudget)
 	for spacing = finestSpacing; spacing <= coarsestSpacing; spacing += max(4, float32(floor(spacing/32)*8)) {
-		samples, longest := vertices, 0
+		samples := vertices
+		longest := 0
 		for i := range charts {
 			size := charts[i].cover(spacing).Size()
-			samples, longest = samples+size.X*size.Y, max(longest, size.X, size.Y)
+			samples = samples + size.X*size.Y
+			longest = max(longest, size.X, size.Y)
 		}
 		if samples <= budget && longest <= MaxLightmapSide/4 {
 			return spacing, true
@@ -146,7 +148,8 @@ func (l *lighting) bakeFace(p *piece, spacing float32) {
 
 	light, spots := l.directField(&c, cover, spacing)
 	_, x, y := physics.AnglesOf(c.normal).Axes()
-	lift, reach := c.normal.Scale(14), math.Max(44, 2*float64(spacing))
+	lift := c.normal.Scale(14)
+	reach := math.Max(44, 2*float64(spacing))
 	feelers := [4]physics.Vec3{lift.AddScaled(x, reach), lift.AddScaled(x, -reach), lift.AddScaled(y, reach), lift.AddScaled(y, -reach)}
 	for i, at := range light.points(cover) {
 		if light.known[i] {
@@ -213,11 +216,13 @@ func (l *lighting) directField(c *chart, cover image.Rectangle, spacing float32)
 			if !rough.known[i] {
 				continue
 			}
-			sum, n := rough.values[i], float32(1)
+			sum := rough.values[i]
+			n := float32(1)
 			if rough.onEdge(at) {
 				for _, d := range [...][2]float32{{0.7, 0.2}, {-0.2, 0.7}, {-0.7, -0.2}, {0.2, -0.7}, {0.3, 0.4}, {-0.4, 0.3}, {-0.3, -0.4}, {0.4, -0.3}} {
 					if spot, ok := find(at, d[0], d[1]); ok {
-						sum, n = sum.Add(l.direct(spot, c.normal, t.lamps)), n+1
+						sum = sum.Add(l.direct(spot, c.normal, t.lamps))
+						n = n + 1
 					}
 				}
 			}

@@ -25,7 +25,10 @@ func (f *field) index(x, y int) int {
 	return (y-f.area.Min.Y)*f.area.Dx() + x - f.area.Min.X
 }
 
-func (f *field) set(i int, value mgl32.Vec3) { f.values[i], f.known[i] = value, true }
+func (f *field) set(i int, value mgl32.Vec3) {
+	f.values[i] = value
+	f.known[i] = true
+}
 
 // points yields the index and place of each point of the field in r.
 func (f *field) points(r image.Rectangle) iter.Seq2[int, image.Point] {
@@ -63,13 +66,16 @@ func (f *field) spread(fallback mgl32.Vec3) {
 			if known[i] {
 				continue
 			}
-			sum, n := mgl32.Vec3{}, float32(0)
+			sum := mgl32.Vec3{}
+			n := float32(0)
 			for j := range f.points(around(p)) {
 				if known[j] {
-					sum, n = sum.Add(f.values[j]), n+1
+					sum = sum.Add(f.values[j])
+					n = n + 1
 				}
 			}
-			if f.values[i] = fallback; n > 0 {
+			f.values[i] = fallback
+			if n > 0 {
 				f.set(i, sum.Mul(1/n))
 			}
 		}

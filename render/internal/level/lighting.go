@@ -74,7 +74,8 @@ func newLighting(m *maps.Map, sky Sky, pieces []*piece) *lighting {
 	for _, p := range pieces {
 		if p.material.Blend == assets.Sky {
 			low, high := bounds(p.vertices, p.indices)
-			key, box := planeOf(vec(p.vertices[0].Position), vec(p.vertices[0].Normal)), physics.Box{Min: vec(low), Max: vec(high)}.Grow(1)
+			key := planeOf(vec(p.vertices[0].Position), vec(p.vertices[0].Normal))
+			box := physics.Box{Min: vec(low), Max: vec(high)}.Grow(1)
 			if known, ok := l.openings[key]; ok {
 				box = box.Union(known)
 			}
@@ -91,7 +92,8 @@ func (l *lighting) addGlow(p *piece) {
 	const apart, mostOnASide = 96, 12
 	c := newChart(p)
 	size := c.high.Sub(c.low)
-	across, down := min(1+int(size[0]/apart), mostOnASide), min(1+int(size[1]/apart), mostOnASide)
+	across := min(1+int(size[0]/apart), mostOnASide)
+	down := min(1+int(size[1]/apart), mostOnASide)
 	girth := math.Sqrt(float64(size[0]*size[1]) / float64(across*down))
 	for i := 0; i < across*down && len(l.lamps) < maxLamps && girth >= 8; i++ {
 		x, y := (float32(i%across)+0.5)/float32(across), (float32(i/across)+0.5)/float32(down)
@@ -144,7 +146,8 @@ func (l *lighting) direct(at, normal physics.Vec3, lamps []lamp) (sum mgl32.Vec3
 		lamp := &lamps[i]
 		to := lamp.at.Sub(at)
 		distance := to.Len()
-		left, facing := 1-distance/lamp.reach, normal.Dot(to)/max(distance, 1)
+		left := 1 - distance/lamp.reach
+		facing := normal.Dot(to) / max(distance, 1)
 		if left < 0.04 || facing <= 0 {
 			continue
 		}

@@ -115,7 +115,8 @@ func (p *palette) load(texture string) *material {
 	if !ok {
 		return nil
 	}
-	if p.fromAssets++; p.fromAssets > MaxTextures {
+	p.fromAssets++
+	if p.fromAssets > MaxTextures {
 		p.library.Warnings = append(p.library.Warnings, fmt.Sprintf("more than %d textures: the rest are generated", MaxTextures))
 		return nil
 	}

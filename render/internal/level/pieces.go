@@ -46,7 +46,8 @@ func faces(s *maps.Surface) []maps.Surface {
 		lowestFrom[i] = min(lowestFrom[i], lowestFrom[i+1])
 	}
 	var all []maps.Surface
-	start, highest := 0, uint32(0)
+	start := 0
+	highest := uint32(0)
 	for end := 3; end <= len(s.Indices); end += 3 {
 		highest = max(highest, slices.Max(s.Indices[end-3:end]))
 		if end < len(s.Indices) && lowestFrom[end] <= highest {
@@ -57,7 +58,8 @@ func faces(s *maps.Surface) []maps.Surface {
 		for i := range face.Indices {
 			face.Indices[i] -= lowestFrom[start]
 		}
-		all, start = append(all, face), end
+		all = append(all, face)
+		start = end
 	}
 	return all
 }
@@ -142,12 +144,14 @@ func planeAxes(normal mgl32.Vec3) (u, v, w int) {
 func (p *piece) mapTexture(inTexels bool) {
 	u, v, _ := planeAxes(p.vertices[0].Normal)
 	low, high := bounds(p.vertices, p.indices)
-	m, size := p.material, high.Sub(low)
+	m := p.material
+	size := high.Sub(low)
 	for i := range p.vertices {
 		x := &p.vertices[i]
 		switch {
 		case m.generated == "pad" && p.flat && min(size[u], size[v]) > 24:
-			x.UV, x.Motion = mgl32.Vec2{(x.Position[u] - low[u]) / size[u], (x.Position[v] - low[v]) / size[v]}, -1
+			x.UV = mgl32.Vec2{(x.Position[u] - low[u]) / size[u], (x.Position[v] - low[v]) / size[v]}
+			x.Motion = -1
 		case m.generated == "pad" && p.flat:
 			x.UV = mgl32.Vec2{0.08, 0.08} // its plain rim
 		case m.generated == "lava" && p.flat:

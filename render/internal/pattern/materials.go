@@ -114,14 +114,16 @@ var recipes = map[string]func(u, v float64) texel{
 		c := grid(u, v, 2, 8, 0)
 		t := c.panel(hex(0x555c68).times(wear(u, v, 0.25, 11)), 0.05, 0.6)
 		stud := step(3.2, 1.4, math.Hypot(c.x-12, c.y-16))
-		t.color, t.height = t.color.times(1+0.4*stud), t.height+1.5*stud
+		t.color = t.color.times(1 + 0.4*stud)
+		t.height = t.height + 1.5*stud
 		return t
 	},
 	"grate": func(u, v float64) texel {
 		frame, slot := grid(u, v, 2, 2, 0), grid(u, v, 8, 16, 0.5)
 		t := frame.panel(hex(0x757b82).times(wear(u, v, 0.3, 12)), 0.06, 1)
 		hole := step(3, 4.6, slot.edge) * step(7, 9, frame.edge)
-		t.color, t.height = t.color.to(hex(0x24272c), hole), t.height-hole
+		t.color = t.color.to(hex(0x24272c), hole)
+		t.height = t.height - hole
 		return t
 	},
 	"stone": func(u, v float64) texel {

@@ -17,7 +17,10 @@ func noise(u, v float64, across, down, seed int) float64 {
 	x, y := u*float64(across), v*float64(down)
 	i, j := int(math.Floor(x)), int(math.Floor(y))
 	s, t := step(0, 1, x-float64(i)), step(0, 1, y-float64(j))
-	i0, i1, j0, j1 := i&(across-1), (i+1)&(across-1), j&(down-1), (j+1)&(down-1)
+	i0 := i & (across - 1)
+	i1 := (i + 1) & (across - 1)
+	j0 := j & (down - 1)
+	j1 := (j + 1) & (down - 1)
 	return mix(mix(hash(i0, j0, seed), hash(i1, j0, seed), s), mix(hash(i0, j1, seed), hash(i1, j1, seed), s), t)
 }
 

@@ -42,7 +42,9 @@ func Box() Mesh {
 	for corner := range 8 {
 		for axis := range 3 {
 			u, v := (axis+1)%3, (axis+2)%3
-			du, dv, along := 3<<u, 3<<v, 3<<axis
+			du := 3 << u
+			dv := 3 << v
+			along := 3 << axis
 			if first := 3*corner + axis; corner&(1<<u|1<<v) == 0 {
 				m.quad(first, first+du, first+du+dv, first+dv)
 			}

@@ -48,15 +48,18 @@ func update(s *scene) {
 	m := game.Local[memory](s)
 	if car, shown := s.Pose(s.Watched()); shown && game.Get[carball.Car](s, s.Watched()) != nil {
 		turn := math.Remainder(car.Angles.Yaw-m.heading, 360) * min(8*s.Elapsed.Seconds(), 1)
-		m.heading, s.Look.Yaw = m.heading+turn, s.Look.Yaw+turn
+		m.heading = m.heading + turn
+		s.Look.Yaw = s.Look.Yaw + turn
 	}
 	for event := range game.Events[carball.Shot](s) {
-		m.shot, m.shotAt = event.Value, s.Time
+		m.shot = event.Value
+		m.shotAt = s.Time
 	}
 }
 
 func camera(s *scene) render.Camera {
-	eye, aim := s.Eye(s.Watched()), s.Input.Aim
+	eye := s.Eye(s.Watched())
+	aim := s.Input.Aim
 	back, _ := s.Cast(game.Cast{Ray: physics.Ray{From: eye, Dir: vec{Z: 0.3}.Sub(aim.Forward()).Normalize(), Length: 200}, Radius: 8, Layers: physics.LayerSolid})
 	return render.Camera{Position: back.Point, Angles: aim}
 }
@@ -107,7 +110,8 @@ func draw(s *scene, f *render.Frame) {
 func drawProp(s *scene, f *render.Frame, e game.Entity, pose *components.Pose) {
 	f.Push(pose.Origin, pose.Angles)
 	defer f.Pop()
-	dark, car := render.Style{Color: render.RGB(0x20242c), Bevel: 3}, game.Get[carball.Car](s, e)
+	dark := render.Style{Color: render.RGB(0x20242c), Bevel: 3}
+	car := game.Get[carball.Car](s, e)
 	if radius := pose.Shape.Radius; car == nil {
 		f.Sphere(vec{}, radius, render.Style{Gloss: 0.5})
 		for _, axis := range []vec{{X: 1}, {Y: 1}, {Z: 1}} {

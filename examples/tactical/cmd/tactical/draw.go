@@ -73,7 +73,8 @@ func drawWorld(f *render.Frame, w *game.World, self game.Entity, eye vec) {
 
 // drawSmoke is opaque over the whole box, from outside and in, as the server sends no one through it.
 func drawSmoke(f *render.Frame, box physics.Box, eye vec) {
-	size, random := box.Max.Sub(box.Min), physics.NewRand(1, 0)
+	size := box.Max.Sub(box.Min)
+	random := physics.NewRand(1, 0)
 	if width, height := f.Size(); box.Grow(4).Contains(eye) {
 		f.Rect(render.Rect{Width: width, Height: height}, fog)
 	}
@@ -102,7 +103,9 @@ func drawRadar(s *scene, f *render.Frame) {
 		return render.Point{X: margin + (v.X+tactical.HalfLength)*scale, Y: margin + (tactical.HalfWidth-v.Y)*scale}
 	}
 	for _, wall := range tactical.Walls {
-		low, high, color := place(wall.Min), place(wall.Max), white.Fade(0.6)
+		low := place(wall.Min)
+		high := place(wall.Max)
+		color := white.Fade(0.6)
 		if wall.Max.Z == 0 {
 			color = render.RGB(0x101418).Fade(0.7)
 		}
@@ -125,12 +128,15 @@ func label(f *render.Frame, text string, x, y, size float64, align render.Align,
 
 func drawStatus(s *scene, f *render.Frame) {
 	width, height := f.Size()
-	round, fx := game.Single[tactical.Round](s), game.Local[effects](s)
-	until, banner := round.EndTick, ""
+	round := game.Single[tactical.Round](s)
+	fx := game.Local[effects](s)
+	until := round.EndTick
+	banner := ""
 	player, _ := s.Controller(watched(s))
 	switch {
 	case round.NextTick != 0:
-		until, banner = round.NextTick, teamNames[round.Winner%3]+" wins the round"
+		until = round.NextTick
+		banner = teamNames[round.Winner%3] + " wins the round"
 	case fx.buying:
 		until, banner = round.LiveTick, "Press "+strings.ToUpper(s.KeyName("buy"))+" to buy"
 	case s.Self().IsZero() && player.ID != 0:

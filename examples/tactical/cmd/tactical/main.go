@@ -100,7 +100,8 @@ func update(s *scene) {
 	if s.Self() != fx.body && !s.Self().IsZero() { // a new round
 		fx.body, s.Look = s.Self(), physics.Angles{Yaw: 180 * float64(tactical.Team(s, s.Self())-1)}
 	}
-	if fx.buying = s.Tick() < game.Single[tactical.Round](s).LiveTick; !fx.buying {
+	fx.buying = s.Tick() < game.Single[tactical.Round](s).LiveTick
+	if !fx.buying {
 		s.CloseMenu()
 	} else if s.Pressed("buy") {
 		openShop(s)
@@ -130,11 +131,14 @@ func watched(s *scene) game.Entity {
 func camera(s *scene) render.Camera {
 	view := s.FirstPerson(s.Input.Aim)
 	if replay, playing := s.Replay(); playing && s.Self().IsZero() {
-		view.Position, view.Angles = replay.Eye, replay.Input.Aim
+		view.Position = replay.Eye
+		view.Angles = replay.Input.Aim
 	} else if pose, shown := s.Pose(watched(s)); !shown {
-		view.Position, view.Angles = vec{Y: -1000, Z: 1000}, physics.Angles{Pitch: 50, Yaw: 90}
+		view.Position = vec{Y: -1000, Z: 1000}
+		view.Angles = physics.Angles{Pitch: 50, Yaw: 90}
 	} else if s.Self().IsZero() {
-		view.Position, view.Angles = s.Eye(watched(s)), pose.Angles
+		view.Position = s.Eye(watched(s))
+		view.Angles = pose.Angles
 	}
 	return view
 }

@@ -46,7 +46,8 @@ func Build(level *maps.Map, move physics.MoveConfig) *Graph {
 	for cellUnits := float64(finestCellUnits); !b.flood(cellUnits) && cellUnits < coarsestCellUnits; {
 		cellUnits *= 2
 	}
-	b.speed, b.gravity = move.Speed, move.Gravity
+	b.speed = move.Speed
+	b.gravity = move.Gravity
 	b.chooseGoals(level)
 	b.route()
 	return b.Graph
@@ -54,7 +55,9 @@ func Build(level *maps.Map, move physics.MoveConfig) *Graph {
 
 // flood reports whether it covered everything.
 func (b *builder) flood(cellUnits float64) bool {
-	b.Graph, b.traces, b.raised = &Graph{CellUnits: cellUnits, movers: b.level.Movers, cells: map[cell]NodeID{}}, 0, 0
+	b.Graph = &Graph{CellUnits: cellUnits, movers: b.level.Movers, cells: map[cell]NodeID{}}
+	b.traces = 0
+	b.raised = 0
 	for _, spawn := range b.level.Spawns {
 		if rest, end := b.settle(spawn.Origin); end == safe {
 			b.nodeAt(rest)
@@ -66,7 +69,8 @@ func (b *builder) flood(cellUnits float64) bool {
 		}
 		first := len(b.edges)
 		b.expand(n)
-		b.Nodes[n].firstEdge, b.Nodes[n].edgeCount = int32(first), int32(len(b.edges)-first)
+		b.Nodes[n].firstEdge = int32(first)
+		b.Nodes[n].edgeCount = int32(len(b.edges) - first)
 	}
 	return true
 }
@@ -78,13 +82,15 @@ func (b *builder) nodeAt(rest footing) NodeID {
 	}
 	node := Node{Origin: rest.origin, Trigger: b.triggers(rest.origin), Wet: rest.wet, below: None}
 	if rest.mover != 0 && carries(&b.level.Movers[rest.mover-1], b.move) {
-		node.Lift, node.Raised = rest.mover, rest.mover == b.raised
+		node.Lift = rest.mover
+		node.Raised = rest.mover == b.raised
 	}
 	c := b.cellOf(rest.origin)
 	if head, found := b.cells[c]; found {
 		node.below = head
 	}
-	b.cells[c], b.Nodes = NodeID(len(b.Nodes)), append(b.Nodes, node)
+	b.cells[c] = NodeID(len(b.Nodes))
+	b.Nodes = append(b.Nodes, node)
 	return b.cells[c]
 }
 
@@ -96,7 +102,8 @@ func (b *builder) link(from NodeID, to footing, travel Travel, units float64) {
 
 func (b *builder) expand(n NodeID) {
 	node := b.Nodes[n]
-	if b.raised = 0; node.Raised {
+	b.raised = 0
+	if node.Raised {
 		b.raised = node.Lift
 	}
 	if node.Trigger {
@@ -109,7 +116,8 @@ func (b *builder) expand(n NodeID) {
 	if node.Lift != 0 && !node.Raised {
 		mover := &b.level.Movers[node.Lift-1]
 		top := node.Origin.Add(mover.Active.Sub(mover.Rest))
-		if b.raised = node.Lift; b.level.Collision.Trace(physics.Sweep{From: node.Origin, To: top, Box: b.move.Standing, Layers: blocking}).Fraction == 1 {
+		b.raised = node.Lift
+		if b.level.Collision.Trace(physics.Sweep{From: node.Origin, To: top, Box: b.move.Standing, Layers: blocking}).Fraction == 1 {
 			b.link(n, footing{origin: top, mover: node.Lift}, RideLift, top.Dist(node.Origin))
 		}
 	}
@@ -137,7 +145,8 @@ func (b *builder) throw(n NodeID, origin physics.Vec3) {
 // explore links a node to the next cell. It aims for a node that is already there, or else for the middle and then
 // to either side of it, which finds doorways that are off the grid.
 func (b *builder) explore(n NodeID, heading cell) {
-	from, here := b.Nodes[n].Origin, b.cellOf(b.Nodes[n].Origin)
+	from := b.Nodes[n].Origin
+	here := b.cellOf(b.Nodes[n].Origin)
 	there := cell{here.x + heading.x, here.y + heading.y}
 	if known := b.inCell(there, from.Z); known != None {
 		b.approach(n, b.Nodes[known].Origin, heading)
@@ -153,17 +162,20 @@ func (b *builder) explore(n NodeID, heading cell) {
 
 // approach links a node to whatever lies at a point on the plan, and reports whether the way there was open.
 func (b *builder) approach(n NodeID, target physics.Vec3, heading cell) bool {
-	from, travel := b.Nodes[n].Origin, Walk
+	from := b.Nodes[n].Origin
+	travel := Walk
 	over, open := b.stride(from, target, b.move.StepHeight)
 	if !open {
-		if over, open = b.stride(from, target, climbUnits); open {
+		over, open = b.stride(from, target, climbUnits)
+		if open {
 			travel = Climb
 		} else if over, open = b.walk(from, target); !open {
 			return false
 		}
 		if travel == Climb && !b.Nodes[n].Wet {
 			if stepped, stairs := b.walk(from, target); stairs {
-				over, travel = stepped, Walk
+				over = stepped
+				travel = Walk
 			}
 		}
 	}
@@ -207,7 +219,8 @@ func (b *builder) walk(from, target physics.Vec3) (over physics.Vec3, open bool)
 	target.Z = from.Z
 	strides := math.Ceil(from.Dist(target) / strideUnits)
 	for at, done := from, 1.0; ; done++ {
-		if over, open = b.stride(at, from.Lerp(target, done/strides), b.move.StepHeight); !open || done >= strides {
+		over, open = b.stride(at, from.Lerp(target, done/strides), b.move.StepHeight)
+		if !open || done >= strides {
 			return over, open
 		}
 		ground := b.sweep(over, over.Sub(physics.Vec3{Z: 2 * b.move.StepHeight}))

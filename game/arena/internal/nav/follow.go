@@ -65,7 +65,12 @@ func NewFollower(g *Graph, moverOffset func(index int) physics.Vec3) Follower {
 }
 
 // Forget drops the edge in progress, as after a spawn or a teleport.
-func (f *Follower) Forget() { f.Node, f.from, f.leapSeconds, f.thrown = None, None, 0, false }
+func (f *Follower) Forget() {
+	f.Node = None
+	f.from = None
+	f.leapSeconds = 0
+	f.thrown = false
+}
 
 // Locate brings Node up to date. Call it before steering.
 func (f *Follower) Locate(body *Body, seconds float64) {
@@ -73,11 +78,14 @@ func (f *Follower) Locate(body *Body, seconds float64) {
 		f.thrown, f.Node, f.from = true, f.padUnder(body.Origin), None
 	}
 	if body.OnPad || !body.OnGround && !body.Swimming {
-		f.leapSeconds, f.midRide = 0, false
+		f.leapSeconds = 0
+		f.midRide = false
 		return
 	}
-	f.thrown, f.leapSeconds = false, f.leapSeconds-seconds
-	if f.midRide = body.Mover != 0 && f.between(body.Mover-1); f.midRide {
+	f.thrown = false
+	f.leapSeconds = f.leapSeconds - seconds
+	f.midRide = body.Mover != 0 && f.between(body.Mover-1)
+	if f.midRide {
 		return
 	}
 	if n := f.At(body.Origin); n != None {
@@ -88,7 +96,8 @@ func (f *Follower) Locate(body *Body, seconds float64) {
 }
 
 func (f *Follower) between(index int) bool {
-	mover, offset := &f.movers[index], f.moverOffset(index)
+	mover := &f.movers[index]
+	offset := f.moverOffset(index)
 	return mover.Kind != maps.Bobbing && mover.Active.Z > mover.Rest.Z && offset.Dist(mover.Rest) > 1 && offset.Dist(mover.Active) > liftSlackUnits
 }
 
@@ -125,14 +134,17 @@ func (f *Follower) Towards(goal int, body *Body) (Steering, bool) {
 		return f.ride(body, body.Mover-1), true
 	}
 	if !f.committed(body) {
-		if f.from = None; f.Node == None {
+		f.from = None
+		if f.Node == None {
 			return Steering{}, false
 		}
 		edge, ok := f.next(goal)
 		if !ok {
 			return Steering{}, false
 		}
-		if f.from, f.edge = f.Node, edge; edge.Travel == Leap {
+		f.from = f.Node
+		f.edge = edge
+		if edge.Travel == Leap {
 			f.leapSeconds = leapSeconds
 		}
 	}
@@ -163,7 +175,8 @@ func (f *Follower) lookAhead(goal int) physics.Vec3 {
 				ahead = edge.To
 			}
 		}
-		f.looked, f.look = at, f.Nodes[ahead].Origin
+		f.looked = at
+		f.look = f.Nodes[ahead].Origin
 	}
 	return f.look
 }
@@ -176,21 +189,25 @@ func (f *Follower) Along(direction physics.Vec3, body *Body) (Steering, bool) {
 	if f.committed(body) {
 		return f.steer(body), true
 	}
-	if f.from = None; f.Node == None {
+	f.from = None
+	if f.Node == None {
 		return Steering{}, false
 	}
 	best := 0.0
 	for _, edge := range f.Edges(f.Node) {
 		to := &f.Nodes[edge.To]
 		if f.thrown {
-			f.from, f.edge = f.Node, edge
+			f.from = f.Node
+			f.edge = edge
 			break
 		}
 		if edge.Travel != Walk || to.Trigger || to.Lift != 0 || to.Brink && !f.Nodes[f.Node].Brink {
 			continue
 		}
 		if worth := flat(to.Origin.Sub(f.Nodes[f.Node].Origin)).Normalize().Dot(direction); worth > best {
-			f.from, f.edge, best = f.Node, edge, worth
+			f.from = f.Node
+			f.edge = edge
+			best = worth
 		}
 	}
 	if f.from == None {
@@ -213,7 +230,8 @@ func (f *Follower) steer(body *Body) Steering {
 	case travel == RideLift:
 		steering = f.ride(body, int(from.Lift-1))
 	case to.Lift != 0 && !to.Raised && from.Lift != to.Lift && f.liftIsAway(to):
-		steering.Push, steering.Waiting = f.run(body, flat(from.Origin.Sub(to.Origin)), dropSpeed/4), true
+		steering.Push = f.run(body, flat(from.Origin.Sub(to.Origin)), dropSpeed/4)
+		steering.Waiting = true
 	case travel == Drop:
 		steering.Push = f.run(body, flat(to.Origin.Sub(from.Origin)).Normalize().Scale(8).Add(way), dropSpeed)
 	case travel == Leap:
@@ -222,7 +240,8 @@ func (f *Follower) steer(body *Body) Steering {
 		steering.Push = f.run(body, way, f.speed)
 		steering.Jump = past > 0 && body.Velocity.Dot(line) > takeOffShare*f.speed || past > f.CellUnits/3
 	default:
-		steering.Push, steering.Jump = f.run(body, way, f.speed), steering.Jump || travel == Climb
+		steering.Push = f.run(body, way, f.speed)
+		steering.Jump = steering.Jump || travel == Climb
 	}
 	return steering
 }
@@ -233,14 +252,16 @@ func (f *Follower) liftIsAway(on *Node) bool {
 
 // run pushes along a way at a speed, and against any drift across it.
 func (f *Follower) run(body *Body, way physics.Vec3, speed float64) physics.Vec3 {
-	line, velocity := way.Normalize(), flat(body.Velocity)
+	line := way.Normalize()
+	velocity := flat(body.Velocity)
 	drift := velocity.AddScaled(line, -velocity.Dot(line))
 	return line.AddScaled(drift, -1/f.speed).Normalize().Scale(speed / f.speed)
 }
 
 // glide steers in the air so as to come down on a point. A pad's own throw is left alone until it has peaked.
 func (f *Follower) glide(body *Body, target physics.Vec3) physics.Vec3 {
-	way, rising := flat(target.Sub(body.Origin)), body.Velocity.Z > 0
+	way := flat(target.Sub(body.Origin))
+	rising := body.Velocity.Z > 0
 	square := body.Velocity.Z*body.Velocity.Z + 2*f.gravity*(body.Origin.Z-target.Z)
 	switch travel := f.edge.Travel; {
 	case travel == Thrown && (rising || square <= 0):

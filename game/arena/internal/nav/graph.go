@@ -101,11 +101,13 @@ func (g *Graph) Edges(n NodeID) []Edge {
 func (g *Graph) At(origin physics.Vec3) NodeID { return g.inCell(g.cellOf(origin), origin.Z) }
 
 func (g *Graph) inCell(c cell, z float64) NodeID {
-	best, bestApart := None, float64(floorUnits)
+	best := None
+	bestApart := float64(floorUnits)
 	if n, found := g.cells[c]; found {
 		for ; n != None; n = g.Nodes[n].below {
 			if apart := math.Abs(g.Nodes[n].Origin.Z - z); apart < bestApart {
-				best, bestApart = n, apart
+				best = n
+				bestApart = apart
 			}
 		}
 	}
@@ -114,12 +116,15 @@ func (g *Graph) inCell(c cell, z float64) NodeID {
 
 // Near returns the closest node on the same floor within a cell or so of a point, or None.
 func (g *Graph) Near(point physics.Vec3) NodeID {
-	best, bestApart, middle := None, math.Inf(1), g.cellOf(point)
+	best := None
+	bestApart := math.Inf(1)
+	middle := g.cellOf(point)
 	for dx := int32(-1); dx <= 1; dx++ {
 		for dy := int32(-1); dy <= 1; dy++ {
 			if n := g.inCell(cell{middle.x + dx, middle.y + dy}, point.Z); n != None {
 				if apart := g.Nodes[n].Origin.Dist(point); apart < bestApart {
-					best, bestApart = n, apart
+					best = n
+					bestApart = apart
 				}
 			}
 		}
@@ -138,13 +143,16 @@ func (g *Graph) Distance(from NodeID, goal int) float64 {
 
 // Next returns the first edge of the route from a node to a goal. It is false at the goal, or if there is no route.
 func (g *Graph) Next(from NodeID, goal int) (next Edge, ok bool) {
-	costs, best := g.Goals[goal].costs, unreachable
+	costs := g.Goals[goal].costs
+	best := unreachable
 	if costs[from] == 0 {
 		return next, false
 	}
 	for _, edge := range g.Edges(from) {
 		if total := int(edge.cost) + int(costs[edge.To]); total < best {
-			next, best, ok = edge, total, true
+			next = edge
+			best = total
+			ok = true
 		}
 	}
 	return next, ok

@@ -42,7 +42,8 @@ func newProber(level *maps.Map, move physics.MoveConfig) prober {
 
 // carries reports whether a mover takes up those who stand on it: a lift, or a flat door built to serve as one.
 func carries(mover *maps.Mover, move physics.MoveConfig) bool {
-	size, width := mover.Bounds.Max.Sub(mover.Bounds.Min), move.Standing.Max.X-move.Standing.Min.X
+	size := mover.Bounds.Max.Sub(mover.Bounds.Min)
+	width := move.Standing.Max.X - move.Standing.Min.X
 	platform := mover.Kind == maps.Door && min(size.X, size.Y) >= max(2*width, size.Z)
 	return (mover.Kind == maps.Lift || platform) && mover.Active.Z > mover.Rest.Z
 }
@@ -60,7 +61,8 @@ func (p *prober) sweep(from, to physics.Vec3) physics.Hit {
 		}
 		if mover.Bounds.Translate(offset).Overlaps(sweep.Bounds()) {
 			met := mover.Collision.Trace(physics.Sweep{From: from.Sub(offset), To: to.Sub(offset), Box: sweep.Box, Layers: blocking})
-			met.End, met.Body = met.End.Add(offset), uint32(i+1)
+			met.End = met.End.Add(offset)
+			met.Body = uint32(i + 1)
 			hit = hit.First(met)
 		}
 	}
@@ -159,7 +161,8 @@ func (p *prober) fly(origin, velocity, push physics.Vec3) (rest footing, seconds
 		}
 		stride := before.Lerp(velocity, 0.5).Scale(flightStepSeconds)
 		hit := p.sweep(origin, origin.Add(stride))
-		origin, seconds = hit.End, seconds+flightStepSeconds
+		origin = hit.End
+		seconds = seconds + flightStepSeconds
 		switch {
 		case hit.StartSolid || origin.Z < p.bottom || p.hurts(origin):
 			return rest, 0, false

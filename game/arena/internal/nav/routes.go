@@ -20,7 +20,8 @@ const (
 func (g *Graph) chooseGoals(level *maps.Map) {
 	var goals []Goal
 	add := func(goal Goal) {
-		if goal.Node = g.Near(goal.Origin); goal.Node == None || g.Nodes[goal.Node].Trigger {
+		goal.Node = g.Near(goal.Origin)
+		if goal.Node == None || g.Nodes[goal.Node].Trigger {
 			return
 		}
 		repeats := func(other Goal) bool {
@@ -58,7 +59,8 @@ func (g *Graph) route() {
 	for n := range g.Nodes {
 		starts[n+1] += starts[n]
 	}
-	reversed, filled := make([]Edge, len(g.edges)), slices.Clone(starts)
+	reversed := make([]Edge, len(g.edges))
+	filled := slices.Clone(starts)
 	for n := range NodeID(len(g.Nodes)) {
 		for _, edge := range g.Edges(n) {
 			reversed[filled[edge.To]] = Edge{To: n, cost: edge.cost}
@@ -69,17 +71,20 @@ func (g *Graph) route() {
 	buckets := make([][]NodeID, longest+1)
 	for i := range g.Goals {
 		costs := slices.Repeat([]uint16{unreachable}, len(g.Nodes))
-		costs[g.Goals[i].Node], buckets[0] = 0, append(buckets[0], g.Goals[i].Node)
+		costs[g.Goals[i].Node] = 0
+		buckets[0] = append(buckets[0], g.Goals[i].Node)
 		for cost, waiting := 0, 1; waiting > 0; cost++ {
 			bucket := &buckets[cost%len(buckets)]
 			for _, n := range *bucket {
-				if waiting--; int(costs[n]) != cost {
+				waiting--
+				if int(costs[n]) != cost {
 					continue
 				}
 				for _, edge := range reversed[starts[n]:starts[n+1]] {
 					if total := cost + int(edge.cost); total < int(costs[edge.To]) {
 						later := &buckets[total%len(buckets)]
-						costs[edge.To], *later = uint16(total), append(*later, edge.To)
+						costs[edge.To] = uint16(total)
+						*later = append(*later, edge.To)
 						waiting++
 					}
 				}

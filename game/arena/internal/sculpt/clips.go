@@ -52,7 +52,8 @@ type posture struct {
 // solve keeps the spine unturned, so that a clip of the upper body points the gun alike over any of the legs'.
 func (s posture) solve() (p pose) {
 	p.hips, p.turns[hips], p.turns[chest], p.turns[head] = s.hips, s.hipsTurn, s.chestTurn, turn(s.headPitch, 0, 0)
-	gun, held := turn(s.gunPitch, 0, 0), p.at(rightArm).Lerp(p.at(leftArm), 0.5).Add(xyz(12, -3.5, -4.5)).Add(s.gunShift)
+	gun := turn(s.gunPitch, 0, 0)
+	held := p.at(rightArm).Lerp(p.at(leftArm), 0.5).Add(xyz(12, -3.5, -4.5)).Add(s.gunShift)
 	wrists := [2]vec{xyz(1.5, 3.4, -3.4), rest(rightHand).Sub(rest(grip))}
 	for i, side := range sides {
 		p.reach(side.arm, held.Add(gun.Rotate(wrists[i])), xyz(-0.3, 0.8*side.sign, -1))
@@ -91,7 +92,8 @@ func (g gait) still(t float64) pose { return g.stance(t).solve() }
 
 // step starts as the left foot lands, whatever the heading, so that any two mix.
 func (g gait) step(heading vec, t float64) pose {
-	sway, yaw := physics.Cos(360*t), 32*heading.Y
+	sway := physics.Cos(360 * t)
+	yaw := 32 * heading.Y
 	s := posture{
 		hips:     xyz(-g.lean/5, 0, g.hipsZ-g.sink-g.bob*physics.Cos(720*(t-g.planted/2))).AddScaled(heading, 1),
 		hipsTurn: turn(g.lean+9*heading.X, yaw-9*sway*heading.X, 0), chestTurn: turn(g.lean*0.8+2+8*heading.X, 3*sway, -4*heading.Y),
@@ -99,14 +101,16 @@ func (g gait) step(heading vec, t float64) pose {
 	}
 	for i, side := range sides {
 		phase := math.Mod(t+0.5*float64(i), 1)
-		ahead, lifted := 1-2*phase/g.planted, 0.0
+		ahead := 1 - 2*phase/g.planted
+		lifted := 0.0
 		if swing := (phase - g.planted) / (1 - g.planted); swing > 0 {
 			// It follows through behind, and reaches out in front before it lands.
 			ahead = -physics.Cos(180*swing) - 0.45*physics.Sin(360*swing)
 			lifted = physics.Sin(180*swing) * (1.15 - 0.6*swing)
 		}
 		under := xyz(-1, side.sign*(g.footY-1), ankleZ).RotateZ(1.5 * yaw)
-		s.toesDown[i], s.toesOut[i] = g.lift*lifted*(2.5-3.5*ahead*heading.X), yaw+4*side.sign
+		s.toesDown[i] = g.lift * lifted * (2.5 - 3.5*ahead*heading.X)
+		s.toesOut[i] = yaw + 4*side.sign
 		s.feet[i] = under.AddScaled(heading, g.halfStride*ahead*(1-0.25*math.Abs(heading.Y))).Add(xyz(0, 0, g.lift*lifted))
 	}
 	return s.solve()
@@ -124,14 +128,17 @@ func jump(t float64) pose {
 
 func recoil(strength float64) pose {
 	s := standing.stance(0)
-	s.chestTurn, s.headPitch = turn(3-11*strength, 0, 0), 3-5*strength
-	s.gunShift, s.gunPitch = xyz(-2.5*strength, 0, 1+strength), -11*strength
+	s.chestTurn = turn(3-11*strength, 0, 0)
+	s.headPitch = 3 - 5*strength
+	s.gunShift = xyz(-2.5*strength, 0, 1+strength)
+	s.gunPitch = -11 * strength
 	return s.solve()
 }
 
 // die buckles at the knees, falls on its back, and throws out its arms.
 func die(t float64) pose {
-	s, buckled := standing.stance(0), ease(t, 0, 0.5)
+	s := standing.stance(0)
+	buckled := ease(t, 0, 0.5)
 	fallen := math.Pow(min(t/0.7, 1), 2)
 	bounce := physics.Sin(180 * ease(t, 0.7, 1))
 	s.hips = s.hips.Lerp(xyz(-7, 0, floorZ+5), 0.35*buckled+0.65*fallen).Add(xyz(0, 0, 1.2*bounce))
@@ -144,7 +151,8 @@ func die(t float64) pose {
 	p.turns[spine] = turn(-12*buckled-58*fallen+5*bounce, 0, 0)
 	p.turns[chest] = turn(-20*buckled-58*fallen+8*bounce, 0, 0)
 	p.turns[head] = turn(-30*buckled-66*fallen+14*bounce, 0, 0).Mul(turn(0, 35*ease(t, 0.6, 1), 0))
-	alive, flung := standing.still(0), ease(t, 0.05, 0.6)
+	alive := standing.still(0)
+	flung := ease(t, 0.05, 0.6)
 	for i, side := range sides {
 		holding := p.at(side.arm).Add(p.turns[chest].Rotate(alive.at(side.arm + 2).Sub(alive.at(side.arm))))
 		out := p.at(side.arm).Add(xyz(9-17*float64(i), 14*side.sign, 8-12*ease(t, 0.55, 0.9)))

@@ -51,12 +51,14 @@ func store[T any](w *writer, data []T, kind string, component, target int, more 
 	start := w.buffer.Len()
 	_ = binary.Write(&w.buffer, binary.LittleEndian, data) // a buffer takes any numbers
 	view := object{"buffer": 0, "byteOffset": start, "byteLength": w.buffer.Len() - start}
-	if w.buffer.Write(make([]byte, -w.buffer.Len()&3)); target != 0 {
+	w.buffer.Write(make([]byte, -w.buffer.Len()&3))
+	if target != 0 {
 		view["target"] = target
 	}
 	accessor := object{"bufferView": len(w.views), "count": len(data), "type": kind, "componentType": component}
 	maps.Copy(accessor, more)
-	w.views, w.accessors = append(w.views, view), append(w.accessors, accessor)
+	w.views = append(w.views, view)
+	w.accessors = append(w.accessors, accessor)
 	return len(w.accessors) - 1
 }
 
@@ -65,7 +67,8 @@ func (w *writer) primitive(m material, s *surface) object {
 	var joints, weights [][4]uint8
 	low, high := fromFloor(s.vertices[0].at), fromFloor(s.vertices[0].at)
 	for _, v := range s.vertices {
-		p, share := fromFloor(v.at), uint8(math.Round(v.parentShare*math.MaxUint8))
+		p := fromFloor(v.at)
+		share := uint8(math.Round(v.parentShare * math.MaxUint8))
 		for i := range p {
 			low[i], high[i] = min(low[i], p[i]), max(high[i], p[i])
 		}
@@ -74,7 +77,8 @@ func (w *writer) primitive(m material, s *surface) object {
 			bound[1] = uint8(skeleton[v.joint].parent)
 		}
 		positions, normals = append(positions, p), append(normals, inFile(v.normal))
-		joints, weights = append(joints, bound), append(weights, [4]uint8{math.MaxUint8 - share, share})
+		joints = append(joints, bound)
+		weights = append(weights, [4]uint8{math.MaxUint8 - share, share})
 	}
 	return object{"material": m, "indices": store(w, s.indices, "SCALAR", unsignedShort, indexData, nil), "attributes": object{
 		"POSITION":  store(w, positions, "VEC3", float, vertexData, object{"min": low, "max": high}),
@@ -112,7 +116,8 @@ func (w *writer) animation(c clip) object {
 // nodes has the joints, then the hit shapes, and last the mesh.
 func nodes(f *figure) (list []object) {
 	add := func(parent joint, at vec, node object) {
-		if node["translation"] = fromFloor(at); parent >= 0 {
+		node["translation"] = fromFloor(at)
+		if parent >= 0 {
 			children, _ := list[parent]["children"].([]int)
 			list[parent]["children"], node["translation"] = append(children, len(list)), metres(at.Sub(rest(parent)))
 		}
@@ -132,7 +137,8 @@ func (w *writer) skin() object {
 	var inverseBinds [][16]float32
 	for j := range jointCount {
 		at := fromFloor(rest(j))
-		joints, inverseBinds = append(joints, j), append(inverseBinds, [16]float32{0: 1, 5: 1, 10: 1, 12: -at[0], -at[1], -at[2], 1})
+		joints = append(joints, j)
+		inverseBinds = append(inverseBinds, [16]float32{0: 1, 5: 1, 10: 1, 12: -at[0], -at[1], -at[2], 1})
 	}
 	return object{"joints": joints, "inverseBindMatrices": store(w, inverseBinds, "MAT4", float, 0, nil)}
 }
@@ -149,7 +155,8 @@ func encode(f *figure, clips []clip) ([]byte, error) {
 	for _, c := range clips {
 		animations = append(animations, w.animation(c))
 	}
-	tree, skin := nodes(f), w.skin()
+	tree := nodes(f)
+	skin := w.skin()
 	text, err := json.Marshal(object{
 		"asset": object{"version": "2.0", "generator": "Hindsight sculpt"}, "scene": 0, "scenes": []object{{"nodes": []int{0, len(tree) - 1}}},
 		"nodes": tree, "skins": []object{skin}, "meshes": []object{{"primitives": primitives}}, "materials": looks, "animations": animations,

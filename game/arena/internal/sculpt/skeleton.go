@@ -94,13 +94,18 @@ func (p *pose) local(j joint) physics.Quat {
 
 // reach bends an arm or a leg so that its end is at a goal, and its middle points one way.
 func (p *pose) reach(first joint, goal, bendTowards vec) {
-	restUpper, restLower := rest(first+1).Sub(rest(first)), rest(first+2).Sub(rest(first+1))
-	upper, lower, from := restUpper.Len(), restLower.Len(), p.at(first)
-	line, span := goal.Sub(from).Normalize(), min(goal.Dist(from), 0.995*(upper+lower))
+	restUpper := rest(first + 1).Sub(rest(first))
+	restLower := rest(first + 2).Sub(rest(first + 1))
+	upper := restUpper.Len()
+	lower := restLower.Len()
+	from := p.at(first)
+	line := goal.Sub(from).Normalize()
+	span := min(goal.Dist(from), 0.995*(upper+lower))
 	along := (upper*upper - lower*lower + span*span) / (2 * span)
 	aside := bendTowards.AddScaled(line, -bendTowards.Dot(line)).Normalize()
 	middle := line.Scale(along).AddScaled(aside, math.Sqrt(max(upper*upper-along*along, 0)))
-	restHinge, hinge := restUpper.Cross(restLower), aside.Cross(line)
+	restHinge := restUpper.Cross(restLower)
+	hinge := aside.Cross(line)
 	p.turns[first] = facing(middle, hinge).Mul(facing(restUpper, restHinge).Inverse())
 	p.turns[first+1] = facing(line.Scale(span).Sub(middle), hinge).Mul(facing(restLower, restHinge).Inverse())
 }

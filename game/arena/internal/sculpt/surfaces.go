@@ -79,14 +79,17 @@ type block struct {
 }
 
 func (f *figure) block(m material, j joint, b block) {
-	axes, steps := [3]vec{{X: 1}, {Y: 1}, {Z: 1}}, []struct{ end, outward float64 }{{-1, -1}, {-1, 0}, {1, 0}, {1, 1}}
+	axes := [3]vec{{X: 1}, {Y: 1}, {Z: 1}}
+	steps := []struct{ end, outward float64 }{{-1, -1}, {-1, 0}, {1, 0}, {1, 1}}
 	if b.round == 0 {
 		steps = steps[1:3]
 	}
 	core := b.half.Sub(xyz(b.round, b.round, b.round))
 	for face := range 6 {
 		sign := float64(face/3*2 - 1)
-		out, right, up := axes[face%3].Scale(sign), axes[(face+1)%3].Scale(sign), axes[(face+2)%3]
+		out := axes[face%3].Scale(sign)
+		right := axes[(face+1)%3].Scale(sign)
+		up := axes[(face+2)%3]
 		f.grid(m, len(steps), len(steps), func(row, column int) vertex {
 			end := out.AddScaled(right, steps[column].end).AddScaled(up, steps[row].end)
 			normal := out.AddScaled(right, steps[column].outward).AddScaled(up, steps[row].outward).Normalize()
@@ -109,7 +112,9 @@ type ring struct {
 func (f *figure) tube(m material, widen float64, rings ...ring) {
 	const corners = 12
 	f.grid(m, len(rings), corners+1, func(row, column int) vertex {
-		r, before, after := rings[row], rings[max(row-1, 0)], rings[min(row+1, len(rings)-1)]
+		r := rings[row]
+		before := rings[max(row-1, 0)]
+		after := rings[min(row+1, len(rings)-1)]
 		path := after.centre.Sub(before.centre)
 		across := vec{Y: 1}
 		if math.Abs(path.Normalize().Y) > 0.9 {
@@ -128,9 +133,11 @@ func (f *figure) pod(m material, j joint, from, to vec, fromRadius, toRadius, bu
 	along := to.Sub(from).Normalize()
 	var rings []ring
 	for _, degrees := range []float64{-90, -60, -30, 0, 0, 30, 60, 90} {
-		end, radius := from, fromRadius
+		end := from
+		radius := fromRadius
 		if len(rings) >= 4 {
-			end, radius = to, toRadius
+			end = to
+			radius = toRadius
 		}
 		rings = append(rings, ring{end.AddScaled(along, bulge*radius*physics.Sin(degrees)), radius * physics.Cos(degrees), bond{joint: j}})
 	}

@@ -69,7 +69,9 @@ func (f *figure) sleeve(first joint, radius float64) {
 }
 
 func (f *figure) arm(s side) {
-	upper, fore, hand := s.arm, s.arm+1, s.arm+2
+	upper := s.arm
+	fore := s.arm + 1
+	hand := s.arm + 2
 	shoulder, elbow, wrist := rest(upper), rest(fore), rest(hand)
 	f.sleeve(upper, 2.8)
 	pad := shoulder.Add(xyz(0, 0.5*s.sign, -0.1))

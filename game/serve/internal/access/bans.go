@@ -102,7 +102,8 @@ func (b *Bans) List(now time.Time) []Ban {
 func (b *Bans) Add(ban Ban, now time.Time) error {
 	ban.Reason, ban.Until = netsync.NewText(ban.Reason).String(), ban.Until.UTC().Truncate(time.Second)
 	return b.change(now, func(list []Ban) ([]Ban, error) {
-		if list = without(list, ban.Range); len(list) >= maxBans {
+		list = without(list, ban.Range)
+		if len(list) >= maxBans {
 			return nil, fmt.Errorf("the ban list holds at most %d: lift some, or ban a range", maxBans)
 		}
 		return append(list, ban), nil
@@ -131,7 +132,8 @@ func (b *Bans) change(now time.Time, edit func([]Ban) ([]Ban, error)) error {
 	if err != nil {
 		return err
 	}
-	if list, err = edit(slices.DeleteFunc(list, func(ban Ban) bool { return ban.expired(now) })); err != nil {
+	list, err = edit(slices.DeleteFunc(list, func(ban Ban) bool { return ban.expired(now) }))
+	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(b.path), 0o700); err != nil {

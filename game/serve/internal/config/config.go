@@ -104,7 +104,8 @@ func New(gameName, defaultMap string, settings []game.Setting) *Config {
 }
 
 func (c *Config) addRules() {
-	match, limits := &c.Match, &c.Limits
+	match := &c.Match
+	limits := &c.Limits
 	const hostPort = "HOST:PORT or :PORT, with a port up to 65535"
 	c.rules = []rule{
 		{"name", "one line of at most 160 bytes", func() bool {

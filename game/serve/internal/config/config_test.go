@@ -23,7 +23,8 @@ func fresh() *Config {
 }
 
 func load(t *testing.T, text string) (*Config, error) {
-	c, path := fresh(), filepath.Join(t.TempDir(), "server.toml")
+	c := fresh()
+	path := filepath.Join(t.TempDir(), "server.toml")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}

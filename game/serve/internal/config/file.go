@@ -51,7 +51,8 @@ func (c *Config) decode(data []byte) error {
 		if first, twice := seen[normal(e.key)]; twice {
 			return c.atLine(e.line, fmt.Errorf("%s is already set on line %d: keep one", e.key, first))
 		}
-		if seen[normal(e.key)] = e.line; normal(e.key) == "version" {
+		seen[normal(e.key)] = e.line
+		if normal(e.key) == "version" {
 			continue
 		}
 		flag, err := c.Find(e.key)
@@ -76,10 +77,12 @@ func (c *Config) entries(data []byte) (entries []entry, err error) {
 		for key := node.Key(); key.Next(); {
 			parts, e.line = append(parts, string(key.Node().Data)), lineOf(key.Node().Raw)
 		}
-		if e.key = strings.Join(parts, "."); node.Kind != unstable.KeyValue {
+		e.key = strings.Join(parts, ".")
+		if node.Kind != unstable.KeyValue {
 			return entries, c.atLine(e.line, fmt.Errorf("the config has no sections, so remove the heading %.60q and use %s", e.key, strings.Join(c.Keys(), ", ")))
 		}
-		if e.value, err = textOf(node.Value(), true); err != nil {
+		e.value, err = textOf(node.Value(), true)
+		if err != nil {
 			return entries, c.atLine(e.line, fmt.Errorf("%.60q %w", e.key, err))
 		}
 		entries = append(entries, e)

@@ -18,13 +18,16 @@ func (c *Config) Keys() (keys []string) {
 
 // Find returns a setting by a name in either case, with - or _ between its words.
 func (c *Config) Find(key string) (*pflag.Flag, error) {
-	keys, wanted := c.Keys(), normal(key)
-	hint, nearest := "", maxTypos+1
+	keys := c.Keys()
+	wanted := normal(key)
+	hint := ""
+	nearest := maxTypos + 1
 	for _, known := range keys {
 		if typos := distance(normal(known), wanted[:min(len(wanted), 64)]); typos == 0 {
 			return c.Flags.Lookup(known), nil
 		} else if typos < min(nearest, len(wanted)) {
-			hint, nearest = " (did you mean "+known+"?)", typos
+			hint = " (did you mean " + known + "?)"
+			nearest = typos
 		}
 	}
 	return nil, fmt.Errorf("there is no setting %.60q%s: use %s", key, hint, strings.Join(keys, ", "))

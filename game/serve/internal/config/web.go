@@ -14,7 +14,8 @@ var domainName = regexp.MustCompile(`^([a-z0-9-]{1,63}\.)+[a-z][a-z0-9-]{0,62}$`
 // addWeb adds the page's settings. They came after the first release, so each gives way to a game's own of its name.
 func (c *Config) addWeb(games []game.Setting) {
 	add := func(value *string, key, initial, help, allowed string, holds func() bool) {
-		if *value = initial; !slices.ContainsFunc(games, func(s game.Setting) bool { return s.Name == key }) {
+		*value = initial
+		if !slices.ContainsFunc(games, func(s game.Setting) bool { return s.Name == key }) {
 			c.Flags.StringVar(value, key, initial, help)
 			c.rules = append(c.rules, rule{key, allowed, holds})
 		}

@@ -45,7 +45,8 @@ func formOf(encoding string, data []byte) form {
 
 // ReadPage reads the folder that cmd/hindsight-web has written.
 func ReadPage(dir string) (Page, error) {
-	p, packed := Page{}, map[string][]byte{}
+	p := Page{}
+	packed := map[string][]byte{}
 	for _, name := range page.Names() {
 		data, err := readFile(filepath.Join(dir, name))
 		if err != nil {
@@ -90,7 +91,8 @@ func (p Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "this file is sent only as gzip or br", http.StatusNotAcceptable)
 		return
 	}
-	sent, header := f.forms[best], w.Header()
+	sent := f.forms[best]
+	header := w.Header()
 	header.Set("Content-Type", contentTypes[filepath.Ext(name)])
 	header.Set("Cache-Control", "no-cache") // so that a reload finds a new build
 	header.Set("Vary", "Accept-Encoding")

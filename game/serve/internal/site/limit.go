@@ -59,7 +59,8 @@ func (l *limited) release(address netip.Prefix) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.total--
-	if l.open[address]--; l.open[address] == 0 {
+	l.open[address]--
+	if l.open[address] == 0 {
 		delete(l.open, address)
 	}
 }

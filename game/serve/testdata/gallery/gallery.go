@@ -90,7 +90,8 @@ func newBot() func(*game.Senses) Input {
 			if pose, shown := s.Pose(e); shown && uint32(target.Lane) == in.Shot/2%6 {
 				// The edge is missed or cut by 0.01 to 0.085 units.
 				offset := 16 + s.Rand.Range(0.01, 0.085)*(float64(in.Shot%2*2)-1)
-				facing, distance := physics.AnglesOf(pose.Origin.Sub(s.Eye)), pose.Origin.Dist(s.Eye)
+				facing := physics.AnglesOf(pose.Origin.Sub(s.Eye))
+				distance := pose.Origin.Dist(s.Eye)
 				facing.Roll = s.Rand.Range(0, 360)
 				forward, sideways, _ := facing.Axes()
 				in.Aim = physics.AnglesOf(forward.Scale(math.Sqrt(distance*distance-offset*offset)).AddScaled(sideways, offset))

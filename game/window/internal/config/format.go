@@ -30,7 +30,8 @@ func (c *Config) Encode() []byte {
 			fmt.Fprintf(&out, "\n[%s]\n", section)
 		}
 		value := o.Get()
-		if last = section; o.quoted {
+		last = section
+		if o.quoted {
 			value = tomltext.Quote(value)
 		}
 		fmt.Fprintf(&out, "# %s Use %s.\n%s = %s\n", o.Help, o.Allowed, name, value)

@@ -84,7 +84,8 @@ func (c *Config) Option(key string) (Option, error) {
 		if o.Key == want || strings.HasSuffix(o.Key, "."+want) {
 			return o, nil
 		}
-		if all = append(all, o.Key); strings.HasPrefix(o.Key, section+".") {
+		all = append(all, o.Key)
+		if strings.HasPrefix(o.Key, section+".") {
 			near = append(near, o.Key)
 		}
 	}
@@ -95,7 +96,9 @@ func (c *Config) Option(key string) (Option, error) {
 }
 
 func (o Option) is(key, label, help string) Option {
-	o.Key, o.Label, o.Help = key, label, help
+	o.Key = key
+	o.Label = label
+	o.Help = help
 	return o
 }
 

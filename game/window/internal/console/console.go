@@ -111,7 +111,9 @@ func (c *Console) Take(e render.Event, keys ui.Keyboard) {
 func (c *Console) submit() {
 	line := strings.TrimSpace(c.input.String())
 	c.input.Set("")
-	if c.recalled, c.scroll = 0, 0; line == "" {
+	c.recalled = 0
+	c.scroll = 0
+	if line == "" {
 		return
 	}
 	c.history = slices.Compact(append(c.history[max(len(c.history)-maxHistory+1, 0):], line))
@@ -125,7 +127,8 @@ func (c *Console) recall(back int) {
 	if c.recalled == 0 {
 		c.draft = c.input.String()
 	}
-	if c.recalled = min(max(c.recalled+back, 0), len(c.history)); c.recalled == 0 {
+	c.recalled = min(max(c.recalled+back, 0), len(c.history))
+	if c.recalled == 0 {
 		c.input.Set(c.draft)
 	} else {
 		c.input.Set(c.history[len(c.history)-c.recalled])
@@ -136,7 +139,8 @@ func (c *Console) recall(back int) {
 func (c *Console) complete() {
 	line := c.input.String()
 	start := strings.LastIndex(line, " ") + 1
-	before, word := strings.Fields(line[:start]), strings.ToLower(line[start:])
+	before := strings.Fields(line[:start])
+	word := strings.ToLower(line[start:])
 	var candidates []string
 	if len(before) == 0 {
 		for _, command := range c.Commands {
@@ -185,7 +189,8 @@ func (c *Console) Draw(canvas ui.Canvas) {
 	c.scroll = min(c.scroll, max(len(c.lines)-1, 0))
 	y -= 6
 	for i := len(c.lines) - 1 - c.scroll; i >= 0 && y > 0; i-- {
-		if style.Color = ui.Dim; strings.HasPrefix(c.lines[i], "> ") {
+		style.Color = ui.Dim
+		if strings.HasPrefix(c.lines[i], "> ") {
 			style.Color = ui.Accent
 		}
 		for _, part := range slices.Backward(ui.Wrap(c.lines[i], columns)) {

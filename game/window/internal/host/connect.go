@@ -39,15 +39,18 @@ type outcome struct {
 
 func (h *Host[I]) begin(status string, work func(ctx context.Context, dial func(Target) (conn, error)) outcome) {
 	ctx, cancel := context.WithCancel(context.Background())
-	done, link := make(chan outcome, 1), h.link
-	h.attempt, h.Status = &attempt{cancel: cancel, done: done}, status
+	done := make(chan outcome, 1)
+	link := h.link
+	h.attempt = &attempt{cancel: cancel, done: done}
+	h.Status = status
 	go func() { done <- work(ctx, func(t Target) (conn, error) { return dial(ctx, t, link, h.Log) }) }()
 }
 
 // Play leaves the match, and starts a server in this process to join.
 func (h *Host[I]) Play(config game.ServerConfig) {
 	h.Leave()
-	if config.Logger = h.Log; !h.ownMap(config.Map) {
+	config.Logger = h.Log
+	if !h.ownMap(config.Map) {
 		config.Map = h.Library.Locate(config.Map)
 	}
 	h.begin("Starting a match", func(context.Context, func(Target) (conn, error)) (o outcome) {
@@ -86,7 +89,9 @@ func (h *Host[I]) rejoin(cause error) bool {
 		return false
 	}
 	h.dropClient()
-	target, local, deadline := h.target, h.local, h.rejoinUntil
+	target := h.target
+	local := h.local
+	deadline := h.rejoinUntil
 	h.begin("Connection lost. Rejoining", func(ctx context.Context, dial func(Target) (conn, error)) outcome {
 		if local != nil {
 			return outcome{local: local}
@@ -114,9 +119,12 @@ func (h *Host[I]) poll() (err error) {
 	if h.attempt == nil || len(h.attempt.done) == 0 {
 		return nil
 	}
-	result, config := <-h.attempt.done, h.Config
+	result := <-h.attempt.done
+	config := h.Config
 	h.attempt.cancel()
-	config.RejoinKey, h.attempt, h.conn = h.rejoinKey, nil, result.conn
+	config.RejoinKey = h.rejoinKey
+	h.attempt = nil
+	h.conn = result.conn
 	if result.local != nil {
 		h.local, h.conn = result.local, result.local.network.Dial(h.link)
 	}
@@ -125,11 +133,15 @@ func (h *Host[I]) poll() (err error) {
 	}
 	h.conn.SetLink(h.link)
 	config.Token = h.Token
-	config.Password, config.FindMap, config.Logger = h.target.Password, h.Library.Find, h.Log
-	if h.Client, err = game.NewClient(h.Game, h.conn, config); err != nil {
+	config.Password = h.target.Password
+	config.FindMap = h.Library.Find
+	config.Logger = h.Log
+	h.Client, err = game.NewClient(h.Game, h.conn, config)
+	if err != nil {
 		return err
 	}
 	state := (*engine.Handle)(h.Client.World).State().Client
-	state.Downloads, state.CanDraw = &h.Downloads, h.CanDraw
+	state.Downloads = &h.Downloads
+	state.CanDraw = h.CanDraw
 	return h.startRecording()
 }

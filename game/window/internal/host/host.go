@@ -88,7 +88,8 @@ func (h *Host[I]) SetLink(link transport.Link) error {
 	if err := link.Validate(); err != nil {
 		return err
 	}
-	if h.link = link; h.conn != nil {
+	h.link = link
+	if h.conn != nil {
 		h.conn.SetLink(link)
 	}
 	return nil
@@ -119,7 +120,8 @@ func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, e
 	now -= h.pausedFor
 	if h.Demo != nil {
 		covered, err := h.Demo.advance(elapsed)
-		if h.Client = h.Demo.Client(); err != nil {
+		h.Client = h.Demo.Client()
+		if err != nil {
 			h.Leave()
 		}
 		return covered, err
@@ -154,7 +156,8 @@ func (h *Host[I]) startRecording() error {
 	if path == "" {
 		return nil
 	}
-	if h.recordings++; h.recordings > 1 {
+	h.recordings++
+	if h.recordings > 1 {
 		extension := filepath.Ext(path)
 		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), h.recordings, extension)
 		h.Log.Info("recording to another file", "file", path)
@@ -186,7 +189,9 @@ func (h *Host[I]) dropClient() {
 			h.leaving.Go(func() { <-socket.Done() })
 		}
 	}
-	h.Client, h.conn, h.Demo = nil, nil, nil
+	h.Client = nil
+	h.conn = nil
+	h.Demo = nil
 }
 
 // Leave ends the match or the attempt, and the server in this process.
@@ -194,10 +199,14 @@ func (h *Host[I]) Leave() {
 	if h.attempt != nil {
 		h.attempt.cancel()
 		result := <-h.attempt.done
-		h.conn, h.attempt = result.conn, nil
+		h.conn = result.conn
+		h.attempt = nil
 	}
 	h.dropClient()
-	h.local, h.target, h.Status, h.rejoinKey = nil, Target{}, "", ""
+	h.local = nil
+	h.target = Target{}
+	h.Status = ""
+	h.rejoinKey = ""
 }
 
 // Close leaves, waits until the server has heard, and returns the totals and any failure of a recording.

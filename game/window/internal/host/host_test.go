@@ -42,7 +42,8 @@ func TestRejoinsAsTheSamePlayerAfterATimeout(t *testing.T) {
 	go func() { server.Run(ctx, nil); close(stopped) }()
 	defer func() { stop(); <-stopped }()
 
-	dir, start := t.TempDir(), time.Now()
+	dir := t.TempDir()
+	start := time.Now()
 	h := &Host[input]{Game: g, Log: silent, RecordTo: filepath.Join(dir, "match.demo")}
 	until := func(done func() bool) {
 		t.Helper()
@@ -151,7 +152,9 @@ func TestASoloMatchRunsOnTheFramesClockAndOutlivesALongStall(t *testing.T) {
 }
 
 func TestARejoinWaitsForRoom(t *testing.T) {
-	h, refusals, now := &Host[input]{Game: game.New[input]("test"), Log: silent}, 0, time.Duration(0)
+	h := &Host[input]{Game: game.New[input]("test"), Log: silent}
+	refusals := 0
+	now := time.Duration(0)
 	h.Play(game.ServerConfig{Admit: func(game.Applicant) *transport.Closed {
 		if refusals == 0 {
 			return nil

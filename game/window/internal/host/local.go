@@ -30,7 +30,8 @@ func startLocal[I any](g *game.Game[I], config game.ServerConfig) (*local, error
 
 func (l *local) advance(now time.Duration) {
 	if !l.started || now-l.next > maxLocalCatchUp {
-		l.started, l.next = true, now
+		l.started = true
+		l.next = now
 	}
 	for l.next <= now {
 		l.network.SetTime(l.next)

@@ -45,7 +45,8 @@ func (l *Lagometer) Listen(c *client.Client) {
 		if l.first == 0 {
 			l.first = d.Seq
 		}
-		if l.newest = max(l.newest, d.Seq); d.Seq > l.newest-columns {
+		l.newest = max(l.newest, d.Seq)
+		if d.Seq > l.newest-columns {
 			l.datagrams[d.Seq%columns] = arrival{d.Seq, at - netsync.AtTick(d.Tick).Duration(c.TickRate)}
 		}
 	})
@@ -57,17 +58,20 @@ func (l *Lagometer) Frame() {
 	l.margins[l.frames%columns] = 1000 * (netsync.AtTick(c.Receiver.NewestTick()) - c.Frame.View).Seconds(c.TickRate)
 	if seconds := (c.Now - l.since).Seconds(); l.frames == 0 || seconds >= 1 {
 		if l.frames > 0 {
-			l.down, l.up = float64(c.Stats.BytesDown-l.counted.BytesDown)/seconds, float64(c.Stats.BytesUp-l.counted.BytesUp)/seconds
+			l.down = float64(c.Stats.BytesDown-l.counted.BytesDown) / seconds
+			l.up = float64(c.Stats.BytesUp-l.counted.BytesUp) / seconds
 			l.frameHz = float64(c.Stats.Frames-l.counted.Frames) / seconds
 		}
-		l.since, l.counted = c.Now, c.Stats
+		l.since = c.Now
+		l.counted = c.Stats
 	}
 	l.frames++
 }
 
 // Loss returns the share of the recent datagrams that have not come.
 func (l *Lagometer) Loss() float64 {
-	oldest, lost := max(l.newest-columns+1, l.first), 0
+	oldest := max(l.newest-columns+1, l.first)
+	lost := 0
 	for seq := oldest; seq <= l.newest; seq++ {
 		if l.datagrams[seq%columns].seq != seq {
 			lost++
@@ -82,13 +86,16 @@ func (l *Lagometer) Draw(c *Column) {
 	client := l.client
 	x, y := c.panel("Lagometer", fmt.Sprintf("%s compensation", client.Mode), 2*graph+4*lineHeight+12)
 
-	extrapolated, tallest := 0, 25.0
+	extrapolated := 0
+	tallest := 25.0
 	for _, margin := range l.margins {
 		tallest = max(tallest, margin)
 	}
 	c.Fill(x, y+lineHeight, columns*bar, graph, ui.Ink.Fade(0.06))
 	for i := range columns {
-		margin, left, zero := l.margins[(l.frames+i)%columns], x+float64(i)*bar, y+lineHeight+graph*0.7
+		margin := l.margins[(l.frames+i)%columns]
+		left := x + float64(i)*bar
+		zero := y + lineHeight + graph*0.7
 		if margin >= 0 {
 			height := graph * 0.7 * margin / tallest
 			c.Fill(left, zero-height, bar, height, ui.Cool.Fade(0.85))
@@ -105,7 +112,8 @@ func (l *Lagometer) Draw(c *Column) {
 	soonest, latest := time.Duration(math.MaxInt64), time.Duration(math.MinInt64)
 	for _, d := range l.datagrams {
 		if d.seq >= max(l.newest-columns+1, 1) {
-			soonest, latest = min(soonest, d.lateness), max(latest, d.lateness)
+			soonest = min(soonest, d.lateness)
+			latest = max(latest, d.lateness)
 		}
 	}
 	// One way cannot be measured, so the middle of the spread is put at half the ping.
@@ -114,7 +122,8 @@ func (l *Lagometer) Draw(c *Column) {
 	top := max(floor+spread, 50*time.Millisecond)
 	c.Fill(x, y+lineHeight, columns*bar, graph, ui.Ink.Fade(0.06))
 	for seq := max(l.newest-columns+1, l.first); seq <= l.newest; seq++ {
-		height, color := float64(graph), ui.Bad
+		height := float64(graph)
+		color := ui.Bad
 		if d := l.datagrams[seq%columns]; d.seq == seq {
 			height, color = 1+(graph-1)*float64(floor+d.lateness-soonest)/float64(top), ui.Good.Fade(0.8)
 		}

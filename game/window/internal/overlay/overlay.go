@@ -31,7 +31,8 @@ type Column struct {
 func (c *Column) panel(title, note string, height float64) (x, y float64) {
 	height += 2*padding + 24
 	if c.Y > c.Top && c.Y+height > c.Height-90 {
-		if c.Y = c.Top; c.X == c.Top {
+		c.Y = c.Top
+		if c.X == c.Top {
 			c.X = c.Width - c.Top + gap
 		}
 		c.X -= Width + gap

@@ -92,7 +92,8 @@ func Shots(c *Column, shots []Shot) {
 		place := func(label string, at physics.Vec3, color render.Color) {
 			line(fmt.Sprintf("%-9s %11.3f %11.3f %11.3f", label, at.X, at.Y, at.Z), color)
 		}
-		word, color := map[bool]string{true: "hit", false: "miss"}, ui.Good
+		word := map[bool]string{true: "hit", false: "miss"}
+		color := ui.Good
 		if shot.SeenHit != shot.ServerHit {
 			color = ui.Bad
 		}

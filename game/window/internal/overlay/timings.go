@@ -21,7 +21,8 @@ type Timings struct {
 
 // Start returns a new profiler to give to a world, or nil if on is false.
 func (t *Timings) Start(on bool, now time.Duration) *ecs.Profiler {
-	if *t = (Timings{since: now}); on {
+	*t = (Timings{since: now})
+	if on {
 		t.Profiler = ecs.NewProfiler(ecs.ProfilerConfig{TimelineSpans: 1})
 	}
 	return t.Profiler

@@ -29,7 +29,8 @@ func (l *Line) String() string { return string(l.runes) }
 
 // Set replaces the text, and puts the caret at its end.
 func (l *Line) Set(text string) {
-	l.runes, l.caret = l.runes[:0], 0
+	l.runes = l.runes[:0]
+	l.caret = 0
 	l.insert(text)
 }
 

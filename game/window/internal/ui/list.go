@@ -13,7 +13,9 @@ func (m *Menu) PushList(title string, names []string, pick func(name string) err
 	m.Push(title, Row{Label: "Search", Help: "Type a part of the name.", Get: func() string { return query }, Set: func(s string) error { query = s; return nil }})
 	p := m.top()
 	p.narrow = func() {
-		p.rows, p.selected, p.first = p.rows[:1], 0, 0
+		p.rows = p.rows[:1]
+		p.selected = 0
+		p.first = 0
 		wanted := strings.ToLower(strings.TrimSpace(p.rows[0].line.String()))
 		for _, name := range names {
 			if strings.Contains(strings.ToLower(name), wanted) {
@@ -36,7 +38,8 @@ func (m *Menu) search(e render.Event, keys Keyboard) bool {
 	}
 	field := &p.rows[0].line
 	before := field.String()
-	if field.Edit(e, keys); field.String() != before {
+	field.Edit(e, keys)
+	if field.String() != before {
 		p.narrow()
 	}
 	return slices.Contains([]render.Key{render.KeyNone, render.KeyBackspace, render.KeyDelete, render.KeyLeft, render.KeyRight, render.KeyV}, e.Key)

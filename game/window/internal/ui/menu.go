@@ -93,7 +93,8 @@ func (m *Menu) top() *page { return m.pages[len(m.pages)-1] }
 func (m *Menu) row() *Row  { return &m.top().rows[m.top().selected] }
 
 func (m *Menu) report(err error) bool {
-	if m.Notice = ""; err != nil {
+	m.Notice = ""
+	if err != nil {
 		m.Notice = err.Error()
 	}
 	return err == nil
@@ -120,7 +121,8 @@ func (m *Menu) moveTo(index int) {
 // Point takes the cursor, in screen units, and whether the left button is down.
 func (m *Menu) Point(cursor render.Point, held bool) {
 	hovered, along := m.rowAt(cursor)
-	if m.dragging = m.dragging && held && m.row().Step > 0; m.dragging {
+	m.dragging = m.dragging && held && m.row().Step > 0
+	if m.dragging {
 		m.slide(along)
 	} else if moved := m.cursor != cursor && m.cursor != (render.Point{}); moved && hovered >= 0 && (!m.Busy() || m.top().narrow != nil) {
 		m.moveTo(hovered)
@@ -132,7 +134,8 @@ func (m *Menu) Point(cursor render.Point, held bool) {
 func (m *Menu) Take(e render.Event, keys Keyboard) {
 	switch {
 	case m.binding && e.Key != render.KeyNone && !e.Repeat:
-		if m.binding = false; e.Key != render.KeyEscape {
+		m.binding = false
+		if e.Key != render.KeyEscape {
 			m.report(m.row().Bind(e.Key))
 		}
 	case m.binding, m.search(e, keys):
@@ -156,7 +159,8 @@ func (m *Menu) click(index int, along float64) {
 	switch row := m.row(); {
 	case index != m.top().selected || row.isText():
 	case row.Step > 0:
-		if m.dragging = along > -0.05; m.dragging {
+		m.dragging = along > -0.05
+		if m.dragging {
 			m.slide(along)
 		}
 	case row.Choices != nil && along >= 0 && along < 0.2:

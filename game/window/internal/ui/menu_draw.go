@@ -21,7 +21,8 @@ const (
 
 // rowAt returns the row under a point, or -1, and how far along a slider's track the point is.
 func (m *Menu) rowAt(at render.Point) (index int, along float64) {
-	unit, p := cmp.Or(m.unit, 1), m.top()
+	unit := cmp.Or(m.unit, 1)
+	p := m.top()
 	x, y := at.X/unit, at.Y/unit
 	along = (x - valueLeft) / trackWidth
 	line := int((y - rowsTop) / rowHeight)
@@ -46,9 +47,11 @@ func (m *Menu) Draw(c Canvas, title string) {
 		const track = visibleRows * rowHeight
 		c.Round(panelWidth-20, rowsTop+track*float64(p.first)/count, 4, track*visibleRows/count, Dim.Fade(0.6))
 	}
-	text, style := m.row().Help, render.TextStyle{Size: 15, Color: Dim}
+	text := m.row().Help
+	style := render.TextStyle{Size: 15, Color: Dim}
 	if m.Notice != "" {
-		text, style.Color = m.Notice, Bad
+		text = m.Notice
+		style.Color = Bad
 	}
 	y := rowsTop + float64(min(len(p.rows), visibleRows))*rowHeight + 20
 	for i, line := range Wrap(text, 62) {
@@ -57,7 +60,8 @@ func (m *Menu) Draw(c Canvas, title string) {
 }
 
 func (m *Menu) drawRow(c Canvas, row *Row, y float64, selected bool) {
-	label, value := render.TextStyle{Size: 19, Color: Ink.Fade(0.8)}, render.TextStyle{Size: 17, Color: Dim}
+	label := render.TextStyle{Size: 19, Color: Ink.Fade(0.8)}
+	value := render.TextStyle{Size: 17, Color: Dim}
 	if selected {
 		c.Round(margin-16, y+1, panelWidth-2*margin+32, rowHeight-2, Ink.Fade(0.1))
 		c.Fill(margin-16, y+7, 3, rowHeight-14, Accent)

@@ -31,16 +31,21 @@ func paste(m *Menu, text string) {
 }
 
 func TestKeysWorkEveryKindOfRow(t *testing.T) {
-	name, side, delay := "old", "left", "10ms"
+	name := "old"
+	side := "left"
+	delay := "10ms"
 	var bound render.Key
 	choice, slider := valueRow(&side), valueRow(&delay)
 	choice.Choices = []string{"left", "middle", "right"}
-	slider.Max, slider.Step, slider.Unit = 20, 5, "ms"
+	slider.Max = 20
+	slider.Step = 5
+	slider.Unit = "ms"
 	var m Menu
 	m.Push("", valueRow(&name), choice, slider, Row{Bind: func(key render.Key) error { bound = key; return nil }})
 
 	paste(&m, "bad")
-	if press(&m, render.KeyDown); m.Notice != "refused" || m.top().selected != 0 {
+	press(&m, render.KeyDown)
+	if m.Notice != "refused" || m.top().selected != 0 {
 		t.Errorf("refused text left the notice %q and row %d", m.Notice, m.top().selected)
 	}
 	paste(&m, "n\x1bew\n")
@@ -49,7 +54,8 @@ func TestKeysWorkEveryKindOfRow(t *testing.T) {
 	if name != "new" || side != "right" || delay != "20ms" || bound != render.KeyUp || !m.IsOpen() {
 		t.Errorf("got %q, %q, %q and %v", name, side, delay, bound)
 	}
-	if press(&m, render.KeyEscape); m.IsOpen() {
+	press(&m, render.KeyEscape)
+	if m.IsOpen() {
 		t.Error("escape left the menu open")
 	}
 }
@@ -57,7 +63,8 @@ func TestKeysWorkEveryKindOfRow(t *testing.T) {
 func TestASliderFollowsADrag(t *testing.T) {
 	value := "0"
 	slider := valueRow(&value)
-	slider.Max, slider.Step = 1, 0.05
+	slider.Max = 1
+	slider.Step = 0.05
 	var m Menu
 	m.Push("", Row{Do: func() error { return nil }}, slider)
 	at := func(along float64) render.Point {

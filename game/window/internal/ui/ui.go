@@ -89,7 +89,8 @@ func Wrap(text string, columns int) (lines []string) {
 				break
 			}
 		}
-		lines, rest = append(lines, string(rest[:end])), rest[next:]
+		lines = append(lines, string(rest[:end]))
+		rest = rest[next:]
 	}
 	return append(lines, string(rest))
 }

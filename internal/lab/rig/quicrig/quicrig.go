@@ -55,7 +55,8 @@ func Listen[I any](ctx context.Context, g *game.Game[I], config game.ServerConfi
 	}
 	h := Connect(ctx, g, Remote{Address: listener.Addr().String(), Fingerprint: identity.Fingerprint()})
 	h.Listener = listener
-	if h.server, err = game.NewServer(g, listener, config); err != nil {
+	h.server, err = game.NewServer(g, listener, config)
+	if err != nil {
 		h.Close()
 		return nil, err
 	}
@@ -85,7 +86,8 @@ func (h *Host[I]) Join(seat rig.Seat[I]) (*game.Client[I], error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.Client, err = game.NewClient(h.game, c.conn, game.ClientConfig{Name: seat.Name, Password: h.Remote.Password}); err != nil {
+	c.Client, err = game.NewClient(h.game, c.conn, game.ClientConfig{Name: seat.Name, Password: h.Remote.Password})
+	if err != nil {
 		return nil, err
 	}
 	c.nextFrame = h.Now() + c.period*time.Duration(len(h.clients)%8)/8

@@ -28,7 +28,8 @@ type Notice struct{ Text netsync.Text }
 // New returns the game. Its one setting, over, says that the match has ended.
 func New() *game.Game[Input] {
 	g := game.New[Input]("testgame")
-	g.Maps, g.DefaultMap = fstest.MapFS{"yard.map": floor(4096), "field.map": floor(8192)}, "yard"
+	g.Maps = fstest.MapFS{"yard.map": floor(4096), "field.map": floor(8192)}
+	g.DefaultMap = "yard"
 	game.Replicate[Tally](g)
 	game.DefineEvent[Notice](g, game.Reliably)
 

@@ -49,7 +49,8 @@ func (q *Queue) Push(at time.Duration, data []byte) {
 		for i := range q.count {
 			grown[i] = *q.Index(i)
 		}
-		q.ring, q.head = grown, 0
+		q.ring = grown
+		q.head = 0
 	}
 	i := q.count
 	for ; i > 0 && q.Index(i-1).At > at; i-- {
@@ -85,7 +86,9 @@ func (q *Queue) buffer(bytes int) []byte {
 		return nil
 	}
 	if bytes > q.bufferBytes || q.bufferBytes == 0 {
-		if q.free, q.bufferBytes = q.free[:0], smallBytes; bytes > smallBytes {
+		q.free = q.free[:0]
+		q.bufferBytes = smallBytes
+		if bytes > smallBytes {
 			q.bufferBytes = largeBytes
 		}
 	}

@@ -23,7 +23,9 @@ func TestQueueIsAStablySortedList(t *testing.T) {
 				model = append(model, packet)
 				slices.SortStableFunc(model, func(a, b Packet) int { return cmp.Compare(a.At, b.At) })
 			case action == 1:
-				lent, wantLent, model = q.Pop(), model[0], model[1:]
+				lent = q.Pop()
+				wantLent = model[0]
+				model = model[1:]
 			default:
 				q.Drop()
 				model = model[1:]

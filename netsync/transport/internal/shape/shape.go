@@ -78,7 +78,8 @@ func (s *Shaper) Pass(now time.Duration, bytes int) (arrivals [2]time.Duration, 
 
 // Lose draws whether the next packet is lost, by Gilbert's two-state model.
 func (s *Shaper) Lose() bool {
-	loss, burst := s.conditions.Loss, s.conditions.Burst
+	loss := s.conditions.Loss
+	burst := s.conditions.Burst
 	switch {
 	case burst*(1-loss) <= 1: // independent losses already run this long
 		s.losing = s.chance(loss)
@@ -92,7 +93,8 @@ func (s *Shaper) Lose() bool {
 
 // Delay draws the next packet's time on the way.
 func (s *Shaper) Delay() time.Duration {
-	delay, jitter := s.conditions.Delay, s.conditions.Jitter
+	delay := s.conditions.Delay
+	jitter := s.conditions.Jitter
 	if jitter == 0 {
 		return delay
 	}
@@ -110,12 +112,15 @@ func (s *Shaper) enter(now time.Duration, bytes int) (wait time.Duration, admitt
 		return 0, s.admit(now, bytes)
 	}
 	if !s.queueing {
-		s.queueing, s.backlog, s.backlogAt = true, 0, now
+		s.queueing = true
+		s.backlog = 0
+		s.backlogAt = now
 	}
 	// Other traffic is a steady flow, of which the queue takes what it has room for.
 	elapsed := max(now-s.backlogAt, 0)
 	other := time.Duration(min(float64(elapsed)*float64(c.OtherBytesPerSecond)/float64(c.BytesPerSecond), float64(elapsed+c.Queue)))
-	s.backlog, s.backlogAt = max(s.backlog-elapsed, min(s.backlog-elapsed+other, c.Queue), 0), s.backlogAt+elapsed
+	s.backlog = max(s.backlog-elapsed, min(s.backlog-elapsed+other, c.Queue), 0)
+	s.backlogAt = s.backlogAt + elapsed
 	if s.backlog > c.Queue {
 		return 0, false
 	}

@@ -86,7 +86,8 @@ func TestAQueueDelaysAndThenDrops(t *testing.T) {
 	}{
 		{0, 0, each}, {15_000, time.Second, 520 * time.Millisecond}, {15_000, time.Minute, time.Second + each}, {5000, time.Second, 520 * time.Millisecond},
 	} {
-		link.OtherBytesPerSecond, now = step.other, now+step.span
+		link.OtherBytesPerSecond = step.other
+		now = now + step.span
 		s.Set(link)
 		if arrivals, _ := s.Pass(now, bytes); arrivals[0]-now != step.wait {
 			t.Errorf("after %+v a packet waits %v", step, arrivals[0]-now)

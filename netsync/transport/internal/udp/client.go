@@ -43,7 +43,8 @@ type Client struct {
 // Dial opens a socket. It is not connected, so that it outlives a change of the
 // machine's address.
 func Dial(server netip.AddrPort, link transport.Link) (*Client, error) {
-	network, local := "udp6", &net.UDPAddr{}
+	network := "udp6"
+	local := &net.UDPAddr{}
 	if server.Addr().Is4() {
 		network = "udp4"
 	}

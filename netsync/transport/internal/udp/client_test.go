@@ -30,9 +30,13 @@ func TestClientLosesAndDelaysRealPackets(t *testing.T) {
 		client := must(Dial(peer.LocalAddr().(*net.UDPAddr).AddrPort(), transport.Link{}))
 		defer client.Close()
 		bad := transport.Conditions{Delay: delay, Loss: 0.3}
-		link, from, to := transport.Link{Up: bad, Seed: 3}, net.PacketConn(client), peer
+		link := transport.Link{Up: bad, Seed: 3}
+		from := net.PacketConn(client)
+		to := peer
 		if direction == "down" {
-			link, from, to = transport.Link{Down: bad, Seed: 3}, peer, client
+			link = transport.Link{Down: bad, Seed: 3}
+			from = peer
+			to = client
 		}
 		client.SetLink(link)
 		start := time.Now()

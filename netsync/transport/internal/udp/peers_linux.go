@@ -57,7 +57,9 @@ func (p *peers) record(from netip.AddrPort, now, waited time.Duration, bytes int
 		p.known[from] = sender
 	}
 	if sender.batchAt != p.batchAt {
-		sender.batchAt, sender.next, sender.count = p.batchAt, 0, 0
+		sender.batchAt = p.batchAt
+		sender.next = 0
+		sender.count = 0
 	}
 	if now-p.batchAt < batchLifetime && sender.count < len(sender.packets) {
 		sender.packets[sender.count] = arrival{now - waited, bytes - packetOverheadBytes}
@@ -70,7 +72,8 @@ func (p *peers) record(from netip.AddrPort, now, waited time.Duration, bytes int
 // the time of the sender's first held packet that has room left for it. A
 // datagram as short as an acknowledgement can get a neighbour's time.
 func (s *Server) Arrival(from netip.AddrPort, payloadBytes int) time.Duration {
-	p, now := &s.peers, Now()
+	p := &s.peers
+	now := Now()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.askedAt = now

@@ -106,14 +106,16 @@ func (s *Server) ReadBatch(messages []ipv4.Message, _ int) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		s.draining, idle = count == maxBatch, count < maxBatch
+		s.draining = count == maxBatch
+		idle = count < maxBatch
 	}
 	return s.handOver(messages), nil
 }
 
 // pause sleeps out a hold, or else waits for a packet if the socket is empty. It lets go of the mutex meanwhile.
 func (s *Server) pause(idle bool) error {
-	now, until := Now(), time.Duration(s.holdUntil.Load())
+	now := Now()
+	until := time.Duration(s.holdUntil.Load())
 	held := !s.draining && now < until && int64(now) >= s.holdFrom.Load()
 	s.asleep = held
 	s.reader.mutex.Unlock()
@@ -131,15 +133,19 @@ func (s *Server) pause(idle bool) error {
 }
 
 func (s *Server) handOver(messages []ipv4.Message) int {
-	now, count := Now(), min(len(messages), len(s.waiting)-s.nextWaiting)
+	now := Now()
+	count := min(len(messages), len(s.waiting)-s.nextWaiting)
 	for i, p := range s.waiting[s.nextWaiting:][:count] {
 		message := &messages[i]
 		message.N = copy(message.Buffers[0], s.waitingBytes[p.start:p.control])
 		message.NN = copy(message.OOB, s.waitingBytes[p.control:p.end])
 		message.Addr = s.peers.record(p.from, now, now-p.at, message.N)
 	}
-	if s.nextWaiting += count; s.nextWaiting == len(s.waiting) {
-		s.waiting, s.waitingBytes, s.nextWaiting = s.waiting[:0], s.waitingBytes[:0], 0
+	s.nextWaiting += count
+	if s.nextWaiting == len(s.waiting) {
+		s.waiting = s.waiting[:0]
+		s.waitingBytes = s.waitingBytes[:0]
+		s.nextWaiting = 0
 	}
 	return count
 }
@@ -147,13 +153,15 @@ func (s *Server) handOver(messages []ipv4.Message) int {
 // receive reads as many packets as it can in one system call, and sorts them.
 func (s *Server) receive() (int, error) {
 	count, err := s.read()
-	wall, bytes := time.Now(), 0
+	wall := time.Now()
+	bytes := 0
 	for i := range count {
 		packet := s.packets[i][:s.headers[i].bytes]
 		stamp, control := cutTimestamp(s.controls[i][:s.headers[i].Controllen], wall)
 		// The stamp is on the wall clock, which can be stepped.
 		at := wall.Sub(epoch) - min(max(0, wall.Sub(stamp)), time.Second)
-		if bytes += len(packet); gamepacket.Is(packet) {
+		bytes += len(packet)
+		if gamepacket.Is(packet) {
 			s.game(at, packet)
 			continue
 		}

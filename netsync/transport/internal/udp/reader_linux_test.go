@@ -70,10 +70,12 @@ func TestAFloodIsNotHeld(t *testing.T) {
 		must(client.Write(bytes.Repeat([]byte{quicByte}, 1200)))
 		must(server.ReadBatch(batch(), 0))
 	}
-	if server.Hold(0, time.Hour); server.holdUntil.Load() != 0 {
+	server.Hold(0, time.Hour)
+	if server.holdUntil.Load() != 0 {
 		t.Error("traffic that would overflow the buffer was held")
 	}
-	if server.Hold(0, time.Hour); server.holdUntil.Load() == 0 {
+	server.Hold(0, time.Hour)
+	if server.holdUntil.Load() == 0 {
 		t.Error("holding did not resume after the flood")
 	}
 }
@@ -86,7 +88,8 @@ func TestCollectDeliversHeldGamePacketsAndKeepsQUICs(t *testing.T) {
 	client := must(net.Dial("udp", server.LocalAddr().String()))
 	defer client.Close()
 	server.Hold(0, Now()+500*time.Millisecond)
-	read, messages := make(chan int), batch()
+	read := make(chan int)
+	messages := batch()
 	go func() { read <- must(server.ReadBatch(messages, 0)) }()
 	for asleep := false; !asleep; time.Sleep(time.Millisecond) {
 		server.reader.mutex.Lock()
@@ -98,7 +101,8 @@ func TestCollectDeliversHeldGamePacketsAndKeepsQUICs(t *testing.T) {
 	for range sent {
 		must(client.Write([]byte{0}))
 	}
-	if server.Collect(); delivered.Load() != sent {
+	server.Collect()
+	if delivered.Load() != sent {
 		t.Errorf("%d of %d game packets were collected", delivered.Load(), sent)
 	}
 	if n := <-read; n != 1 || !bytes.Equal(messages[0].Buffers[0][:messages[0].N], []byte{quicByte, 7}) {
@@ -113,7 +117,8 @@ func TestABatchGoesOnPastARefusedPacket(t *testing.T) {
 	client := must(net.ListenPacket("udp", "127.0.0.1:0"))
 	defer client.Close()
 	must(0, client.SetReadDeadline(time.Now().Add(10*time.Second)))
-	to, source := client.LocalAddr().(*net.UDPAddr), net.IPv4(127, 0, 0, 2)
+	to := client.LocalAddr().(*net.UDPAddr)
+	source := net.IPv4(127, 0, 0, 2)
 	server.Gather()
 	for i := range byte(sent) {
 		server.Send([]byte{i}, Source(source), to)

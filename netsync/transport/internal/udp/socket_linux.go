@@ -47,7 +47,8 @@ func (s *Server) open(conn *net.UDPConn) (err error) {
 	}
 	var dupErr error
 	err = raw.Control(func(fd uintptr) { s.fd, dupErr = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) })
-	if err = errors.Join(err, dupErr); err != nil {
+	err = errors.Join(err, dupErr)
+	if err != nil {
 		return err
 	}
 	s.sleeper, s.bufferBytes = alarm.New(), sync.OnceValue(func() int64 {
@@ -60,14 +61,16 @@ func (s *Server) open(conn *net.UDPConn) (err error) {
 	name, nameErr := unix.Getsockname(s.fd)
 	_, s.isIPv6 = name.(*unix.SockaddrInet6)
 	s.stamped = unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) == nil // emulators may lack it
-	if err = errors.Join(blockErr, nameErr, s.openBell()); err != nil {
+	err = errors.Join(blockErr, nameErr, s.openBell())
+	if err != nil {
 		_ = s.Close()
 	}
 	return err
 }
 
 func (s *Server) openBell() (err error) {
-	if s.bellFD, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC); err != nil {
+	s.bellFD, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	if err != nil {
 		return err
 	}
 	blockErr := unix.SetNonblock(s.bellFD, true)

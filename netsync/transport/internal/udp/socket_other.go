@@ -51,7 +51,8 @@ func (s *Server) ReadFrom(p []byte) (int, net.Addr, error) {
 		if err != nil {
 			return n, from, err
 		}
-		if s.Received.add(n, 1); !gamepacket.Is(p[:n]) {
+		s.Received.add(n, 1)
+		if !gamepacket.Is(p[:n]) {
 			return n, from, nil
 		}
 		s.game(Now(), p[:n])

@@ -37,7 +37,8 @@ func (s *Server) Gather() {
 func (s *Server) Flush() {
 	s.writer.mutex.Lock()
 	batch := s.filling
-	s.gathering, s.filling = false, nil
+	s.gathering = false
+	s.filling = nil
 	s.writer.mutex.Unlock()
 	if batch != nil {
 		s.sendBatch(batch)
@@ -55,11 +56,13 @@ func (s *Server) gather(p, source []byte, to *net.UDPAddr) (ready *outBatch) {
 	s.writer.mutex.Lock()
 	defer s.writer.mutex.Unlock()
 	if last := len(s.spare) - 1; s.filling == nil && last >= 0 {
-		s.filling, s.spare = s.spare[last], s.spare[:last]
+		s.filling = s.spare[last]
+		s.spare = s.spare[:last]
 	} else if s.filling == nil {
 		s.filling = &outBatch{}
 	}
-	b, i := s.filling, s.filling.count
+	b := s.filling
+	i := s.filling.count
 	bytes := copy(b.bytes[b.usedBytes:][:maxPacketBytes], p)
 	b.buffers[i] = unix.Iovec{Base: &b.bytes[b.usedBytes], Len: uint64(bytes)}
 	b.names[i] = unix.RawSockaddrInet6{}
@@ -69,7 +72,8 @@ func (s *Server) gather(p, source []byte, to *net.UDPAddr) (ready *outBatch) {
 		Control: unsafe.SliceData(source), Controllen: uint64(len(source)),
 	}
 	b.usedBytes += bytes
-	if b.count++; s.gathering && b.count < maxBatch {
+	b.count++
+	if s.gathering && b.count < maxBatch {
 		return nil
 	}
 	s.filling = nil
@@ -95,7 +99,8 @@ func (s *Server) sendBatch(b *outBatch) {
 	}
 	s.lifetime.RUnlock()
 
-	b.count, b.usedBytes = 0, 0
+	b.count = 0
+	b.usedBytes = 0
 	s.writer.mutex.Lock()
 	defer s.writer.mutex.Unlock()
 	s.spare = append(s.spare, b)
