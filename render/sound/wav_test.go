@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"runtime/metrics"
+	"slices"
 	"testing"
 	"time"
 )
@@ -33,4 +35,48 @@ func TestReadWAV(t *testing.T) {
 			t.Errorf("%.44q was read", bad)
 		}
 	}
+}
+
+// withChunk puts a chunk, which claims a size, before a file's format.
+func withChunk(file []byte, name string, claimedBytes uint32, body string) []byte {
+	chunk := append(binary.LittleEndian.AppendUint32([]byte(name), claimedBytes), body...)
+	return slices.Concat(file[:riffHeadBytes], chunk, file[riffHeadBytes:])
+}
+
+func TestReadWAVSkipsOtherChunks(t *testing.T) {
+	plain := wavFile(SampleRate)
+	const pcmExtension = "\x16\x00\x10\x00\x04\x00\x00\x00" + "\x01\x00\x00\x00\x00\x00\x10\x00\x80\x00\x00\xaa\x00\x38\x9b\x71"
+	extensible := slices.Concat(plain[:16], []byte("\x28\x00\x00\x00\xfe\xff"), plain[22:36], []byte(pcmExtension), plain[36:])
+	extended := slices.Concat(plain[:16], []byte("\x12\x00\x00\x00"), plain[20:36], []byte{0, 0}, plain[36:])
+
+	for _, file := range [][]byte{withChunk(plain, "LIST", 3, "odd\x00"), extensible, extended} {
+		if clip, err := ReadWAV(bytes.NewReader(file)); err != nil || clip.Duration() != time.Second {
+			t.Errorf("%.70q: %v", file, err)
+		}
+	}
+}
+
+// FuzzWAV checks that a file's cost follows from its length, and not from the sizes that it claims.
+func FuzzWAV(f *testing.F) {
+	const maxAllocatedBytes = 256 << 20
+	short := wavFile(22050)[:200]
+	f.Add(short)
+	f.Add(withChunk(short, "LIST", 4, "tags"))
+	f.Add(withChunk(short, "LIST", 1<<30, ""))
+	f.Add(withChunk(short, "fmt ", 1<<30, ""))
+
+	f.Fuzz(func(t *testing.T, file []byte) {
+		allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+		metrics.Read(allocated)
+		before := allocated[0].Value.Uint64()
+		clip, err := ReadWAV(bytes.NewReader(file))
+		metrics.Read(allocated)
+		if spent := allocated[0].Value.Uint64() - before; spent > maxAllocatedBytes {
+			t.Fatalf("a file of %d bytes took %d", len(file), spent)
+		}
+
+		if err == nil && slices.ContainsFunc(clip.samples, func(v float32) bool { return !(v >= -1 && v <= 1) }) {
+			t.Fatal("a sample is out of range")
+		}
+	})
 }
