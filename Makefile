@@ -28,6 +28,7 @@ test-browser:
 	go test -tags browser -timeout 30m ./game/serve -run Browser $(ARGS)
 
 bench:
+	@scripts/packages.sh bench
 	go run ./internal/lab/bench $(ARGS)
 
 dist:

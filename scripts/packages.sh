@@ -1,14 +1,16 @@
 #!/bin/sh
-# Makes sure that the system packages for "run", "test", "test-browser" or "dist" are there.
+# Makes sure that the system packages for "run", "test", "test-browser", "bench" or "dist" are there.
 # On Debian and Ubuntu it installs the missing ones, and says so first. Elsewhere it names them.
 set -eu
 
-case "$1" in
-run) wanted="gcc libc6-dev pkg-config xorg-dev libgl-dev libgl1-mesa-dri libasound2-dev" ;;
-test) wanted="gcc libc6-dev pkg-config xorg-dev libgl-dev libgl1-mesa-dri libasound2-dev xvfb xdotool" ;;
-test-browser) wanted="gcc libc6-dev pkg-config xorg-dev libgl-dev libgl1-mesa-dri libasound2-dev xvfb xdotool chromium pebble" ;;
+window="gcc libc6-dev pkg-config xorg-dev libgl-dev libgl1-mesa-dri libasound2-dev"
+case "${1:-}" in
+run) wanted=$window ;;
+test) wanted="$window xvfb xdotool valgrind" ;;
+test-browser) wanted="$window xvfb xdotool valgrind chromium pebble" ;;
+bench) wanted="valgrind" ;;
 dist) wanted="gcc libc6-dev pkg-config xorg-dev libgl-dev libasound2-dev gcc-mingw-w64-x86-64 zip" ;;
-*) echo "usage: $0 run|test|test-browser|dist" >&2; exit 2 ;;
+*) echo "usage: $0 run|test|test-browser|bench|dist" >&2; exit 2 ;;
 esac
 
 if ! command -v go >/dev/null; then
@@ -17,7 +19,10 @@ if ! command -v go >/dev/null; then
 fi
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
-	if [ "$(uname -s)" = Darwin ]; then
+	if [ "$1" = bench ]; then
+		command -v valgrind >/dev/null || echo "Install valgrind to count instructions. The other benchmarks run without it." >&2
+		exit 0
+	elif [ "$(uname -s)" = Darwin ]; then
 		xcode-select -p >/dev/null 2>&1 && exit 0
 		echo "Install the C compiler first: xcode-select --install" >&2
 	else

@@ -5,7 +5,7 @@ import "testing"
 func TestFeaturesCompose(t *testing.T) {
 	var tally Tally
 	seeds := []uint64{158, 253, 360, 577, 1211, 1947} // each of these once failed
-	for seed := range uint64(60) {
+	for seed := range uint64(100) {
 		seeds = append(seeds, seed+1)
 	}
 	for _, seed := range seeds {
