@@ -33,7 +33,8 @@ type track struct {
 type value = [4]float64
 
 func (b *builder) bake(in *gltf.Clip) (clip, error) {
-	k := &baker{builder: b, out: clip{Clip: Clip{Name: in.Name}, columns: slices.Repeat([][3]int32{{none, none, none}}, len(b.joints))}}
+	atRest := slices.Repeat([][3]int32{{none, none, none}}, len(b.joints))
+	k := &baker{builder: b, out: clip{Clip: Clip{Name: in.Name}, columns: atRest}}
 	keys := []float32{0}
 	for i := range in.Channels {
 		channel := &in.Channels[i]
@@ -42,6 +43,7 @@ func (b *builder) bake(in *gltf.Clip) (clip, error) {
 			keys = append(keys, channel.Seconds...)
 		}
 	}
+
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
 	k.addFrame(0, k.frame(0, false))
@@ -56,6 +58,7 @@ func (b *builder) bake(in *gltf.Clip) (clip, error) {
 			return clip{}, fmt.Errorf("the clips take over %d numbers as frames, which is the limit: export fewer keys", maxBakedNumbers)
 		}
 	}
+
 	for _, t := range k.tracks {
 		k.widenBounds(&t)
 	}
@@ -74,14 +77,20 @@ func (k *baker) addTrack(channel *gltf.Channel) bool {
 	}
 	j := &k.joints[t.joint]
 	j.Rigged = true
-	rest := [...]value{{j.shift.X, j.shift.Y, j.shift.Z}, {j.turn.X, j.turn.Y, j.turn.Z, j.turn.W}, {j.scale.X, j.scale.Y, j.scale.Z}}[t.Path]
+	rest := [...]value{
+		gltf.Translation: {j.translation.X, j.translation.Y, j.translation.Z},
+		gltf.Rotation:    {j.rotation.X, j.rotation.Y, j.rotation.Z, j.rotation.W},
+		gltf.Scale:       {j.scale.X, j.scale.Y, j.scale.Z},
+	}[t.Path]
+
 	size := 0.0
 	departure := 0.0
 	before := 0.0
 	for _, key := range t.Seconds {
 		for _, share := range [...]float64{1.0 / 3, 1} { // a curve can leave between two keys at rest
 			v := t.at(physics.Lerp(before, float64(key), share), false)
-			size, departure = max(size, distance(v, value{})), max(departure, distance(t.aligned(v, rest), rest))
+			size = max(size, distance(v, value{}))
+			departure = max(departure, distance(t.aligned(v, rest), rest))
 		}
 		before = float64(key)
 	}
@@ -89,9 +98,10 @@ func (k *baker) addTrack(channel *gltf.Channel) bool {
 	if departure <= t.tolerance/8 {
 		return false
 	}
+
 	j.animated[t.Path] = true
 	k.out.columns[t.joint][t.Path] = int32(k.out.width)
-	k.out.width = k.out.width + t.width()
+	k.out.width += t.width()
 	k.tracks = append(k.tracks, t)
 	return true
 }
@@ -137,7 +147,7 @@ func (k *baker) frame(seconds float64, before bool) []value {
 	return values
 }
 
-// fill adds the frames after one time, up to and with another.
+// fill adds the frames after from, up to and including to. It halves the span until a straight line fits each part.
 func (k *baker) fill(from, to float64, first, last []value, halvingsLeft int) {
 	if halvingsLeft == 0 || k.tooLong() || k.straight(from, to, first, last) {
 		k.addFrame(to, last)
@@ -149,7 +159,8 @@ func (k *baker) fill(from, to float64, first, last []value, halvingsLeft int) {
 	k.fill(middle, to, values, last, halvingsLeft-1)
 }
 
-// straight looks off the middle, where a straight line and a slerp always agree.
+// straight reports whether a straight line between two frames fits every track. It does not test the middle, where a
+// straight line and a slerp always agree.
 func (k *baker) straight(from, to float64, first, last []value) bool {
 	for _, share := range [...]float64{0.25, 0.75} {
 		for i, exact := range k.frame(physics.Lerp(from, to, share), false) {
@@ -171,8 +182,8 @@ func (k *baker) addFrame(seconds float64, values []value) {
 	c := &k.out
 	for i, v := range values {
 		t := &k.tracks[i]
-		if above := len(c.frames) - c.width; len(c.times) > 0 && t.Path == gltf.Rotation {
-			q := c.frames[above:]
+		if len(c.times) > 0 && t.Path == gltf.Rotation {
+			q := c.frames[len(c.frames)-c.width:] // this rotation in the frame before
 			v = t.aligned(v, value{float64(q[0]), float64(q[1]), float64(q[2]), float64(q[3])})
 		}
 		for _, n := range v[:t.width()] {
@@ -180,7 +191,7 @@ func (k *baker) addFrame(seconds float64, values []value) {
 		}
 	}
 	c.times = append(c.times, seconds)
-	k.bakedNumbers = k.bakedNumbers + c.width
+	k.bakedNumbers += c.width
 }
 
 func (k *baker) widenBounds(t *track) {
@@ -188,9 +199,9 @@ func (k *baker) widenBounds(t *track) {
 	for v := range k.out.values(t.joint, t.Path) {
 		switch t.Path {
 		case gltf.Translation:
-			j.mostShift = max(j.mostShift, v.Len())
+			j.maxTranslation = max(j.maxTranslation, v.Len())
 		case gltf.Scale:
-			j.mostScale = max(j.mostScale, largest(v))
+			j.maxScale = max(j.maxScale, largest(v))
 		}
 	}
 }

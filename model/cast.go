@@ -30,9 +30,10 @@ func (f *Figure) Cast(ray physics.Ray, radius float64) (Hit, bool) {
 	if f.Model.reach == 0 || !touches(&ray, f.Origin, f.Model.reach+radius) {
 		return Hit{}, false
 	}
+
 	var q query
 	q.init(f)
-	q.ray = physics.Ray{From: q.entity.inward(ray.From.Sub(f.Origin)), Dir: q.entity.inward(ray.Dir), Length: ray.Length}
+	q.ray = physics.Ray{From: q.entity.toLocal(ray.From.Sub(f.Origin)), Dir: q.entity.toLocal(ray.Dir), Length: ray.Length}
 	q.radius = radius
 	q.search(0, len(q.joints), &q.root)
 	q.hit.Normal = q.entity.vector(q.hit.Normal)
@@ -66,6 +67,7 @@ func (q *query) search(first, end int, parent *Matrix) {
 		if !touches(&q.ray, m.Origin, j.reach+q.radius) {
 			continue
 		}
+
 		q.orient(index, parent, &m)
 		for _, i := range j.limbs {
 			if l := &q.limbs[i]; touches(&q.ray, m.Point(l.place.Origin), l.radius+q.radius) {
@@ -79,20 +81,23 @@ func (q *query) search(first, end int, parent *Matrix) {
 func (q *query) test(index int, j *joint, m *Matrix) {
 	l := &q.limbs[index]
 	shape, frame := l.on(j, m)
-	from := frame.inward(q.ray.From.Sub(frame.Origin))
+	from := frame.toLocal(q.ray.From.Sub(frame.Origin))
 	hit := Hit{Limb: uint8(index + 1), Zone: l.zone}
 	limit := &q.ray.Length
 	var met bool
+
 	if q.ray.Dir.IsZero() {
 		hit.Distance = shape.Distance(physics.Vec3{}, physics.Angles{}, from)
 		limit = &q.radius
 		met = hit.Distance <= q.radius
 	} else {
-		ray := physics.Ray{From: from, Dir: frame.inward(q.ray.Dir), Length: q.ray.Length}
+		ray := physics.Ray{From: from, Dir: frame.toLocal(q.ray.Dir), Length: q.ray.Length}
 		hit.Distance, hit.Normal, met = shape.Cast(physics.Vec3{}, physics.Angles{}, ray, q.radius)
 	}
+
 	if met && (q.hit.Limb == 0 || hit.Distance < q.hit.Distance) {
 		hit.Normal = frame.vector(hit.Normal)
-		q.hit, *limit = hit, hit.Distance
+		q.hit = hit
+		*limit = hit.Distance
 	}
 }

@@ -53,7 +53,10 @@ func (m *Model) Clips() (clips []Clip) {
 // without a name goes by that index, as in "0".
 func (m *Model) Clip(name string) (uint8, error) {
 	for i := range m.clips {
-		if own := m.clips[i].Name; own == name && own != "" || own == "" && name == strconv.Itoa(i) {
+		own := m.clips[i].Name
+		byName := own != "" && own == name
+		byIndex := own == "" && name == strconv.Itoa(i)
+		if byName || byIndex {
 			return uint8(i + 1), nil
 		}
 	}
@@ -77,6 +80,7 @@ func (b *builder) addClips() error {
 		}
 		b.clips = append(b.clips, baked)
 	}
+
 	for _, name := range b.config.Once {
 		number, err := b.Clip(name)
 		if err != nil {
@@ -92,9 +96,12 @@ func (b *builder) addGaits() error {
 		return fmt.Errorf("it has %d clips and gaits: the limit is %d", count, math.MaxUint8)
 	}
 	for _, in := range b.config.Gaits {
-		if _, err := b.Clip(in.Name); err == nil || in.Name == "" || !(in.UnitsPerSecond > 0) {
+		_, err := b.Clip(in.Name)
+		taken := err == nil
+		if taken || in.Name == "" || !(in.UnitsPerSecond > 0) {
 			return fmt.Errorf("the gait %q needs a name of its own, and a speed above zero", in.Name)
 		}
+
 		var parts [5]*clip
 		for i, name := range [...]string{in.Still, in.Forward, in.Back, in.Left, in.Right} {
 			number, err := b.Clip(cmp.Or(name, in.Forward))
@@ -106,14 +113,14 @@ func (b *builder) addGaits() error {
 				return fmt.Errorf("the gait %q names another: use clips", in.Name)
 			}
 		}
-		b.clips = append(b.clips, clip{
-			Clip: Clip{in.Name, parts[1].Seconds}, gait: &gait{parts[0], parts[1], parts[2], parts[3], parts[4], in.UnitsPerSecond},
-		})
+
+		g := &gait{still: parts[0], forward: parts[1], back: parts[2], left: parts[3], right: parts[4], unitsPerSecond: in.UnitsPerSecond}
+		b.clips = append(b.clips, clip{Clip: Clip{in.Name, g.forward.Seconds}, gait: g})
 	}
 	return nil
 }
 
-// values visits a joint's shift or scale in every frame, unless that stays at rest.
+// values visits a joint's translation or scale in every frame, unless that stays at rest.
 func (c *clip) values(joint int, path gltf.Path) iter.Seq[physics.Vec3] {
 	return func(yield func(physics.Vec3) bool) {
 		if c.gait != nil || c.columns[joint][path] == none {
@@ -127,7 +134,7 @@ func (c *clip) values(joint int, path gltf.Path) iter.Seq[physics.Vec3] {
 	}
 }
 
-// within brings a time into the clip.
+// within brings a time into the clip: it wraps if the clip loops, and is otherwise clamped.
 func (c *clip) within(seconds float64) float64 {
 	if !c.once && c.Seconds > 0 && (seconds < 0 || seconds > c.Seconds) {
 		seconds -= float64(c.Seconds * math.Floor(seconds/c.Seconds))

@@ -26,7 +26,7 @@ type Figure struct {
 type poser struct {
 	*Model
 	mix
-	// entity takes that to the world.
+	// entity takes a point from the entity's frame to the world.
 	entity Matrix
 	aim    physics.Angles
 }
@@ -41,30 +41,30 @@ func (p *poser) init(f *Figure) {
 		p.aim.Pitch = min(max(p.aim.Pitch+pitch, -90), 90)
 	}
 	p.entity = placement(f.Origin, angles)
-	f.mix(&p.mix, p.entity.inward(f.Velocity))
+	f.mix(&p.mix, p.entity.toLocal(f.Velocity))
 }
 
 // origin returns where a joint is, which does not depend on how it is turned.
 func (p *poser) origin(index int, parent *Matrix) physics.Vec3 {
 	j := &p.joints[index]
 	if j.animated[gltf.Translation] {
-		return parent.Point(p.vector(index, j.layers, gltf.Translation, j.shift))
+		return parent.Point(p.vector(index, j.bodyPart, gltf.Translation, j.translation))
 	}
-	return parent.Point(j.shift)
+	return parent.Point(j.translation)
 }
 
 // orient sets a joint's axes.
 func (p *poser) orient(index int, parent, m *Matrix) {
 	j := &p.joints[index]
-	turn := j.turn
+	rotation := j.rotation
 	scale := j.scale
 	if j.animated[gltf.Rotation] {
-		turn = p.turn(index, j)
+		rotation = p.rotation(index, j)
 	}
 	if j.animated[gltf.Scale] {
-		scale = p.vector(index, j.layers, gltf.Scale, scale)
+		scale = p.vector(index, j.bodyPart, gltf.Scale, scale)
 	}
-	m.turnAndScale(parent, turn, scale)
+	m.rotateAndScale(parent, rotation, scale)
 	if j.bends() {
 		bend := placement(physics.Vec3{}, physics.Angles{
 			Pitch: float64(p.aim.Pitch * j.aimShare), Yaw: float64(p.aim.Yaw * j.aimShare), Roll: float64(p.aim.Roll * j.leanShare),

@@ -23,9 +23,12 @@ var surfacePoints = [...][3]float64{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0.5, 0.5, 
 func (b *builder) fitLimbs() error {
 	parts := b.parts()
 	whole := span(slices.Concat(parts...))
-	for least := float64(whole * leastPartShare); b.joinSmallParts(parts, least) > MaxLimbs-len(b.limbs) && least <= whole; {
-		least = float64(least * 1.25)
+	const growth = 1.25
+	least := float64(whole * leastPartShare)
+	for b.joinSmallParts(parts, least) > MaxLimbs-len(b.limbs) && least <= whole {
+		least = float64(least * growth)
 	}
+
 	for index, points := range parts {
 		if len(points) > 0 && len(b.joints[index].limbs) == 0 && b.rest[index].determinant() != 0 {
 			shape, frame := fit(points, b.rest[index])
@@ -51,6 +54,7 @@ func (b *builder) parts() [][]physics.Vec3 {
 	for _, mesh := range b.meshes {
 		triangles += len(mesh.Indices) / 3
 	}
+
 	for _, mesh := range b.meshes {
 		for first := 0; first < len(mesh.Indices); first += 3 * (1 + triangles/mostFitTriangles) {
 			for _, shares := range surfacePoints {
@@ -67,6 +71,7 @@ func (b *builder) parts() [][]physics.Vec3 {
 						}
 					}
 				}
+
 				owner := b.bones[strongest].joint
 				if owner == none { // what never moves goes on a joint that never does
 					owner = fixed
@@ -97,9 +102,10 @@ func (b *builder) joinSmallParts(parts [][]physics.Vec3, least float64) (left in
 
 // fit returns the smallest of a box and a capsule, along the points' own axes or the joint's.
 func fit(points []physics.Vec3, joint Matrix) (best physics.Shape, at Matrix) {
-	joint.square()
+	joint.orthonormalize()
 	leastVolume := math.Inf(1)
-	thinnest := float64(span(points) / 100)
+	const thinnestParts = 100 // no limb is thinner than one of this many parts of its span
+	thinnest := float64(span(points) / thinnestParts)
 	for _, frame := range [...]Matrix{principalAxes(points), joint} {
 		var ends [2][3]float64
 		for i, axis := range [...]physics.Vec3{frame.X, frame.Y, frame.Z} {
@@ -115,11 +121,13 @@ func fit(points []physics.Vec3, joint Matrix) (best physics.Shape, at Matrix) {
 			at = frame
 			leastVolume = volume
 		}
+
 		capsule := shapeIn(physics.ShapeCapsule, half)
 		line := physics.Capsule(capsule.A, capsule.B, 0)
-		capsule.Radius = max(thinnest, quantile(sorted(points, func(p physics.Vec3) float64 {
-			return line.Distance(physics.Vec3{}, physics.Angles{}, frame.inward(p.Sub(frame.Origin)))
-		}), 1-capsuleOutliers))
+		distances := sorted(points, func(p physics.Vec3) float64 {
+			return line.Distance(physics.Vec3{}, physics.Angles{}, frame.toLocal(p.Sub(frame.Origin)))
+		})
+		capsule.Radius = max(thinnest, quantile(distances, 1-capsuleOutliers))
 		r := capsule.Radius
 		if volume := math.Pi * r * r * (capsule.A.Dist(capsule.B) + float64(r*4)/3); volume < leastVolume {
 			best = capsule
@@ -150,15 +158,19 @@ func principalAxes(points []physics.Vec3) Matrix {
 	for _, p := range points {
 		mean = mean.AddScaled(p, 1/float64(len(points)))
 	}
+
 	var spread Matrix
 	for _, p := range points {
 		d := p.Sub(mean)
-		spread.X, spread.Y, spread.Z = spread.X.AddScaled(d, d.X), spread.Y.AddScaled(d, d.Y), spread.Z.AddScaled(d, d.Z)
+		spread.X = spread.X.AddScaled(d, d.X)
+		spread.Y = spread.Y.AddScaled(d, d.Y)
+		spread.Z = spread.Z.AddScaled(d, d.Z)
 	}
+
 	axes := placement(physics.Vec3{}, physics.Angles{Pitch: 31, Yaw: 47, Roll: 13}) // along nothing that an artist would choose
 	for range iterations {
 		next := spread.times(&axes)
-		next.square()
+		next.orthonormalize()
 		if !(next.determinant() > 0.5) { // the points lie on a line
 			break
 		}

@@ -20,26 +20,27 @@ type Joint struct {
 	Rigged bool
 }
 
-// joint is followed by all those beyond it, up to end.
+// joint is an item of a list in depth-first order: its descendants follow it, up to the index end.
 type joint struct {
 	Joint
 	parent, end int
 	// At rest, relative to its parent.
-	shift, scale physics.Vec3
-	turn         physics.Quat
+	translation, scale physics.Vec3
+	rotation           physics.Quat
 
 	// animated says, by gltf.Path, what any clip changes.
 	animated [3]bool
-	// layers is 1 on the upper body, and else 0. It indexes a sample's weights.
-	layers              int
+	// bodyPart is 1 on the upper body, and else 0. It indexes a sample's weights.
+	bodyPart            int
 	aimShare, leanShare float64
 
-	// mostShift and mostScale bound it in every clip. stretches is set if its axes can differ from those at rest by
-	// more than a turn.
-	mostShift, mostScale float64
-	stretches            bool
-	limbs                []int
-	// reach is the radius about it that holds every limb on it and beyond it, in any pose. Zero means that there is none.
+	// maxTranslation and maxScale are the largest that any clip gives it. stretches is set if its axes can differ from
+	// those at rest by more than a rotation.
+	maxTranslation, maxScale float64
+	stretches                bool
+	limbs                    []int
+	// reach is the radius about the joint that holds its own and its descendants' limbs, in any pose. It is zero if
+	// there are no such limbs.
 	reach float64
 }
 
@@ -63,33 +64,46 @@ func (m *Model) Joint(name string) (uint16, error) {
 }
 
 func (b *builder) addJoints() error {
+	const leastScale, mostScale = 1e-6, 1e6
 	scale := cmp.Or(b.config.Scale, defaultScale)
-	if !(scale >= 1e-6 && scale <= 1e6) {
+	if !(scale >= leastScale && scale <= mostScale) {
 		return fmt.Errorf("its Scale is %g: use 1e-6 to 1e6", scale)
 	}
 	if !(b.config.Offset.Len()+math.Abs(b.config.YawDegrees) <= maxReachUnits) {
 		return fmt.Errorf("its Offset and YawDegrees must be numbers within %d", maxReachUnits)
 	}
+
 	// The format has Y up and Z forward.
 	axes := Matrix{X: physics.Vec3{Y: scale}, Y: physics.Vec3{Z: scale}, Z: physics.Vec3{X: scale}}
 	onEntity := placement(b.config.Offset, physics.Angles{Yaw: b.config.YawDegrees})
 	b.root = onEntity.times(&axes)
+
 	b.jointOf = slices.Repeat([]int{none}, len(b.file.Nodes))
 	for i, index := range b.file.Order {
 		node := &b.file.Nodes[index]
-		j := joint{Joint: Joint{Name: node.Name, Node: index}, parent: none, shift: node.Translation, scale: node.Scale, turn: node.Rotation}
-		j.mostShift, j.mostScale = j.shift.Len(), largest(j.scale)
+		j := joint{
+			Joint:       Joint{Name: node.Name, Node: index},
+			parent:      none,
+			translation: node.Translation,
+			scale:       node.Scale,
+			rotation:    node.Rotation,
+		}
+		j.maxTranslation = j.translation.Len()
+		j.maxScale = largest(j.scale)
+
 		parent := &b.root
 		b.jointOf[index] = i
 		if node.Parent != none {
 			j.parent = b.jointOf[node.Parent]
 			parent = &b.rest[j.parent]
 		}
-		b.joints, b.rest = append(b.joints, j), append(b.rest, j.restOn(parent))
+		b.joints = append(b.joints, j)
+		b.rest = append(b.rest, j.restOn(parent))
 		for above := i; above != none; above = b.joints[above].parent {
 			b.joints[above].end = i + 1
 		}
 	}
+
 	for _, skin := range b.file.Skins {
 		for _, node := range skin.Joints {
 			b.joints[b.jointOf[node]].Rigged = true
@@ -99,8 +113,8 @@ func (b *builder) addJoints() error {
 }
 
 func (j *joint) restOn(parent *Matrix) Matrix {
-	m := Matrix{Origin: parent.Point(j.shift)}
-	m.turnAndScale(parent, j.turn, j.scale)
+	m := Matrix{Origin: parent.Point(j.translation)}
+	m.rotateAndScale(parent, j.rotation, j.scale)
 	return m
 }
 
@@ -109,6 +123,7 @@ func (j *joint) bends() bool { return j.aimShare != 0 || j.leanShare != 0 }
 func (j *joint) moves() bool { return j.animated != [3]bool{} || j.bends() }
 
 func (b *builder) addBends() error {
+	const maxShare = 2
 	upper := b.joints
 	if b.config.Upper != "" {
 		first, err := b.Joint(b.config.Upper)
@@ -118,16 +133,17 @@ func (b *builder) addBends() error {
 		upper = b.joints[first:b.joints[first].end]
 	}
 	for i := range upper {
-		upper[i].layers = 1
+		upper[i].bodyPart = 1
 	}
+
 	for _, shares := range []map[string]float64{b.config.Aim, b.config.Lean} {
 		for _, name := range slices.Sorted(maps.Keys(shares)) {
 			index, err := b.Joint(name)
 			if err != nil {
 				return fmt.Errorf("its Aim or Lean: %w", err)
 			}
-			if !(math.Abs(shares[name]) <= 2) {
-				return fmt.Errorf("the joint %q has a share of %g: use -2 to 2", name, shares[name])
+			if !(math.Abs(shares[name]) <= maxShare) {
+				return fmt.Errorf("the joint %q has a share of %g: use %d to %d", name, shares[name], -maxShare, maxShare)
 			}
 			b.joints[index].aimShare = b.config.Aim[name]
 			b.joints[index].leanShare = b.config.Lean[name]
@@ -143,10 +159,12 @@ func (b *builder) measureReach() error {
 	scales := append(make([]float64, 0, 1+len(b.joints)), b.root.X.Len())
 	for i := range b.joints {
 		j := &b.joints[i]
-		scales = append(scales, float64(scales[j.parent+1]*j.mostScale))
+		scales = append(scales, float64(scales[j.parent+1]*j.maxScale))
 		uneven := largest(j.scale) > min(j.scale.X, j.scale.Y, j.scale.Z)*evenScale
-		j.stretches = uneven || j.animated[gltf.Scale] || j.parent != none && b.joints[j.parent].stretches
+		parentStretches := j.parent != none && b.joints[j.parent].stretches
+		j.stretches = uneven || j.animated[gltf.Scale] || parentStretches
 	}
+
 	for i := len(b.joints) - 1; i >= 0; i-- {
 		j := &b.joints[i]
 		for _, index := range j.limbs {
@@ -157,18 +175,21 @@ func (b *builder) measureReach() error {
 		}
 		if j.parent == none {
 			b.reach = max(b.reach, b.fixedReach(i, &b.root))
-		} else if parent := &b.joints[j.parent]; j.reach != 0 {
-			parent.reach = max(parent.reach, j.reach+float64(j.mostShift*scales[j.parent+1]))
+		} else if j.reach != 0 {
+			parent := &b.joints[j.parent]
+			parent.reach = max(parent.reach, j.reach+float64(j.maxTranslation*scales[j.parent+1]))
 		}
 	}
+
 	if !(b.reach <= maxReachUnits) {
 		return fmt.Errorf("its limbs reach %g units, and the limit is %d: check its Scale", b.reach, maxReachUnits)
 	}
 	return nil
 }
 
-// fixedReach bounds, about the entity's origin, the tree of a joint whose parent never moves. It goes by where the
-// first joint that does move is ever put: that is usually the hips, which stay near the origin.
+// fixedReach returns the radius, about the entity's origin, that holds the limbs of a joint and its descendants. The
+// joint's parent must never move. It starts from every place that a clip puts the first moving joint: that is usually
+// the hips, which stay near the origin.
 func (b *builder) fixedReach(index int, parent *Matrix) (reach float64) {
 	j := &b.joints[index]
 	if j.reach == 0 {
@@ -180,10 +201,11 @@ func (b *builder) fixedReach(index int, parent *Matrix) (reach float64) {
 		}
 		return reach
 	}
+
 	reach = b.rest[index].Origin.Len()
 	for i := range b.clips {
-		for shift := range b.clips[i].values(index, gltf.Translation) {
-			reach = max(reach, parent.Point(shift).Len())
+		for translation := range b.clips[i].values(index, gltf.Translation) {
+			reach = max(reach, parent.Point(translation).Len())
 		}
 	}
 	return reach + j.reach

@@ -42,7 +42,7 @@ func newestFirst(layer *components.Layer) (plays [len(components.Layer{})]*compo
 				plays[at] = plays[at-1]
 			}
 			plays[at] = p
-			count = count + 1
+			count++
 		}
 	}
 	return plays, count
@@ -73,12 +73,13 @@ func (f *Figure) mix(m *mix, velocity physics.Vec3) {
 		if c == nil {
 			continue
 		}
-		if c.once && p.Haste > -1 { // it hands the joints back as it ends
+		if c.once && p.Haste > -1 { // a clip that plays once fades out as it ends
 			weight = float64(weight * fade((c.Seconds-seconds)*float64(f.TickRate)/(1+p.Haste), p))
 		}
 		bodyShare -= weight
 		m.play(c, seconds, velocity, [2]float64{0, weight})
 	}
+
 	plays, count = newestFirst(&f.Animation.Body)
 	left := 1.0
 	for i := 0; i < count && left > 0; i++ {
@@ -88,7 +89,8 @@ func (f *Figure) mix(m *mix, velocity physics.Vec3) {
 			weight = float64(left * fade(ticks, plays[i]))
 		}
 		left -= weight
-		m.play(f.Model.clip(plays[i].Clip), secondsInto(plays[i], max(ticks, 0), f.TickRate), velocity, [2]float64{weight, float64(weight * bodyShare)})
+		seconds := secondsInto(plays[i], max(ticks, 0), f.TickRate)
+		m.play(f.Model.clip(plays[i].Clip), seconds, velocity, [2]float64{weight, float64(weight * bodyShare)})
 	}
 	m.add(nil, 0, [2]float64{left, float64(left * bodyShare)}, 1)
 }
@@ -98,12 +100,14 @@ func (m *mix) play(c *clip, seconds float64, velocity physics.Vec3, weights [2]f
 		m.add(c, seconds, weights, 1)
 		return
 	}
+
 	g := c.gait
 	pace := min(physics.Vec2{X: velocity.X, Y: velocity.Y}.Len()/g.unitsPerSecond, 1)
 	m.add(g.still, seconds, weights, 1-pace)
 	if pace == 0 {
 		return
 	}
+
 	along := g.forward
 	across := g.left
 	phase := 0.0
@@ -116,6 +120,7 @@ func (m *mix) play(c *clip, seconds float64, velocity physics.Vec3, weights [2]f
 	if c.Seconds > 0 {
 		phase = c.within(seconds) / c.Seconds
 	}
+
 	sideways := math.Abs(velocity.Y) / (math.Abs(velocity.X) + math.Abs(velocity.Y))
 	m.add(along, float64(phase*along.Seconds), weights, float64(pace*(1-sideways)))
 	m.add(across, float64(phase*across.Seconds), weights, float64(pace*sideways))
@@ -127,34 +132,36 @@ func (m *mix) add(c *clip, seconds float64, weights [2]float64, share float64) {
 	if !(weights[0] > 0 || weights[1] > 0) {
 		return
 	}
+
 	s := &m.samples[m.count]
 	s.weights = weights
-	m.count = m.count + 1
+	m.count++
 	if c != nil {
 		s.columns = c.columns
 		s.from, s.to, s.fraction = c.around(c.within(seconds))
 	}
 }
 
-// vector mixes a joint's shift or scale.
-func (m *mix) vector(index, layers int, path gltf.Path, rest physics.Vec3) (sum physics.Vec3) {
+// vector mixes a joint's translation or scale.
+func (m *mix) vector(index, bodyPart int, path gltf.Path, rest physics.Vec3) (sum physics.Vec3) {
 	for i := range m.samples[:m.count] {
-		s, v := &m.samples[i], rest
+		s := &m.samples[i]
+		v := rest
 		if s.columns != nil && s.columns[index][path] != none {
 			at := s.columns[index][path]
 			v = vector(s.from[at:]).Lerp(vector(s.to[at:]), s.fraction)
 		}
-		sum = sum.AddScaled(v, s.weights[layers])
+		sum = sum.AddScaled(v, s.weights[bodyPart])
 	}
 	return sum
 }
 
-// turn mixes a joint's rotation, and leaves it at any length.
-func (m *mix) turn(index int, j *joint) (sum physics.Quat) {
+// rotation mixes a joint's rotation. The result is not normalised.
+func (m *mix) rotation(index int, j *joint) (sum physics.Quat) {
 	for i := range m.samples[:m.count] {
 		s := &m.samples[i]
-		q := j.turn
-		weight := s.weights[j.layers]
+		q := j.rotation
+		weight := s.weights[j.bodyPart]
 		if weight == 0 {
 			continue
 		}
@@ -168,7 +175,12 @@ func (m *mix) turn(index int, j *joint) (sum physics.Quat) {
 		if dot(sum, q) < 0 {
 			weight = -weight
 		}
-		sum = physics.Quat{X: sum.X + float64(q.X*weight), Y: sum.Y + float64(q.Y*weight), Z: sum.Z + float64(q.Z*weight), W: sum.W + float64(q.W*weight)}
+		sum = physics.Quat{
+			X: sum.X + float64(q.X*weight),
+			Y: sum.Y + float64(q.Y*weight),
+			Z: sum.Z + float64(q.Z*weight),
+			W: sum.W + float64(q.W*weight),
+		}
 	}
 	return sum
 }

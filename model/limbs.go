@@ -16,12 +16,16 @@ type limb struct {
 	name  string
 	zone  components.ZoneName
 	shape physics.Shape
-	// place takes the shape to its joint. radius holds it however that is scaled.
+	// place takes the shape to its joint's frame. radius holds the shape at any scale that the joint can have.
 	place  Matrix
 	radius float64
 }
 
-var limbPrefixes = map[string]physics.ShapeKind{"hitbox": physics.ShapeOrientedBox, "hitsphere": physics.ShapeSphere, "hitcapsule": physics.ShapeCapsule}
+var limbPrefixes = map[string]physics.ShapeKind{
+	"hitbox":     physics.ShapeOrientedBox,
+	"hitsphere":  physics.ShapeSphere,
+	"hitcapsule": physics.ShapeCapsule,
+}
 
 // limbNamed reads the name of a node. Its kind is none for one that is no limb.
 func limbNamed(node string) (kind physics.ShapeKind, name string) {
@@ -47,6 +51,7 @@ func (b *builder) addLimbs() error {
 			}
 		}
 	}
+
 	for _, l := range b.config.Limbs {
 		joint, err := b.Joint(l.Joint)
 		if err != nil {
@@ -61,6 +66,7 @@ func (b *builder) addLimbs() error {
 			return err
 		}
 	}
+
 	if b.config.Fit {
 		if err := b.fitLimbs(); err != nil {
 			return err
@@ -82,10 +88,12 @@ func (b *builder) addNodeLimb(index int, kind physics.ShapeKind, name string) er
 		}
 		bounds = boundsOf(points)
 	}
+
 	half := bounds.Max.Sub(bounds.Center())
 	half = physics.Vec3{X: float64(half.X * rest.X.Len()), Y: float64(half.Y * rest.Y.Len()), Z: float64(half.Z * rest.Z.Len())}
 	rest.Origin = rest.Point(bounds.Center())
-	rest.square()
+	rest.orthonormalize()
+
 	if j := &b.joints[index]; !j.moves() && j.parent != none { // one joint fewer to place
 		index = j.parent
 	}
@@ -94,7 +102,8 @@ func (b *builder) addNodeLimb(index int, kind physics.ShapeKind, name string) er
 
 func boundsOf(points []physics.Vec3) (bounds physics.Box) {
 	for i, p := range points {
-		if box := (physics.Box{Min: p, Max: p}); i == 0 {
+		box := physics.Box{Min: p, Max: p}
+		if i == 0 {
 			bounds = box
 		} else {
 			bounds = bounds.Union(box)
@@ -138,6 +147,7 @@ func (b *builder) addLimb(name string, joint int, shape physics.Shape, onEntity 
 	case !solid || b.rest[joint].determinant() == 0:
 		return fmt.Errorf("the limb %.64q has no volume", name)
 	}
+
 	toJoint := b.rest[joint].inverse()
 	b.joints[joint].limbs = append(b.joints[joint].limbs, len(b.limbs))
 	b.limbs = append(b.limbs, limb{name: name, zone: b.zoneOf(name, joint), shape: shape, place: toJoint.times(&onEntity)})
@@ -161,7 +171,9 @@ func (b *builder) checkZones() error {
 		if zone := b.config.Zones[name]; len(zone) > len(components.ZoneName{}) {
 			return fmt.Errorf("the zone name %q is longer than 8 bytes: shorten it", zone)
 		}
-		if _, err := b.Joint(name); err != nil && !slices.ContainsFunc(b.limbs, func(l limb) bool { return l.name == name }) {
+		_, err := b.Joint(name)
+		isLimb := slices.ContainsFunc(b.limbs, func(l limb) bool { return l.name == name })
+		if err != nil && !isLimb {
 			return fmt.Errorf("its Zones names no limb, and %w", err)
 		}
 	}
@@ -174,11 +186,17 @@ func (l *limb) on(j *joint, m *Matrix) (shape physics.Shape, frame Matrix) {
 	if !j.stretches {
 		return l.shape, frame
 	}
-	scale := frame.square()
+	scale := frame.orthonormalize()
 	if !(scale > 0) {
 		return physics.Shape{}, frame
 	}
-	return physics.Shape{Kind: l.shape.Kind, A: l.shape.A.Scale(scale), B: l.shape.B.Scale(scale), Radius: float64(l.shape.Radius * scale)}, frame
+	shape = physics.Shape{
+		Kind:   l.shape.Kind,
+		A:      l.shape.A.Scale(scale),
+		B:      l.shape.B.Scale(scale),
+		Radius: float64(l.shape.Radius * scale),
+	}
+	return shape, frame
 }
 
 // PosedLimb is a limb in the world.

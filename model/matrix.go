@@ -27,8 +27,8 @@ func (m *Matrix) vector(v physics.Vec3) physics.Vec3 {
 	}
 }
 
-// inward undoes vector, for a matrix that does not scale.
-func (m *Matrix) inward(v physics.Vec3) physics.Vec3 {
+// toLocal undoes vector, for a matrix that does not scale.
+func (m *Matrix) toLocal(v physics.Vec3) physics.Vec3 {
 	return physics.Vec3{X: v.Dot(m.X), Y: v.Dot(m.Y), Z: v.Dot(m.Z)}
 }
 
@@ -47,11 +47,11 @@ func (m *Matrix) forNormals() Matrix {
 
 func (m *Matrix) inverse() Matrix {
 	rows := m.forNormals()
-	return Matrix{rows.inward(identity.X), rows.inward(identity.Y), rows.inward(identity.Z), rows.inward(m.Origin.Scale(-1))}
+	return Matrix{rows.toLocal(identity.X), rows.toLocal(identity.Y), rows.toLocal(identity.Z), rows.toLocal(m.Origin.Scale(-1))}
 }
 
-// square removes scale and shear, and returns the least scale of an axis.
-func (m *Matrix) square() (scale float64) {
+// orthonormalize removes scale and shear, and returns the least scale of an axis.
+func (m *Matrix) orthonormalize() (scale float64) {
 	scale = min(m.X.Len(), m.Y.Len(), m.Z.Len())
 	m.X = m.X.Normalize()
 	m.Z = m.X.Cross(m.Y).Normalize()
@@ -59,12 +59,14 @@ func (m *Matrix) square() (scale float64) {
 	return scale
 }
 
-// turnAndScale sets the axes to those of a parent, turned by a quaternion of any length and then scaled.
-func (m *Matrix) turnAndScale(parent *Matrix, q physics.Quat, scale physics.Vec3) {
+// rotateAndScale sets the axes to those of a parent, turned by a quaternion of any length and then scaled.
+func (m *Matrix) rotateAndScale(parent *Matrix, q physics.Quat, scale physics.Vec3) {
+	const minNormSquared = 1e-12
 	k := 0.0
-	if norm := dot(q, q); norm > 1e-12 {
+	if norm := dot(q, q); norm > minNormSquared {
 		k = 2 / norm
 	}
+
 	x, y, z := float64(q.X*k), float64(q.Y*k), float64(q.Z*k)
 	xx := float64(q.X * x)
 	yy := float64(q.Y * y)
@@ -73,6 +75,7 @@ func (m *Matrix) turnAndScale(parent *Matrix, q physics.Quat, scale physics.Vec3
 	xz := float64(q.X * z)
 	yz := float64(q.Y * z)
 	wx, wy, wz := float64(q.W*x), float64(q.W*y), float64(q.W*z)
+
 	m.X = parent.vector(physics.Vec3{X: 1 - yy - zz, Y: xy + wz, Z: xz - wy}).Scale(scale.X)
 	m.Y = parent.vector(physics.Vec3{X: xy - wz, Y: 1 - xx - zz, Z: yz + wx}).Scale(scale.Y)
 	m.Z = parent.vector(physics.Vec3{X: xz + wy, Y: yz - wx, Z: 1 - xx - yy}).Scale(scale.Z)
@@ -86,6 +89,8 @@ func vector[T float32 | float64](v []T) physics.Vec3 {
 	return physics.Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
 }
 
-func narrow(v physics.Vec3) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
+func toFloat32(v physics.Vec3) [3]float32 {
+	return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)}
+}
 
 func largest(v physics.Vec3) float64 { return max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) }

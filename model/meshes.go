@@ -88,11 +88,12 @@ func (b *builder) addMeshes() error {
 }
 
 func (m *mesher) add(joint int, p *gltf.Primitive) (err error) {
-	m.vertices = m.vertices + len(p.Vertices)
-	m.indices = m.indices + len(p.Indices)
+	m.vertices += len(p.Vertices)
+	m.indices += len(p.Indices)
 	if m.vertices > gltf.MaxVertices || m.indices > 3*gltf.MaxTriangles {
 		return fmt.Errorf("the scene has over %d vertices or %d triangles, which are the limits", gltf.MaxVertices, gltf.MaxTriangles)
 	}
+
 	mesh := m.meshFor(p.Material)
 	firstVertex := len(mesh.Vertices)
 	firstIndex := len(mesh.Indices)
@@ -102,10 +103,14 @@ func (m *mesher) add(joint int, p *gltf.Primitive) (err error) {
 	for _, i := range p.Indices {
 		mesh.Indices = append(mesh.Indices, uint32(firstVertex)+i)
 	}
+
 	if skin := m.file.Nodes[m.joints[joint].Node].Skin; skin != none {
 		err = m.bindToSkin(mesh.Vertices[firstVertex:], &m.file.Skins[skin])
-	} else if m.bindToJoint(mesh.Vertices[firstVertex:], joint); m.rest[joint].determinant() < 0 {
-		slices.Reverse(mesh.Indices[firstIndex:]) // a mirror turns triangles inside out
+	} else {
+		m.bindToJoint(mesh.Vertices[firstVertex:], joint)
+		if m.rest[joint].determinant() < 0 {
+			slices.Reverse(mesh.Indices[firstIndex:]) // a mirror turns triangles inside out
+		}
 	}
 	if len(m.bones) > MaxBones {
 		return fmt.Errorf("over %d joints move the meshes, which is the limit: export only the bones that deform", MaxBones)
@@ -150,7 +155,8 @@ func (m *mesher) bindToSkin(vertices []Vertex, skin *gltf.Skin) error {
 			}
 			if _, known := numbers[index]; !known {
 				c := &skin.InverseBinds[index]
-				numbers[index] = m.number(bone{m.jointOf[skin.Joints[index]], Matrix{vector(c[0:]), vector(c[4:]), vector(c[8:]), vector(c[12:])}})
+				inverseBind := Matrix{vector(c[0:]), vector(c[4:]), vector(c[8:]), vector(c[12:])}
+				numbers[index] = m.number(bone{m.jointOf[skin.Joints[index]], inverseBind})
 			}
 			v.Bones[n] = numbers[index]
 		}
@@ -165,11 +171,13 @@ func (m *mesher) bindToJoint(vertices []Vertex, joint int) {
 		local := m.joints[joint].restOn(&identity)
 		place = local.times(&place)
 	}
+
 	number := m.number(bone{joint, identity})
 	normals := place.forNormals()
 	for i := range vertices {
 		v := &vertices[i]
-		v.Position, v.Normal = narrow(place.Point(vector(v.Position[:]))), narrow(normals.vector(vector(v.Normal[:])).Normalize())
+		v.Position = toFloat32(place.Point(vector(v.Position[:])))
+		v.Normal = toFloat32(normals.vector(vector(v.Normal[:])).Normalize())
 		v.Bones = [4]uint16{number}
 		v.Weights = [4]float32{1}
 	}
@@ -177,6 +185,7 @@ func (m *mesher) bindToJoint(vertices []Vertex, joint int) {
 
 func (m *mesher) sortBones() {
 	slices.SortStableFunc(m.bones, func(a, b bone) int { return a.joint - b.joint })
+
 	var renumbered [MaxBones]uint16
 	for i, b := range m.bones {
 		renumbered[m.boneOf[b]] = uint16(i)

@@ -31,12 +31,14 @@ func Open(files fs.FS, name string, config Config) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("model %s: %w", name, err)
 	}
+
 	b := &builder{Model: &Model{name: path.Base(name), tilts: config.Tilts}, file: file, config: &config}
 	for _, step := range []func() error{b.addJoints, b.addClips, b.addGaits, b.addBends, b.addMeshes, b.addLimbs, b.measureReach} {
 		if err := step(); err != nil {
 			return nil, fmt.Errorf("model %s: %w", name, err)
 		}
 	}
+
 	digest := fnv.New64a()
 	fmt.Fprintf(digest, "%x %#v", file.Digest, config)
 	b.hash = digest.Sum64()

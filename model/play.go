@@ -32,15 +32,17 @@ func (m *Model) Start(a *components.Animation, play Play, tick int64, tickRate i
 	if play.Upper {
 		layer = &a.Upper
 	}
+
 	plays, count := newestFirst(layer)
 	var newest components.Play
 	if count > 0 {
 		newest = *plays[0]
 	}
+
 	next := components.Play{Clip: newest.Clip, StartTick: int32(tick)}
 	if play.Clip == "" {
 		next.Clip = 0
-	} else if c := m.clip(newest.Clip); c == nil || c.Name != play.Clip { // it seldom changes, so is seldom looked up
+	} else if c := m.clip(newest.Clip); c == nil || c.Name != play.Clip { // most calls name the same clip, and need no search
 		next.Clip, err = m.Clip(play.Clip)
 		if err != nil {
 			return fmt.Errorf("model %s: %w", m.name, err)
@@ -50,16 +52,19 @@ func (m *Model) Start(a *components.Animation, play Play, tick int64, tickRate i
 		const hasteSteps = 64 // as on the wire, so that a rate is recognised afterwards
 		next.Haste = math.Round((play.Rate-1)*hasteSteps) / hasteSteps
 	}
+
 	continues := newest.Clip == next.Clip && !play.Restart
 	if continues && (newest.Haste == next.Haste || next.Clip == 0) {
 		return nil
 	}
 	next.FadeTicks = uint8(min(max(math.Round(play.Fade.Seconds()*float64(tickRate)), 0), math.MaxUint8))
 	if continues {
-		next.FromSeconds = m.clip(next.Clip).within(secondsInto(&newest, max(ticksOld(&newest, netsync.AtTick(tick)), 0), tickRate))
+		ticks := max(ticksOld(&newest, netsync.AtTick(tick)), 0)
+		next.FromSeconds = m.clip(next.Clip).within(secondsInto(&newest, ticks, tickRate))
 	}
+
 	switch {
-	case count > 0 && next.StartTick-newest.StartTick <= 0: // it has not been seen yet
+	case count > 0 && next.StartTick-newest.StartTick <= 0: // the newest play has not been drawn yet, so is replaced
 		next.StartTick = newest.StartTick
 		*plays[0] = next
 	case count < len(layer):

@@ -29,9 +29,11 @@ func (a Angles) Axes() (forward, right, up Vec3) {
 	forward = Vec3{float64(cosPitch * cosYaw), float64(cosPitch * sinYaw), 0 - sinPitch}
 	right = Vec3{sinYaw, 0 - cosYaw, 0}
 	up = Vec3{float64(sinPitch * cosYaw), float64(sinPitch * sinYaw), cosPitch}
+
 	if a.Roll == 0 {
 		return forward, right, up
 	}
+
 	sinRoll, cosRoll := sinCos(a.Roll)
 	return forward, right.Scale(cosRoll).AddScaled(up, -sinRoll), up.Scale(cosRoll).AddScaled(right, sinRoll)
 }

@@ -14,6 +14,9 @@ const (
 	MaxBodySpeed, MaxBodySpin = 16000, 1800
 )
 
+// maxFrictionOrDrag bounds a body's Friction and its Drag.
+const maxFrictionOrDrag = 10
+
 // Body is a rigid sphere, capsule or oriented box of even density, which a [Solver] moves. Its fields are all that one
 // step hands to the next, so a step from a copy of them gives the same bits.
 type Body struct {
@@ -50,13 +53,14 @@ func (b *Body) Check() error {
 	default:
 		return errors.New("a body's shape must be a Sphere, a Capsule or an OrientedBox")
 	}
+
 	switch q := b.Rotation; {
 	case !(least >= MinBodySize && most <= MaxBodySize):
 		return fmt.Errorf("a body must be from %d to %d units across, not from %v to %v", MinBodySize, MaxBodySize, least, most)
 	case !(b.Mass >= MinBodyMass && b.Mass <= MaxBodyMass):
 		return fmt.Errorf("a body's mass must be from %v to %v, not %v", MinBodyMass, MaxBodyMass, b.Mass)
-	case !(b.Friction >= 0 && b.Friction <= 10 && b.Drag >= 0 && b.Drag <= 10):
-		return fmt.Errorf("a body's friction and drag must be from 0 to 10, not %v and %v", b.Friction, b.Drag)
+	case !(b.Friction >= 0 && b.Friction <= maxFrictionOrDrag), !(b.Drag >= 0 && b.Drag <= maxFrictionOrDrag):
+		return fmt.Errorf("a body's friction and drag must be from 0 to %d, not %v and %v", maxFrictionOrDrag, b.Friction, b.Drag)
 	case !(b.Bounce >= 0 && b.Bounce <= 1):
 		return fmt.Errorf("a body's bounce must be from 0 to 1, not %v", b.Bounce)
 	case !finite(b.Origin.Dot(b.Origin) + q.vector().Dot(q.vector()) + q.W):
@@ -80,7 +84,8 @@ func (b *Body) VelocityAt(point Vec3) Vec3 {
 // Push gives the body an impulse, which is a mass times a velocity, at a point.
 func (b *Body) Push(impulse, point Vec3) {
 	twist := b.inverseInertia(b.Rotation.frame()).times(point.Sub(b.Center()).Cross(impulse))
-	b.Velocity, b.Spin = b.Velocity.AddScaled(impulse, 1/b.Mass), b.Spin.AddScaled(twist, degreesPerRadian)
+	b.Velocity = b.Velocity.AddScaled(impulse, 1/b.Mass)
+	b.Spin = b.Spin.AddScaled(twist, degreesPerRadian)
 }
 
 func (s Shape) middle() Vec3 { return s.A.Add(s.otherEnd()).Scale(0.5) }
@@ -101,7 +106,7 @@ func (t tensor) plus(axis Vec3, scale float64) tensor {
 	return tensor{t.x.AddScaled(v, axis.X), t.y.AddScaled(v, axis.Y), t.z.AddScaled(v, axis.Z)}
 }
 
-// inverse is by the cofactors.
+// inverse returns the inverse matrix, by cofactors.
 func (t tensor) inverse() tensor {
 	x, y, z := t.y.Cross(t.z), t.z.Cross(t.x), t.x.Cross(t.y)
 	scale := 1 / t.x.Dot(x)
@@ -118,14 +123,19 @@ func (b *Body) inverseInertia(axes frame) tensor {
 		scale := 12 / b.Mass
 		return tensor{}.plus(axes.x, scale/(yy+zz)).plus(axes.y, scale/(xx+zz)).plus(axes.z, scale/(xx+yy))
 	}
+
 	// A capsule is a cylinder and the two halves of a ball, and a sphere is one with no cylinder.
 	length := size.Len()
 	rr := float64(s.Radius * s.Radius)
 	cylinder := float64(b.Mass*length) / (length + float64(s.Radius*4/3))
 	ball := b.Mass - cylinder
 	ll := float64(length * length)
+	// The moments of inertia about the capsule's axis, and about any line across it.
 	along := float64(rr * (float64(cylinder*0.5) + float64(ball*0.4)))
-	across := float64(cylinder*(float64(rr*0.25)+ll/12)) + float64(ball*(float64(rr*0.4)+float64(ll*0.25)+float64(length*s.Radius*0.375)))
+	cylinderAcross := float64(cylinder * (float64(rr*0.25) + ll/12))
+	ballAcross := float64(ball * (float64(rr*0.4) + float64(ll*0.25) + float64(length*s.Radius*0.375)))
+	across := cylinderAcross + ballAcross
+
 	even := tensor{Vec3{X: 1 / across}, Vec3{Y: 1 / across}, Vec3{Z: 1 / across}}
 	return even.plus(axes.toWorld(size.Normalize()), 1/along-1/across)
 }
@@ -139,7 +149,8 @@ type Obstacle struct {
 	Origin         Vec3
 	Rotation       Quat
 	Velocity, Spin Vec3
-	// Rides, if not zero, is one more than the index of a body that passes through it, as a car does its passenger.
+	// Rides, if not zero, is one more than the index of a body that passes through the obstacle, as a car passes
+	// through its own passenger.
 	Rides int
 	// Restless keeps the bodies that touch it from falling asleep, as it may leave at any time.
 	Restless bool

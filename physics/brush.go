@@ -16,6 +16,15 @@ const (
 // onPlane is the distance within which a corner counts as lying in a plane.
 const onPlane = 1e-6
 
+const (
+	// normalLengthTolerance is how far from 1 the length of a plane's normal may be.
+	normalLengthTolerance = 1e-3
+	// parallelCosine is the cosine above which two unit vectors count as one direction.
+	parallelCosine = 1 - 1e-9
+	// minCrossSquared is the least squared length of a cross product that gives a usable direction.
+	minCrossSquared = 1e-6
+)
+
 // Plane bounds the half of space where Normal.Dot(p) <= Dist. Normal has length 1.
 type Plane struct {
 	Normal Vec3
@@ -42,15 +51,17 @@ func NewBrush(planes []Plane, layers Layers) (Brush, error) {
 		return Brush{}, fmt.Errorf("brush has %d planes; the limit is %d", len(planes), MaxBrushPlanes)
 	}
 	for i, p := range planes {
-		if !(math.Abs(p.Normal.Len()-1) < 1e-3 && math.Abs(p.Dist) <= math.MaxFloat64) {
+		if !(math.Abs(p.Normal.Len()-1) < normalLengthTolerance && finite(p.Dist)) {
 			return Brush{}, fmt.Errorf("plane %d needs a normal of length 1 and a finite distance", i+1)
 		}
 	}
+
 	outlines := Outlines(planes)
 	corners := distinctCorners(outlines)
 	if len(corners) < 4 {
 		return Brush{}, errNoVolume
 	}
+
 	b := Brush{bounds: Box{corners[0], corners[0]}, layers: layers}
 	for _, corner := range corners {
 		b.bounds = b.bounds.Union(Box{corner, corner})
@@ -58,6 +69,7 @@ func NewBrush(planes []Plane, layers Layers) (Brush, error) {
 	if reach := b.bounds.Min.abs().upper(b.bounds.Max.abs()); !(max(reach.X, reach.Y, reach.Z) <= MaxCoordinate) {
 		return Brush{}, fmt.Errorf("brush is open on one side, or reaches beyond %d units", MaxCoordinate)
 	}
+
 	for i, p := range planes {
 		if outlines[i] == nil {
 			continue
@@ -67,6 +79,7 @@ func NewBrush(planes []Plane, layers Layers) (Brush, error) {
 		}
 		b.addFace(p)
 	}
+
 	if len(b.slanted) > 0 {
 		b.addEdgeBevels(outlines, corners)
 	}
@@ -82,7 +95,11 @@ func distinctCorners(outlines [][]Vec3) []Vec3 {
 	corners := make([]Vec3, 0, 8)
 	for _, outline := range outlines {
 		for _, point := range outline {
-			if !slices.ContainsFunc(corners, func(c Vec3) bool { d := c.Sub(point); return d.Dot(d) < onPlane*onPlane }) {
+			same := func(corner Vec3) bool {
+				apart := corner.Sub(point)
+				return apart.Dot(apart) < onPlane*onPlane
+			}
+			if !slices.ContainsFunc(corners, same) {
 				corners = append(corners, point)
 			}
 		}
@@ -90,7 +107,7 @@ func distinctCorners(outlines [][]Vec3) []Vec3 {
 	return corners
 }
 
-// addFace takes an axial face into the bounds, free of the corners' rounding.
+// addFace adds a bounding plane. One that faces along an axis sets the bounds, as it is more exact than the corners.
 func (b *Brush) addFace(p Plane) {
 	switch p.Normal {
 	case Vec3{X: -1}:
@@ -119,7 +136,7 @@ func (b *Brush) addEdgeBevels(outlines [][]Vec3, corners []Vec3) {
 			// Every edge runs once in each direction, which yields both signs.
 			edge := outline[(i+1)%len(outline)].Sub(from)
 			for _, axis := range unitAxes {
-				if across := edge.Cross(axis); across.Dot(across) > 1e-6 {
+				if across := edge.Cross(axis); across.Dot(across) > minCrossSquared {
 					b.addBevel(across.Normalize(), from, corners)
 				}
 			}
@@ -128,13 +145,15 @@ func (b *Brush) addEdgeBevels(outlines [][]Vec3, corners []Vec3) {
 }
 
 func (b *Brush) addBevel(normal, through Vec3, corners []Vec3) {
-	const parallel = 1 - 1e-9
-	if size := normal.abs(); size.X > parallel || size.Y > parallel || size.Z > parallel {
-		return
+	const maxCutUnits = 1e-4
+	if size := normal.abs(); size.X > parallelCosine || size.Y > parallelCosine || size.Z > parallelCosine {
+		return // the bounds are this plane already
 	}
+
 	bevel := Plane{normal, normal.Dot(through)}
-	if slices.ContainsFunc(corners, func(c Vec3) bool { return bevel.height(c) > 1e-4 }) ||
-		slices.ContainsFunc(b.slanted, func(p Plane) bool { return p.Normal.Dot(normal) > parallel }) {
+	cutsOff := func(corner Vec3) bool { return bevel.height(corner) > maxCutUnits }
+	repeats := func(p Plane) bool { return p.Normal.Dot(normal) > parallelCosine }
+	if slices.ContainsFunc(corners, cutsOff) || slices.ContainsFunc(b.slanted, repeats) {
 		return
 	}
 	b.slanted = append(b.slanted, bevel)

@@ -30,10 +30,12 @@ func nearestOnSegment(a, b, point Vec3) Vec3 {
 
 // castBall finds when offset + t*dir shrinks to radius. dir may have any length.
 func castBall(offset, dir Vec3, radius float64) contact {
+	const minDirSquared = 1e-24
 	approach := -offset.Dot(dir)
-	if approach <= 0 || dir.Dot(dir) < 1e-24 {
+	if approach <= 0 || dir.Dot(dir) < minDirSquared {
 		return noContact
 	}
+
 	// Working from the closest point keeps precision on long rays.
 	closestAt := approach / dir.Dot(dir)
 	closest := offset.AddScaled(dir, closestAt)
@@ -41,6 +43,7 @@ func castBall(offset, dir Vec3, radius float64) contact {
 	if depth < 0 {
 		return noContact
 	}
+
 	at := max(closestAt-math.Sqrt(depth/dir.Dot(dir)), 0)
 	return contact{at, offset.AddScaled(dir, at).Normalize()}
 }
@@ -51,6 +54,7 @@ func castCapsule(from, dir, a, b Vec3, radius float64) contact {
 	if a == b {
 		return first
 	}
+
 	axis := b.Sub(a).Normalize()
 	height := offset.Dot(axis)
 	climb := dir.Dot(axis)
@@ -60,6 +64,7 @@ func castCapsule(from, dir, a, b Vec3, radius float64) contact {
 			return side
 		}
 	}
+
 	return first.earlier(castBall(from.Sub(b), dir, radius))
 }
 
@@ -69,7 +74,9 @@ func castBox(from, dir Vec3, box Box) (first contact, axis int) {
 	step := dir.array()
 	low := box.Min.array()
 	high := box.Max.array()
-	leave, axis := infinity, -1
+	leave := infinity
+	axis = -1
+
 	for i := range 3 {
 		if step[i] == 0 {
 			if start[i] < low[i] || start[i] > high[i] {
@@ -81,7 +88,8 @@ func castBox(from, dir Vec3, box Box) (first contact, axis int) {
 		far := (high[i] - start[i]) / step[i]
 		face := 2 * i
 		if step[i] < 0 {
-			near, far, face = far, near, face+1
+			near, far = far, near
+			face++
 		}
 		if near > first.distance {
 			first = contact{near, boxNormals[face]}
@@ -89,6 +97,7 @@ func castBox(from, dir Vec3, box Box) (first contact, axis int) {
 		}
 		leave = min(leave, far)
 	}
+
 	if first.distance > leave {
 		return noContact, -1
 	}
@@ -101,6 +110,7 @@ func castRoundedBox(from, dir Vec3, box Box, radius float64) contact {
 	if first == noContact || radius == 0 {
 		return first
 	}
+
 	if axis >= 0 {
 		point := from.AddScaled(dir, first.distance)
 		outside := point.Sub(box.Nearest(point)).array()
@@ -108,6 +118,7 @@ func castRoundedBox(from, dir Vec3, box Box, radius float64) contact {
 			return first
 		}
 	}
+
 	// The ray came in beside an edge, and cannot reach a face except through one.
 	first = noContact
 	ends := [2][3]float64{box.Min.array(), box.Max.array()}

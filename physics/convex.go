@@ -5,17 +5,18 @@ import (
 	"slices"
 )
 
-// convex is a solid in a pose, as contacts are found: a box, a brush, or all that is within a radius of a segment.
+// convex is a posed solid, in the form that contact finding uses: a box, a brush, or a round solid, which is all the
+// points within a radius of a segment.
 type convex struct {
 	center Vec3
 	axes   frame
-	// half is a box's half size in its own axes, or for a round one the way from the center to an end.
+	// half is a box's half size in its own axes. For a round solid it is the vector from the center to an end.
 	half   Vec3
 	radius float64 // zero unless it is round
 	hull   *hull   // of a brush that is no box; center is then the origin of its world
 }
 
-// hull is what the planes of a brush leave unsaid: its corners, faces and edges.
+// hull holds a brush's corners, faces and edges, which are worked out from its planes.
 type hull struct {
 	brush   *Brush
 	corners []Vec3
@@ -29,25 +30,32 @@ type face struct {
 }
 
 func newHull(b *Brush) *hull {
+	const (
+		minDoubleArea = 1e-2 // in square units; a smaller outline is a bevel, and no face
+		minEdgeUnits  = 1e-3
+	)
 	planes := make([]Plane, len(boxNormals)+len(b.slanted))
 	for i := range planes {
 		planes[i] = b.plane(i)
 	}
 	outlines := Outlines(planes)
 	h := &hull{brush: b, corners: distinctCorners(outlines)}
+
 	for i, outline := range outlines {
 		var area Vec3
 		for j := 2; j < len(outline); j++ {
 			area = area.Add(outline[j-1].Sub(outline[0]).Cross(outline[j].Sub(outline[0])))
 		}
-		if area.Len() < 1e-2 { // a bevel
+		if area.Len() < minDoubleArea {
 			continue
 		}
+
 		h.faces = append(h.faces, face{planes[i], outline})
 		for j, from := range outline {
 			edge := outline[(j+1)%len(outline)].Sub(from)
 			along := edge.Normalize()
-			if edge.Len() > 1e-3 && !slices.ContainsFunc(h.edges, func(e Vec3) bool { return math.Abs(e.Dot(along)) > 1-1e-9 }) {
+			parallel := func(known Vec3) bool { return math.Abs(known.Dot(along)) > parallelCosine }
+			if edge.Len() > minEdgeUnits && !slices.ContainsFunc(h.edges, parallel) {
 				h.edges = append(h.edges, along)
 			}
 		}
@@ -70,7 +78,7 @@ var worldAxes = frame{Vec3{X: 1}, Vec3{Y: 1}, Vec3{Z: 1}}
 
 func (c *convex) round() bool { return c.radius > 0 }
 
-// bounds is not for a hull.
+// bounds returns the box round a solid. It must not be a hull.
 func (c *convex) bounds() Box {
 	half := c.half.abs().Add(Vec3{c.radius, c.radius, c.radius})
 	if !c.round() {
@@ -93,6 +101,7 @@ func (c *convex) span(dir Vec3) (low, high float64) {
 		high = dir.abs().Dot(c.half)
 		return -high, high
 	}
+
 	low, high = infinity, -infinity
 	for _, corner := range c.hull.corners {
 		height := corner.Dot(dir)
@@ -138,12 +147,13 @@ func (c *convex) edges() []Vec3 {
 	return unitAxes[:]
 }
 
-// facing returns the face that looks most along a direction, of those that reach furthest that way. A box's outline is
-// written to corners.
+// facing returns the face whose normal is closest to a direction, among the faces that touch the solid's furthest
+// corner that way. A box's outline is written to corners.
 func (c *convex) facing(dir Vec3, corners *[4]Vec3) face {
 	if c.hull != nil {
 		return c.hull.facing(dir)
 	}
+
 	x, y, z := Vec3{X: c.half.X}, Vec3{Y: c.half.Y}, Vec3{Z: c.half.Z}
 	normal := Vec3{Z: 1}
 	out := z
@@ -160,23 +170,31 @@ func (c *convex) facing(dir Vec3, corners *[4]Vec3) face {
 		u = z
 		v = x
 	}
+
 	if normal.Dot(dir) < 0 {
-		normal, out, u, v = normal.Scale(-1), out.Scale(-1), v, u
+		normal = normal.Scale(-1)
+		out = out.Scale(-1)
+		u, v = v, u
 	}
-	corners[0], corners[1], corners[2], corners[3] = out.Sub(u).Sub(v), out.Add(u).Sub(v), out.Add(u).Add(v), out.Sub(u).Add(v)
+	corners[0] = out.Sub(u).Sub(v)
+	corners[1] = out.Add(u).Sub(v)
+	corners[2] = out.Add(u).Add(v)
+	corners[3] = out.Sub(u).Add(v)
 	return face{Plane{normal, normal.Dot(out)}, corners[:]}
 }
 
 func (h *hull) facing(dir Vec3) (best face) {
+	const touchUnits = 1e-2
 	tip := h.corners[0]
 	for _, corner := range h.corners {
 		if corner.Dot(dir) > tip.Dot(dir) {
 			tip = corner
 		}
 	}
+
 	most := -infinity
 	for _, f := range h.faces {
-		if along := f.Normal.Dot(dir); along > most && f.height(tip) > -1e-2 {
+		if along := f.Normal.Dot(dir); along > most && f.height(tip) > -touchUnits {
 			best = f
 			most = along
 		}

@@ -45,21 +45,27 @@ func (b packedBox) overlaps(other packedBox) bool {
 
 // gridLine is a sweep in cells.
 type gridLine [3]struct {
-	// The cells at which the swept box starts, as a box's low and high sides meet it.
+	// Where the sweep starts, in cells, widened by the swept box: for testing against a box's low and high sides.
 	fromLow, fromHigh float64
 	perCell           float64 // of the sweep's length; zero if it hardly moves along this axis
 }
 
 func (g *grid) line(from, travel, half Vec3) (line gridLine) {
+
+	const (
+		roundingCells = 2
+		minMoveCells  = 1e-6
+	)
 	start := from.Sub(g.origin).array()
 	along := travel.array()
 	reach := half.array()
+
 	for axis := range line {
 		center := float64(start[axis] * g.cellsPerUnit)
-		margin := float64((reach[axis]+2*Gap)*g.cellsPerUnit) + 2
+		margin := float64((reach[axis]+2*Gap)*g.cellsPerUnit) + roundingCells
 		line[axis].fromLow = center + margin
 		line[axis].fromHigh = center - margin
-		if cells := float64(along[axis] * g.cellsPerUnit); cells > 1e-6 || cells < -1e-6 {
+		if cells := float64(along[axis] * g.cellsPerUnit); cells > minMoveCells || cells < -minMoveCells {
 			line[axis].perCell = 1 / cells
 		}
 	}

@@ -95,6 +95,12 @@ func (c *MoveConfig) EyeHeight(crouched bool) float64 {
 // jumpThreshold keeps a resting analogue stick from jumping.
 const jumpThreshold = 0.075
 
+// Values of MoveState.WaterLevel.
+const (
+	waistDeep = 2
+	submerged = 3
+)
+
 // Move advances s by one command. A player who starts inside something is
 // first moved to a free spot nearby; one who is deep inside another body may
 // walk out of it.
@@ -111,6 +117,7 @@ func (c *MoveConfig) move(s *MoveState, in MoveInput, seconds float64, t Tracer,
 	if !(seconds > 0) {
 		return MoveResult{}
 	}
+
 	in.Forward, in.Right, in.Up = clampInput(in.Forward), clampInput(in.Right), clampInput(in.Up)
 	s.JumpHeld = s.JumpHeld && in.Up >= jumpThreshold
 	s.SlipSeconds = max(s.SlipSeconds-seconds, 0)
@@ -118,8 +125,9 @@ func (c *MoveConfig) move(s *MoveState, in MoveInput, seconds float64, t Tracer,
 	w := walker{MoveConfig: c, MoveState: *s, tracer: t, seconds: seconds, blockers: c.Layers}
 	w.setStance(in.Up < 0)
 	w.findFooting()
+
 	switch {
-	case w.WaterLevel >= 2:
+	case w.WaterLevel >= waistDeep:
 		w.swim(in)
 	case !w.OnGround:
 		w.fly(in)
@@ -134,6 +142,7 @@ func (c *MoveConfig) move(s *MoveState, in MoveInput, seconds float64, t Tracer,
 	default:
 		w.walk(in)
 	}
+
 	w.finish(s)
 	return w.result
 }
@@ -144,12 +153,13 @@ func (c *MoveConfig) Coast(s *MoveState, seconds float64, t Tracer) {
 	if !(seconds > 0) {
 		return
 	}
+
 	w := walker{MoveConfig: c, MoveState: *s, tracer: t, seconds: seconds, blockers: c.Layers}
 	w.findFooting()
 	if w.OnGround {
 		w.followGround()
 	} else {
-		w.travel(w.WaterLevel < 2)
+		w.travel(w.WaterLevel < waistDeep)
 	}
 	w.finish(s)
 }
@@ -208,6 +218,7 @@ func (w *walker) walk(in MoveInput) {
 		acceleration = w.AirAcceleration
 		grip = 0
 	}
+
 	w.brake(speed, grip)
 	wish, limit := w.groundWish(in)
 	w.accelerate(wish, limit, acceleration)
@@ -216,10 +227,12 @@ func (w *walker) walk(in MoveInput) {
 
 func (w *walker) groundWish(in MoveInput) (wish Vec3, limit float64) {
 	forward, right := levelAxes(in.Aim.Yaw)
+
 	if w.slope.Z != 1 {
 		forward, right = deflect(forward, w.slope).Normalize(), deflect(right, w.slope).Normalize()
 	}
-	limit = w.Speed * Lerp(1, w.SwimScale, float64(w.WaterLevel)/3)
+
+	limit = w.Speed * Lerp(1, w.SwimScale, float64(w.WaterLevel)/submerged)
 	if w.MoveState.Crouched {
 		limit = min(limit, w.Speed*w.CrouchScale)
 	}
@@ -250,7 +263,8 @@ func (w *walker) alongGround(velocity Vec3) Vec3 {
 func (w *walker) fly(in MoveInput) {
 	w.brake(w.Velocity.Len(), 0)
 	forward, right := levelAxes(in.Aim.Yaw)
-	w.accelerate(forward.Scale(in.Forward).AddScaled(right, in.Right).Scale(w.wishedSpeed(in)), w.Speed, w.AirAcceleration)
+	wish := forward.Scale(in.Forward).AddScaled(right, in.Right).Scale(w.wishedSpeed(in))
+	w.accelerate(wish, w.Speed, w.AirAcceleration)
 	w.Velocity = deflect(w.Velocity, w.slope)
 	w.travel(true)
 }
@@ -262,12 +276,14 @@ const (
 )
 
 func (w *walker) swim(in MoveInput) {
-	if ahead, _ := levelAxes(in.Aim.Yaw); w.WaterLevel == 2 && in.Forward > 0 && w.facesBank(ahead) {
+	ahead, _ := levelAxes(in.Aim.Yaw)
+	if w.WaterLevel == waistDeep && in.Forward > 0 && w.facesBank(ahead) {
 		w.Velocity = ahead.Scale(vaultForwardSpeed).Add(Vec3{Z: vaultUpSpeed})
 		w.standOn(Hit{})
 		w.travel(true)
 		return
 	}
+
 	w.brake(w.Velocity.Len(), 0)
 	wish := Vec3{Z: -w.SinkSpeed}
 	if speed := w.wishedSpeed(in); speed > 0 {
@@ -275,6 +291,7 @@ func (w *walker) swim(in MoveInput) {
 		wish = Vec3{Z: in.Up}.AddScaled(forward, in.Forward).AddScaled(right, in.Right).Scale(speed)
 	}
 	w.accelerate(wish, w.Speed*w.SwimScale, w.WaterAcceleration)
+
 	if w.Velocity.Dot(w.slope) < 0 {
 		w.Velocity = deflect(w.Velocity, w.slope)
 	}
@@ -283,7 +300,8 @@ func (w *walker) swim(in MoveInput) {
 
 // brake slows the player by the ground's grip and the water's drag.
 func (w *walker) brake(speed, grip float64) {
-	if speed < 1 {
+	const restSpeed = 1 // in units a second
+	if speed < restSpeed {
 		w.Velocity.X, w.Velocity.Y = 0, 0
 		return
 	}

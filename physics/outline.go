@@ -12,6 +12,7 @@ func Outlines(planes []Plane) [][]Vec3 {
 	outlines := make([][]Vec3, len(planes))
 	polygon := make([]Vec3, 0, 16)
 	spare := make([]Vec3, 0, 16)
+
 	for i, plane := range planes {
 		polygon = appendSheet(polygon[:0], plane)
 		for j, other := range planes {
@@ -23,6 +24,7 @@ func Outlines(planes []Plane) [][]Vec3 {
 				polygon = polygon[:0]
 			}
 		}
+
 		if len(polygon) >= 3 {
 			outlines[i] = slices.Clone(polygon)
 		}
@@ -31,16 +33,19 @@ func Outlines(planes []Plane) [][]Vec3 {
 }
 
 func samePlane(a, b Plane) bool {
-	return math.Abs(a.Dist-b.Dist) < 1e-4 && a.Normal.Dist(b.Normal) < 1e-8
+	const distTolerance, normalTolerance = 1e-4, 1e-8
+	return math.Abs(a.Dist-b.Dist) < distTolerance && a.Normal.Dist(b.Normal) < normalTolerance
 }
 
 // appendSheet appends a square in the plane that is larger than any brush.
 func appendSheet(polygon []Vec3, p Plane) []Vec3 {
 	const halfSide = 4 * MaxCoordinate
+	const steepZ = 0.7 // above this the normal is too close to Z for a cross product with it
 	across := Vec3{Z: 1}
-	if math.Abs(p.Normal.Z) > 0.7 {
+	if math.Abs(p.Normal.Z) > steepZ {
 		across = Vec3{X: 1}
 	}
+
 	u := across.Cross(p.Normal).Normalize().Scale(halfSide)
 	v := p.Normal.Cross(u)
 	center := p.Normal.Scale(p.Dist / p.Normal.Dot(p.Normal))

@@ -16,8 +16,12 @@ type clipper struct {
 	touches        []touch
 }
 
-// patch returns up to four points at which two solids that a plane parts are within margin of each other.
+// patch returns up to four contact points, at which two solids are within margin of each other. s separates the two.
 func (c *clipper) patch(a, b *convex, s *separation, margin float64) []touch {
+	const (
+		lyingFlatCosine = 0.999 // between the normal and a face, for a capsule to lie along that face
+		sameDepthUnits  = 0.01
+	)
 	c.touches = c.touches[:0]
 	switch {
 	case !a.round():
@@ -28,18 +32,21 @@ func (c *clipper) patch(a, b *convex, s *separation, margin float64) []touch {
 		}
 		c.overFace(b, s.normal, margin, 0)
 		if len(c.touches) == 0 && s.gap < 0 {
-			c.touches = append(c.touches, touch{b.center.Add(b.toWorld(b.nearest(b.toLocal(a.center.Sub(b.center))))), s.gap})
+			nearest := b.nearest(b.toLocal(a.center.Sub(b.center)))
+			c.touches = append(c.touches, touch{b.center.Add(b.toWorld(nearest)), s.gap})
 		}
 		return fourOf(c.touches, s.normal)
-	case a.half.IsZero():
+	case a.half.IsZero(): // a sphere has only its deepest point
 	case b.round():
 		c.sideBySide(a, b, s, margin)
 	default:
 		under := a.center.Sub(b.center).AddScaled(s.normal, -a.radius)
 		c.polygon = append(c.polygon[:0], b.toLocal(under.Sub(a.half)), b.toLocal(under.Add(a.half)))
-		c.overFace(b, s.normal, margin, 0.999)
+		c.overFace(b, s.normal, margin, lyingFlatCosine)
 	}
-	if !slices.ContainsFunc(c.touches, func(t touch) bool { return t.gap < s.gap+0.01 }) {
+
+	hasDeepest := slices.ContainsFunc(c.touches, func(t touch) bool { return t.gap < s.gap+sameDepthUnits })
+	if !hasDeepest {
 		c.touches = append(c.touches, touch{s.core.AddScaled(s.normal, -a.radius), s.gap})
 	}
 	return fourOf(c.touches, s.normal)
@@ -47,7 +54,8 @@ func (c *clipper) patch(a, b *convex, s *separation, margin float64) []touch {
 
 // sideBySide gives two capsules that lie along each other a point at each end of what they share.
 func (c *clipper) sideBySide(a, b *convex, s *separation, margin float64) {
-	if along := a.half.Dot(b.half); along*along <= 0.99*a.half.Dot(a.half)*b.half.Dot(b.half) {
+	const parallelCosineSquared = 0.99
+	if along := a.half.Dot(b.half); along*along <= parallelCosineSquared*a.half.Dot(a.half)*b.half.Dot(b.half) {
 		return
 	}
 	for _, end := range [...]Vec3{b.center.Sub(b.half), b.center.Add(b.half)} {
@@ -58,16 +66,18 @@ func (c *clipper) sideBySide(a, b *convex, s *separation, margin float64) {
 	}
 }
 
-// overFace keeps the part of the polygon, in b's axes, that lies over the face of b that looks along a normal, if
-// that does so by at least a cosine.
+// overFace clips the polygon, which is in b's axes, to the face of b that looks along a normal, and adds the corners
+// that are within margin of that face. It adds none if the cosine between the face and the normal is below leastCosine.
 func (c *clipper) overFace(b *convex, worldNormal Vec3, margin, leastCosine float64) {
+	const edgeOnCosine = 0.01
 	var corners [4]Vec3
 	normal := b.toLocal(worldNormal)
 	f := b.facing(normal, &corners)
 	cosine := f.Normal.Dot(normal)
-	if cosine < max(leastCosine, 0.01) {
+	if cosine < max(leastCosine, edgeOnCosine) {
 		return
 	}
+
 	from := f.outline[len(f.outline)-1]
 	for _, to := range f.outline {
 		outwards := to.Sub(from).Cross(normal)
@@ -80,6 +90,7 @@ func (c *clipper) overFace(b *convex, worldNormal Vec3, margin, leastCosine floa
 			}
 		}
 	}
+
 	for i, point := range c.polygon {
 		repeated := i > 0 && point.Sub(c.polygon[i-1]).Dot(point.Sub(c.polygon[i-1])) < onPlane
 		if gap := f.height(point) / cosine; gap <= margin && !repeated {
@@ -93,6 +104,7 @@ func fourOf(touches []touch, normal Vec3) []touch {
 	if len(touches) <= 4 {
 		return touches
 	}
+
 	for place := range 4 {
 		best := place
 		most := -infinity
@@ -102,7 +114,8 @@ func fourOf(touches []touch, normal Vec3) []touch {
 			if place == 1 {
 				worth = way.Dot(way)
 			} else if place > 1 {
-				worth = float64(touches[1].point.Sub(touches[0].point).Cross(way).Dot(normal) * float64(5-2*place))
+				side := float64(5 - 2*place) // 1 for the third point, and -1 for the fourth
+				worth = float64(touches[1].point.Sub(touches[0].point).Cross(way).Dot(normal) * side)
 			}
 			if worth > most {
 				best = i

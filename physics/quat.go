@@ -32,7 +32,8 @@ func (q Quat) orNone() Quat {
 
 // Mul returns the rotation that is r and then q.
 func (q Quat) Mul(r Quat) Quat {
-	q, r = q.orNone(), r.orNone()
+	q = q.orNone()
+	r = r.orNone()
 	v := q.vector().Cross(r.vector()).AddScaled(r.vector(), q.W).AddScaled(q.vector(), r.W)
 	return Quat{v.X, v.Y, v.Z, float64(q.W*r.W) - q.vector().Dot(r.vector())}
 }

@@ -18,10 +18,14 @@ func (c *caster) meetRound(b *Brush) {
 	})
 }
 
-// approach advances to where a solid's nearest point would be touched, again and again. The distance to a convex
-// solid is convex along a line, so no step goes too far.
+// approach sweeps by conservative advancement: each step goes to where the solid's nearest point would be touched.
+// The distance to a convex solid is convex along a line, so no step goes too far.
 func (c *caster) approach(layers Layers, apart func(center Vec3) (normal Vec3, gap float64)) {
-	const steps, closeEnough = 24, 1e-4
+	const (
+		steps            = 24
+		closeEnoughUnits = 1e-4
+		minClosingUnits  = 1e-9
+	)
 	travel := c.to.Sub(c.from)
 	at := 0.0
 	for step := range steps {
@@ -32,10 +36,10 @@ func (c *caster) approach(layers Layers, apart func(center Vec3) (normal Vec3, g
 			return
 		}
 		closing := 0 - normal.Dot(travel)
-		if closing <= 1e-9 {
+		if closing <= minClosingUnits {
 			return
 		}
-		if gap <= Gap+closeEnough || step == steps-1 {
+		if gap <= Gap+closeEnoughUnits || step == steps-1 {
 			c.hit.Fraction = at
 			c.hit.Normal = normal
 			c.hit.Layers = layers
@@ -77,10 +81,12 @@ func (b *Brush) nearest(point Vec3) Vec3 {
 	return best
 }
 
-// nearestOnEdge slides a point of a face to where another plane cuts that, and along there behind the first planes.
+// nearestOnEdge slides a point of a face to the edge where another plane cuts the face. It then slides the point along
+// that edge until it is behind the brush's first few planes.
 func (b *Brush) nearestOnEdge(onFace Vec3, face, other Plane, planes int) Vec3 {
+	const parallelSineSquared = 1e-18
 	along := face.Normal.Cross(other.Normal)
-	if along.Dot(along) < 1e-18 {
+	if along.Dot(along) < parallelSineSquared {
 		return onFace
 	}
 	across := along.Cross(face.Normal)

@@ -22,6 +22,7 @@ type Route struct {
 
 // At returns how far the route has moved some seconds after its start, its velocity, and its orientation.
 func (r *Route) At(seconds float64) (offset, velocity Vec3, angles Angles) {
+
 	if r.Loops && seconds > 0 {
 		lap := 0.0
 		for i := range r.Legs {
@@ -29,6 +30,7 @@ func (r *Route) At(seconds float64) (offset, velocity Vec3, angles Angles) {
 		}
 		seconds = math.Mod(seconds, lap)
 	}
+
 	var turned Quat
 	for i := 0; i < len(r.Legs) && seconds > 0; i++ {
 		leg := &r.Legs[i]
@@ -44,11 +46,12 @@ func (r *Route) At(seconds float64) (offset, velocity Vec3, angles Angles) {
 			velocity = leg.Move.Scale(rate)
 		}
 		offset = offset.AddScaled(leg.Move, share)
-		seconds = seconds - max(leg.Seconds, 0)
+		seconds -= max(leg.Seconds, 0)
 		if !leg.Turn.IsZero() {
 			turned = QuatAbout(leg.Turn.Scale(share)).Mul(turned)
 		}
 	}
+
 	if turned == (Quat{}) {
 		return offset, velocity, r.Start
 	}

@@ -83,13 +83,17 @@ var escapes = [...]Vec3{
 }
 
 func (w *walker) breakFree() {
-	if w.shift(escapes[:6], 0.25, 4) {
+	const (
+		nearestNudgeUnits, farthestNudgeUnits = 0.25, 4
+		nearestJumpUnits, farthestJumpUnits   = 0.5, 32
+	)
+	if w.shift(escapes[:len(boxNormals)], nearestNudgeUnits, farthestNudgeUnits) {
 		return
 	}
 	// Two players in one spot walk apart rather than jump apart.
 	w.blockers &^= LayerBody
 	if !fits(w.Origin, w.hull(), w.blockers, w.tracer) {
-		w.shift(escapes[:], 0.5, 32)
+		w.shift(escapes[:], nearestJumpUnits, farthestJumpUnits)
 	}
 }
 
@@ -98,8 +102,10 @@ func (w *walker) shift(dirs []Vec3, nearest, farthest float64) bool {
 	for distance := nearest; distance <= farthest; distance *= 4 {
 		for _, dir := range dirs {
 			spot := w.Origin.AddScaled(dir, distance)
-			if fits(spot, w.hull(), w.blockers, w.tracer) &&
-				w.tracer.Trace(Sweep{From: w.Origin, To: spot, Layers: w.blockers}).Fraction == 1 {
+			if !fits(spot, w.hull(), w.blockers, w.tracer) {
+				continue
+			}
+			if way := w.tracer.Trace(Sweep{From: w.Origin, To: spot, Layers: w.blockers}); way.Fraction == 1 {
 				w.Origin = spot
 				return true
 			}

@@ -11,8 +11,8 @@ type separation struct {
 	core   Vec3    // if the first is round, the nearest point of its segment
 }
 
-// separate returns the plane that parts two solids most, or any that parts them by more than enough. If one is round
-// it is the first, and the first is no hull.
+// separate returns the plane with the widest gap between two solids, or any plane whose gap is more than enough. If
+// either solid is round, a must be. a must not be a hull.
 func separate(a, b *convex, enough float64) separation {
 	switch {
 	case b.round():
@@ -25,14 +25,17 @@ func separate(a, b *convex, enough float64) separation {
 }
 
 func separateRounds(a, b *convex) separation {
+	const parallelSineSquared = 1e-9
 	apart := b.center.Sub(a.center)
 	aa := a.half.Dot(a.half)
 	ab := a.half.Dot(b.half)
 	bb := b.half.Dot(b.half)
 	core := a.center
-	if skew := float64(aa*bb) - float64(ab*ab); skew > 1e-9*aa*bb {
-		core = core.AddScaled(a.half, clampTo((float64(bb*a.half.Dot(apart))-float64(ab*b.half.Dot(apart)))/skew, 1))
+	if skew := float64(aa*bb) - float64(ab*ab); skew > parallelSineSquared*aa*bb {
+		share := (float64(bb*a.half.Dot(apart)) - float64(ab*b.half.Dot(apart))) / skew
+		core = core.AddScaled(a.half, clampTo(share, 1))
 	}
+
 	other := b.nearestCore(core)
 	core = a.nearestCore(other)
 	away := core.Sub(other)
@@ -51,15 +54,18 @@ func (c *convex) nearestCore(point Vec3) Vec3 {
 }
 
 func separateRound(a, b *convex) separation {
+	const outsideUnits = 1e-3
 	center, half := b.toLocal(a.center.Sub(b.center)), b.toLocal(a.half)
 	core := center
 	if !half.IsZero() {
 		core = b.nearestAlong(center.Sub(half), center.Add(half))
 	}
+
 	away := core.Sub(b.nearest(core))
-	if distance := away.Len(); distance > 1e-3 {
+	if distance := away.Len(); distance > outsideUnits {
 		return separation{b.toWorld(away.Scale(1 / distance)), distance - a.radius, b.center.Add(b.toWorld(core))}
 	}
+
 	// The segment itself is inside, so it leaves by the nearest face.
 	best := separation{gap: -infinity}
 	for i := range b.planeCount() {
@@ -73,8 +79,9 @@ func separateRound(a, b *convex) separation {
 }
 
 // nearestAlong returns the point of a segment that is nearest to the solid. The slope of the distance only rises along
-// it, so halving finds where that is level.
+// the segment, so bisection finds where the slope is zero.
 func (c *convex) nearestAlong(from, to Vec3) Vec3 {
+	const bisections = 8
 	along := to.Sub(from)
 	rise := func(point Vec3) float64 { return point.Sub(c.nearest(point)).Dot(along) }
 	low, high := rise(from), rise(to)
@@ -83,7 +90,8 @@ func (c *convex) nearestAlong(from, to Vec3) Vec3 {
 	} else if high <= 0 {
 		return to
 	}
-	for range 8 {
+
+	for range bisections {
 		middle := from.Add(to).Scale(0.5)
 		if slope := rise(middle); slope < 0 {
 			from, low = middle, slope
@@ -97,12 +105,16 @@ func (c *convex) nearestAlong(from, to Vec3) Vec3 {
 // separateBox tries the faces of both, and then the planes along an edge of each. A later kind must be clearly better,
 // so that rounding does not make the choice flicker.
 func separateBox(a, b *convex, enough float64) separation {
-	const clearly, parallel = 0.01, 1 - 1e-5
+	const (
+		clearlyUnits  = 0.01
+		alignedCosine = 1 - 1e-5
+	)
 	center := b.toLocal(a.center.Sub(b.center))
 	axes := [3]Vec3{b.toLocal(a.axes.x), b.toLocal(a.axes.y), b.toLocal(a.axes.z)}
 	x, y, z := axes[0].Scale(a.half.X), axes[1].Scale(a.half.Y), axes[2].Scale(a.half.Z)
 	normal := Vec3{}
 	gap := -infinity
+
 	try := func(dir Vec3, margin float64) {
 		low, high := b.span(dir)
 		height := center.Dot(dir)
@@ -117,21 +129,26 @@ func separateBox(a, b *convex, enough float64) separation {
 			gap = below
 		}
 	}
+
 	for i := range b.planeCount() {
 		if b.hull != nil || i%2 == 1 {
 			try(b.plane(i).Normal, 0)
 		}
 	}
 	for _, axis := range axes {
-		try(axis, clearly)
+		try(axis, clearlyUnits)
 	}
+
+	// Two boxes that lie face to face need no edge planes.
 	lean := Vec3{axes[0].Dot(normal), axes[1].Dot(normal), axes[2].Dot(normal)}.abs()
-	flush := b.hull == nil && max(lean.X, lean.Y, lean.Z) > parallel && max(math.Abs(normal.X), math.Abs(normal.Y), math.Abs(normal.Z)) > parallel
+	isFaceOfA := max(lean.X, lean.Y, lean.Z) > alignedCosine
+	isFaceOfB := max(math.Abs(normal.X), math.Abs(normal.Y), math.Abs(normal.Z)) > alignedCosine
+	flush := b.hull == nil && isFaceOfA && isFaceOfB
 	if gap <= enough && !flush {
 		for _, edge := range b.edges() {
 			for _, axis := range axes {
-				if across := axis.Cross(edge); across.Dot(across) > 1e-6 {
-					try(across.Scale(1/across.Len()), clearly)
+				if across := axis.Cross(edge); across.Dot(across) > minCrossSquared {
+					try(across.Scale(1/across.Len()), clearlyUnits)
 				}
 			}
 		}
@@ -139,9 +156,9 @@ func separateBox(a, b *convex, enough float64) separation {
 	return separation{normal: b.toWorld(normal), gap: gap}
 }
 
-// firstTouch finds the plane between two solids where the first, as it travels, would sink into the second. The plane
-// that parts them now would not do: it trips whatever rolls or slides over the seam between two brushes. It moves the
-// first there, and is false if they stay more than margin apart.
+// firstTouch moves a along its travel to where it would sink into b, and returns the separating plane there. The plane
+// at the start would not do: it trips whatever rolls or slides over the seam between two brushes. ok is false if the
+// two stay more than margin apart.
 func firstTouch(a, b *convex, travel Vec3, margin float64) (s separation, moved Vec3, ok bool) {
 	const steps = 6
 	start := a.center
@@ -154,11 +171,17 @@ func firstTouch(a, b *convex, travel Vec3, margin float64) (s separation, moved 
 		if step == 0 {
 			sunk = min(s.gap, 0)
 		}
-		// A plane that already cuts the start is one that it has passed by.
-		if passed := s.gap+float64(closing*at) < sunk-Gap; passed || s.gap-max(left, 0) > margin {
+
+		// A plane that cuts a at its start belongs to a part of b that a has passed.
+		passed := s.gap+float64(closing*at) < sunk-Gap
+		staysApart := s.gap-max(left, 0) > margin
+		if passed || staysApart {
 			return s, moved, false
 		}
-		if s.gap >= left || s.gap <= -0.9*Gap || left <= restGap || step == steps-1 {
+
+		stopsShort := s.gap >= left
+		touches := s.gap <= -0.9*Gap
+		if stopsShort || touches || left <= restGap || step == steps-1 {
 			break
 		}
 		at = min(at+(s.gap+Gap)/closing, 1)

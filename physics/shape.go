@@ -90,6 +90,7 @@ func (s Shape) Cast(origin Vec3, angles Angles, ray Ray, radius float64) (distan
 	if s.localDistance(from) <= radius {
 		return 0, Vec3{}.Sub(ray.Dir), true
 	}
+
 	first := noContact
 	switch s.Kind {
 	case ShapeBox, ShapeOrientedBox:
@@ -98,6 +99,7 @@ func (s Shape) Cast(origin Vec3, angles Angles, ray Ray, radius float64) (distan
 		first = castCapsule(from, dir, s.A, s.otherEnd(), s.Radius+radius)
 	case ShapeNone:
 	}
+
 	if first == noContact || !(first.distance <= ray.Length) {
 		return 0, Vec3{}, false
 	}

@@ -47,23 +47,29 @@ func (w *walker) travelBy(start motion) {
 	low, blocked := w.slide(start)
 	w.Origin = low.origin
 	w.Velocity = low.final
+
 	if !blocked || w.StepHeight <= 0 {
 		return
 	}
+
 	step := Vec3{Z: w.StepHeight}
 	if low.final.Z > 0 && w.sweep(start.origin, start.origin.Sub(step)).Normal.Z < w.WalkableNormalZ {
 		return // rising, with nothing to step from
 	}
+
 	raised := w.sweep(start.origin, start.origin.Add(step))
 	if raised.AllSolid {
 		return
 	}
+
 	high, _ := w.slide(motion{raised.End, start.mean, start.final})
 	landing := w.sweep(high.origin, high.origin.Sub(Vec3{Z: raised.End.Z - start.origin.Z}))
 	if landing.AllSolid {
 		return
 	}
-	w.Origin, w.Velocity = landing.End, deflect(high.final, landing.Normal)
+
+	w.Origin = landing.End
+	w.Velocity = deflect(high.final, landing.Normal)
 	if rise := w.Origin.Z - max(start.origin.Z, low.origin.Z); rise >= lowestStair {
 		w.result.StepUp = rise
 		w.result.Bump = Bump{}
@@ -77,16 +83,19 @@ func (w *walker) slide(m motion) (end motion, blocked bool) {
 	touching := surfaces[:0]
 	heading := m.mean
 	seconds := w.seconds
+
 	for sweeps := range maxSweeps {
 		hit := w.sweep(m.origin, m.origin.AddScaled(m.mean, seconds))
 		if hit.AllSolid {
 			m.final.Z = 0 // or the speed of a fall would build up while stuck
 			return m, true
 		}
+
 		m.origin = hit.End
 		if hit.Fraction == 1 {
 			return m, sweeps > 0
 		}
+
 		if hit.Body != 0 && w.result.Bump.Body == 0 && hit.Normal.Z < w.WalkableNormalZ {
 			w.result.Bump = Bump{hit.Body, hit.Normal, m.mean}
 		}
@@ -96,12 +105,14 @@ func (w *walker) slide(m motion) (end motion, blocked bool) {
 			}
 			touching = append(touching, heading.Normalize())
 		}
+
 		seconds -= float64(seconds * hit.Fraction)
 		if hasNormal(touching, hit.Normal) {
 			// Deflecting did not clear this surface, so push off it.
 			m.mean = m.mean.Add(hit.Normal)
 			continue
 		}
+
 		touching = append(touching, hit.Normal)
 		m = m.along(touching)
 		if m.mean.IsZero() {
@@ -112,15 +123,16 @@ func (w *walker) slide(m motion) (end motion, blocked bool) {
 }
 
 func hasNormal(normals []Vec3, normal Vec3) bool {
+	const sameSurfaceCosine = 0.99
 	for _, known := range normals {
-		if known.Dot(normal) > 0.99 {
+		if known.Dot(normal) > sameSurfaceCosine {
 			return true
 		}
 	}
 	return false
 }
 
-// pressed returns the first of normals that m presses on, leaving out two, or -1.
+// pressed returns the index of the first of normals that m presses on, or -1. It passes over skip and skipToo.
 func (m motion) pressed(normals []Vec3, skip, skipToo int) int {
 	for i, normal := range normals {
 		if i != skip && i != skipToo && m.mean.Dot(normal) < grazeSpeed {
@@ -137,6 +149,7 @@ func (m motion) along(normals []Vec3) motion {
 	if first < 0 {
 		return m
 	}
+
 	turned := m.deflect(normals[first])
 	for second, normal := range normals {
 		if second == first || turned.mean.Dot(normal) >= grazeSpeed {
@@ -146,6 +159,7 @@ func (m motion) along(normals []Vec3) motion {
 		if turned.mean.Dot(normals[first]) >= 0 {
 			continue
 		}
+
 		crease := normals[first].Cross(normal).Normalize()
 		turned.mean, turned.final = crease.Scale(crease.Dot(m.mean)), crease.Scale(crease.Dot(m.final))
 		if turned.pressed(normals, first, second) >= 0 {

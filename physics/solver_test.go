@@ -44,13 +44,15 @@ func (s *scene) run(t testing.TB, ticks int) {
 		}
 		for i := range s.obstacles {
 			o := &s.obstacles[i]
-			o.Origin, o.Rotation = o.Origin.AddScaled(o.Velocity, 1.0/60), QuatAbout(o.Spin.Scale(1.0/60)).Mul(o.Rotation)
+			o.Origin = o.Origin.AddScaled(o.Velocity, 1.0/60)
+			o.Rotation = QuatAbout(o.Spin.Scale(1.0 / 60)).Mul(o.Rotation)
 		}
 		for i := 0; s.rounds && i < len(s.bodies); i++ {
 			b := &s.bodies[i]
 			a := b.Rotation.Angles()
 			v := onSteps(Vec3{a.Pitch, a.Yaw, a.Roll}, 360.0/65536)
-			b.Origin, b.Rotation = onSteps(b.Origin, 1.0/64), Angles{Pitch: v.X, Yaw: v.Y, Roll: v.Z}.Quat()
+			b.Origin = onSteps(b.Origin, 1.0/64)
+			b.Rotation = Angles{Pitch: v.X, Yaw: v.Y, Roll: v.Z}.Quat()
 			b.Velocity, b.Spin = onSteps(b.Velocity, 1.0/16), onSteps(b.Spin, 1.0/8)
 		}
 	}
@@ -98,7 +100,8 @@ func TestABodyFallsAndBouncesByTheClosedForms(t *testing.T) {
 func onRamp(t *testing.T, b Body, height, degrees float64, rounds bool) *scene {
 	angles := Angles{Pitch: degrees, Yaw: 25}
 	_, _, up := angles.Axes()
-	b.Origin, b.Rotation = up.Scale(height), angles.Quat()
+	b.Origin = up.Scale(height)
+	b.Rotation = angles.Quat()
 	s := newScene([]Brush{mustBrush(t, turnedBox(up.Scale(-10), Vec3{2000, 300, 10}, angles))}, b)
 	s.rounds = rounds
 	return s

@@ -96,7 +96,7 @@ type caster struct {
 	hit            Hit
 	stopper        *Brush // the first that was found in the way
 
-	// The box only bounds what is swept if that is a sphere, or a box with axes of its own.
+	// If what is swept is a sphere, or a box with axes of its own, then half only bounds it, and these describe it.
 	radius     float64
 	turned     bool
 	turnedHalf Vec3
@@ -105,7 +105,8 @@ type caster struct {
 
 func (c *caster) start(s *Sweep) {
 	center := s.Box.Center()
-	c.from, c.to, c.half = s.From.Add(center), s.To.Add(center), s.Box.halfSize()
+	c.from, c.to = s.From.Add(center), s.To.Add(center)
+	c.half = s.Box.halfSize()
 	s.bound(&c.bounds)
 	c.hit.Fraction = 1
 }
@@ -115,16 +116,16 @@ func (c *caster) finish(s *Sweep) Hit {
 	return c.hit
 }
 
-// passage is the part of a sweep that lies behind all the planes seen so far.
-type passage struct {
+// clipInterval is the interval of a sweep that lies behind all the planes seen so far.
+type clipInterval struct {
 	enter, leave float64
 	face         int // the plane entered last; -1 while the start is behind all
 	endsOutside  bool
 }
 
-// cut narrows the passage by a plane, given how far in front of it the sweep
+// cut narrows the interval by a plane, given how far in front of it the sweep
 // starts and ends. It reports false if the sweep stays in front.
-func (p *passage) cut(face int, start, end float64) bool {
+func (p *clipInterval) cut(face int, start, end float64) bool {
 	if start <= 0 {
 		if end > 0 {
 			p.endsOutside = true
@@ -132,10 +133,13 @@ func (p *passage) cut(face int, start, end float64) bool {
 		}
 		return true
 	}
+
 	// Rounding alone must not turn a slide along the plane into a collision.
-	if end >= Gap || (end > 0 && end >= start-1e-9) {
+	const roundingUnits = 1e-9
+	if end >= Gap || (end > 0 && end >= start-roundingUnits) {
 		return false
 	}
+
 	if at := (start - Gap) / (start - end); p.face < 0 || at > p.enter {
 		p.enter = at
 		p.face = face
@@ -147,13 +151,15 @@ var boxNormals = [6]Vec3{{X: -1}, {X: 1}, {Y: -1}, {Y: 1}, {Z: -1}, {Z: 1}}
 
 // meet sweeps against the convex solid that is a box cut by slanted planes.
 func (c *caster) meet(box *Box, slanted []Plane, layers Layers) {
-	p := passage{leave: 1, face: -1}
+	p := clipInterval{leave: 1, face: -1}
 	low, high := box.Min.Sub(c.half), box.Max.Add(c.half)
+	// The faces are numbered as in boxNormals.
 	if !p.cut(5, c.from.Z-high.Z, c.to.Z-high.Z) || !p.cut(4, low.Z-c.from.Z, low.Z-c.to.Z) ||
 		!p.cut(0, low.X-c.from.X, low.X-c.to.X) || !p.cut(1, c.from.X-high.X, c.to.X-high.X) ||
 		!p.cut(2, low.Y-c.from.Y, low.Y-c.to.Y) || !p.cut(3, c.from.Y-high.Y, c.to.Y-high.Y) {
 		return
 	}
+
 	for i := range slanted {
 		normal := slanted[i].Normal
 		dist := slanted[i].Dist + normal.abs().Dot(c.half)
@@ -161,6 +167,7 @@ func (c *caster) meet(box *Box, slanted []Plane, layers Layers) {
 			return
 		}
 	}
+
 	if !c.enter(&p, layers) {
 		return
 	}
@@ -171,12 +178,13 @@ func (c *caster) meet(box *Box, slanted []Plane, layers Layers) {
 	}
 }
 
-// enter takes the passage through a solid, and reports whether the sweep now stops at its face.
-func (c *caster) enter(p *passage, layers Layers) bool {
+// enter records the interval inside a whole solid, and reports whether the sweep now stops at that solid's face.
+func (c *caster) enter(p *clipInterval, layers Layers) bool {
 	if p.face < 0 {
 		c.startInside(layers, !p.endsOutside)
 		return false
 	}
+
 	at := max(p.enter, 0)
 	stops := at < p.leave && at < c.hit.Fraction
 	if stops {
@@ -189,7 +197,10 @@ func (c *caster) enter(p *passage, layers Layers) bool {
 func (c *caster) startInside(layers Layers, endsInside bool) {
 	if endsInside {
 		c.hit = Hit{StartSolid: true, AllSolid: true, Layers: layers}
-	} else if c.hit.StartSolid = true; c.hit.Fraction == 1 {
+		return
+	}
+	c.hit.StartSolid = true
+	if c.hit.Fraction == 1 {
 		c.hit.Layers = layers
 	}
 }

@@ -21,6 +21,7 @@ func (w *World) build(brushes []*Brush, depth int) {
 	for _, b := range brushes {
 		n.layers |= b.layers
 	}
+
 	at := len(w.nodes)
 	w.nodes = append(w.nodes, node{})
 	if len(brushes) <= leafBrushes {
@@ -59,7 +60,7 @@ func (c *cluster) add(other cluster) {
 	}
 }
 
-// cost is in proportion to the work that the cluster causes a random sweep.
+// cost is the surface area heuristic: it is in proportion to the work that the cluster causes a random sweep.
 func (c *cluster) cost() float64 {
 	size := c.bounds.Max.Sub(c.bounds.Min)
 	return float64(size.Dot(Vec3{size.Y, size.Z, size.X}) * float64(c.count))
@@ -68,24 +69,30 @@ func (c *cluster) cost() float64 {
 // split moves the brushes below the cheapest cut to the front, and returns the
 // axis of the cut and their number: 0 if no cut separates any.
 func split(brushes []*Brush) (axis, lower int) {
-	const binCount = 12
+	const (
+		binCount       = 12
+		maxSpreadUnits = 1e300 // so that nothing overflows
+	)
 	first := brushes[0].bounds.Center()
 	centers := Box{first, first}
 	for _, b := range brushes {
 		center := b.bounds.Center()
 		centers = centers.Union(Box{center, center})
 	}
+
 	low := centers.Min.array()
 	spread := centers.Max.Sub(centers.Min).array()
 	binOf := func(b *Brush, axis int) int {
 		return min(int((b.center(axis)-low[axis])/spread[axis]*binCount), binCount-1)
 	}
+
 	bestCut := 0
 	bestCost := 0.0
 	for a := range 3 {
-		if !(spread[a] > 0 && spread[a] < 1e300) {
+		if !(spread[a] > 0 && spread[a] < maxSpreadUnits) {
 			continue
 		}
+
 		var bins [binCount]cluster
 		for _, b := range brushes {
 			bins[binOf(b, a)].add(cluster{b.bounds, 1})
@@ -94,6 +101,7 @@ func split(brushes []*Brush) (axis, lower int) {
 		for i := binCount - 2; i > 0; i-- {
 			above[i].add(above[i+1])
 		}
+
 		var below cluster
 		for cut := 1; cut < binCount; cut++ {
 			below.add(bins[cut-1])
@@ -104,6 +112,7 @@ func split(brushes []*Brush) (axis, lower int) {
 			}
 		}
 	}
+
 	for i, b := range brushes {
 		if bestCut > 0 && binOf(b, axis) < bestCut {
 			brushes[lower], brushes[i] = b, brushes[lower]

@@ -49,6 +49,7 @@ func sinCos(degrees float64) (sin, cos float64) {
 	x := float64((degrees - float64(quarters*90)) * radiansPerDegree)
 	sin = float64(x * polynomial(sinSeries[:], x*x))
 	cos = polynomial(cosSeries[:], x*x)
+
 	// 0-sin, unlike -sin, never yields a negative zero.
 	switch quarters - float64(4*math.Floor(quarters/4)) {
 	case 1:
@@ -75,6 +76,7 @@ func Atan2(y, x float64) float64 {
 	default:
 		degrees = 90 - atanUnit(run/rise)
 	}
+
 	if x < 0 {
 		degrees = 180 - degrees
 	}

@@ -15,29 +15,37 @@ func (w *World) TraceAt(origin Vec3, angles Angles, s Sweep) Hit {
 		hit = c.hit
 		hit.Normal = f.toWorld(hit.Normal)
 	}
+
 	hit.End = s.From.Lerp(s.To, hit.Fraction)
 	return hit
 }
 
-// turn makes a sweep, relative to a solid's origin, one in the solid's own axes, of the bounds of its box.
+// turn moves a sweep, which is relative to a solid's origin, into the solid's own axes. The swept box is then turned,
+// so s gets that box's bounds and c the box itself. It returns the solid's axes.
 func (c *caster) turn(s *Sweep, angles Angles) frame {
 	f := Shape{Kind: ShapeOrientedBox}.frame(angles)
-	c.turned, c.turnedHalf = true, s.Box.halfSize()
+	c.turned = true
+	c.turnedHalf = s.Box.halfSize()
 	c.axes = frame{f.toLocal(unitAxes[0]), f.toLocal(unitAxes[1]), f.toLocal(unitAxes[2])}
 	half := frame{c.axes.x.abs(), c.axes.y.abs(), c.axes.z.abs()}.toWorld(c.turnedHalf)
-	s.From, s.To, s.Box = f.toLocal(s.From.Add(s.Box.Center())), f.toLocal(s.To.Add(s.Box.Center())), Box{half.Scale(-1), half}
+
+	center := s.Box.Center()
+	s.From, s.To = f.toLocal(s.From.Add(center)), f.toLocal(s.To.Add(center))
+	s.Box = Box{half.Scale(-1), half}
 	return f
 }
 
 // meetTurned is meet for a box that is turned in the solid's axes. Besides the solid's planes, those of the box and
 // those along an edge of each can keep the two apart.
 func (c *caster) meetTurned(b *Brush) {
-	var between [24]Plane
+	const minNormalLength = 1e-6
+	var between [3 * 4 * 2]Plane // for each axis of the box, its own normal and three cross products, each both ways
 	extra := between[:0]
 	middle := b.bounds.Center()
 	half := b.bounds.halfSize()
+
 	add := func(normal Vec3) {
-		if size := normal.Len(); size > 1e-6 {
+		if size := normal.Len(); size > minNormalLength {
 			normal = normal.Scale(1 / size)
 			reach := normal.abs().Dot(half)
 			extra = append(extra, Plane{normal, normal.Dot(middle) + reach}, Plane{normal.Scale(-1), reach - normal.Dot(middle)})
@@ -49,6 +57,7 @@ func (c *caster) meetTurned(b *Brush) {
 			add(axis.Cross(edge))
 		}
 	}
+
 	own := len(boxNormals) + len(b.slanted)
 	planeAt := func(i int) Plane {
 		if i < own {
@@ -56,7 +65,8 @@ func (c *caster) meetTurned(b *Brush) {
 		}
 		return extra[i-own]
 	}
-	p := passage{leave: 1, face: -1}
+
+	p := clipInterval{leave: 1, face: -1}
 	for i := range own + len(extra) {
 		plane := planeAt(i)
 		plane.Dist += c.axes.toLocal(plane.Normal).abs().Dot(c.turnedHalf)
@@ -64,6 +74,7 @@ func (c *caster) meetTurned(b *Brush) {
 			return
 		}
 	}
+
 	if c.enter(&p, b.layers) {
 		c.hit.Normal = planeAt(p.face).Normal
 	}

@@ -26,7 +26,9 @@ func NewWorld(brushes []Brush) *World {
 		order[i] = &brushes[i]
 		all.add(cluster{brushes[i].bounds, 1})
 	}
-	w.bounds, w.grid = all.bounds, gridOver(all.bounds)
+
+	w.bounds = all.bounds
+	w.grid = gridOver(all.bounds)
 	if len(order) > 0 {
 		w.build(order, 0)
 	}
@@ -75,8 +77,10 @@ func (w *World) cast(c *caster, s *Sweep, anyHit bool) {
 	travel := c.to.Sub(c.from)
 	bounds := w.grid.pack(&c.bounds)
 	backwards := [3]bool{travel.X < 0, travel.Y < 0, travel.Z < 0}
+
 	// The bounds of a short sweep are tight enough by themselves.
-	long := travel.Dot(travel) > 64*64
+	const shortSweepUnits = 64
+	long := travel.Dot(travel) > shortSweepUnits*shortSweepUnits
 	var line gridLine
 	if long {
 		line = w.grid.line(c.from, travel, c.half)
@@ -87,7 +91,10 @@ func (w *World) cast(c *caster, s *Sweep, anyHit bool) {
 		count--
 		for at := pending[count]; ; {
 			n := &w.nodes[at]
-			if n.layers&s.Layers == 0 || !n.bounds.overlaps(bounds) || long && !line.reaches(n.bounds, c.hit.Fraction) {
+			if n.layers&s.Layers == 0 || !n.bounds.overlaps(bounds) {
+				break
+			}
+			if long && !line.reaches(n.bounds, c.hit.Fraction) {
 				break
 			}
 			if n.count > 0 {

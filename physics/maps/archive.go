@@ -28,6 +28,7 @@ func readArchive(r io.ReaderAt, size int64) (archive, error) {
 	if len(index.File) > maxArchiveFiles {
 		return nil, fmt.Errorf("the archive has %d files; the limit is %d", len(index.File), maxArchiveFiles)
 	}
+
 	files := archive{}
 	for _, file := range index.File {
 		if name := strings.TrimPrefix(foldPath(file.Name), "./"); fs.ValidPath(name) && file.Mode().IsRegular() {
@@ -37,14 +38,15 @@ func readArchive(r io.ReaderAt, size int64) (archive, error) {
 	return files, nil
 }
 
-// levels returns the path of each level by its name. A .bsp hides its own source.
+// levels returns the path of each level by its name. A .bsp wins over a .map of the same name.
 func (a archive) levels() map[string]string {
 	levels := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(a)) {
 		level := stem(path.Base(name))
 		extension := path.Ext(name)
-		// Archives made on a Mac hold a "._" twin of each file.
-		if !strings.HasPrefix(level, "._") && (extension == ".bsp" || (extension == ".map" && levels[level] == "")) {
+		isMacTwin := strings.HasPrefix(level, "._") // archives made on a Mac hold one for each file
+		wins := extension == ".bsp" || (extension == ".map" && levels[level] == "")
+		if wins && !isMacTwin {
 			levels[level] = name
 		}
 	}
@@ -58,6 +60,7 @@ func (a archive) level(wanted string) (name string, data []byte, err error) {
 	if levels[name] == "" {
 		name = strings.TrimSuffix(strings.TrimSuffix(name, ".bsp"), ".map")
 	}
+
 	switch {
 	case len(names) == 0:
 		return "", nil, errors.New("the archive holds no .bsp or .map")
@@ -68,6 +71,7 @@ func (a archive) level(wanted string) (name string, data []byte, err error) {
 	case levels[name] == "":
 		return "", nil, fmt.Errorf("the archive holds no map %q; name one of %q", wanted, names)
 	}
+
 	file, err := a.open(levels[name])
 	if err != nil {
 		return "", nil, err
@@ -89,6 +93,7 @@ func (a archive) open(name string) (fs.File, error) {
 	if file.UncompressedSize64 > MaxFileBytes {
 		return nil, fmt.Errorf("%q unpacks to %d bytes; the limit is %d", name, file.UncompressedSize64, MaxFileBytes)
 	}
+
 	content, err := file.Open()
 	if err != nil {
 		return nil, fmt.Errorf("%q: %w", name, err)

@@ -39,12 +39,13 @@ type builder struct {
 func (b *builder) assemble() error {
 	for _, e := range b.entities {
 		b.Entities = append(b.Entities, e.Entity)
-		b.Brushes = b.Brushes + len(e.brushes)
-		b.Patches = b.Patches + len(e.patches)
+		b.Brushes += len(e.brushes)
+		b.Patches += len(e.patches)
 		if _, wad := e.Keys["wad"]; wad && e.Class == "worldspawn" && b.dialect == editor {
 			b.dialect = quake1
 		}
 	}
+
 	omitted := omittedGroups(b.entities)
 	b.entities = slices.DeleteFunc(b.entities, func(e *entity) bool {
 		return omitted[e.word("_tb_id")] || omitted[e.word("_tb_layer")] || omitted[e.word("_tb_group")] || b.forOtherModes(e)
@@ -57,15 +58,18 @@ func (b *builder) assemble() error {
 			b.Unsupported[e.Class]++
 		}
 	}
+
 	b.addDoors()
 	if b.err != nil {
 		return b.err
 	}
+
 	b.Collision = b.static.collision()
 	b.Surfaces = b.static.surfaces
 	if b.Brushes+b.Patches == 0 {
 		return errors.New("it has no brushes")
 	}
+
 	b.addLiquidHurts()
 	b.settle()
 	b.finishRouted()
@@ -92,6 +96,7 @@ func omittedGroups(entities []*entity) map[string]bool {
 			members[e.word(key)] = append(members[e.word(key)], id)
 		}
 	}
+
 	omitted := map[string]bool{}
 	for i := 0; i < len(pending); i++ {
 		if id := pending[i]; !omitted[id] {
@@ -108,9 +113,15 @@ func (b *builder) forOtherModes(e *entity) bool {
 	if e.Class == "worldspawn" || spawnTeams[e.Class] != 0 {
 		return false
 	}
+
 	only := e.word("gametype")
-	return b.number(e, "notfree", 0) != 0 || b.number(e, "notq3a", 0) != 0 || (only != "" && !strings.Contains(only, "ffa")) ||
-		strings.Contains(e.word("!gametype"), "ffa") || (b.dialect != compiled && b.flag(e, notInDeathmatch))
+	switch {
+	case b.number(e, "notfree", 0) != 0, b.number(e, "notq3a", 0) != 0:
+		return true
+	case only != "" && !strings.Contains(only, "ffa"), strings.Contains(e.word("!gametype"), "ffa"):
+		return true
+	}
+	return b.dialect != compiled && b.flag(e, notInDeathmatch)
 }
 
 // addEntity reports whether it knew what to do with e.
@@ -147,7 +158,11 @@ func (b *builder) addEntity(e *entity) bool {
 
 // isMarker reports whether a class is only a place for others to aim at.
 func isMarker(class string) bool {
-	return slices.Contains([]string{"target_position", "info_notnull", "info_null", "info_teleport_destination", "misc_teleporter_dest", "path_corner"}, class)
+	switch class {
+	case "target_position", "info_notnull", "info_null", "info_teleport_destination", "misc_teleporter_dest", "path_corner":
+		return true
+	}
+	return false
 }
 
 func (b *builder) indexNames() {
@@ -169,7 +184,8 @@ func (b *builder) indexNames() {
 
 // addUnknown keeps the brushes of an unknown class solid, unless its name says that they are a region.
 func (b *builder) addUnknown(e *entity) {
-	isRegion := slices.ContainsFunc([]string{"trigger", "areaportal", "ladder", "monsterclip", "zone"}, func(word string) bool { return strings.Contains(e.Class, word) })
+	regionWords := []string{"trigger", "areaportal", "ladder", "monsterclip", "zone"}
+	isRegion := slices.ContainsFunc(regionWords, func(word string) bool { return strings.Contains(e.Class, word) })
 	if !isRegion {
 		b.addGeometry(&b.static, e, collides|drawn)
 	}

@@ -28,6 +28,7 @@ func newAssets(levelPath string, own archive) *assets {
 	if strings.EqualFold(filepath.Base(folders[0]), "maps") {
 		folders = append(folders, filepath.Dir(folders[0]))
 	}
+
 	return &assets{sync.OnceValue(func() []store {
 		stores := []store{own}
 		for _, root := range folders {

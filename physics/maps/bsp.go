@@ -27,12 +27,17 @@ func (b *builder) readBSP(data []byte) ([]*entity, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%v: %w", lumpEntities, err)
 	}
+
 	r := bspReader{lumps: file}
 	for i := range file.count(lumpShaders) {
+		const nameBytes, surfaceWord, contentsWord = 64, 16, 17
 		shader := file.record(lumpShaders, i)
-		name, _, _ := bytes.Cut(shader[:64], []byte{0})
-		r.materials = append(r.materials, compiledMaterial(string(name), uint32(shader.int(17)), uint32(shader.int(16))))
+		name, _, _ := bytes.Cut(shader[:nameBytes], []byte{0})
+		contents := uint32(shader.int(contentsWord))
+		surface := uint32(shader.int(surfaceWord))
+		r.materials = append(r.materials, compiledMaterial(string(name), contents, surface))
 	}
+
 	for i, e := range entities {
 		e.place.unit = lumpEntities.String() + ", line"
 		digits, inline := strings.CutPrefix(e.word("model"), "*")
@@ -52,6 +57,7 @@ func (b *builder) readBSP(data []byte) ([]*entity, error) {
 			return nil, err
 		}
 	}
+
 	b.Lightmaps = r.lightmaps()
 	b.visibility, err = r.visibility()
 	if err != nil {
@@ -71,12 +77,15 @@ func (r *bspReader) readModel(e *entity, number int) error {
 	if number >= r.count(lumpModels) {
 		return fmt.Errorf("%v is empty", lumpModels)
 	}
+
 	m := r.record(lumpModels, number)
-	firstFace, faces, firstBrush, brushes := m.int(6), m.int(7), m.int(8), m.int(9)
+	firstFace, faces := m.int(6), m.int(7)
+	firstBrush, brushes := m.int(8), m.int(9)
 	err := cmp.Or(
 		r.check(lumpModels, number, lumpFaces, firstFace, faces),
 		r.check(lumpModels, number, lumpBrushes, firstBrush, brushes),
 		r.spend(lumpModels, number, budget{brushes: brushes, vertices: faces}))
+
 	for i := 0; i < brushes && err == nil; i++ {
 		err = r.readBrush(e, firstBrush+i)
 	}
@@ -88,16 +97,19 @@ func (r *bspReader) readModel(e *entity, number int) error {
 
 func (r *bspReader) readBrush(e *entity, number int) error {
 	source := r.record(lumpBrushes, number)
-	firstSide, sides, shader := source.int(0), source.int(1), source.int(2)
+	firstSide, sides := source.int(0), source.int(1)
+	shader := source.int(2)
 	if sides > physics.MaxBrushPlanes {
 		return fmt.Errorf("%v: %d sides; the limit is %d", lumpBrushes.place(number), sides, physics.MaxBrushPlanes)
 	}
-	if err := cmp.Or(
+	err := cmp.Or(
 		r.check(lumpBrushes, number, lumpSides, firstSide, sides),
 		r.check(lumpBrushes, number, lumpShaders, shader, 1),
-		r.spend(lumpBrushes, number, budget{planePairs: sides * sides})); err != nil {
+		r.spend(lumpBrushes, number, budget{planePairs: sides * sides}))
+	if err != nil {
 		return err
 	}
+
 	b := brush{place: lumpBrushes.place(number), matter: r.materials[shader].matter, planes: make([]physics.Plane, sides)}
 	for i := range b.planes {
 		plane := r.record(lumpSides, firstSide+i).int(0)
@@ -122,13 +134,15 @@ func (r *bspReader) readFace(e *entity, number int) error {
 	if kind != polygon && kind != curved && kind != triangles {
 		return nil
 	}
-	if err := cmp.Or(
+	err := cmp.Or(
 		r.check(lumpFaces, number, lumpShaders, shader, 1),
 		r.check(lumpFaces, number, lumpVertices, firstVertex, vertices),
 		r.check(lumpFaces, number, lumpIndices, firstIndex, indices),
-		r.spend(lumpFaces, number, budget{vertices: vertices, triangles: indices / 3})); err != nil {
+		r.spend(lumpFaces, number, budget{vertices: vertices, triangles: indices / 3}))
+	if err != nil {
 		return err
 	}
+
 	m := mesh{material: r.materials[shader], lightmap: f.int(7), vertices: make([]Vertex, vertices)}
 	if m.lightmap < 0 || m.lightmap >= r.count(lumpLightmaps) {
 		m.lightmap = -1
@@ -136,14 +150,24 @@ func (r *bspReader) readFace(e *entity, number int) error {
 	for i := range m.vertices {
 		m.vertices[i] = r.vertex(firstVertex + i)
 	}
+
 	if kind == curved {
 		width, height := f.int(24), f.int(25)
 		if min(width, height) < 0 || max(width, height) > maxPatchSide || width*height != vertices {
-			return fmt.Errorf("%v: a patch of %d by %d with %d points; each side is limited to %d", lumpFaces.place(number), width, height, vertices, maxPatchSide)
+			return fmt.Errorf("%v: a patch of %d by %d with %d points; each side is limited to %d",
+				lumpFaces.place(number), width, height, vertices, maxPatchSide)
 		}
-		e.patches = append(e.patches, patch{m.material, lumpFaces.place(number), m.lightmap + 1, width, height, controlPoints(m.vertices)})
+		e.patches = append(e.patches, patch{
+			material: m.material,
+			place:    lumpFaces.place(number),
+			lightmap: m.lightmap + 1,
+			width:    width,
+			height:   height,
+			points:   controlPoints(m.vertices),
+		})
 		return nil
 	}
+
 	m.indices = make([]uint32, indices/3*3)
 	for i := range m.indices {
 		corner := r.record(lumpIndices, firstIndex+i).int(0)
@@ -195,14 +219,19 @@ func (r *bspReader) lightmaps() (images []*image.RGBA) {
 
 // visibility returns nil if the map was compiled without it.
 func (r *bspReader) visibility() (*visibility, error) {
+	const headerBytes = 8
 	data := record(r.lumps[lumpVisibility])
-	if len(data) <= 8 || r.count(lumpNodes) == 0 {
+	if len(data) <= headerBytes || r.count(lumpNodes) == 0 {
 		return nil, nil
 	}
-	v := &visibility{clusters: data.int(0), rowBytes: data.int(1), rows: bytes.Clone(data[8:])}
-	if v.clusters < 1 || v.rowBytes <= (v.clusters-1)/8 || v.rowBytes > len(v.rows)/v.clusters {
-		return nil, fmt.Errorf("%v: %d clusters in rows of %d bytes do not fit its %d bytes", lumpVisibility, v.clusters, v.rowBytes, len(v.rows))
+
+	v := &visibility{clusters: data.int(0), rowBytes: data.int(1), rows: bytes.Clone(data[headerBytes:])}
+	rowHoldsAll := v.clusters >= 1 && v.rowBytes > (v.clusters-1)/8
+	if !rowHoldsAll || v.rowBytes > len(v.rows)/v.clusters {
+		return nil, fmt.Errorf("%v: %d clusters in rows of %d bytes do not fit its %d bytes",
+			lumpVisibility, v.clusters, v.rowBytes, len(v.rows))
 	}
+
 	v.nodes = make([]visibilityNode, r.count(lumpNodes))
 	for i := range v.nodes {
 		source := r.record(lumpNodes, i)
@@ -220,7 +249,7 @@ func (r *bspReader) visibility() (*visibility, error) {
 				if cluster < 0 || cluster >= v.clusters {
 					cluster = -1
 				}
-				child = -2 - cluster
+				child = clusterZeroSide - cluster
 			} else if child <= i || child >= len(v.nodes) {
 				return nil, fmt.Errorf("%v: its child %d is not a later node", lumpNodes.place(i), child)
 			}

@@ -43,10 +43,11 @@ func (e *entity) word(key string) string { return strings.ToLower(strings.TrimSp
 
 // numbers returns a key's value if it is at least count numbers. It warns of any other value.
 func (b *builder) numbers(e *entity, key string, count int) []float64 {
+	const maxMagnitude = 1 << 31
 	var values []float64
 	fields := strings.Fields(e.Keys[key])
 	for _, field := range fields {
-		if value, ok := parseNumber(field); ok && math.Abs(value) <= 1<<31 {
+		if value, ok := parseNumber(field); ok && math.Abs(value) <= maxMagnitude {
 			values = append(values, value)
 		}
 	}
@@ -64,9 +65,12 @@ func (b *builder) number(e *entity, key string, fallback float64) float64 {
 	return fallback
 }
 
+// leastPositive is the size up to which a key's value counts as zero.
+const leastPositive = 1e-6
+
 // positive is for keys where editors write 0 to mean the default.
 func (b *builder) positive(e *entity, key string, fallback float64) float64 {
-	if value := b.number(e, key, 0); value > 1e-6 {
+	if value := b.number(e, key, 0); value > leastPositive {
 		return value
 	}
 	return fallback

@@ -53,14 +53,16 @@ func (l lump) place(number int) place { return place{l.String() + ", record", nu
 type lumps [lumpCount][]byte
 
 func splitLumps(data []byte) (*lumps, error) {
-	if len(data) < 8+8*lumpCount {
+	const headerBytes = 8 + 8*lumpCount // the magic and the version, then each lump's start and length
+	if len(data) < headerBytes {
 		return nil, fmt.Errorf("the header is cut short at %d bytes", len(data))
 	}
 	header := record(data)
-	// Quake Live's version only adds a lump at the end.
-	if version := header.int(1); version != 46 && version != 47 {
+	const quake3, quakeLive = 46, 47 // Quake Live's version only adds a lump at the end
+	if version := header.int(1); version != quake3 && version != quakeLive {
 		return nil, fmt.Errorf("the header gives version %d; only Quake III's 46 and 47 can be read, so use the map's .map", version)
 	}
+
 	var file lumps
 	for l := range lump(lumpCount) {
 		start := header.int(2 + 2*int(l))
@@ -88,7 +90,8 @@ func (f *lumps) record(l lump, number int) record {
 	return record(f[l][number*size:][:size])
 }
 
-// check fails unless lump l has count records from first, as record number of lump from claims.
+// check fails unless lump l has count records starting at first. The error blames the record that asks for them,
+// which is record number of lump from.
 func (f *lumps) check(from lump, number int, l lump, first, count int) error {
 	if count != 0 && !within(first, count, f.count(l)) {
 		return fmt.Errorf("%v: wants %d records from %d of %v, which has %d", from.place(number), count, first, l, f.count(l))

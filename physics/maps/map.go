@@ -144,8 +144,8 @@ func (p Pad) Launch(gravity float64) physics.Vec3 {
 		return p.Velocity
 	}
 	flight := p.Target.Sub(p.Volume.Bounds.Center())
-	// A target that is no higher than the pad still gets a short hop.
-	seconds := math.Sqrt(2 * max(flight.Z, 16) / gravity)
+	const leastHopUnits = 16 // for a target that is no higher than the pad
+	seconds := math.Sqrt(2 * max(flight.Z, leastHopUnits) / gravity)
 	return physics.Vec3{X: flight.X / seconds, Y: flight.Y / seconds, Z: float64(gravity * seconds)}
 }
 

@@ -96,7 +96,8 @@ func flaggedMatter(contents uint32) matter {
 func compiledMaterial(name string, contents, surface uint32) material {
 	m := material{texture: textureName(name), matter: flaggedMatter(contents), sky: surface&surfaceSky != 0}
 	_, tool := toolTextures[path.Base(m.texture)]
-	m.hidden = !m.sky && (tool || surface&surfaceNoDraw != 0 || (contents&contentFog != 0 && m.matter == undecided))
+	bareFog := contents&contentFog != 0 && m.matter == undecided
+	m.hidden = !m.sky && (tool || surface&surfaceNoDraw != 0 || bareFog)
 	return m
 }
 
@@ -117,6 +118,7 @@ func editorMaterial(name string, contents, surface uint32) material {
 	folder, base := path.Split(m.texture)
 	plain := strings.TrimLeft(base, "*!{")
 	toolMatter, tool := toolTextures[plain]
+
 	switch {
 	case m.texture == "common/skip":
 		m.matter = undecided
@@ -129,14 +131,16 @@ func editorMaterial(name string, contents, surface uint32) material {
 		base == "water", base == "slime", base == "lava":
 		m.matter = liquidNamed(base)
 	}
+
 	switch flagged := flaggedMatter(contents); {
 	case flagged > solid:
 		m.matter = flagged
 	case contents&(contentFog|contentAreaPortal|contentMonsterClip|contentOrigin) != 0 && flagged != solid, surface&surfaceHint != 0:
 		m.matter = air
 	}
-	// Radiant sets the same flag on caulk.
-	m.sky = surface&surfaceSky != 0 && !tool || strings.HasPrefix(base, "sky") || folder == "skies/"
+
+	flaggedSky := surface&surfaceSky != 0 && !tool // Radiant sets the same flag on caulk
+	m.sky = flaggedSky || strings.HasPrefix(base, "sky") || folder == "skies/"
 	m.hidden = !m.sky && (tool || m.matter == clip || surface&(surfaceNoDraw|surfaceHint|surfaceSkip) != 0)
 	return m
 }

@@ -66,6 +66,7 @@ func (b *builder) addBrush(to *model, source *brush, offset physics.Vec3, wanted
 	if wanted&drawn == 0 || source.faces == nil || source.matter == clip || b.err != nil {
 		return
 	}
+
 	var m mesh
 	for i, outline := range physics.Outlines(source.planes) {
 		f := &source.faces[i]
@@ -73,7 +74,10 @@ func (b *builder) addBrush(to *model, source *brush, offset physics.Vec3, wanted
 		m.matter = source.matter
 		for corner, point := range outline {
 			m.vertices = append(m.vertices, Vertex{
-				Position: single(point), Normal: single(source.planes[i].Normal), UV: f.projection.at(point), Color: [4]uint8{255, 255, 255, 255},
+				Position: single(point),
+				Normal:   single(source.planes[i].Normal),
+				UV:       f.projection.at(point),
+				Color:    [4]uint8{255, 255, 255, 255},
 			})
 			if corner >= 2 {
 				m.indices = append(m.indices, 0, uint32(corner-1), uint32(corner))
@@ -88,10 +92,12 @@ func (b *builder) addPart(to *model, at place, planes []physics.Plane, fill matt
 	if !b.spend(at, budget{brushes: 1, planePairs: len(planes) * len(planes)}) {
 		return nil
 	}
+
 	b.moved = b.moved[:0]
 	for _, plane := range planes {
 		b.moved = append(b.moved, physics.Plane{Normal: plane.Normal, Dist: plane.Dist + plane.Normal.Dot(offset)})
 	}
+
 	built, err := physics.NewBrush(b.moved, fill.layers())
 	if err == nil && wanted&collides != 0 {
 		to.parts = append(to.parts, part{built, fill})
@@ -104,15 +110,18 @@ func (b *builder) addPatch(to *model, source *patch, offset physics.Vec3, wanted
 		return
 	}
 	if !source.wellFormed() {
-		b.warn(source.place, "skipped: a patch needs an odd number of points each way, 3 or more, all within %d units", physics.MaxCoordinate)
+		b.warn(source.place, "skipped: a patch needs an odd number of points each way, 3 or more, all within %d units",
+			physics.MaxCoordinate)
 		return
 	}
+
 	flat := source.flatten()
 	if wanted&drawn != 0 && !flat.hidden {
 		b.addMesh(to, source.place, flat.mesh(), offset)
 	} else {
 		b.spend(source.place, budget{vertices: len(flat.points)})
 	}
+
 	if wanted&collides != 0 && (flat.matter == solid || flat.matter == clip) {
 		flat.slabs(func(planes []physics.Plane) {
 			// A piece too thin to be a brush leaves no gap that anything fits through.
@@ -125,6 +134,7 @@ func (b *builder) addMesh(to *model, at place, m mesh, offset physics.Vec3) {
 	if m.hidden || !b.spend(at, budget{vertices: len(m.vertices), triangles: len(m.indices) / 3}) || len(m.indices) == 0 {
 		return
 	}
+
 	key := batch{m.texture, m.lightmap, m.sky, m.matter.layers() == physics.LayerWater, m.uvInTexels}
 	index, ok := to.batches[key]
 	if !ok {
@@ -133,8 +143,11 @@ func (b *builder) addMesh(to *model, at place, m mesh, offset physics.Vec3) {
 		}
 		index = len(to.surfaces)
 		to.batches[key] = index
-		to.surfaces = append(to.surfaces, Surface{Texture: key.texture, Lightmap: key.lightmap, Sky: key.sky, Liquid: key.liquid, UVInTexels: key.uvInTexels})
+		to.surfaces = append(to.surfaces, Surface{
+			Texture: key.texture, Lightmap: key.lightmap, Sky: key.sky, Liquid: key.liquid, UVInTexels: key.uvInTexels,
+		})
 	}
+
 	surface := &to.surfaces[index]
 	for _, corner := range m.indices {
 		surface.Indices = append(surface.Indices, uint32(len(surface.Vertices))+corner)

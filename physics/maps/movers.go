@@ -7,6 +7,9 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
+// usualLipUnits is how much of a door or a lift stays in view at the end of its travel.
+const usualLipUnits = 8
+
 // door is a Mover that waits for its trigger until all switches are known.
 type door struct {
 	Mover
@@ -24,11 +27,13 @@ func (b *builder) newMover(e *entity) Mover {
 }
 
 func (b *builder) addMover(e *entity) {
+	const leastTravelUnits = 1e-3
 	m := b.newMover(e)
 	if m.Bounds == (physics.Box{}) {
 		b.addGeometry(&b.static, e, drawn) // an ornament: nothing of it can be touched
 		return
 	}
+
 	switch e.Class {
 	case "func_door":
 		b.shapeDoor(&m, e)
@@ -37,8 +42,9 @@ func (b *builder) addMover(e *entity) {
 	default:
 		b.shapeBobbing(&m, e)
 	}
+
 	switch {
-	case m.Rest.Dist(m.Active) < 1e-3:
+	case m.Rest.Dist(m.Active) < leastTravelUnits:
 		b.addGeometry(&b.static, e, collides|drawn)
 	case m.Kind == Door:
 		b.doors = append(b.doors, door{m, e})
@@ -48,14 +54,15 @@ func (b *builder) addMover(e *entity) {
 }
 
 func (b *builder) wait(e *entity, usual float64) float64 {
-	const longWait = 30 // stands in for "never returns"
+	const longWaitSeconds = 30 // stands in for "never returns"
 	if b.number(e, "wait", 0) < 0 {
-		return longWait
+		return longWaitSeconds
 	}
 	return b.positive(e, "wait", usual)
 }
 
 func (b *builder) shapeDoor(m *Mover, e *entity) {
+	const usualWaitSeconds = 2
 	dir := b.direction(e)
 	size := m.Bounds.Max.Sub(m.Bounds.Min)
 	length := size.Dot(physics.Vec3{X: math.Abs(dir.X), Y: math.Abs(dir.Y), Z: math.Abs(dir.Z)})
@@ -63,8 +70,11 @@ func (b *builder) shapeDoor(m *Mover, e *entity) {
 	if b.dialect == quake1 {
 		usualSpeed = 100
 	}
-	m.Kind, m.Active = Door, dir.Scale(length-b.number(e, "lip", 8))
-	m.Speed, m.WaitSeconds = b.positive(e, "speed", usualSpeed), b.wait(e, 2)
+
+	m.Kind = Door
+	m.Active = dir.Scale(length - b.number(e, "lip", usualLipUnits))
+	m.Speed = b.positive(e, "speed", usualSpeed)
+	m.WaitSeconds = b.wait(e, usualWaitSeconds)
 	m.Trigger = approach(m.Bounds)
 }
 
@@ -85,26 +95,44 @@ func approach(door physics.Box) physics.Box {
 
 // shapeLift lowers a lift, which mappers build at the top of its travel.
 func (b *builder) shapeLift(m *Mover, e *entity) {
+	const (
+		usualSpeed         = 200 // in units a second
+		usualWaitSeconds   = 1
+		maxInsetUnits      = 32
+		triggerHeightUnits = 8
+	)
 	size := m.Bounds.Max.Sub(m.Bounds.Min)
-	m.Kind, m.Rest.Z = Lift, -b.positive(e, "height", max(size.Z-b.number(e, "lip", 8), 0))
-	m.Speed, m.WaitSeconds = b.positive(e, "speed", 200), b.wait(e, 1)
-	// The inset keeps it down until the player is well on it.
-	inset := physics.Vec3{X: min(size.X/3, 32), Y: min(size.Y/3, 32)}
+	usualHeight := max(size.Z-b.number(e, "lip", usualLipUnits), 0)
+	m.Kind = Lift
+	m.Rest.Z = -b.positive(e, "height", usualHeight)
+	m.Speed = b.positive(e, "speed", usualSpeed)
+	m.WaitSeconds = b.wait(e, usualWaitSeconds)
+
+	// The inset keeps the lift down until the player is well on it.
+	inset := physics.Vec3{X: min(size.X/3, maxInsetUnits), Y: min(size.Y/3, maxInsetUnits)}
 	m.Trigger = physics.Box{Min: m.Bounds.Min.Add(inset), Max: m.Bounds.Max.Sub(inset)}.Translate(m.Rest)
-	m.Trigger.Max.Z += 8
+	m.Trigger.Max.Z += triggerHeightUnits
 }
 
 func (b *builder) shapeBobbing(m *Mover, e *entity) {
-	const alongX, alongY = 1, 2
+	const (
+		alongX, alongY     = 1, 2 // spawnflags
+		usualSwingUnits    = 32
+		usualPeriodSeconds = 4
+	)
 	axis := physics.Vec3{Z: 1}
 	if b.flag(e, alongX) {
 		axis = physics.Vec3{X: 1}
 	} else if b.flag(e, alongY) {
 		axis = physics.Vec3{Y: 1}
 	}
-	swing := b.number(e, "height", 32)
-	periodSeconds := b.positive(e, "speed", 4)
-	m.Kind, m.Rest, m.Active, m.Speed = Bobbing, axis.Scale(-swing), axis.Scale(swing), 4*math.Abs(swing)/periodSeconds
+
+	swing := b.number(e, "height", usualSwingUnits)
+	periodSeconds := b.positive(e, "speed", usualPeriodSeconds)
+	m.Kind = Bobbing
+	m.Rest, m.Active = axis.Scale(-swing), axis.Scale(swing)
+	m.Speed = 4 * math.Abs(swing) / periodSeconds
+
 	lead := -b.number(e, "phase", 0)
 	m.LeadSeconds = float64((lead - math.Floor(lead)) * periodSeconds)
 }
@@ -131,7 +159,9 @@ func (b *builder) addDoors() {
 		default:
 			team := d.source.word("team")
 			for _, other := range b.doors {
-				if other.Bounds.Grow(1).Overlaps(d.Bounds) || (team != "" && team == other.source.word("team")) {
+				touching := other.Bounds.Grow(1).Overlaps(d.Bounds)
+				sameTeam := team != "" && team == other.source.word("team")
+				if touching || sameTeam {
 					m.Trigger = m.Trigger.Union(other.Trigger)
 				}
 			}

@@ -33,12 +33,16 @@ func Open(path, mapName string) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
+
 	source := Source{Name: stem(filepath.Base(path)), Assets: newAssets(path, pack)}
 	if pack == nil {
 		defer file.Close()
 		source.Data, err = files.ReadAll(file, MaxFileBytes)
-	} else if source.Name, source.Data, err = pack.level(mapName); err != nil {
-		file.Close()
+	} else {
+		source.Name, source.Data, err = pack.level(mapName)
+		if err != nil { // otherwise the archive stays open for Assets
+			file.Close()
+		}
 	}
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", path, err)
@@ -65,6 +69,7 @@ func openLevelFile(path string) (*os.File, archive, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+
 	var pack archive
 	var magic [len(zipMagic)]byte
 	info, err := file.Stat()

@@ -29,6 +29,7 @@ func (p *parser) entity() *entity {
 	if !p.accept('{') {
 		p.unexpected(`"{" to begin an entity`)
 	}
+
 	e := &entity{Entity: Entity{Keys: map[string]string{}}, place: p.place()}
 	for p.err == nil && !p.accept('}') {
 		switch p.peek() {
@@ -64,6 +65,7 @@ func (p *parser) solid(e *entity) {
 	if p.brushes > maxBrushes {
 		p.fail("more than %d brushes and patches", maxBrushes)
 	}
+
 	if next := p.peek(); next == '(' || next == '}' {
 		e.brushes = append(e.brushes, p.brush(at))
 		return
@@ -73,6 +75,7 @@ func (p *parser) solid(e *entity) {
 		p.unexpected("a face, brushDef or patchDef2")
 		return
 	}
+
 	p.advance(p.span("{"))
 	p.expect('{')
 	if keyword == "brushdef" {
@@ -92,6 +95,7 @@ func (p *parser) brush(at place) brush {
 		if len(b.planes) == physics.MaxBrushPlanes {
 			p.fail("a brush has more than %d faces", physics.MaxBrushPlanes)
 		}
+
 		first, second, third := p.point(), p.point(), p.point()
 		normal := third.Sub(first).Cross(second.Sub(first)).Normalize()
 		f := p.face(normal)
@@ -125,6 +129,7 @@ func (p *parser) face(normal physics.Vec3) face {
 		p.numbers('(', v[:3], ')')
 		p.expect(')')
 	}
+
 	name := p.name()
 	switch {
 	case primitive:
@@ -133,13 +138,20 @@ func (p *parser) face(normal physics.Vec3) face {
 		p.numbers('[', u[:], ']')
 		p.numbers('[', v[:], ']')
 		p.number() // the rotation is already in the axes
-		f.projection = projection{vec(u[:]), vec(v[:]), u[3], v[3]}.scaled(p.number(), p.number())
+		axes := projection{vec(u[:]), vec(v[:]), u[3], v[3]}
+		scaleU, scaleV := p.number(), p.number()
+		f.projection = axes.scaled(scaleU, scaleV)
 	default:
-		f.projection = standardProjection(normal, p.number(), p.number(), p.number()).scaled(p.number(), p.number())
+		shiftU, shiftV := p.number(), p.number()
+		degrees := p.number()
+		scaleU, scaleV := p.number(), p.number()
+		f.projection = standardProjection(normal, shiftU, shiftV, degrees).scaled(scaleU, scaleV)
 	}
+
 	var flags [2]uint32 // contents and surface; any further numbers are for compilers
 	for i := 0; p.atNumber(); i++ {
-		if value := p.number(); i < len(flags) {
+		value := p.number()
+		if i < len(flags) {
 			flags[i] = uint32(int64(value))
 		}
 	}
@@ -160,6 +172,7 @@ func (p *parser) patch(at place) patch {
 		p.fail("a patch of %v by %v points; each side is limited to %d", width, height, maxPatchSide)
 		return c
 	}
+
 	c.width, c.height = int(width), int(height)
 	c.points = make([]patchPoint, c.width*c.height)
 	p.expect('(')
@@ -168,7 +181,11 @@ func (p *parser) patch(at place) patch {
 		for y := range c.height {
 			var v [5]float64
 			p.numbers('(', v[:], ')')
-			c.points[y*c.width+x] = patchPoint{position: vec(v[:]), uv: physics.Vec3{X: v[3], Y: v[4]}, color: physics.Vec3{X: 255, Y: 255, Z: 255}}
+			c.points[y*c.width+x] = patchPoint{
+				position: vec(v[:]),
+				uv:       physics.Vec3{X: v[3], Y: v[4]},
+				color:    physics.Vec3{X: 255, Y: 255, Z: 255},
+			}
 		}
 		p.expect(')')
 	}

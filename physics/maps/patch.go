@@ -25,7 +25,12 @@ type patch struct {
 type patchPoint struct{ position, uv, lightUV, color physics.Vec3 }
 
 func (p patchPoint) lerp(to patchPoint, t float64) patchPoint {
-	return patchPoint{p.position.Lerp(to.position, t), p.uv.Lerp(to.uv, t), p.lightUV.Lerp(to.lightUV, t), p.color.Lerp(to.color, t)}
+	return patchPoint{
+		position: p.position.Lerp(to.position, t),
+		uv:       p.uv.Lerp(to.uv, t),
+		lightUV:  p.lightUV.Lerp(to.lightUV, t),
+		color:    p.color.Lerp(to.color, t),
+	}
 }
 
 func (p *patch) wellFormed() bool {
@@ -50,6 +55,7 @@ func (p *patch) flattenRows() *patch {
 			c := p.points[y*p.width+x:]
 			bulge = max(bulge, c[1].position.Dist(c[0].position.Lerp(c[2].position, 0.5)))
 		}
+
 		// The curve strays half as far as its control point, and n pieces stray n² times less.
 		pieces := min(int(math.Sqrt(bulge/(2*curveTolerance)))+1, maxCurvePieces)
 		for i := min(x, 1); i <= pieces; i++ {
@@ -60,6 +66,7 @@ func (p *patch) flattenRows() *patch {
 			}
 		}
 	}
+
 	flat.width, flat.height = p.height, len(flat.points)/p.height
 	return &flat
 }
@@ -96,6 +103,7 @@ func (p *patch) mesh() mesh {
 			}
 		}
 	})
+
 	for _, point := range p.points {
 		m.vertices = append(m.vertices, Vertex{
 			Position: single(point.position),
@@ -118,13 +126,16 @@ func (p *patch) slabs(visit func([]physics.Plane)) {
 		}
 		normal = normal.Normalize()
 		front := normal.Dot(corners[0])
-		planes = append(planes[:0], physics.Plane{Normal: normal, Dist: front}, physics.Plane{Normal: normal.Scale(-1), Dist: patchThickness - front})
+		planes = append(planes[:0],
+			physics.Plane{Normal: normal, Dist: front},
+			physics.Plane{Normal: normal.Scale(-1), Dist: patchThickness - front})
 		for i, from := range corners {
 			outwards := corners[(i+1)%len(corners)].Sub(from).Cross(normal).Normalize()
 			planes = append(planes, physics.Plane{Normal: outwards, Dist: outwards.Dot(from)})
 		}
 		visit(planes)
 	}
+
 	p.cells(func(at [4]int) {
 		a := p.points[at[0]].position
 		b := p.points[at[1]].position
@@ -140,8 +151,10 @@ func (p *patch) slabs(visit func([]physics.Plane)) {
 }
 
 func flatAndConvex(a, b, c, d physics.Vec3) bool {
+	const flatUnits = 0.01
 	first := areaNormal(a, b, c)
 	normal := first.Normalize()
-	return math.Abs(normal.Dot(d.Sub(a))) < 0.01 &&
-		min(first.Len(), areaNormal(b, c, d).Dot(normal), areaNormal(c, d, a).Dot(normal), areaNormal(d, a, b).Dot(normal)) >= leastArea
+	flat := math.Abs(normal.Dot(d.Sub(a))) < flatUnits
+	leastCorner := min(first.Len(), areaNormal(b, c, d).Dot(normal), areaNormal(c, d, a).Dot(normal), areaNormal(d, a, b).Dot(normal))
+	return flat && leastCorner >= leastArea
 }

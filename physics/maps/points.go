@@ -31,7 +31,8 @@ func (b *builder) addPoint(e *entity) bool {
 }
 
 func (b *builder) addLight(e *entity) {
-	light := Light{Origin: b.origin(e), Color: physics.Vec3{X: 1, Y: 1, Z: 1}, Intensity: 300}
+	const usualIntensity = 300
+	light := Light{Origin: b.origin(e), Color: physics.Vec3{X: 1, Y: 1, Z: 1}, Intensity: usualIntensity}
 	for _, key := range []string{"_light", "light"} {
 		if values := b.numbers(e, key, 1); len(values) == 4 {
 			light.Color = vec(values)
@@ -45,6 +46,7 @@ func (b *builder) addLight(e *entity) {
 			light.Color = vec(values)
 		}
 	}
+
 	// Editors write colours up to 1 or up to 255.
 	if brightest := max(light.Color.X, light.Color.Y, light.Color.Z); brightest > 1 {
 		light.Color = light.Color.Scale(1 / max(brightest, 255))
@@ -71,6 +73,7 @@ func (b *builder) settle() {
 			b.Spawns = append(b.Spawns, Spawn{origin, b.angles(e).Yaw, team})
 		}
 	}
+
 	for i := range b.Teleporters {
 		t := &b.Teleporters[i]
 		var free bool
@@ -145,6 +148,7 @@ var nearbyOffsets = func() (offsets []physics.Vec3) {
 			}
 		}
 	}
+
 	cost := func(v physics.Vec3) float64 {
 		return physics.Vec3{X: v.X, Y: v.Y, Z: min(v.Z, 0)}.Scale(2).Len() + max(v.Z, 0)
 	}
@@ -172,17 +176,23 @@ func (b *builder) freeSpot(origin physics.Vec3) (physics.Vec3, bool) {
 
 // itemSpot drops an item to the floor, unless the mapper suspended it.
 func (b *builder) itemSpot(e *entity) physics.Vec3 {
-	const suspended, halfSize, longestDrop = 1, 15, 1024
+	const (
+		suspended   = 1 // a spawnflag
+		halfSize    = 15
+		longestDrop = 1024
+	)
 	origin := b.origin(e)
 	if b.dialect == quake1 {
 		// There an origin is at the bottom, and for the small boxes at a corner.
 		origin.Z += halfSize + 1
-		if strings.HasPrefix(e.Class, "item_") && !strings.HasPrefix(e.Class, "item_ar") && !strings.HasPrefix(e.Class, "item_key") {
+		isArmourOrKey := strings.HasPrefix(e.Class, "item_ar") || strings.HasPrefix(e.Class, "item_key")
+		if strings.HasPrefix(e.Class, "item_") && !isArmourOrKey {
 			origin = origin.Add(physics.Vec3{X: 16, Y: 16})
 		}
 	} else if b.flag(e, suspended) {
 		return origin
 	}
+
 	below := origin.Sub(physics.Vec3{Z: longestDrop})
 	if hit := b.sweepAtRest(origin, below, physics.Box{}.Grow(halfSize)); !hit.StartSolid && hit.Fraction < 1 {
 		return hit.End

@@ -20,7 +20,8 @@ func (p projection) at(point physics.Vec3) [2]float32 {
 // scaled stretches the texture. Editors read a scale of 0 as 1.
 func (p projection) scaled(u, v float64) projection {
 	stretch := func(axis physics.Vec3, scale float64) physics.Vec3 {
-		return axis.Scale(1 / math.Copysign(max(math.Abs(cmp.Or(scale, 1)), 1e-6), scale+0))
+		size := max(math.Abs(cmp.Or(scale, 1)), leastPositive)
+		return axis.Scale(1 / math.Copysign(size, scale+0)) // adding 0 turns -0 into 0
 	}
 	return projection{stretch(p.u, u), stretch(p.v, v), p.shiftU, p.shiftV}
 }

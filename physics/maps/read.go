@@ -69,7 +69,11 @@ func isOtherBSP(data []byte) bool {
 type budget struct{ brushes, planePairs, vertices, triangles int }
 
 func (b *budget) spend(more budget) error {
-	*b = budget{b.brushes + more.brushes, b.planePairs + more.planePairs, b.vertices + more.vertices, b.triangles + more.triangles}
+	b.brushes += more.brushes
+	b.planePairs += more.planePairs
+	b.vertices += more.vertices
+	b.triangles += more.triangles
+
 	switch {
 	case b.brushes > maxBrushes:
 		return fmt.Errorf("more than %d brushes and pieces of patches", maxBrushes)

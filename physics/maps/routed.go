@@ -23,8 +23,11 @@ func (b *builder) addRouted(e *entity) {
 	if !marked {
 		m.Pivot = m.Bounds.Center()
 	}
-	switch solid := m.Bounds != (physics.Box{}); {
-	case !solid && (!marked || len(m.Surfaces) == 0):
+
+	solid := m.Bounds != (physics.Box{})
+	turnsInView := marked && len(m.Surfaces) > 0
+	switch {
+	case !solid && !turnsInView:
 	case e.Class == "func_train":
 		b.shapeTrain(&m, e, marked)
 	case e.Class == "func_rotating":
@@ -34,6 +37,7 @@ func (b *builder) addRouted(e *entity) {
 	default:
 		b.shapeRotatingDoor(&m, e)
 	}
+
 	if len(m.Route.Legs) == 0 {
 		e.offset = e.offset.Add(m.Rest)
 		b.addGeometry(&b.static, e, collides|drawn)
@@ -59,9 +63,10 @@ func inReach(point physics.Vec3) bool {
 	return physics.Box{}.Grow(physics.MaxCoordinate).Contains(point)
 }
 
-// shapeTrain puts a train's pivot on each corner, or without one its lowest corner, as Quake does. A path with an end
-// is run there and back, so that no train stands for want of a script.
+// shapeTrain moves a train's pivot from corner to corner of its path. Without a marked pivot it uses the train's lowest
+// corner, as Quake does. A path with an end is run there and back, so that no train stands for want of a script.
 func (b *builder) shapeTrain(m *Mover, e *entity, marked bool) {
+	const usualSpeed = 100 // in units a second
 	var corners []*entity
 	next := b.target(e)
 	for ; next != nil && !slices.Contains(corners, next); next = b.named[next.word("target")] {
@@ -75,6 +80,7 @@ func (b *builder) shapeTrain(m *Mover, e *entity, marked bool) {
 		}
 		corners = append(corners, next)
 	}
+
 	if len(corners) == 0 {
 		return
 	}
@@ -85,10 +91,15 @@ func (b *builder) shapeTrain(m *Mover, e *entity, marked bool) {
 			corners = append(corners, corners[i])
 		}
 	}
+
 	if !marked {
 		m.Pivot = m.Bounds.Min
 	}
-	m.Kind, m.Rest, m.Speed, m.Route.Loops = Train, b.origin(corners[0]).Sub(m.Pivot), b.positive(e, "speed", 100), true
+	m.Kind = Train
+	m.Rest = b.origin(corners[0]).Sub(m.Pivot)
+	m.Speed = b.positive(e, "speed", usualSpeed)
+	m.Route.Loops = true
+
 	for i, from := range corners {
 		way := b.origin(corners[(i+1)%len(corners)]).Sub(b.origin(from))
 		if wait := b.wait(from, 0); wait > 0 && len(corners) > 1 {
@@ -116,25 +127,35 @@ func (b *builder) axis(e *entity, aboutX, aboutY int64) physics.Vec3 {
 }
 
 func (b *builder) shapeRotating(m *Mover, e *entity) {
-	const aboutX, aboutY = 4, 8
+	const (
+		aboutX, aboutY        = 4, 8 // spawnflags
+		usualDegreesPerSecond = 100
+	)
 	speed := b.number(e, "speed", 0)
-	if math.Abs(speed) < 1e-6 {
-		speed = 100
+	if math.Abs(speed) < leastPositive {
+		speed = usualDegreesPerSecond
 	}
-	m.Kind, m.Speed, m.Route.Loops = Rotating, math.Abs(speed), true
+
+	m.Kind = Rotating
+	m.Speed = math.Abs(speed)
+	m.Route.Loops = true
 	m.Route.Legs = []physics.Leg{{Turn: b.axis(e, aboutX, aboutY).Scale(math.Copysign(360, speed)), Seconds: 360 / m.Speed}}
 }
 
-// shapePendulum swings it about the way that it faces, more slowly the further it hangs below its pivot.
+// shapePendulum swings a mover about the way that it faces, more slowly the further it hangs below its pivot.
 func (b *builder) shapePendulum(m *Mover, e *entity, marked bool) {
+	const usualSwingDegrees, leastLengthUnits = 30, 8
 	if !marked {
 		m.Pivot.Z = m.Bounds.Max.Z
 	}
-	swing := b.positive(e, "speed", 30)
+
+	swing := b.positive(e, "speed", usualSwingDegrees)
 	facing := physics.Angles{Yaw: b.angles(e).Yaw}
-	period := float64(2 * math.Pi * math.Sqrt(3*max(m.Pivot.Z-m.Bounds.Min.Z, 8)/pendulumGravity))
+	length := max(m.Pivot.Z-m.Bounds.Min.Z, leastLengthUnits)
+	period := float64(2 * math.Pi * math.Sqrt(3*length/pendulumGravity))
 	there := physics.Leg{Turn: facing.Forward().Scale(2 * swing), Seconds: period / 2, Eased: true}
 	back := physics.Leg{Turn: there.Turn.Scale(-1), Seconds: there.Seconds, Eased: true}
+
 	m.Kind = Pendulum
 	m.Speed = 4 * swing / period
 	m.Route = physics.Route{Start: physics.Angles{Yaw: facing.Yaw, Roll: -swing}, Legs: []physics.Leg{there, back}, Loops: true}
@@ -143,16 +164,26 @@ func (b *builder) shapePendulum(m *Mover, e *entity, marked bool) {
 }
 
 func (b *builder) shapeRotatingDoor(m *Mover, e *entity) {
-	const aboutX, aboutY = 64, 128
-	degrees := min(max(cmp.Or(b.number(e, "distance", 0), 90), -360), 360)
-	m.Kind, m.Speed, m.WaitSeconds, m.Trigger = RotatingDoor, max(b.positive(e, "speed", 100), 1), b.wait(e, 3), approach(m.Bounds)
+	const (
+		aboutX, aboutY        = 64, 128 // spawnflags
+		usualDegrees          = 90
+		usualDegreesPerSecond = 100
+		usualWaitSeconds      = 3
+	)
+	degrees := min(max(cmp.Or(b.number(e, "distance", 0), usualDegrees), -360), 360)
+	m.Kind = RotatingDoor
+	m.Speed = max(b.positive(e, "speed", usualDegreesPerSecond), 1)
+	m.WaitSeconds = b.wait(e, usualWaitSeconds)
+	m.Trigger = approach(m.Bounds)
+
 	turn := b.axis(e, aboutX, aboutY).Scale(degrees)
 	seconds := math.Abs(degrees) / m.Speed
 	m.Route.Legs = []physics.Leg{{Turn: turn, Seconds: seconds}, {Turn: turn.Scale(-1), Seconds: seconds}}
 	m.LeadSeconds = 2 * seconds
 }
 
-// finishRouted comes last, as demos name movers by their index, and have none of these.
+// finishRouted puts the routed movers after all others. Demos name a mover by its index, and the first release's
+// demos count only the other kinds.
 func (b *builder) finishRouted() {
 	for _, d := range b.routed {
 		if switches := b.switches[d.source.word("targetname")]; len(switches) == 1 && d.Kind == RotatingDoor {

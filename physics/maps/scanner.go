@@ -38,7 +38,8 @@ func (s *scanner) place() place { return place{"line", s.line} }
 
 func (s *scanner) fail(format string, args ...any) {
 	if s.err == nil {
-		s.rest, s.err = "", fmt.Errorf("%v: %s", s.place(), fmt.Sprintf(format, args...))
+		s.rest = ""
+		s.err = fmt.Errorf("%v: %s", s.place(), fmt.Sprintf(format, args...))
 	}
 }
 
@@ -52,7 +53,8 @@ func (s *scanner) unexpected(wanted string) {
 
 func (s *scanner) advance(count int) string {
 	passed := s.rest[:count]
-	s.rest, s.line = s.rest[count:], s.line+strings.Count(passed, "\n")
+	s.rest = s.rest[count:]
+	s.line += strings.Count(passed, "\n")
 	return passed
 }
 
@@ -62,7 +64,7 @@ func (s *scanner) peek() byte {
 		switch c := s.rest[0]; {
 		case c == '\n':
 			s.rest = s.rest[1:]
-			s.line = s.line + 1
+			s.line++
 		case c <= ' ':
 			s.rest = s.rest[1:]
 		case c == ';' || strings.HasPrefix(s.rest, "//"):
@@ -121,8 +123,9 @@ func (s *scanner) number() float64 {
 
 // parseNumber refuses what is not finite, or so large that products of it might not be.
 func parseNumber(text string) (float64, bool) {
+	const maxMagnitude = 1e12
 	value, err := strconv.ParseFloat(text, 64)
-	return value, err == nil && math.Abs(value) <= 1e12
+	return value, err == nil && math.Abs(value) <= maxMagnitude
 }
 
 // numbers fills values from a list between two marks.
@@ -159,8 +162,11 @@ func (s *scanner) quoted() string {
 		}
 		end += next
 		after := s.rest[end+1:]
+
 		// The backslash that ends a Windows path escapes nothing: no quote follows on its line.
-		if stop := strings.IndexAny(after, "\"\n"); strings.HasSuffix(s.rest[:end], `\`) && stop >= 0 && after[stop] == '"' {
+		stop := strings.IndexAny(after, "\"\n")
+		quoteFollows := stop >= 0 && after[stop] == '"'
+		if quoteFollows && strings.HasSuffix(s.rest[:end], `\`) {
 			continue
 		}
 		// Text may span lines, but not up to a quote that plainly opens the next key.

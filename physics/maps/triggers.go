@@ -6,10 +6,18 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
+// What triggers do if they state no value.
+const (
+	usualPushSpeed      = 1000 // in units a second
+	usualHurtPoints     = 5
+	killPointsPerSecond = 100000
+)
+
 // region returns the volume of a trigger, or warns that it has none.
 func (b *builder) region(e *entity) (Volume, bool) {
 	if e.Class == "misc_teleporter" {
-		return Volume{Bounds: physics.Box{}.Grow(16).Translate(b.origin(e))}, true
+		const halfSizeUnits = 16
+		return Volume{Bounds: physics.Box{}.Grow(halfSizeUnits).Translate(b.origin(e))}, true
 	}
 	var m model
 	b.addGeometry(&m, e, collides)
@@ -35,7 +43,7 @@ func (b *builder) addPad(trigger, push *entity) {
 		return
 	}
 	if push.word("target") == "" {
-		speed := b.positive(push, "speed", 1000)
+		speed := b.positive(push, "speed", usualPushSpeed)
 		if push == trigger {
 			speed *= 10 // as Quake and Quake 2 read it
 		}
@@ -51,8 +59,9 @@ func (b *builder) addPad(trigger, push *entity) {
 
 func (b *builder) addTeleporter(trigger, sender *entity) bool {
 	const spectatorsOnly = 1
-	// In Quake a named teleporter is off until something sets it off.
-	if (b.dialect == compiled && b.flag(trigger, spectatorsOnly)) || (b.dialect == quake1 && trigger.word("targetname") != "") {
+	forSpectators := b.dialect == compiled && b.flag(trigger, spectatorsOnly)
+	startsOff := b.dialect == quake1 && trigger.word("targetname") != "" // in Quake a named one waits to be set off
+	if forSpectators || startsOff {
 		return false
 	}
 	if volume, ok := b.region(trigger); ok {
@@ -69,12 +78,13 @@ func (b *builder) addHurt(e *entity) bool {
 	if b.dialect != quake1 && b.flag(e, startsOff) {
 		return false
 	}
+
 	timesASecond := 10.0
 	if b.dialect == quake1 || b.flag(e, slow) {
 		timesASecond = 1
 	}
 	if volume, ok := b.region(e); ok {
-		b.Hurts = append(b.Hurts, Hurt{volume, b.positive(e, "dmg", 5) * timesASecond})
+		b.Hurts = append(b.Hurts, Hurt{volume, b.positive(e, "dmg", usualHurtPoints) * timesASecond})
 	}
 	return true
 }
@@ -99,7 +109,7 @@ func (b *builder) relay(e, target *entity) bool {
 		return b.addTeleporter(e, target)
 	case "target_kill":
 		if volume, ok := b.region(e); ok {
-			b.Hurts = append(b.Hurts, Hurt{volume, 100000})
+			b.Hurts = append(b.Hurts, Hurt{volume, killPointsPerSecond})
 		}
 	case "func_door", "func_door_rotating":
 		if volume, ok := b.region(e); ok {
@@ -113,12 +123,13 @@ func (b *builder) relay(e, target *entity) bool {
 
 // addButton adds a button as scenery that sets off its target when a player is against it.
 func (b *builder) addButton(e *entity) {
+	const reachUnits = 8
 	before := len(b.static.parts)
 	b.addGeometry(&b.static, e, collides|drawn)
 	if b.number(e, "health", 0) > 0 {
 		b.warn(e.place, "this button cannot be shot, so its door opens on approach")
 	} else if button := (model{parts: b.static.parts[before:]}); len(button.parts) > 0 {
-		b.addSwitch(e, button.volume().Bounds.Grow(8))
+		b.addSwitch(e, button.volume().Bounds.Grow(reachUnits))
 	}
 }
 
@@ -139,6 +150,7 @@ func (b *builder) addLiquidHurts() {
 		matter    matter
 		perSecond float64
 	}{{lava, 90}, {slime, 30}} {
+
 		var pools []pool
 		for _, p := range b.static.parts {
 			if p.matter != liquid.matter {
@@ -153,6 +165,7 @@ func (b *builder) addLiquidHurts() {
 			}
 			pools = append(pools, joined)
 		}
+
 		for _, p := range pools {
 			b.Hurts = append(b.Hurts, Hurt{p.volume(), liquid.perSecond})
 		}

@@ -17,9 +17,12 @@ type visibility struct {
 
 type visibilityNode struct {
 	plane physics.Plane
-	// The sides in front and behind: a later node, or else -2 minus a cluster.
+	// The sides in front and behind. Each is a later node, or else clusterZeroSide minus a cluster.
 	sides [2]int32
 }
+
+// clusterZeroSide leaves -1 for a leaf that is in no cluster.
+const clusterZeroSide = -2
 
 // Cluster returns the region of a compiled map that holds point. It is -1 if
 // the point is in a wall or the map has no visibility data.
@@ -35,7 +38,7 @@ func (m *Map) Cluster(point physics.Vec3) int {
 			at = node.sides[1]
 		}
 	}
-	return int(-2 - at)
+	return int(clusterZeroSide - at)
 }
 
 // ClusterSees reports whether anything in cluster b may be visible from cluster
@@ -73,7 +76,7 @@ func (v *visibility) gather(clusters []int, at int32, center, half physics.Vec3,
 			clusters = v.gather(clusters, node.sides[0], center, half, budget)
 		}
 	}
-	if cluster := int(-2 - at); cluster >= 0 && !slices.Contains(clusters, cluster) {
+	if cluster := int(clusterZeroSide - at); cluster >= 0 && !slices.Contains(clusters, cluster) {
 		clusters = append(clusters, cluster)
 	}
 	return clusters

@@ -51,6 +51,7 @@ func (r *reader) accessor(index int, allowedWidths ...int) (numbers []float32, w
 	if !slices.Contains(allowedWidths, width) {
 		return nil, 0, fmt.Errorf("accessor %d has the type %.16q, which does not suit its use", index, a.Type)
 	}
+
 	numbers, err = r.span(a.spanJSON, a.Count, width, a.Normalized)
 	if err == nil && a.Sparse != nil {
 		err = r.patch(a, numbers, width)
@@ -72,22 +73,28 @@ func (r *reader) span(s spanJSON, count, width int, normalised bool) ([]float32,
 	case count > (maxNumbers-r.numbers)/width:
 		return nil, overLimit("numbers", maxNumbers)
 	}
+
 	r.numbers += count * width
 	if s.BufferView == nil {
 		return make([]float32, count*width), nil
 	}
+
 	data, stride, err := r.view(*s.BufferView)
 	if err != nil {
 		return nil, err
 	}
 	elementBytes := width * encoding.bytes
 	stride = cmp.Or(stride, elementBytes)
-	if s.ByteOffset < 0 || int64(count-1)*int64(stride)+int64(elementBytes) > int64(len(data)-s.ByteOffset) {
+	spanBytes := int64(count-1)*int64(stride) + int64(elementBytes)
+	if s.ByteOffset < 0 || spanBytes > int64(len(data)-s.ByteOffset) {
 		return nil, fmt.Errorf("its %d elements do not fit in buffer view %d", count, *s.BufferView)
 	}
+
 	numbers := make([]float32, count*width)
 	for i := range numbers {
-		numbers[i] = encoding.read(data[s.ByteOffset+i/width*stride+i%width*encoding.bytes:])
+		element := i / width
+		component := i % width
+		numbers[i] = encoding.read(data[s.ByteOffset+element*stride+component*encoding.bytes:])
 		if normalised && encoding.full != 0 {
 			numbers[i] = max(numbers[i]/encoding.full, -1)
 		}
@@ -101,6 +108,7 @@ func (r *reader) patch(a *accessorJSON, numbers []float32, width int) error {
 	if err != nil {
 		return err
 	}
+
 	a.Sparse.Values.ComponentType = a.ComponentType
 	values, err := r.span(a.Sparse.Values, a.Sparse.Count, width, a.Normalized)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 func (r *reader) readFile(name string) ([]byte, error) {
 	// Opening a pipe would wait for ever.
 	switch info, err := fs.Stat(r.files, name); {
-	case err != nil: // whose text would hold the name as it is, which may be a stranger's
+	case err != nil: // its own text would print the name unquoted, and a stranger may have chosen that
 		return nil, fmt.Errorf("%.200q: %w", name, cmp.Or(errors.Unwrap(err), err))
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%q is not a plain file", name)
@@ -35,11 +35,13 @@ func (r *reader) readURI(uri string) ([]byte, error) {
 		}
 		return base64.StdEncoding.DecodeString(encoded)
 	}
+
 	name, err := url.PathUnescape(uri)
 	name = path.Clean(name)
 	if err != nil || !fs.ValidPath(name) || strings.ContainsAny(name, `:\`) {
 		return nil, fmt.Errorf("%.200q is outside the model's folder", uri)
 	}
+
 	// A link could lead anywhere.
 	for part := name; part != "."; part = path.Dir(part) {
 		if info, err := fs.Lstat(r.files, path.Join(r.folder, part)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
@@ -52,7 +54,7 @@ func (r *reader) readURI(uri string) ([]byte, error) {
 func (r *reader) readBuffers() error {
 	for i, buffer := range r.doc.Buffers {
 		data := r.chunk
-		err := error(nil)
+		var err error
 		if buffer.URI != "" {
 			data, err = r.readURI(buffer.URI)
 		}
@@ -78,6 +80,7 @@ func (r *reader) view(index int) (data []byte, stride int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
+
 	if view.ByteOffset < 0 || view.ByteLength < 0 || view.ByteLength > len(*buffer)-view.ByteOffset {
 		return nil, 0, fmt.Errorf("buffer view %d lies outside its buffer", index)
 	}

@@ -90,6 +90,7 @@ func (r *reader) readClip(in *animationJSON) (Clip, error) {
 		} else if !known || node == None {
 			continue
 		}
+
 		sampler, err := at(in.Samplers, channel.Sampler, "sampler")
 		if err != nil {
 			return clip, err
@@ -109,6 +110,7 @@ func (r *reader) readKeys(in *samplerJSON, c *Channel) (err error) {
 	if !known {
 		return fmt.Errorf("its interpolation %.16q is unknown", in.Interpolation)
 	}
+
 	c.Seconds, _, err = r.accessor(in.Input, 1)
 	if err != nil {
 		return err
@@ -116,6 +118,7 @@ func (r *reader) readKeys(in *samplerJSON, c *Channel) (err error) {
 	if c.Seconds[0] < 0 || !slices.IsSorted(c.Seconds) {
 		return errors.New("its times are negative or out of order")
 	}
+
 	c.values, _, err = r.accessor(in.Output, c.width())
 	if err != nil {
 		return err
@@ -160,6 +163,7 @@ func (c *Channel) At(seconds float64, before bool) (v [4]float64) {
 	if next == 0 || next == len(c.Seconds) || c.interpolation == step {
 		return c.key(max(next-1, 0))
 	}
+
 	from, to := c.key(next-1), c.key(next)
 	span := float64(c.Seconds[next]) - float64(c.Seconds[next-1])
 	t := (seconds - float64(c.Seconds[next-1])) / span
@@ -167,7 +171,9 @@ func (c *Channel) At(seconds float64, before bool) (v [4]float64) {
 	case c.interpolation == cubic:
 		leaving, arriving := c.element(3*next-1), c.element(3*next)
 		for i := range v {
-			v[i] = bezier(from[i], from[i]+float64(leaving[i]*span)/3, to[i]-float64(arriving[i]*span)/3, to[i], t)
+			second := from[i] + float64(leaving[i]*span)/3
+			third := to[i] - float64(arriving[i]*span)/3
+			v[i] = bezier(from[i], second, third, to[i], t)
 		}
 	case c.Path == Rotation:
 		q := Quat(from).Slerp(Quat(to), t)
@@ -186,6 +192,6 @@ func Quat(v [4]float64) physics.Quat {
 }
 
 func bezier(a, b, c, d, t float64) float64 {
-	middle := physics.Lerp(b, c, t)
-	return physics.Lerp(physics.Lerp(physics.Lerp(a, b, t), middle, t), physics.Lerp(middle, physics.Lerp(c, d, t), t), t)
+	ab, bc, cd := physics.Lerp(a, b, t), physics.Lerp(b, c, t), physics.Lerp(c, d, t)
+	return physics.Lerp(physics.Lerp(ab, bc, t), physics.Lerp(bc, cd, t), t)
 }

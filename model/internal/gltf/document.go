@@ -46,6 +46,7 @@ func (r *reader) parse(data []byte) (err error) {
 	if bytes.Count(data, []byte(",")) > maxJSONValues {
 		return overLimit("values in its JSON", maxJSONValues)
 	}
+
 	err = json.Unmarshal([]byte(files.Text(data)), &r.doc)
 	mistyped, wellFormed := errors.AsType[*json.UnmarshalTypeError](err)
 	switch version := r.doc.Asset.Version; {
@@ -56,6 +57,7 @@ func (r *reader) parse(data []byte) (err error) {
 	case err != nil:
 		return fmt.Errorf("its %q cannot be a JSON %.40s", mistyped.Field, mistyped.Value)
 	}
+
 	for _, name := range r.doc.ExtensionsRequired {
 		if !slices.Contains(supportedExtensions, name) {
 			return fmt.Errorf("it requires the extension %.64q, which is not supported: export it without", name)
@@ -73,6 +75,7 @@ func splitGLB(data []byte) (text, buffer []byte, err error) {
 	if len(data) < headerBytes || int64(binary.LittleEndian.Uint32(data[8:])) > int64(len(data)) {
 		return nil, nil, errors.New("the .glb is cut short")
 	}
+
 	end := max(binary.LittleEndian.Uint32(data[8:]), headerBytes)
 	for rest := data[headerBytes:end]; len(rest) >= chunkHeaderBytes; {
 		size := int64(binary.LittleEndian.Uint32(rest))

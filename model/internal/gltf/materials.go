@@ -76,6 +76,7 @@ func (r *reader) readMaterial(in *materialJSON, images []*Image) (Material, erro
 	for i, c := range m.Color {
 		m.Color[i] = min(max(c, 0), 1)
 	}
+
 	if base.BaseColorTexture == nil {
 		return m, nil
 	}
@@ -87,6 +88,7 @@ func (r *reader) readMaterial(in *materialJSON, images []*Image) (Material, erro
 	if err != nil || source == None {
 		return m, err
 	}
+
 	if images[source] == nil {
 		images[source], err = r.readImage(&r.doc.Images[source])
 		if err != nil {
@@ -108,6 +110,7 @@ func (r *reader) readImage(in *imageJSON) (packed *Image, err error) {
 	if err != nil {
 		return nil, err
 	}
+
 	measure := jpeg.DecodeConfig
 	if packed.isPNG() {
 		measure = png.DecodeConfig
@@ -119,6 +122,7 @@ func (r *reader) readImage(in *imageJSON) (packed *Image, err error) {
 	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > MaxSide {
 		return nil, fmt.Errorf("it is %dx%d pixels: the limit is %d a side", size.Width, size.Height, MaxSide)
 	}
+
 	r.pixels += size.Width * size.Height
 	if r.pixels > MaxPixels {
 		return nil, overLimit("pixels", MaxPixels)
@@ -127,6 +131,7 @@ func (r *reader) readImage(in *imageJSON) (packed *Image, err error) {
 	if r.imageBytes > MaxBytes { // many can name the same bytes
 		return nil, overLimit("bytes of images", MaxBytes)
 	}
+
 	packed.data = slices.Clone(packed.data) // so that the file can be freed
 	_, err = packed.decode()
 	return packed, err

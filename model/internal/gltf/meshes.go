@@ -27,7 +27,7 @@ type Primitive struct {
 	Material int // or None
 }
 
-// Vertex is model.Vertex, but that Bones index a skin's joints. Its weights add up to 1.
+// Vertex is model.Vertex, except that Bones index a skin's joints. Its weights add up to 1.
 type Vertex struct {
 	Position, Normal [3]float32
 	UV               [2]float32
@@ -61,6 +61,7 @@ func (r *reader) readPrimitive(in *primitiveJSON, mode int) (p Primitive, err er
 	if err != nil {
 		return p, err
 	}
+
 	positions, _, err := r.accessor(in.Attributes["POSITION"], 3)
 	if err != nil {
 		return p, err
@@ -69,10 +70,12 @@ func (r *reader) readPrimitive(in *primitiveJSON, mode int) (p Primitive, err er
 	if r.vertices > MaxVertices {
 		return p, overLimit("vertices", MaxVertices)
 	}
+
 	p.Vertices = make([]Vertex, len(positions)/3)
 	for i := range p.Vertices {
 		p.Vertices[i] = Vertex{Position: [3]float32(positions[3*i:]), Color: [3]float32{1, 1, 1}}
 	}
+
 	uvSet := 0
 	if p.Material != None {
 		uvSet = r.out.Materials[p.Material].uvSet
@@ -94,6 +97,7 @@ func (r *reader) readPrimitive(in *primitiveJSON, mode int) (p Primitive, err er
 			copy(kind.of(&p.Vertices[i]), numbers[len(numbers)/len(p.Vertices)*i:])
 		}
 	}
+
 	if err := r.readWeights(in, p.Vertices); err != nil {
 		return p, err
 	}
@@ -144,6 +148,7 @@ func (r *reader) readWeights(in *primitiveJSON, vertices []Vertex) error {
 			}
 		}
 	}
+
 	for i := range vertices {
 		w := &vertices[i].Weights
 		if sum := w[0] + w[1] + w[2] + w[3]; sum > 0 {
@@ -174,6 +179,7 @@ func (r *reader) readIndices(in *primitiveJSON, vertices, mode int) (indices []u
 			corners = append(corners, uint32(n))
 		}
 	}
+
 	count := len(corners) / 3
 	if mode != triangles {
 		count = len(corners)
@@ -182,6 +188,7 @@ func (r *reader) readIndices(in *primitiveJSON, vertices, mode int) (indices []u
 	if r.triangles > MaxTriangles {
 		return nil, overLimit("triangles", MaxTriangles)
 	}
+
 	switch mode {
 	case triangles:
 		return corners[:3*count], nil

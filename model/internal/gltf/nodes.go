@@ -47,6 +47,7 @@ func (r *reader) readNodes() error {
 			return fmt.Errorf("node %d: %w", i, err)
 		}
 	}
+
 	for i := range r.out.Nodes {
 		for above, depth := i, 0; above != None; above, depth = r.out.Nodes[above].Parent, depth+1 {
 			if depth >= MaxDepth {
@@ -70,6 +71,7 @@ func (r *reader) readNode(index int) (err error) {
 		}
 		child.Parent = index
 	}
+
 	node.Mesh, err = optional(r.doc.Meshes, in.Mesh, "mesh")
 	if err != nil {
 		return err
@@ -78,6 +80,7 @@ func (r *reader) readNode(index int) (err error) {
 	if err != nil {
 		return err
 	}
+
 	node.Name = in.Name
 	if in.Matrix != nil {
 		node.decompose(in.Matrix)
@@ -98,9 +101,11 @@ func vector[T float32 | float64](v []T) physics.Vec3 {
 // decompose reads a matrix, which the format requires to have no shear.
 func (n *Node) decompose(m *[16]float64) {
 	x, y, z := vector(m[0:]), vector(m[4:]), vector(m[8:])
-	n.Translation, n.Scale = vector(m[12:]), physics.Vec3{X: x.Len(), Y: y.Len(), Z: z.Len()}
+	n.Translation = vector(m[12:])
+	n.Scale = physics.Vec3{X: x.Len(), Y: y.Len(), Z: z.Len()}
 	if x.Cross(y).Dot(z) < 0 {
-		n.Scale.X, x = -n.Scale.X, x.Scale(-1)
+		n.Scale.X = -n.Scale.X
+		x = x.Scale(-1)
 	}
 	n.Rotation = AnglesOf(x, y).Quat()
 }
@@ -130,11 +135,13 @@ func (r *reader) readSkin(in *skinJSON) (skin Skin, err error) {
 			return skin, err
 		}
 	}
+
 	identity := [16]float32{0: 1, 5: 1, 10: 1, 15: 1}
 	skin = Skin{in.Joints, slices.Repeat([][16]float32{identity}, len(in.Joints))}
 	if in.InverseBindMatrices == nil {
 		return skin, nil
 	}
+
 	numbers, width, err := r.accessor(*in.InverseBindMatrices, len(identity))
 	if err != nil {
 		return skin, err
@@ -162,6 +169,7 @@ func (r *reader) orderNodes() error {
 	for _, skin := range r.out.Skins {
 		members = append(members, skin.Joints...)
 	}
+
 	for _, i := range members {
 		if _, err := at(r.out.Nodes, i, "the scene's node"); err != nil {
 			return err
@@ -170,6 +178,7 @@ func (r *reader) orderNodes() error {
 			wanted[i] = true
 		}
 	}
+
 	for i, node := range r.out.Nodes {
 		if wanted[i] && node.Parent == None {
 			r.appendTree(i)
