@@ -19,19 +19,32 @@ func (h *History) At(tick int64) (Published, physics.Shape, bool) {
 	if !(*history.Ring)(h).At(tick, &p) {
 		return Published{}, physics.Shape{}, false
 	}
-	return Published{Velocity: p.Velocity, Origin: p.Origin, Angles: p.Angles, Parent: ID(p.Parent), Life: p.Life, Teleports: p.Teleports}, p.Shape, true
+	return Published{
+		Velocity:  p.Velocity,
+		Origin:    p.Origin,
+		Angles:    p.Angles,
+		Parent:    ID(p.Parent),
+		Life:      p.Life,
+		Teleports: p.Teleports,
+	}, p.Shape, true
 }
 
 // Set records the pose and the hitbox of a tick, rounded as the wire rounds them. Shots then meet the entity there,
 // whatever their shooters drew.
 func (h *History) Set(tick int64, p Published, shape physics.Shape) {
 	(*history.Ring)(h).Store(tick, &history.Pose{
-		Origin: p.Origin, Velocity: p.Velocity, Angles: p.Angles, Shape: shape, Parent: uint32(p.Parent), Life: p.Life, Teleports: p.Teleports,
+		Origin:    p.Origin,
+		Velocity:  p.Velocity,
+		Angles:    p.Angles,
+		Shape:     shape,
+		Parent:    uint32(p.Parent),
+		Life:      p.Life,
+		Teleports: p.Teleports,
 	})
 }
 
-// SavedState holds the present of what queries meet, while a time shift has moved that into the past. Transform and
-// Hitbox never hold the past.
+// SavedState holds an entity's present pose and shape while lag compensation has moved it into the past for queries.
+// Transform and Hitbox never hold the past.
 type SavedState struct {
 	Transform Transform
 	Shape     physics.Shape

@@ -43,8 +43,8 @@ type Spawned struct {
 	Index   uint8
 }
 
-// Watching, on a player's entity, says what the player is sent. Without it that follows from the first entity
-// that the player controls, or else from where that last was. It stays on the server.
+// Watching, on a player's entity, says where the player's relevancy is judged from. Without it, that is the first
+// entity that the player controls, or else the place where that entity last was. It stays on the server.
 type Watching struct {
 	// Entity is where to look from, such as a teammate.
 	Entity ID

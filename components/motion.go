@@ -23,8 +23,8 @@ func (t *Trajectory) Path() physics.Path {
 // MaxLegs bounds the legs of a [Route].
 const MaxLegs = 16
 
-// Route moves an entity with a [Trajectory] on from where that has it, and turns it, by the Trajectory's clock. Each
-// side evaluates it, so it is sent only when it changes. The fields are those of a physics.Route; unused legs are zero.
+// Route adds legs of movement and rotation to an entity's [Trajectory], timed by the Trajectory's clock. Each side
+// evaluates it, so it is sent only when it changes. The fields are those of a physics.Route; unused legs are zero.
 type Route struct {
 	Start physics.Angles
 	Loops bool
@@ -60,7 +60,8 @@ type Missile struct {
 	SplashRadius float64        `net:"-"`
 	Seconds      float64        `net:"-"` // until it expires; zero means 10
 	Compensation Compensation   `net:"-"`
-	// MeetsParts makes it meet limbs and zones, as a ray does, and its splash limbs. Otherwise both meet the Hitbox.
+	// MeetsParts makes the missile meet limbs and zones, as a ray does, and makes its splash meet limbs. Otherwise both
+	// meet the Hitbox.
 	MeetsParts bool `net:"-"`
 }
 

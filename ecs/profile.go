@@ -56,6 +56,7 @@ func (p Profile) WriteTable(w io.Writer) error {
 	for _, t := range slices.Concat(p.Frames, p.Systems) {
 		width = max(width, len(label(t)))
 	}
+
 	fmt.Fprintf(&text, "%-*s %9s %9s %9s %9s %7s", width, "system", "calls", "p50 µs", "p99 µs", "max µs", "share")
 	if len(p.Frames) > 0 && p.Frames[0].AllocsPerCall != nil {
 		text.WriteString("  allocs/call")
@@ -65,7 +66,8 @@ func (p Profile) WriteTable(w io.Writer) error {
 			if t.Frame != frame.Name {
 				continue
 			}
-			fmt.Fprintf(&text, "\n%-*s %9d %9.1f %9.1f %9.1f %6.1f%%", width, label(t), t.Calls, t.P50Micros, t.P99Micros, t.MaxMicros, 100*t.Share)
+			fmt.Fprintf(&text, "\n%-*s %9d %9.1f %9.1f %9.1f %6.1f%%",
+				width, label(t), t.Calls, t.P50Micros, t.P99Micros, t.MaxMicros, 100*t.Share)
 			if t.AllocsPerCall != nil {
 				fmt.Fprintf(&text, " %12.2f", *t.AllocsPerCall)
 			}
@@ -86,14 +88,19 @@ func (p Profile) WriteTrace(w io.Writer) error {
 		Thread   int               `json:"tid"`
 		Args     map[string]string `json:"args,omitempty"`
 	}
+
 	events := []event{}
 	tracks := map[string]int{}
 	for _, span := range p.Timeline {
 		if tracks[span.Frame] == 0 {
 			tracks[span.Frame] = len(tracks) + 1
-			events = append(events, event{Name: "thread_name", Phase: "M", Process: 1, Thread: len(tracks), Args: map[string]string{"name": span.Frame}})
+			events = append(events, event{
+				Name: "thread_name", Phase: "M", Process: 1, Thread: len(tracks), Args: map[string]string{"name": span.Frame},
+			})
 		}
-		events = append(events, event{Name: span.Name, Phase: "X", Start: span.StartMicros, Duration: span.Micros, Process: 1, Thread: tracks[span.Frame]})
+		events = append(events, event{
+			Name: span.Name, Phase: "X", Start: span.StartMicros, Duration: span.Micros, Process: 1, Thread: tracks[span.Frame],
+		})
 	}
 	return json.NewEncoder(w).Encode(map[string][]event{"traceEvents": events})
 }

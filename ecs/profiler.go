@@ -25,7 +25,9 @@ type Profiler schedule.Profiler
 
 // NewProfiler returns a profiler that has timed nothing yet.
 func NewProfiler(config ProfilerConfig) *Profiler {
-	return (*Profiler)(schedule.NewProfiler(config.Allocations, cmp.Or(max(config.TimelineSpans, 0), 4096)))
+	const defaultTimelineSpans = 4096
+	spans := cmp.Or(max(config.TimelineSpans, 0), defaultTimelineSpans)
+	return (*Profiler)(schedule.NewProfiler(config.Allocations, spans))
 }
 
 // Begin starts timing a part of the running system, until [Profiler.End]. Outside a system both do nothing.
@@ -40,12 +42,14 @@ func (p *Profiler) Reset() { (*schedule.Profiler)(p).Reset() }
 // Profile returns the figures of the frames that have ended since the last [Profiler.Reset].
 func (p *Profiler) Profile() Profile {
 	profile := Profile{Frames: []Timing{}, Systems: []Timing{}}
-	(*schedule.Profiler)(p).Read(func(t schedule.Timing) {
+	addTiming := func(t schedule.Timing) {
 		if t.Depth == 0 {
 			profile.Frames = append(profile.Frames, Timing(t))
 		} else {
 			profile.Systems = append(profile.Systems, Timing(t))
 		}
-	}, func(s schedule.Span) { profile.Timeline = append(profile.Timeline, Span(s)) })
+	}
+	addSpan := func(s schedule.Span) { profile.Timeline = append(profile.Timeline, Span(s)) }
+	(*schedule.Profiler)(p).Read(addTiming, addSpan)
 	return profile
 }

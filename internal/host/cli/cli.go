@@ -36,7 +36,7 @@ func Usage(err error) error {
 	return usageError{err}
 }
 
-// A double click on Windows starts the program, and does not call it a command line tool.
+// By default cobra refuses to run a program that was started by a double click on Windows.
 func init() { cobra.MousetrapHelpText = "" }
 
 // Main runs a command on the process's arguments, with a context that SIGINT and SIGTERM end, and exits.
@@ -50,8 +50,9 @@ func Main(root *cobra.Command) {
 // CollectSooner halves the garbage that a server's heap may hold, unless GOGC is set. A tick makes none and quic-go
 // little, so the extra collections cost next to nothing.
 func CollectSooner() {
+	const gcPercent = 50
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+		debug.SetGCPercent(gcPercent)
 	}
 }
 
@@ -62,12 +63,14 @@ func Execute(ctx context.Context, root *cobra.Command, args []string) int {
 	root.SilenceUsage = true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetArgs(append([]string{}, args...))
+
 	parsed := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return Done
 	}
+
 	if _, usage := errors.AsType[usageError](err); usage || !parsed {
 		fmt.Fprintf(root.ErrOrStderr(), "%s: %v (see %s --help)\n", root.Name(), err, command.CommandPath())
 		return BadUsage

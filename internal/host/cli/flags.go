@@ -66,7 +66,15 @@ func (l *Link) Link() (transport.Link, error) {
 	if err != nil {
 		return transport.Link{}, Usage(err)
 	}
-	eachWay := transport.Conditions{Delay: l.RoundTrip / 2, Jitter: l.Jitter, Loss: l.Loss, Burst: l.Burst, BytesPerSecond: rate, Queue: l.Queue}
+
+	eachWay := transport.Conditions{
+		Delay:          l.RoundTrip / 2,
+		Jitter:         l.Jitter,
+		Loss:           l.Loss,
+		Burst:          l.Burst,
+		BytesPerSecond: rate,
+		Queue:          l.Queue,
+	}
 	if rate > 0 {
 		eachWay.Queue = cmp.Or(l.Queue, DefaultQueue)
 	}
@@ -74,7 +82,7 @@ func (l *Link) Link() (transport.Link, error) {
 	return link, Usage(link.Validate())
 }
 
-// DefaultQueue goes with a rate that is given alone.
+// DefaultQueue is the queue of a link that is given a rate and no queue.
 const DefaultQueue = time.Second
 
 // BytesPerSecond converts a rate that a person gave.

@@ -46,6 +46,7 @@ func Build(ctx context.Context, pkg, dir string) error {
 		return err
 	}
 	defer os.RemoveAll(work)
+
 	wasm := filepath.Join(work, "game.wasm")
 	if _, err := goTool(ctx, "build", "-trimpath", "-ldflags=-s -w", "-o", wasm, "--", pkg); err != nil {
 		return fmt.Errorf("%s does not build for the browser: %w", pkg, err)
@@ -54,6 +55,7 @@ func Build(ctx context.Context, pkg, dir string) error {
 	if err != nil || !bytes.HasPrefix(program, []byte("\x00asm")) {
 		return fmt.Errorf("%s is no program: name the main package that calls window.Main", pkg)
 	}
+
 	root, err := goTool(ctx, "env", "GOROOT")
 	if err != nil {
 		return err
@@ -61,6 +63,7 @@ func Build(ctx context.Context, pkg, dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
+
 	for _, name := range Names() {
 		var data []byte
 		switch name {

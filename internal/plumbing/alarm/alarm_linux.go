@@ -11,12 +11,12 @@ import (
 
 // kernel is a timerfd in Go's poller.
 type kernel struct {
-	file    *os.File
-	conn    syscall.RawConn
-	rung    func(fd uintptr) bool
-	setting unix.ItimerSpec
-	until   time.Time
-	armed   bool
+	file       *os.File
+	conn       syscall.RawConn
+	onReadable func(fd uintptr) bool
+	setting    unix.ItimerSpec
+	until      time.Time
+	armed      bool
 }
 
 // New returns an alarm, which must be closed.
@@ -31,13 +31,15 @@ func New() Alarm {
 		a.Close()
 		return newPortable()
 	}
-	a.rung = a.armOrCheck
+	a.onReadable = a.armOrCheck
 	return a
 }
 
 func (a *kernel) Sleep(d time.Duration) bool {
-	a.setting.Value, a.until, a.armed = unix.NsecToTimespec(int64(max(d, 1))), time.Now().Add(d), false
-	return a.conn.Read(a.rung) == nil
+	a.setting.Value = unix.NsecToTimespec(int64(max(d, 1))) // zero would disarm the timer
+	a.until = time.Now().Add(d)
+	a.armed = false
+	return a.conn.Read(a.onReadable) == nil
 }
 
 // armOrCheck sets the timer on its first call, and then reports whether it has run out. Setting it also clears

@@ -6,10 +6,11 @@ import (
 	"time"
 )
 
-// Each doubling of time has 2^stepBits buckets, so the middle of one is within 2% of all that it holds.
+// Each doubling of time has 2^stepBits buckets, so a bucket's middle is within 2% of every time in it.
 const (
-	stepBits = 5
-	longest  = 1<<36 - 1 // nanoseconds: about a minute
+	stepBits     = 5
+	nanosBits    = 36 // about a minute
+	longestNanos = 1<<nanosBits - 1
 )
 
 // figures sums up any number of calls in constant space.
@@ -17,15 +18,17 @@ type figures struct {
 	calls      int64
 	total, max time.Duration
 	allocs     uint64
-	buckets    [(36 - stepBits + 1) << stepBits]int64
+	buckets    [(nanosBits - stepBits + 1) << stepBits]int64
 }
 
 func (f *figures) add(took time.Duration, allocs uint64) {
-	f.calls = f.calls + 1
-	f.total = f.total + took
+	f.calls++
+	f.total += took
 	f.max = max(f.max, took)
-	f.allocs = f.allocs + allocs
-	nanos := uint64(min(max(took, 0), longest))
+	f.allocs += allocs
+
+	nanos := uint64(min(max(took, 0), longestNanos))
+
 	shift := max(bits.Len64(nanos)-stepBits-1, 0)
 	f.buckets[shift<<stepBits+int(nanos>>shift)]++
 }
@@ -36,7 +39,9 @@ func (f *figures) quantile(q float64) time.Duration {
 		left -= count
 		if left <= 0 {
 			shift := max(i>>stepBits-1, 0)
-			return min(time.Duration(i-shift<<stepBits)<<shift+time.Duration(1)<<shift/2, f.max)
+			start := time.Duration(i-shift<<stepBits) << shift
+			width := time.Duration(1) << shift
+			return min(start+width/2, f.max)
 		}
 	}
 	return f.max

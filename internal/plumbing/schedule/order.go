@@ -56,6 +56,8 @@ func edgesOf(nodes []node) (edges []edge) {
 // sortNodes orders systems by their constraints, each as near to its preferred place as those allow.
 func sortNodes(nodes []node, anchor int) ([]int, error) {
 	edges := edgesOf(nodes)
+
+	// A fixed system prefers an even place, and a game's system the odd place before the anchor.
 	preferred := make([]int, len(nodes))
 	for i, n := range nodes {
 		preferred[i] = 2 * i
@@ -63,24 +65,28 @@ func sortNodes(nodes []node, anchor int) ([]int, error) {
 			preferred[i] = 2*anchor - 1
 		}
 	}
-	for range nodes { // a game's system waits for those that it follows, rather than pulling them ahead of its others
+	// A game's system waits for those that it must follow, rather than pulling them ahead of the game's other systems.
+	for range nodes {
 		for _, e := range edges {
 			if !nodes[e.second].fixed {
 				preferred[e.second] = max(preferred[e.second], preferred[e.first]|1)
 			}
 		}
 	}
-	for range nodes { // a system that must precede another is wanted no later than that one
+	// A system that must precede another is wanted no later than that one.
+	for range nodes {
 		for _, e := range edges {
 			preferred[e.first] = min(preferred[e.first], preferred[e.second])
 		}
 	}
+
 	var order []int
 	for len(order) < len(nodes) {
 		next := -1
 		for i := range nodes {
 			blocked := slices.ContainsFunc(edges, func(e edge) bool { return e.second == i })
-			if !blocked && !slices.Contains(order, i) && (next < 0 || preferred[i] < preferred[next]) {
+			ready := !blocked && !slices.Contains(order, i)
+			if ready && (next < 0 || preferred[i] < preferred[next]) {
 				next = i
 			}
 		}
@@ -93,7 +99,7 @@ func sortNodes(nodes []node, anchor int) ([]int, error) {
 	return order, nil
 }
 
-// cycleError walks back through edges of which every start is itself blocked, until it meets one again.
+// cycleError names a cycle. Every system that is left waits for another, so a walk back along the edges must repeat.
 func cycleError(edges []edge) error {
 	var path []edge
 	for at := edges[0]; ; {

@@ -89,7 +89,8 @@ func (p *Profiler) read() reading {
 	now := reading{at: stopwatch.Now() - p.epoch - p.paused}
 	if p.allocations {
 		runtime.ReadMemStats(&p.memory)
-		now.allocs, p.paused = p.memory.Mallocs, stopwatch.Now()-p.epoch-now.at
+		now.allocs = p.memory.Mallocs
+		p.paused = stopwatch.Now() - p.epoch - now.at
 	}
 	return now
 }
@@ -132,11 +133,13 @@ func (p *Profiler) child(parent *site, schedule, name string) *site {
 			return known
 		}
 	}
+
 	added := &site{schedule: schedule, name: name, parent: parent, depth: parent.depth + 1}
 	added.labels = pprof.WithLabels(parent.labels, pprof.Labels("schedule", schedule, "system", name))
 	if schedule == spanSchedule {
 		added.labels = pprof.WithLabels(parent.labels, pprof.Labels(spanSchedule, name))
 	}
+
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	parent.children = append(parent.children, added)
@@ -150,6 +153,7 @@ func (r *Runner[C]) runProfiled(p *Profiler, context C) {
 		p.tracing = trace.IsEnabled()
 		p.begin(r.name, r.name, now)
 	}
+
 	inner := len(p.open)
 	defer func() {
 		if len(p.open) > inner { // a system has panicked
@@ -161,6 +165,7 @@ func (r *Runner[C]) runProfiled(p *Profiler, context C) {
 			p.record()
 		}
 	}()
+
 	for i := range r.systems {
 		if system := &r.systems[i]; system.enabled(context) {
 			p.begin(r.name, system.name, now)
@@ -179,10 +184,11 @@ func (p *Profiler) record() {
 		c := &p.frame[i]
 		c.site.add(c.end-c.start, c.allocs)
 	}
+
 	for rest := p.frame; len(rest) > 0; {
 		copied := copy(p.timeline[p.recorded%len(p.timeline):], rest)
 		rest = rest[copied:]
-		p.recorded = p.recorded + copied
+		p.recorded += copied
 	}
 	p.frame = p.frame[:0]
 }

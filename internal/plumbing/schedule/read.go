@@ -38,7 +38,9 @@ func (p *Profiler) Read(timing func(Timing), span func(Span)) {
 			timing(s.timing(p.allocations))
 		}
 	})
-	for i, whole := max(p.recorded-len(p.timeline), 0), false; i < p.recorded; i++ {
+
+	whole := false // the ring may start in the middle of a frame
+	for i := max(p.recorded-len(p.timeline), 0); i < p.recorded; i++ {
 		c := p.timeline[i%len(p.timeline)]
 		whole = whole || c.site.depth == 0
 		if whole {
@@ -71,9 +73,16 @@ func (s *site) frame() *site {
 
 func (s *site) timing(allocations bool) Timing {
 	t := Timing{
-		Schedule: s.schedule, Name: s.name, Frame: s.frame().name, Depth: s.depth, Calls: s.calls,
-		P50Micros: micros(s.quantile(0.5)), P99Micros: micros(s.quantile(0.99)), MaxMicros: micros(s.max), TotalMicros: micros(s.total),
-		Share: float64(s.total) / float64(max(s.frame().total, 1)),
+		Schedule:    s.schedule,
+		Name:        s.name,
+		Frame:       s.frame().name,
+		Depth:       s.depth,
+		Calls:       s.calls,
+		P50Micros:   micros(s.quantile(0.5)),
+		P99Micros:   micros(s.quantile(0.99)),
+		MaxMicros:   micros(s.max),
+		TotalMicros: micros(s.total),
+		Share:       float64(s.total) / float64(max(s.frame().total, 1)),
 	}
 	if s.depth > 1 {
 		t.Parent = s.parent.name

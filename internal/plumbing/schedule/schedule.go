@@ -29,7 +29,7 @@ type node struct {
 	rules  []Option
 	shifts bool
 	fixed  bool // one of the systems that the schedule started with
-	yields bool // its name to a later system
+	yields bool // it gives up its name to a system that is added later
 }
 
 // Option places or describes a system.
@@ -76,6 +76,7 @@ func (s *Schedule[C]) Add(name string, run func(C), options ...Option) {
 		s.mistakes = append(s.mistakes, fmt.Errorf("%s is added twice: rename one, or use Replace", name))
 		return
 	}
+
 	added := system[C]{node: node{name: name}, run: run}
 	for _, option := range options {
 		if option.shifts {
@@ -95,10 +96,13 @@ func (s *Schedule[C]) rename(at int, to string) {
 	s.systems[at].name = to
 	s.systems[at].yields = false
 	for i := range s.systems {
+		if !s.systems[i].fixed {
+			continue
+		}
 		for j := range s.systems[i].rules {
-			if rule := &s.systems[i].rules[j]; s.systems[i].fixed && rule.after == from {
+			if rule := &s.systems[i].rules[j]; rule.after == from {
 				rule.after = to
-			} else if s.systems[i].fixed && rule.before == from {
+			} else if rule.before == from {
 				rule.before = to
 			}
 		}
@@ -142,18 +146,21 @@ func (s *Schedule[C]) Move(name string, to Option) (overridden []string, err err
 	if name == to.before+to.after {
 		return nil, fmt.Errorf("%s cannot move next to itself", name)
 	}
+
 	order = slices.DeleteFunc(order, func(i int) bool { return s.systems[i].name == name })
 	at := slices.Index(order, s.index(to.before+to.after))
 	if to.after != "" {
 		at++
 	}
 	order = slices.Insert(order, at, s.index(name))
+
 	moved := make([]system[C], len(order))
 	for place, i := range order {
 		moved[place] = s.systems[i]
 		moved[place].fixed = true
 	}
 	s.systems = moved
+
 	for place := range moved {
 		moved[place].rules = slices.DeleteFunc(slices.Clone(moved[place].rules), func(rule Option) bool {
 			broken := (rule.before != "") == (s.index(rule.before+rule.after) < place)
@@ -163,6 +170,7 @@ func (s *Schedule[C]) Move(name string, to Option) (overridden []string, err err
 			return broken
 		})
 	}
+
 	target := &moved[s.index(name)]
 	target.rules = append(target.rules, to.Because("moved by an experiment"))
 	return overridden, nil
@@ -219,6 +227,7 @@ func (s *Schedule[C]) resolve() ([]int, error) {
 			}
 		}
 	}
+
 	if err := errors.Join(mistakes...); err != nil {
 		return nil, fmt.Errorf("%s schedule: %w", s.name, err)
 	}

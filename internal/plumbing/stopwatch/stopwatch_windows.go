@@ -22,5 +22,7 @@ func query(call *windows.LazyProc) (value int64) {
 // Now returns the time since some moment in the past.
 func Now() time.Duration {
 	count := query(counter)
-	return time.Duration(count/perSecond)*time.Second + time.Duration(count%perSecond*int64(time.Second)/perSecond)
+	seconds := count / perSecond
+	rest := count % perSecond
+	return time.Duration(seconds)*time.Second + time.Duration(rest*int64(time.Second)/perSecond)
 }

@@ -39,6 +39,7 @@ func Start(t testing.TB, width, height int) *Display {
 			t.Skipf("%s is not installed (Debian and Ubuntu: apt-get install xvfb xdotool)", program)
 		}
 	}
+
 	numbers, announce, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
@@ -99,16 +100,28 @@ func (d *Display) WaitWindow(title string) string {
 }
 
 // Key presses and releases a key, named as X does: "w", "space", "Return".
-func (d *Display) Key(name string) { d.t.Helper(); d.Do("key", name) }
+func (d *Display) Key(name string) {
+	d.t.Helper()
+	d.Do("key", name)
+}
 
 // KeyDown presses a key and holds it.
-func (d *Display) KeyDown(name string) { d.t.Helper(); d.Do("keydown", name) }
+func (d *Display) KeyDown(name string) {
+	d.t.Helper()
+	d.Do("keydown", name)
+}
 
 // KeyUp releases a key.
-func (d *Display) KeyUp(name string) { d.t.Helper(); d.Do("keyup", name) }
+func (d *Display) KeyUp(name string) {
+	d.t.Helper()
+	d.Do("keyup", name)
+}
 
 // Type types the text.
-func (d *Display) Type(text string) { d.t.Helper(); d.Do("type", "--", text) }
+func (d *Display) Type(text string) {
+	d.t.Helper()
+	d.Do("type", "--", text)
+}
 
 // Button is a mouse button, numbered as X does.
 type Button int
@@ -123,13 +136,22 @@ const (
 )
 
 // Click presses and releases a button.
-func (d *Display) Click(b Button) { d.t.Helper(); d.Do("click", strconv.Itoa(int(b))) }
+func (d *Display) Click(b Button) {
+	d.t.Helper()
+	d.Do("click", strconv.Itoa(int(b)))
+}
 
 // ButtonDown presses a button and holds it.
-func (d *Display) ButtonDown(b Button) { d.t.Helper(); d.Do("mousedown", strconv.Itoa(int(b))) }
+func (d *Display) ButtonDown(b Button) {
+	d.t.Helper()
+	d.Do("mousedown", strconv.Itoa(int(b)))
+}
 
 // ButtonUp releases a button.
-func (d *Display) ButtonUp(b Button) { d.t.Helper(); d.Do("mouseup", strconv.Itoa(int(b))) }
+func (d *Display) ButtonUp(b Button) {
+	d.t.Helper()
+	d.Do("mouseup", strconv.Itoa(int(b)))
+}
 
 // MoveBy moves the mouse right and down by so many counts.
 func (d *Display) MoveBy(dx, dy int) {

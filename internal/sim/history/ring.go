@@ -32,7 +32,7 @@ type Pose struct {
 type Ring struct {
 	// It covers the ticks from first to newest, which are zero while it is empty.
 	first, newest int64
-	// Edits counts the writes that were not to the newest tick.
+	// edits counts the writes that were not to the newest tick.
 	edits   uint32
 	entries [Ticks]entry
 }
@@ -84,15 +84,18 @@ func (r *Ring) Store(tick int64, pose *Pose) {
 		r.first = max(r.first, tick-Ticks+1)
 		r.newest = tick
 	}
+
 	e := &r.entries[tick%Ticks]
 	e.origin = pack[int32](pose.Origin, originSteps)
 	e.velocity = pack[int16](pose.Velocity, velocitySteps)
 	e.angles = pack[int16](physics.Vec3{X: pose.Angles.Pitch, Y: pose.Angles.Yaw, Z: pose.Angles.Roll}, angleSteps)
 	e.a, e.b = pack[int32](pose.Shape.A, shapeSteps), pack[int32](pose.Shape.B, shapeSteps)
-	e.kind, e.radius = pose.Shape.Kind, int32(round(pose.Shape.Radius, shapeSteps))
+	e.kind = pose.Shape.Kind
+	e.radius = int32(round(pose.Shape.Radius, shapeSteps))
 	e.parent = pose.Parent
 	e.life = pose.Life
 	e.teleports = pose.Teleports
+
 	const mostSpeed = math.MaxInt16 / velocitySteps
 	e.state = held
 	if pose.Velocity.Dot(pose.Velocity) > mostSpeed*mostSpeed {
@@ -116,7 +119,7 @@ func (r *Ring) At(tick int64, pose *Pose) bool {
 	return e.state == held
 }
 
-// Lacks reports whether nothing was ever stored for a tick that is not simply older than the ring.
+// Lacks reports whether a tick was never stored. A tick that is older than the ring reaches does not count.
 func (r *Ring) Lacks(tick int64) bool {
 	return tick > r.newest || r.covers(tick) && r.entries[tick%Ticks].state == unwritten
 }

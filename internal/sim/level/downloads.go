@@ -47,6 +47,7 @@ func (d *Downloads) Held(offer control.Level) []byte {
 	if d.Folder == "" {
 		return []byte{}
 	}
+
 	path := filepath.Join(d.Folder, downloadName(offer))
 	data, err := files.Read(path, offer.PackedBytes)
 	if err != nil {
@@ -58,7 +59,7 @@ func (d *Downloads) Held(offer control.Level) []byte {
 	return data
 }
 
-// Keep takes a download whose last freshBytes are new. It fails at most once for each.
+// Keep stores a download so far, whose last freshBytes are new. After one error it stores no more of that download.
 func (d *Downloads) Keep(offer control.Level, sofar []byte, freshBytes int) error {
 	if d == nil || d.unwritable {
 		return nil
@@ -99,13 +100,14 @@ func (d *Downloads) Discard(offer control.Level) {
 	}
 }
 
-// evict makes room for one file to grow to a size.
+// evict deletes the oldest downloads, until one file, which it spares, has room to grow to a size.
 func (d *Downloads) evict(spared string, sparedBytes int64) {
 	const leastBytes = 256 << 10       // so that the number of files has a bound too
 	entries, _ := os.ReadDir(d.Folder) // there is none before the first download
 	var others []fs.FileInfo
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), downloadSuffix) && entry.Name() != filepath.Base(spared) {
+		isOther := strings.HasSuffix(entry.Name(), downloadSuffix) && entry.Name() != filepath.Base(spared)
+		if info, err := entry.Info(); err == nil && isOther {
 			others = append(others, info)
 		}
 	}

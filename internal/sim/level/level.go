@@ -87,12 +87,14 @@ func (l *Level) Skipped(itemClasses []string) string {
 			unplaced[item.Class]++
 		}
 	}
+
 	var parts []string
 	for _, counts := range []map[string]int{l.Map.Unsupported, unplaced} {
 		for class, count := range counts {
 			parts = append(parts, fmt.Sprintf("%.40s (%d)", class, count))
 		}
 	}
+
 	slices.Sort(parts)
 	shown := slices.Concat(parts[:min(len(parts), shownClasses)], l.Map.Warnings[:min(len(l.Map.Warnings), shownWarnings)])
 	if more := len(parts) + len(l.Map.Warnings) - len(shown); more > 0 {

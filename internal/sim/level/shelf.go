@@ -46,7 +46,8 @@ func (s *Shelf) MapNames() (names []string) {
 // OwnMap returns one of the game's own maps by name, in any letter case.
 func (s *Shelf) OwnMap(name string) (maps.Source, bool) {
 	names := s.MapNames()
-	if at := slices.IndexFunc(names, func(own string) bool { return strings.EqualFold(own, name) }); at >= 0 && !slices.Contains(names, name) {
+	at := slices.IndexFunc(names, func(own string) bool { return strings.EqualFold(own, name) })
+	if at >= 0 && !slices.Contains(names, name) {
 		name = names[at]
 	}
 	for _, extension := range []string{".map", ".bsp"} {
@@ -64,12 +65,14 @@ func (s *Shelf) FindMap(name string) (maps.Source, error) {
 	if source, found := s.OwnMap(name); found {
 		return source, nil
 	}
+
 	file := name
 	inner := ""
 	if at := strings.LastIndex(strings.ToLower(name), ".pk3:"); at >= 0 {
 		file = name[:at+len(".pk3")]
 		inner = name[at+len(".pk3:"):]
 	}
+
 	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
 		return maps.Source{}, fmt.Errorf("the map %q is %w (%s)", name, ErrNoMap, strings.Join(s.MapNames(), ", "))
 	}
@@ -81,18 +84,28 @@ func (s *Shelf) LoadLevel(source maps.Source) (*Level, error) {
 	if len(source.Data) > control.MaxMapBytes {
 		return nil, fmt.Errorf("the map %s is over %d MiB", source.Name, control.MaxMapBytes>>20)
 	}
+
 	digest := Digest(source.Data)
 	s.Cache.mutex.Lock()
 	defer s.Cache.mutex.Unlock()
 	if last := s.Cache.last; last != nil && last.SHA256 == digest && last.Name == source.Name {
 		return last, nil
 	}
+
 	read, err := maps.Read(source.Name, source.Data)
 	if err != nil {
 		return nil, err
 	}
-	s.Cache.last = &Level{Name: source.Name, Assets: source.Assets, Bytes: len(source.Data), SHA256: digest, Map: read, Collision: read.Collision}
-	s.Cache.last.Packed = sync.OnceValue(func() []byte { return pack(source.Data) })
+
+	s.Cache.last = &Level{
+		Name:      source.Name,
+		Assets:    source.Assets,
+		Bytes:     len(source.Data),
+		SHA256:    digest,
+		Map:       read,
+		Collision: read.Collision,
+		Packed:    sync.OnceValue(func() []byte { return pack(source.Data) }),
+	}
 	return s.Cache.last, nil
 }
 

@@ -72,6 +72,7 @@ func (v *Viewer) beamsEnd(s *Scene, target *Volume) bool {
 	if widest < seamUnits {
 		return false
 	}
+
 	for _, signs := range [...][2]float64{{1, 1}, {1, -1}, {-1, 1}, {-1, -1}} {
 		p.signs[1], p.signs[2] = signs[0], signs[1]
 		p.turn(&v.span, &p.from)
@@ -94,10 +95,12 @@ func (p *proof) ends(whole beam) bool {
 	if p.rays < 0 {
 		return false
 	}
+
 	ray := p.between(b)
 	if !(ray.fromX < ray.toX) {
 		return false
 	}
+
 	var limits [4]beamLimit
 	found := false
 	for i := 0; i < len(p.viewer.walls) && !found; i++ {
@@ -106,6 +109,7 @@ func (p *proof) ends(whole beam) bool {
 	if !found && !p.meet(&ray, b, &limits) {
 		return false
 	}
+
 	for _, l := range limits {
 		var rest beam
 		if !b[l.fan].keep(l.opposite(), &rest[l.fan]) {
@@ -129,6 +133,7 @@ func (p *proof) meet(r *ray, b *beam, limits *[4]beamLimit) bool {
 	if p.viewer.Rays < 0 {
 		return false
 	}
+
 	from, to := p.world(r.at(r.fromX)), p.world(r.at(r.toX))
 	meets := func(w wall) bool {
 		p.viewer.remember(&w)
@@ -142,6 +147,7 @@ func (p *proof) meet(r *ray, b *beam, limits *[4]beamLimit) bool {
 	if meets(p.scene.doorBetween(from, to, p.viewer.Audience)) {
 		return true
 	}
+
 	// A trace misses a wall that it is leaving from just inside, as along the jamb of a door. One beside it does not.
 	for axis := 1; axis < 3; axis++ {
 		if r.lines[axis].slope < grazingSlope {
@@ -159,8 +165,8 @@ func (p *proof) meet(r *ray, b *beam, limits *[4]beamLimit) bool {
 type ray struct {
 	lines      [3]line // the first gives x itself
 	fromX, toX float64
-	// room is past the side by which it leaves the one, and short of that by which it enters the other. A line of
-	// the beam that meets anything there does so between the volumes.
+	// room is the space between the volumes: beyond the side by which the ray leaves the first, and short of the side
+	// by which it enters the second. Only a wall in there can block the beam.
 	room span
 }
 
@@ -168,7 +174,13 @@ func (r *ray) at(x float64) coords { return coords{x, r.lines[1].at(x), r.lines[
 
 func (p *proof) between(b *beam) ray {
 	far := math.Inf(1)
-	r := ray{lines: [3]line{{0, 1}, b[0].middle(), b[1].middle()}, fromX: far, toX: -far, room: span{coords{-far, -far, -far}, coords{far, far, far}}}
+	r := ray{
+		lines: [3]line{{0, 1}, b[0].middle(), b[1].middle()},
+		fromX: far,
+		toX:   -far,
+		room:  span{coords{-far, -far, -far}, coords{far, far, far}},
+	}
+
 	var leaves, enters int
 	for axis, l := range r.lines {
 		if x := (p.from.high[axis] - l.height) / l.slope; x < r.fromX {

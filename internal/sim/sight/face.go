@@ -50,6 +50,7 @@ func (s *solid) chord(point, along coords) (near, far float64, normal coords) {
 	if side >= 0 {
 		normal[side] = -1
 	}
+
 	if len(s.slanted) == 0 {
 		return near, far, normal
 	}
@@ -66,13 +67,14 @@ func (s *solid) chord(point, along coords) (near, far float64, normal coords) {
 		case rate > 0:
 			far = min(far, reach)
 		case reach > near:
-			near, normal = reach, s.frame.of(p.Normal)
+			near = reach
+			normal = s.frame.of(p.Normal)
 		}
 	}
 	return near, far, normal
 }
 
-// carve makes a solid of a wall, and reports whether a ray may meet it.
+// carve clips a wall to the room between the volumes, writes that to s, and reports whether a ray may meet it.
 func (p *proof) carve(s *solid, w *wall, r *ray) bool {
 	s.slanted = w.Slanted()
 	if len(s.slanted) > 0 {
@@ -80,6 +82,7 @@ func (p *proof) carve(s *solid, w *wall, r *ray) bool {
 		s.offset = w.offset
 	}
 	p.turn(&w.span, &s.span)
+
 	meets := true
 	for axis := range 3 {
 		if r.room.low[axis] > s.low[axis] {
@@ -94,8 +97,9 @@ func (p *proof) carve(s *solid, w *wall, r *ray) bool {
 	return meets
 }
 
-// pane is a rectangle inside walls, about a point. Its upright sides run along the axis that its face leans from
-// least. A line meets it if it passes between those, and is level with it all the way.
+// pane is a rectangle about a point, which lies wholly inside walls. Of y and z, upright is the axis that the wall's
+// normal points along least. A line meets the pane if it passes between the two upright sides, and stays within the
+// pane's height from one of those to the other.
 type pane struct {
 	point, along, normal coords
 	across, upright      int
@@ -106,21 +110,27 @@ type pane struct {
 // maxPaneWalls bounds the walls that a pane goes through, each way.
 const maxPaneWalls = 4
 
-// face finds where a ray enters a wall, and limits that hold the ray and only lines that meet walls there too. It is
-// false if the ray misses.
+// flatCosine is the size below which a component of a unit normal counts as zero.
+const flatCosine = 1e-9
+
+// face finds where a ray enters a wall, and is false if it misses. It writes four limits that the ray obeys, such that
+// every line of the beam that obeys them meets a wall too.
 func (p *proof) face(w *wall, r *ray, b *beam, limits *[4]beamLimit) bool {
 	var s solid
 	if w.Brush == nil || !p.carve(&s, w, r) {
 		return false
 	}
+
 	enterX, leaveX, normal := s.chord(r.at(0), coords{1, r.lines[1].slope, r.lines[2].slope})
 	depth := (leaveX - enterX) / 2
 	if !(depth > thinUnits) {
 		return false
 	}
-	if min(math.Abs(normal[1]), math.Abs(normal[2])) < 1e-9 { // the pane can lie in the face, and so meet the next face's
+	if min(math.Abs(normal[1]), math.Abs(normal[2])) < flatCosine {
+		// The pane can lie just inside the face, and so leave no gap to the pane of the next face.
 		depth = min(depth, seamUnits/16)
 	}
+
 	n := pane{point: r.at(enterX + depth), normal: normal, across: 1, upright: 2}
 	if math.Abs(normal[2]) > math.Abs(normal[1]) {
 		n.across = 2
@@ -131,14 +141,17 @@ func (p *proof) face(w *wall, r *ray, b *beam, limits *[4]beamLimit) bool {
 	n.narrow(&b[n.across-1])
 	low, high := n.heights(&b[n.upright-1])
 	low, high = p.stretch(&n, s, r, low), p.stretch(&n, s, r, high)
+
 	if n.along[0] != 0 { // the ray itself must stay level, with room to spare
 		toAlong := func(height float64) float64 {
 			return (height - n.point[n.upright]) / r.lines[n.upright].slope / n.along[0]
 		}
-		if first, last := min(toAlong(low), toAlong(high)), max(toAlong(low), toAlong(high)); first > n.first || last < n.last {
+		first, last := min(toAlong(low), toAlong(high)), max(toAlong(low), toAlong(high))
+		if first > n.first || last < n.last {
 			n.first, n.last = max(n.first, first/2), min(n.last, last/2)
 		}
 	}
+
 	x0, x1 := n.end(n.first, 0), n.end(n.last, 0)
 	*limits = [4]beamLimit{
 		{limit{x0, n.end(n.first, n.across), 1}, n.across - 1},
@@ -177,8 +190,8 @@ func (n *pane) heights(f *fan) (low, high float64) {
 	return low - seamUnits, high + seamUnits
 }
 
-// stretch takes a pane towards a height, narrowing it to stay inside walls, and returns how far it got. One that
-// slants away from the beam goes on into the next wall, as no two such panes would close the seam between them.
+// stretch extends a pane towards a height, narrowing it to stay inside walls, and returns the height that it reached.
+// A pane that slants away from the beam goes on into the next wall, as two such panes would leave a gap at the seam.
 func (p *proof) stretch(n *pane, s solid, r *ray, goal float64) float64 {
 	var towards coords
 	at := n.point
@@ -192,6 +205,7 @@ func (p *proof) stretch(n *pane, s solid, r *ray, goal float64) float64 {
 		if sloped { // further on it would have no width
 			end[v] = (at[v] + end[v]) / 2
 		}
+
 		near0, far0, _ := s.chord(at, n.along)
 		near1, far1, _ := s.chord(end, n.along)
 		first, last := max(n.first, near0, near1), min(n.last, far0, far1)
@@ -201,10 +215,14 @@ func (p *proof) stretch(n *pane, s solid, r *ray, goal float64) float64 {
 		n.first = first
 		n.last = last
 		at = end
-		if sloped || math.Abs(goal-at[v]) < thinUnits || math.Abs(n.along[0]) < 1e-9 || walls == maxPaneWalls {
+		arrived := math.Abs(goal-at[v]) < thinUnits
+		slantsAway := !(math.Abs(n.along[0]) < flatCosine)
+		if sloped || arrived || !slantsAway || walls == maxPaneWalls {
 			return at[v]
 		}
-		inside := p.world(coordsOf(vecOf(at).AddScaled(vecOf(towards), seamUnits).AddScaled(vecOf(n.normal), -2*seamUnits)))
+
+		beyond := vecOf(at).AddScaled(vecOf(towards), seamUnits).AddScaled(vecOf(n.normal), -2*seamUnits)
+		inside := p.world(coordsOf(beyond))
 		next := p.viewer.wallBetween(p.scene, inside, inside)
 		if next.Brush == nil {
 			return at[v]

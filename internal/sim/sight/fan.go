@@ -17,7 +17,7 @@ type fan struct {
 
 const maxFanCorners = 12
 
-// limit is passing a point on one side: above it for 1, and below for -1.
+// limit is the demand that a line pass a point on one side: above it if side is 1, and below if it is -1.
 type limit struct{ x, height, side float64 }
 
 func (l limit) opposite() limit { return limit{l.x, l.height, -l.side} }
@@ -41,6 +41,7 @@ func (f *fan) keep(l limit, into *fan) bool {
 	if !some {
 		return false
 	}
+
 	var kept fan
 	for i := 0; i < f.count && !all; i++ {
 		if kept.count+2 > maxFanCorners {
@@ -50,9 +51,9 @@ func (f *fan) keep(l limit, into *fan) bool {
 		next := (i + 1) % f.count
 		if margins[i] >= 0 {
 			kept.corners[kept.count] = f.corners[i]
-			kept.count = kept.count + 1
+			kept.count++
 		}
-		if margins[i] >= 0 != (margins[next] >= 0) {
+		if (margins[i] >= 0) != (margins[next] >= 0) {
 			a := f.corners[i]
 			b := f.corners[next]
 			share := margins[i] / (margins[i] - margins[next])
@@ -71,8 +72,8 @@ func (f *fan) keep(l limit, into *fan) bool {
 // middle returns a line well inside the fan.
 func (f *fan) middle() (mean line) {
 	for _, corner := range f.corners[:f.count] {
-		mean.height = mean.height + corner.height
-		mean.slope = mean.slope + corner.slope
+		mean.height += corner.height
+		mean.slope += corner.slope
 	}
 	return line{mean.height / float64(f.count), mean.slope / float64(f.count)}
 }
@@ -87,6 +88,7 @@ func rising(from, to *span, axis int) (f fan, some bool) {
 	if !(steepest.slope > 0) {
 		return f, false
 	}
+
 	// These are the lines that meet the first span, up to that slope.
 	f.corners[0], f.corners[1] = line{from.low[axis], 0}, line{from.high[axis], 0}
 	f.corners[2] = line{from.high[axis] - float64(steepest.slope*from.low[0]), steepest.slope}

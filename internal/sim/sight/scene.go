@@ -28,7 +28,7 @@ const seamUnits = 1.0 / 256
 type Scene struct {
 	Map   *maps.Map // may be nil
 	Doors []Door
-	tiers [3]*physics.World // great brushes, lesser ones and trim
+	tiers [3]*physics.World // large brushes, smaller ones and trim
 }
 
 // Door is a mover that will stand still for as long as any proof lasts.
@@ -67,7 +67,12 @@ func (s *Scene) doorBetween(from, to vec, audience Audience) wall {
 	}
 	reach := physics.Box{Min: from, Max: from}.Union(physics.Box{Min: to, Max: to})
 	for i := range s.Doors {
-		if door := &s.Doors[i]; door.Bounds.Overlaps(reach) && (audience == nil && !door.Passable || audience != nil && audience.Shows(door.ID)) {
+		door := &s.Doors[i]
+		if !door.Bounds.Overlaps(reach) {
+			continue
+		}
+		stopsBodies := audience == nil && !door.Passable
+		if stopsBodies || audience != nil && audience.Shows(door.ID) {
 			if brush := door.Brushes.Obstacle(from.Sub(door.Offset), to.Sub(door.Offset), physics.LayerSolid); brush != nil {
 				return wallOf(brush, door.Offset)
 			}

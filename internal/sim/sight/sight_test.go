@@ -42,8 +42,10 @@ func hidden(level *physics.World, from, to physics.Box) bool {
 	var viewer Viewer
 	var target Volume
 	viewer.Reset(1000)
-	viewer.span, viewer.middle = spanOf(from), from.Center()
-	target.span, target.middle = spanOf(to), to.Center()
+	viewer.span = spanOf(from)
+	viewer.middle = from.Center()
+	target.span = spanOf(to)
+	target.middle = to.Center()
 	return viewer.Hidden(s, &target)
 }
 

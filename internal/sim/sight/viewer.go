@@ -29,12 +29,14 @@ func (v *Viewer) Hidden(s *Scene, target *Volume) bool {
 			return false
 		}
 	}
+
 	for i := range v.walls {
 		if v.walls[i].covers(&v.span, &target.span) {
 			v.walls[0], v.walls[i] = v.walls[i], v.walls[0]
 			return true
 		}
 	}
+
 	v.Rays--
 	if v.Rays < 0 {
 		return false
@@ -72,10 +74,14 @@ func (w *wall) covers(from, to *span) bool {
 	}
 	box := &w.span
 	for axis := range 3 { // most walls fail here, with no division
-		if from.high[axis] > box.high[axis] && to.high[axis] > box.high[axis] || from.low[axis] < box.low[axis] && to.low[axis] < box.low[axis] {
+		if from.high[axis] > box.high[axis] && to.high[axis] > box.high[axis] {
+			return false
+		}
+		if from.low[axis] < box.low[axis] && to.low[axis] < box.low[axis] {
 			return false
 		}
 	}
+
 	var enter, leave coords
 	for axis := range 3 {
 		enter[axis], leave[axis] = 0, 1

@@ -13,7 +13,7 @@ type Volume struct {
 	Tick int64
 	span
 	middle vec
-	// asked is what it was to hold, before walls stopped that.
+	// asked is the box that it was asked to hold, before walls cut that down.
 	asked physics.Box
 	// clusters are those of a compiled map that it touches. There are none if that cannot be told.
 	clusters []int
@@ -22,7 +22,7 @@ type Volume struct {
 // Reach says how far something may get from a point.
 type Reach struct {
 	From vec
-	// Walls stop Stopped. Overhang is then added to it, as what sticks out may pass through them.
+	// Stopped is how far it may move, which walls limit. Overhang is then added, as what sticks out may pass through them.
 	Stopped, Overhang physics.Box
 }
 
@@ -38,7 +38,11 @@ func (v *Volume) Holds(reach *Reach) bool {
 
 // Fill works out a volume, and keeps its storage.
 func (v *Volume) Fill(s *Scene, reach *Reach, tick int64) {
-	v.Tick, v.middle, v.span, v.asked = tick, reach.From, spanOf(reach.Stopped.Translate(reach.From)), reach.bounds()
+	v.Tick = tick
+	v.middle = reach.From
+	v.span = spanOf(reach.Stopped.Translate(reach.From))
+	v.asked = reach.bounds()
+
 	// The floor comes first, as a wall seldom reaches below it.
 	for _, axis := range [...]int{2, 0, 1} {
 		v.stop(s, axis, &v.low[axis])
@@ -58,15 +62,18 @@ func (v *Volume) stop(s *Scene, axis int, side *float64) {
 	if found.Brush == nil {
 		return
 	}
+
 	bounds := found.span
 	face := bounds.low[axis] + 2*seamUnits
 	if *side < middle[axis] {
 		face = bounds.high[axis] - 2*seamUnits
 	}
+
 	section := v.span
 	budget := maxSectionBrushes
 	section.low[axis], section.high[axis] = face, face
-	if between := (face-middle[axis])*(*side-face) > 0; between && s.fills(section, found, &budget) {
+	between := (face-middle[axis])*(*side-face) > 0
+	if between && s.fills(section, found, &budget) {
 		*side = face - math.Copysign(2*seamUnits, *side-face)
 	}
 }
@@ -74,7 +81,7 @@ func (v *Volume) stop(s *Scene, axis int, side *float64) {
 // maxSectionBrushes bounds the pieces of a wall that stops a volume.
 const maxSectionBrushes = 6
 
-// fills reports whether boxes of the scene fill a flat span, starting with one that may.
+// fills reports whether the scene's box brushes fill a flat span. It starts with piece, and seeks others for what is left.
 func (s *Scene) fills(section span, piece wall, budget *int) bool {
 	*budget--
 	if *budget < 0 || piece.Brush == nil || len(piece.Slanted()) > 0 {
@@ -84,19 +91,24 @@ func (s *Scene) fills(section span, piece wall, budget *int) bool {
 	if !bounds.box().Overlaps(section.box()) {
 		return false
 	}
+
 	restFilled := func(rest span) bool {
 		center := rest.box().Center()
 		return s.fills(rest, s.wallBetween(center, center, nil), budget)
 	}
 	for axis := range 3 {
-		if rest := section; section.low[axis] < bounds.low[axis] {
-			rest.high[axis], section.low[axis] = bounds.low[axis], bounds.low[axis]
+		if section.low[axis] < bounds.low[axis] {
+			rest := section
+			rest.high[axis] = bounds.low[axis]
+			section.low[axis] = bounds.low[axis]
 			if !restFilled(rest) {
 				return false
 			}
 		}
-		if rest := section; section.high[axis] > bounds.high[axis] {
-			rest.low[axis], section.high[axis] = bounds.high[axis], bounds.high[axis]
+		if section.high[axis] > bounds.high[axis] {
+			rest := section
+			rest.low[axis] = bounds.high[axis]
+			section.high[axis] = bounds.high[axis]
 			if !restFilled(rest) {
 				return false
 			}
@@ -105,12 +117,14 @@ func (s *Scene) fills(section span, piece wall, budget *int) bool {
 	return true
 }
 
-// findClusters keeps those that can be reached from the middle: each cluster on the way sees the next.
+// findClusters lists the clusters that the volume touches and that can be reached from its middle, by way of clusters
+// of which each sees the next.
 func (v *Volume) findClusters(s *Scene, reach *Reach) {
 	v.clusters = v.clusters[:0]
 	if s.Map == nil || s.Map.Cluster(v.middle) < 0 {
 		return
 	}
+
 	v.clusters = append(slices.Grow(v.clusters, usualClusters), s.Map.Cluster(v.middle))
 	v.clusters = s.Map.AppendClusters(v.clusters, reach.Overhang.Translate(v.middle))
 	reached := len(v.clusters)

@@ -12,8 +12,8 @@ import (
 // maxGrowths bounds how far one box is grown along an axis, in neighbours.
 const maxGrowths = 64
 
-// Brushes over greatUnits in two directions are tried first. Those under leastUnits are trim, which only plugs holes.
-const leastUnits, greatUnits = 48, 192
+// Brushes over largeUnits in two directions are tried first. Those under leastUnits are trim, which only plugs holes.
+const leastUnits, largeUnits = 48, 192
 
 // SetLevel takes a level's solid brushes in a form that hides as much with fewer: each box is grown through its
 // neighbours as far as it stays solid, so that a wall built of many is one. A nil level hides nothing.
@@ -26,6 +26,7 @@ func (s *Scene) SetLevel(level *physics.World) {
 			boxes = append(boxes, brush)
 		}
 	}
+
 	built := &Scene{tiers: [3]*physics.World{physics.NewWorld(boxes)}}
 	var grown []physics.Box
 	for _, brush := range boxes {
@@ -43,19 +44,20 @@ func (s *Scene) SetLevel(level *physics.World) {
 	for _, box := range largest(grown) {
 		kept = append(kept, physics.BoxBrush(box, physics.LayerSolid))
 	}
-	var great, lesser, trim []physics.Brush
+
+	var large, small, trim []physics.Brush
 	for _, brush := range kept {
 		size := coordsOf(brush.Bounds().Max.Sub(brush.Bounds().Min))
 		slices.Sort(size[:])
-		if size[1] >= greatUnits {
-			great = append(great, brush)
+		if size[1] >= largeUnits {
+			large = append(large, brush)
 		} else if size[1] >= leastUnits {
-			lesser = append(lesser, brush)
+			small = append(small, brush)
 		} else {
 			trim = append(trim, brush)
 		}
 	}
-	s.tiers = [...]*physics.World{physics.NewWorld(great), physics.NewWorld(lesser), physics.NewWorld(trim)}
+	s.tiers = [...]*physics.World{physics.NewWorld(large), physics.NewWorld(small), physics.NewWorld(trim)}
 }
 
 // grow moves one side of a solid span outwards, a neighbour at a time.
@@ -69,13 +71,16 @@ func (s *Scene) grow(solid *span, axis int, side *float64, outwards float64) {
 		if next.Brush == nil {
 			return
 		}
+
 		bounds := spanOf(next.Bounds())
 		end := bounds.high[axis]
 		if outwards < 0 {
 			end = bounds.low[axis]
 		}
+
 		slab.low[axis], slab.high[axis] = min(*side, end)+2*seamUnits, max(*side, end)-2*seamUnits
-		if budget := 4 * maxSectionBrushes; slab.low[axis] > slab.high[axis] || !s.fills(slab, next, &budget) {
+		budget := 4 * maxSectionBrushes
+		if slab.low[axis] > slab.high[axis] || !s.fills(slab, next, &budget) {
 			return
 		}
 		*side = end
@@ -86,7 +91,10 @@ func (s *Scene) grow(solid *span, axis int, side *float64, outwards float64) {
 func largest(boxes []physics.Box) (kept []physics.Box) {
 	var index spatial.Index
 	var near []uint32
-	volume := func(b physics.Box) float64 { size := b.Max.Sub(b.Min); return size.X * size.Y * size.Z }
+	volume := func(b physics.Box) float64 {
+		size := b.Max.Sub(b.Min)
+		return size.X * size.Y * size.Z
+	}
 	slices.SortStableFunc(boxes, func(a, b physics.Box) int { return cmp.Compare(volume(b), volume(a)) })
 	for _, box := range boxes {
 		near = index.Overlapping(physics.Box{Min: box.Center(), Max: box.Center()}, near[:0])

@@ -16,6 +16,8 @@ const (
 	smallestCellUnits = 256
 	maxCellsEach      = 64
 	slotMask          = 1<<16 - 1
+	// A coordinate beyond this, or NaN, is put in cell 0.
+	maxCoordinate = 1 << 30
 )
 
 // Index holds one box for each id, keyed by the id's low 16 bits. Its zero value is empty. Queries change
@@ -47,7 +49,7 @@ func (r cellRange) meets(other cellRange) bool {
 func (x *Index) cellUnits() float64 { return max(smallestCellUnits, x.QueryUnits/4) }
 
 func cellOf(coordinate, cellUnits float64) int32 {
-	if !(math.Abs(coordinate) < 1<<30) {
+	if !(math.Abs(coordinate) < maxCoordinate) {
 		return 0
 	}
 	return int32(math.Floor(coordinate / cellUnits))
@@ -70,6 +72,7 @@ func (x *Index) Set(id uint32, box physics.Box) {
 	for int(slot) >= len(x.places) {
 		x.places = append(x.places, 0)
 	}
+
 	if x.places[slot] == 0 {
 		x.entries = append(x.entries, entry{box: box, id: id, cells: x.cellsOf(box)})
 		x.places[slot] = int32(len(x.entries))
@@ -82,6 +85,7 @@ func (x *Index) Set(id uint32, box physics.Box) {
 		x.link(&x.entries[len(x.entries)-1], true)
 		return
 	}
+
 	e := &x.entries[x.places[slot]-1]
 	e.id = id
 	e.box = box
@@ -98,6 +102,7 @@ func (x *Index) Remove(id uint32) {
 	if int(slot) >= len(x.places) || x.places[slot] == 0 {
 		return
 	}
+
 	at := x.places[slot] - 1
 	last := len(x.entries) - 1
 	x.link(&x.entries[at], false)
@@ -161,7 +166,8 @@ func (x *Index) Along(ray physics.Ray, radius float64, ids []uint32) []uint32 {
 	filter := filter{bounds: ray.Bounds().Grow(radius), ray: &ray, radius: radius}
 	cellUnits := x.cellUnits()
 	steps := float64(ray.Length/cellUnits) + 1
-	if x.cells == nil || !(steps*(128+radius)/32 < float64(len(x.entries))) {
+	walkCost := steps * (128 + radius) / 32 // as a number of entries scanned
+	if x.cells == nil || !(walkCost < float64(len(x.entries))) {
 		for i := range x.entries {
 			if e := &x.entries[i]; filter.passes(&e.box) {
 				ids = append(ids, e.id)
@@ -169,6 +175,7 @@ func (x *Index) Along(ray physics.Ray, radius float64, ids []uint32) []uint32 {
 		}
 		return ids
 	}
+
 	ids = x.gatherLarge(&filter, ids)
 	for from, before := 0.0, nowhere; from <= ray.Length; from += cellUnits {
 		part := physics.Ray{From: ray.At(from), Dir: ray.Dir, Length: min(cellUnits, ray.Length-from)}
@@ -179,13 +186,17 @@ func (x *Index) Along(ray physics.Ray, radius float64, ids []uint32) []uint32 {
 	return ids
 }
 
-// gather takes each entry from the first of its cells in a range, unless it reaches into the range before.
+// gather appends the entries in a range of cells, each once: from the first of its cells there. It skips those that
+// reach into the range before, which has listed them.
 func (x *Index) gather(cells, before cellRange, f *filter, ids []uint32) []uint32 {
 	for row := cells.y0; row <= cells.y1; row++ {
 		for column := cells.x0; column <= cells.x1; column++ {
 			for _, slot := range *x.cell(column, row) {
 				e := &x.entries[x.places[slot]-1]
-				if max(e.cells.x0, cells.x0) == column && max(e.cells.y0, cells.y0) == row && !e.cells.meets(before) && f.passes(&e.box) {
+				if max(e.cells.x0, cells.x0) != column || max(e.cells.y0, cells.y0) != row {
+					continue
+				}
+				if !e.cells.meets(before) && f.passes(&e.box) {
 					ids = append(ids, e.id)
 				}
 			}

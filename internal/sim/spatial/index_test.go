@@ -20,7 +20,8 @@ func TestTheIndexFindsWhatAScanFinds(t *testing.T) {
 		}
 		var index Index
 		for range 3000 {
-			if id := uint32(random.IntN(count) + 1); random.IntN(5) == 0 {
+			id := uint32(random.IntN(count) + 1)
+			if random.IntN(5) == 0 {
 				index.Remove(id)
 				delete(boxes, id)
 			} else {

@@ -11,6 +11,13 @@ var (
 	errOverlong = errors.New("a number is too long")
 )
 
+const (
+	// maxPeekBits is the widest read that one peek covers.
+	maxPeekBits = 56
+	// maxUintBits is the widest number that Uint accepts, so that it fits an int64.
+	maxUintBits = 62
+)
+
 // Reader takes bits from bytes. After its first error it returns zeros, so a decoder may check once at the end,
 // provided that its loops are bounded.
 type Reader struct {
@@ -49,7 +56,7 @@ func (r *Reader) peek() uint64 {
 
 // Bits reads n bits, for n up to 64.
 func (r *Reader) Bits(n int) uint64 {
-	if n > 56 {
+	if n > maxPeekBits {
 		low := r.Bits(32)
 		return low | r.Bits(n-32)<<32
 	}
@@ -72,7 +79,7 @@ func (r *Reader) Uint(order int) uint64 {
 		run := min(bits.TrailingZeros64(r.peek()), 32)
 		zeros += run
 		r.Bits(run)
-		if zeros+order > 62 {
+		if zeros+order > maxUintBits {
 			r.Fail(errOverlong)
 		} else if run < 32 {
 			break

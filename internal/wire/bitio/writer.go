@@ -32,6 +32,7 @@ func (w *Writer) Bits(v uint64, n int) {
 	if n == 0 {
 		return
 	}
+
 	v &= ^uint64(0) >> (uint(64-n) & 63)
 	used := uint(w.count) & 63
 	w.count += n
@@ -67,6 +68,7 @@ func (w *Writer) Prefixed(prefix uint64, n int, v uint64, order int) {
 		w.Bits((v<<1|1)<<(lead&63)|prefix, total)
 		return
 	}
+
 	w.Bits(prefix, n)
 	w.Bits(1<<(lead-n), lead-n+1)
 	w.Bits(v, width)

@@ -8,35 +8,38 @@ import "math"
 type Average struct {
 	Mean, Deviation float64
 	count           int
-	strays          int // consecutive samples far out on one side, signed
+	outliers        int // how many in a row lay on one side: positive above the mean, and negative below
 }
 
 const (
 	averageSamples = 32
-	straysToStep   = 4
+	// An outlier lies beyond outlierDeviations mean deviations. outliersToStep of them in a row, on one side, are a step.
+	outlierDeviations = 4
+	outliersToStep    = 4
 )
 
 // Ready reports whether there has been a sample.
 func (a *Average) Ready() bool { return a.count > 0 }
 
-// Add takes a sample. One more than stray beyond the usual spread is ignored, unless several in a row agree.
-func (a *Average) Add(sample, stray float64) {
+// Add takes a sample. One that is further than margin beyond the usual spread is ignored, unless several in a row agree.
+func (a *Average) Add(sample, margin float64) {
 	off := sample - a.Mean
-	if a.count >= straysToStep*2 && math.Abs(off) > stray+4*a.Deviation {
+	if a.count >= outliersToStep*2 && math.Abs(off) > margin+outlierDeviations*a.Deviation {
 		side := int(math.Copysign(1, off))
-		if a.strays*side < 0 {
-			a.strays = 0
+		if a.outliers*side < 0 {
+			a.outliers = 0
 		}
-		a.strays += side
-		if a.strays*side >= straysToStep {
+		a.outliers += side
+		if a.outliers*side >= outliersToStep {
 			a.Mean = sample
-			a.count = straysToStep / 2
-			a.strays = 0
+			a.count = outliersToStep / 2
+			a.outliers = 0
 		}
 		return
 	}
+
 	a.count = min(a.count+1, averageSamples)
-	a.strays = 0
+	a.outliers = 0
 	a.Mean += off / float64(a.count)
 	if a.count > 1 {
 		a.Deviation += (math.Abs(off) - a.Deviation) / float64(a.count)
@@ -64,7 +67,7 @@ func (c *Slewed) Advance(elapsed, target float64, tickRate int) {
 	case !c.started || behind > limit:
 		c.Now = target
 		c.started = true
-	case behind < -limit:
+	case behind < -limit: // it waits for the target
 	default:
 		share := min(slewPerSecond*elapsed/float64(tickRate), 1)
 		c.Now += elapsed + min(max(behind*share, -maxSlew*elapsed), maxSlew*elapsed)

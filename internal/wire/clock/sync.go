@@ -6,15 +6,24 @@ const (
 	// The view delay covers this share of the waits between snapshots; extrapolation covers most of the rest.
 	delayQuantile = 0.97
 	delaySamples  = 128
-	straySeconds  = 0.06
+	// The view delay is worked out again after this many snapshots.
+	delayUpdateSamples = 8
+	// The view delay and the command clock's lead each have this much to spare.
+	delayMarginSeconds = 0.001
+	leadMarginSeconds  = 0.002
+	// The mean frame time is over about frameSamples frames. A longer frame than maxFrameSeconds counts as that long.
+	frameSamples    = 16
+	maxFrameSeconds = 0.05
+	// outlierSeconds is the margin for Average.Add.
+	outlierSeconds = 0.06
 	// A mean deviation times this covers uniform jitter, with a little to spare.
 	jitterCover = 2.4
-	// The clocks stop this long after a snapshot was due. A server that stalls loses the time, and as they never run
-	// backwards, this is the most that they then wait for it.
+	// The clocks stop this long after a snapshot was due. A server that stalls falls behind for good, and the clocks
+	// never run backwards, so this is the longest that they then wait for it to catch up.
 	silenceSeconds = 0.7
 )
 
-// Config is fixed for a connection, but for the fields that a player may change.
+// Config is fixed for a connection, except for the fields that a player may change.
 type Config struct {
 	TickRate      int
 	IntervalTicks float64 // between snapshots, as announced
@@ -52,14 +61,19 @@ func (s *Sync) Ready() bool { return s.down.Ready() }
 
 // Snapshot notes that the first datagram of a tick arrived at a local time.
 func (s *Sync) Snapshot(tick, arrival float64) {
-	if lost := s.down.Mean - (tick - arrival); s.Ready() && !s.Frozen && arrival > s.stopsAt() && lost > straySeconds*float64(s.TickRate) {
+	// A snapshot that is late after a silence means that the server stalled, and its clock has lost that time.
+	lost := s.down.Mean - (tick - arrival)
+	afterSilence := s.Ready() && !s.Frozen && arrival > s.stopsAt()
+	if afterSilence && lost > outlierSeconds*float64(s.TickRate) {
 		s.down.Mean -= lost
 		s.up.Mean -= lost
 	}
+
 	s.heardAt = max(s.heardAt, arrival)
 	if !s.Frozen || !s.down.Ready() {
-		s.down.Add(tick-arrival, straySeconds*float64(s.TickRate))
+		s.down.Add(tick-arrival, outlierSeconds*float64(s.TickRate))
 	}
+
 	if tick <= s.newestTick {
 		return
 	}
@@ -77,9 +91,10 @@ func (s *Sync) stopsAt() float64 {
 func (s *Sync) addWait(ticks float64) {
 	s.waits[s.waitCount%delaySamples] = ticks
 	s.waitCount++
-	if s.waitCount%8 != 0 {
+	if s.waitCount%delayUpdateSamples != 0 {
 		return
 	}
+
 	sorted := s.waits
 	known := sorted[:min(s.waitCount, delaySamples)]
 	slices.Sort(known)
@@ -89,7 +104,7 @@ func (s *Sync) addWait(ticks float64) {
 // Echo notes that a packet sent at a local time arrived at a server time.
 func (s *Sync) Echo(sent, arrival float64) {
 	if !s.Frozen || !s.up.Ready() {
-		s.up.Add(arrival-sent, straySeconds*float64(s.TickRate))
+		s.up.Add(arrival-sent, outlierSeconds*float64(s.TickRate))
 	}
 }
 
@@ -97,7 +112,7 @@ func (s *Sync) Echo(sent, arrival float64) {
 func (s *Sync) DelayTicks() float64 {
 	delay := s.IntervalTicks
 	if !s.FixedDelay {
-		delay = min(max(s.delayTicks, delay)+0.001*float64(s.TickRate), s.MaxDelayTicks)
+		delay = min(max(s.delayTicks, delay)+delayMarginSeconds*float64(s.TickRate), s.MaxDelayTicks)
 	}
 	return max(delay-s.NudgeTicks, 0)
 }
@@ -106,16 +121,19 @@ func (s *Sync) DelayTicks() float64 {
 func (s *Sync) Advance(local float64) {
 	elapsed := max(local-s.local, 0)
 	s.local += elapsed
-	if !s.Ready() || s.View.started && s.local > s.stopsAt() {
+	stopped := s.View.started && s.local > s.stopsAt()
+	if !s.Ready() || stopped {
 		return
 	}
+
 	// Commands leave once a frame, so the oldest of a frame needs that much more lead. A hitch is not the norm.
-	s.frameTicks += (min(elapsed, 0.05*float64(s.TickRate)) - s.frameTicks) / 16
+	s.frameTicks += (min(elapsed, maxFrameSeconds*float64(s.TickRate)) - s.frameTicks) / frameSamples
 	lead := s.down.Mean + s.roundTrip
 	if s.up.Ready() {
 		lead = s.up.Mean + jitterCover*s.up.Deviation
 	}
-	lead += s.frameTicks + 0.002*float64(s.TickRate)
+	lead += s.frameTicks + leadMarginSeconds*float64(s.TickRate)
+
 	s.View.Advance(elapsed, s.local+s.down.Mean-s.DelayTicks(), s.TickRate)
 	s.Command.Advance(elapsed, s.local+lead, s.TickRate)
 }

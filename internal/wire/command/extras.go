@@ -9,7 +9,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// MaxChanges bounds the changes that one command gives a time. Any more count from the last of those.
+// MaxChanges bounds the timed changes of one command. Any further change is taken to happen with the last of them.
 const MaxChanges = 4
 
 // stepsPerSecond is the precision of a change's time.
@@ -44,12 +44,14 @@ func CameraAt(point physics.Vec3) Camera {
 func (c Camera) Near(eye physics.Vec3) physics.Vec3 {
 	near := CameraAt(eye)
 	units := func(axis int) float64 {
-		return float64(float64(near[axis]+(c[axis]-near[axis])<<(32-cameraBits)>>(32-cameraBits)) * CameraStep)
+		const spareBits = 32 - cameraBits
+		offset := (c[axis] - near[axis]) << spareBits >> spareBits // extends the sign
+		return float64(float64(near[axis]+offset) * CameraStep)
 	}
 	return physics.Vec3{X: units(0), Y: units(1), Z: units(2)}
 }
 
-// Extras is what few commands have.
+// Extras holds the parts that few commands have.
 type Extras struct {
 	// Camera is sent only if HasCamera is set.
 	Camera    Camera
@@ -73,6 +75,7 @@ func (f *Format) Part(c *Command, index int, input []int32) (share float64) {
 		input[changes[i].Word] = changes[i].Was
 		to = int(changes[i].Step)
 	}
+
 	if index > 0 {
 		from = int(changes[index-1].Step)
 	}
@@ -87,11 +90,13 @@ func (f *Format) writeExtras(w *bitio.Writer, x *Extras) {
 	if !w.Bool(x.HasCamera || x.ChangeCount > 0) {
 		return
 	}
+
 	if w.Bool(x.HasCamera) {
 		for _, steps := range x.Camera {
 			w.Bits(uint64(steps), cameraBits)
 		}
 	}
+
 	stepBits, wordBits := f.changeBits()
 	for _, change := range x.Changes[:x.ChangeCount] {
 		word := &f.Input.Words[change.Word]
@@ -109,19 +114,24 @@ func (f *Format) readExtras(r *bitio.Reader, x *Extras) {
 	if !r.Bool() {
 		return
 	}
+
 	x.HasCamera = r.Bool()
 	if x.HasCamera {
 		for axis := range x.Camera {
 			x.Camera[axis] = int32(r.Bits(cameraBits))
 		}
 	}
+
 	stepBits, wordBits := f.changeBits()
 	for earliest := uint64(0); r.Bool(); x.ChangeCount++ {
 		step, index := r.Bits(stepBits), r.Bits(wordBits)
-		if x.ChangeCount == MaxChanges || step < earliest || step >= uint64(f.Steps()) || index >= uint64(len(f.Input.Words)) || !f.Input.Words[index].Subtick {
+		timely := step >= earliest && step < uint64(f.Steps())
+		isSubtick := index < uint64(len(f.Input.Words)) && f.Input.Words[index].Subtick
+		if x.ChangeCount == MaxChanges || !timely || !isSubtick {
 			r.Fail(errBadChange)
 			return
 		}
+
 		word := &f.Input.Words[index]
 		above := r.Bits(bits.Len32(uint32(word.High - word.Low)))
 		if above > uint64(uint32(word.High-word.Low)) {

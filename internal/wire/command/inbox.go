@@ -23,9 +23,11 @@ type Inbox struct {
 	scratch [2]Command
 	// Last is the command that ran last.
 	Last Command
-	// complete is the newest command up to which none is awaited, and so never before Last; newest is the newest held.
-	complete, newest int64
-	gapSinceTick     int64
+	// complete is the newest number up to which no command is missing, so it is never before Last's.
+	complete int64
+	// newest is the highest number that has arrived.
+	newest       int64
+	gapSinceTick int64
 
 	// Early counts the commands dropped for being too far ahead, and Replayed the packets that held nothing new.
 	Early, Replayed int64
@@ -37,14 +39,22 @@ type Inbox struct {
 
 // NewInbox returns an inbox whose first command follows last.
 func NewInbox(format Format, last int64) *Inbox {
-	places := newRing(3+Window, format.Input)
-	in := &Inbox{Format: format, Last: places[0], scratch: [2]Command(places[1:]), waiting: places[3:3], complete: last, newest: last}
+	const spares = 3 // Last, and the two of scratch
+	places := newRing(spares+Window, format.Input)
+	in := &Inbox{
+		Format:   format,
+		Last:     places[0],
+		scratch:  [2]Command(places[1:]),
+		waiting:  places[spares:spares],
+		complete: last,
+		newest:   last,
+	}
 	in.Last.Number = last
 	in.requests = new([MaxRequests]Request)
 	return in
 }
 
-// hold keeps a command unless it has it already. It must be in the window.
+// hold keeps a copy of a command, unless the inbox has it already. The command must be within the Window.
 func (in *Inbox) hold(c *Command) (fresh bool) {
 	at := len(in.waiting)
 	for at > 0 && in.waiting[at-1].Number >= c.Number {
@@ -53,6 +63,7 @@ func (in *Inbox) hold(c *Command) (fresh bool) {
 	if at < len(in.waiting) && in.waiting[at].Number == c.Number {
 		return false
 	}
+
 	place := in.waiting[:len(in.waiting)+1][len(in.waiting)]
 	place.CopyFrom(c)
 	in.waiting = slices.Insert(in.waiting, at, place)
@@ -61,7 +72,8 @@ func (in *Inbox) hold(c *Command) (fresh bool) {
 }
 
 func (in *Inbox) dropFirst() {
-	first, last := in.waiting[0], len(in.waiting)-1
+	first := in.waiting[0]
+	last := len(in.waiting) - 1
 	copy(in.waiting, in.waiting[1:])
 	in.waiting[last] = first
 	in.waiting = in.waiting[:last]
@@ -72,6 +84,7 @@ func (in *Inbox) Receive(data []byte, nearSeq, tick int64) (Header, error) {
 	r := bitio.NewReader(data)
 	header := readHeader(&r, nearSeq, tick)
 	in.readRequests(&r, header.Newest)
+
 	first := header.before()
 	later := &first
 	fresh := false
@@ -91,6 +104,7 @@ func (in *Inbox) Receive(data []byte, nearSeq, tick int64) (Header, error) {
 		}
 		later = c
 	}
+
 	for i := range in.waiting {
 		if in.waiting[i].Number == in.complete+1 {
 			in.complete++
@@ -110,12 +124,13 @@ func (in *Inbox) readRequests(r *bitio.Reader, newest int64) {
 	for n := 0; r.Bool(); n, number = n+1, number+1 {
 		switch n {
 		case 0:
-			number = uint8(r.Bits(8))
+			number = uint8(r.Bits(requestNumberBits))
 		case MaxRequests:
 			r.Fail(errTooMany)
 		}
 		in.readRequest(r, &in.scratchRequest, newest)
-		if r.Err() == nil && number == in.requestsIn && in.requestsIn-in.requestsRun < MaxRequests {
+		hasRoom := in.requestsIn-in.requestsRun < MaxRequests
+		if r.Err() == nil && number == in.requestsIn && hasRoom {
 			place := &in.requests[number%MaxRequests]
 			*place, in.scratchRequest = in.scratchRequest, *place
 			in.requestsIn++
@@ -135,6 +150,7 @@ func (in *Inbox) Next(tick int64, patience Patience) (ok, neutral bool) {
 	if number > tick {
 		return false, false
 	}
+
 	if len(in.waiting) > 0 && in.waiting[0].Number == number {
 		in.Last.CopyFrom(&in.waiting[0])
 		in.dropFirst()
@@ -142,6 +158,7 @@ func (in *Inbox) Next(tick int64, patience Patience) (ok, neutral bool) {
 		in.gapSinceTick = 0
 		return true, false
 	}
+
 	if in.newest > number && in.gapSinceTick == 0 {
 		in.gapSinceTick = tick
 	}
@@ -149,6 +166,7 @@ func (in *Inbox) Next(tick int64, patience Patience) (ok, neutral bool) {
 	if !gapExpired && tick-number < patience.SilenceTicks {
 		return false, false
 	}
+
 	in.Neutral(&in.Last, number)
 	in.complete = max(in.complete, number)
 	return true, true

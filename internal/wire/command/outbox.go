@@ -73,6 +73,7 @@ func (o *Outbox) Packet(header Header, acked int64, budgetBytes int) []byte {
 	w.Truncate(0)
 	header.Newest = o.newest
 	header.write(w)
+
 	for i := range o.requests {
 		if o.requests[i].Command == 0 {
 			break
@@ -80,15 +81,16 @@ func (o *Outbox) Packet(header Header, acked int64, budgetBytes int) []byte {
 		start := w.Len()
 		w.Bool(true)
 		if i == 0 {
-			w.Bits(uint64(o.firstRequest), 8)
+			w.Bits(uint64(o.firstRequest), requestNumberBits)
 		}
 		o.writeRequest(w, &o.requests[i], o.newest)
-		if i > 0 && w.Len() > budgetBytes*8/2 {
+		if i > 0 && w.Len() > budgetBytes*8/2 { // requests may take half of the packet
 			w.Truncate(start)
 			break
 		}
 	}
 	w.Bool(false)
+
 	first := header.before()
 	later := &first
 	for n := 0; n < MaxPerPacket; n++ {
@@ -106,6 +108,7 @@ func (o *Outbox) Packet(header Header, acked int64, budgetBytes int) []byte {
 		later = c
 	}
 	w.Bool(false)
+
 	o.bytes = w.AppendTo(o.bytes[:0])
 	return o.bytes
 }

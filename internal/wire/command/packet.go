@@ -19,12 +19,20 @@ const (
 	// MaxRequests bounds the requests that a client may have waiting.
 	MaxRequests = 32
 
-	holdUnit = 250 * time.Microsecond
+	// waitUnit is the precision of Header.Waited.
+	waitUnit          = 250 * time.Microsecond
+	requestNumberBits = 8
+
+	// The Golomb orders of a packet's numbers, and the limits of those that have no other.
+	waitOrder, maxWaitUnits             = 5, 1 << 32
+	viewStepOrder, eyeStepOrder         = 6, 2
+	requestTypeOrder                    = 1
+	requestAgeOrder, maxRequestAgeTicks = 2, 1 << 40
 )
 
 var errNoSuchRequest = errors.New("a request has a type that does not exist")
 
-// Stamp is the recipe of the picture that was on screen.
+// Stamp says how to rebuild the picture that was on screen.
 type Stamp struct {
 	View netsync.Time  // when other entities were drawn
 	Eye  netsync.Time  // when the player's own were, as a command number and a fraction
@@ -39,7 +47,7 @@ type Command struct {
 	Extras
 }
 
-// Request is a message that runs exactly once, with the first command from its own on that runs.
+// Request is a message that runs exactly once: with its own command, or else with the first later one that runs.
 type Request struct {
 	Type    int
 	Command int64
@@ -63,14 +71,14 @@ type Header struct {
 
 func (h Header) write(w *bitio.Writer) {
 	h.Held.Write(w)
-	w.Uint(uint64(max(h.Waited, 0)/holdUnit), 5)
+	w.Uint(uint64(max(h.Waited, 0)/waitUnit), waitOrder)
 	w.Bits(uint64(h.Newest), bitio.CounterBits)
 }
 
 func readHeader(r *bitio.Reader, nearSeq, tick int64) Header {
 	return Header{
 		Held:   snapshot.ReadHeld(r, nearSeq),
-		Waited: time.Duration(r.Bounded(5, 1<<32)) * holdUnit,
+		Waited: time.Duration(r.Bounded(waitOrder, maxWaitUnits)) * waitUnit,
 		Newest: r.Counter(tick),
 	}
 }
@@ -84,16 +92,16 @@ func (h Header) before() Command {
 func (f *Format) write(w *bitio.Writer, c, later *Command) {
 	viewStep := later.Stamp.View - c.Stamp.View
 	eyeStep := later.Stamp.Eye - c.Stamp.Eye
-	w.Int(int64(viewStep-netsync.OneTick), 6)
-	w.Int(int64(eyeStep-viewStep), 2)
+	w.Int(int64(viewStep-netsync.OneTick), viewStepOrder)
+	w.Int(int64(eyeStep-viewStep), eyeStepOrder)
 	c.Stamp.Held.WriteBefore(w, later.Stamp.Held)
 	f.Input.Write(w, later.Input, c.Input)
 	f.writeExtras(w, &c.Extras)
 }
 
 func (f *Format) read(r *bitio.Reader, c, later *Command) {
-	viewStep := netsync.Time(int32(r.Int(6))) + netsync.OneTick
-	eyeStep := netsync.Time(int32(r.Int(2))) + viewStep
+	viewStep := netsync.Time(int32(r.Int(viewStepOrder))) + netsync.OneTick
+	eyeStep := netsync.Time(int32(r.Int(eyeStepOrder))) + viewStep
 	c.Number = later.Number - 1
 	c.Stamp = Stamp{later.Stamp.View - viewStep, later.Stamp.Eye - eyeStep, snapshot.ReadHeldBefore(r, later.Stamp.Held)}
 	f.Input.Read(r, later.Input, c.Input)
@@ -101,20 +109,22 @@ func (f *Format) read(r *bitio.Reader, c, later *Command) {
 }
 
 func (f *Format) writeRequest(w *bitio.Writer, request *Request, newest int64) {
-	w.Uint(uint64(request.Type), 1)
-	w.Uint(uint64(newest-request.Command), 2)
+	w.Uint(uint64(request.Type), requestTypeOrder)
+	w.Uint(uint64(newest-request.Command), requestAgeOrder)
 	f.Requests[request.Type].Write(w, nil, request.Words)
 }
 
 // readRequest reuses the request's storage.
 func (f *Format) readRequest(r *bitio.Reader, request *Request, newest int64) {
-	index := r.Uint(1)
+	index := r.Uint(requestTypeOrder)
 	if index >= uint64(len(f.Requests)) {
 		r.Fail(fmt.Errorf("%w: %d", errNoSuchRequest, index))
 		return
 	}
+
 	t := f.Requests[index]
-	request.Type, request.Command = int(index), newest-r.Bounded(2, 1<<40)
+	request.Type = int(index)
+	request.Command = newest - r.Bounded(requestAgeOrder, maxRequestAgeTicks)
 	request.Words = append(request.Words[:0], make([]int32, len(t.Words))...)
 	t.Read(r, nil, request.Words)
 }

@@ -52,6 +52,7 @@ func (s *Sampler) Frame(input []int32, now float64, stamp Stamp, camera Camera) 
 		s.presented.Camera = camera
 		copy(s.presented.Input, input)
 	}
+
 	var click *Command
 	for i := range s.input.Words {
 		if word := &s.input.Words[i]; word.Subtick {
@@ -66,6 +67,7 @@ func (s *Sampler) Frame(input []int32, now float64, stamp Stamp, camera Camera) 
 		}
 		click.Input[i] = buttonDown | buttonPressed
 	}
+
 	copy(s.held, input)
 }
 
@@ -90,6 +92,7 @@ func (s *Sampler) Next(number int64, steps int) *Command {
 	if s.waiting > 0 {
 		frame = &s.clicks[0]
 	}
+
 	s.out.Number = number
 	s.out.Stamp = frame.Stamp
 	s.out.Extras = Extras{Camera: frame.Camera}
@@ -103,6 +106,7 @@ func (s *Sampler) Next(number int64, steps int) *Command {
 			s.out.Input[i] = s.held[i]
 		}
 	}
+
 	s.takeChanges(number, steps)
 	if s.waiting > 0 {
 		used := s.clicks[0]
@@ -149,25 +153,31 @@ type timedChange struct {
 // time notes a change that is as large as a key's. A stick's small ones would cost bytes and show nothing.
 func (s *Sampler) time(word *schema.Word, index int, value int32, now float64) {
 	was := s.held[index]
-	if change := math.Abs(float64(value) - float64(was)); change > 0 && (word.Button || 2*change >= float64(word.High)) && len(s.timed) < maxTimed {
+	change := math.Abs(float64(value) - float64(was))
+	large := word.Button || 2*change >= float64(word.High)
+	if change > 0 && large && len(s.timed) < maxTimed {
 		s.timed = append(s.timed, timedChange{now, index, was, value})
 	}
 }
 
-// takeChanges gives the command being made the changes of the tick before its number, and leaves it none of the later.
+// takeChanges moves the changes that fell before a command's number into that command. It also undoes, in the
+// command's input, the changes that came later.
 func (s *Sampler) takeChanges(number int64, steps int) {
 	due := 0
 	for due < len(s.timed) && s.timed[due].at < float64(number) {
 		due++
 	}
+
 	for _, later := range slices.Backward(s.timed[due:]) {
 		s.out.Input[later.word] = later.was
 	}
+
 	for _, change := range s.timed[:due] {
 		if s.input.Words[change.word].Button && change.is != 0 {
 			s.out.Input[change.word] |= buttonPressed
 		}
-		if step := int((change.at - float64(number-1)) * float64(steps)); step > 0 && s.out.ChangeCount < MaxChanges {
+		step := int((change.at - float64(number-1)) * float64(steps))
+		if step > 0 && s.out.ChangeCount < MaxChanges {
 			s.out.Changes[s.out.ChangeCount] = Change{uint16(min(step, steps-1)), uint8(change.word), change.was}
 			s.out.ChangeCount++
 		}

@@ -149,11 +149,16 @@ func Decode[T Body](message []byte) (body T, err error) {
 
 // Validate names the first rule that is out of range.
 func (r Rules) Validate() error {
+	const (
+		minTickRate, maxTickRate = 10, 128
+		minSnapshotRate          = 5
+	)
 	switch {
-	case r.TickRate < 10 || r.TickRate > 128:
-		return fmt.Errorf("the tick rate is %d: use 10 to 128", r.TickRate)
-	case r.SnapshotRate < 5 || r.TickRate%r.SnapshotRate != 0:
-		return fmt.Errorf("the snapshot rate is %d: use at least 5, and a divisor of the tick rate, %d", r.SnapshotRate, r.TickRate)
+	case r.TickRate < minTickRate || r.TickRate > maxTickRate:
+		return fmt.Errorf("the tick rate is %d: use %d to %d", r.TickRate, minTickRate, maxTickRate)
+	case r.SnapshotRate < minSnapshotRate || r.TickRate%r.SnapshotRate != 0:
+		return fmt.Errorf("the snapshot rate is %d: use at least %d, and a divisor of the tick rate, %d",
+			r.SnapshotRate, minSnapshotRate, r.TickRate)
 	case r.Mode > netsync.ModeOff:
 		return errors.New("the compensation mode is unknown: use exact, timestamp or off")
 	case r.MaxRewind < time.Millisecond || r.MaxRewind > time.Second:

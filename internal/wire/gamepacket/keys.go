@@ -39,7 +39,8 @@ func newKeys(secret []byte) keys {
 
 func derive(secret []byte, epoch uint64) key {
 	material := sized(hkdf.Expand(sha256.New, secret, "epoch "+strconv.FormatUint(epoch, 10), keyBytes+nonceBytes))
-	return key{epoch, sized(cipher.NewGCM(sized(aes.NewCipher(material[:keyBytes])))), [nonceBytes]byte(material[keyBytes:])}
+	block := sized(aes.NewCipher(material[:keyBytes]))
+	return key{epoch, sized(cipher.NewGCM(block)), [nonceBytes]byte(material[keyBytes:])}
 }
 
 // sized is for calls that fail only on a wrong size.
@@ -50,7 +51,7 @@ func sized[T any](value T, err error) T {
 	return value
 }
 
-// of returns a counter's key, and keeps nothing.
+// of returns the key for a counter. A newly derived key is not stored, as its packet may be forged: see keep.
 func (k *keys) of(counter uint64) key {
 	switch epoch := counter >> epochBits; epoch {
 	case k.current.epoch:

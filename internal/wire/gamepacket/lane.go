@@ -19,6 +19,7 @@ const (
 	// Further ahead of the peer than this, a short counter could be misread.
 	maxUnreported = 1 << (counterBits - 1)
 
+	// timedPackets is how many of the latest packets have their time of sending kept.
 	timedPackets = 1024
 )
 
@@ -83,7 +84,8 @@ func (l *Lane) Probe(now time.Duration, buffer []byte) []byte {
 	defer l.mutex.Unlock()
 	// A server waits for its client, which may know nothing of game packets.
 	unasked := l.number == 0 && l.window.newest == 0
-	if unasked || !l.urgent && now-l.reportAt < probeInterval {
+	due := l.urgent || now-l.reportAt >= probeInterval
+	if unasked || !due {
 		return nil
 	}
 	return l.seal(now, buffer, probe, nil)
@@ -94,6 +96,7 @@ func (l *Lane) seal(now time.Duration, buffer []byte, kind int, datagram []byte)
 	l.sentMillis[l.sent%timedPackets] = uint16(now.Milliseconds())
 	packet := header{kind, l.sent}.appendTo(buffer[:0], l.number)
 	headerBytes := len(packet)
+
 	if kind != plain {
 		held := min(max(now-l.newestAt, 0).Milliseconds(), heldTooLong)
 		packet = report{uint16(l.window.newest), l.arrived, uint8(held)}.appendTo(packet)
@@ -116,6 +119,7 @@ func (l *Lane) Open(at time.Duration, packet []byte) (datagram []byte, ok bool) 
 	if !ok {
 		return nil, false
 	}
+
 	if h.counter > l.window.newest {
 		l.urgent = l.urgent || l.window.newest == 0 || at-l.newestAt > maxSilence
 		l.newestAt = at

@@ -92,7 +92,8 @@ func TestForgedTruncatedAndReplayedPacketsChangeNothing(t *testing.T) {
 			from, to := pair(t, 0)
 			stranger, other := pair(t, 1)
 			if !up {
-				from, to, stranger = to, from, other
+				from, to = to, from
+				stranger = other
 			}
 			packet := build(from)
 			for bit := range 8 * len(packet) {

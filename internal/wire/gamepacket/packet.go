@@ -78,7 +78,7 @@ func (h header) appendTo(packet []byte, number uint16) []byte {
 	return packet
 }
 
-// readHeader takes a short counter for the first from oldest on that ends in its bits.
+// readHeader widens a short counter to the first value, from oldest on, that ends in those bits.
 func readHeader(packet []byte, numbered bool, oldest uint64) (h header, bytes int, ok bool) {
 	bytes = leadBytes
 	if numbered {
@@ -87,6 +87,7 @@ func readHeader(packet []byte, numbered bool, oldest uint64) (h header, bytes in
 	if len(packet) < bytes+tagBytes {
 		return h, 0, false
 	}
+
 	lead := uint64(binary.BigEndian.Uint16(packet))
 	h = header{kind: int(lead >> counterBits), counter: oldest + (lead-oldest)%(1<<counterBits)}
 	if h.kind == probe {
@@ -94,6 +95,7 @@ func readHeader(packet []byte, numbered bool, oldest uint64) (h header, bytes in
 		h.counter = high<<counterBits | lead%(1<<counterBits)
 		bytes += counterBytes
 	}
+
 	leastBytes := bytes + tagBytes
 	if h.kind != plain {
 		leastBytes += reportBytes
@@ -113,7 +115,9 @@ const (
 )
 
 func (r report) appendTo(body []byte) []byte {
-	return append(binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint16(body, r.newest), r.arrived), r.heldMillis)
+	body = binary.BigEndian.AppendUint16(body, r.newest)
+	body = binary.BigEndian.AppendUint16(body, r.arrived)
+	return append(body, r.heldMillis)
 }
 
 func readReport(body []byte) report {

@@ -1,9 +1,9 @@
 // Package pace decides how fast a sender may go, from the round trips and the losses that it measures. It reads no
 // clock and sends nothing.
 //
-// A round trip above the least of late is time spent in a queue. A sender may keep queuedBytes in that queue, so its
-// rate is at most queuedBytes over that time: a long queue all but stops it, and a short one that others keep costs
-// it little. The limit falls at once and rises slowly.
+// Whatever a round trip takes beyond the recent minimum is time spent in a queue. A sender may keep queuedBytes in that
+// queue, so its rate is at most queuedBytes over that time. A long queue all but stops the sender, while a short one
+// that others keep filled costs it little. The limit falls at once and rises slowly.
 package pace
 
 import (
@@ -88,6 +88,7 @@ func (l *Limit) RoundTrip(now, sample time.Duration) (emptied bool) {
 	if l.round.samples < 2 || now-l.round.since < roundSpan {
 		return false
 	}
+
 	calm := calmDelay + jitterCover*l.jitter
 	l.renewBase(now, calm)
 	l.grow(now - l.round.since)
@@ -98,9 +99,11 @@ func (l *Limit) RoundTrip(now, sample time.Duration) (emptied bool) {
 		emptied = l.flooded
 		l.flooded = false
 	}
+
 	if l.loss > heavyLoss {
 		l.lowerTo(tcpBytes / (max(l.round.roundTrip, minTCPRoundTrip).Seconds() * math.Sqrt(l.loss)))
 	}
+
 	l.round = least{}
 	l.round.add(now, sample)
 	return emptied
@@ -113,6 +116,7 @@ func (l *Limit) noteJitter(sample time.Duration) {
 	if l.base.samples > 1 && (step < 0) != (l.lastStep < 0) {
 		undone = min(step.Abs(), l.lastStep.Abs(), 4*maxJitter)
 	}
+
 	weight := time.Duration(min(l.base.samples+1, jitterWeight))
 	l.jitter = min(l.jitter+(undone-l.jitter)/weight, maxJitter)
 	l.last = sample
@@ -171,7 +175,8 @@ func (l *Limit) Budget(sendsPerSecond, leastBytes, mostBytes int) int {
 func (l *Limit) Admit(now time.Duration, sendsPerSecond, leastBytes int) bool {
 	cost := float64(leastBytes + headerBytes)
 	tooMany := l.rate != 0 && l.rate < cost*float64(sendsPerSecond)
-	if since := now - l.sentAt; tooMany && since < maxPause && since.Seconds()*l.rate < cost {
+	since := now - l.sentAt
+	if tooMany && since < maxPause && since.Seconds()*l.rate < cost {
 		return false
 	}
 	l.sentAt = now

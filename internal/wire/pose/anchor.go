@@ -23,7 +23,8 @@ func (s Span) expectedRate(place int, now *Words) (rate triple, order int) {
 
 // expectedAt runs the pose back to the anchor's tick, and returns the bits at which the value wraps.
 func (s Span) expectedAt(place int, a *Anchor, now *Words) (at triple, wrapBits int) {
-	value, wrapBits := now.Origin, 32
+	value := now.Origin
+	wrapBits = 32
 	if place == ofAngles {
 		value = now.Angles
 		wrapBits = angleBits + atBits

@@ -55,17 +55,18 @@ func turned(base *Words, angles triple) triple {
 // orders returns the Golomb orders of a change of angles, of velocity and of origin.
 func (s Span) orders() (angles, velocity, origin int) {
 	if s.Ticks == 0 {
-		return 7, 4, 8
+		const anglesOrder, velocityOrder, originOrder = 7, 4, 8
+		return anglesOrder, velocityOrder, originOrder
 	}
-	age := bits.Len64(uint64(s.Ticks * 60 / int64(s.TickRate))) // 1 for a sixtieth of a second
+	age := bits.Len64(uint64(s.Ticks * 60 / int64(s.TickRate))) // 1 for a sixtieth of a second, and one more for each doubling
 	return age + 1, age, max(age-3, 0)
 }
 
-// guesses are the two ways to expect three words. Without a first, it equals the second.
+// guesses holds two predictions of three words. Where there is only one, first equals second.
 type guesses struct {
 	first, second triple
-	// twofold is set if the stream says which was taken.
-	twofold                 bool
+	// hasChoice is set if the stream says which was taken.
+	hasChoice               bool
 	firstOrder, secondOrder int
 	bits                    int // that the words wrap at
 }
@@ -75,7 +76,7 @@ func (s Span) guessAngles(base *State) guesses {
 	g := guesses{first: base.Angles, second: base.Angles, secondOrder: order, bits: angleBits}
 	if anchor := &base.Anchors[ofAngles]; anchor.Kind != none {
 		g.first = wrapped(stepsOf(anchor.at(s.Tick), 1), angleBits)
-		g.twofold = true
+		g.hasChoice = true
 	}
 	return g
 }
@@ -86,7 +87,7 @@ func (s Span) guessVelocity(base *State, angles triple) guesses {
 	if base.Anchors[ofOrigin].Kind == none {
 		g.first = turned(&base.Words, angles)
 	}
-	g.twofold = g.first != g.second
+	g.hasChoice = g.first != g.second
 	if angles[2] != 0 { // what tumbles is seldom steered
 		g.secondOrder = g.firstOrder
 	}
@@ -99,7 +100,7 @@ func (s Span) guessOrigin(base *State, velocity triple) guesses {
 	g.first = g.second
 	if base.Anchors[ofOrigin].Kind != none {
 		g.first = stepsOf(base.Anchors[ofOrigin].at(s.Tick), 1)
-		g.twofold = true
+		g.hasChoice = true
 	}
 	return g
 }
@@ -109,9 +110,11 @@ func (g *guesses) write(w *bitio.Writer, value triple) {
 	if !w.Bool(value != g.first) {
 		return
 	}
+
 	off := wrapped(minus(value, g.second), g.bits)
 	order := g.secondOrder
-	if first := wrapped(minus(value, g.first), g.bits); g.twofold && !w.Bool(cost(first, g.firstOrder) > cost(off, order)) {
+	first := wrapped(minus(value, g.first), g.bits)
+	if g.hasChoice && !w.Bool(cost(first, g.firstOrder) > cost(off, order)) {
 		off = first
 		order = g.firstOrder
 	}
@@ -124,7 +127,7 @@ func (g *guesses) read(r *bitio.Reader) triple {
 	}
 	guess := g.second
 	order := g.secondOrder
-	if g.twofold && !r.Bool() {
+	if g.hasChoice && !r.Bool() {
 		guess = g.first
 		order = g.firstOrder
 	}
@@ -173,15 +176,17 @@ func (s Span) Write(w *bitio.Writer, base, state *State, more bool) {
 	velocity := s.guessVelocity(base, state.Angles)
 	origin := s.guessOrigin(base, state.Velocity)
 	anchored := base.Anchors != state.Anchors
-	if origin.twofold && !w.Bool(more || anchored || state.Words != Words{velocity.first, origin.first, angles.first}) {
+	if origin.hasChoice && !w.Bool(more || anchored || state.Words != Words{velocity.first, origin.first, angles.first}) {
 		return
 	}
+
 	angles.write(w, state.Angles)
 	velocity.write(w, state.Velocity)
 	origin.write(w, state.Origin)
 	if !w.Bool(more || anchored) || !w.Bool(anchored) {
 		return
 	}
+
 	w.Bool(more)
 	for place := range state.Anchors {
 		if anchor := &state.Anchors[place]; w.Bool(*anchor != base.Anchors[place]) {
@@ -198,11 +203,13 @@ func (s Span) Read(r *bitio.Reader, base, state *State) (more bool) {
 		state.Words = Words{base.Velocity, s.guessOrigin(base, base.Velocity).first, angles.first}
 		return false
 	}
+
 	state.Angles = angles.read(r)
 	velocity := s.guessVelocity(base, state.Angles)
 	state.Velocity = velocity.read(r)
 	origin := s.guessOrigin(base, state.Velocity)
 	state.Origin = origin.read(r)
+
 	more = r.Bool()
 	if !more || !r.Bool() {
 		return more

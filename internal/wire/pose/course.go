@@ -8,8 +8,8 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Course is a guess at an entity's future, made by the server while the entity moves or turns steadily. It is finer
-// than the pose, so that it rounds to just that for hundreds of ticks. Nothing but the coding depends on it.
+// Course predicts an entity's pose. The server makes one while the entity moves or turns steadily. It is more precise
+// than the pose, so it rounds to exactly the pose for hundreds of ticks. Nothing but the coding depends on it.
 type Course struct {
 	_       struct{}  `net:"others"`
 	Anchors [2]Anchor // of the origin, and of the angles
@@ -22,7 +22,7 @@ type Anchor struct {
 	At, Rate triple
 }
 
-// Kind is how an anchor goes on.
+// Kind says how an anchor is extrapolated.
 type Kind = int32
 
 const (
@@ -39,7 +39,7 @@ const (
 	ofAngles
 )
 
-// An anchor's value has atBits below a step, and its rate rateBits below a step a tick.
+// An anchor's value has atBits of fraction below one step. Its rate, in steps a tick, has rateBits.
 const (
 	atBits, rateBits = 4, 11
 	angleBits        = 11
@@ -54,8 +54,9 @@ func vectorOf(t triple, unit float64) physics.Vec3 {
 
 // stepsOf is safe for any value, as a course may come from a dishonest server.
 func stepsOf(v physics.Vec3, perUnit float64) triple {
+	const limit = 1 << 52
 	round := func(value float64) int32 {
-		return int32(int64(math.RoundToEven(min(max(float64(value*perUnit), -1<<52), 1<<52))))
+		return int32(int64(math.RoundToEven(min(max(float64(value*perUnit), -limit), limit))))
 	}
 	return triple{round(v.X), round(v.Y), round(v.Z)}
 }
@@ -67,7 +68,8 @@ func turnOf(steps physics.Vec3) physics.Quat {
 
 // at returns the anchor's value at a tick, in steps.
 func (a *Anchor) at(tick int64) physics.Vec3 {
-	from, way := vectorOf(a.At, 1.0/(1<<atBits)), vectorOf(a.Rate, float64(int32(tick)-a.Tick)/(1<<rateBits))
+	from := vectorOf(a.At, 1.0/(1<<atBits))
+	way := vectorOf(a.Rate, float64(int32(tick)-a.Tick)/(1<<rateBits))
 	if a.Kind != spinning {
 		return from.Add(way)
 	}

@@ -35,6 +35,7 @@ func (t *Tracker) Look(course *Course, origin physics.Vec3, angles physics.Angle
 		*t = Tracker{}
 	}
 	t.tick = tick
+
 	turn := physics.Vec3{X: math.Remainder(angles.Pitch, 360), Y: math.Remainder(angles.Yaw, 360), Z: math.Remainder(angles.Roll, 360)}
 	for place, now := range [...]physics.Vec3{origin.Scale(originStepsPerUnit), turn.Scale(1 / degreesPerStep)} {
 		part := &t.parts[place]
@@ -43,6 +44,7 @@ func (t *Tracker) Look(course *Course, origin physics.Vec3, angles physics.Angle
 		if anchor.Kind != none {
 			off = largest(between(place, anchor.Kind, anchor.at(tick), now))
 		}
+
 		part.looks++
 		if off > driftSteps && part.looks > 2 {
 			kind := straight
@@ -64,6 +66,7 @@ func (t *Tracker) Look(course *Course, origin physics.Vec3, angles physics.Angle
 				}
 			}
 		}
+
 		part.older, part.newer = part.newer, now
 		if !(off <= lostSteps) {
 			*anchor = Anchor{}
@@ -71,9 +74,10 @@ func (t *Tracker) Look(course *Course, origin physics.Vec3, angles physics.Angle
 	}
 }
 
-// between returns the way from one value to another, as an anchor of some kind would go it.
+// between returns the change from one value to another, measured as an anchor of some kind measures its rate.
 func between(place int, kind Kind, from, to physics.Vec3) physics.Vec3 {
-	switch way := to.Sub(from); {
+	way := to.Sub(from)
+	switch {
 	case place == ofOrigin:
 		return way
 	case kind == spinning:

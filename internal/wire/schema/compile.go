@@ -15,6 +15,8 @@ const (
 	defaultAngleBits    = 16
 	// A struct or array of at most this many words is one field on the wire.
 	fieldWords = 4
+	// An integer with fewer than this many values besides its lowest is sent whole, and not as a change.
+	rawValues = 16
 )
 
 // Compile describes a struct type, or says which field cannot replicate and what to use instead.
@@ -25,10 +27,12 @@ func Compile(goType reflect.Type) (*Type, error) {
 	if err := CheckPlain(goType); err != nil {
 		return nil, err
 	}
+
 	t := &Type{Name: goType.Name(), Go: goType, Bytes: int(goType.Size())}
 	if err := t.addStruct(goType, "", 0, options{audience: everyone}); err != nil {
 		return nil, fmt.Errorf("%s.%w", t.Name, err)
 	}
+
 	if len(t.Fields) == 0 {
 		t.Audience = everyone
 	}
@@ -75,6 +79,7 @@ func (t *Type) addStruct(goType reflect.Type, path string, offset uintptr, outer
 			}
 		}
 	}
+
 	spans := map[string][2]int{}
 	for field := range goType.Fields() {
 		tag := field.Tag.Get("net")
@@ -106,6 +111,7 @@ func (t *Type) extrapolate(first int, rate [2]int) error {
 	if rate[1]-rate[0] != len(t.Words)-first {
 		return errRate
 	}
+
 	for i := first; i < len(t.Words); i++ {
 		by := rate[0] + i - first
 		if t.Words[i].PerUnit == 0 || t.Words[by].PerUnit == 0 || t.fieldOf(i).Audience != t.fieldOf(by).Audience {
@@ -121,6 +127,7 @@ func (t *Type) extrapolate(first int, rate [2]int) error {
 func (t *Type) add(goType reflect.Type, name string, offset uintptr, o options) error {
 	firstField := len(t.Fields)
 	firstWord := len(t.Words)
+
 	switch {
 	case goType.PkgPath() == "github.com/mlange-42/arche/ecs":
 		return fmt.Errorf("%s is an Arche %s, which means nothing in another world: use components.ID", name, goType.Name())
@@ -145,6 +152,7 @@ func (t *Type) add(goType reflect.Type, name string, offset uintptr, o options) 
 		}
 		t.addField(name, o, words...)
 	}
+
 	if len(t.Words) > MaxWords {
 		return fmt.Errorf("%s takes the type past %d values: split it", name, MaxWords)
 	}
@@ -169,6 +177,7 @@ func (t *Type) mergeFields(first int, name string) {
 	if len(t.Fields)-first < 2 {
 		return
 	}
+
 	merged := t.Fields[first]
 	for _, f := range t.Fields[first+1:] {
 		if f.Audience != merged.Audience || f.Copied != merged.Copied || f.Extrapolated {
@@ -216,7 +225,8 @@ func scalarWords(goType reflect.Type, offset uintptr, o options) ([]Word, error)
 		}
 		w.Storage = Int64
 	default:
-		return nil, fmt.Errorf("a %s cannot replicate: use a bool, an integer, a float, or an array or struct of those, or tag it `net:\"-\"`", goType)
+		const advice = "use a bool, an integer, a float, or an array or struct of those, or tag it `net:\"-\"`"
+		return nil, fmt.Errorf("a %s cannot replicate: %s", goType, advice)
 	}
 	if o.ranged && w.Storage != Bool && !w.Button {
 		if o.low < math.MinInt32 || o.high > math.MaxInt32 {
@@ -224,11 +234,12 @@ func scalarWords(goType reflect.Type, offset uintptr, o options) ([]Word, error)
 		}
 		w.Low, w.High = max(w.Low, int32(o.low)), min(w.High, int32(o.high))
 	}
+
 	w.Offset = offset
 	w.Order = 2
 	w.WholeOrder = 4
 	w.Blend = o.blend && w.Storage != Bool
-	if span := uint32(w.High - w.Low); span < 16 {
+	if span := uint32(w.High - w.Low); span < rawValues {
 		w.RawBits = bits.Len32(span)
 	}
 	return []Word{w}, nil
@@ -258,9 +269,12 @@ func floatWord(kind reflect.Kind, o options) (Word, error) {
 	case o.bits != 0:
 		return w, errors.New("bits needs a range, such as range=-1:1,bits=6")
 	}
+
+	// The Golomb orders suit a change of about 8 units, and a whole value of about 256.
+	const maxOrder, maxWholeOrder = 20, 24
 	scale := bits.Len64(uint64(w.PerUnit))
-	w.Order = min(scale+3, 20)
-	w.WholeOrder = min(scale+8, 24)
+	w.Order = min(scale+3, maxOrder)
+	w.WholeOrder = min(scale+8, maxWholeOrder)
 	if o.ranged {
 		low, high := math.Round(o.low*w.PerUnit), math.Round(o.high*w.PerUnit)
 		if low < -math.MaxInt32 || high > math.MaxInt32 {

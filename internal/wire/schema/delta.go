@@ -12,6 +12,10 @@ import (
 const (
 	nextField = 0
 	lastField = 1
+
+	maxGap = 1 << 20
+	// maxTravelSteps bounds an extrapolation, so that it fits a word.
+	maxTravelSteps = 1 << 30
 )
 
 var (
@@ -33,7 +37,7 @@ func WriteEnd(w *bitio.Writer) { w.Uint(lastField, 0) }
 
 // ReadGap returns how many items to skip, or false at the end of the list or after an error.
 func ReadGap(r *bitio.Reader) (skipped int, more bool) {
-	skipped = int(r.Bounded(0, 1<<20))
+	skipped = int(r.Bounded(0, maxGap))
 	if skipped == lastField || r.Err() != nil {
 		return 0, false
 	}
@@ -46,20 +50,22 @@ func (t *Type) expected(word int, base, words []int32, seconds float64) int32 {
 	if w.RateWord == 0 || seconds == 0 {
 		return base[word]
 	}
+
 	by := w.RateWord - 1
 	meanRate := (float64(base[by]) + float64(words[by])) / (2 * t.Words[by].PerUnit)
 	travel := math.RoundToEven(meanRate * seconds * w.PerUnit)
-	return w.wrap(base[word] + int32(min(max(travel, -1<<30), 1<<30)))
+	return w.wrap(base[word] + int32(min(max(travel, -maxTravelSteps), maxTravelSteps)))
 }
 
-// writeFields continues a list of changed fields that has already skipped some, and returns how many it has
-// skipped since its last. A nil base means that there is none.
+// writeFields appends this type's changed fields to a list. It takes the number of unchanged fields since the list's
+// last entry, and returns that number for the next type. A nil base means that there is no baseline.
 func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, seconds float64, skipped int) int {
 	whole := base == nil
 	if whole {
 		base = zeros[:]
 		seconds = 0
 	}
+
 	for i := range t.Fields {
 		f := &t.Fields[i]
 		if !f.Audience.Has(class) {
@@ -69,6 +75,7 @@ func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, se
 			skipped++
 			continue
 		}
+
 		var changes [fieldWords]int32
 		var anyChange int32
 		for n := range f.Count {
@@ -84,6 +91,7 @@ func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, se
 			skipped++
 			continue
 		}
+
 		WriteGap(w, skipped)
 		skipped = 0
 		for n := range f.Count {
@@ -139,6 +147,7 @@ func (t *Type) readFields(r *bitio.Reader, base, words []int32, class Class, sec
 		base = zeros[:]
 		seconds = 0
 	}
+
 	copy(words[:len(t.Words)], base)
 	for i := range t.Fields {
 		f := &t.Fields[i]
@@ -150,6 +159,7 @@ func (t *Type) readFields(r *bitio.Reader, base, words []int32, class Class, sec
 		if !changed && !f.Extrapolated {
 			continue
 		}
+
 		start := r.Position()
 		for at := f.First; at < f.First+f.Count; at++ {
 			word := &t.Words[at]

@@ -13,11 +13,11 @@ var errNoSuchComponent = errors.New("an entry names a component that does not ex
 type Coder struct {
 	*Schema
 	// Bulky components are mostly alike from entity to entity, so the last few that were coded whole are kept.
-	wholes    [4]codedWhole
-	nextWhole int
+	wholeCache [4]cachedWhole
+	nextCached int
 }
 
-type codedWhole struct {
+type cachedWhole struct {
 	t                 *Type
 	class             Class
 	words             []int32
@@ -33,15 +33,20 @@ func (c *Coder) Write(w *bitio.Writer, base, record *Record, class Class, second
 	if w.Bool(base.Mask&c.visible[class] != sent) {
 		w.Bits(sent, len(c.Types))
 	}
+
 	sent &^= apart
 	skipped := 0
+	// Unchanged components are not visited: only their fields are counted.
 	passed := sent & same & base.Mask &^ c.extrapolated
 	for left := sent &^ passed; left != 0; left &= left - 1 {
 		index := bits.TrailingZeros64(left)
 		below := left&-left - 1
-		skipped = skipped + c.fields[class].over(passed&below)
-		passed = passed &^ below
-		if t, words := c.Types[index], c.Part(record, index); len(words) >= bulkyWords && !base.Has(index) {
+		skipped += c.fields[class].over(passed & below)
+		passed &^= below
+
+		t := c.Types[index]
+		words := c.Part(record, index)
+		if len(words) >= bulkyWords && !base.Has(index) {
 			skipped = c.writeWhole(w, t, words, class, skipped)
 		} else {
 			skipped = t.writeFields(w, c.Part(base, index), words, class, seconds, skipped)
@@ -51,16 +56,19 @@ func (c *Coder) Write(w *bitio.Writer, base, record *Record, class Class, second
 }
 
 func (c *Coder) writeWhole(w *bitio.Writer, t *Type, words []int32, class Class, skipped int) int {
-	for i := range c.wholes {
-		if known := &c.wholes[i]; known.t == t && known.class == class && known.skipped == skipped && Equal(known.words, words) {
+	for i := range c.wholeCache {
+		known := &c.wholeCache[i]
+		if known.t == t && known.class == class && known.skipped == skipped && Equal(known.words, words) {
 			w.Copy(&known.bits, known.bits.Since(0))
 			return known.trailing
 		}
 	}
-	c.nextWhole = (c.nextWhole + 1) % len(c.wholes)
-	coded := &c.wholes[c.nextWhole]
-	if coded.words == nil { // room for any, so that this allocates once
-		coded.words, coded.bits = make([]int32, 0, MaxWords), bitio.NewWriter(make([]uint64, MaxWords))
+
+	c.nextCached = (c.nextCached + 1) % len(c.wholeCache)
+	coded := &c.wholeCache[c.nextCached]
+	if coded.words == nil { // room for any component, so that this allocates once
+		coded.words = make([]int32, 0, MaxWords)
+		coded.bits = bitio.NewWriter(make([]uint64, MaxWords))
 	}
 	coded.t = t
 	coded.class = class
@@ -81,16 +89,19 @@ func (s *Schema) Read(r *bitio.Reader, base, record *Record, class Class, second
 			r.Fail(errNoSuchComponent)
 		}
 	}
+
 	s.Resize(record, mask)
 	var cursor fieldCursor
 	cursor.advance(r)
+
 	for left := mask &^ apart; left != 0; left &= left - 1 {
 		index := bits.TrailingZeros64(left)
 		bit := left & -left
 		was := s.Part(base, index)
 		words := s.Part(record, index)
 		fields := s.fields[class].over(bit)
-		if s.extrapolated&bit == 0 && was != nil && (!cursor.more || cursor.skip >= fields) {
+		unlisted := !cursor.more || cursor.skip >= fields
+		if unlisted && was != nil && s.extrapolated&bit == 0 {
 			copy(words, was)
 			cursor.skip -= fields
 		} else {

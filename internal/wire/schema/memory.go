@@ -18,7 +18,7 @@ func (t *Type) Capture(p unsafe.Pointer, words []int32) (err error) {
 				err = t.rangeError(i, steps)
 			}
 			steps = min(max(steps, float64(w.Low)), float64(w.High))
-			if steps != steps {
+			if math.IsNaN(steps) {
 				steps = 0
 			}
 		}

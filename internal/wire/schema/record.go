@@ -45,16 +45,16 @@ func Equal(a, b []int32) bool {
 // Every is the mask of all components.
 const Every = ^uint64(0)
 
-// tally sums a number over any set of components, a byte of the mask at a time.
-type tally [MaxComponents / 8][256]uint16
+// maskSums sums a number over any set of components, a byte of the mask at a time.
+type maskSums [MaxComponents / 8][256]uint16
 
-func (t *tally) add(component, count int) {
+func (t *maskSums) add(component, count int) {
 	for set := range t[component/8] {
 		t[component/8][set] += uint16(count * (set >> (component % 8) & 1))
 	}
 }
 
-func (t *tally) over(mask uint64) (sum int) {
+func (t *maskSums) over(mask uint64) (sum int) {
 	for i := 0; mask != 0; i, mask = i+1, mask>>8 {
 		sum += int(t[i&7][uint8(mask)])
 	}
@@ -68,8 +68,8 @@ type Schema struct {
 	Types                          []*Type
 	visible                        [ClassCount]uint64
 	bulky, extrapolated, predicted uint64
-	words                          tally
-	fields                         [ClassCount]tally // that each class is sent
+	words                          maskSums
+	fields                         [ClassCount]maskSums // that each class is sent
 }
 
 // Add appends a type and returns its index.
@@ -85,6 +85,7 @@ func (s *Schema) Add(t *Type) int {
 	if slices.ContainsFunc(t.Fields, func(f Field) bool { return !f.Copied && f.Audience.Has(Owner) }) {
 		s.predicted |= 1 << index
 	}
+
 	for class := range Class(ClassCount) {
 		if t.Audience.Has(class) {
 			s.visible[class] |= 1 << index
@@ -114,7 +115,9 @@ func (s *Schema) Bulky() uint64 { return s.bulky }
 func (s *Schema) Resize(r *Record, mask uint64) {
 	if r.Mask != mask || r.Words == nil {
 		words, bulk := s.words.over(mask&^s.bulky), s.words.over(mask&s.bulky)
-		r.Mask, r.Words, r.Bulk = mask, slices.Grow(r.Words[:0], words+1)[:words], slices.Grow(r.Bulk[:0], bulk)[:bulk]
+		r.Mask = mask
+		r.Words = slices.Grow(r.Words[:0], words+1)[:words]
+		r.Bulk = slices.Grow(r.Bulk[:0], bulk)[:bulk]
 	}
 }
 
@@ -124,6 +127,7 @@ func (s *Schema) Part(r *Record, component int) []int32 {
 	if r.Mask&bit == 0 {
 		return nil
 	}
+
 	words := r.Words
 	neighbours := r.Mask &^ s.bulky
 	if s.bulky&bit != 0 {
@@ -140,6 +144,7 @@ func (s *Schema) Changes(a, b *Record, suspects uint64) (changed Audience, compo
 	for left := components; left != 0; left &= left - 1 {
 		changed |= s.Types[bits.TrailingZeros64(left)].Audience
 	}
+
 	for left := a.Mask & b.Mask & suspects; left != 0; left &= left - 1 {
 		index := bits.TrailingZeros64(left)
 		t := s.Types[index]

@@ -86,7 +86,8 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 		s.Resize(&r, rapid.Uint64Range(0, 15).Draw(t, "mask"))
 		for i, compiled := range s.Types {
 			for at := range s.Part(&r, i) {
-				if word := &s.Part(&r, i)[at]; like != nil && like.Has(i) && rapid.Bool().Draw(t, "same") {
+				word := &s.Part(&r, i)[at]
+				if like != nil && like.Has(i) && rapid.Bool().Draw(t, "same") {
 					*word = s.Part(like, i)[at]
 				} else {
 					*word = rapid.Int32Range(compiled.Words[at].Low, compiled.Words[at].High).Draw(t, "word")

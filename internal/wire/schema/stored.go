@@ -12,6 +12,7 @@ func (t *Type) Validate() error {
 	if t == nil || len(t.Words) > MaxWords || !t.Audience.Has(Recorder) {
 		return errBad
 	}
+
 	next := 0
 	for _, f := range t.Fields {
 		if f.First != next || f.Count < 1 || f.Count > fieldWords {
@@ -19,10 +20,15 @@ func (t *Type) Validate() error {
 		}
 		next += f.Count
 	}
+
 	within := func(value, limit int) bool { return value >= 0 && value <= limit }
 	for i, w := range t.Words {
-		if !within(w.AngleBits, 30) || !within(w.RawBits, 32) || !within(w.Order, 30) || !within(w.WholeOrder, 30) ||
-			!within(w.RateWord, i) || w.PerUnit < 0 || w.RateWord > 0 && t.Words[w.RateWord-1].PerUnit == 0 {
+		widthsFit := within(w.AngleBits, maxBits) && within(w.RawBits, 32)
+		ordersFit := within(w.Order, maxBits) && within(w.WholeOrder, maxBits)
+		if !widthsFit || !ordersFit || !within(w.RateWord, i) || w.PerUnit < 0 {
+			return errBad
+		}
+		if w.RateWord > 0 && t.Words[w.RateWord-1].PerUnit == 0 { // a rate must be a float
 			return errBad
 		}
 	}
@@ -69,6 +75,7 @@ func (m *Migration) Convert(stored, words []int32) {
 			words[i] = 0
 			continue
 		}
+
 		steps := float64(stored[source])
 		from := &m.from.Words[source]
 		to := &m.to.Words[i]

@@ -7,6 +7,12 @@ import (
 	"strings"
 )
 
+// The limits of the options step and bits.
+const (
+	minStep, maxStep = 1e-9, 1e9
+	minBits, maxBits = 2, 30
+)
+
 // options are what the tags of a field, and of the fields around it, say.
 type options struct {
 	ranged                    bool
@@ -30,13 +36,13 @@ func (o options) with(tag string) (options, error) {
 			err = o.parseRange(value)
 		case "step":
 			o.step, err = strconv.ParseFloat(value, 64)
-			if err != nil || !(o.step >= 1e-9 && o.step <= 1e9) {
+			if err != nil || !(o.step >= minStep && o.step <= maxStep) {
 				err = errors.New("give a positive number, such as step=0.125")
 			}
 		case "bits":
 			o.bits, err = strconv.Atoi(value)
-			if err != nil || o.bits < 2 || o.bits > 30 {
-				err = errors.New("give a number from 2 to 30")
+			if err != nil || o.bits < minBits || o.bits > maxBits {
+				err = fmt.Errorf("give a number from %d to %d", minBits, maxBits)
 			}
 		case "rate":
 			o.rate = value

@@ -11,7 +11,7 @@ import (
 // MaxWords bounds one type: a word is a bool, a number or four bytes of a string.
 const MaxWords = 256
 
-// Class is how a receiver stands to an entity, which decides the fields that it is sent.
+// Class is a receiver's relation to an entity, which decides the fields that it is sent.
 type Class uint8
 
 // The classes. A Recorder is sent everything.
@@ -49,7 +49,7 @@ const (
 
 // Word describes one quantised value.
 type Word struct {
-	Name       string  // the path to it, which pairs it with its like in another version of the type
+	Name       string  // the path to it, by which it is matched in another version of the type
 	Offset     uintptr `json:"-"`
 	Storage    Storage
 	Low, High  int32
