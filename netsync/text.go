@@ -37,8 +37,8 @@ func printable(stored []byte) string {
 
 func appendPrintable(out []byte, s string, limitBytes int) []byte {
 	for _, r := range s {
-		// Joiners are part of how emoji and some scripts are spelt.
-		if r == utf8.RuneError || !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) {
+		joiner := unicode.Is(unicode.Join_Control, r) // part of how emoji and some scripts are spelt
+		if r == utf8.RuneError || !unicode.IsGraphic(r) && !joiner {
 			r = '?'
 		}
 		if len(out)+utf8.RuneLen(r) > limitBytes {

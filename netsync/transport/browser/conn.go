@@ -89,6 +89,7 @@ func Dial(ctx context.Context) (*Conn, error) {
 		}
 		return nil
 	})
+
 	js.Global().Get("hindsight").Get("net").Call("dial", done)
 	select {
 	case err := <-result:
@@ -122,15 +123,18 @@ func pass(link *shape.Shaper, to *queue.Queue, at time.Duration, datagram []byte
 
 // SendDatagram implements [transport.Conn].
 func (c *Conn) SendDatagram(p []byte) {
-	if now := time.Since(c.opened); len(p) <= transport.MaxDatagramBytes {
-		pass(&c.up, &c.out, now, p)
-		c.flush(now)
+	if len(p) > transport.MaxDatagramBytes {
+		return
 	}
+	now := time.Since(c.opened)
+	pass(&c.up, &c.out, now, p)
+	c.flush(now)
 }
 
 func (c *Conn) flush(now time.Duration) {
 	for c.closed == nil && c.out.Due(now) {
-		switch p := c.out.Pop().Data; {
+		p := c.out.Pop().Data
+		switch {
 		case !c.fallback:
 			sendDatagram(c.id, unsafe.Pointer(unsafe.SliceData(p)), int32(len(p)))
 		case backlog(c.id) < staleBytes:
@@ -183,21 +187,25 @@ func (c *Conn) collect() (now time.Duration) {
 	c.flush(now)
 	c.silence += min(now-c.polled, time.Second) // a stall of the page's own is no silence
 	c.polled = now
+
 	for c.closed == nil && c.messages.Bytes() < maxBacklogBytes {
 		kind := receive(c.id, unsafe.Pointer(&c.chunk), int32(len(c.chunk)), unsafe.Pointer(&c.arrival))
-		if kind == gotEnd || kind == gotNothing && c.fallback && c.silence > socketSilence {
+		silentSocket := kind == gotNothing && c.fallback && c.silence > socketSilence
+		if kind == gotEnd || silentSocket {
 			c.end(&transport.Closed{Reason: transport.ReasonTimeout}, false)
 		}
 		if kind != gotDatagram && kind != gotStream {
 			break
 		}
+
 		c.silence = 0
 		data := c.chunk[:int(c.arrival.bytes)]
 		at := now - time.Duration(c.arrival.ageMillis*float64(time.Millisecond))
 		if kind == gotDatagram {
 			pass(&c.down, &c.in, at, data)
 		} else {
-			c.unframed = append(c.unframed[:0], c.divide(append(c.unframed, data...), at)...)
+			rest := c.divide(append(c.unframed, data...), at)
+			c.unframed = append(c.unframed[:0], rest...)
 		}
 	}
 	return now
@@ -213,6 +221,7 @@ func (c *Conn) divide(stream []byte, at time.Duration) (rest []byte) {
 		if err != nil || len(stream) < frame.HeaderBytes+length {
 			break
 		}
+
 		body := stream[frame.HeaderBytes:][:length]
 		stream = stream[frame.HeaderBytes+length:]
 		switch {

@@ -50,7 +50,10 @@ func (c *Conn) SendMessage(p []byte) error {
 
 // ReceiveMessage implements [transport.Conn].
 func (c *Conn) ReceiveMessage() (p []byte, ok bool) {
-	if !c.in.messages.Due(c.wire.network.now) || c.Err() != nil && !c.err.Remote {
+	if !c.in.messages.Due(c.wire.network.now) {
+		return nil, false
+	}
+	if closedHere := c.Err() != nil && !c.err.Remote; closedHere {
 		return nil, false
 	}
 	return c.in.messages.Pop().Data, true
@@ -101,16 +104,16 @@ func (c *Conn) close(now time.Duration, reason transport.Reason, text string) {
 	}
 	text = text[:min(len(text), transport.MaxCloseTextBytes)]
 	c.err = &transport.Closed{Reason: reason, Text: text}
-	c.out.farewell = &transport.Closed{Reason: reason, Text: text, Remote: true}
-	c.out.farewellAt = c.out.reliableArrival(now)
+	c.out.closeReason = &transport.Closed{Reason: reason, Text: text, Remote: true}
+	c.out.closeArrival = c.out.reliableArrival(now)
 }
 
-// notice ends this side if the peer's Close or a timeout has come by now.
-func (c *Conn) notice(now time.Duration) {
+// closeIfDue ends this side if the peer's Close or a timeout has come by now.
+func (c *Conn) closeIfDue(now time.Duration) {
 	switch {
 	case c.err != nil:
-	case c.in.farewell != nil && c.in.farewellAt <= min(now, c.wire.timeoutAt):
-		c.err = c.in.farewell
+	case c.in.closeReason != nil && c.in.closeArrival <= min(now, c.wire.timeoutAt):
+		c.err = c.in.closeReason
 	case c.wire.timeoutAt <= now:
 		c.err = &transport.Closed{Reason: transport.ReasonTimeout}
 	}

@@ -28,8 +28,8 @@ type pipe struct {
 	roundTrip                     time.Duration
 	lastMessageAt                 time.Duration // the latest arrival that is not never
 
-	farewell   *transport.Closed // the sender's Close, which follows its messages
-	farewellAt time.Duration
+	closeReason  *transport.Closed // the sender's Close, which follows its messages
+	closeArrival time.Duration
 }
 
 func (p *pipe) seed(seed, direction uint64) {
@@ -43,13 +43,14 @@ func (p *pipe) set(now time.Duration, conditions transport.Conditions, roundTrip
 	conditions.Burst = 0 // a retransmission comes too late to share a burst
 	p.messageShaper.Set(conditions)
 	p.roundTrip = roundTrip
+
 	for i := range p.messages.Len() {
 		if message := p.messages.Index(i); message.At == never {
 			message.At = p.reliableArrival(now)
 		}
 	}
-	if p.farewell != nil && p.farewellAt == never {
-		p.farewellAt = p.reliableArrival(now)
+	if p.closeReason != nil && p.closeArrival == never {
+		p.closeArrival = p.reliableArrival(now)
 	}
 }
 

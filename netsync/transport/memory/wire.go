@@ -42,11 +42,11 @@ func (w *wire) seed(seed uint64) {
 // catchUp applies a shutdown, a peer's Close or a timeout whose time has come.
 func (w *wire) catchUp() {
 	if n := w.network; n.closed && w.server.err == nil {
-		w.server.notice(n.closedAt)
+		w.server.closeIfDue(n.closedAt)
 		w.server.close(n.closedAt, transport.ReasonShutdown, "")
 	}
-	w.client.notice(w.network.now)
-	w.server.notice(w.network.now)
+	w.client.closeIfDue(w.network.now)
+	w.server.closeIfDue(w.network.now)
 }
 
 func (w *wire) setLink(link transport.Link) {
@@ -54,11 +54,13 @@ func (w *wire) setLink(link transport.Link) {
 	if link.Seed != w.link.Seed {
 		w.seed(link.Seed)
 	}
+
 	w.link = link
 	now := w.network.now
 	roundTrip := link.Up.Delay + link.Down.Delay
 	w.up.set(now, link.Up, roundTrip)
 	w.down.set(now, link.Down, roundTrip)
+
 	if link.Up.Loss == 1 || link.Down.Loss == 1 {
 		w.timeoutAt = min(w.timeoutAt, now+idleTimeout)
 	} else {

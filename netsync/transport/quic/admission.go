@@ -32,8 +32,9 @@ type ticketKey struct{}
 
 // addressGroup is what one subscriber holds: an IPv4 address or an IPv6 /64.
 func addressGroup(address net.Addr) netip.Prefix {
+	const subscriberBits = 64
 	ip := addrPort(address).Addr().WithZone("")
-	return netip.PrefixFrom(ip, min(ip.BitLen(), 64)).Masked()
+	return netip.PrefixFrom(ip, min(ip.BitLen(), subscriberBits)).Masked()
 }
 
 // mustValidate asks for a Retry under load, so that forged addresses can hold
@@ -57,6 +58,7 @@ func (a *admission) begin(ctx context.Context, client *quicgo.ClientInfo) (conte
 		a.stats.RefusedBusy++
 		return nil, errRefused
 	}
+
 	// An address that may be forged must not use up its owner's allowance.
 	if client.AddrVerified && !a.charge(t) {
 		return nil, errRefused
@@ -75,6 +77,7 @@ func (a *admission) complete(ctx context.Context, hasRoom bool) *transport.Close
 	if !t.pending { // it has ended already
 		return &transport.Closed{Reason: transport.ReasonLeft}
 	}
+
 	t.pending = false
 	a.stats.Handshakes--
 	if !hasRoom || a.stats.Connections >= a.config.MaxConnections {
@@ -84,6 +87,7 @@ func (a *admission) complete(ctx context.Context, hasRoom bool) *transport.Close
 	if !t.charged && !a.charge(t) {
 		return &transport.Closed{Reason: transport.ReasonRefused, Text: "it has too many connections from your address"}
 	}
+
 	t.connected = true
 	a.stats.Connections++
 	a.stats.Accepted++

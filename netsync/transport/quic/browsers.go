@@ -52,9 +52,10 @@ type browsers struct {
 
 // welcomeBrowsers adds HTTP/3 to what the port speaks.
 func (l *Listener) welcomeBrowsers(config BrowserConfig, secure *tls.Config, limits *quicgo.Config) {
+	const maxHeaderBytes = 16 << 10
 	b := &browsers{port: cmp.Or(config.Port, addrPort(l.Addr()).Port())}
 	b.certificates.period = cmp.Or(config.Rotation, maxRotation)
-	b.server.H3 = &http3.Server{Handler: http.HandlerFunc(l.serveWebTransport), MaxHeaderBytes: 16 << 10, ConnContext: b.noteSession}
+	b.server.H3 = &http3.Server{Handler: http.HandlerFunc(l.serveWebTransport), MaxHeaderBytes: maxHeaderBytes, ConnContext: b.noteSession}
 	b.server.CheckOrigin = fromOwnHost
 	// Safari wants all three.
 	b.server.Config = &webtransport.Config{MaxIncomingStreams: 1, MaxIncomingUniStreams: 1, MaxIncomingData: receiveWindowBytes}
@@ -64,6 +65,7 @@ func (l *Listener) welcomeBrowsers(config BrowserConfig, secure *tls.Config, lim
 	limits.MaxIncomingStreams = 2
 	limits.MaxIncomingUniStreams = 3
 	limits.EnableStreamResetPartialDelivery = true
+
 	secure.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
 		if !slices.Contains(hello.SupportedProtos, http3.NextProtoH3) {
 			return nil, nil
@@ -76,8 +78,11 @@ func (l *Listener) welcomeBrowsers(config BrowserConfig, secure *tls.Config, lim
 // fromOwnHost allows a page of the host that it dials, on any port, and a program that is no browser.
 func fromOwnHost(r *http.Request) bool {
 	header := r.Header.Get("Origin")
+	if header == "" {
+		return true
+	}
 	origin, err := url.Parse(header)
-	return header == "" || err == nil && strings.EqualFold(origin.Hostname(), (&url.URL{Host: r.Host}).Hostname())
+	return err == nil && strings.EqualFold(origin.Hostname(), (&url.URL{Host: r.Host}).Hostname())
 }
 
 // BrowserHandler answers a page's requests for "join", beside the page. A plain GET gets the port and the certificates
@@ -103,6 +108,7 @@ func (b *browsers) serveOffer(w http.ResponseWriter) {
 		http.Error(w, "no certificate could be made", http.StatusInternalServerError)
 		return
 	}
+
 	offer := struct {
 		Version int      `json:"hindsight"`
 		Port    uint16   `json:"port"`
@@ -112,6 +118,7 @@ func (b *browsers) serveOffer(w http.ResponseWriter) {
 		hash := sha256.Sum256(certificate.Certificate[0])
 		offer.Hashes = append(offer.Hashes, hash[:])
 	}
+
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	_ = json.NewEncoder(w).Encode(offer) // the page has gone
@@ -135,8 +142,8 @@ func (b *browsers) stop() {
 	}
 }
 
-// hand gives the game a browser's connection, and returns what to call when that has ended.
-func (l *Listener) hand(conn transport.Conn) (ended func() bool) {
+// handToGame gives the game a browser's connection, and returns what to call when that has ended.
+func (l *Listener) handToGame(conn transport.Conn) (ended func() bool) {
 	select {
 	case l.accepted <- conn:
 	default:

@@ -2,6 +2,7 @@ package quic
 
 import (
 	"errors"
+	"math"
 	"net"
 	"net/netip"
 	"sync"
@@ -23,7 +24,7 @@ const (
 	handshakeSilence   = 5 * time.Second
 	defaultIdleTimeout = 15 * time.Second
 	closeLinger        = 2 * time.Second
-	// Each end opens a stream for messages, and a server then opens its carrier.
+	// Each end opens a stream for messages, and a server then opens its ack stream.
 	clientStreams, serverStreams = 1, 2
 )
 
@@ -47,7 +48,7 @@ func quicConfig(idleTimeout time.Duration, peerStreams int64) *quicgo.Config {
 
 // session is either end of a native connection.
 type session struct {
-	desk
+	connQueues
 	quic      *quicgo.Conn
 	throttle  throttle
 	listening *udp.Server // nil on a client
@@ -72,18 +73,22 @@ func (s *session) run() {
 	workers.Go(func() {
 		if messages, err := s.quic.AcceptUniStream(s.quic.Context()); err == nil {
 			if s.listening == nil {
-				workers.Go(s.drainCarrier)
+				workers.Go(s.drainAckStream)
 			}
 			s.readMessages(messages)
 		}
 	})
-	var carrier *quicgo.SendStream
+
+	var ackStream *quicgo.SendStream
 	if messages, err := s.quic.OpenUniStream(); err != nil {
 		s.Close(transport.ReasonProtocol, "the peer allows no message stream")
-	} else if workers.Go(func() { s.writeMessages(messages) }); s.listening != nil {
-		carrier = s.openCarrier()
+	} else {
+		workers.Go(func() { s.writeMessages(messages) })
+		if s.listening != nil {
+			ackStream = s.openAckStream()
+		}
 	}
-	workers.Go(func() { s.writeDatagrams(carrier) })
+	workers.Go(func() { s.writeDatagrams(ackStream) })
 
 	s.await(s.quic.Context(), explain)
 	closed := s.closed.Load()
@@ -105,12 +110,13 @@ const noApplicationProtocol = 0x100 + 120
 // explain turns the error that ended a QUIC connection into a player's terms.
 func explain(err error) *transport.Closed {
 	if e, ok := errors.AsType[*quicgo.ApplicationError](err); ok {
-		return &transport.Closed{Reason: transport.Reason(min(e.ErrorCode, 255)), Text: e.ErrorMessage, Remote: e.Remote}
+		return &transport.Closed{Reason: transport.Reason(min(e.ErrorCode, math.MaxUint8)), Text: e.ErrorMessage, Remote: e.Remote}
 	}
 	if e, ok := errors.AsType[*quicgo.TransportError](err); ok {
 		switch e.ErrorCode {
 		case quicgo.ConnectionRefused:
-			return &transport.Closed{Reason: transport.ReasonRefused, Text: "it is busy, or has too many connections from your address", Remote: e.Remote}
+			const text = "it is busy, or has too many connections from your address"
+			return &transport.Closed{Reason: transport.ReasonRefused, Text: text, Remote: e.Remote}
 		case noApplicationProtocol:
 			return &transport.Closed{Reason: transport.ReasonVersion, Text: "it does not speak " + protocolName, Remote: e.Remote}
 		}

@@ -206,7 +206,8 @@ func runTicks(tick func(next time.Time), totals func() serverReport) {
 		var usage syscall.Rusage
 		must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 		report := totals()
-		report.CPU, report.Elapsed = time.Duration(usage.Utime.Nano()+usage.Stime.Nano()), time.Since(start)
+		report.CPU = time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+		report.Elapsed = time.Since(start)
 		return report
 	}
 	var before serverReport

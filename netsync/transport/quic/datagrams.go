@@ -20,7 +20,12 @@ func (s *session) SendDatagram(p []byte) {
 	if len(p) > transport.MaxDatagramBytes || s.closed.Load() != nil {
 		return
 	}
-	if now := udp.Now(); !s.sendByLane(now, p) && s.throttle.admit(now, s.quic.ConnectionStats(), len(p)) {
+
+	now := udp.Now()
+	if s.sendByLane(now, p) {
+		return
+	}
+	if s.throttle.admit(now, s.quic.ConnectionStats(), len(p)) {
 		s.datagramsOut.displace(now, p, maxDatagramsOut)
 		s.datagramsOut.wake()
 	}
@@ -39,7 +44,7 @@ func (s *session) Budget(sendsPerSecond int) int {
 
 // ReceiveDatagram implements [transport.Conn].
 func (s *session) ReceiveDatagram() (p []byte, waited time.Duration, ok bool) {
-	p, waited, ok = s.desk.ReceiveDatagram()
+	p, waited, ok = s.connQueues.ReceiveDatagram()
 	if !ok {
 		s.probe(udp.Now())
 	}
@@ -65,9 +70,9 @@ func (s *session) arrival(bytes int) time.Duration {
 	return s.listening.Arrival(addrPort(s.quic.RemoteAddr()), bytes)
 }
 
-func (s *session) writeDatagrams(carrier *quicgo.SendStream) {
+func (s *session) writeDatagrams(ackStream *quicgo.SendStream) {
 	for s.datagramsOut.wait(s.closing) {
-		carry(carrier)
+		piggybackAck(ackStream)
 		for packet, ok := s.datagramsOut.take(); ok; packet, ok = s.datagramsOut.take() {
 			// An error is the end of the connection, which run reports, or a
 			// peer that takes no datagram of this size.

@@ -68,27 +68,33 @@ func dial(ctx context.Context, address string, config DialConfig) (*Conn, error)
 	if err != nil {
 		return nil, err
 	}
+
 	ip, err := resolve(ctx, host)
 	if err != nil {
 		return nil, err
 	}
+
 	server := netip.AddrPortFrom(ip, port)
 	socket, err := udp.Dial(server, config.Link)
 	if err != nil {
 		return nil, err
 	}
+
 	endpoint := &quicgo.Transport{Conn: socket}
 	release := func() {
 		_ = socket.Close()
 		_ = endpoint.Close()
 	}
-	conn, err := endpoint.Dial(ctx, net.UDPAddrFromAddrPort(server), &tls.Config{
+
+	secure := &tls.Config{
 		ServerName: host,
 		NextProtos: []string{protocolName},
 		// The standard check knows only authorities. VerifyConnection replaces it.
 		InsecureSkipVerify: true,
 		VerifyConnection:   trust.verify,
-	}, quicConfig(maxIdleTimeout, serverStreams)) // the shorter of the two ends' timeouts applies
+	}
+	limits := quicConfig(maxIdleTimeout, serverStreams) // the shorter of the two ends' timeouts applies
+	conn, err := endpoint.Dial(ctx, net.UDPAddrFromAddrPort(server), secure, limits)
 	if err != nil {
 		release()
 		return nil, explainDial(err)
@@ -99,6 +105,7 @@ func dial(ctx context.Context, address string, config DialConfig) (*Conn, error)
 		release()
 		return nil, err
 	}
+
 	c := &Conn{session: newSession(conn), done: make(chan struct{})}
 	c.dialled = socket
 	go func() {

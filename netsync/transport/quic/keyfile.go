@@ -34,9 +34,11 @@ func LoadIdentity(dir string) (*Identity, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the server key: %w", err)
 	}
+
 	identity, err := decodeIdentity(data)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the server key %s: %w; restore it from a backup, or delete it to get a new key, which returning players will have to accept", path, err)
+		return nil, fmt.Errorf("cannot use the server key %s: %w; restore it from a backup, "+
+			"or delete it to get a new key, which returning players will have to accept", path, err)
 	}
 	return identity, nil
 }
@@ -57,6 +59,7 @@ func decodeIdentity(data []byte) (*Identity, error) {
 	if version := block.Headers["Version"]; version != keyFileVersion {
 		return nil, fmt.Errorf("it is of version %.20q, and this program reads version %s", version, keyFileVersion)
 	}
+
 	parsed, err := x509.ParsePKCS8PrivateKey(block.Bytes)
 	key, ok := parsed.(*ecdsa.PrivateKey)
 	if err != nil || !ok {
@@ -80,6 +83,7 @@ func createKeyFile(path string) error {
 	if err != nil {
 		return err
 	}
+
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
@@ -88,11 +92,13 @@ func createKeyFile(path string) error {
 	if err != nil {
 		return err
 	}
+
 	defer os.Remove(draft.Name())
 	_, err = draft.Write(encodeIdentity(identity))
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
+
 	if os.Link(draft.Name(), path) != nil {
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) { // a file system without links
 			return os.Rename(draft.Name(), path)

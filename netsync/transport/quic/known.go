@@ -89,16 +89,19 @@ func (k knownServers) parseLine(line string, number int) error {
 		}
 		return nil
 	}
+
 	host, port, err := splitAddress(fields[0])
 	if err != nil {
 		return err
 	}
 	// A pin under a name that nobody can dial would protect nothing.
-	if strings.ContainsFunc(host, func(r rune) bool {
+	undiallable := func(r rune) bool {
 		return r > unicode.MaxASCII || strings.ContainsRune(`"',;`, r) || unicode.IsControl(r)
-	}) {
+	}
+	if strings.ContainsFunc(host, undiallable) {
 		return fmt.Errorf("%.80q is not a host name", host)
 	}
+
 	key := strings.ToLower(fields[1])
 	if key != byAuthority {
 		key, err = parseFingerprint(key)
@@ -106,6 +109,7 @@ func (k knownServers) parseLine(line string, number int) error {
 			return err
 		}
 	}
+
 	name := serverName(host, port)
 	if earlier, ok := k.servers[name]; ok && earlier.key != key {
 		return fmt.Errorf("line %d gives %s another key; delete one of them", earlier.line, name)
@@ -125,6 +129,7 @@ func saveKnownServer(path, name, key string) error {
 	if err != nil {
 		return err
 	}
+
 	known, ok := file.servers[name]
 	if known.key == key {
 		return nil
@@ -132,6 +137,7 @@ func saveKnownServer(path, name, key string) error {
 	if ok && key != byAuthority {
 		return distrust("line %d of %s now gives it another key", known.line, path)
 	}
+
 	var text bytes.Buffer
 	for i, line := range file.lines {
 		one := knownServers{servers: map[string]knownServer{}}
@@ -141,6 +147,7 @@ func saveKnownServer(path, name, key string) error {
 		text.WriteString(line + "\n")
 	}
 	text.WriteString(name + " " + key + "\n")
+
 	if _, err := parseKnownServers(text.Bytes()); err != nil {
 		return err
 	}

@@ -28,6 +28,7 @@ func (l *lanes) add(s *session) uint16 {
 	if err != nil || len(l.sessions) == math.MaxUint16 {
 		return 0
 	}
+
 	for l.last++; l.last == 0 || l.sessions[l.last] != nil; {
 		l.last++
 	}

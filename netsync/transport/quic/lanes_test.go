@@ -123,9 +123,12 @@ func TestATicksDatagramsLeaveWhenItEnds(t *testing.T) {
 	s.BeginTick()
 	server.SendDatagram([]byte("gathered"))
 	time.Sleep(20 * time.Millisecond)
-	if _, _, early := client.ReceiveDatagram(); early && runtime.GOOS == "linux" {
+	_, _, early := client.ReceiveDatagram()
+	if early && runtime.GOOS == "linux" {
 		t.Fatal("the datagram did not wait")
-	} else if s.EndTick(); !early {
+	}
+	s.EndTick()
+	if !early {
 		eventually(t, "it arrives", func() bool { p, _, _ := client.ReceiveDatagram(); return string(p) == "gathered" })
 	}
 }

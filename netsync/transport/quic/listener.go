@@ -41,13 +41,18 @@ type ListenConfig struct {
 const (
 	maxLimit       = 1 << 16
 	maxIdleTimeout = 5 * time.Minute
+
+	defaultMaxConnections = 1024
+	defaultMaxPerAddress  = 32
+	defaultMaxHandshakes  = 256
 )
 
 func (c ListenConfig) withDefaults() (ListenConfig, error) {
-	c.MaxConnections = cmp.Or(c.MaxConnections, 1024)
-	c.MaxPerAddress = cmp.Or(c.MaxPerAddress, 32)
-	c.MaxHandshakes = cmp.Or(c.MaxHandshakes, 256)
+	c.MaxConnections = cmp.Or(c.MaxConnections, defaultMaxConnections)
+	c.MaxPerAddress = cmp.Or(c.MaxPerAddress, defaultMaxPerAddress)
+	c.MaxHandshakes = cmp.Or(c.MaxHandshakes, defaultMaxHandshakes)
 	c.IdleTimeout = cmp.Or(c.IdleTimeout, defaultIdleTimeout)
+
 	switch {
 	case c.Identity == nil:
 		return c, errors.New("ListenConfig has no Identity: use LoadIdentity, LoadCertificate or NewIdentity")
@@ -106,11 +111,13 @@ func Listen(address string, config ListenConfig) (*Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
 	}
+
 	numbered := &lanes{sessions: map[uint16]*session{}}
 	socket, err := udp.Listen(address, packetBytes, numbered.receive)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, err)
 	}
+
 	silenceBufferWarning()
 	l := &Listener{
 		socket:    socket,
@@ -126,6 +133,7 @@ func Listen(address string, config ListenConfig) (*Listener, error) {
 		MaxTokenAge:         time.Minute,
 	}
 	l.release = sync.OnceValue(func() error { return errors.Join(l.endpoint.Close(), socket.Close()) })
+
 	secure := &tls.Config{
 		Certificates:           []tls.Certificate{config.Identity.certificate},
 		NextProtos:             []string{protocolName},
@@ -139,6 +147,7 @@ func Listen(address string, config ListenConfig) (*Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, errors.Join(err, l.release()))
 	}
+
 	l.failed = make(chan error, 1)
 	l.closing, l.close = context.WithCancel(context.Background())
 	l.running.Go(func() { l.admit(handshakes) })
@@ -163,7 +172,9 @@ func (l *Listener) admit(handshakes *quicgo.Listener) {
 			}
 			return
 		}
-		if refusal := l.admission.complete(conn.Context(), len(l.accepted) < cap(l.accepted)); refusal != nil {
+
+		hasRoom := len(l.accepted) < cap(l.accepted)
+		if refusal := l.admission.complete(conn.Context(), hasRoom); refusal != nil {
 			l.running.Go(func() { _ = conn.CloseWithError(quicgo.ApplicationErrorCode(refusal.Reason), refusal.Text) })
 			continue
 		}
@@ -171,8 +182,10 @@ func (l *Listener) admit(handshakes *quicgo.Listener) {
 			l.running.Go(func() { l.serveHTTP3(conn) })
 			continue
 		}
+
 		s := newSession(conn)
-		s.listening, s.source = l.socket, sourceOf(conn, l.socket)
+		s.listening = l.socket
+		s.source = sourceOf(conn, l.socket)
 		s.number = l.lanes.add(s)
 		l.running.Go(func() {
 			defer l.lanes.remove(s.number)

@@ -26,7 +26,8 @@ func TestAThousandJoinsAndLeavesLeakNothing(t *testing.T) {
 	files, _ := os.ReadDir("/dev/fd")
 	for i := range 1000 {
 		client := must(Dial(t.Context(), s.Addr().String(), DialConfig{Fingerprint: s.identity.Fingerprint()}))
-		if server := s.accept(t); i%2 == 0 {
+		server := s.accept(t)
+		if i%2 == 0 {
 			server.Close(transport.ReasonKicked, "")
 		} else {
 			client.Close(transport.ReasonLeft, "")
@@ -139,7 +140,9 @@ func TestAPeerThatNeverReadsIsABacklog(t *testing.T) {
 		server.SendDatagram(make([]byte, 1000))
 		if err := server.SendMessage(bytes.Repeat([]byte{byte(sent)}, 8<<10)); err == nil {
 			sent++
-		} else if refusals++; !errors.Is(err, transport.ErrBacklog) {
+		} else if errors.Is(err, transport.ErrBacklog) {
+			refusals++
+		} else {
 			t.Fatal(err)
 		}
 		time.Sleep(time.Millisecond)

@@ -17,7 +17,7 @@ const (
 )
 
 // SendMessage implements [transport.Conn].
-func (s *desk) SendMessage(p []byte) error {
+func (s *connQueues) SendMessage(p []byte) error {
 	if err := s.Err(); err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (s *desk) SendMessage(p []byte) error {
 }
 
 // ReceiveMessage implements [transport.Conn].
-func (s *desk) ReceiveMessage() (p []byte, ok bool) {
+func (s *connQueues) ReceiveMessage() (p []byte, ok bool) {
 	packet, ok := s.messagesIn.take()
 	if ok {
 		s.messagesIn.wake()
@@ -40,7 +40,7 @@ func (s *desk) ReceiveMessage() (p []byte, ok bool) {
 	return packet.Data, ok
 }
 
-func (s *desk) readMessages(stream io.Reader) {
+func (s *connQueues) readMessages(stream io.Reader) {
 	var err error
 	var kind byte
 	var body []byte
@@ -60,7 +60,11 @@ func (s *desk) readMessages(stream io.Reader) {
 		case frame.Datagram:
 			s.datagramsIn.displace(udp.Now(), body, maxDatagramsIn)
 		default:
-			for !s.messagesIn.offer(body, maxMessages, maxBacklogBytes) && s.messagesIn.wait(s.closing) {
+			// While the game is behind, this stops reading, which holds the peer back.
+			for !s.messagesIn.offer(body, maxMessages, maxBacklogBytes) {
+				if !s.messagesIn.wait(s.closing) {
+					break
+				}
 			}
 		}
 	}
@@ -72,7 +76,7 @@ func brokeStream(err error) bool {
 	return reset || errors.Is(err, frame.ErrBad) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-func (s *desk) writeMessages(stream io.Writer) {
+func (s *connQueues) writeMessages(stream io.Writer) {
 	var frames []byte
 	for open := true; open; {
 		open = s.messagesOut.wait(s.closing)

@@ -43,6 +43,7 @@ func (r *rotation) at(now time.Time) (pair [2]tls.Certificate, err error) {
 			return pair, err
 		}
 	}
+
 	pair[1], err = r.certificate(since.Add(r.period))
 	if err != nil {
 		return pair, err

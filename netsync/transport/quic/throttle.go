@@ -52,6 +52,7 @@ func (t *throttle) admit(now time.Duration, stats quicgo.ConnectionStats, bytes 
 	if t.silent(now) && now-t.lastSendAt < trickleInterval {
 		return false
 	}
+
 	t.queuedBytes += bytes
 	if t.oldestBytes == 0 {
 		t.oldestBytes = t.queuedBytes
@@ -70,6 +71,7 @@ func (t *throttle) budget(now time.Duration, stats quicgo.ConnectionStats, sends
 	if t.silent(now) {
 		return transport.MinBudgetBytes
 	}
+
 	sendsPerRoundTrip := max(1, stats.SmoothedRTT.Seconds()*float64(sendsPerSecond))
 	window := float64(stats.CongestionWindow)
 	bytes := int(max(windowShare*window, window-maxUnusedBytes) / sendsPerRoundTrip)
@@ -78,7 +80,8 @@ func (t *throttle) budget(now time.Duration, stats quicgo.ConnectionStats, sends
 }
 
 func (t *throttle) observe(stats quicgo.ConnectionStats) {
-	left := max(0, int(stats.BytesSent-t.stats.BytesSent)-minPacketOverheadBytes*int(stats.PacketsSent-t.stats.PacketsSent))
+	leastOverhead := minPacketOverheadBytes * int(stats.PacketsSent-t.stats.PacketsSent)
+	left := max(0, int(stats.BytesSent-t.stats.BytesSent)-leastOverhead)
 	t.queuedBytes = max(0, t.queuedBytes-left)
 	t.oldestBytes -= left
 	if t.oldestBytes <= 0 {

@@ -40,6 +40,7 @@ func newVerifier(host string, port uint16, config DialConfig) (*verifier, error)
 		v.config.Fingerprint, err = parseFingerprint(config.Fingerprint)
 		return v, err
 	}
+
 	if config.KnownServersFile == "" {
 		dir, err := os.UserConfigDir()
 		if err != nil {
@@ -47,6 +48,7 @@ func newVerifier(host string, port uint16, config DialConfig) (*verifier, error)
 		}
 		v.config.KnownServersFile = filepath.Join(dir, "hindsight", "known_servers")
 	}
+
 	file, err := loadKnownServers(v.config.KnownServersFile)
 	v.known = file.servers[v.name]
 	return v, err
@@ -57,10 +59,12 @@ func (v *verifier) verify(state tls.ConnectionState) error {
 	v.seen = fingerprint(leaf.RawSubjectPublicKeyInfo)
 	if want := v.config.Fingerprint; want != "" {
 		if v.seen != want {
-			return distrust("the server's key has the fingerprint %s, not the %s that you gave; check it with the server's operator", v.seen, want)
+			return distrust("the server's key has the fingerprint %s, not the %s that you gave; check it with the server's operator",
+				v.seen, want)
 		}
 		return nil
 	}
+
 	options := x509.VerifyOptions{DNSName: v.host, Roots: v.config.RootCAs, Intermediates: x509.NewCertPool()}
 	for _, certificate := range state.PeerCertificates[1:] {
 		options.Intermediates.AddCert(certificate)
@@ -71,10 +75,12 @@ func (v *verifier) verify(state tls.ConnectionState) error {
 		v.seen = byAuthority
 	case v.known.key == byAuthority:
 		// The cause can quote names that the server chose.
-		return distrust("the server used to have a certificate from an authority, and this one is not valid (%.200q), so someone may be posing as it; if its operator confirms the fingerprint %s, delete line %d of %s and connect again",
+		return distrust("the server used to have a certificate from an authority, and this one is not valid (%.200q), "+
+			"so someone may be posing as it; if its operator confirms the fingerprint %s, delete line %d of %s and connect again",
 			err.Error(), v.seen, v.known.line, v.config.KnownServersFile)
 	case v.known.key != "" && v.known.key != v.seen:
-		return distrust("the server's key has changed, so someone may be posing as it; if its operator confirms the new fingerprint %s, delete line %d of %s and connect again",
+		return distrust("the server's key has changed, so someone may be posing as it; "+
+			"if its operator confirms the new fingerprint %s, delete line %d of %s and connect again",
 			v.seen, v.known.line, v.config.KnownServersFile)
 	}
 	return nil
@@ -93,7 +99,8 @@ func (v *verifier) remember() error {
 	case err != nil:
 		return fmt.Errorf("cannot remember the server's key (%w); fix that, or give its fingerprint", err)
 	case v.seen != byAuthority:
-		v.config.Logger.Warn("first visit to this server: trusting its key from now on", "server", v.name, "fingerprint", v.seen, "file", path)
+		v.config.Logger.Warn("first visit to this server: trusting its key from now on",
+			"server", v.name, "fingerprint", v.seen, "file", path)
 	}
 	return nil
 }

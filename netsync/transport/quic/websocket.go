@@ -22,12 +22,12 @@ import (
 const (
 	// socketBytesPerSecond is the budget of a WebSocket, as TCP keeps its window to itself.
 	socketBytesPerSecond = 96 << 10
-	socketBeat           = time.Second
+	heartbeatInterval    = time.Second
 )
 
 // socketSession is a server's end of a browser's connection by WebSocket, which carries frames of every kind.
 type socketSession struct {
-	desk
+	connQueues
 	socket  *websocket.Conn
 	address string
 	gone    context.Context
@@ -43,10 +43,12 @@ func (l *Listener) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer l.running.Done()
+
 	socket, err := websocket.Accept(w, r, nil) // which refuses, and answers, a page of another origin
 	if err != nil {
 		return
 	}
+
 	socket.SetReadLimit(2 * maxBacklogBytes)
 	peer := net.UDPAddrFromAddrPort(address)
 	s := &socketSession{socket: socket, address: addrPort(peer).String()}
@@ -59,7 +61,7 @@ func (l *Listener) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 	} else if refusal := l.admission.complete(claim, true); refusal != nil {
 		s.end(refusal)
 	} else {
-		defer l.hand(s)()
+		defer l.handToGame(s)()
 	}
 	s.run(l.admission.config.IdleTimeout)
 }
@@ -69,14 +71,15 @@ func (s *socketSession) run(idleTimeout time.Duration) {
 	workers.Go(func() { s.readMessages(&socketReader{session: s}) })
 	workers.Go(func() { s.writeMessages(s) })
 	workers.Go(s.writeDatagrams)
-	workers.Go(func() { s.beat(idleTimeout) })
+	workers.Go(func() { s.heartbeat(idleTimeout) })
+
 	s.await(s.gone, explainSocket)
 	s.hangUp(nil)
 	_ = s.socket.CloseNow()
 	workers.Wait()
 }
 
-// explainSocket takes a socket that broke for a failed link, after which the player may come back.
+// explainSocket treats a socket that broke as a failed link, after which the player may come back.
 func explainSocket(cause error) *transport.Closed {
 	if websocket.CloseStatus(cause) >= 0 {
 		return &transport.Closed{Reason: transport.ReasonLeft, Remote: true}
@@ -84,13 +87,13 @@ func explainSocket(cause error) *transport.Closed {
 	return &transport.Closed{Reason: transport.ReasonTimeout}
 }
 
-// beat lets each end notice silence. A browser answers a ping by itself, but does not show it to the page.
-func (s *socketSession) beat(idleTimeout time.Duration) {
+// heartbeat lets each end notice silence. A browser answers a ping by itself, but does not show it to the page.
+func (s *socketSession) heartbeat(idleTimeout time.Duration) {
 	for {
 		select {
 		case <-s.closing:
 			return
-		case <-time.After(socketBeat):
+		case <-time.After(heartbeatInterval):
 		}
 		s.SendDatagram(nil)
 		patience, cancel := context.WithTimeout(s.gone, idleTimeout)

@@ -22,7 +22,7 @@ const upgradeWait = 10 * time.Second
 
 // webSession is a server's end of a browser's connection by WebTransport. The page opens one stream, for messages.
 type webSession struct {
-	desk
+	connQueues
 	quic      *quicgo.Conn
 	listening *udp.Server
 	throttle  throttle
@@ -38,6 +38,7 @@ func (l *Listener) serveHTTP3(conn *quicgo.Conn) {
 	s.open()
 	l.browsers.sessions.Store(conn, s)
 	defer l.browsers.sessions.Delete(conn)
+
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	workers.Go(func() { _ = l.browsers.server.ServeQUICConn(conn) }) // until the connection ends
@@ -53,7 +54,7 @@ func (l *Listener) serveHTTP3(conn *quicgo.Conn) {
 		if err != nil {
 			return
 		}
-		defer l.hand(s)()
+		defer l.handToGame(s)()
 		workers.Go(func() { s.readDatagrams(session) })
 		workers.Go(func() { s.writeDatagrams(session) })
 		workers.Go(func() { s.readMessages(stream) })
@@ -81,7 +82,7 @@ func (b *browsers) noteSession(ctx context.Context, conn *quicgo.Conn) context.C
 	return context.WithValue(ctx, webSessionKey{}, s)
 }
 
-// explain takes any end but silence for a closed tab, as browsers have codes of their own.
+// explain treats any end but a timeout as a closed tab, as each browser has codes of its own.
 func (s *webSession) explain(cause error) *transport.Closed {
 	for _, err := range []error{cause, context.Cause(s.quic.Context())} {
 		if e, ok := errors.AsType[net.Error](err); ok && e.Timeout() {

@@ -13,6 +13,7 @@ import (
 
 // HeaderBytes is the length of a frame less its body.
 const HeaderBytes = 4
+const lengthBits = 24
 
 // The kinds.
 const (
@@ -26,7 +27,7 @@ var ErrBad = errors.New("bad frame")
 
 // Append adds a frame to a stream.
 func Append(to []byte, kind byte, body []byte) []byte {
-	return append(binary.BigEndian.AppendUint32(to, uint32(kind)<<24|uint32(len(body))), body...)
+	return append(binary.BigEndian.AppendUint32(to, uint32(kind)<<lengthBits|uint32(len(body))), body...)
 }
 
 // AppendClose adds the last frame of a stream.
@@ -41,7 +42,8 @@ func Closed(body []byte) *transport.Closed {
 
 // Header checks the first HeaderBytes of a frame.
 func Header(header []byte) (kind byte, bodyBytes int, err error) {
-	kind, length := header[0], int(binary.BigEndian.Uint32(header)&(1<<24-1))
+	kind = header[0]
+	length := int(binary.BigEndian.Uint32(header) & (1<<lengthBits - 1))
 	switch {
 	case kind == Message && length <= transport.MaxMessageBytes:
 	case kind == Close && length >= 1 && length <= 1+transport.MaxCloseTextBytes:

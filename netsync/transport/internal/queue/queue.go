@@ -52,6 +52,7 @@ func (q *Queue) Push(at time.Duration, data []byte) {
 		q.ring = grown
 		q.head = 0
 	}
+
 	i := q.count
 	for ; i > 0 && q.Index(i-1).At > at; i-- {
 		*q.Index(i) = *q.Index(i - 1)
@@ -85,6 +86,7 @@ func (q *Queue) buffer(bytes int) []byte {
 	if bytes > largeBytes {
 		return nil
 	}
+
 	if bytes > q.bufferBytes || q.bufferBytes == 0 {
 		q.free = q.free[:0]
 		q.bufferBytes = smallBytes
@@ -92,6 +94,7 @@ func (q *Queue) buffer(bytes int) []byte {
 			q.bufferBytes = largeBytes
 		}
 	}
+
 	if len(q.free) == 0 {
 		block := make([]byte, len(q.ring)*q.bufferBytes)
 		q.free = slices.Grow(q.free, 2*len(q.ring))

@@ -1,4 +1,4 @@
-// Package shape decides the fate of each packet on a simulated link. It holds
+// Package shape decides whether and when each packet arrives on a simulated link. It holds
 // no packets and reads no clock.
 package shape
 
@@ -51,7 +51,8 @@ func (s *Shaper) Set(conditions transport.Conditions) {
 	if conditions.Loss != s.conditions.Loss {
 		s.losing = false
 	}
-	s.conditions, s.queueing = conditions, s.queueing && conditions.Queue > 0
+	s.conditions = conditions
+	s.queueing = s.queueing && conditions.Queue > 0
 }
 
 // Conditions returns what was last set.
@@ -63,6 +64,7 @@ func (s *Shaper) Pass(now time.Duration, bytes int) (arrivals [2]time.Duration, 
 	if !admitted || s.Lose() {
 		return arrivals, 0
 	}
+
 	copies = 1
 	if s.chance(s.conditions.Duplicate) {
 		copies = 2
@@ -116,14 +118,17 @@ func (s *Shaper) enter(now time.Duration, bytes int) (wait time.Duration, admitt
 		s.backlog = 0
 		s.backlogAt = now
 	}
+
 	// Other traffic is a steady flow, of which the queue takes what it has room for.
 	elapsed := max(now-s.backlogAt, 0)
-	other := time.Duration(min(float64(elapsed)*float64(c.OtherBytesPerSecond)/float64(c.BytesPerSecond), float64(elapsed+c.Queue)))
+	otherNanos := float64(elapsed) * float64(c.OtherBytesPerSecond) / float64(c.BytesPerSecond)
+	other := time.Duration(min(otherNanos, float64(elapsed+c.Queue)))
 	s.backlog = max(s.backlog-elapsed, min(s.backlog-elapsed+other, c.Queue), 0)
-	s.backlogAt = s.backlogAt + elapsed
+	s.backlogAt += elapsed
 	if s.backlog > c.Queue {
 		return 0, false
 	}
+
 	s.backlog += time.Duration(bytes+s.FramingBytes+udpHeaderBytes) * time.Second / time.Duration(c.BytesPerSecond)
 	return s.backlog, true
 }
@@ -134,6 +139,7 @@ func (s *Shaper) admit(now time.Duration, bytes int) bool {
 	if rate == 0 {
 		return true
 	}
+
 	// The conversion stops a fused multiply-add, which would differ by CPU.
 	s.spentBytes = max(0, s.spentBytes-float64((now-s.spentAt).Seconds()*rate))
 	s.spentAt = now

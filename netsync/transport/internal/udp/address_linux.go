@@ -23,7 +23,8 @@ func encodeAddress(name *unix.RawSockaddrInet6, address *net.UDPAddr, isIPv6 boo
 		(*unix.RawSockaddrInet4)(unsafe.Pointer(name)).Addr = ip.As4()
 		return unix.SizeofSockaddrInet4
 	}
-	name.Family, name.Addr = unix.AF_INET6, ip.As16()
+	name.Family = unix.AF_INET6
+	name.Addr = ip.As16()
 	if address.Zone != "" {
 		zone, _ := strconv.ParseUint(address.Zone, 10, 32)
 		name.Scope_id = uint32(zone)

@@ -51,11 +51,13 @@ func Dial(server netip.AddrPort, link transport.Link) (*Client, error) {
 	if server.Addr() == netip.IPv6Loopback() || server.Addr() == netip.AddrFrom4([4]byte{127, 0, 0, 1}) {
 		local.IP = server.Addr().AsSlice()
 	}
+
 	socket, err := net.ListenUDP(network, local)
 	if err != nil {
 		return nil, err
 	}
 	_ = socket.SetReadBuffer(clientBufferBytes) // the default works too
+
 	c := &Client{socket: socket, server: server, serverAddr: net.UDPAddrFromAddrPort(server)}
 	c.timer = time.AfterFunc(time.Hour, c.sendDue)
 	c.timer.Stop()

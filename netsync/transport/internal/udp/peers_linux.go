@@ -56,11 +56,13 @@ func (p *peers) record(from netip.AddrPort, now, waited time.Duration, bytes int
 		sender = &peer{address: net.UDPAddrFromAddrPort(from)}
 		p.known[from] = sender
 	}
+
 	if sender.batchAt != p.batchAt {
 		sender.batchAt = p.batchAt
 		sender.next = 0
 		sender.count = 0
 	}
+
 	if now-p.batchAt < batchLifetime && sender.count < len(sender.packets) {
 		sender.packets[sender.count] = arrival{now - waited, bytes - packetOverheadBytes}
 		sender.count++
@@ -77,10 +79,12 @@ func (s *Server) Arrival(from netip.AddrPort, payloadBytes int) time.Duration {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.askedAt = now
+
 	sender := p.known[from]
 	if sender == nil || now-sender.batchAt >= batchLifetime {
 		return now
 	}
+
 	for i := sender.next; i < sender.count; i++ {
 		if packet := &sender.packets[i]; packet.roomBytes > payloadBytes {
 			packet.roomBytes -= payloadBytes + 1

@@ -99,6 +99,7 @@ func (s *Server) ReadBatch(messages []ipv4.Message, _ int) (int, error) {
 		if s.hasDeadline.Load() {
 			return 0, os.ErrDeadlineExceeded
 		}
+
 		if err := s.pause(idle); err != nil {
 			return 0, err
 		}
@@ -141,6 +142,7 @@ func (s *Server) handOver(messages []ipv4.Message) int {
 		message.NN = copy(message.OOB, s.waitingBytes[p.control:p.end])
 		message.Addr = s.peers.record(p.from, now, now-p.at, message.N)
 	}
+
 	s.nextWaiting += count
 	if s.nextWaiting == len(s.waiting) {
 		s.waiting = s.waiting[:0]
@@ -155,6 +157,7 @@ func (s *Server) receive() (int, error) {
 	count, err := s.read()
 	wall := time.Now()
 	bytes := 0
+
 	for i := range count {
 		packet := s.packets[i][:s.headers[i].bytes]
 		stamp, control := cutTimestamp(s.controls[i][:s.headers[i].Controllen], wall)
@@ -165,10 +168,18 @@ func (s *Server) receive() (int, error) {
 			s.game(at, packet)
 			continue
 		}
+
 		start := len(s.waitingBytes)
 		s.waitingBytes = append(append(s.waitingBytes, packet...), control...)
-		s.waiting = append(s.waiting, waitingPacket{decodeAddress(&s.names[i]), at, start, start + len(packet), len(s.waitingBytes)})
+		s.waiting = append(s.waiting, waitingPacket{
+			from:    decodeAddress(&s.names[i]),
+			at:      at,
+			start:   start,
+			control: start + len(packet),
+			end:     len(s.waitingBytes),
+		})
 	}
+
 	s.Received.add(bytes, count)
 	s.costBytes.Add(int64(bytes + count*packetCostBytes))
 	return count, err
@@ -183,12 +194,15 @@ func (s *Server) read() (int, error) {
 			Control: &s.controls[i][0], Controllen: controlBytes,
 		}
 	}
+
 	s.lifetime.RLock()
 	defer s.lifetime.RUnlock()
 	if s.closed {
 		return 0, net.ErrClosed
 	}
-	count, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&s.headers)), maxBatch, unix.MSG_DONTWAIT, 0, 0)
+
+	count, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG,
+		uintptr(s.fd), uintptr(unsafe.Pointer(&s.headers)), maxBatch, unix.MSG_DONTWAIT, 0, 0)
 	switch errno {
 	case 0:
 		return int(count), nil
@@ -204,8 +218,11 @@ func cutTimestamp(control []byte, fallback time.Time) (stamp time.Time, rest []b
 	if len(control) < unix.SizeofCmsghdr {
 		return fallback, control
 	}
+
+	const timespecBytes = 16
 	header, body, rest, err := unix.ParseOneSocketControlMessage(control)
-	if err != nil || header.Level != unix.SOL_SOCKET || header.Type != unix.SCM_TIMESTAMPNS || len(body) < 16 {
+	isStamp := header.Level == unix.SOL_SOCKET && header.Type == unix.SCM_TIMESTAMPNS
+	if err != nil || !isStamp || len(body) < timespecBytes {
 		return fallback, control
 	}
 	return time.Unix(int64(binary.NativeEndian.Uint64(body)), int64(binary.NativeEndian.Uint64(body[8:]))), rest

@@ -38,7 +38,11 @@ func (e listenError) Error() string { return e.message }
 func (e listenError) Unwrap() error { return e.cause }
 
 func explainListen(err error) error {
-	const windowsDenied, windowsAddressInUse, windowsNoAddress = syscall.Errno(10013), syscall.Errno(10048), syscall.Errno(10049)
+	const (
+		windowsDenied       = syscall.Errno(10013)
+		windowsAddressInUse = syscall.Errno(10048)
+		windowsNoAddress    = syscall.Errno(10049)
+	)
 	switch {
 	case errors.Is(err, syscall.EADDRINUSE), errors.Is(err, windowsAddressInUse):
 		return listenError{"the UDP port is already in use; stop the other server or choose another port", err}

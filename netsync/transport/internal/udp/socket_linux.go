@@ -26,13 +26,13 @@ type socket struct {
 	lifetime sync.RWMutex // keeps the descriptors valid during a system call
 	closed   bool
 	fd       int
-	bellFD   int
+	epollFD  int
 	isIPv6   bool
 	stamped  bool // the kernel says when each packet arrived
 
-	bell     *os.File
-	bellConn syscall.RawConn
-	rung     func(fd uintptr) bool
+	epoll      *os.File
+	epollConn  syscall.RawConn
+	onReadable func(fd uintptr) bool
 
 	reader
 	writer
@@ -45,49 +45,53 @@ func (s *Server) open(conn *net.UDPConn) (err error) {
 	if err != nil {
 		return err
 	}
+
 	var dupErr error
 	err = raw.Control(func(fd uintptr) { s.fd, dupErr = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) })
 	err = errors.Join(err, dupErr)
 	if err != nil {
 		return err
 	}
-	s.sleeper, s.bufferBytes = alarm.New(), sync.OnceValue(func() int64 {
+
+	s.sleeper = alarm.New()
+	s.bufferBytes = sync.OnceValue(func() int64 {
 		bytes, _ := unix.GetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_RCVBUF) // zero turns holding off
 		return int64(max(bytes, 0))
 	})
+
 	// os.NewFile gives the poller only descriptors that do not block.
 	blockErr := unix.SetNonblock(s.fd, false)
 	s.file = os.NewFile(uintptr(s.fd), "udp")
 	name, nameErr := unix.Getsockname(s.fd)
 	_, s.isIPv6 = name.(*unix.SockaddrInet6)
 	s.stamped = unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) == nil // emulators may lack it
-	err = errors.Join(blockErr, nameErr, s.openBell())
+	err = errors.Join(blockErr, nameErr, s.openEpoll())
 	if err != nil {
 		_ = s.Close()
 	}
 	return err
 }
 
-func (s *Server) openBell() (err error) {
-	s.bellFD, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+func (s *Server) openEpoll() (err error) {
+	s.epollFD, err = unix.EpollCreate1(unix.EPOLL_CLOEXEC)
 	if err != nil {
 		return err
 	}
-	blockErr := unix.SetNonblock(s.bellFD, true)
-	s.bell = os.NewFile(uintptr(s.bellFD), "epoll")
-	s.bellConn, err = s.bell.SyscallConn()
-	s.rung = s.readyOrArmed
-	return errors.Join(blockErr, err, unix.EpollCtl(s.bellFD, unix.EPOLL_CTL_ADD, s.fd, &unix.EpollEvent{Events: unix.EPOLLONESHOT}))
+	blockErr := unix.SetNonblock(s.epollFD, true)
+	s.epoll = os.NewFile(uintptr(s.epollFD), "epoll")
+	s.epollConn, err = s.epoll.SyscallConn()
+	s.onReadable = s.readyOrArmed
+	return errors.Join(blockErr, err, unix.EpollCtl(s.epollFD, unix.EPOLL_CTL_ADD, s.fd, &unix.EpollEvent{Events: unix.EPOLLONESHOT}))
 }
 
 // awaitPacket returns when the socket may be readable, or at the read deadline.
 func (s *Server) awaitPacket() error {
 	s.armed = false
-	return s.bellConn.Read(s.rung)
+	return s.epollConn.Read(s.onReadable)
 }
 
-// readyOrArmed arms the bell on its first call. On the next, it takes the event,
-// which disarms the bell.
+// readyOrArmed arms the epoll on its first call. On the next, it takes the event,
+// which disarms the epoll.
 func (s *Server) readyOrArmed(uintptr) bool {
 	s.lifetime.RLock()
 	defer s.lifetime.RUnlock()
@@ -97,9 +101,9 @@ func (s *Server) readyOrArmed(uintptr) bool {
 	events := [1]unix.EpollEvent{{Events: unix.EPOLLIN | unix.EPOLLONESHOT}}
 	if !s.armed {
 		s.armed = true
-		return unix.EpollCtl(s.bellFD, unix.EPOLL_CTL_MOD, s.fd, &events[0]) != nil
+		return unix.EpollCtl(s.epollFD, unix.EPOLL_CTL_MOD, s.fd, &events[0]) != nil
 	}
-	_, _, _ = unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(s.bellFD), uintptr(unsafe.Pointer(&events)), 1, 0, 0, 0)
+	_, _, _ = unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(s.epollFD), uintptr(unsafe.Pointer(&events)), 1, 0, 0, 0)
 	return true
 }
 
@@ -109,7 +113,7 @@ func (s *Server) Close() error {
 	s.closed = true
 	s.lifetime.Unlock()
 	s.sleeper.Close()
-	_ = s.bell.Close()
+	_ = s.epoll.Close()
 	return s.file.Close()
 }
 
@@ -135,7 +139,7 @@ func (s *Server) SetDeadline(t time.Time) error { return s.SetReadDeadline(t) }
 // SetReadDeadline implements net.PacketConn.
 func (s *Server) SetReadDeadline(t time.Time) error {
 	s.hasDeadline.Store(!t.IsZero())
-	return s.bell.SetReadDeadline(t)
+	return s.epoll.SetReadDeadline(t)
 }
 
 // SetWriteDeadline does nothing, since writes never wait.
@@ -164,13 +168,15 @@ func (s *Server) WriteMsgUDP(p, control []byte, to *net.UDPAddr) (n, controlByte
 		Iov: &data, Iovlen: 1,
 		Control: unsafe.SliceData(control), Controllen: uint64(len(control)),
 	}
+
 	s.lifetime.RLock()
 	defer s.lifetime.RUnlock()
 	if s.closed {
 		return 0, 0, net.ErrClosed
 	}
 	// The call cannot block, so the scheduler need not hear of it.
-	if _, _, errno := unix.RawSyscall(unix.SYS_SENDMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&header)), unix.MSG_DONTWAIT); errno != 0 {
+	_, _, errno := unix.RawSyscall(unix.SYS_SENDMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&header)), unix.MSG_DONTWAIT)
+	if errno != 0 {
 		err = os.NewSyscallError("sendmsg", errno)
 	}
 	n, err = s.sent(len(p), err)

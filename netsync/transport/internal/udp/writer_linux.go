@@ -61,6 +61,7 @@ func (s *Server) gather(p, source []byte, to *net.UDPAddr) (ready *outBatch) {
 	} else if s.filling == nil {
 		s.filling = &outBatch{}
 	}
+
 	b := s.filling
 	i := s.filling.count
 	bytes := copy(b.bytes[b.usedBytes:][:maxPacketBytes], p)
@@ -71,6 +72,7 @@ func (s *Server) gather(p, source []byte, to *net.UDPAddr) (ready *outBatch) {
 		Iov: &b.buffers[i], Iovlen: 1,
 		Control: unsafe.SliceData(source), Controllen: uint64(len(source)),
 	}
+
 	b.usedBytes += bytes
 	b.count++
 	if s.gathering && b.count < maxBatch {
@@ -85,11 +87,13 @@ func (s *Server) sendBatch(b *outBatch) {
 	s.lifetime.RLock()
 	for next := 0; next < b.count && !s.closed; {
 		// The call cannot block, so the scheduler need not hear of it.
-		count, _, errno := unix.RawSyscall6(unix.SYS_SENDMMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&b.headers[next])), uintptr(b.count-next), unix.MSG_DONTWAIT, 0, 0)
+		count, _, errno := unix.RawSyscall6(unix.SYS_SENDMMSG,
+			uintptr(s.fd), uintptr(unsafe.Pointer(&b.headers[next])), uintptr(b.count-next), unix.MSG_DONTWAIT, 0, 0)
 		if errno != 0 {
 			next++
 			continue
 		}
+
 		bytes := 0
 		for _, sent := range b.headers[next:][:count] {
 			bytes += int(sent.bytes)

@@ -9,9 +9,9 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport/internal/udp"
 )
 
-// desk is where the game meets a connection's goroutines, whatever carries it. Every call that can block is made
-// by one of those, behind a bounded mailbox.
-type desk struct {
+// connQueues lies between the game and a connection's goroutines, for every kind of connection. Only those goroutines make
+// calls that can block, and the game reaches them through bounded mailboxes.
+type connQueues struct {
 	closed     atomic.Pointer[transport.Closed]
 	closing    chan struct{} // closed once closed is set
 	peerClosed chan struct{} // closed once the peer's reason has been read
@@ -20,7 +20,7 @@ type desk struct {
 	messagesIn, messagesOut   mailbox
 }
 
-func (s *desk) open() {
+func (s *connQueues) open() {
 	s.closing = make(chan struct{})
 	s.peerClosed = make(chan struct{})
 	for _, box := range []*mailbox{&s.datagramsIn, &s.datagramsOut, &s.messagesIn, &s.messagesOut} {
@@ -28,9 +28,9 @@ func (s *desk) open() {
 	}
 }
 
-// await returns when the carrier may be closed. Closing it discards what is still on its way. So the reason goes
-// behind the messages, and the peer hangs up when it has read it.
-func (s *desk) await(gone context.Context, explain func(error) *transport.Closed) {
+// await returns when the underlying connection may be closed. Closing it discards what is still on its way. So the
+// reason is sent after the last message, and the peer hangs up when it has read the reason.
+func (s *connQueues) await(gone context.Context, explain func(error) *transport.Closed) {
 	select {
 	case <-gone.Done():
 		s.end(explain(context.Cause(gone)))
@@ -43,7 +43,7 @@ func (s *desk) await(gone context.Context, explain func(error) *transport.Closed
 	}
 }
 
-func (s *desk) end(closed *transport.Closed) {
+func (s *connQueues) end(closed *transport.Closed) {
 	closed.Text = closed.Text[:min(len(closed.Text), transport.MaxCloseTextBytes)]
 	if s.closed.CompareAndSwap(nil, closed) {
 		close(s.closing)
@@ -51,12 +51,12 @@ func (s *desk) end(closed *transport.Closed) {
 }
 
 // Close implements [transport.Conn].
-func (s *desk) Close(reason transport.Reason, text string) {
+func (s *connQueues) Close(reason transport.Reason, text string) {
 	s.end(&transport.Closed{Reason: reason, Text: text})
 }
 
 // Err implements [transport.Conn].
-func (s *desk) Err() error {
+func (s *connQueues) Err() error {
 	if closed := s.closed.Load(); closed != nil {
 		return closed
 	}
@@ -64,7 +64,7 @@ func (s *desk) Err() error {
 }
 
 // ReceiveDatagram implements [transport.Conn].
-func (s *desk) ReceiveDatagram() (p []byte, waited time.Duration, ok bool) {
+func (s *connQueues) ReceiveDatagram() (p []byte, waited time.Duration, ok bool) {
 	packet, ok := s.datagramsIn.take()
 	if !ok {
 		return nil, 0, false
