@@ -22,10 +22,17 @@ type Camera struct {
 	Near, Far float64
 }
 
+const (
+	defaultNearUnits, defaultFarUnits = 3, 32768
+	defaultFOVDegrees, maxFOVDegrees  = 90, 170
+	// topDownHeightUnits is how far above its centre a TopDown camera is.
+	topDownHeightUnits = 4096
+)
+
 // TopDown returns an orthographic camera that looks down on centre and shows
 // height units, with +x to the right and +y up the screen.
 func TopDown(centre physics.Vec3, height float64) Camera {
-	centre.Z += 4096
+	centre.Z += topDownHeightUnits
 	return Camera{Position: centre, Angles: physics.Angles{Pitch: 90, Yaw: 90}, Height: height}
 }
 
@@ -41,17 +48,21 @@ type lens struct {
 func newLens(c Camera, aspect float32) lens {
 	turn := rotation(c.Angles)
 	l := lens{eye: vec(c.Position), forward: turn.Col(0), left: turn.Col(1), up: turn.Col(2), flat: c.Height > 0}
-	near, far := float32(cmp.Or(c.Near, 3)), float32(cmp.Or(c.Far, 32768))
+	near, far := float32(cmp.Or(c.Near, defaultNearUnits)), float32(cmp.Or(c.Far, defaultFarUnits))
 	y := float32(c.Height / 2)
 	if !l.flat {
-		y = float32(0.75 * math.Tan(max(1, min(cmp.Or(c.FOV, 90), 170))*math.Pi/360))
+		const heightPerWidth = 0.75 // of the screen that FOV is stated for
+		degrees := max(1, min(cmp.Or(c.FOV, defaultFOVDegrees), maxFOVDegrees))
+		y = float32(heightPerWidth * math.Tan(degrees*math.Pi/360))
 	}
+
 	x := y * aspect
 	l.half = mgl32.Vec2{x, y}
 	projection := mgl32.Frustum(-x*near, x*near, -y*near, y*near, near, far)
 	if l.flat {
 		projection = mgl32.Ortho(-x, x, -y, y, near, far)
 	}
+
 	view := mgl32.Mat3FromRows(l.left.Mul(-1), l.up, l.forward.Mul(-1)).Mat4()
 	l.toClip = projection.Mul4(view).Mul4(mgl32.Translate3D(-l.eye[0], -l.eye[1], -l.eye[2]))
 	return l
@@ -94,11 +105,16 @@ func (f *Frame) Project(p physics.Vec3) (at Point, onScreen bool) {
 	d := vec(p).Sub(l.eye)
 	x, y := float64(-d.Dot(l.left)/l.half[0]), float64(-d.Dot(l.up)/l.half[1])
 	spread := float64(l.spread(vec(p)))
-	if spread < 1e-3 {
+
+	const (
+		minDepthUnits   = 1e-3
+		offScreenFactor = 100 // how many half screens out a point behind the camera is put
+	)
+	if spread < minDepthUnits {
 		if x == 0 && y == 0 {
 			y = 1
 		}
-		spread = max(math.Abs(x), math.Abs(y)) / 100
+		spread = max(math.Abs(x), math.Abs(y)) / offScreenFactor
 	}
 	x, y = x/spread, y/spread
 	width, height := f.Size()

@@ -47,6 +47,7 @@ func (f *Frame) Figure(figure model.Figure, s Style, paints ...Paint) {
 	if figure.Model == nil {
 		return
 	}
+
 	all := &f.figures
 	drawn := drawnFigure{model: figure.Model, layer: f.layer, firstStyle: len(all.styles), firstRow: len(all.rows)}
 	for _, mesh := range figure.Model.Meshes() {
@@ -58,11 +59,13 @@ func (f *Frame) Figure(figure model.Figure, s Style, paints ...Paint) {
 		}
 		all.styles = append(all.styles, style)
 	}
+
 	all.bones = figure.Bones(all.bones)
 	for _, bone := range all.bones {
 		m := f.local.Mul4(axes(vec(bone.X), vec(bone.Y), vec(bone.Z), vec(bone.Origin)))
 		all.rows = append(all.rows, m.Row(0), m.Row(1), m.Row(2))
 	}
+
 	drawn.endRow = len(all.rows)
 	if drawn.endRow > drawn.firstRow {
 		all.drawn = append(all.drawn, drawn)

@@ -82,15 +82,18 @@ func uploadModel(m *model.Model) *uploadedModel {
 				vertices[i].bones[n] = uint8(bone)
 			}
 		}
+
 		g := gpu.NewGeometry([]gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec2, gpu.Vec3, gpu.Bytes4, gpu.Vec4}, nil)
 		gpu.SetVertices(g, gpu.Once, vertices)
 		g.SetIndices(mesh.Indices)
+
 		key := textureKey{mesh.Material.Texture, mesh.Material.Opaque}
 		c := mesh.Material.Color
 		if key.source != nil && u.textures[key] == nil {
 			u.textures[key] = uploadTexture(key.source.Decode(), key.opaque)
 		}
-		u.meshes = append(u.meshes, uploadedMesh{g, u.textures[key], Color{displayed(c[0]), displayed(c[1]), displayed(c[2]), float32(c[3])}})
+		color := Color{displayed(c[0]), displayed(c[1]), displayed(c[2]), float32(c[3])}
+		u.meshes = append(u.meshes, uploadedMesh{g, u.textures[key], color})
 	}
 	return u
 }
@@ -102,6 +105,7 @@ func uploadTexture(picture image.Image, opaque bool) *Texture {
 			straight.Pix[i] = math.MaxUint8
 		}
 	}
+
 	size := picture.Bounds().Size()
 	limit := gpu.MaxTextureSide()
 	rgba := image.NewRGBA(image.Rect(0, 0, min(size.X, limit), min(size.Y, limit)))
@@ -132,26 +136,31 @@ func (p *figurePainter) beginFrame() {
 	}
 }
 
-// paintFigures draws a layer's see-through meshes if the mode blends, and otherwise its opaque ones. It leaves the mode as it was.
+// paintFigures draws a layer's see-through meshes if the mode blends, and otherwise its opaque ones. It leaves the mode
+// as it was.
 func (p *painter) paintFigures(all *figures, layer int, mode gpu.Mode) {
 	skin := &p.figures
 	for _, drawn := range all.drawn {
 		if drawn.layer != layer {
 			continue
 		}
+
 		u := skin.models[drawn.model]
 		if u == nil {
 			u = uploadModel(drawn.model)
 			skin.models[drawn.model] = u
 		}
 		u.drawnFrame = skin.frame
+
 		posed := false
 		for i, mesh := range u.meshes {
 			style := &all.styles[drawn.firstStyle+i]
 			source := &drawn.model.Meshes()[i]
 			tint := style.Color.orWhite()
 			c := mgl32.Vec4{tint.R * mesh.color.R, tint.G * mesh.color.G, tint.B * mesh.color.B, tint.A * mesh.color.A}
-			if c[3] <= 0 || (c[3] < 1) != (mode&gpu.Blend != 0) {
+			seeThrough := c[3] < 1
+			blending := mode&gpu.Blend != 0
+			if c[3] <= 0 || seeThrough != blending {
 				continue
 			}
 			if !posed {
@@ -159,6 +168,7 @@ func (p *painter) paintFigures(all *figures, layer int, mode gpu.Mode) {
 				gpu.Update(skin.bones, all.rows[drawn.firstRow:drawn.endRow])
 				posed = true
 			}
+
 			skin.color.SetVec4(c)
 			skin.style.SetVec4(mgl32.Vec4{float32(style.Glow), float32(style.Gloss)})
 			p.bind(mesh.texture, p.white)

@@ -106,8 +106,11 @@ func (f *Frame) Circle(centre Point, radius float64, c Color) {
 
 // rounded fills all within radius pixels of a rectangle.
 func (f *Frame) rounded(low, high mgl32.Vec2, radius float32, c Color) {
-	const maxSteps = 16
-	steps := 2 + int(min(radius/3, maxSteps-2))
+	const (
+		maxSteps      = 16 // for each corner
+		pixelsPerStep = 3  // of the radius
+	)
+	steps := 2 + int(min(radius/pixelsPerStep, maxSteps-2))
 	var storage [4 * (maxSteps + 1)]rimPoint
 	rim := storage[:0]
 	for quarter, centre := range [4]mgl32.Vec2{high, {low[0], high[1]}, low, {high[0], low[1]}} {
@@ -117,6 +120,7 @@ func (f *Frame) rounded(low, high mgl32.Vec2, radius float32, c Color) {
 			rim = append(rim, rimPoint{centre.Add(out.Mul(radius)), out})
 		}
 	}
+
 	f.convex(rim, c)
 }
 
@@ -140,14 +144,16 @@ func (f *Frame) Stroke(from, to Point, width float64, c Color) {
 // Arc draws part of a ring, starting at an angle in degrees clockwise from the
 // top and going on for sweep degrees. A sweep of 360 closes it.
 func (f *Frame) Arc(centre Point, radius, width, start, sweep float64, c Color) {
+	const degreesPerStep = 6
 	f.useTexture(nil)
 	sweep = max(-360, min(sweep, 360))
-	steps := 1 + int(math.Abs(sweep)/6)
+	steps := 1 + int(math.Abs(sweep)/degreesPerStep)
 	r := float32(radius * f.scale)
 	half := float32(max(1, width*f.scale) / 2)
 	radii := [4]float32{r - half - 0.5, r - half + 0.5, r + half - 0.5, r + half + 0.5}
 	fill := c.Fade(width * f.scale).premultiplied()
 	colors := [4]Color{1: fill, 2: fill}
+
 	var last, next [4]flatVertex
 	for i := 0; i <= steps; i++ {
 		sin, cos := math.Sincos((start + sweep*float64(i)/float64(steps)) * math.Pi / 180)
@@ -173,11 +179,13 @@ func (f *Frame) polygon(c Color, corners ...mgl32.Vec2) {
 	if turn == 0 {
 		return
 	}
+
 	var rim [4]rimPoint
 	n := len(corners)
 	for i, at := range corners {
 		before, after := perpendicular(at.Sub(corners[(i+n-1)%n])), perpendicular(corners[(i+1)%n].Sub(at))
-		rim[i] = rimPoint{at, before.Add(after).Mul(turn / mgl32.Abs(turn) / max(0.25, 1+before.Dot(after)))}
+		const leastMitre = 0.25 // which keeps a sharp corner from reaching far out
+		rim[i] = rimPoint{at, before.Add(after).Mul(turn / mgl32.Abs(turn) / max(leastMitre, 1+before.Dot(after)))}
 	}
 	f.convex(rim[:n], c)
 }

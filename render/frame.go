@@ -67,16 +67,23 @@ func (f *Frame) reset(camera Camera, pixels image.Point, scale float64, now time
 	f.scale = scale
 	f.time = now
 	f.brightness = 0
-	f.background, f.atmosphere, f.sky = RGB(0x14171f), Daylight(), false
+
+	f.background = RGB(0x14171f)
+	f.atmosphere = Daylight()
+	f.sky = false
 	f.atmosphere.FogDistance = 0
 	f.skyOf = nil
 	f.lights = f.lights[:0]
 	f.levelParts = f.levelParts[:0]
-	f.layer, f.local, f.stack = worldLayer, mgl32.Ident4(), f.stack[:0]
+
+	f.layer = worldLayer
+	f.local = mgl32.Ident4()
+	f.stack = f.stack[:0]
 	f.flat = f.flat[:0]
 	f.runs = f.runs[:0]
 	f.glyphs.Recycle()
 	f.figures.reset()
+
 	view := newLens(camera, f.aspect())
 	for i := range f.layers {
 		l := &f.layers[i]
@@ -137,15 +144,20 @@ func (f *Frame) XRay(draw func()) {
 // the eye (x forward, y left, z up), have their own field of view (as in
 // Camera.FOV), are lit as the world is, and never sink into a wall.
 func (f *Frame) ViewModel(fov float64, draw func()) {
+	const nearUnits, farUnits = 0.25, 1024
 	outerLayer := f.layer
 	outerLocal := f.local
 	world := &f.layers[worldLayer].lens
+
 	// The layer keeps the world's axes but has the eye as its origin, so that
 	// close things do not shake far from the centre of a map.
-	f.layer, f.local = viewModelLayer, axes(world.forward, world.left, world.up, mgl32.Vec3{})
-	l := newLens(Camera{FOV: fov, Near: 0.25, Far: 1024}, f.aspect())
-	l.forward, l.left, l.up, l.toClip = world.forward, world.left, world.up, l.toClip.Mul4(f.local.Transpose())
+	f.layer = viewModelLayer
+	f.local = axes(world.forward, world.left, world.up, mgl32.Vec3{})
+	l := newLens(Camera{FOV: fov, Near: nearUnits, Far: farUnits}, f.aspect())
+	l.forward, l.left, l.up = world.forward, world.left, world.up
+	l.toClip = l.toClip.Mul4(f.local.Transpose())
 	f.layers[viewModelLayer].lens = l
+
 	draw()
 	f.layer = outerLayer
 	f.local = outerLocal
@@ -166,6 +178,7 @@ func (f *Frame) Light(position physics.Vec3, radius float64, c Color) {
 	if !(r > 0) || c.A <= 0 || !view.sees(p, mgl32.Vec3{r, r, r}) {
 		return
 	}
+
 	added := light{p.Vec4(r), c.additive().rgb().Vec4(0)}
 	if len(f.lights) < MaxLights {
 		f.lights = append(f.lights, added)

@@ -10,8 +10,12 @@ import (
 )
 
 const (
-	// deadZone is the share of the right stick's travel that counts for nothing. The left one is a key from walkTilt on.
-	deadZone, walkTilt = 0.12, 0.35
+	// deadZone is the share of the right stick's travel that counts for nothing.
+	deadZone = 0.12
+	// walkTilt is the share of the left stick's travel from which it acts as a key.
+	walkTilt = 0.35
+	// maxPollGap bounds the time for which one poll turns the view.
+	maxPollGap = 100 * time.Millisecond
 	// stickCountsPerSecond is the speed of the mouse that the right stick stands for at full tilt.
 	stickCountsPerSecond = 4000
 )
@@ -23,7 +27,7 @@ var gamepadKeys = map[glfw.GamepadButton]Key{
 	glfw.ButtonDpadUp: KeyUp, glfw.ButtonDpadDown: KeyDown, glfw.ButtonDpadLeft: KeyLeft, glfw.ButtonDpadRight: KeyRight,
 }
 
-// gamepad makes the first one that is connected act as keys and the mouse, as a page's does.
+// gamepad makes the first connected gamepad act as keys and the mouse, as in a browser.
 type gamepad struct {
 	held     [keyCount]bool
 	polledAt time.Time
@@ -36,7 +40,8 @@ func (g *gamepad) poll(in *Input, focused, captured bool) {
 			state = joystick.GetGamepadState()
 		}
 	}
-	elapsed := min(time.Since(g.polledAt), 100*time.Millisecond)
+
+	elapsed := min(time.Since(g.polledAt), maxPollGap)
 	g.polledAt = time.Now()
 	if !captured {
 		elapsed = 0
@@ -52,7 +57,8 @@ func (g *gamepad) take(in *Input, state *glfw.GamepadState, elapsed time.Duratio
 			down[key] = state.Buttons[button] == glfw.Press
 		}
 		x, y := state.Axes[glfw.AxisLeftX], state.Axes[glfw.AxisLeftY]
-		down[KeyA], down[KeyD], down[KeyW], down[KeyS] = x < -walkTilt, x > walkTilt, y < -walkTilt, y > walkTilt
+		down[KeyA], down[KeyD] = x < -walkTilt, x > walkTilt
+		down[KeyW], down[KeyS] = y < -walkTilt, y > walkTilt
 		down[MouseLeft] = state.Axes[glfw.AxisRightTrigger] > 0
 		down[MouseRight] = state.Axes[glfw.AxisLeftTrigger] > 0
 		counts := func(axis glfw.GamepadAxis) float64 { // squared, for fine aim near the middle
@@ -62,6 +68,7 @@ func (g *gamepad) take(in *Input, state *glfw.GamepadState, elapsed time.Duratio
 		}
 		in.motion = Point{in.motion.X + counts(glfw.AxisRightX), in.motion.Y + counts(glfw.AxisRightY)}
 	}
+
 	for key := range keyCount {
 		if down[key] && !g.held[key] {
 			in.act(key, press)

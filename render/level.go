@@ -52,10 +52,13 @@ func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
 	if !chosen {
 		a = atmosphereOf(m)
 	}
-	data, err := level.Build(m, config.Assets, level.Sky{Sun: unvec(unit(vec(a.Sun))), Sunlight: a.Sunlight.rgb(), Ambient: a.Ambient.rgb()})
+
+	sky := level.Sky{Sun: unvec(unit(vec(a.Sun))), Sunlight: a.Sunlight.rgb(), Ambient: a.Ambient.rgb()}
+	data, err := level.Build(m, config.Assets, sky)
 	if err != nil {
 		return nil, err
 	}
+
 	if !chosen && len(m.Lightmaps) > 0 {
 		a.Fog = RGB(0x30343c)
 		a.FogDistance = 16000 // its author chose the light, so change it little
@@ -63,6 +66,7 @@ func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
 	if !chosen && data.Sky != nil {
 		a = a.recoloured(data.Sky.Zenith, data.Sky.Horizon)
 	}
+
 	return &Level{data: data, collision: m.Collision, atmosphere: a, ownSky: !chosen && data.Sky != nil}, nil
 }
 
@@ -79,7 +83,9 @@ func (a Atmosphere) recoloured(zenith, horizon mgl32.Vec3) Atmosphere {
 	shade := func(c mgl32.Vec3, k, lift float32) Color {
 		return Color{c[0]*k + lift, c[1]*k + lift, c[2]*k + lift*1.5, 1}
 	}
-	a.Zenith, a.Horizon, a.Nadir = shade(zenith, 0.7, 0.01), shade(horizon, 1.3, 0.07), shade(horizon, 0.4, 0.01)
+	a.Zenith = shade(zenith, 0.7, 0.01)
+	a.Horizon = shade(horizon, 1.3, 0.07)
+	a.Nadir = shade(horizon, 0.4, 0.01)
 	a.Fog = shade(horizon, 0.7, 0.03)
 	return a
 }
@@ -123,6 +129,7 @@ func (f *Frame) TurnedMover(l *Level, index int, offset physics.Vec3, angles phy
 	if movers := len(l.data.Models) - 1; index < 0 || index >= movers {
 		panic(fmt.Sprintf("render: no mover %d: pass an index into the Map.Movers of this level, which has %d", index, movers))
 	}
+
 	q := angles.Quat()
 	turn := mgl32.Quat{W: float32(q.W), V: vec(physics.Vec3{X: q.X, Y: q.Y, Z: q.Z})}
 	f.levelParts = append(f.levelParts, levelPart{l, 1 + index, vec(offset), turn})
@@ -132,13 +139,17 @@ func (f *Frame) TurnedMover(l *Level, index int, offset physics.Vec3, angles phy
 // falls on the fixed floor of the level drawn so far and fades with height. With
 // no level, it lies at the point itself.
 func (f *Frame) Shadow(feet physics.Vec3, radius float64) {
-	const above, reach = 4, 256
+	const (
+		aboveUnits, reachUnits = 4, 256 // the floor is sought from above the feet to below them
+		spritePerRadius        = 1.6    // the sprite fades out well inside its edge
+		opacity                = 0.75
+	)
 	at := unvec(f.point(feet))
 	normal := physics.Vec3{Z: 1}
 	strength := 1.0
 	if len(f.levelParts) > 0 {
 		hit := f.levelParts[0].level.collision.Trace(physics.Sweep{
-			From: at.AddScaled(normal, above), To: at.AddScaled(normal, -reach), Layers: physics.LayerSolid,
+			From: at.AddScaled(normal, aboveUnits), To: at.AddScaled(normal, -reachUnits), Layers: physics.LayerSolid,
 		})
 		if hit.Fraction == 1 || hit.AllSolid {
 			return
@@ -147,8 +158,9 @@ func (f *Frame) Shadow(feet physics.Vec3, radius float64) {
 		normal = hit.Normal
 		strength = 1 - hit.Fraction
 	}
+
 	outer := f.local
 	f.local = mgl32.Ident4()
-	f.decal(SpriteGlow, at, normal, 1.6*radius, 0, Color{A: float32(0.75 * strength)})
+	f.decal(SpriteGlow, at, normal, spritePerRadius*radius, 0, Color{A: float32(opacity * strength)})
 	f.local = outer
 }

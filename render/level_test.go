@@ -136,7 +136,8 @@ func TestBakedAndDynamicLight(t *testing.T) {
 		brushes = append(brushes, physics.BoxBrush(box, physics.LayerSolid))
 	}
 	noon := Daylight()
-	noon.Sun, noon.Sunlight = xyz(0, 0, 1), RGB(0xc0c0c0)
+	noon.Sun = xyz(0, 0, 1)
+	noon.Sunlight = RGB(0xc0c0c0)
 	l := mustLevel(t, &maps.Map{
 		Collision: physics.NewWorld(brushes),
 		Surfaces:  []maps.Surface{slab("hindsight/floor", floor), opening, slab("hindsight/lava", square(200, -200, 1, 30))},

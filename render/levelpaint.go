@@ -99,6 +99,7 @@ func (p *painter) paintPart(f *Frame, view *lens, part levelPart, pass assets.Bl
 	if indices == 0 {
 		return
 	}
+
 	p.resident(l)
 	lp.shaders[pass].Use()
 	lp.offsets[pass].SetVec4(part.offset.Vec4(0))
@@ -109,6 +110,7 @@ func (p *painter) paintPart(f *Frame, view *lens, part levelPart, pass assets.Bl
 		l.uploaded.textures.Bind(0)
 		l.uploaded.lightmap.Bind(1)
 	}
+
 	l.uploaded.geometry.DrawRanges(&lp.ranges)
 	p.count(indices)
 }
@@ -123,7 +125,8 @@ func (lp *levelPainter) cull(view *lens, part levelPart, pass assets.Blend) (ind
 		centre := chunks[i].Centre
 		half := chunks[i].Half
 		if part.turn.W != 1 {
-			centre, half = part.turn.Rotate(centre), mgl32.Vec3{1, 1, 1}.Mul(half.Len())
+			centre = part.turn.Rotate(centre)
+			half = mgl32.Vec3{1, 1, 1}.Mul(half.Len())
 		}
 		centre = centre.Add(part.offset)
 		if view.sees(centre, half) {
@@ -134,6 +137,7 @@ func (lp *levelPainter) cull(view *lens, part levelPart, pass assets.Blend) (ind
 			lp.visible = append(lp.visible, visibleChunk{&chunks[i], order})
 		}
 	}
+
 	slices.SortFunc(lp.visible, func(a, b visibleChunk) int { return cmp.Compare(a.order, b.order) })
 	for _, chunk := range lp.visible {
 		lp.ranges.Add(chunk.First, chunk.Count)

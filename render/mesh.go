@@ -30,6 +30,7 @@ func (w *Window) NewTexture(picture image.Image) (*Texture, error) {
 	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > limit {
 		return nil, fmt.Errorf("texture of %dx%d pixels: each side must be 1 to %d", size.X, size.Y, limit)
 	}
+
 	rgba := image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(rgba, rgba.Rect, picture, picture.Bounds().Min, draw.Src)
 	return &Texture{w, gpu.NewTexture(size.X, size.Y, rgba.Pix, gpu.Sampling{Repeat: true, Mipmaps: true})}, nil
@@ -92,6 +93,7 @@ func (d MeshData) build() (solid.Mesh, error) {
 			m.Indices = append(m.Indices, uint32(i))
 		}
 	}
+
 	if len(m.Indices) == 0 || len(m.Indices)%3 != 0 {
 		return m, fmt.Errorf("mesh with %d corners: it needs three for each triangle, and one triangle at least", len(m.Indices))
 	}
@@ -100,6 +102,7 @@ func (d MeshData) build() (solid.Mesh, error) {
 			return m, fmt.Errorf("mesh: Indices[%d] is %d, but there are %d vertices", at, i, len(m.Vertices))
 		}
 	}
+
 	for t := m.Indices; len(t) > 0; t = t[3:] {
 		a := m.Vertices[t[0]].Position
 		normal := m.Vertices[t[1]].Position.Sub(a).Cross(m.Vertices[t[2]].Position.Sub(a))
@@ -109,6 +112,7 @@ func (d MeshData) build() (solid.Mesh, error) {
 			}
 		}
 	}
+
 	for i := range m.Vertices {
 		m.Vertices[i].Normal = unit(m.Vertices[i].Normal)
 	}
@@ -116,7 +120,9 @@ func (d MeshData) build() (solid.Mesh, error) {
 }
 
 func uploadMesh(m solid.Mesh) Mesh {
-	g := gpu.NewGeometry([]gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec2}, []gpu.Attribute{gpu.Vec4, gpu.Vec4, gpu.Vec4, gpu.Vec4, gpu.Vec4})
+	vertex := []gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec2}
+	perInstance := []gpu.Attribute{gpu.Vec4, gpu.Vec4, gpu.Vec4, gpu.Vec4, gpu.Vec4}
+	g := gpu.NewGeometry(vertex, perInstance)
 	gpu.SetVertices(g, gpu.Once, m.Vertices)
 	g.SetIndices(m.Indices)
 	return Mesh{geometry: g, indices: len(m.Indices)}

@@ -13,7 +13,13 @@ var (
 	ErrOldOpenGL = errors.New("OpenGL 3.3 is not available")
 )
 
-const maxWindowSide = 16384
+const (
+	maxWindowSide = 16384
+	maxSamples    = 16
+
+	defaultWidth, defaultHeight = 1280, 720
+	defaultMaxFPS               = 250
+)
 
 // WindowConfig describes a window. The zero value is a good one.
 type WindowConfig struct {
@@ -35,14 +41,15 @@ var windowIsOpen atomic.Bool
 // the window and everything made from it on that goroutine alone.
 func Open(config WindowConfig) (*Window, error) {
 	if config.Width == 0 && config.Height == 0 {
-		config.Width, config.Height = 1280, 720
+		config.Width, config.Height = defaultWidth, defaultHeight
 	}
 	if min(config.Width, config.Height) < 1 || max(config.Width, config.Height) > maxWindowSide {
 		return nil, fmt.Errorf("window size %dx%d: each side must be 1 to %d", config.Width, config.Height, maxWindowSide)
 	}
-	if config.Samples < 0 || config.Samples > 16 {
-		return nil, fmt.Errorf("%d anti-aliasing samples: must be 0 to 16", config.Samples)
+	if config.Samples < 0 || config.Samples > maxSamples {
+		return nil, fmt.Errorf("%d anti-aliasing samples: must be 0 to %d", config.Samples, maxSamples)
 	}
+
 	if windowIsOpen.Swap(true) {
 		return nil, errors.New("a window is already open: close it first")
 	}
@@ -62,6 +69,7 @@ func (w *Window) start(config WindowConfig) (err error) {
 	if err != nil {
 		return err
 	}
+
 	w.frame = newFrame(w.painter.solids)
 	w.SetVSync(config.VSync)
 	w.SetMaxFPS(config.MaxFPS)

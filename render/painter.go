@@ -63,6 +63,7 @@ func newPainter() (p *painter, err error) {
 			tube: uploadMesh(solid.Tube()), cylinder: uploadMesh(solid.Cylinder()),
 		},
 	}
+
 	for name, program := range map[string]*gpu.Program{
 		"solid": &p.solidShader, "sprite": &p.spriteShader, "flat": &p.flatShader, "sky": &p.skyShader,
 	} {
@@ -84,8 +85,11 @@ func (p *painter) paint(f *Frame) {
 	p.stats = Stats{}
 	p.figures.beginFrame()
 	gpu.Clear(f.pixels.X, f.pixels.Y, f.background.R, f.background.G, f.background.B)
+
 	for i := range f.layers {
-		if l := &f.layers[i]; i == worldLayer || len(l.batches)+len(l.decals)+len(l.sprites) > 0 || f.figures.inLayer(i) {
+		l := &f.layers[i]
+		used := len(l.batches)+len(l.decals)+len(l.sprites) > 0 || f.figures.inLayer(i)
+		if i == worldLayer || used {
 			p.paintLayer(f, i)
 		}
 	}
@@ -164,6 +168,7 @@ func (p *painter) paintFlat(f *Frame) {
 	if top, bottom := f.glyphs.TakeDirty(); top < bottom {
 		p.glyphs.UpdateMask(glyphs.Side, top, bottom, f.glyphs.Mask.Pix)
 	}
+
 	p.flatShader.Use()
 	gpu.SetVertices(p.flat, gpu.EveryFrame, f.flat)
 	for i, run := range f.runs {

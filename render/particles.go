@@ -73,15 +73,24 @@ func (p *Particles) Emit(b Burst) {
 	if b.EndColor == (Color{}) {
 		b.EndColor = b.Color
 	}
+
 	for range min(b.Count, MaxParticles) {
 		size := 1 + p.signed()/4
 		born := particle{
-			position: vec(b.Position).Add(p.inBall(b.Scatter)), velocity: vec(b.Velocity).Add(p.inBall(b.Speed)),
-			from: b.Color, to: b.EndColor, sprite: b.Sprite, degrees: 180 * p.signed(),
-			life: float32(b.Life.Seconds()) * (1 + p.signed()/4), streak: float32(b.Streak.Seconds()),
-			gravity: float32(b.Gravity), drag: float32(max(0, b.Drag)),
-			radius: float32(b.Radius) * size, growth: float32(b.Growth) * size,
+			position: vec(b.Position).Add(p.inBall(b.Scatter)),
+			velocity: vec(b.Velocity).Add(p.inBall(b.Speed)),
+			from:     b.Color,
+			to:       b.EndColor,
+			sprite:   b.Sprite,
+			degrees:  180 * p.signed(),
+			life:     float32(b.Life.Seconds()) * (1 + p.signed()/4),
+			streak:   float32(b.Streak.Seconds()),
+			gravity:  float32(b.Gravity),
+			drag:     float32(max(0, b.Drag)),
+			radius:   float32(b.Radius) * size,
+			growth:   float32(b.Growth) * size,
 		}
+
 		if len(p.live) < MaxParticles {
 			p.live = append(p.live, born)
 		} else {
@@ -122,6 +131,8 @@ func (f *Frame) Particles(p *Particles) {
 			continue
 		}
 		tail := q.position.Sub(q.velocity.Mul(min(q.streak, q.age)))
-		f.ribbon(q.sprite, ribbonEnd{at: f.point(unvec(tail)), radius: radius}, ribbonEnd{f.point(unvec(q.position)), radius, q.sprite.tint(c)})
+		back := ribbonEnd{at: f.point(unvec(tail)), radius: radius}
+		front := ribbonEnd{f.point(unvec(q.position)), radius, q.sprite.tint(c)}
+		f.ribbon(q.sprite, back, front)
 	}
 }

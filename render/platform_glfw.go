@@ -52,6 +52,7 @@ func (p *platform) open(config WindowConfig, input *Input) error {
 		}
 		return fmt.Errorf("%w: DISPLAY is not set", ErrNoDisplay)
 	}
+
 	created := quietly(func() bool {
 		p.handle, _ = glfw.CreateWindow(config.Width, config.Height, config.Title, nil, nil)
 		return p.handle != nil
@@ -59,6 +60,7 @@ func (p *platform) open(config WindowConfig, input *Input) error {
 	if !created {
 		return fmt.Errorf("%w: install or update the graphics driver", ErrOldOpenGL)
 	}
+
 	p.fitWorkArea()
 	p.handle.MakeContextCurrent()
 	if err := gpu.Start(); err != nil {
@@ -67,6 +69,7 @@ func (p *platform) open(config WindowConfig, input *Input) error {
 	if glfw.RawMouseMotionSupported() {
 		p.handle.SetInputMode(glfw.RawMouseMotion, glfw.True)
 	}
+
 	p.listen()
 	return nil
 }
@@ -79,7 +82,8 @@ func (p *platform) fitWorkArea() {
 	}
 	x, y, width, height := monitor.GetWorkarea()
 	left, top, right, bottom := p.handle.GetFrameSize()
-	room, size := image.Pt(width-left-right, height-top-bottom), image.Pt(p.handle.GetSize())
+	room := image.Pt(width-left-right, height-top-bottom)
+	size := image.Pt(p.handle.GetSize())
 	if fitted := shrinkInto(size, room); fitted != size {
 		p.handle.SetSize(fitted.X, fitted.Y)
 		p.handle.SetPos(x+left+(room.X-fitted.X)/2, y+top+(room.Y-fitted.Y)/2)
@@ -97,7 +101,8 @@ func shrinkInto(size, room image.Point) image.Point {
 
 // notches counts the first turn after a rest as a whole one: macOS reports a slow notch as a tenth.
 func notches(turned float64, rested time.Duration) float64 {
-	if rested > 150*time.Millisecond && turned != 0 {
+	const leastRest = 150 * time.Millisecond
+	if rested > leastRest && turned != 0 {
 		return math.Copysign(max(math.Abs(turned), 1), turned)
 	}
 	return turned

@@ -19,7 +19,7 @@ type platform struct {
 	events  [256]pageEvent
 }
 
-// pageEvent is laid out as input.js writes it. The first kinds are the actions, of the key a.
+// pageEvent is laid out as input.js writes it. A kind below runeEvent is an action, and a is then the key.
 type pageEvent struct{ kind, a, b float64 }
 
 const (

@@ -17,18 +17,19 @@ type sceneBlock struct {
 }
 
 func (s *sceneBlock) describe(f *Frame, layer int) {
+	const animationSeconds = 1000 // every animation repeats after this, before float32 grows coarse
 	l := &f.layers[layer].lens
 	a := &f.atmosphere
 	*s = sceneBlock{
-		toClip: l.toClip,
-		// Every animation repeats after 1000 seconds, before float32 grows coarse.
-		eye:      l.eye.Vec4(float32(math.Mod(f.time.Seconds(), 1000))),
+		toClip:   l.toClip,
+		eye:      l.eye.Vec4(float32(math.Mod(f.time.Seconds(), animationSeconds))),
 		forward:  l.forward.Vec4(0),
 		right:    l.left.Mul(-l.half[0]).Vec4(float32(f.pixels.X)),
 		up:       l.up.Mul(l.half[1]).Vec4(float32(f.pixels.Y)),
 		sun:      unit(vec(a.Sun)).Vec4(float32(a.Clouds)),
 		sunlight: a.Sunlight, ambient: a.Ambient, zenith: a.Zenith, horizon: a.Horizon, nadir: a.Nadir,
 	}
+
 	s.ambient.A = float32(2 * f.brightness)
 	const clouds, layer2D, box = 0, 1, 2
 	s.zenith.A = clouds
@@ -37,11 +38,13 @@ func (s *sceneBlock) describe(f *Frame, layer int) {
 	} else if f.skyOf != nil {
 		s.zenith.A = layer2D
 	}
+
 	if l.flat {
 		s.forward[3] = 1
 	} else if a.FogDistance > 0 {
 		s.fog = a.Fog.rgb().Vec4(float32(1 / a.FogDistance))
 	}
+
 	s.lightCount[0] = int32(copy(s.lights[:], f.lights))
 	if layer == viewModelLayer {
 		for i := range f.lights {

@@ -44,6 +44,7 @@ func (f *Frame) place(m *Mesh, model mgl32.Mat4, taper float32, s Style) {
 	if c.A <= 0 {
 		return
 	}
+
 	b := &m.batches[f.layer][0]
 	if c.A < 1 {
 		b = &m.batches[f.layer][1]
@@ -53,6 +54,7 @@ func (f *Frame) place(m *Mesh, model mgl32.Mat4, taper float32, s Style) {
 		b.translucent = c.A < 1
 		f.layers[f.layer].batches = append(f.layers[f.layer].batches, b)
 	}
+
 	if m != &f.solids.box {
 		s.Bevel = 0
 	}
@@ -73,6 +75,7 @@ func (f *Frame) Box(centre, size physics.Vec3, s Style) {
 		f.place(&f.solids.box, model, 1, s)
 		return
 	}
+
 	corner := func(i int) mgl32.Vec3 {
 		return model.Mul4x1(mgl32.Vec4{float32(i&1*2 - 1), float32(i&2 - 1), float32(i&4/2 - 1), 1}).Vec3()
 	}
@@ -107,7 +110,8 @@ func (f *Frame) Cylinder(from, to physics.Vec3, radius float64, s Style) {
 // Cone draws a cylinder whose ends have different radii. Either may be 0.
 func (f *Frame) Cone(from, to physics.Vec3, fromRadius, toRadius float64, s Style) {
 	if fromRadius < toRadius {
-		from, to, fromRadius, toRadius = to, from, toRadius, fromRadius
+		from, to = to, from
+		fromRadius, toRadius = toRadius, fromRadius
 	}
 	if fromRadius > 0 {
 		f.barrel(&f.solids.cylinder, vec(from), vec(to), float32(fromRadius), float32(toRadius/fromRadius), s)
@@ -156,6 +160,7 @@ func (f *Frame) barrel(m *Mesh, from, to mgl32.Vec3, radius, taper float32, s St
 		f.place(m, axes(x, y, to.Sub(from), from), taper, s)
 		return
 	}
+
 	f.wireArc(from, x, y, 4, s)
 	f.wireArc(to, x.Mul(taper), y.Mul(taper), 4, s)
 	for _, side := range [4]mgl32.Vec3{x, y, x.Mul(-1), y.Mul(-1)} {

@@ -60,11 +60,12 @@ func (f *Frame) Decal(s Sprite, centre, normal physics.Vec3, radius, degrees flo
 }
 
 func (f *Frame) decal(s Sprite, centre, normal physics.Vec3, radius, degrees float64, tint Color) {
+	const liftUnits = 0.2 // off the surface
 	l := &f.layers[f.layer]
 	r := float32(radius)
 	z := unit(f.local.Mul4x1(vec(normal).Vec4(0)).Vec3())
 	x, y := across(z)
-	l.decals = appendSquare(l.decals, f.point(centre).Add(z.Mul(0.2)), x.Mul(r), y.Mul(r), degrees, s, tint)
+	l.decals = appendSquare(l.decals, f.point(centre).Add(z.Mul(liftUnits)), x.Mul(r), y.Mul(r), degrees, s, tint)
 }
 
 // ribbonEnd is one end of a strip that faces the camera.

@@ -42,6 +42,18 @@ type TextStyle struct {
 	Shadow bool
 }
 
+const (
+	defaultTextSize = 16 // in screen units
+
+	// These are shares of a font's size.
+	lineHeight   = 1.25
+	baselineDrop = 0.98
+
+	// A shadow is offset by a pixel for each of this many pixels of size.
+	sizePerShadowPixel = 24
+	shadowOpacity      = 0.75
+)
+
 // typesetter is a style worked out in pixels.
 type typesetter struct {
 	atlas        *glyphs.Atlas
@@ -50,7 +62,7 @@ type typesetter struct {
 }
 
 func (f *Frame) typesetter(s TextStyle) typesetter {
-	size := math.Round(cmp.Or(s.Size, 16) * f.scale)
+	size := math.Round(cmp.Or(s.Size, defaultTextSize) * f.scale)
 	if !(size >= 1) {
 		size = 1
 	}
@@ -68,7 +80,7 @@ func (t typesetter) width(text string) float64 {
 
 // Measure returns the size that Text would cover, in screen units.
 func (f *Frame) Measure(text string, s TextStyle) (width, height float64) {
-	return f.typesetter(s).width(text) / f.scale, 1.25 * cmp.Or(s.Size, 16)
+	return f.typesetter(s).width(text) / f.scale, lineHeight * cmp.Or(s.Size, defaultTextSize)
 }
 
 // Text draws one line with its top at the position, and returns its width. The
@@ -82,11 +94,12 @@ func (f *Frame) Text(text string, at Point, s TextStyle) (width float64) {
 	pixelsWide := t.width(text)
 	pen := mgl32.Vec2{
 		float32(math.Round(at.X*f.scale - pixelsWide*float64(s.Align)/2)),
-		float32(math.Round(at.Y*f.scale + 0.98*size)),
+		float32(math.Round(at.Y*f.scale + baselineDrop*size)),
 	}
+
 	if s.Shadow {
-		drop := float32(math.Ceil(size / 24))
-		f.glyphRun(t, text, pen.Add(mgl32.Vec2{drop, drop}), Color{A: 0.75 * c.A})
+		drop := float32(math.Ceil(size / sizePerShadowPixel))
+		f.glyphRun(t, text, pen.Add(mgl32.Vec2{drop, drop}), Color{A: shadowOpacity * c.A})
 	}
 	f.glyphRun(t, text, pen, c)
 	return pixelsWide / f.scale

@@ -23,7 +23,8 @@ func rotation(a physics.Angles) mgl32.Mat3 {
 
 // unit returns v with length 1, or up if v has no direction.
 func unit(v mgl32.Vec3) mgl32.Vec3 {
-	if length := v.Len(); length > 1e-9 {
+	const minLength = 1e-9
+	if length := v.Len(); length > minLength {
 		return v.Mul(1 / length)
 	}
 	return zAxis
@@ -31,8 +32,9 @@ func unit(v mgl32.Vec3) mgl32.Vec3 {
 
 // across returns x and y axes for the unit z axis given.
 func across(z mgl32.Vec3) (x, y mgl32.Vec3) {
+	const steepZ = 0.9 // above this, z is too close to zAxis for a cross product with it
 	other := zAxis
-	if mgl32.Abs(z[2]) > 0.9 {
+	if mgl32.Abs(z[2]) > steepZ {
 		other = mgl32.Vec3{0, 1, 0}
 	}
 	x = other.Cross(z).Normalize()

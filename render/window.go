@@ -117,7 +117,7 @@ func (w *Window) SetVSync(on bool) { w.platform.setVSync(on) }
 // SetMaxFPS changes WindowConfig.MaxFPS.
 func (w *Window) SetMaxFPS(fps int) {
 	if fps == 0 {
-		fps = 250
+		fps = defaultMaxFPS
 	}
 	w.framePeriod = max(0, time.Second/time.Duration(fps))
 }

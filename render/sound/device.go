@@ -21,6 +21,9 @@ func buffers() (device, player time.Duration) {
 	return 25 * time.Millisecond, 25 * time.Millisecond
 }
 
+// deviceWait bounds the wait for a device, so that a stuck sound server does not hold up the game.
+const deviceWait = 3 * time.Second
+
 // device is nil if there is none. A process can open it only once.
 var device = sync.OnceValue(func() *oto.Context {
 	silenceDriverMessages()
@@ -31,6 +34,7 @@ var device = sync.OnceValue(func() *oto.Context {
 	if err != nil {
 		return nil
 	}
+
 	if runtime.GOOS == "js" {
 		return context // which the browser starts at the first click or key
 	}
@@ -39,7 +43,7 @@ var device = sync.OnceValue(func() *oto.Context {
 		if context.Err() == nil {
 			return context
 		}
-	case <-time.After(3 * time.Second): // a stuck sound server must not hold up the game
+	case <-time.After(deviceWait):
 	}
 	return nil
 })

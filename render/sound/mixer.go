@@ -78,9 +78,13 @@ func (m *Mixer) Play(clip *Clip, o Options) Voice {
 	if m.mute || clip == nil || len(clip.samples) == 0 {
 		return 0
 	}
-	o.Volume, o.Pitch = within(cmp.Or(o.Volume, 1), 0, 4), within(cmp.Or(o.Pitch, 1), 0.125, 8)
+
+	const maxVolume, minPitch, maxPitch = 4, 0.125, 8
+	o.Volume = within(cmp.Or(o.Volume, 1), 0, maxVolume)
+	o.Pitch = within(cmp.Or(o.Pitch, 1), minPitch, maxPitch)
 	added := voice{Options: o, id: m.lastID + 1, samples: clip.samples}
 	added.gains = m.gains(&added)
+
 	var slot *voice
 	least := added.loudness()
 	for i := range m.voices {
@@ -88,13 +92,15 @@ func (m *Mixer) Play(clip *Clip, o Options) Voice {
 			slot = v
 			break
 		} else if v.loudness() < least {
-			slot, least = v, v.loudness()
+			slot = v
+			least = v.loudness()
 		}
 	}
 	if slot == nil {
 		return 0
 	}
-	*slot, m.lastID = added, added.id
+	*slot = added
+	m.lastID = added.id
 	return added.id
 }
 
@@ -132,15 +138,18 @@ func (m *Mixer) gains(v *voice) [2]float64 {
 	gain := v.Volume * m.volume
 	pan := 0.0
 	if v.Range > 0 {
-		to, near := v.Position.Sub(m.ear), v.Range/10
+		to := v.Position.Sub(m.ear)
+		near := v.Range / 10 // within which it is at full volume
 		distance := to.Len()
 		if !(distance < v.Range) {
 			return [2]float64{}
 		}
 		left := min(1, (v.Range-distance)/(v.Range-near))
 		gain *= left * left
+
 		// The far ear still hears a little, and a sound at one's feet has no side.
-		pan = within(0.9*to.Dot(m.right)/max(distance, near/4), -1, 1)
+		const maxPan = 0.9
+		pan = within(maxPan*to.Dot(m.right)/max(distance, near/4), -1, 1)
 	}
 	return [2]float64{gain * math.Sqrt((1-pan)/2), gain * math.Sqrt((1+pan)/2)}
 }

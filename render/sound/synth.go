@@ -24,7 +24,8 @@ const (
 type Sweep struct{ From, To float64 }
 
 func (s Sweep) at(progress float64) float64 {
-	from, to := within(s.From, 1, 20000), within(cmp.Or(s.To, s.From), 1, 20000)
+	const maxHertz = 20000
+	from, to := within(s.From, 1, maxHertz), within(cmp.Or(s.To, s.From), 1, maxHertz)
 	return from * math.Pow(to/from, progress)
 }
 
@@ -61,18 +62,26 @@ func Synthesize(tones ...Tone) *Clip {
 }
 
 func (t Tone) render(limit int, seed uint64) []float32 {
+	const (
+		flatDamping   = 1.414 // a Butterworth filter's
+		resonantRange = 1.3
+		maxDrive      = 100
+		retuneSamples = 16
+	)
+
 	// A millisecond at each end, at least, keeps a tone from clicking.
 	attack := samplesIn(max(t.Attack, time.Millisecond))
 	hold := samplesIn(t.Hold)
 	decay := samplesIn(max(t.Decay, time.Millisecond))
 	out := make([]float32, min(attack+hold+decay, limit))
 	random := rand.New(rand.NewPCG(1, seed))
-	damping := 1.414 - 1.3*within(t.Resonance, 0, 1)
-	drive := within(t.Drive, 0, 100)
+	damping := flatDamping - resonantRange*within(t.Resonance, 0, 1)
+	drive := within(t.Drive, 0, maxDrive)
 	var low, high filter
 	var phase, step float64
+
 	for i := range out {
-		if i%16 == 0 {
+		if i%retuneSamples == 0 {
 			progress := float64(i) / float64(len(out))
 			step = t.Pitch.at(progress) / SampleRate
 			low.tune(t.LowPass.at(progress), damping)
@@ -92,6 +101,7 @@ func (t Tone) render(limit int, seed uint64) []float32 {
 		left := min(1, float64(len(out)-1-i)/float64(decay))
 		out[i] = float32(s * min(1, float64(i)/float64(attack)) * left * left * left)
 	}
+
 	normalize(out, float32(within(cmp.Or(t.Volume, 1), 0, 1)))
 	return out
 }
@@ -128,7 +138,8 @@ func (f *filter) pass(in float64) (low, high float64) {
 	high = (in - (f.damping+f.gain)*f.band - f.low) / (1 + f.gain*(f.gain+f.damping))
 	band := f.gain*high + f.band
 	low = f.gain*band + f.low
-	f.band, f.low = band+f.gain*high, low+f.gain*band
+	f.band = band + f.gain*high
+	f.low = low + f.gain*band
 	return low, high
 }
 

@@ -28,7 +28,8 @@ const (
 func ReadWAV(r io.Reader) (clip *Clip, err error) {
 	defer func() { // the library trusts the sizes in a header
 		if cause := recover(); cause != nil {
-			clip, err = nil, fmt.Errorf("wav: the file is damaged: %v", cause)
+			clip = nil
+			err = fmt.Errorf("wav: the file is damaged: %v", cause)
 		}
 	}()
 
@@ -43,10 +44,12 @@ func ReadWAV(r io.Reader) (clip *Clip, err error) {
 	if format.SampleRate < lowestRate || format.SampleRate > highestRate {
 		return nil, fmt.Errorf("wav: the rate is %d Hz: use %d to %d", format.SampleRate, lowestRate, highestRate)
 	}
+
 	var stream beep.Streamer = file
 	if format.SampleRate != SampleRate {
 		stream = beep.Resample(resampleQuality, format.SampleRate, SampleRate, file)
 	}
+
 	var samples []float32
 	var block [1024][2]float64
 	for count, more := 1, true; more && count > 0 && len(samples) <= samplesIn(MaxClipLength); {

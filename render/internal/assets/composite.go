@@ -50,7 +50,11 @@ type layer struct {
 }
 
 func newLayer(g stage) layer {
-	return layer{stage: g, factors: [2]factor{parseFactor(g.source), parseFactor(g.target)}, lit: g.vertexLit || g.image == "$lightmap"}
+	return layer{
+		stage:   g,
+		factors: [2]factor{parseFactor(g.source), parseFactor(g.target)},
+		lit:     g.vertexLit || g.image == "$lightmap",
+	}
 }
 
 func (y *layer) sample(u, v float32) rgba {
@@ -94,7 +98,8 @@ func run(stack []layer, samples []rgba, grey, light, ceiling float32) rgba {
 		}
 		var out rgba
 		for c := range out {
-			out[c] = max(0, min(source[c]*y.factors[0].of(&source, &target, c)+target[c]*y.factors[1].of(&source, &target, c), ceiling))
+			blended := source[c]*y.factors[0].of(&source, &target, c) + target[c]*y.factors[1].of(&source, &target, c)
+			out[c] = max(0, min(blended, ceiling))
 		}
 		target = out
 	}
@@ -120,9 +125,12 @@ func composite(stack []layer, size image.Point, blend Blend) *image.NRGBA {
 			}
 		case Translucent:
 			const grey, headroom = 0.25, 4 // clipping would pass for opacity
-			c[3] = 1 - (run(stack, samples, grey, 1, headroom).brightness()-run(stack, samples, 0, 1, headroom).brightness())/(3*grey)
+			overGrey := run(stack, samples, grey, 1, headroom).brightness()
+			overBlack := run(stack, samples, 0, 1, headroom).brightness()
+			c[3] = 1 - (overGrey-overBlack)/(3*grey)
 		default:
-			c[3] = run(stack, samples, 0, 0, 1).brightness() / max(c.brightness(), 1e-3)
+			const leastBrightness = 1e-3
+			c[3] = run(stack, samples, 0, 0, 1).brightness() / max(c.brightness(), leastBrightness)
 		}
 		for j, value := range c {
 			out.Pix[4*i+j] = byte(max(0, min(value, 1))*255 + 0.5)

@@ -44,6 +44,7 @@ func Open(source fs.FS) *Library {
 	if source == nil {
 		return l
 	}
+
 	folder, _ := l.find("scripts")
 	entries, _ := fs.ReadDir(source, folder)
 	left := MaxScriptBytes
@@ -115,6 +116,7 @@ func (l *Library) image(name string) *image.NRGBA {
 			l.warn(file, fmt.Errorf("the level's images exceed %d pixels in all", MaxTotalPixels))
 			return nil
 		}
+
 		data, err := l.read(file, MaxFileBytes)
 		l.pixelsLeft -= len(data) / 4 // so that files which fail to decode are bounded too
 		if err == nil {
@@ -149,6 +151,7 @@ func decode(data []byte) (*image.NRGBA, error) {
 	} else if !bytes.HasPrefix(data, []byte("\x89PNG")) {
 		return decodeTGA(data)
 	}
+
 	c, err := config(bytes.NewReader(data))
 	if err == nil {
 		err = checkSize(c.Width, c.Height)
@@ -160,6 +163,7 @@ func decode(data []byte) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	out := image.NewNRGBA(picture.Bounds())
 	var target draw.Image = out
 	if _, opaque := picture.(*image.YCbCr); opaque {

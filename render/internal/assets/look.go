@@ -46,6 +46,7 @@ func (l *Library) Look(texture string) (Look, bool) {
 			}
 		}
 	}
+
 	for _, name := range names {
 		if picture := l.image(name); picture != nil {
 			look := Look{Size: picture.Rect.Size(), Picture: shrink(picture)}
@@ -75,7 +76,8 @@ func (l *Library) flatten(s shader) (Look, bool) {
 			}
 			y.picture = shrink(picture)
 			if main == nil || main.reflection {
-				main, look.Size = &y, picture.Rect.Size()
+				main = &y
+				look.Size = picture.Rect.Size()
 			}
 			if g.reflection {
 				y.picture = Resize(y.picture, 1, 1)
@@ -84,12 +86,14 @@ func (l *Library) flatten(s shader) (Look, bool) {
 		look.Unlit = look.Unlit && !y.lit
 		stack = append(stack, y)
 	}
+
+	needsPicture := func(g stage) bool { return g.image != "$lightmap" && g.image != "$whiteimage" }
 	switch {
 	case s.sky:
 		return l.sky(s, stack), true
 	case len(s.stages) == 0:
 		return Look{Blend: Hidden}, true // fog, hints and the like
-	case main == nil && slices.ContainsFunc(s.stages, func(g stage) bool { return g.image != "$lightmap" && g.image != "$whiteimage" }):
+	case main == nil && slices.ContainsFunc(s.stages, needsPicture):
 		return Look{}, false
 	}
 
@@ -98,6 +102,7 @@ func (l *Library) flatten(s shader) (Look, bool) {
 	} else if first.alphaTest != "" {
 		look.Blend = Cutout
 	}
+
 	size := image.Pt(1, 1)
 	still := false
 	for _, y := range stack {
@@ -111,8 +116,10 @@ func (l *Library) flatten(s shader) (Look, bool) {
 		look.Scroll = main.scroll
 		look.Turbulent = main.turbulent || s.water
 	}
+
 	look.Picture = composite(stack, size, look.Blend)
-	if s.water && look.Blend == Translucent && mean(look.Picture)[3] < 0.1 {
+	const leastWaterOpacity = 0.1
+	if s.water && look.Blend == Translucent && mean(look.Picture)[3] < leastWaterOpacity {
 		return Look{}, false // it only brightens what is behind, which one picture cannot do
 	}
 	return look, true
@@ -130,7 +137,8 @@ func (l *Library) sky(s shader, stack []layer) Look {
 			draw.Draw(look.Picture, face.Rect.Add(image.Pt(i%3, i/3).Mul(MaxLookSide)), face, image.Point{}, draw.Src)
 		}
 	} else if len(stack) > 0 {
-		look.Picture = composite(stack, image.Pt(256, 256), Opaque)
+		const cloudSide = 256
+		look.Picture = composite(stack, image.Pt(cloudSide, cloudSide), Opaque)
 		all := mean(look.Picture)
 		look.Zenith, look.Horizon = [3]float32(all[:3]), [3]float32(all[:3])
 	}

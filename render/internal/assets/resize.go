@@ -26,6 +26,7 @@ func resizeRowsAndTurn(in *image.NRGBA, length int) *image.NRGBA {
 	var taps []tap
 	ratio := float64(from) / float64(length)
 	span := max(ratio, 1) // of the box that each pixel averages
+
 	for x := range length {
 		low := (float64(x)+0.5)*ratio - span/2
 		taps = taps[:0]
@@ -36,10 +37,10 @@ func resizeRowsAndTurn(in *image.NRGBA, length int) *image.NRGBA {
 			r, g, b, a := float32(0.5), float32(0.5), float32(0.5), float32(0.5)
 			for _, t := range taps {
 				p := (*[4]byte)(in.Pix[y*in.Stride+t.offset:])
-				r = r + t.weight*float32(p[0])
-				g = g + t.weight*float32(p[1])
-				b = b + t.weight*float32(p[2])
-				a = a + t.weight*float32(p[3])
+				r += t.weight * float32(p[0])
+				g += t.weight * float32(p[1])
+				b += t.weight * float32(p[2])
+				a += t.weight * float32(p[3])
 			}
 			*(*[4]byte)(out.Pix[x*out.Stride+4*y:]) = [4]byte{byte(r), byte(g), byte(b), byte(a)}
 		}

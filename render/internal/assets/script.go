@@ -44,6 +44,7 @@ func parseShaders(text string, known map[string]shader) error {
 		g             stage
 		depth, number int
 	)
+
 	for line := range strings.Lines(strings.ToLower(text)) {
 		number++
 		for words := strings.Fields(line); len(words) > 0; {
@@ -101,8 +102,9 @@ func (d directive) word(i int) string {
 }
 
 func (d directive) number(i int) float32 {
+	const maxMagnitude = 1e4
 	n, _ := strconv.ParseFloat(d.word(i), 32)
-	if !(math.Abs(n) < 1e4) {
+	if !(math.Abs(n) < maxMagnitude) {
 		return 0
 	}
 	return float32(n)
@@ -122,7 +124,8 @@ func (s *shader) set(d directive) {
 	case "cull":
 		s.twoSided = d.word(1) != "front"
 	case "skyparms":
-		s.sky, s.skyBox = true, d.word(1)
+		s.sky = true
+		s.skyBox = d.word(1)
 	case "surfaceparm":
 		s.sky = s.sky || d.word(1) == "sky"
 		s.water = s.water || d.word(1) == "water"
@@ -158,6 +161,7 @@ func (g *stage) set(d directive) {
 			g.source, g.target = strings.TrimPrefix(d.word(1), "gl_"), strings.TrimPrefix(d.word(2), "gl_")
 		}
 	}
+
 	switch d[0] + " " + d.word(1) {
 	case "rgbgen vertex", "rgbgen exactvertex", "rgbgen lightingdiffuse":
 		g.vertexLit = true

@@ -8,23 +8,34 @@ import (
 
 // decodeTGA reads true-colour and grey images, plain or run-length encoded.
 func decodeTGA(data []byte) (*image.NRGBA, error) {
-	const headerBytes, trueColor, grey, runLength, longestRun = 18, 2, 3, 8, 128
+	const (
+		headerBytes              = 18
+		trueColor, grey          = 2, 3 // image types
+		runLength                = 8    // a flag of the image type
+		longestRun               = 128
+		rightToLeft, topToBottom = 0x10, 0x20 // flags of the descriptor
+	)
 	if len(data) < headerBytes || len(data) < headerBytes+int(data[0]) {
 		return nil, errCutShort
 	}
+
 	kind := data[2] &^ runLength
 	packed := data[2]&runLength != 0
 	bits := data[16]
-	supported := kind == trueColor && (bits == 24 || bits == 32) || kind == grey && bits == 8
-	if data[1] != 0 || !supported {
+	inColor := kind == trueColor && (bits == 24 || bits == 32)
+	inGrey := kind == grey && bits == 8
+	hasPalette := data[1] != 0
+	if hasPalette || !inColor && !inGrey {
 		return nil, fmt.Errorf("TGA of type %d with %d bits: only 24-bit, 32-bit and 8-bit grey, with no palette, are read", data[2], bits)
 	}
+
 	width, height := int(binary.LittleEndian.Uint16(data[12:])), int(binary.LittleEndian.Uint16(data[14:]))
 	if err := checkSize(width, height); err != nil {
 		return nil, err
 	}
-	fromRight := data[17]&0x10 != 0
-	fromTop := data[17]&0x20 != 0
+
+	fromRight := data[17]&rightToLeft != 0
+	fromTop := data[17]&topToBottom != 0
 	size := int(bits / 8)
 	data = data[headerBytes+int(data[0]):]
 	if len(data) < width*height/longestRun {
@@ -60,6 +71,7 @@ func decodeTGA(data []byte) (*image.NRGBA, error) {
 			}
 			data = data[size:]
 		}
+
 		x, y := i%width, i/width
 		if fromRight {
 			x = width - 1 - x

@@ -143,10 +143,12 @@ func (a *Atlas) Glyph(fontIndex, pixels int, r rune) Glyph {
 	} else if r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) {
 		r = ' '
 	}
+
 	k := key{uint8(fontIndex), uint8(pixels), r}
 	if g, ok := a.glyphs[k]; ok {
 		return g
 	}
+
 	var g Glyph
 	if r == boxRune {
 		g = a.box(k)
@@ -174,9 +176,10 @@ func (a *Atlas) face(k key) font.Face {
 }
 
 func (a *Atlas) box(k key) Glyph {
+	const sizePerStroke, heightShare = 14, 0.72
 	advance, _ := a.face(k).GlyphAdvance('0')
-	stroke := max(1, int(k.pixels)/14)
-	size := image.Pt(max(1, advance.Round()-2*stroke), int(math.Ceil(0.72*float64(k.pixels))))
+	stroke := max(1, int(k.pixels)/sizePerStroke)
+	size := image.Pt(max(1, advance.Round()-2*stroke), int(math.Ceil(heightShare*float64(k.pixels))))
 	g := Glyph{Cell: a.reserve(size), Offset: image.Pt(stroke, -size.Y), Advance: advance.Round()}
 	draw.Draw(a.Mask, g.Cell, image.Opaque, image.Point{}, draw.Src)
 	draw.Draw(a.Mask, g.Cell.Inset(stroke), image.NewUniform(color.Transparent), image.Point{}, draw.Src)
@@ -187,6 +190,7 @@ func (a *Atlas) reserve(size image.Point) image.Rectangle {
 	if max(size.X, size.Y) > Side/2 { // no honest font has such a glyph
 		return image.Rectangle{}
 	}
+
 	if a.pen.X+size.X >= Side {
 		a.pen = image.Pt(0, a.shelfBottom)
 	}
@@ -194,6 +198,7 @@ func (a *Atlas) reserve(size image.Point) image.Rectangle {
 		a.full = true
 		return image.Rectangle{}
 	}
+
 	cell := image.Rectangle{Min: a.pen, Max: a.pen.Add(size)}
 	a.pen.X += size.X + 1
 	a.shelfBottom = max(a.shelfBottom, cell.Max.Y+1)

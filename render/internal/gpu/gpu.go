@@ -24,6 +24,7 @@ func Link(name, source string) (Program, error) {
 	if p == 0 {
 		return 0, fmt.Errorf("the graphics driver rejects the %s shader: %s", name, strings.Join(strings.Fields(complaint), " "))
 	}
+
 	p.Use()
 	for point, block := range blockNames {
 		bindBlock(p, block, uint32(point))

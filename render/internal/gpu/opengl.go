@@ -41,6 +41,7 @@ func link(vertex, fragment string) (p Program, complaint string) {
 		gl.AttachShader(program, shader)
 		gl.DeleteShader(shader)
 	}
+
 	gl.LinkProgram(program)
 	gl.GetProgramiv(program, gl.LINK_STATUS, &ok)
 	if ok == 0 {
@@ -145,7 +146,8 @@ func fillIndices(buffer uint32, data unsafe.Pointer, bytes int32) {
 func drawVertices(first, count int32) { gl.DrawArrays(gl.TRIANGLES, first, count) }
 
 func drawIndexed(first, count, instances int32) {
-	gl.DrawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, gl.PtrOffset(4*int(first)), instances) //nolint:staticcheck // this call has no WithOffset form
+	offset := gl.PtrOffset(4 * int(first)) //nolint:staticcheck // the call below has no WithOffset form
+	gl.DrawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, offset, instances)
 }
 
 func drawRanges(counts, offsets unsafe.Pointer, n int32) {
@@ -190,9 +192,11 @@ func setSampling(target uint32, repeat, mipmaps, cheaply bool) {
 			shrink = gl.LINEAR_MIPMAP_NEAREST
 			gl.TexParameterf(target, gl.TEXTURE_LOD_BIAS, -0.5)
 		} else if hasExtension("GL_EXT_texture_filter_anisotropic") {
-			gl.TexParameterf(target, gl.TEXTURE_MAX_ANISOTROPY, float32(min(8, limit(gl.MAX_TEXTURE_MAX_ANISOTROPY))))
+			const maxAnisotropy = 8
+			gl.TexParameterf(target, gl.TEXTURE_MAX_ANISOTROPY, float32(min(maxAnisotropy, limit(gl.MAX_TEXTURE_MAX_ANISOTROPY))))
 		}
 	}
+
 	gl.TexParameteri(target, gl.TEXTURE_WRAP_S, wrap)
 	gl.TexParameteri(target, gl.TEXTURE_WRAP_T, wrap)
 	gl.TexParameteri(target, gl.TEXTURE_MIN_FILTER, shrink)

@@ -45,7 +45,12 @@ func brighten(stored *image.RGBA) *image.RGBA {
 // packLightmaps puts the pieces' lightmaps on shelves in one image, and points
 // their vertices at it. Pieces lit by vertex share a white corner.
 func (l *Level) packLightmaps(pieces []*piece) {
-	const white = 2
+	const (
+		white      = 2 // the side of that corner, in pixels
+		widthSlack = 1.2
+		// generatedDimming is for a generated texture under a compiled lightmap, which was lit for darker art.
+		generatedDimming = 0.65
+	)
 	var all []*image.RGBA
 	seen := map[*image.RGBA]bool{nil: true}
 	area := 0
@@ -54,11 +59,13 @@ func (l *Level) packLightmaps(pieces []*piece) {
 		if !seen[p.lightmap] {
 			seen[p.lightmap] = true
 			all = append(all, p.lightmap)
-			area, width = area+len(p.lightmap.Pix)/4, max(width, p.lightmap.Rect.Dx())
+			area += len(p.lightmap.Pix) / 4
+			width = max(width, p.lightmap.Rect.Dx())
 		}
 	}
+
 	slices.SortStableFunc(all, func(a, b *image.RGBA) int { return cmp.Compare(b.Rect.Dy(), a.Rect.Dy()) })
-	width = min(max(width, int(1.2*math.Sqrt(float64(area)))), MaxLightmapSide)
+	width = min(max(width, int(widthSlack*math.Sqrt(float64(area)))), MaxLightmapSide)
 
 	places := map[*image.RGBA]image.Rectangle{}
 	pen := image.Pt(white, 0)
@@ -74,23 +81,29 @@ func (l *Level) packLightmaps(pieces []*piece) {
 		}
 	}
 	if len(places) < len(all) {
-		l.Warnings = append(l.Warnings, fmt.Sprintf("%d lightmaps do not fit in %d pixels square: vertex colours stand in", len(all)-len(places), MaxLightmapSide))
+		l.Warnings = append(l.Warnings, fmt.Sprintf("%d lightmaps do not fit in %d pixels square: vertex colours stand in",
+			len(all)-len(places), MaxLightmapSide))
 	}
+
 	l.Lightmap = image.NewRGBA(image.Rect(0, 0, width, height))
 	draw.Draw(l.Lightmap, image.Rect(0, 0, white, white), image.White, image.Point{}, draw.Src)
 	for lightmap, place := range places {
 		draw.Draw(l.Lightmap, place, lightmap, image.Point{}, draw.Src)
 	}
+
 	for _, p := range pieces {
 		place, mapped := places[p.lightmap]
 		for i := range p.vertices {
 			v := &p.vertices[i]
 			at := mgl32.Vec2{white / 2, white / 2}
 			if mapped {
-				at = mgl32.Vec2{float32(place.Min.X) + v.LightUV[0]*float32(place.Dx()), float32(place.Min.Y) + v.LightUV[1]*float32(place.Dy())}
+				at = mgl32.Vec2{
+					float32(place.Min.X) + v.LightUV[0]*float32(place.Dx()),
+					float32(place.Min.Y) + v.LightUV[1]*float32(place.Dy()),
+				}
 				v.Light = mgl32.Vec3{1, 1, 1}
 				if !p.bake && p.material.generated != "" {
-					v.Light = v.Light.Mul(0.65) // it was lit for darker art than ours
+					v.Light = v.Light.Mul(generatedDimming)
 				}
 			}
 			v.LightUV = mgl32.Vec2{at[0] / float32(width), at[1] / float32(height)}

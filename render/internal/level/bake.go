@@ -19,6 +19,15 @@ const (
 	finestSpacing, coarsestSpacing = 8, 4096
 )
 
+// A sample is taken this far off its face, and off a wall that stopped it.
+const faceLiftUnits, wallLiftUnits = 0.75, 0.5
+
+// edgeOffsets are where extra samples are taken at the edge of a shadow, in steps of the grid.
+var edgeOffsets = [...][2]float32{
+	{0.7, 0.2}, {-0.2, 0.7}, {-0.7, -0.2}, {0.2, -0.7},
+	{0.3, 0.4}, {-0.4, 0.3}, {-0.3, -0.4}, {0.4, -0.3},
+}
+
 // chart is a flat piece seen along its nearest axis. Its samples lie on the
 // world's grid, so neighbouring faces agree where they meet.
 type chart struct {
@@ -43,7 +52,7 @@ func (c *chart) point(x, y float32) physics.Vec3 {
 	var p mgl32.Vec3
 	p[c.u], p[c.v] = x, y
 	p[c.w] = c.origin[c.w] - (c.n[c.u]*(x-c.origin[c.u])+c.n[c.v]*(y-c.origin[c.v]))/c.n[c.w]
-	return vec(p).AddScaled(c.normal, 0.75)
+	return vec(p).AddScaled(c.normal, faceLiftUnits)
 }
 
 // spot returns where to take a sample, or false if that is inside a wall. One
@@ -55,7 +64,7 @@ func (l *lighting) spot(c *chart, x, y float32) (physics.Vec3, bool) {
 	}
 	from := c.point(inside(x, c.low[0], c.high[0]), inside(y, c.low[1], c.high[1]))
 	hit := l.trace(from, c.point(x, y))
-	return hit.End.AddScaled(hit.Normal, 0.5), !hit.StartSolid
+	return hit.End.AddScaled(hit.Normal, wallLiftUnits), !hit.StartSolid
 }
 
 // cover returns the points of a grid that surround the face.
@@ -73,11 +82,16 @@ func bake(m *maps.Map, sky Sky, pieces []*piece) {
 	if len(todo) == 0 {
 		return
 	}
+
 	l := newLighting(m, sky, pieces)
 	spacing, fits := chooseSpacing(todo)
 	if !fits {
-		l.world, l.lamps, l.skylight = nil, nil, l.skylight.Mul(0.7)
+		const unshadowedShare = 0.7 // of the sky's light, as nothing will block it
+		l.world = nil
+		l.lamps = nil
+		l.skylight = l.skylight.Mul(unshadowedShare)
 	}
+
 	inParallel(len(todo), func(i int) {
 		if p := todo[i]; p.flat && fits {
 			l.bakeFace(p, spacing)
@@ -91,6 +105,7 @@ func chooseSpacing(pieces []*piece) (spacing float32, fits bool) {
 	if len(pieces) > maxTracedFaces {
 		return 0, false
 	}
+
 	var charts []chart
 	vertices := 0
 	for _, p := range pieces {
@@ -107,7 +122,7 @@ func chooseSpacing(pieces []*piece) (spacing float32, fits bool) {
 		longest := 0
 		for i := range charts {
 			size := charts[i].cover(spacing).Size()
-			samples = samples + size.X*size.Y
+			samples += size.X * size.Y
 			longest = max(longest, size.X, size.Y)
 		}
 		if samples <= budget && longest <= MaxLightmapSide/4 {
@@ -118,26 +133,37 @@ func chooseSpacing(pieces []*piece) (spacing float32, fits bool) {
 }
 
 func (l *lighting) bakeVertices(p *piece) {
+	const (
+		liftUnits   = 6
+		inwardShare = 0.01 // of the way to the piece's middle, to get clear of its neighbours
+		ambientRays = 12
+	)
 	low, high := bounds(p.vertices, p.indices)
 	lamps := near(l.lamps, physics.Box{Min: vec(low), Max: vec(high)}, maxNearbyLamps)
 	for i := range p.vertices {
 		v := &p.vertices[i]
 		normal := vec(v.Normal).Normalize()
-		at := vec(v.Position).AddScaled(normal, 6).Lerp(vec(low.Add(high).Mul(0.5)), 0.01)
+		at := vec(v.Position).AddScaled(normal, liftUnits).Lerp(vec(low.Add(high).Mul(0.5)), inwardShare)
 		light := l.indoor
 		if !l.buried(at) {
-			light = l.direct(at, normal, lamps).Add(l.ambient(at, fan(normal, 12)))
+			light = l.direct(at, normal, lamps).Add(l.ambient(at, fan(normal, ambientRays)))
 		}
 		v.Light = stored(light)
 	}
 }
 
 func (l *lighting) bakeFace(p *piece, spacing float32) {
+	const (
+		ambientRays = 28
+		// Corners are darkened by four short rays, which rise and reach this far.
+		feelerLiftUnits, leastFeelerUnits = 14, 44
+	)
 	c := newChart(p)
 	cover := c.cover(spacing)
+
 	// Light from all around changes slowly, so it is sampled more thinly.
 	const thinning = 5
-	rays := fan(c.normal, 28)
+	rays := fan(c.normal, ambientRays)
 	ambient := newField(c.cover(spacing * thinning))
 	for i, at := range ambient.points(ambient.area) {
 		if spot, ok := l.spot(&c, float32(at.X)*spacing*thinning, float32(at.Y)*spacing*thinning); ok {
@@ -148,9 +174,13 @@ func (l *lighting) bakeFace(p *piece, spacing float32) {
 
 	light, spots := l.directField(&c, cover, spacing)
 	_, x, y := physics.AnglesOf(c.normal).Axes()
-	lift := c.normal.Scale(14)
-	reach := math.Max(44, 2*float64(spacing))
-	feelers := [4]physics.Vec3{lift.AddScaled(x, reach), lift.AddScaled(x, -reach), lift.AddScaled(y, reach), lift.AddScaled(y, -reach)}
+	lift := c.normal.Scale(feelerLiftUnits)
+	reach := math.Max(leastFeelerUnits, 2*float64(spacing))
+	feelers := [4]physics.Vec3{
+		lift.AddScaled(x, reach), lift.AddScaled(x, -reach),
+		lift.AddScaled(y, reach), lift.AddScaled(y, -reach),
+	}
+
 	for i, at := range light.points(cover) {
 		if light.known[i] {
 			open := l.openness(spots[i], &feelers)
@@ -219,10 +249,10 @@ func (l *lighting) directField(c *chart, cover image.Rectangle, spacing float32)
 			sum := rough.values[i]
 			n := float32(1)
 			if rough.onEdge(at) {
-				for _, d := range [...][2]float32{{0.7, 0.2}, {-0.2, 0.7}, {-0.7, -0.2}, {0.2, -0.7}, {0.3, 0.4}, {-0.4, 0.3}, {-0.3, -0.4}, {0.4, -0.3}} {
+				for _, d := range edgeOffsets {
 					if spot, ok := find(at, d[0], d[1]); ok {
 						sum = sum.Add(l.direct(spot, c.normal, t.lamps))
-						n = n + 1
+						n++
 					}
 				}
 			}

@@ -71,7 +71,7 @@ func (f *field) spread(fallback mgl32.Vec3) {
 			for j := range f.points(around(p)) {
 				if known[j] {
 					sum = sum.Add(f.values[j])
-					n = n + 1
+					n++
 				}
 			}
 			f.values[i] = fallback

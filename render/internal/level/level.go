@@ -71,10 +71,14 @@ type piece struct {
 
 // Build prepares a map. The files may be nil.
 func Build(m *maps.Map, files fs.FS, sky Sky) (*Level, error) {
-	b := builder{lit: bringsLight(m), palette: palette{library: assets.Open(files), loaded: map[string]*material{}, generated: map[string]*material{}}}
+	b := builder{
+		lit:     bringsLight(m),
+		palette: palette{library: assets.Open(files), loaded: map[string]*material{}, generated: map[string]*material{}},
+	}
 	for _, lightmap := range m.Lightmaps {
 		b.lightmaps = append(b.lightmaps, brighten(lightmap))
 	}
+
 	if err := b.addModel(0, m.Surfaces); err != nil {
 		return nil, fmt.Errorf("map %q: %w", m.Name, err)
 	}
@@ -89,6 +93,7 @@ func Build(m *maps.Map, files fs.FS, sky Sky) (*Level, error) {
 	l.packLightmaps(b.pieces)
 	l.chunk(b.pieces)
 	l.Side, l.Layers = b.palette.layers()
+
 	for _, p := range b.pieces {
 		if p.material.Blend == assets.Sky && p.material.Picture != nil {
 			l.Sky = &p.material.Look
@@ -126,6 +131,7 @@ func (l *Level) chunk(pieces []*piece) {
 			}
 		}
 	}
+
 	for _, key := range order {
 		low, high := bounds(l.Vertices, groups[key])
 		chunks := &l.Models[key.model][key.blend]
@@ -145,6 +151,7 @@ func bounds(vertices []Vertex, indices []uint32) (low, high mgl32.Vec3) {
 }
 
 func inParallel(n int, do func(i int)) {
+	const pageWorkSpan, pageRestSpan = 50 * time.Millisecond, 2 * time.Millisecond
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
@@ -153,8 +160,8 @@ func inParallel(n int, do func(i int)) {
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				do(i)
 				// A page has one thread, and gets it back for frames and packets only while all of Go sleeps.
-				if runtime.GOOS == "js" && time.Since(rested) > 50*time.Millisecond {
-					time.Sleep(2 * time.Millisecond)
+				if runtime.GOOS == "js" && time.Since(rested) > pageWorkSpan {
+					time.Sleep(pageRestSpan)
 					rested = time.Now()
 				}
 			}

@@ -58,19 +58,31 @@ func stored(c mgl32.Vec3) mgl32.Vec3 {
 }
 
 func newLighting(m *maps.Map, sky Sky, pieces []*piece) *lighting {
+	const (
+		lampGain          = 1.8
+		reachPerIntensity = 1.35
+		maxReachUnits     = 4096
+	)
 	l := &lighting{
-		world: m.Collision, sun: sky.Sun, sunlight: linear(sky.Sunlight).Mul(3), skylight: linear(sky.Ambient).Mul(1.25),
-		indoor: mgl32.Vec3{0.13, 0.135, 0.17}, openings: map[skyPlane]physics.Box{},
+		world:    m.Collision,
+		sun:      sky.Sun,
+		sunlight: linear(sky.Sunlight).Mul(3),
+		skylight: linear(sky.Ambient).Mul(1.25),
+		indoor:   mgl32.Vec3{0.13, 0.135, 0.17},
+		openings: map[skyPlane]physics.Box{},
 	}
 	if len(m.Lights) == 0 {
 		l.indoor = l.indoor.Mul(3) // a map that was never lit must still be playable
 	}
+
 	for _, light := range m.Lights[:min(len(m.Lights), maxLamps)] {
 		color := mgl32.Vec3{float32(light.Color.X), float32(light.Color.Y), float32(light.Color.Z)}
 		if light.Intensity > 0 {
-			l.lamps = append(l.lamps, lamp{light.Origin, linear(color).Mul(1.8), min(1.35*light.Intensity, 4096)})
+			reach := min(reachPerIntensity*light.Intensity, maxReachUnits)
+			l.lamps = append(l.lamps, lamp{light.Origin, linear(color).Mul(lampGain), reach})
 		}
 	}
+
 	for _, p := range pieces {
 		if p.material.Blend == assets.Sky {
 			low, high := bounds(p.vertices, p.indices)
@@ -89,17 +101,26 @@ func newLighting(m *maps.Map, sky Sky, pieces []*piece) *lighting {
 
 // addGlow spreads lamps over a glowing face.
 func (l *lighting) addGlow(p *piece) {
-	const apart, mostOnASide = 96, 12
+	const (
+		apart           = 96 // units between lamps
+		mostOnASide     = 12
+		leastGirthUnits = 8 // of the part of the face that one lamp stands for
+	)
 	c := newChart(p)
 	size := c.high.Sub(c.low)
 	across := min(1+int(size[0]/apart), mostOnASide)
 	down := min(1+int(size[1]/apart), mostOnASide)
 	girth := math.Sqrt(float64(size[0]*size[1]) / float64(across*down))
-	for i := 0; i < across*down && len(l.lamps) < maxLamps && girth >= 8; i++ {
+
+	for i := 0; i < across*down && len(l.lamps) < maxLamps && girth >= leastGirthUnits; i++ {
 		x, y := (float32(i%across)+0.5)/float32(across), (float32(i/across)+0.5)/float32(down)
 		at := c.point(c.low[0]+x*size[0], c.low[1]+y*size[1])
 		if !l.buried(at) {
-			l.lamps = append(l.lamps, lamp{at.AddScaled(c.normal, 8+min(girth, apart)/6), p.material.emits.Mul(float32(min(0.6+girth/60, 1.4))), 80 + 2*min(girth, apart)})
+			l.lamps = append(l.lamps, lamp{
+				at:    at.AddScaled(c.normal, 8+min(girth, apart)/6),
+				color: p.material.emits.Mul(float32(min(0.6+girth/60, 1.4))),
+				reach: 80 + 2*min(girth, apart),
+			})
 		}
 	}
 }
@@ -137,22 +158,28 @@ func (l *lighting) open(hit *physics.Hit) bool {
 
 // direct returns the light of the sun and some lamps.
 func (l *lighting) direct(at, normal physics.Vec3, lamps []lamp) (sum mgl32.Vec3) {
+	const (
+		sunDistanceUnits = 16384
+		leastShare       = 0.04 // of a lamp's reach that must be left, for its light to be worth a trace
+		fittingUnits     = 4
+	)
 	if facing := normal.Dot(l.sun); facing > 0 {
-		if hit := l.trace(at, at.AddScaled(l.sun, 16384)); l.open(&hit) {
+		if hit := l.trace(at, at.AddScaled(l.sun, sunDistanceUnits)); l.open(&hit) {
 			sum = l.sunlight.Mul(float32(facing))
 		}
 	}
+
 	for i := range lamps {
 		lamp := &lamps[i]
 		to := lamp.at.Sub(at)
 		distance := to.Len()
 		left := 1 - distance/lamp.reach
 		facing := normal.Dot(to) / max(distance, 1)
-		if left < 0.04 || facing <= 0 {
+		if left < leastShare || facing <= 0 {
 			continue
 		}
 		// Stopping short lets a lamp that is set into its fitting shine.
-		if l.trace(at, lamp.at.AddScaled(to, -4/max(distance, 4))).Fraction == 1 {
+		if l.trace(at, lamp.at.AddScaled(to, -fittingUnits/max(distance, fittingUnits))).Fraction == 1 {
 			sum = sum.Add(lamp.color.Mul(float32(left * left * (0.35 + 0.65*facing))))
 		}
 	}

@@ -33,9 +33,12 @@ var generatedLooks = map[string]material{
 	"glow_white":  {emits: mgl32.Vec3{0.9, 0.84, 0.72}},
 	"pad":         {emits: mgl32.Vec3{0.08, 0.8, 0.45}},
 	"portal":      {emits: mgl32.Vec3{0.45, 0.15, 1}, Look: assets.Look{Turbulent: true, Scroll: [2]float32{0, 0.2}}},
-	"lava":        {emits: mgl32.Vec3{1.6, 0.4, 0.05}, Look: assets.Look{Turbulent: true, Scroll: [2]float32{0.012, 0.007}, TwoSided: true}},
-	"water":       {Look: assets.Look{Blend: assets.Translucent, Turbulent: true, Scroll: [2]float32{0.03, 0.02}, TwoSided: true}},
-	"sky":         {Look: assets.Look{Blend: assets.Sky}},
+	"lava": {
+		emits: mgl32.Vec3{1.6, 0.4, 0.05},
+		Look:  assets.Look{Turbulent: true, Scroll: [2]float32{0.012, 0.007}, TwoSided: true},
+	},
+	"water": {Look: assets.Look{Blend: assets.Translucent, Turbulent: true, Scroll: [2]float32{0.03, 0.02}, TwoSided: true}},
+	"sky":   {Look: assets.Look{Blend: assets.Sky}},
 }
 
 // keywords picks a material for an unknown name. The first match wins.
@@ -67,17 +70,21 @@ func guess(s *maps.Surface) string {
 		for word := range strings.FieldsSeq(k.words) {
 			// A lightmap shows that the compiler took it for an ordinary wall.
 			special := k.material == "" || k.material == "glow_white" || k.material == "portal"
-			if strings.Contains(name, word) && (!special || s.Lightmap < 0) && (!s.Liquid || k.material == "lava" || k.material == "portal") {
+			suitsLight := !special || s.Lightmap < 0
+			suitsLiquid := !s.Liquid || k.material == "lava" || k.material == "portal"
+			if strings.Contains(name, word) && suitsLight && suitsLiquid {
 				return k.material
 			}
 		}
 	}
+
+	const levelZ = 0.7 // the normal of a floor is above this, and that of a ceiling below its negative
 	switch up := s.Vertices[0].Normal[2]; {
 	case s.Liquid:
 		return "water"
-	case up > 0.7:
+	case up > levelZ:
 		return "floor"
-	case up < -0.7:
+	case up < -levelZ:
 		return "metal"
 	}
 	return "wall"
@@ -100,6 +107,7 @@ func (p *palette) pick(s *maps.Surface) *material {
 	if m != nil && (!s.Sky || m.Blend == assets.Sky) {
 		return m
 	}
+
 	name := guess(s)
 	if p.generated[name] == nil {
 		p.generated[name] = p.generate(name)
@@ -120,6 +128,7 @@ func (p *palette) load(texture string) *material {
 		p.library.Warnings = append(p.library.Warnings, fmt.Sprintf("more than %d textures: the rest are generated", MaxTextures))
 		return nil
 	}
+
 	if look.Blend == assets.Opaque || look.Blend == assets.Cutout {
 		pale := paleness(look.Picture)
 		for i, value := range look.Picture.Pix {
@@ -134,12 +143,17 @@ func (p *palette) load(texture string) *material {
 // paleness is 1 for a picture such as sand, which a lightmap's doubled light would burn out, and 0 for a dark one
 // or for plain white.
 func paleness(picture *image.NRGBA) float32 {
+	const (
+		whiteGrey = 0.97
+		darkGrey  = 0.35
+		greySpan  = 0.3 // from dark to wholly pale
+	)
 	mean := assets.Resize(picture, 1, 1).Pix
 	grey := (float32(mean[0]) + float32(mean[1]) + float32(mean[2])) / (3 * 255)
-	if grey > 0.97 {
+	if grey > whiteGrey {
 		return 0
 	}
-	return mgl32.Clamp((grey-0.35)/0.3, 0, 1)
+	return mgl32.Clamp((grey-darkGrey)/greySpan, 0, 1)
 }
 
 // lifted raises dark tones, as Quake III art was painted for a raised gamma.
@@ -173,9 +187,10 @@ func (p *palette) store(m material) *material {
 // layers returns every picture at one size: 512 if some need it and all would
 // fit in about 128 MB, and otherwise 256.
 func (p *palette) layers() (side int, layers [][]byte) {
+	const maxLargePictures = 96
 	side = pattern.MaterialSide
 	for _, picture := range p.pictures {
-		if max(picture.Rect.Dx(), picture.Rect.Dy()) > side && len(p.pictures) <= 96 {
+		if max(picture.Rect.Dx(), picture.Rect.Dy()) > side && len(p.pictures) <= maxLargePictures {
 			side = assets.MaxLookSide
 		}
 	}

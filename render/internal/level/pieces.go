@@ -45,6 +45,7 @@ func faces(s *maps.Surface) []maps.Surface {
 	for i := len(lowestFrom) - 2; i >= 0; i-- {
 		lowestFrom[i] = min(lowestFrom[i], lowestFrom[i+1])
 	}
+
 	var all []maps.Surface
 	start := 0
 	highest := uint32(0)
@@ -54,7 +55,8 @@ func faces(s *maps.Surface) []maps.Surface {
 			continue
 		}
 		face := *s
-		face.Vertices, face.Indices = s.Vertices[lowestFrom[start]:highest+1], slices.Clone(s.Indices[start:end])
+		face.Vertices = s.Vertices[lowestFrom[start] : highest+1]
+		face.Indices = slices.Clone(s.Indices[start:end])
 		for i := range face.Indices {
 			face.Indices[i] -= lowestFrom[start]
 		}
@@ -85,6 +87,7 @@ func check(s *maps.Surface, lightmaps int) error {
 	case lightmaps > 0 && s.Lightmap >= lightmaps:
 		return fmt.Errorf("lightmap %d, but the map has %d", s.Lightmap, lightmaps)
 	}
+
 	for i, v := range s.Vertices {
 		for _, x := range v.Position {
 			if !(mgl32.Abs(x) <= 2*physics.MaxCoordinate) {
@@ -105,6 +108,7 @@ func (b *builder) add(model int, s *maps.Surface, m *material) {
 	case s.Lightmap >= 0 && len(b.lightmaps) > 0:
 		p.lightmap = b.lightmaps[s.Lightmap]
 	}
+
 	for i, v := range s.Vertices {
 		out := Vertex{Position: v.Position, Normal: v.Normal, UV: v.UV, LightUV: v.LightUV, Layer: float32(m.layer), Scroll: m.Scroll}
 		out.Light = overbright(v.Color[:3])
@@ -121,19 +125,21 @@ func (b *builder) add(model int, s *maps.Surface, m *material) {
 }
 
 func isFlat(s *maps.Surface) bool {
+	const sameCosine, offPlaneUnits = 0.999, 0.5
 	origin, normal := mgl32.Vec3(s.Vertices[0].Position), mgl32.Vec3(s.Vertices[0].Normal)
 	return !slices.ContainsFunc(s.Vertices, func(v maps.Vertex) bool {
-		return !(normal.Dot(v.Normal) > 0.999) || mgl32.Abs(normal.Dot(origin.Sub(v.Position))) > 0.5
+		return !(normal.Dot(v.Normal) > sameCosine) || mgl32.Abs(normal.Dot(origin.Sub(v.Position))) > offPlaneUnits
 	})
 }
 
 // planeAxes returns the two axes that a plane spans best, and the third. On a
 // wall, v is z.
 func planeAxes(normal mgl32.Vec3) (u, v, w int) {
+	const tie = 0.01 // so that rounding does not decide a plane at 45 degrees
 	switch x, y, z := mgl32.Abs(normal[0]), mgl32.Abs(normal[1]), mgl32.Abs(normal[2]); {
-	case z >= x-0.01 && z >= y-0.01:
+	case z >= x-tie && z >= y-tie:
 		return 0, 1, 2
-	case x >= y-0.01:
+	case x >= y-tie:
 		return 1, 2, 0
 	}
 	return 0, 2, 1
@@ -142,6 +148,7 @@ func planeAxes(normal mgl32.Vec3) (u, v, w int) {
 // mapTexture keeps the map's coordinates for its own textures. Generated ones
 // follow the world's grid, and a pad's is fitted to its face.
 func (p *piece) mapTexture(inTexels bool) {
+	const leastPadUnits = 24 // a narrower face is a pad's side
 	u, v, _ := planeAxes(p.vertices[0].Normal)
 	low, high := bounds(p.vertices, p.indices)
 	m := p.material
@@ -149,7 +156,7 @@ func (p *piece) mapTexture(inTexels bool) {
 	for i := range p.vertices {
 		x := &p.vertices[i]
 		switch {
-		case m.generated == "pad" && p.flat && min(size[u], size[v]) > 24:
+		case m.generated == "pad" && p.flat && min(size[u], size[v]) > leastPadUnits:
 			x.UV = mgl32.Vec2{(x.Position[u] - low[u]) / size[u], (x.Position[v] - low[v]) / size[v]}
 			x.Motion = -1
 		case m.generated == "pad" && p.flat:

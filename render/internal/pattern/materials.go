@@ -61,7 +61,9 @@ func grid(u, v float64, across, down int, stagger float64) cell {
 
 // panel shades a colour with a groove, dirt along it and some variety.
 func (c cell) panel(color rgb, variety, groove float64) texel {
-	color = color.times(1 + variety*(c.shade-0.5)).times(mix(0.42, 1, step(groove-1, groove+0.5, c.edge)) * mix(0.9, 1, step(0, 16, c.edge)))
+	inGroove := mix(0.42, 1, step(groove-1, groove+0.5, c.edge))
+	dirt := mix(0.9, 1, step(0, 16, c.edge))
+	color = color.times(1 + variety*(c.shade-0.5)).times(inGroove * dirt)
 	return texel{color: color, height: 1.6 * step(groove-0.5, groove+2.5, c.edge)}
 }
 
@@ -115,7 +117,7 @@ var recipes = map[string]func(u, v float64) texel{
 		t := c.panel(hex(0x555c68).times(wear(u, v, 0.25, 11)), 0.05, 0.6)
 		stud := step(3.2, 1.4, math.Hypot(c.x-12, c.y-16))
 		t.color = t.color.times(1 + 0.4*stud)
-		t.height = t.height + 1.5*stud
+		t.height += 1.5 * stud
 		return t
 	},
 	"grate": func(u, v float64) texel {
@@ -123,7 +125,7 @@ var recipes = map[string]func(u, v float64) texel{
 		t := frame.panel(hex(0x757b82).times(wear(u, v, 0.3, 12)), 0.06, 1)
 		hole := step(3, 4.6, slot.edge) * step(7, 9, frame.edge)
 		t.color = t.color.to(hex(0x24272c), hole)
-		t.height = t.height - hole
+		t.height -= hole
 		return t
 	},
 	"stone": func(u, v float64) texel {

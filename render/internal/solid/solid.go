@@ -39,13 +39,15 @@ func Box() Mesh {
 		}
 		m.Indices = append(m.Indices, uint32(3*corner), uint32(3*corner+1), uint32(3*corner+2))
 	}
+
 	for corner := range 8 {
 		for axis := range 3 {
 			u, v := (axis+1)%3, (axis+2)%3
 			du := 3 << u
 			dv := 3 << v
 			along := 3 << axis
-			if first := 3*corner + axis; corner&(1<<u|1<<v) == 0 {
+			if corner&(1<<u|1<<v) == 0 {
+				first := 3*corner + axis
 				m.quad(first, first+du, first+du+dv, first+dv)
 			}
 			if corner&(1<<axis) == 0 {
@@ -53,6 +55,7 @@ func Box() Mesh {
 			}
 		}
 	}
+
 	opened := func(i uint32) mgl32.Vec3 { return m.Vertices[i].Position.Add(m.Vertices[i].Normal) }
 	for t := m.Indices; len(t) > 0; t = t[3:] {
 		a := opened(t[0])
@@ -76,23 +79,27 @@ func (m *Mesh) turn(profile ...ring) {
 				Position: mgl32.Vec3{x * r.radius, y * r.radius, r.z},
 				Normal:   mgl32.Vec3{x * r.outward, y * r.outward, r.upward},
 			})
-			if next := (i + 1) % segments; row > 0 {
+			if row > 0 {
+				next := (i + 1) % segments
 				m.quad(first-segments+i, first-segments+next, first+next, first+i)
 			}
 		}
 	}
 }
 
+// domeRows is the number of rows from the equator to a pole.
+const domeRows = 5
+
 // Sphere has radius 1.
-func Sphere() Mesh { return globe(-5) }
+func Sphere() Mesh { return globe(-domeRows) }
 
 // Dome is the top half of Sphere.
 func Dome() Mesh { return globe(0) }
 
 func globe(firstRow int) (m Mesh) {
 	var profile []ring
-	for row := firstRow; row <= 5; row++ {
-		sin, cos := math.Sincos(math.Pi / 10 * float64(row))
+	for row := firstRow; row <= domeRows; row++ {
+		sin, cos := math.Sincos(math.Pi / (2 * domeRows) * float64(row))
 		profile = append(profile, ring{float32(cos), float32(sin), float32(cos), float32(sin)})
 	}
 	m.turn(profile...)
