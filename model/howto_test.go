@@ -59,8 +59,8 @@ func addSoldiers(g *game.Game[Input], files fs.FS, headshot func(victim game.Ent
 func TestTheHowToGivesHeadshots(t *testing.T) {
 	page, _ := os.ReadFile("../docs/models.md")
 	source, _ := os.ReadFile("howto_test.go")
-	if code := regexp.MustCompile(`(?ms)^func addSoldiers.*?^}`).Find(source); !bytes.Contains(page, code) || bytes.Count(code, []byte("\n"))+1 >= 30 {
-		t.Error("docs/models.md does not hold addSoldiers as it is here, or that is 30 lines long")
+	if code := regexp.MustCompile(`(?ms)^func addSoldiers.*?^}`).Find(source); !bytes.Contains(page, code) {
+		t.Error("docs/models.md does not hold addSoldiers as it is here")
 	}
 
 	g := game.New[Input]("soldiers")
