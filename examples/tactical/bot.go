@@ -6,23 +6,49 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// patrols are loops from the base at high X: round the lanes, and through the door.
+// patrols are loops of waypoints from the base at high X. A bot mirrors them to suit its team.
 var patrols = [][]vec{
+	// Out by one lane, and back by the other.
 	{{X: 930, Y: 580}, {Y: 580}, {X: -930, Y: 580}, {X: -930, Y: -580}, {Y: -580}, {X: 930, Y: -580}},
-	{{X: 930, Y: 330}, {X: 620, Y: 330}, {X: 220, Y: 10}, {X: -220, Y: 10}, {X: -620, Y: -330}, {X: -930, Y: -330}, {X: -930, Y: -580}, {X: 930, Y: -580}},
+	// Out through the door, and back by a lane.
+	{
+		{X: 930, Y: 330}, {X: 620, Y: 330}, {X: 220, Y: 10}, {X: -220, Y: 10},
+		{X: -620, Y: -330}, {X: -930, Y: -330}, {X: -930, Y: -580}, {X: 930, Y: -580},
+	},
 }
 
-const reactionSeconds, turnsPerSecond, wobbleDegrees = 0.5, 7, 2.5
+const (
+	// A waypoint is reached within arrivedUnits.
+	arrivedUnits = 50
+	// A bot is stuck once it has been slower than stuckUnitsPerSecond for stuckSeconds.
+	stuckUnitsPerSecond = 100
+	stuckSeconds        = 0.3
 
+	reactionSeconds = 0.5
+	dodgesPerSecond = 2
+	// chestUnits is how far above an enemy's origin a bot aims.
+	chestUnits = 16
+	// A bot throws a grenade only at an enemy who is further than minThrowUnits.
+	minThrowUnits = 600
+	// Each second, the aim turns by aimEasePerSecond times the angle that is left.
+	aimEasePerSecond = 7
+	// In a fight the aim wobbles from side to side, so that a bot can miss.
+	wobbleDegrees               = 2.5
+	wobblePhaseDegreesPerSecond = 500
+)
+
+// bot is what one computer player remembers. It plays as a person does, by returning an Input.
 type bot struct {
-	body         game.Entity
-	patrol       []vec
-	next         int
-	side         float64 // mirrors the patrol
-	aim          physics.Angles
-	seenSeconds  float64
-	dodge        float64
-	stuckSeconds float64
+	body game.Entity
+	aim  physics.Angles
+
+	route    []vec
+	waypoint int     // how many it has reached
+	mirrorY  float64 // 1 or -1: which way round it takes the route
+	dodge    float64 // -1, 0 or 1: the side that it steps to
+
+	enemySeenSeconds float64
+	slowSeconds      float64
 }
 
 func newBot() func(*game.Senses) Input { return new(bot).think }
@@ -33,62 +59,103 @@ func (b *bot) think(s *game.Senses) Input {
 		return Input{}
 	}
 	if s.Self != b.body {
-		*b = bot{body: s.Self, patrol: patrols[s.Rand.IntN(len(patrols))], side: float64(2*s.Rand.IntN(2) - 1), aim: self.Angles}
-		for item := range itemCount {
-			_ = game.Ask(s, Buy{item}) // it does without what it does not get
-		}
+		b.startLife(s, self.Angles)
 	}
-	if s.Rand.Float64() < 2*s.Seconds {
+	if s.Rand.Float64() < dodgesPerSecond*s.Seconds {
 		b.dodge = float64(s.Rand.IntN(3) - 1)
 	}
-	in := Input{Use: netsync.Hold(true)}
-	goal, fighting := enemyInView(s)
-	if fighting {
-		b.seenSeconds += s.Seconds
-		far := goal.Dist(s.Eye) > 600 && b.seenSeconds > reactionSeconds/2
-		in.Right, in.Lean, in.Fire = b.dodge, b.dodge, netsync.Hold(b.seenSeconds > reactionSeconds)
-		in.Frag, in.Smoke = netsync.Hold(far && b.dodge > 0), netsync.Hold(far && b.dodge < 0)
+
+	var in Input
+	if enemy, found := nearestEnemyInView(s); found {
+		in = b.fight(s, enemy)
 	} else {
-		b.seenSeconds = 0
-		in.Forward = 1
-		goal = b.waypoint(s)
-		b.stuckSeconds += s.Seconds
-		if self.Velocity.Len() > 100 {
-			b.stuckSeconds = 0
-		} else if b.stuckSeconds > 0.3 {
-			in.Right = b.dodge
-		}
+		in = b.patrol(s, self.Velocity)
 	}
-	b.aim = b.aim.Lerp(physics.AnglesOf(goal.Sub(s.Eye)), min(turnsPerSecond*s.Seconds, 1))
-	in.Aim = b.aim
-	if fighting {
-		in.Aim.Yaw += float64(wobbleDegrees * physics.Sin(float64(500*b.seenSeconds)))
+	in.Use = netsync.Hold(true) // opens the door whenever it is in reach
+	return in
+}
+
+// startLife forgets the last round, picks a route and goes shopping.
+func (b *bot) startLife(s *game.Senses, facing physics.Angles) {
+	*b = bot{body: s.Self, aim: facing}
+	b.route = patrols[s.Rand.IntN(len(patrols))]
+	b.mirrorY = float64(2*s.Rand.IntN(2) - 1)
+
+	for item := range itemCount {
+		_ = game.Ask(s, Buy{Item: item}) // it does without what it cannot get
+	}
+}
+
+func (b *bot) fight(s *game.Senses, enemy vec) Input {
+	b.enemySeenSeconds += s.Seconds
+	b.turnTowards(s, enemy)
+
+	aim := b.aim
+	phase := float64(wobblePhaseDegreesPerSecond * b.enemySeenSeconds)
+	aim.Yaw += float64(wobbleDegrees * physics.Sin(phase))
+
+	mayShoot := b.enemySeenSeconds > reactionSeconds
+	mayThrow := b.enemySeenSeconds > reactionSeconds/2 && enemy.Dist(s.Eye) > minThrowUnits
+	return Input{
+		Aim:   aim,
+		Right: b.dodge,
+		Lean:  b.dodge,
+		Fire:  netsync.Hold(mayShoot),
+		// The dodge is random, so it also serves to pick a grenade.
+		Frag:  netsync.Hold(mayThrow && b.dodge > 0),
+		Smoke: netsync.Hold(mayThrow && b.dodge < 0),
+	}
+}
+
+func (b *bot) patrol(s *game.Senses, velocity vec) Input {
+	b.enemySeenSeconds = 0
+
+	goal := b.route[b.waypoint%len(b.route)]
+	goal.X = float64(goal.X * baseSide(Team(s, s.Self)))
+	goal.Y = float64(goal.Y * b.mirrorY)
+	goal.Z = s.Eye.Z
+	if goal.Dist(s.Eye) < arrivedUnits {
+		b.waypoint++
+	}
+	b.turnTowards(s, goal)
+
+	b.slowSeconds += s.Seconds
+	if velocity.Len() > stuckUnitsPerSecond {
+		b.slowSeconds = 0
+	}
+
+	in := Input{Forward: 1, Aim: b.aim}
+	if b.slowSeconds > stuckSeconds {
+		in.Right = b.dodge // step round whatever is in the way
 	}
 	return in
 }
 
-func (b *bot) waypoint(s *game.Senses) vec {
-	point := b.patrol[b.next%len(b.patrol)]
-	point = vec{X: float64(point.X * end(Team(s, s.Self))), Y: float64(point.Y * b.side), Z: s.Eye.Z}
-	if point.Dist(s.Eye) < 50 {
-		b.next++
-	}
-	return point
+func (b *bot) turnTowards(s *game.Senses, point vec) {
+	wanted := physics.AnglesOf(point.Sub(s.Eye))
+	b.aim = b.aim.Lerp(wanted, min(aimEasePerSecond*s.Seconds, 1))
 }
 
-// enemyInView returns the chest of the nearest enemy that no wall or smoke hides.
-func enemyInView(s *game.Senses) (chest vec, found bool) {
+// nearestEnemyInView returns the chest of the nearest enemy that no wall or smoke hides.
+func nearestEnemyInView(s *game.Senses) (nearest vec, found bool) {
 	for e := range game.Each[Soldier](s) {
 		pose, shown := s.Pose(e)
-		point := pose.Origin.Add(vec{Z: 16})
-		if !shown || Team(s, e) == Team(s, s.Self) || found && point.Dist(s.Eye) > chest.Dist(s.Eye) {
+		if !shown || Team(s, e) == Team(s, s.Self) {
 			continue
 		}
-		ray := physics.Ray{From: s.Eye, Dir: point.Sub(s.Eye).Normalize(), Length: point.Dist(s.Eye)}
-		if _, hidden := s.Cast(game.Cast{Ray: ray, Layers: physics.LayerSolid | Fog}); !hidden {
-			chest = point
+
+		chest := pose.Origin.Add(vec{Z: chestUnits})
+		nearer := !found || chest.Dist(s.Eye) <= nearest.Dist(s.Eye)
+		if nearer && canSee(s, chest) {
+			nearest = chest
 			found = true
 		}
 	}
-	return chest, found
+	return nearest, found
+}
+
+func canSee(s *game.Senses, point vec) bool {
+	ray := physics.Ray{From: s.Eye, Dir: point.Sub(s.Eye).Normalize(), Length: point.Dist(s.Eye)}
+	_, blocked := s.Cast(game.Cast{Ray: ray, Layers: physics.LayerSolid | Fog})
+	return !blocked
 }

@@ -1,17 +1,24 @@
 package tactical
 
-import (
-	"time"
+import "github.com/hindsight/hindsight/physics"
 
-	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/physics"
+// The game's own collision layers.
+const (
+	// Wood lets a bullet through, if it is thin.
+	Wood = physics.LayerUser << iota
+	// Fog is the layer of a cloud of smoke. It stops only the sight of bots.
+	Fog
 )
 
-// Bullets pass through thin Wood. Fog is the layer of a smoke, which only bots look for.
+// The yard reaches this many units from its middle.
 const (
-	Wood = physics.LayerUser << iota
-	Fog
+	HalfLength = 1100
+	HalfWidth  = 700
+)
+
+const (
+	wallHeightUnits = 200
+	outerWallUnits  = 32 // thick
 )
 
 // Wall is a box of the level.
@@ -20,65 +27,61 @@ type Wall struct {
 	Layers physics.Layers
 }
 
-// The yard reaches this far from its middle.
-const (
-	HalfLength = 1100
-	HalfWidth  = 700
-)
+// Walls is the level, for both collision and drawing. It looks the same from either base.
+var Walls = buildWalls()
 
-// Walls are the same from either end: a floor, a shield before each base, some cover, and a wall across the middle
-// with two lanes, two wooden panels and a doorway.
-var Walls = func() []Wall {
-	box := func(x0, y0, x1, y1, z0, z1 float64, layers physics.Layers) Wall {
-		return Wall{physics.Box{Min: vec{X: x0, Y: y0, Z: z0}, Max: vec{X: x1, Y: y1, Z: z1}}, physics.LayerSolid | layers}
+func buildWalls() []Wall {
+	floor := stone(vec{X: -HalfLength, Y: -HalfWidth, Z: -16}, vec{X: HalfLength, Y: HalfWidth})
+	lintel := stone(vec{X: -16, Y: -doorWidthUnits / 2, Z: doorHeightUnits}, vec{X: 16, Y: doorWidthUnits / 2, Z: wallHeightUnits})
+
+	half := []Wall{
+		// The end and the side of the yard.
+		stone(vec{X: HalfLength, Y: -HalfWidth}, vec{X: HalfLength + outerWallUnits, Y: HalfWidth, Z: wallHeightUnits}),
+		stone(vec{X: -HalfLength, Y: HalfWidth}, vec{X: HalfLength, Y: HalfWidth + outerWallUnits, Z: wallHeightUnits}),
+
+		// A shield in front of the base.
+		stone(vec{X: 740, Y: -260}, vec{X: 780, Y: 260, Z: wallHeightUnits}),
+
+		// The wall across the middle, from the doorway outwards. It has a wooden panel, and leaves a lane at its end.
+		stone(vec{X: -16, Y: doorWidthUnits / 2}, vec{X: 16, Y: 120, Z: wallHeightUnits}),
+		wood(vec{X: -4, Y: 120}, vec{X: 4, Y: 300, Z: wallHeightUnits}),
+		stone(vec{X: -16, Y: 300}, vec{X: 16, Y: 460, Z: wallHeightUnits}),
+
+		// Crates, which are too thick to shoot through.
+		wood(vec{X: 330, Y: 420}, vec{X: 400, Y: 490, Z: 64}),
+		wood(vec{X: 330, Y: -490}, vec{X: 400, Y: -420, Z: 42}),
+		wood(vec{X: 440, Y: -50}, vec{X: 500, Y: 50, Z: 64}),
 	}
-	walls := []Wall{box(-HalfLength, -HalfWidth, HalfLength, HalfWidth, -16, 0, 0), box(-16, -48, 16, 48, 100, 200, 0)}
-	for _, w := range []Wall{
-		box(HalfLength, -HalfWidth, HalfLength+32, HalfWidth, 0, 200, 0), box(-HalfLength, HalfWidth, HalfLength, HalfWidth+32, 0, 200, 0),
-		box(740, -260, 780, 260, 0, 200, 0), box(-16, 48, 16, 120, 0, 200, 0), box(-4, 120, 4, 300, 0, 200, Wood), box(-16, 300, 16, 460, 0, 200, 0),
-		box(330, 420, 400, 490, 0, 64, Wood), box(330, -490, 400, -420, 0, 42, Wood), box(440, -50, 500, 50, 0, 64, Wood),
-	} {
-		opposite := box(-w.Max.X, -w.Max.Y, -w.Min.X, -w.Min.Y, w.Min.Z, w.Max.Z, w.Layers)
-		walls = append(walls, w, opposite)
+
+	walls := []Wall{floor, lintel}
+	for _, wall := range half {
+		walls = append(walls, wall, wall.opposite())
 	}
 	return walls
-}()
+}
 
-func level() *physics.World {
+func stone(low, high vec) Wall {
+	return Wall{Box: physics.Box{Min: low, Max: high}, Layers: physics.LayerSolid}
+}
+
+func wood(low, high vec) Wall {
+	return Wall{Box: physics.Box{Min: low, Max: high}, Layers: physics.LayerSolid | Wood}
+}
+
+// opposite returns the wall after half a turn about the middle of the yard.
+func (w Wall) opposite() Wall {
+	low := vec{X: -w.Max.X, Y: -w.Max.Y, Z: w.Min.Z}
+	high := vec{X: -w.Min.X, Y: -w.Min.Y, Z: w.Max.Z}
+	return Wall{Box: physics.Box{Min: low, Max: high}, Layers: w.Layers}
+}
+
+// IsFloor reports whether the wall is the ground.
+func (w Wall) IsFloor() bool { return w.Max.Z == 0 }
+
+func levelCollision() *physics.World {
 	var brushes []physics.Brush
 	for _, wall := range Walls {
 		brushes = append(brushes, physics.BoxBrush(wall.Box, wall.Layers))
 	}
 	return physics.NewWorld(brushes)
-}
-
-const (
-	doorReachUnits = 140
-	// A door waits long enough for everyone to hear that it will move. It is shut again after doorCycle.
-	doorDelay = 250 * time.Millisecond
-	doorCycle = 6 * time.Second
-)
-
-func spawnDoor(s *game.Server) {
-	hinge := vec{Y: -48}
-	door := s.Spawn(hinge)
-	game.Set(s, door, components.Hitbox{Shape: physics.OrientedBox(vec{X: -2}, vec{X: 2, Y: 96, Z: 100}), Layers: Wood})
-	game.Set(s, door, components.Mover{})
-	game.Set(s, door, components.Trajectory{Base: hinge, StartTick: s.Tick() - s.Ticks(doorCycle)})
-	game.Set(s, door, components.Route{Legs: [components.MaxLegs]physics.Leg{
-		{Turn: vec{Z: -90}, Seconds: 1, Eased: true}, {Seconds: doorCycle.Seconds() - 2}, {Turn: vec{Z: 90}, Seconds: 1, Eased: true},
-	}})
-}
-
-func openDoor(c *command) {
-	s, onServer := c.Server()
-	if !onServer || !c.Input.Use.Down() {
-		return
-	}
-	for door := range game.Each[components.Route](s) {
-		swing := game.Get[components.Trajectory](s, door)
-		if c.Eye().Dist(swing.Base) < doorReachUnits && c.Tick() >= swing.StartTick+c.Ticks(doorCycle) {
-			swing.StartTick = c.Tick() + c.Ticks(doorDelay)
-		}
-	}
 }

@@ -18,7 +18,10 @@ type (
 )
 
 // bad is a round trip of 150 ms, with jitter and 5% loss.
-var bad = gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Jitter: 5 * time.Millisecond, Loss: 0.05}, 1), FrameRate: 72}
+var bad = gametest.JoinConfig{
+	Link:      transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond, Jitter: 5 * time.Millisecond, Loss: 0.05}, 1),
+	FrameRate: 72,
+}
 
 // duel returns two enemies who stand at two places, once buying is over.
 func duel(t *testing.T, here, there vec) (m *match, blue, orange *client) {
@@ -44,6 +47,7 @@ func health(m *match, c *client) int32 {
 	return 0
 }
 
+// click aims at a point, presses a button briefly, and waits for the result.
 func click(m *match, c *client, at vec, press func(*Input)) {
 	in := Input{Aim: physics.AnglesOf(at.Sub(c.Eye(c.Self())))}
 	c.Hold(in)
@@ -58,6 +62,7 @@ func click(m *match, c *client, at vec, press func(*Input)) {
 
 func fire(in *Input) { in.Fire = netsync.Hold(true) }
 
+// holds reports whether a client has been sent another's body.
 func holds(c, other *client) bool {
 	_, sent := c.Entity(other.ID(other.Self()))
 	return sent
@@ -90,7 +95,8 @@ func TestWholeRoundsOnABadLink(t *testing.T) {
 			if _, playing := c.Replay(); playing {
 				replayFrames++
 			}
-			if mate, watching := c.Entity(game.Get[Kit](c, c.Player().Entity).Watched); watching && game.Get[components.Walker](c, mate) != nil {
+			mate, watching := c.Entity(game.Get[Kit](c, c.Player().Entity).Watched)
+			if watching && game.Get[components.Walker](c, mate) != nil {
 				watchedFrames++
 			}
 			return think(c.Senses())
@@ -135,12 +141,17 @@ func TestHiddenEnemyIsNeverHeld(t *testing.T) {
 				SpawnSmoke(m.Server, vec{X: 300, Y: 580})
 				m.Run(time.Second)
 			}
-			orange.Script(func() Input { return Input{Right: float64(m.Now()/(150*time.Millisecond)%2*2 - 1), Lean: 1} })
+			orange.Script(func() Input { // wiggles from side to side, leaning
+				const stepTime = 150 * time.Millisecond
+				return Input{Right: float64(m.Now()/stepTime%2*2 - 1), Lean: 1}
+			})
 			blue.Script(func() Input {
 				_, cloudy := first[Smoke](blue)
-				if covered := cloudy || !place.smoke; covered && holds(blue, orange) && m.Now() < smokeTime {
+				covered := cloudy || !place.smoke
+				if covered && holds(blue, orange) && m.Now() < smokeTime {
 					t.Fatalf("the enemy is held at %v", m.Now())
-				} else if _, drawn := blue.Pose(bodyOf(blue, orange)); !covered && !drawn {
+				}
+				if _, drawn := blue.Pose(bodyOf(blue, orange)); !covered && !drawn {
 					t.Fatalf("the smoke has gone at %v, and the enemy is not yet drawn", m.Now())
 				}
 				return Input{}
@@ -184,7 +195,7 @@ func TestBulletsPassThinWoodAlone(t *testing.T) {
 
 func TestBulletsDrop(t *testing.T) {
 	m := gametest.New(t, New(), game.ServerConfig{})
-	hit, _ := fly(m.Server.World, vec{X: -900, Y: 580, Z: 100}, vec{X: 1}, pistol)
+	hit, _ := traceBullet(m.Server.World, vec{X: -900, Y: 580, Z: 100}, vec{X: 1}, pistol)
 	if drop := 100 - hit.Point.Z; drop < 20 || drop > 35 {
 		t.Errorf("a bullet falls %.1f units in 2,000", drop)
 	}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/hindsight/hindsight/examples/tactical"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/window"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/render"
+)
+
+// actions lists what a player can do, with the default keys. The window lets players rebind them.
+var actions = window.MoveActions(
+	window.Action{Name: "fire", Label: "Fire", Keys: []render.Key{render.MouseLeft}},
+	window.Action{Name: "buy", Label: "Buy", Keys: []render.Key{render.KeyB, render.KeyTab}},
+	window.Action{Name: "use", Label: "Open a door", Keys: []render.Key{render.KeyF, render.MouseRight}},
+	window.Action{Name: "lean-left", Label: "Lean left", Keys: []render.Key{render.KeyQ}},
+	window.Action{Name: "lean-right", Label: "Lean right", Keys: []render.Key{render.KeyE}},
+	window.Action{Name: "jump", Label: "Jump", Keys: []render.Key{render.KeySpace}},
+	window.Action{Name: "crouch", Label: "Crouch", Keys: []render.Key{render.KeyC, render.KeyCtrl}},
+	window.Action{Name: "frag", Label: "Grenade", Keys: []render.Key{render.KeyG, render.WheelUp}},
+	window.Action{Name: "smoke", Label: "Smoke", Keys: []render.Key{render.KeyT, render.WheelDown}},
+)
+
+func input(s *scene) tactical.Input {
+	move := s.Move()
+	return tactical.Input{
+		Forward: move.Y,
+		Right:   move.X,
+		Up:      s.Axis("jump", "crouch"),
+		Lean:    s.Axis("lean-right", "lean-left"),
+		Aim:     s.Look,
+		Fire:    netsync.Hold(s.Down("fire")),
+		Use:     netsync.Hold(s.Down("use")),
+		Frag:    netsync.Hold(s.Down("frag")),
+		Smoke:   netsync.Hold(s.Down("smoke")),
+	}
+}
+
+func shopIsOpen(s *scene) bool { return s.Tick() < game.Single[tactical.Round](s).LiveTick }
+
+func updateShop(s *scene) {
+	if !shopIsOpen(s) {
+		s.CloseMenu()
+	} else if s.Pressed("buy") {
+		openShopMenu(s)
+	}
+}
+
+func openShopMenu(s *scene) {
+	var rows []window.Row
+	for item, offer := range tactical.Shop {
+		rows = append(rows, window.Row{
+			Label: fmt.Sprintf("%s   $%d", offer.Name, offer.Price),
+			Do:    func() error { return game.Ask(s, tactical.Buy{Item: tactical.Item(item)}) },
+		})
+	}
+
+	closeMenu := func() error {
+		s.CloseMenu()
+		return nil
+	}
+	rows = append(rows, window.Row{Label: "Done", Do: closeMenu})
+	s.OpenMenu("Buy", rows...)
+}
