@@ -1,0 +1,61 @@
+package carball
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Ball marks the ball.
+type Ball struct{}
+
+// Score counts each team's goals. Team 0 plays towards +X, and team 1 towards -X.
+type Score struct{ Goals [2]uint16 }
+
+const (
+	ballRadiusUnits = 40
+	// After a goal the ball drifts sideways at up to this speed, so that no two kick-offs are alike.
+	kickOffUnitsPerSecond = 100
+)
+
+// kickOffPoint is above the centre spot.
+var kickOffPoint = vec{Z: 200}
+
+func spawnBall(s *game.Server) {
+	ball := must(s.SpawnProp(physics.Body{
+		Shape:    physics.Sphere(ballRadiusUnits),
+		Origin:   kickOffPoint,
+		Mass:     30,
+		Friction: 0.4,
+		Bounce:   0.6,
+		Drag:     0.3,
+	}))
+	game.Set(s, ball, Ball{})
+}
+
+// TeamAt returns the team in whose half a point lies.
+func TeamAt(point physics.Vec3) int {
+	if math.Signbit(point.X) {
+		return 0
+	}
+	return 1
+}
+
+// referee counts a goal once the whole ball is over the line, and drops the ball on the centre spot.
+func referee(s *game.Server) {
+	for e := range game.Each[Ball](s) {
+		ball := game.Get[components.Transform](s, e)
+		inGoal := math.Abs(ball.Origin.X) > Length+ballRadiusUnits
+		if !inGoal {
+			continue
+		}
+
+		scorer := 1 - TeamAt(ball.Origin)
+		game.Single[Score](s).Goals[scorer]++
+
+		ball.Teleport(kickOffPoint) // so that no client draws it flying there
+		ball.Velocity = vec{Y: s.Rand().Range(-kickOffUnitsPerSecond, kickOffUnitsPerSecond)}
+	}
+}
