@@ -15,35 +15,57 @@ import (
 	"github.com/hindsight/hindsight/render"
 )
 
+const (
+	shadowRadiusUnits = 30
+	shieldRadiusUnits = 36
+)
+
+var (
+	floorStyle  = render.Style{Color: render.RGB(0x55606e)}
+	bodyStyle   = render.Style{Color: render.RGB(0xff7a30), Gloss: 0.5}
+	shieldStyle = render.Style{Color: render.RGB(0x30d0ff).Fade(0.45), Glow: 0.6}
+	scoreStyle  = render.TextStyle{Size: 28, Align: render.AlignCenter, Shadow: true}
+)
+
 func main() {
 	window.Main(newGame(), window.View[input]{
 		Actions: window.MoveActions(window.Action{Name: "fire", Keys: []render.Key{render.MouseLeft}}),
-		Input: func(s *window.Scene[input]) input {
-			return input{Move: s.Move(), Aim: s.Look, Fire: netsync.Hold(s.Down("fire"))}
-		},
-		Draw: draw,
+		Input:   readInput,
+		Draw:    draw,
 	})
 }
 
+func readInput(s *window.Scene[input]) input {
+	return input{Move: s.Move(), Aim: s.Look, Fire: netsync.Hold(s.Down("fire"))}
+}
+
 func draw(s *window.Scene[input], f *render.Frame) {
-	width, height := f.Size()
 	f.Sky(render.Daylight())
-	f.Box(floor.Center(), floor.Max.Sub(floor.Min), render.Style{Color: render.RGB(0x55606e)})
+	f.Box(floor.Center(), floor.Max.Sub(floor.Min), floorStyle)
+
+	// The drone and the other players are drawn as their hitboxes.
 	for e := range game.Each[components.Shiftable](s) {
 		pose, shown := s.Pose(e)
 		if !shown || e == s.Watched() {
 			continue
 		}
-		f.Shape(pose.Shape, pose.Origin, pose.Angles, render.Style{Color: render.RGB(0xff7a30), Gloss: 0.5})
-		f.Shadow(physics.Vec3{X: pose.Origin.X, Y: pose.Origin.Y, Z: 0.5}, 30)
+		f.Shape(pose.Shape, pose.Origin, pose.Angles, bodyStyle)
+		f.Shadow(physics.Vec3{X: pose.Origin.X, Y: pose.Origin.Y, Z: 0.5}, shadowRadiusUnits)
+
 		// Seen, not Get: the shield on screen must be the one that the server rewinds to.
 		if drone, isDrone := game.Seen[Drone](s, e); isDrone {
-			if drone.Shielded {
-				f.Sphere(pose.Origin, 36, render.Style{Color: render.RGB(0x30d0ff).Fade(0.45), Glow: 0.6})
-			}
-			f.Text(fmt.Sprint("Hits: ", drone.Hits), render.Point{X: width / 2, Y: 24},
-				render.TextStyle{Size: 28, Align: render.AlignCenter, Shadow: true})
+			drawShieldAndHits(f, drone, pose.Origin)
 		}
 	}
-	f.Circle(render.Point{X: width / 2, Y: height / 2}, 3, render.RGB(0xffffff))
+
+	width, height := f.Size()
+	f.Circle(render.Point{X: width / 2, Y: height / 2}, 3, render.RGB(0xffffff)) // the crosshair
+}
+
+func drawShieldAndHits(f *render.Frame, drone Drone, at physics.Vec3) {
+	if drone.Shielded {
+		f.Sphere(at, shieldRadiusUnits, shieldStyle)
+	}
+	width, _ := f.Size()
+	f.Text(fmt.Sprint("Hits: ", drone.Hits), render.Point{X: width / 2, Y: 24}, scoreStyle)
 }

@@ -17,6 +17,14 @@ import (
 	"github.com/hindsight/hindsight/render"
 )
 
+const shadowRadiusUnits = 36
+
+var (
+	floorStyle = render.Style{Color: render.RGB(0x55606e)}
+	limbStyle  = render.Style{Color: render.RGB(0x40ff80), Wire: true}
+	scoreStyle = render.TextStyle{Size: 28, Align: render.AlignCenter, Shadow: true}
+)
+
 func main() {
 	if len(os.Args) < 2 || strings.HasPrefix(os.Args[1], "-") {
 		log.Fatal("usage: gallery FILE.glb [flags]")
@@ -25,34 +33,42 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	os.Args = slices.Delete(os.Args, 1, 2)
+	os.Args = slices.Delete(os.Args, 1, 2) // the rest are the window's flags
+
 	window.Main(newGame(m), window.View[input]{
 		Actions: window.MoveActions(
-			window.Action{Name: "fire", Keys: []render.Key{render.MouseLeft}}, window.Action{Name: "limbs", Keys: []render.Key{render.MouseRight}},
+			window.Action{Name: "fire", Keys: []render.Key{render.MouseLeft}},
+			window.Action{Name: "limbs", Keys: []render.Key{render.MouseRight}},
 		),
-		Input: func(s *window.Scene[input]) input {
-			return input{Move: s.Move(), Aim: s.Look, Fire: netsync.Hold(s.Down("fire"))}
-		},
-		Draw: draw,
+		Input: readInput,
+		Draw:  draw,
 	})
+}
+
+func readInput(s *window.Scene[input]) input {
+	return input{Move: s.Move(), Aim: s.Look, Fire: netsync.Hold(s.Down("fire"))}
 }
 
 func draw(s *window.Scene[input], f *render.Frame) {
 	width, height := f.Size()
 	f.Sky(render.Daylight())
-	f.Box(floor.Center(), floor.Max.Sub(floor.Min), render.Style{Color: render.RGB(0x55606e)})
+	f.Box(floor.Center(), floor.Max.Sub(floor.Min), floorStyle)
+
 	for e, target := range game.Each[Target](s) {
+		// A figure is the model in the very pose that the server rewinds to.
 		figure, shown := s.Figure(e)
 		if !shown {
 			continue
 		}
 		f.Figure(figure, render.Style{})
-		f.Shadow(figure.Origin.Add(physics.Vec3{Z: 0.5}), 36)
+		f.Shadow(figure.Origin.Add(physics.Vec3{Z: 0.5}), shadowRadiusUnits)
 		if s.Down("limbs") {
-			f.XRay(func() { f.Limbs(figure, render.Style{Color: render.RGB(0x40ff80), Wire: true}) })
+			f.XRay(func() { f.Limbs(figure, limbStyle) })
 		}
-		f.Text(fmt.Sprintf("Hits: %d  %s", target.Hits, figure.Model.LimbName(target.LastLimb)), render.Point{X: width / 2, Y: 24},
-			render.TextStyle{Size: 28, Align: render.AlignCenter, Shadow: true})
+
+		score := fmt.Sprintf("Hits: %d  %s", target.Hits, figure.Model.LimbName(target.LastLimb))
+		f.Text(score, render.Point{X: width / 2, Y: 24}, scoreStyle)
 	}
-	f.Circle(render.Point{X: width / 2, Y: height / 2}, 3, render.RGB(0xffffff))
+
+	f.Circle(render.Point{X: width / 2, Y: height / 2}, 3, render.RGB(0xffffff)) // the crosshair
 }

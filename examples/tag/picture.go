@@ -11,8 +11,12 @@ import (
 
 // The colours, as 0xRRGGBB.
 const (
-	PersonColor, BotColor, ItColor, SafeColor = 0xb06cff, 0x46d17a, 0xff4d4d, 0xffffff
-	FloorColor, WallColor                     = 0x1d2433, 0x55627d
+	PersonColor = 0xb06cff
+	BotColor    = 0x46d17a
+	ItColor     = 0xff4d4d
+	SafeColor   = 0xffffff
+	FloorColor  = 0x1d2433
+	WallColor   = 0x55627d
 )
 
 // Figure is a runner as any renderer should draw it.
@@ -30,12 +34,15 @@ func Figures(c *game.Client[Input]) (figures []Figure) {
 		if !shown || !known {
 			continue
 		}
+
 		figure := Figure{Origin: pose.Origin, Name: c.PlayerName(p.ID), Color: PersonColor}
 		if game.Get[components.Connection](c, p.Entity).Bot {
 			figure.Color = BotColor
 		}
-		// The newest state, not the one at view time, so that the ring moves with the announcement.
-		if runner := game.Get[Runner](c, e); runner.It {
+
+		// Get reads the newest state, and not the one at view time, so that the ring moves with the announcement.
+		runner := game.Get[Runner](c, e)
+		if runner.It {
 			figure.Ring = ItColor
 		} else if c.Tick() < runner.SafeUntil {
 			figure.Ring = SafeColor
@@ -45,36 +52,53 @@ func Figures(c *game.Client[Input]) (figures []Figure) {
 	return figures
 }
 
-// Arrow returns a triangle at the edge of a screen that points to a place on it, or false if a runner there is in view.
+// Arrow returns a triangle at the edge of the screen that points to a runner, or false if the runner is in view.
+// Both the runner's place and the screen's size are in pixels.
 func Arrow(to, screen physics.Vec2) (corners [3]physics.Vec3, offScreen bool) {
+	const (
+		marginPixels     = 14
+		lengthPixels     = 28
+		halfAngleDegrees = 24
+	)
 	middle := physics.Vec3{X: screen.X / 2, Y: screen.Y / 2}
 	offset := physics.Vec3{X: to.X, Y: to.Y}.Sub(middle)
 	if math.Abs(offset.X) <= middle.X && math.Abs(offset.Y) <= middle.Y {
 		return corners, false
 	}
-	tip := middle.AddScaled(offset, min((middle.X-14)/math.Abs(offset.X), (middle.Y-14)/math.Abs(offset.Y)))
-	back := offset.Normalize().Scale(-28)
-	return [3]physics.Vec3{tip, tip.Add(back.RotateZ(24)), tip.Add(back.RotateZ(-24))}, true
+
+	// The tip is where the line from the middle to the runner first meets the margin.
+	shareToSide := (middle.X - marginPixels) / math.Abs(offset.X)
+	shareToTop := (middle.Y - marginPixels) / math.Abs(offset.Y)
+	tip := middle.AddScaled(offset, min(shareToSide, shareToTop))
+
+	back := offset.Normalize().Scale(-lengthPixels)
+	left := tip.Add(back.RotateZ(halfAngleDegrees))
+	right := tip.Add(back.RotateZ(-halfAngleDegrees))
+	return [3]physics.Vec3{tip, left, right}, true
 }
 
-type news struct {
+const announcementTime = 3 * time.Second
+
+// latestTag keeps a Tagged event on screen for a while. The event itself lasts only one frame.
+type latestTag struct {
 	text      string
 	untilTick int64
 }
 
 func announce(c *game.Client[Input]) {
 	for event := range game.Events[Tagged](c) {
-		text := c.PlayerName(event.Value.By) + " tagged " + c.PlayerName(event.Value.Whom)
-		*game.Local[news](c) = news{text, c.Tick() + c.Ticks(3*time.Second)}
+		latest := game.Local[latestTag](c)
+		latest.text = c.PlayerName(event.Value.By) + " tagged " + c.PlayerName(event.Value.Whom)
+		latest.untilTick = c.Tick() + c.Ticks(announcementTime)
 	}
 }
 
-// Announcement says who tagged whom, for three seconds. After that it reminds the chaser, and is otherwise empty.
+// Announcement says who has just tagged whom. After that it reminds the chaser, and is empty for everyone else.
 func Announcement(c *game.Client[Input]) string {
-	if latest := game.Local[news](c); c.Tick() < latest.untilTick {
+	if latest := game.Local[latestTag](c); c.Tick() < latest.untilTick {
 		return latest.text
 	}
-	if own := game.Get[Runner](c, c.Self()); own != nil && own.It {
+	if self := game.Get[Runner](c, c.Self()); self != nil && self.It {
 		return "You are it"
 	}
 	return ""

@@ -56,7 +56,8 @@ func TestATouchOnScreenCounts(t *testing.T) {
 
 func TestNoTagBackForHalfASecond(t *testing.T) {
 	m := gametest.New(t, New(), game.ServerConfig{})
-	first, _ := joinAt(m, "Red", physics.Vec3{}), joinAt(m, "Blue", physics.Vec3{X: Radius})
+	first := joinAt(m, "Red", physics.Vec3{})
+	joinAt(m, "Blue", physics.Vec3{X: Radius})
 	var ticks []int64
 	first.Script(func() Input {
 		for event := range game.Events[Tagged](first) {
@@ -122,7 +123,8 @@ func TestBotsChaseAndAreGreen(t *testing.T) {
 			t.Errorf("%s has the colour %06x", figure.Name, figure.Color)
 		}
 	}
-	if chasers := slices.DeleteFunc(slices.Clone(figures), func(f Figure) bool { return f.Ring != ItColor }); len(figures) != 5 || len(chasers) != 1 {
+	chasers := slices.DeleteFunc(slices.Clone(figures), func(f Figure) bool { return f.Ring != ItColor })
+	if len(figures) != 5 || len(chasers) != 1 {
 		t.Errorf("want five runners and one chaser: %+v", figures)
 	}
 }
