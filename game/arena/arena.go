@@ -53,22 +53,24 @@ func newGame(chosen settings) *game.Game[Input] {
 	g.DefaultMap = "foundry"
 	g.LineOfSight = true
 	g.ViewDistance = 4096
-	g.ShootFromCamera, g.ItemClasses = true, append(slices.Collect(maps.Keys(itemClasses)), crateClass)
+	g.ShootFromCamera = true
+	g.ItemClasses = append(slices.Collect(maps.Keys(itemClasses)), crateClass)
 	defineWire(g)
 	g.AddModel(trooper())
 
 	r := &referee{settings: chosen, ownMaps: g.MapNames()}
 	g.Settings = r.settings.list(r.ownMaps)
-	charts := &atlas{movement: &g.Movement}
+	graphs := &graphCache{movement: &g.Movement}
 	g.OnLevel = r.startMatch
 	g.OnJoin = func(s *game.Server, p game.Player) {
 		join(s, p)
 		if game.Get[components.Connection](s, p.Entity).Bot {
-			charts.graph(s.Map()) // now, rather than in the middle of a tick
+			graphs.graph(s.Map()) // build it now, rather than in the middle of a tick
 		}
 	}
 	g.NewBot = func() func(*game.Senses) Input {
-		return (&bot{atlas: charts, settings: &r.settings, fleeBelow: fleeHealth}).think
+		b := &bot{graphs: graphs, settings: &r.settings, fleeBelow: fleeHealth}
+		return b.think
 	}
 
 	g.Command.Add("Knockback", takeShoves)
@@ -79,7 +81,8 @@ func newGame(chosen settings) *game.Game[Input] {
 	g.Command.Add("Posture", animate, ecs.After("Weapons").Because("it shows the move and the shot"))
 
 	g.Server.Add("Explode", explode, ecs.After(systems.MissileThink).Because("it reads the impacts"))
-	g.Server.Add("ApplyDamage", applyDamage, ecs.After("Explode").Because("all of a tick's damage lands together, with nothing shifted"))
+	g.Server.Add("ApplyDamage", applyDamage,
+		ecs.After("Explode").Because("all of a tick's damage lands together, with nothing shifted"))
 	g.Server.Add("Respawn", respawnDue, ecs.After("ApplyDamage").Because("damage to one life never reaches the next"))
 	g.Server.Add("ReturnCrates", returnCrates)
 	g.Server.Add("Referee", r.judge, ecs.After("ApplyDamage").Because("it reads the scores"))
@@ -90,9 +93,9 @@ func newGame(chosen settings) *game.Game[Input] {
 func BetweenMatches(s *game.Server) bool { return game.Single[Match](s).Over() }
 
 // Frags counts the deaths since the server started, for lab.Config.
-func Frags(s *game.Server) int64 { return game.Local[ledger](s).frags }
+func Frags(s *game.Server) int64 { return game.Local[damageLedger](s).frags }
 
-// defineWire lists the commonest first, as those get the shortest codes.
+// defineWire registers the components, events and requests. The commonest come first, as those get the shortest codes.
 func defineWire(g *game.Game[Input]) {
 	game.Replicate[Fighter](g)
 	game.Replicate[Arsenal](g)
@@ -103,7 +106,7 @@ func defineWire(g *game.Game[Input]) {
 	game.Replicate[Item](g)
 	game.Replicate[Score](g)
 	game.ReplicateSingle[Match](g)
-	game.Register[manners](g)
+	game.Register[playerRecord](g)
 	game.Register[crate](g)
 
 	game.DefineEvent[Fired](g, game.AtViewTime)

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// fullPoints is the health or armour above which either drains, and mostPoints the most that anyone holds.
+	// Health and armour drain while they are above fullPoints, and never exceed mostPoints.
 	fullPoints = 100
 	mostPoints = 200
 )
@@ -31,7 +31,7 @@ type Vitals struct {
 
 // absorb takes damage, two thirds of it from the armour while that lasts.
 func (v *Vitals) absorb(points int) {
-	saved := min((2*points+2)/3, int(v.Armour))
+	saved := min((2*points+2)/3, int(v.Armour)) // rounded up
 	v.Armour -= int16(saved)
 	v.Health = int16(max(int(v.Health)-points+saved, 0))
 }
@@ -54,13 +54,17 @@ func Turn(c *game.Client[Input]) (yaw float64, turn bool) {
 			turn = true
 		}
 	}
+
 	vitals := game.Get[Vitals](c, c.Self())
 	transform := game.Get[components.Transform](c, c.Self())
 	if vitals == nil || transform == nil {
 		return yaw, turn
 	}
-	if faced, now := game.Local[life](c), (life{c.ID(c.Self()), transform.Life}); *faced != now {
-		*faced, yaw, turn = now, vitals.SpawnYaw, true
+	lastTurned := game.Local[life](c)
+	current := life{body: c.ID(c.Self()), number: transform.Life}
+	if *lastTurned != current {
+		*lastTurned = current
+		return vitals.SpawnYaw, true
 	}
 	return yaw, turn
 }

@@ -11,21 +11,22 @@ import (
 	"github.com/hindsight/hindsight/physics/maps"
 )
 
-// atlas keeps the graph of the latest map for all of a game's bots, in whichever worlds they are.
-type atlas struct {
+// graphCache keeps the navigation graph of the latest map for all of a game's bots, in whichever worlds they are.
+type graphCache struct {
 	movement *physics.MoveConfig
 	mutex    sync.Mutex
 	level    *maps.Map
 	built    *nav.Graph
 }
 
-func (a *atlas) graph(level *maps.Map) *nav.Graph {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	if a.level != level {
-		a.level, a.built = level, nav.Build(level, *a.movement)
+func (c *graphCache) graph(level *maps.Map) *nav.Graph {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.level != level {
+		c.built = nav.Build(level, *c.movement)
+		c.level = level
 	}
-	return a.built
+	return c.built
 }
 
 // skill is what sets one level of bot apart from another.
@@ -45,11 +46,14 @@ var skills = [mostSkill + 1]skill{
 	5: {reactionSeconds: 0.12, turnRate: 900, errorDegrees: 1.1, lead: 1, dodge: 0.8},
 }
 
-// bot is one bot's mind. It knows only its senses and counts only seconds, so it plays alike on a server and on a
-// client at any frame rate.
+// swimmingWaterLevel is the Walker.WaterLevel from which a body swims.
+const swimmingWaterLevel = 2
+
+// bot is one bot's state. It reads only its game.Senses, and counts time in seconds and not in ticks, so it plays alike
+// on a server and on a client at any frame rate.
 type bot struct {
 	*game.Senses
-	atlas    *atlas
+	graphs   *graphCache
 	settings *settings
 	level    *maps.Map
 	// fleeBelow is the health at which it runs.
@@ -72,7 +76,7 @@ type bot struct {
 
 func (b *bot) think(s *game.Senses) Input {
 	b.Senses = s
-	b.now = b.now + s.Seconds
+	b.now += s.Seconds
 	fighter := game.Get[Fighter](s, s.Self)
 	if fighter == nil || s.Map() == nil {
 		return Input{Aim: b.aim}
@@ -80,61 +84,85 @@ func (b *bot) think(s *game.Senses) Input {
 	if fighter.Dead {
 		return Input{Aim: b.aim, Fire: netsync.Hold(true)}
 	}
+
 	b.sense()
 	b.watch()
 	steering := b.travel()
 	input := Input{Weapon: b.wanted, Jump: netsync.Hold(steering.Jump)}
-	switch target, fighting := b.Pose(b.enemy); {
+
+	// The aim serves the grapple first, then the fight, and otherwise looks along the route.
+	target, fighting := b.Pose(b.enemy)
+	switch {
 	case b.now < b.grappleUntil:
 		input.Grapple = netsync.Hold(b.turn(b.grappleAim))
 	case fighting && !b.fleeing():
 		input.Fire = netsync.Hold(b.attack(&target, fighter.Weapon))
-	default:
-		if ahead := steering.Look.Sub(b.body.Origin); !steering.Waiting && !steering.Push.IsZero() {
-			b.turn(physics.Angles{Yaw: physics.Atan2(ahead.Y, ahead.X)})
-		}
+	case !steering.Waiting && !steering.Push.IsZero():
+		ahead := steering.Look.Sub(b.body.Origin)
+		b.turn(physics.Angles{Yaw: physics.Atan2(ahead.Y, ahead.X)})
 	}
+	input.Aim = b.aim
+
 	// A held jump does not repeat, so it is let go after a landing. Swimming needs it held.
 	if walker := game.Get[components.Walker](s, s.Self); walker.JumpHeld && !b.body.Swimming {
 		input.Jump = 0
 	}
-	push := steering.Push.RotateZ(-b.aim.Yaw)
+	input.Forward, input.Right = moveAxes(steering.Push, b.aim.Yaw)
+	return input
+}
+
+// moveAxes returns the input that pushes a body one way in the world while it faces another.
+func moveAxes(push physics.Vec3, yaw float64) (forward, right float64) {
+	push = push.RotateZ(-yaw)
 	// Speed follows the larger of the two inputs, not their length.
 	if larger := max(push.X, -push.X, push.Y, -push.Y); larger > 0 {
 		push = push.Scale(min(push.Len(), 1) / larger)
 	}
-	input.Aim = b.aim
-	input.Forward = min(max(push.X, -1), 1)
-	input.Right = min(max(-push.Y, -1), 1)
-	return input
+	return min(max(push.X, -1), 1), min(max(-push.Y, -1), 1)
 }
 
+// sense reads the bot's own body, and notices a new map, a new life or a teleport.
 func (b *bot) sense() {
 	transform := game.Get[components.Transform](b, b.Self)
 	walker := game.Get[components.Walker](b, b.Self)
-	b.skill, b.vitals, b.arsenal = &skills[b.settings.botSkill], game.Get[Vitals](b, b.Self), game.Get[Arsenal](b, b.Self)
+	b.skill = &skills[b.settings.botSkill]
+	b.vitals = game.Get[Vitals](b, b.Self)
+	b.arsenal = game.Get[Arsenal](b, b.Self)
 	b.body = nav.Body{
-		Origin: transform.Origin, Velocity: transform.Velocity, OnGround: walker.OnGround, OnPad: walker.OnPad, Swimming: walker.WaterLevel >= 2,
+		Origin:   transform.Origin,
+		Velocity: transform.Velocity,
+		OnGround: walker.OnGround,
+		OnPad:    walker.OnPad,
+		Swimming: walker.WaterLevel >= swimmingWaterLevel,
 	}
 	if ground, known := b.Entity(walker.Ground); known {
-		if mover := game.Get[components.Mover](b, ground); mover != nil && int(mover.Model) <= len(b.Map().Movers) {
+		mover := game.Get[components.Mover](b, ground)
+		if mover != nil && int(mover.Model) <= len(b.Map().Movers) {
 			b.body.Mover = int(mover.Model)
 		}
 	}
+
 	if b.level != b.Map() {
-		b.level, b.life, b.follower = b.Map(), life{}, nav.NewFollower(b.atlas.graph(b.Map()), b.moverOffset)
+		b.follower = nav.NewFollower(b.graphs.graph(b.Map()), b.moverOffset)
+		b.level = b.Map()
+		b.life = life{}
 	}
-	if present := (life{b.ID(b.Self), transform.Life}); present != b.life {
-		b.life = present
-		b.aim = physics.Angles{Yaw: b.vitals.SpawnYaw}
-		b.fight = fight{}
-		b.journey = journey{follower: b.follower, goal: noGoal, shunned: noGoal, heading: b.aim.Forward(), movedAt: b.now}
-		b.follower.Forget()
+	current := life{body: b.ID(b.Self), number: transform.Life}
+	if current != b.life {
+		b.startLife(current)
 	} else if transform.Teleports != b.teleports {
 		b.follower.Forget()
 	}
 	b.teleports = transform.Teleports
 	b.follower.Locate(&b.body, b.Seconds)
+}
+
+func (b *bot) startLife(current life) {
+	b.life = current
+	b.aim = physics.Angles{Yaw: b.vitals.SpawnYaw}
+	b.fight = fight{}
+	b.journey = journey{follower: b.follower, goal: noGoal, shunned: noGoal, heading: b.aim.Forward(), movedAt: b.now}
+	b.follower.Forget()
 }
 
 func (b *bot) moverOffset(index int) physics.Vec3 {
@@ -162,8 +190,11 @@ func (m *moverEntities) refresh(w *game.World) {
 
 // turn moves the aim towards an angle as fast as the bot's skill allows, and reports whether it got there.
 func (b *bot) turn(to physics.Angles) bool {
-	yaw, pitch := physics.LerpAngle(b.aim.Yaw, to.Yaw, 0.5)-b.aim.Yaw, (to.Pitch-b.aim.Pitch)/2
-	degrees := 2 * physics.Vec2{X: yaw, Y: pitch}.Len()
+	// LerpAngle goes the short way round, so its midpoint gives half of the turn.
+	halfYaw := physics.LerpAngle(b.aim.Yaw, to.Yaw, 0.5) - b.aim.Yaw
+	halfPitch := (to.Pitch - b.aim.Pitch) / 2
+	degrees := 2 * physics.Vec2{X: halfYaw, Y: halfPitch}.Len()
+
 	most := b.skill.turnRate * b.Seconds
 	if degrees <= most {
 		b.aim = to

@@ -7,6 +7,7 @@ import (
 )
 
 const (
+	// A bot looks for enemies about once in glanceSeconds.
 	glanceSeconds = 0.15
 	sightUnits    = 2400
 	// An enemy behind a bot's back is noticed only this near, or once the bot is hurt.
@@ -14,9 +15,19 @@ const (
 	behindCosine = -0.2
 	// One glance tests the line to at most this many enemies, the nearest first.
 	glanceRays = 4
-	// blastShyUnits is the nearest that a bot fires something that explodes.
-	blastShyUnits = 110
-	feetUnits     = 20
+	// A bot fires nothing that would explode within safeBlastUnits of itself.
+	safeBlastUnits = 110
+
+	// It looks at a point lookAtUnits above an enemy's origin, and shoots at aimAtUnits. A rocket goes rocketLowerUnits lower.
+	lookAtUnits      = 8
+	aimAtUnits       = 4
+	rocketLowerUnits = 20
+	mostPitchDegrees = 89
+
+	// It thinks again about its weapon, and its aim gets a new error, after a time between these.
+	leastRearmSeconds, mostRearmSeconds       = 1.5, 3
+	leastAimErrorSeconds, mostAimErrorSeconds = 0.15, 0.4
+	aimErrorEasePerSecond                     = 8
 )
 
 // fight is a bot's state of combat.
@@ -27,9 +38,9 @@ type fight struct {
 	health           int16
 	wanted           Weapon
 	rearmAt          float64
-	// tremor is the error in its aim, which drifts towards tremorGoal.
-	tremor, tremorGoal physics.Angles
-	tremorAt           float64
+	// aimError drifts towards aimErrorGoal, which changes at aimErrorAt.
+	aimError, aimErrorGoal physics.Angles
+	aimErrorAt             float64
 }
 
 type sighting struct {
@@ -37,47 +48,76 @@ type sighting struct {
 	units  float64
 }
 
-// watch looks for an enemy every so often, and keeps the one that it has while that stays in sight.
-func (b *bot) watch() {
-	hurt := b.vitals.Health < b.health-1 // more than it drains
-	if b.vitals.Health < b.fleeBelow && b.health >= b.fleeBelow {
-		b.planAt = b.now
-	}
-	b.health = b.vitals.Health
-	if b.now < b.glanceAt && (!hurt || !b.enemy.IsZero()) {
-		return
-	}
-	b.glanceAt = b.now + glanceSeconds*b.Rand.Range(0.8, 1.2)
-	if !b.sees(b.enemy) {
-		b.enemy = b.spot(hurt)
-		b.fireAt = b.now + b.skill.reactionSeconds
-	}
-	if !b.enemy.IsZero() && b.now >= b.rearmAt {
-		b.wanted, b.rearmAt = b.chooseWeapon(), b.now+b.Rand.Range(1.5, 3)
+// sightings holds the nearest enemies, in order of distance. Unused places have no entity.
+type sightings [glanceRays]sighting
+
+// admits reports whether an enemy at a distance would get a place.
+func (s *sightings) admits(units float64) bool {
+	furthest := &s[len(s)-1]
+	return furthest.entity.IsZero() || units < furthest.units
+}
+
+// insert puts a sighting in its place, and moves the further ones along.
+func (s *sightings) insert(next sighting) {
+	for i := range s {
+		if s[i].entity.IsZero() {
+			s[i] = next
+			return
+		}
+		if next.units < s[i].units {
+			s[i], next = next, s[i]
+		}
 	}
 }
 
-func (b *bot) spot(hurt bool) game.Entity {
-	var nearest [glanceRays]sighting
+// watch looks for an enemy every so often, and keeps the one that it has while that stays in sight.
+func (b *bot) watch() {
+	hurt := b.vitals.Health < b.health-1 // more than it drains
+	startsFleeing := b.vitals.Health < b.fleeBelow && b.health >= b.fleeBelow
+	if startsFleeing {
+		b.planAt = b.now
+	}
+	b.health = b.vitals.Health
+
+	surprised := hurt && b.enemy.IsZero()
+	if b.now < b.glanceAt && !surprised {
+		return
+	}
+	b.glanceAt = b.now + glanceSeconds*b.Rand.Range(0.8, 1.2)
+
+	if !b.sees(b.enemy) {
+		b.enemy = b.findEnemy(hurt)
+		b.fireAt = b.now + b.skill.reactionSeconds
+	}
+	if !b.enemy.IsZero() && b.now >= b.rearmAt {
+		b.wanted = b.chooseWeapon()
+		b.rearmAt = b.now + b.Rand.Range(leastRearmSeconds, mostRearmSeconds)
+	}
+}
+
+// findEnemy returns the nearest enemy that the bot notices and can see, or zero.
+func (b *bot) findEnemy(hurt bool) game.Entity {
+	var nearest sightings
 	facing := b.aim.Forward()
 	team := TeamOf(b, b.Self)
-	for e, units := range b.Overlap(b.Eye, sightUnits, physics.LayerBody) { // as targets, each would be posed
-		if last := nearest[glanceRays-1]; !last.entity.IsZero() && units >= last.units || team != NoTeam && TeamOf(b, e) == team {
+
+	// Asking for LayerTarget would pose each body's limbs.
+	for e, units := range b.Overlap(b.Eye, sightUnits, physics.LayerBody) {
+		if !nearest.admits(units) {
 			continue
 		}
-		if pose, _ := b.Pose(e); !hurt && units > hearingUnits && pose.Origin.Sub(b.Eye).Normalize().Dot(facing) < behindCosine {
+		if team != NoTeam && TeamOf(b, e) == team {
 			continue
 		}
-		next := sighting{e, units}
-		for i := range nearest {
-			if nearest[i].entity.IsZero() || next.units < nearest[i].units {
-				nearest[i], next = next, nearest[i]
-				if next.entity.IsZero() {
-					break
-				}
-			}
+
+		pose, _ := b.Pose(e)
+		alerted := hurt || units <= hearingUnits
+		if !alerted && pose.Origin.Sub(b.Eye).Normalize().Dot(facing) < behindCosine {
+			continue
 		}
+		nearest.insert(sighting{entity: e, units: units})
 	}
+
 	for _, candidate := range nearest {
 		if b.sees(candidate.entity) {
 			return candidate.entity
@@ -89,13 +129,16 @@ func (b *bot) spot(hurt bool) game.Entity {
 // sees reports whether an entity is a living body in plain sight, and if so notes how far off it is.
 func (b *bot) sees(e game.Entity) bool {
 	pose, shown := b.Pose(e)
-	if fighter := game.Get[Fighter](b, e); !shown || fighter == nil || fighter.Dead || !b.clearTo(pose.Origin.Add(physics.Vec3{Z: 8})) {
+	fighter := game.Get[Fighter](b, e)
+	alive := fighter != nil && !fighter.Dead
+	if !shown || !alive || !b.clearTo(pose.Origin.Add(physics.Vec3{Z: lookAtUnits})) {
 		return false
 	}
 	b.enemyUnits = pose.Origin.Dist(b.Eye)
 	return true
 }
 
+// clearTo reports whether no wall or mover is between the bot's eye and a point.
 func (b *bot) clearTo(point physics.Vec3) bool {
 	if b.level.Collision.Obstacle(b.Eye, point, physics.LayerSolid) != nil {
 		return false
@@ -103,13 +146,15 @@ func (b *bot) clearTo(point physics.Vec3) bool {
 	if len(b.level.Movers) == 0 {
 		return true
 	}
+
 	line := point.Sub(b.Eye)
-	_, blocked := b.Cast(game.Cast{Ray: physics.Ray{From: b.Eye, Dir: line.Normalize(), Length: line.Len()}, Layers: physics.LayerSolid})
+	ray := physics.Ray{From: b.Eye, Dir: line.Normalize(), Length: line.Len()}
+	_, blocked := b.Cast(game.Cast{Ray: ray, Layers: physics.LayerSolid})
 	return !blocked
 }
 
-// tastes says between which distances a bot likes each weapon, and how much.
-var tastes = [weaponCount]struct{ nearUnits, farUnits, worth float64 }{
+// weaponRanges says between which distances a bot likes each weapon, and how much.
+var weaponRanges = [weaponCount]struct{ nearUnits, farUnits, worth float64 }{
 	Gauntlet:        {0, 60, 2},
 	MachineGun:      {0, farUnits, 5.5},
 	Shotgun:         {0, 260, 7},
@@ -121,15 +166,20 @@ var tastes = [weaponCount]struct{ nearUnits, farUnits, worth float64 }{
 }
 
 func (b *bot) chooseWeapon() (best Weapon) {
+	const (
+		luck             = 0.25
+		outOfRangeFactor = 0.25
+		inHandFactor     = 1.2 // a change takes time
+	)
 	bestWorth := 0.0
 	for w := Gauntlet; w < weaponCount; w++ {
-		taste := tastes[w]
-		worth := taste.worth * b.Rand.Range(0.75, 1.25)
-		if b.enemyUnits < taste.nearUnits || b.enemyUnits > taste.farUnits {
-			worth /= 4
+		ideal := weaponRanges[w]
+		worth := ideal.worth * b.Rand.Range(1-luck, 1+luck)
+		if b.enemyUnits < ideal.nearUnits || b.enemyUnits > ideal.farUnits {
+			worth *= outOfRangeFactor
 		}
 		if w == b.arsenal.Next {
-			worth *= 1.2
+			worth *= inHandFactor
 		}
 		if b.arsenal.CanFire(w) && worth > bestWorth {
 			best = w
@@ -141,41 +191,61 @@ func (b *bot) chooseWeapon() (best Weapon) {
 
 // attack aims at a target, and reports whether to fire.
 func (b *bot) attack(target *components.Pose, weapon Weapon) bool {
-	if b.now >= b.tremorAt {
-		off := b.skill.errorDegrees
-		b.tremorGoal = physics.Angles{Pitch: b.Rand.Range(-off, off) / 2, Yaw: b.Rand.Range(-off, off)}
-		b.tremorAt = b.now + b.Rand.Range(0.15, 0.4)
-	}
-	b.tremor = b.tremor.Lerp(b.tremorGoal, min(8*b.Seconds, 1))
-	spec := &weapons[weapon]
+	b.driftAimError()
 	line := b.aimPoint(target, weapon).Sub(b.Eye)
 	aim := physics.AnglesOf(line)
-	aim.Pitch, aim.Yaw = min(max(aim.Pitch+b.tremor.Pitch, -89), 89), aim.Yaw+b.tremor.Yaw
-	if !b.turn(aim) || b.now < b.fireAt {
+	aim.Pitch = min(max(aim.Pitch+b.aimError.Pitch, -mostPitchDegrees), mostPitchDegrees)
+	aim.Yaw += b.aimError.Yaw
+
+	onTarget := b.turn(aim)
+	if !onTarget || b.now < b.fireAt {
 		return false
 	}
+
+	spec := &weapons[weapon]
 	if spec.speed == 0 {
 		return line.Len() < spec.reachUnits+2*touchUnits
 	}
-	// The line is tested only when the shot is about to leave.
-	return spec.splashUnits < blastShyUnits || b.Tick()+1 >= b.arsenal.ReadyTick && b.clearTo(b.Eye.AddScaled(b.aim.Forward(), min(blastShyUnits, line.Len()/2)))
+	if spec.splashUnits < safeBlastUnits {
+		return true
+	}
+
+	// A wall nearby would set the blast off in its face. It spends a ray on that only when the shot is about to leave.
+	if b.Tick()+1 < b.arsenal.ReadyTick {
+		return false
+	}
+	clearUnits := min(safeBlastUnits, line.Len()/2)
+	return b.clearTo(b.Eye.AddScaled(b.aim.Forward(), clearUnits))
+}
+
+func (b *bot) driftAimError() {
+	if b.now >= b.aimErrorAt {
+		most := b.skill.errorDegrees
+		b.aimErrorGoal = physics.Angles{Pitch: b.Rand.Range(-most, most) / 2, Yaw: b.Rand.Range(-most, most)}
+		b.aimErrorAt = b.now + b.Rand.Range(leastAimErrorSeconds, mostAimErrorSeconds)
+	}
+	b.aimError = b.aimError.Lerp(b.aimErrorGoal, min(aimErrorEasePerSecond*b.Seconds, 1))
 }
 
 // aimPoint leads a missile, lofts a grenade, and puts a rocket at the feet of someone on the ground.
 func (b *bot) aimPoint(target *components.Pose, weapon Weapon) physics.Vec3 {
-	point := target.Origin.Add(physics.Vec3{Z: 4})
+	point := target.Origin.Add(physics.Vec3{Z: aimAtUnits})
 	spec := &weapons[weapon]
 	if spec.speed == 0 {
 		return point
 	}
+
 	units := point.Dist(b.Eye)
 	seconds := units / spec.speed
-	point = point.AddScaled(physics.Vec3{X: target.Velocity.X, Y: target.Velocity.Y}, min(seconds, 1)*b.skill.lead)
+	groundVelocity := physics.Vec3{X: target.Velocity.X, Y: target.Velocity.Y}
+	point = point.AddScaled(groundVelocity, min(seconds, 1)*b.skill.lead)
+
+	feetInView := target.Velocity.Z == 0 && point.Z < b.Eye.Z
 	switch {
 	case weapon == GrenadeLauncher:
 		point.Z += grenadeGravity*seconds*seconds/2 - grenadeLoft*units
-	case weapon == RocketLauncher && target.Velocity.Z == 0 && point.Z < b.Eye.Z:
-		point.Z -= feetUnits
+	case weapon == RocketLauncher && feetInView:
+		point.Z -= rocketLowerUnits
 	}
 	return point
 }

@@ -18,16 +18,26 @@ const (
 	// A bot is stuck once it has got no nearer its goal for stuckSeconds, or has waited for patientSeconds.
 	stuckSeconds   = 1.2
 	patientSeconds = 8
-	// One that has stayed within trappedUnits for trappedSeconds tries the grapple.
+	// After more than mostSetbacks detours it picks another goal.
+	mostSetbacks = 2
+	// One that has stayed within trappedUnits for trappedSeconds holds the grapple for grappleSeconds.
 	trappedUnits   = 200
 	trappedSeconds = 10
+	grappleSeconds = 2
 	// Below fleeHealth a bot breaks off a fight to run for health.
 	fleeHealth = 50
+
+	// A plan, a detour and a strafe each last for a time between these.
+	leastPlanSeconds, mostPlanSeconds     = 1.5, 2.5
+	leastDetourSeconds, mostDetourSeconds = 0.3, 0.6
+	leastStrafeSeconds, mostStrafeSeconds = 0.4, 1.1
+	mostRoamTurnDegrees                   = 120
 )
 
 // journey is a bot's state of travel.
 type journey struct {
-	follower      nav.Follower
+	follower nav.Follower
+	// goal is an index in the follower's Goals, and shunned is the last goal that the bot gave up on.
 	goal, shunned int
 	planAt        float64
 	// healing is set if the goal is health.
@@ -57,14 +67,18 @@ func (b *bot) travel() nav.Steering {
 		steering.Jump = true
 		return steering
 	}
+
 	if b.now >= b.planAt && b.follower.Node != nav.None {
 		b.plan()
 	}
 	if b.goal == noGoal {
 		return b.roam()
 	}
+
 	steering, routed := b.follower.Towards(b.goal, &b.body)
-	if goal := &b.follower.Goals[b.goal]; !routed {
+	if !routed {
+		// From the goal's own node, it walks straight there.
+		goal := &b.follower.Goals[b.goal]
 		way := goal.Origin.Sub(b.body.Origin)
 		way.Z = 0
 		if b.follower.Node != goal.Node || way.Len() < arrivedUnits {
@@ -77,53 +91,72 @@ func (b *bot) travel() nav.Steering {
 	return steering
 }
 
-func (b *bot) giveUp() { b.goal, b.shunned, b.planAt = noGoal, b.goal, b.now }
+func (b *bot) giveUp() {
+	b.shunned = b.goal
+	b.goal = noGoal
+	b.planAt = b.now
+}
 
 // plan picks the goal that is worth most for its distance.
 func (b *bot) plan() {
 	best := noGoal
 	bestWorth := 0.0
-	stocked := game.Single[Match](b).hasItems()
+	hasItems := game.Single[Match](b).hasItems()
 	for i := range b.follower.Goals {
 		units := b.follower.Distance(b.follower.Node, i)
 		if i == b.shunned || units > furthestGoalUnits {
 			continue
 		}
+
 		// Any far place is worth a visit, for the enemies on the way.
-		worth := b.Rand.Float64() * min(units/(4*halfWorthUnits), 1) / 20
-		if index := b.follower.Goals[i].Item; stocked && index >= 0 {
-			worth += b.appetite(index) * b.Rand.Range(0.7, 1.3) * halfWorthUnits / (halfWorthUnits + units)
+		farness := min(units/(4*halfWorthUnits), 1)
+		worth := b.Rand.Float64() * farness / 20
+		if index := b.follower.Goals[i].Item; hasItems && index >= 0 {
+			worth += b.itemWorth(index) * b.Rand.Range(0.7, 1.3) * halfWorthUnits / (halfWorthUnits + units)
 		}
 		if i == b.goal {
-			worth = 1.5*worth + 0.05
+			worth = 1.5*worth + 0.05 // so that it does not dither
 		}
 		if worth > bestWorth {
 			best = i
 			bestWorth = worth
 		}
 	}
+
 	if best != b.goal {
-		b.goal, b.nearestUnits, b.setbacks = best, math.Inf(1), 0
+		b.goal = best
+		b.nearestUnits = math.Inf(1)
+		b.setbacks = 0
 	}
-	b.healing = false
-	if stocked && best != noGoal && b.follower.Goals[best].Item >= 0 {
-		b.healing = itemSpecs[itemClasses[b.level.Items[b.follower.Goals[best].Item].Class].Kind].health > 0
-	}
-	b.planAt = b.now + b.Rand.Range(1.5, 2.5)
+	b.healing = hasItems && best != noGoal && b.isHealth(b.follower.Goals[best].Item)
+	b.planAt = b.now + b.Rand.Range(leastPlanSeconds, mostPlanSeconds)
 }
 
-// appetite says how much the bot wants one of the map's items, where a new weapon is about 1.
-func (b *bot) appetite(index int) float64 {
+// isHealth reports whether one of the map's items heals. A negative index is no item.
+func (b *bot) isHealth(index int) bool {
+	if index < 0 {
+		return false
+	}
+	kind := itemClasses[b.level.Items[index].Class].Kind
+	return itemSpecs[kind].health > 0
+}
+
+// itemWorth says how much the bot wants one of the map's items, where a new weapon is about 1.
+func (b *bot) itemWorth(index int) float64 {
 	var item *Item
 	if at := spotOf(b.World, index); at != nil {
 		item = at.item(b.World)
 	}
-	if item == nil || item.BackTick > b.Tick() || !item.useful(b.vitals, b.arsenal) {
+	available := item != nil && item.BackTick <= b.Tick()
+	if !available || !item.useful(b.vitals, b.arsenal) {
 		return 0
 	}
-	switch spec := &itemSpecs[item.Kind]; {
+
+	spec := &itemSpecs[item.Kind]
+	switch {
 	case spec.health > 0:
-		worth := float64(min(spec.health, spec.limit-b.vitals.Health)) / float64(b.vitals.Health+20)
+		gain := min(spec.health, spec.limit-b.vitals.Health)
+		worth := float64(gain) / float64(b.vitals.Health+20)
 		if b.vitals.Health < b.fleeBelow {
 			worth *= 10
 		}
@@ -131,7 +164,7 @@ func (b *bot) appetite(index int) float64 {
 	case spec.armour > 0:
 		return float64(spec.armour) / float64(b.vitals.Armour+fullPoints)
 	case item.Kind == WeaponItem && !b.arsenal.Has(item.Weapon):
-		return tastes[item.Weapon].worth / float64(weapons[b.arsenal.best()].rank)
+		return weaponRanges[item.Weapon].worth / float64(weapons[b.arsenal.best()].rank)
 	case b.arsenal.Has(item.Weapon) && b.arsenal.Ammo[item.Weapon] < weapons[item.Weapon].rounds/2:
 		return 0.4
 	}
@@ -153,25 +186,30 @@ func (b *bot) checkProgress(waiting bool) {
 	if b.now-b.nearerAt < patience {
 		return
 	}
-	b.nearestUnits, b.detourUntil = math.Inf(1), b.now+b.Rand.Range(0.3, 0.6)
+
+	b.nearestUnits = math.Inf(1)
+	b.detourUntil = b.now + b.Rand.Range(leastDetourSeconds, mostDetourSeconds)
 	b.heading = physics.Angles{Yaw: b.Rand.Range(0, 360)}.Forward()
 	b.setbacks++
-	if b.setbacks > 2 {
+	if b.setbacks > mostSetbacks {
 		b.giveUp()
 	}
 }
 
 // roam keeps to a heading until that is blocked. Off the graph it goes blindly, and jumps.
 func (b *bot) roam() nav.Steering {
-	steering, ok := b.follower.Along(b.heading, &b.body)
-	if !ok && !b.body.OnGround && !b.body.Swimming {
+	steering, wayOpen := b.follower.Along(b.heading, &b.body)
+	falling := !b.body.OnGround && !b.body.Swimming
+	if !wayOpen && falling {
 		return nav.Steering{}
 	}
+
 	lost := b.follower.Node == nav.None || len(b.follower.Edges(b.follower.Node)) == 0
-	if !ok && !lost || b.Rand.Float64() < b.Seconds {
-		b.heading = b.heading.RotateZ(b.Rand.Range(-120, 120)).Normalize()
+	blocked := !wayOpen && !lost
+	if blocked || b.Rand.Float64() < b.Seconds { // by chance, about once a second
+		b.heading = b.heading.RotateZ(b.Rand.Range(-mostRoamTurnDegrees, mostRoamTurnDegrees)).Normalize()
 	}
-	if !ok && (lost || b.follower.Nodes[b.follower.Node].Trigger) {
+	if !wayOpen && (lost || b.follower.Nodes[b.follower.Node].Trigger) {
 		steering = nav.Steering{Push: b.heading, Jump: true}
 	}
 	steering.Look = b.body.Origin.Add(b.heading)
@@ -187,8 +225,10 @@ func (b *bot) strafe() (nav.Steering, bool) {
 	if !fighting || b.fleeing() {
 		return nav.Steering{}, false
 	}
+
 	if b.now >= b.circleUntil {
-		b.circling, b.circleUntil = 0, b.now+b.Rand.Range(0.4, 1.1)
+		b.circling = 0
+		b.circleUntil = b.now + b.Rand.Range(leastStrafeSeconds, mostStrafeSeconds)
 		if b.Rand.Float64() < b.skill.dodge {
 			b.circling = float64(2*b.Rand.IntN(2) - 1)
 		}
@@ -196,12 +236,16 @@ func (b *bot) strafe() (nav.Steering, bool) {
 	if b.circling == 0 {
 		return nav.Steering{}, false
 	}
+
 	line := target.Origin.Sub(b.body.Origin)
-	taste := tastes[b.arsenal.Next]
 	line.Z = 0
-	closing := min(max(line.Len()/min((taste.nearUnits+taste.farUnits)/2, halfWorthUnits)-1, -1), 1)
-	line = line.Normalize()
-	steering, ok := b.follower.Along(line.Cross(physics.Vec3{Z: b.circling}).AddScaled(line, closing).Normalize(), &b.body)
+	ideal := weaponRanges[b.arsenal.Next]
+	wantedUnits := min((ideal.nearUnits+ideal.farUnits)/2, halfWorthUnits)
+	closing := min(max(line.Len()/wantedUnits-1, -1), 1) // negative to back away
+
+	towards := line.Normalize()
+	sideways := towards.Cross(physics.Vec3{Z: b.circling})
+	steering, ok := b.follower.Along(sideways.AddScaled(towards, closing).Normalize(), &b.body)
 	if !ok {
 		b.circleUntil = b.now
 	}
@@ -216,7 +260,7 @@ func (b *bot) escape() {
 	}
 	if b.now-b.movedAt > trappedSeconds {
 		b.movedAt = b.now - trappedSeconds/2
-		b.grappleUntil = b.now + 2
+		b.grappleUntil = b.now + grappleSeconds
 		b.grappleAim = physics.Angles{Pitch: b.Rand.Range(-70, -20), Yaw: b.Rand.Range(-180, 180)}
 	}
 }

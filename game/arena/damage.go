@@ -27,79 +27,107 @@ type damage struct {
 	head      bool
 }
 
-// ledger is what a server keeps outside its components.
-type ledger struct {
+// damageLedger holds the blows of this tick, and counts the frags since the server started.
+type damageLedger struct {
 	queued []damage
 	frags  int64
 }
 
-// queueDamage adds up the pellets of one shot, so that they raise one event.
 func queueDamage(s *game.Server, blow damage) {
-	book := game.Local[ledger](s)
-	for i := len(book.queued) - 1; i >= 0 && blow.weapon == Shotgun; i-- {
-		earlier := &book.queued[i]
-		if earlier.attacker != blow.attacker || earlier.weapon != Shotgun {
+	ledger := game.Local[damageLedger](s)
+	if blow.weapon == Shotgun && ledger.mergePellet(&blow) {
+		return
+	}
+	ledger.queued = append(ledger.queued, blow)
+}
+
+// mergePellet adds a pellet to an earlier one of the same shot on the same victim, so that they raise one event. It
+// reports whether there was one.
+func (l *damageLedger) mergePellet(pellet *damage) bool {
+	for i := len(l.queued) - 1; i >= 0; i-- {
+		earlier := &l.queued[i]
+		sameShot := earlier.attacker == pellet.attacker && earlier.weapon == Shotgun
+		if !sameShot {
 			break
 		}
-		if earlier.victim == blow.victim {
-			earlier.points = earlier.points + blow.points
-			earlier.head = earlier.head || blow.head
-			return
+		if earlier.victim == pellet.victim {
+			earlier.points += pellet.points
+			earlier.head = earlier.head || pellet.head
+			return true
 		}
 	}
-	book.queued = append(book.queued, blow)
+	return false
 }
 
 // applyDamage lands every blow of the tick, even one whose attacker an earlier blow has killed.
 func applyDamage(s *game.Server) {
-	book := game.Local[ledger](s)
-	for i := range book.queued {
-		land(s, &book.queued[i])
+	ledger := game.Local[damageLedger](s)
+	for i := range ledger.queued {
+		applyBlow(s, &ledger.queued[i])
 	}
-	book.queued = book.queued[:0]
+	ledger.queued = ledger.queued[:0]
 }
 
-func land(s *game.Server, blow *damage) {
+func applyBlow(s *game.Server, blow *damage) {
 	victim, controlled := s.Controller(blow.victim)
 	fighter := game.Get[Fighter](s, blow.victim)
-	if !controlled || fighter == nil || fighter.Dead || game.Single[Match](s).Over() {
+	alive := controlled && fighter != nil && !fighter.Dead
+	if !alive || game.Single[Match](s).Over() {
 		return
 	}
-	record := game.Get[manners](s, victim.Entity)
+
 	if blow.hazard != NoHazard {
-		blow.attacker = victim.ID
-		if s.Tick() < record.blameUntilTick {
-			blow.attacker = record.blamed
-		}
-		kill(s, victim, blow)
+		killByHazard(s, victim, blow)
+	} else {
+		hurtByWeapon(s, victim, blow)
+	}
+}
+
+// killByHazard gives the frag to whoever has just hurt the victim, if anyone has.
+func killByHazard(s *game.Server, victim game.Player, blow *damage) {
+	record := game.Get[playerRecord](s, victim.Entity)
+	blow.attacker = victim.ID
+	if s.Tick() < record.blameUntilTick {
+		blow.attacker = record.blamed
+	}
+	kill(s, victim, blow)
+}
+
+func hurtByWeapon(s *game.Server, victim game.Player, blow *damage) {
+	attacker := playerByID(s, blow.attacker)
+	selfInflicted := blow.attacker == victim.ID
+	if !selfInflicted && allied(s, attacker.Entity, victim.Entity) {
 		return
 	}
-	attacker, own := playerByID(s, blow.attacker), blow.attacker == victim.ID
-	if !own && allied(s, attacker.Entity, victim.Entity) {
-		return
-	}
+
 	vitals := game.Get[Vitals](s, blow.victim)
 	points := blow.points
-	notice := record.roundTrip
-	if own {
+	if selfInflicted {
 		points = max(points/2, 1)
-	}
-	if dealer := game.Get[manners](s, attacker.Entity); dealer != nil && !own {
+	} else if dealer := game.Get[playerRecord](s, attacker.Entity); dealer != nil {
 		dealer.tally.dealt(blow, min(points, int(vitals.Health+vitals.Armour)), s.Tick())
 	}
-	// A rocket jump must be the same at any latency, and without trades the dead have no aim to spoil.
 	vitals.absorb(points)
-	if own || vitals.Health == 0 && !game.Single[Match](s).Trades {
-		notice = 0
+	fatal := vitals.Health == 0
+
+	// Knockback waits a round trip, so that it does not spoil the victim's aim. But a rocket jump must be the same at
+	// any latency, and a victim who can fire no more has no aim to spoil.
+	record := game.Get[playerRecord](s, victim.Entity)
+	delay := record.roundTrip
+	firesNoMore := fatal && !game.Single[Match](s).Trades
+	if selfInflicted || firesNoMore {
+		delay = 0
 	}
-	knockBack(s, blow, notice)
+	knockBack(s, blow, delay)
+
 	shown := uint8(min(points, math.MaxUint8))
 	game.Send(s, game.Only(victim), Hurt{Points: shown, FromYaw: physics.Atan2(-blow.direction.Y, -blow.direction.X)})
-	if !own {
-		record.blamed, record.blameUntilTick = blow.attacker, s.Tick()+s.Ticks(blameTime)
-		game.Send(s, game.Only(attacker), Hit{Body: s.ID(blow.victim), Points: shown, Head: blow.head, Fatal: vitals.Health == 0})
+	if !selfInflicted {
+		record.blamed = blow.attacker
+		record.blameUntilTick = s.Tick() + s.Ticks(blameTime)
+		game.Send(s, game.Only(attacker), Hit{Body: s.ID(blow.victim), Points: shown, Head: blow.head, Fatal: fatal})
 	}
-	if vitals.Health == 0 {
+	if fatal {
 		kill(s, victim, blow)
 	}
 }
@@ -115,24 +143,33 @@ func kill(s *game.Server, victim game.Player, blow *damage) {
 	vitals := game.Get[Vitals](s, body)
 	fighter.Dead = true
 	fighter.Beaming = false
-	vitals.Health, vitals.RespawnTick = 0, s.Tick()+s.Ticks(longestDeath)
+	vitals.Health = 0
+	vitals.RespawnTick = s.Tick() + s.Ticks(longestDeath)
 	game.Get[Hook](s, body).release()
 	game.Get[components.Hitbox](s, body).Layers = 0
 	game.Get[components.Walker](s, body).Passes = physics.LayerBody
-	game.Get[manners](s, victim.Entity).blameUntilTick = 0
+	game.Get[playerRecord](s, victim.Entity).blameUntilTick = 0
 
 	game.Get[Score](s, victim.Entity).Deaths++
 	if blow.attacker == victim.ID {
 		award(s, victim, -1)
 	} else {
 		award(s, playerByID(s, blow.attacker), 1)
-		game.Local[ledger](s).frags++
+		game.Local[damageLedger](s).frags++
 	}
+
 	audience := game.Everyone()
 	if countPlayers(s) > feedPlayers {
 		audience = game.Near(game.Get[components.Transform](s, body).Origin)
 	}
-	game.Send(s, audience, Killed{Killer: blow.attacker, Victim: victim.ID, Body: s.ID(body), Weapon: blow.weapon, Hazard: blow.hazard, Head: blow.head})
+	game.Send(s, audience, Killed{
+		Killer: blow.attacker,
+		Victim: victim.ID,
+		Body:   s.ID(body),
+		Weapon: blow.weapon,
+		Hazard: blow.hazard,
+		Head:   blow.head,
+	})
 }
 
 func award(s *game.Server, p game.Player, frags int32) {

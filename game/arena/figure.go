@@ -17,14 +17,20 @@ import (
 var art embed.FS
 
 const (
-	// trooperID is what the game's only model is called.
+	// trooperID is 1 because the trooper is the game's first model.
 	trooperID components.ModelID = 1
-	// A body that has left the ground keeps running unless it rises or falls faster than this, as down a stair it does not.
+	// feetUnits is how far a body's feet are below its origin.
+	feetUnits = 24
+	// A body in the air shows the jump only if it rises or falls faster than this, in units a second. So one that runs
+	// down a stair keeps running.
 	leapSpeed = 180
-	// Weapons that fire at least this often shake the arms for as long as they do. Each shot of any other kicks them.
+	// A weapon that fires at least this often shakes the arms for as long as it fires. Slower ones kick once a shot.
 	rapidRefire = 100 * time.Millisecond
-	// burstGap is the longest pause that the shaking runs through, which spares the bytes of a stop and a start.
+	// The shaking goes on through a pause as short as burstGap, which saves sending a stop and a start.
 	burstGap = 80 * time.Millisecond
+
+	legsFadeTime = 130 * time.Millisecond
+	armsFadeTime = 50 * time.Millisecond
 )
 
 var trooper = sync.OnceValue(func() *model.Model {
@@ -35,7 +41,7 @@ var trooper = sync.OnceValue(func() *model.Model {
 		}
 	}
 	m, err := model.Open(art, "trooper.glb", model.Config{
-		Offset: physics.Vec3{Z: -24},
+		Offset: physics.Vec3{Z: -feetUnits},
 		Gaits:  []model.Gait{gait("run", "idle", 300), gait("creep", "squat", 75)},
 		Once:   []string{"jump", "kick", "die"},
 		Upper:  "chest",
@@ -56,10 +62,12 @@ func animate(c *game.Command[Input]) {
 }
 
 func animateLegs(c *game.Command[Input], fighter *Fighter) {
-	play := model.Play{Fade: 130 * time.Millisecond}
-	switch walker := game.Get[components.Walker](c, c.Self); {
+	play := model.Play{Fade: legsFadeTime}
+	walker := game.Get[components.Walker](c, c.Self)
+	switch {
 	case fighter.Dead:
-		play.Clip, game.Get[components.Transform](c, c.Self).Angles.Pitch = "die", 0
+		play.Clip = "die"
+		game.Get[components.Transform](c, c.Self).Angles.Pitch = 0
 	case walker.Crouched:
 		play.Clip = "creep"
 	case walker.OnGround:
@@ -76,18 +84,20 @@ func animateLegs(c *game.Command[Input], fighter *Fighter) {
 func animateArms(c *game.Command[Input], fighter *Fighter) {
 	arsenal := game.Get[Arsenal](c, c.Self)
 	refire := weapons[fighter.Weapon].refire
-	wait := arsenal.ReadyTick - c.Tick()
-	fired := c.Input.Fire.Down() && wait == c.Ticks(refire) && !arsenal.Lowering
-	play := model.Play{Upper: true, Fade: 50 * time.Millisecond}
+	rapid := refire <= rapidRefire
+	waitTicks := arsenal.ReadyTick - c.Tick()
+	fired := c.Input.Fire.Down() && waitTicks == c.Ticks(refire) && !arsenal.Lowering
+
+	play := model.Play{Upper: true, Fade: armsFadeTime} // with no clip, the arms come to rest
 	switch {
 	case fighter.Dead:
-	case fighter.Beaming || fired && refire <= rapidRefire:
+	case fighter.Beaming || (fired && rapid):
 		play.Clip = "fire"
 	case fired:
 		play.Clip = "kick"
 		play.Restart = true
-	case fighter.Weapon == Gauntlet || arsenal.Lowering: // the arms come to rest
-	case refire > rapidRefire || wait > -c.Ticks(burstGap):
+	case fighter.Weapon == Gauntlet || arsenal.Lowering:
+	case !rapid || waitTicks > -c.Ticks(burstGap):
 		return // a kick ends by itself, and a burst may go on
 	}
 	c.Animate(c.Self, play)

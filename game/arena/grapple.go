@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	// Speeds are in units a second. The pull slows over the last easingUnits of the rope.
 	hookSpeed   = 800
 	pullSpeed   = 800
 	easingUnits = 100
@@ -52,9 +53,18 @@ func grapple(c *game.Command[Input]) {
 		hook.release()
 		return
 	}
-	switch age := c.Tick() - hook.ThrownTick; {
-	case hook.Phase == HookStowed && !hook.Spent && age >= c.Ticks(hookRefire):
-		*hook = Hook{Phase: HookFlying, Velocity: c.Input.Aim.Forward().Scale(hookSpeed), Point: c.Eye(), ThrownTick: c.Tick(), Spent: true}
+
+	age := c.Tick() - hook.ThrownTick
+	inHand := hook.Phase == HookStowed && !hook.Spent
+	switch {
+	case inHand && age >= c.Ticks(hookRefire):
+		*hook = Hook{
+			Phase:      HookFlying,
+			Velocity:   c.Input.Aim.Forward().Scale(hookSpeed),
+			Point:      c.Eye(),
+			ThrownTick: c.Tick(),
+			Spent:      true,
+		}
 		game.Emit(c, Moved{Body: c.ID(c.Self), Motion: HookThrown})
 		flyHook(c, hook, c.TickSeconds()+c.RoundTrip().Seconds())
 	case age >= c.Ticks(hookLife):
@@ -62,6 +72,7 @@ func grapple(c *game.Command[Input]) {
 	case hook.Phase == HookFlying:
 		flyHook(c, hook, c.TickSeconds())
 	}
+
 	if hook.Phase == HookHolding {
 		pull(c, hook.Point)
 	}
@@ -72,8 +83,8 @@ func flyHook(c *game.Command[Input], hook *Hook, seconds float64) {
 	hit := c.Trace(physics.Sweep{From: hook.Point, To: hook.Point.AddScaled(hook.Velocity, seconds), Layers: physics.LayerSolid})
 	hook.Point = hit.End
 	switch {
-	case hit.Fraction == 1:
-	case hit.Body != 0:
+	case hit.Fraction == 1: // still in the air
+	case hit.Body != 0: // a door or a lift
 		hook.release()
 	default:
 		hook.Phase = HookHolding
@@ -87,5 +98,5 @@ func pull(c *game.Command[Input], to physics.Vec3) {
 	rope := to.Sub(transform.Origin)
 	share := min(max(rope.Len()-hangUnits, 0)/easingUnits, 1)
 	transform.Velocity = rope.Normalize().Scale(pullSpeed * share)
-	game.Get[components.Walker](c, c.Self).SlipSeconds = 2 * c.TickSeconds()
+	game.Get[components.Walker](c, c.Self).SlipSeconds = 2 * c.TickSeconds() // or ground friction would fight the pull
 }

@@ -133,7 +133,8 @@ func (p *player) origin() physics.Vec3 { return own[components.Transform](p).Ori
 func (p *player) stand(x, y float64) {
 	transform := own[components.Transform](p)
 	transform.Teleport(physics.Vec3{X: x, Y: y, Z: 24.125})
-	transform.Velocity, own[Vitals](p).Health = physics.Vec3{}, fullPoints
+	transform.Velocity = physics.Vec3{}
+	own[Vitals](p).Health = fullPoints
 }
 
 func (p *player) aimAt(x, y, z float64) {

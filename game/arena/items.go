@@ -20,7 +20,7 @@ const (
 	HeavyArmour
 )
 
-// Item is on something to pick up. It is there whenever the tick has reached BackTick.
+// Item is on something to pick up. Once taken, it is away until BackTick.
 type Item struct {
 	Kind ItemKind `net:"range=0:8"`
 	// Weapon is that of a WeaponItem or an AmmoItem.
@@ -121,7 +121,7 @@ func (item *Item) give(vitals *Vitals, arsenal *Arsenal, firing bool) {
 		if !arsenal.Has(item.Weapon) && !firing && weapon.rank > weapons[arsenal.Next].rank {
 			arsenal.Next = item.Weapon
 		}
-		// A weapon returns quickly, so it only tops up: standing on one is no way to fill a bag.
+		// A weapon returns quickly, so it tops the ammunition up to its own load, and beyond that adds one round.
 		arsenal.give(item.Weapon, min(max(*ammo+1, weapon.rounds), mostAmmo))
 	}
 }

@@ -54,15 +54,17 @@ func (r *referee) startMatch(s *game.Server) {
 	match := game.Single[Match](s)
 	*match = Match{Mode: r.settings.mode, Loadout: r.settings.loadout, StartTick: s.Tick() + s.Ticks(r.settings.countdown)}
 	r.applyLimits(s, match)
-	book := game.Local[ledger](s)
-	book.queued = book.queued[:0]
+
+	ledger := game.Local[damageLedger](s)
+	ledger.queued = ledger.queued[:0]
 	placeCrates(s)
 	if match.hasItems() {
 		placeItems(s)
 	}
+
 	for e, score := range game.Each[Score](s) {
 		*score = Score{Spectating: score.Spectating}
-		game.Get[manners](s, e).tally = tally{}
+		game.Get[playerRecord](s, e).tally = tally{}
 		if match.Mode != TeamDeathmatch {
 			game.Set(s, e, components.Group{})
 		}
@@ -83,11 +85,13 @@ func (r *referee) applyLimits(s *game.Server, match *Match) {
 
 // judge follows the settings as they change: a new limit applies at once, and a new mode or loadout starts afresh.
 func (r *referee) judge(s *game.Server) {
-	switch match := game.Single[Match](s); {
-	case match.Mode != r.settings.mode || match.Loadout != r.settings.loadout:
+	match := game.Single[Match](s)
+	rulesChanged := match.Mode != r.settings.mode || match.Loadout != r.settings.loadout
+	switch {
+	case rulesChanged:
 		s.Reset()
 	case !match.Over():
-		if s.Tick() < match.StartTick && allLoading(s) {
+		if s.Tick() < match.StartTick && allLoading(s) { // the countdown waits until someone can see it
 			match.StartTick = s.Tick() + s.Ticks(r.settings.countdown)
 		}
 		r.applyLimits(s, match)
@@ -123,7 +127,7 @@ func endAtLimit(s *game.Server, match *Match) {
 	}
 }
 
-// leader returns the best score, and who has it unless it is shared.
+// leader returns the best score, and the player or the team that has it. Both are zero in a tie.
 func leader(s *game.Server, match *Match) (player components.ID, team Team, frags int32) {
 	if match.Mode == TeamDeathmatch {
 		red := match.TeamFrags[Red]
@@ -135,9 +139,11 @@ func leader(s *game.Server, match *Match) (player components.ID, team Team, frag
 		}
 		return 0, team, max(red, blue)
 	}
+
 	first := true
 	for p := range s.Players() {
-		switch score := game.Get[Score](s, p.Entity); {
+		score := game.Get[Score](s, p.Entity)
+		switch {
 		case score.Spectating:
 		case first || score.Frags > frags:
 			player = p.ID
@@ -160,17 +166,22 @@ func (r *referee) rotate(s *game.Server) {
 	if len(names) == 0 && slices.Contains(r.ownMaps, s.Map().Name) {
 		names = r.ownMaps
 	}
+
+	// The map may have been changed by other means, so find it in the list again.
 	playing := func(name string) bool { return levelName(name) == strings.ToLower(s.Map().Name) }
 	if place.at >= len(names) || !playing(names[place.at]) {
 		place.at = slices.IndexFunc(names, playing)
 	}
+
 	for range names {
 		place.at = (place.at + 1) % len(names)
 		if s.ChangeMap(names[place.at]) == nil {
 			return
 		}
-		game.Send(s, game.Everyone(), Said{Text: netsync.NewText("The map " + levelName(names[place.at]) + " does not load, and is skipped.")})
+		notice := "The map " + levelName(names[place.at]) + " does not load, and is skipped."
+		game.Send(s, game.Everyone(), Said{Text: netsync.NewText(notice)})
 	}
+
 	place.at = 0
 	s.Reset()
 }

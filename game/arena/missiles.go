@@ -7,6 +7,7 @@ import (
 )
 
 const (
+	// grenadeLoft is added to the Z of the aim's direction, so that a level shot makes an arc.
 	grenadeLoft    = 0.2
 	grenadeBounce  = 0.65
 	grenadeGravity = 800
@@ -41,17 +42,23 @@ func explode(s *game.Server) {
 		if projectile == nil || spawned == nil {
 			continue
 		}
+
 		spec := &weapons[projectile.Weapon]
+		heading := game.Get[components.Trajectory](s, impact.Missile).Rate.Normalize()
 		blow := damage{attacker: spawned.Player, weapon: projectile.Weapon}
 		blast := Exploded{Weapon: projectile.Weapon, At: impact.Point, Normal: impact.Normal}
+
+		// The direct hit.
 		if game.Get[Fighter](s, impact.Entity) != nil {
 			blow.victim = impact.Entity
 			blow.points = spec.points
-			blast.Normal = physics.Vec3{}
-			blow.direction = game.Get[components.Trajectory](s, impact.Missile).Rate.Normalize()
+			blow.direction = heading
 			queueDamage(s, blow)
+			blast.Normal = physics.Vec3{}
 		}
-		pushCrate(s.World, impact.Entity, spec.points, game.Get[components.Trajectory](s, impact.Missile).Rate.Normalize(), impact.Point)
+		pushCrate(s.World, impact.Entity, spec.points, heading, impact.Point)
+
+		// The splash, which falls off with distance.
 		for caught := range impact.Splash() {
 			blow.victim = caught.Entity
 			blow.points = int(float64(spec.splashPoints) * (1 - caught.Distance/spec.splashUnits))
@@ -61,6 +68,7 @@ func explode(s *game.Server) {
 				queueDamage(s, blow)
 			}
 		}
+
 		game.Send(s, game.Near(impact.Point), blast)
 	}
 }

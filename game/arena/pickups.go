@@ -21,14 +21,14 @@ type spot struct {
 	entity game.Entity
 }
 
-// shelf is a world's spots, in order of X.
-type shelf struct {
+// spotCache holds a world's spots, sorted by X so that a body can find those near it by a binary search.
+type spotCache struct {
 	level *maps.Map
 	spots []spot
 }
 
 func spotsOf(w *game.World) []spot {
-	known := game.Local[shelf](w)
+	known := game.Local[spotCache](w)
 	if level := w.Map(); known.level != level {
 		known.level = level
 		known.spots = nil
@@ -54,6 +54,7 @@ func spotOf(w *game.World, index int) *spot {
 	return nil
 }
 
+// firstSpot returns the index of the first spot whose X is at least leastX.
 func firstSpot(spots []spot, leastX float64) int {
 	i, _ := slices.BinarySearchFunc(spots, leastX, func(s spot, x float64) int { return cmp.Compare(s.origin.X, x) })
 	return i
@@ -84,19 +85,24 @@ func placeItems(s *game.Server) {
 	spots := spotsOf(s.World)
 	for i := range spots {
 		item := itemClasses[s.Map().Items[spots[i].index].Class]
-		item.Spot, spots[i].entity = spots[i].index, s.Spawn(spots[i].origin)
+		item.Spot = spots[i].index
+		spots[i].entity = s.Spawn(spots[i].origin)
 		game.Set(s, spots[i].entity, item)
 	}
 }
 
 func pickUp(c *game.Command[Input]) {
-	if match := game.Single[Match](c); !match.hasItems() || match.Over() || c.Tick() < match.StartTick {
+	match := game.Single[Match](c)
+	inPlay := c.Tick() >= match.StartTick && !match.Over()
+	if !inPlay || !match.hasItems() {
 		return
 	}
+
 	origin := game.Get[components.Transform](c, c.Self).Origin
 	spots := spotsOf(c.World)
 	for i := firstSpot(spots, origin.X-touchUnits); i < len(spots) && spots[i].origin.X <= origin.X+touchUnits; i++ {
-		if apart := spots[i].origin.Sub(origin); math.Abs(apart.Y) <= touchUnits && math.Abs(apart.Z) <= touchUnits {
+		apart := spots[i].origin.Sub(origin)
+		if math.Abs(apart.Y) <= touchUnits && math.Abs(apart.Z) <= touchUnits {
 			take(c, &spots[i])
 		}
 	}
@@ -106,10 +112,12 @@ func take(c *game.Command[Input], from *spot) {
 	item := from.item(c.World)
 	vitals := game.Get[Vitals](c, c.Self)
 	arsenal := game.Get[Arsenal](c, c.Self)
-	if item == nil || c.Tick() < item.BackTick || vitals.Health == 0 || !item.useful(vitals, arsenal) {
+	available := item != nil && c.Tick() >= item.BackTick
+	if !available || vitals.Health == 0 || !item.useful(vitals, arsenal) {
 		return
 	}
-	c.Borrow(from.entity)
+
+	c.Borrow(from.entity) // so that the client predicts the change to the item
 	item.BackTick = c.Tick() + c.Ticks(itemSpecs[item.Kind].absence)
 	item.give(vitals, arsenal, c.Input.Fire.Down())
 	game.Emit(c, PickedUp{Body: c.ID(c.Self), Kind: item.Kind, Weapon: item.Weapon})

@@ -13,6 +13,7 @@ const (
 	// A player may say chatBurst lines at once, and then one every chatPeriod.
 	chatBurst  = 4
 	chatPeriod = 2 * time.Second
+	// A player may change team, or start or stop spectating, once in sidePeriod.
 	sidePeriod = 3 * time.Second
 )
 
@@ -39,44 +40,51 @@ func allied(scope game.Scope, a, b game.Entity) bool {
 	return team != NoTeam && team == TeamOf(scope, b)
 }
 
-// manners is what only the server remembers of a player.
-type manners struct {
-	chatClearTick, sideTick int64
-	roundTrip               time.Duration
+// playerRecord is what only the server remembers of a player.
+type playerRecord struct {
+	// Each line of chat moves chatClearTick on by a period. It is when the player has a whole burst again.
+	chatClearTick int64
+	// sideTick is when the player may next change sides.
+	sideTick  int64
+	roundTrip time.Duration
 	// blamed is the last other player to have hurt this one.
 	blamed         components.ID
 	blameUntilTick int64
 	tally          tally
 }
 
-// join seats a player who is new, has rejoined, or is starting a match.
+// join brings in a player who is new, has rejoined, or is starting a match.
 func join(s *game.Server, p game.Player) {
 	if game.Get[Score](s, p.Entity) == nil {
 		game.Set(s, p.Entity, Score{})
-		game.Set(s, p.Entity, manners{})
+		game.Set(s, p.Entity, playerRecord{})
 		game.Set(s, p.Entity, components.Group{})
 	}
+
 	spectating := game.Get[Score](s, p.Entity).Spectating
 	game.Set(s, p.Entity, components.Watching{Everything: spectating})
 	if spectating {
 		return
 	}
+
 	if game.Single[Match](s).Mode == TeamDeathmatch && TeamOf(s, p.Entity) == NoTeam {
 		game.Set(s, p.Entity, components.Group{Number: uint16(weakerTeam(s))})
 	}
 	if !s.Loading(p) {
-		embody(s, p)
+		spawnBody(s, p)
 	}
 }
 
-// weakerTeam has fewer players or, with as many, fewer frags.
+// weakerTeam returns the team with fewer players or, if they have as many, with fewer frags.
 func weakerTeam(s *game.Server) Team {
 	var sizes [Blue + 1]int
 	for p := range s.Players() {
 		sizes[TeamOf(s, p.Entity)]++
 	}
 	frags := game.Single[Match](s).TeamFrags
-	if sizes[Blue] < sizes[Red] || sizes[Blue] == sizes[Red] && frags[Blue] < frags[Red] {
+	blueIsSmaller := sizes[Blue] < sizes[Red]
+	blueIsLosing := sizes[Blue] == sizes[Red] && frags[Blue] < frags[Red]
+	if blueIsSmaller || blueIsLosing {
 		return Blue
 	}
 	return Red
@@ -97,11 +105,13 @@ func chooseSide(c *game.Command[Input], choice ChooseSide) {
 	}
 	p := c.Player
 	score := game.Get[Score](s, p.Entity)
-	record := game.Get[manners](s, p.Entity)
+	record := game.Get[playerRecord](s, p.Entity)
 	if choice.Spectate || game.Single[Match](s).Mode != TeamDeathmatch {
 		choice.Team = NoTeam
 	}
-	if choice.Spectate == score.Spectating && (choice.Team == NoTeam || choice.Team == TeamOf(s, p.Entity)) {
+
+	sameTeam := choice.Team == NoTeam || choice.Team == TeamOf(s, p.Entity)
+	if sameTeam && choice.Spectate == score.Spectating {
 		return
 	}
 	if s.Tick() < record.sideTick {
@@ -109,6 +119,7 @@ func chooseSide(c *game.Command[Input], choice ChooseSide) {
 		return
 	}
 	record.sideTick = s.Tick() + s.Ticks(sidePeriod)
+
 	score.Spectating = choice.Spectate
 	if body, playing := s.Self(p); playing {
 		s.Control(game.Player{}, body)
@@ -139,13 +150,15 @@ func say(c *game.Command[Input], line Say) {
 	if !onServer || text == "" {
 		return
 	}
-	record := game.Get[manners](s, c.Player.Entity)
+
+	record := game.Get[playerRecord](s, c.Player.Entity)
 	period := s.Ticks(chatPeriod)
 	if record.chatClearTick-s.Tick() > (chatBurst-1)*period {
 		tell(s, c.Player, "You are talking too fast: that line was not sent.")
 		return
 	}
 	record.chatClearTick = max(record.chatClearTick, s.Tick()) + period
+
 	said := Said{Player: c.Player.ID, Name: netsync.NewName(s.PlayerName(c.Player.ID)), Text: netsync.NewText(text)}
 	audience := game.Everyone()
 	if team := TeamOf(s, c.Player.Entity); line.TeamOnly && team != NoTeam {

@@ -70,19 +70,20 @@ func defaultSettings() settings {
 }
 
 func (s *settings) list(ownMaps []string) []game.Setting {
+	botSkill := choices[int]{value: intValue(&s.botSkill, 1, mostSkill), names: []string{"1", "2", "3", "4", "5"}}
 	return []game.Setting{
 		{Name: "mode", Help: "deathmatch, team-deathmatch or instagib", Value: choice(&s.mode, modeNames)},
-		{Name: "frag-limit", Help: "frags that win a match; 0 is no limit", Value: whole(&s.fragLimit, 0, mostFragLimit)},
-		{Name: "time-limit", Help: "length of a match, such as 10m or 90s; 0 is no limit", Value: span(&s.timeLimit, "m")},
-		{Name: "countdown", Help: "time before the first shot of a match, such as 3s", Value: span(&s.countdown, "s")},
+		{Name: "frag-limit", Help: "frags that win a match; 0 is no limit", Value: intValue(&s.fragLimit, 0, mostFragLimit)},
+		{Name: "time-limit", Help: "length of a match, such as 10m or 90s; 0 is no limit", Value: durationValue(&s.timeLimit, "m")},
+		{Name: "countdown", Help: "time before the first shot of a match, such as 3s", Value: durationValue(&s.countdown, "s")},
 		{Name: "maps", Help: "maps to play in turn, separated by commas", Value: mapList(&s.maps, ownMaps)},
-		{Name: "bot-skill", Help: "how well bots play, from 1 to 5", Value: choices[int]{whole(&s.botSkill, 1, mostSkill), []string{"1", "2", "3", "4", "5"}}},
+		{Name: "bot-skill", Help: "how well bots play, from 1 to 5", Value: botSkill},
 		{Name: "loadout", Help: "what players spawn with: normal, all or machinegun", Value: choice(&s.loadout, loadoutNames)},
 		{Name: "trades", Help: "on: a shot counts if its player had not yet heard of being killed", Value: choice(&s.trades, toggleNames)},
 	}
 }
 
-// value is a flag.Value that a bad text leaves as it was.
+// value is a flag.Value. A text that does not parse leaves the target as it was.
 type value[T any] struct {
 	target *T
 	parse  func(string) (T, error)
@@ -113,61 +114,78 @@ type choices[T any] struct {
 func (c choices[T]) Choices() []string { return slices.Clone(c.names) }
 
 func choice[T ~uint8](target *T, names []string) choices[T] {
-	return choices[T]{value[T]{target, func(text string) (T, error) {
+	parse := func(text string) (T, error) {
 		if i := slices.Index(names, strings.ToLower(text)); i >= 0 {
 			return T(i), nil
 		}
 		return 0, fmt.Errorf("%q is not one of %s", text, strings.Join(names, ", "))
-	}, func(chosen T) string { return names[chosen] }}, names}
+	}
+	format := func(chosen T) string { return names[chosen] }
+	return choices[T]{value: value[T]{target, parse, format}, names: names}
 }
 
-func whole(target *int, least, most int) value[int] {
-	return value[int]{target, func(text string) (int, error) {
-		if n, err := strconv.Atoi(text); err == nil && n >= least && n <= most {
-			return n, nil
+func intValue(target *int, least, most int) value[int] {
+	parse := func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
 		}
-		return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
-	}, strconv.Itoa}
+		return n, nil
+	}
+	return value[int]{target, parse, strconv.Itoa}
 }
 
-// span takes a bare number to be in a unit, and shows 15m0s as 15m.
-func span(target *time.Duration, bareUnit string) value[time.Duration] {
-	return value[time.Duration]{target, func(text string) (time.Duration, error) {
+// durationValue reads a bare number as so many of bareUnit, and shows 15m0s as 15m.
+func durationValue(target *time.Duration, bareUnit string) value[time.Duration] {
+	parse := func(text string) (time.Duration, error) {
 		spelled := strings.ToLower(text)
 		if _, err := strconv.ParseFloat(spelled, 64); err == nil {
 			spelled += bareUnit
 		}
-		if d, err := time.ParseDuration(spelled); err == nil && (d == 0 || d >= time.Second && d <= mostTimeLimit) {
-			return d, nil
+
+		d, err := time.ParseDuration(spelled)
+		inRange := d == 0 || (d >= time.Second && d <= mostTimeLimit)
+		if err != nil || !inRange {
+			return 0, fmt.Errorf("%q is not 0 or a time from 1s to 24h, such as 10%s", text, bareUnit)
 		}
-		return 0, fmt.Errorf("%q is not 0 or a time from 1s to 24h, such as 10%s", text, bareUnit)
-	}, func(d time.Duration) string {
+		return d, nil
+	}
+	format := func(d time.Duration) string {
 		return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
-	}}
+	}
+	return value[time.Duration]{target, parse, format}
 }
 
 func mapList(target *[]string, ownMaps []string) value[[]string] {
-	return value[[]string]{target, func(text string) (names []string, err error) {
-		for name := range strings.SplitSeq(text, ",") {
-			name = strings.TrimSpace(name)
-			if name == "" {
-				continue
-			}
-			names = append(names, name)
-			if len(names) > mostRotation {
-				return nil, fmt.Errorf("a rotation holds at most %d maps", mostRotation)
-			}
-			if !slices.Contains(ownMaps, strings.ToLower(name)) && !mapFileExists(name) {
-				return nil, fmt.Errorf("the map %q is neither a file nor one of the arena's own (%s)", name, strings.Join(ownMaps, ", "))
-			}
-		}
-		return names, nil
-	}, func(names []string) string { return strings.Join(names, ",") }}
+	parse := func(text string) ([]string, error) { return parseMapList(text, ownMaps) }
+	format := func(names []string) string { return strings.Join(names, ",") }
+	return value[[]string]{target, parse, format}
 }
 
+func parseMapList(text string, ownMaps []string) (names []string, err error) {
+	for name := range strings.SplitSeq(text, ",") {
+		name = strings.TrimSpace(name)
+		if name == "" {
+			continue
+		}
+
+		names = append(names, name)
+		if len(names) > mostRotation {
+			return nil, fmt.Errorf("a rotation holds at most %d maps", mostRotation)
+		}
+		isOwn := slices.Contains(ownMaps, strings.ToLower(name))
+		if !isOwn && !mapFileExists(name) {
+			return nil, fmt.Errorf("the map %q is neither a file nor one of the arena's own (%s)", name, strings.Join(ownMaps, ", "))
+		}
+	}
+	return names, nil
+}
+
+// mapFileExists looks for a map's file or, given ARCHIVE.pk3:NAME, for the archive.
 func mapFileExists(name string) bool {
-	for at := range len(name) - len(".pk3:") + 1 {
-		if strings.EqualFold(name[at:at+len(".pk3:")], ".pk3:") {
+	const separator = ".pk3:"
+	for at := range len(name) - len(separator) + 1 {
+		if strings.EqualFold(name[at:at+len(separator)], separator) {
 			name = name[:at+len(".pk3")]
 			break
 		}

@@ -13,14 +13,17 @@ const (
 	// Spreads are sideways units for each unit forward.
 	bulletSpread = 200.0 / 8192
 	pelletSpread = 700.0 / 8192
-	railVictims  = 4
-	// aimMarkUnits is far enough that a point rounded to whole units still gives the aim.
-	aimMarkUnits     = 512
+	// railVictims is the most bodies that one rail hits.
+	railVictims = 4
+	// A shotgun's event gives its aim as a point this far along it, which is far enough to survive rounding to whole units.
+	aimMarkUnits = 512
+
+	// These replace a weapon's damage: the machine gun's in team deathmatch, and any in instagib.
 	teamBulletPoints = 5
 	instagibPoints   = 1000
 )
 
-// fire reports whether the weapon must now wait for its next shot, which a gauntlet that met nothing need not.
+// fire makes one shot, and reports whether the weapon must now wait to refire. A gauntlet that hit nothing need not.
 func fire(c *game.Command[Input], weapon Weapon) bool {
 	fired := Fired{Body: c.ID(c.Self), Weapon: weapon}
 	ray := physics.Ray{From: c.Camera(), Dir: c.Input.Aim.Forward(), Length: weapon.Reach()}
@@ -33,9 +36,7 @@ func fire(c *game.Command[Input], weapon Weapon) bool {
 		fireRay(c, ray, &fired)
 		return true
 	case MachineGun:
-		turn := c.Rand().Range(0, 360)
-		offset := float64(c.Rand().Float64() * bulletSpread)
-		ray.Dir = deflect(c.Input.Aim, float64(physics.Cos(turn)*offset), float64(physics.Sin(turn)*offset))
+		ray.Dir = bulletDirection(c)
 		fireRay(c, ray, &fired)
 	case Shotgun:
 		firePellets(c, ray, &fired)
@@ -48,6 +49,15 @@ func fire(c *game.Command[Input], weapon Weapon) bool {
 	return true
 }
 
+// bulletDirection picks a direction in the machine gun's cone.
+func bulletDirection(c *game.Command[Input]) physics.Vec3 {
+	degrees := c.Rand().Range(0, 360)
+	offset := float64(c.Rand().Float64() * bulletSpread)
+	rightward := float64(physics.Cos(degrees) * offset)
+	upward := float64(physics.Sin(degrees) * offset)
+	return deflect(c.Input.Aim, rightward, upward)
+}
+
 func deflect(aim physics.Angles, rightward, upward float64) physics.Vec3 {
 	forward, right, up := aim.Axes()
 	return forward.AddScaled(right, rightward).AddScaled(up, upward).Normalize()
@@ -57,7 +67,9 @@ func pellets(aim physics.Angles, pattern uint8) (directions [pelletCount]physics
 	random := physics.NewRand(uint64(pattern), 0)
 	aim.Roll = 0
 	for i := range directions {
-		directions[i] = deflect(aim, random.Range(-pelletSpread, pelletSpread), random.Range(-pelletSpread, pelletSpread))
+		rightward := random.Range(-pelletSpread, pelletSpread)
+		upward := random.Range(-pelletSpread, pelletSpread)
+		directions[i] = deflect(aim, rightward, upward)
 	}
 	return directions
 }
@@ -74,7 +86,8 @@ func fireRay(c *game.Command[Input], ray physics.Ray, fired *Fired) (struck bool
 }
 
 func firePellets(c *game.Command[Input], ray physics.Ray, fired *Fired) {
-	fired.End, fired.Pattern = ray.At(aimMarkUnits), uint8(c.Rand().IntN(math.MaxUint8+1))
+	fired.End = ray.At(aimMarkUnits)
+	fired.Pattern = uint8(c.Rand().IntN(math.MaxUint8 + 1))
 	c.RewindFor(uint8(Shotgun), func() {
 		for _, ray.Dir = range pellets(c.Input.Aim, fired.Pattern) {
 			hit, _ := c.Cast(game.Cast{Ray: ray})
@@ -95,6 +108,7 @@ func fireRail(c *game.Command[Input], ray physics.Ray, fired *Fired) {
 	if rail.filter == nil {
 		rail.filter = func(e game.Entity) bool { return !slices.Contains(rail.passed, e) }
 	}
+
 	c.RewindFor(uint8(Railgun), func() {
 		for range railVictims {
 			hit, met := c.Cast(game.Cast{Ray: ray, Filter: rail.filter})
@@ -118,6 +132,7 @@ func strike(c *game.Command[Input], weapon Weapon, hit game.Hit, direction physi
 	if !onServer {
 		return true
 	}
+
 	points := weapons[weapon].points
 	head := hit.Zone == headZone
 	switch mode := game.Single[Match](s).Mode; {
@@ -129,6 +144,7 @@ func strike(c *game.Command[Input], weapon Weapon, hit game.Hit, direction physi
 	if head {
 		points += points / 4
 	}
+
 	queueDamage(s, damage{victim: hit.Entity, attacker: c.Player.ID, weapon: weapon, points: points, direction: direction, head: head})
 	return true
 }

@@ -35,7 +35,7 @@ type weaponSpec struct {
 	name   string
 	points int
 	refire time.Duration
-	// An instant-hit weapon has a reach, and a missile a speed and a life.
+	// An instant-hit weapon has a reach. A missile has a speed, in units a second, and a lifetime.
 	reachUnits         float64
 	speed, lifeSeconds float64
 	splashPoints       int
@@ -47,15 +47,39 @@ type weaponSpec struct {
 }
 
 var weapons = [weaponCount]weaponSpec{
-	NoWeapon:        {name: "nothing"},
-	Gauntlet:        {name: "gauntlet", points: 50, refire: 400 * time.Millisecond, reachUnits: 54, rank: 1},
-	MachineGun:      {name: "machine gun", points: 7, refire: 100 * time.Millisecond, reachUnits: farUnits, rounds: 100, boxRounds: 50, rank: 3},
-	Shotgun:         {name: "shotgun", points: 10, refire: time.Second, reachUnits: farUnits, rounds: 10, boxRounds: 10, rank: 4},
-	GrenadeLauncher: {name: "grenade launcher", points: 100, refire: 800 * time.Millisecond, speed: 700, lifeSeconds: 2.5, splashPoints: 100, splashUnits: 150, rounds: 10, boxRounds: 5, rank: 2},
-	RocketLauncher:  {name: "rocket launcher", points: 100, refire: 800 * time.Millisecond, speed: 900, lifeSeconds: 15, splashPoints: 100, splashUnits: 120, rounds: 10, boxRounds: 5, rank: 8},
-	LightningGun:    {name: "lightning gun", points: 8, refire: 50 * time.Millisecond, reachUnits: 768, rounds: 100, boxRounds: 60, rank: 7},
-	Railgun:         {name: "railgun", points: 100, refire: 1500 * time.Millisecond, reachUnits: farUnits, rounds: 10, boxRounds: 10, rank: 6},
-	PlasmaGun:       {name: "plasma gun", points: 20, refire: 100 * time.Millisecond, speed: 2000, lifeSeconds: 10, splashPoints: 15, splashUnits: 20, rounds: 50, boxRounds: 30, rank: 5},
+	NoWeapon: {name: "nothing"},
+	Gauntlet: {
+		name: "gauntlet", rank: 1, points: 50, refire: 400 * time.Millisecond,
+		reachUnits: 54,
+	},
+	MachineGun: {
+		name: "machine gun", rank: 3, points: 7, refire: 100 * time.Millisecond, rounds: 100, boxRounds: 50,
+		reachUnits: farUnits,
+	},
+	Shotgun: {
+		name: "shotgun", rank: 4, points: 10, refire: time.Second, rounds: 10, boxRounds: 10,
+		reachUnits: farUnits,
+	},
+	GrenadeLauncher: {
+		name: "grenade launcher", rank: 2, points: 100, refire: 800 * time.Millisecond, rounds: 10, boxRounds: 5,
+		speed: 700, lifeSeconds: 2.5, splashPoints: 100, splashUnits: 150,
+	},
+	RocketLauncher: {
+		name: "rocket launcher", rank: 8, points: 100, refire: 800 * time.Millisecond, rounds: 10, boxRounds: 5,
+		speed: 900, lifeSeconds: 15, splashPoints: 100, splashUnits: 120,
+	},
+	LightningGun: {
+		name: "lightning gun", rank: 7, points: 8, refire: 50 * time.Millisecond, rounds: 100, boxRounds: 60,
+		reachUnits: 768,
+	},
+	Railgun: {
+		name: "railgun", rank: 6, points: 100, refire: 1500 * time.Millisecond, rounds: 10, boxRounds: 10,
+		reachUnits: farUnits,
+	},
+	PlasmaGun: {
+		name: "plasma gun", rank: 5, points: 20, refire: 100 * time.Millisecond, rounds: 50, boxRounds: 30,
+		speed: 2000, lifeSeconds: 10, splashPoints: 15, splashUnits: 20,
+	},
 }
 
 // String returns the weapon's name in lower case.
@@ -103,46 +127,76 @@ func (a *Arsenal) best() (best Weapon) {
 func useWeapons(c *game.Command[Input]) {
 	fighter := game.Get[Fighter](c, c.Self)
 	arsenal := game.Get[Arsenal](c, c.Self)
-	if fighter.Dead && !trading(c) || game.Single[Match](c).Over() {
+	outOfPlay := fighter.Dead && !trading(c)
+	if outOfPlay || game.Single[Match](c).Over() {
 		fighter.Beaming = false
 		return
 	}
+
 	if arsenal.CanFire(c.Input.Weapon) {
 		arsenal.Next = c.Input.Weapon
 	} else if !arsenal.CanFire(arsenal.Next) {
 		arsenal.Next = arsenal.best()
 	}
-	fighter.Beaming = fighter.Beaming && c.Input.Fire.Down()
+
+	// Between two shots, a beam stays on for as long as the trigger is held.
+	triggerHeld := c.Input.Fire.Down()
 	if c.Tick() < arsenal.ReadyTick {
+		fighter.Beaming = fighter.Beaming && triggerHeld
 		return
 	}
-	weapon := fighter.Weapon
 	fighter.Beaming = false
+
 	switch {
 	case arsenal.Lowering:
-		fighter.Weapon, arsenal.Lowering, arsenal.ReadyTick = arsenal.Next, false, c.Tick()+c.Ticks(raiseTime)
-	case arsenal.Next != weapon:
-		arsenal.Lowering, arsenal.ReadyTick = true, c.Tick()+c.Ticks(lowerTime)
-	case c.Input.Fire.Down() && arsenal.CanFire(weapon) && !unborn(c) && c.Tick() >= game.Single[Match](c).StartTick:
-		if s, onServer := c.Server(); onServer && weapon != Gauntlet {
-			game.Get[manners](s, c.Player.Entity).tally.shots++
-		}
-		fighter.Beaming = !fighter.Dead && (weapon == LightningGun || weapon == Gauntlet)
-		if arsenal.Ammo[weapon] != Endless {
-			arsenal.Ammo[weapon]--
-		}
-		if fire(c, weapon) {
-			game.Get[Arsenal](c, c.Self).ReadyTick = c.Tick() + c.Ticks(weapons[weapon].refire)
-		}
+		fighter.Weapon = arsenal.Next
+		arsenal.Lowering = false
+		arsenal.ReadyTick = c.Tick() + c.Ticks(raiseTime)
+	case arsenal.Next != fighter.Weapon:
+		arsenal.Lowering = true
+		arsenal.ReadyTick = c.Tick() + c.Ticks(lowerTime)
+	case triggerHeld && arsenal.CanFire(fighter.Weapon) && mayFire(c):
+		fireHeldWeapon(c, fighter, arsenal)
 	}
 }
 
-// trading reports whether a dead player's command still fires: it was made in a picture in which the player lived.
-func trading(c *game.Command[Input]) bool {
-	return game.Single[Match](c).Trades && c.Unheard(game.Get[Vitals](c, c.Self).RespawnTick-c.Ticks(longestDeath))
+func mayFire(c *game.Command[Input]) bool {
+	return !predatesRespawn(c) && c.Tick() >= game.Single[Match](c).StartTick
 }
 
-// unborn reports whether a command was made before its player had heard of this life. Its Fire only asked for that.
-func unborn(c *game.Command[Input]) bool {
-	return !game.Get[Fighter](c, c.Self).Dead && c.Tick()-c.Ticks(c.RoundTrip()) < game.Get[Vitals](c, c.Self).RespawnTick
+func fireHeldWeapon(c *game.Command[Input], fighter *Fighter, arsenal *Arsenal) {
+	weapon := fighter.Weapon
+	if s, onServer := c.Server(); onServer && weapon != Gauntlet {
+		game.Get[playerRecord](s, c.Player.Entity).tally.shots++
+	}
+
+	hasBeam := weapon == LightningGun || weapon == Gauntlet
+	fighter.Beaming = hasBeam && !fighter.Dead
+	if arsenal.Ammo[weapon] != Endless {
+		arsenal.Ammo[weapon]--
+	}
+	if fire(c, weapon) {
+		// A shot may spawn an entity, after which a pointer to a component cannot be trusted.
+		game.Get[Arsenal](c, c.Self).ReadyTick = c.Tick() + c.Ticks(weapons[weapon].refire)
+	}
+}
+
+// trading reports whether a dead player's command still fires, because the player made it before hearing of the death.
+// That lets two players kill each other.
+func trading(c *game.Command[Input]) bool {
+	if !game.Single[Match](c).Trades {
+		return false
+	}
+	deathTick := game.Get[Vitals](c, c.Self).RespawnTick - c.Ticks(longestDeath)
+	return c.Unheard(deathTick)
+}
+
+// predatesRespawn reports whether a living player made this command before hearing of the respawn. Its Fire was a
+// request to respawn, and must not shoot.
+func predatesRespawn(c *game.Command[Input]) bool {
+	if game.Get[Fighter](c, c.Self).Dead {
+		return false
+	}
+	heardTick := c.Tick() - c.Ticks(c.RoundTrip())
+	return heardTick < game.Get[Vitals](c, c.Self).RespawnTick
 }

@@ -13,10 +13,20 @@ import (
 )
 
 const (
-	runSpeed = 320
+	runSpeed = 320 // units a second
 	// strideUnits is the ground covered by two steps.
 	strideUnits = 190
-	humPeriod   = 70 * time.Millisecond
+	// A body with no floor within groundProbeUnits of its origin is in the air.
+	groundProbeUnits = 36
+	// Footsteps are heard above this share of runSpeed.
+	audiblePace = 0.6
+	// Barrels spin at up to spinDegreesPerSecond, and run down over spinDownTime after a shot.
+	spinDegreesPerSecond = 1400
+	spinDownTime         = 300 * time.Millisecond
+	// A beam's sound and sparks repeat once in humPeriod.
+	humPeriod = 70 * time.Millisecond
+	// A body flashes white for struckFlashTime when it is hit.
+	struckFlashTime = 120 * time.Millisecond
 )
 
 // actor is a body as this frame shows it, and its animation.
@@ -44,38 +54,44 @@ func (v *stage) updateActors() {
 		a.shown = false
 	}
 	for e, present := range game.Each[arena.Fighter](v) {
-		pose, shown := v.Pose(e)
-		if !shown {
-			continue
+		if pose, shown := v.Pose(e); shown {
+			v.updateActor(e, &pose, seen(v, e, present))
 		}
-		fighter := seen(v, e, present)
-		a := v.actors[v.ID(e)]
-		if a == nil {
-			a = &actor{Fighter: fighter}
-			v.actors[v.ID(e)] = a
-		}
-		died := fighter.Dead && !a.Dead
-		player, _ := v.Controller(e)
-		connection := game.Get[components.Connection](v, player.Entity)
-		a.Fighter = fighter
-		a.entity = e
-		a.player = player.ID
-		a.pose = pose
-		a.shown = true
-		a.figure, _ = v.Figure(e)
-		a.zones, a.hook = seen(v, e, game.Get[components.Zones](v, e)), seen(v, e, game.Get[arena.Hook](v, e))
-		a.color = v.colorOf(player.ID)
-		a.interrupted = connection != nil && connection.Interrupted
-		if died {
-			v.shatter(a)
-		}
-		v.animate(a)
 	}
 	for id, a := range v.actors {
 		if !a.shown {
 			delete(v.actors, id)
 		}
 	}
+}
+
+func (v *stage) updateActor(e game.Entity, pose *components.Pose, fighter arena.Fighter) {
+	a := v.actors[v.ID(e)]
+	if a == nil {
+		a = &actor{Fighter: fighter}
+		v.actors[v.ID(e)] = a
+	}
+	died := fighter.Dead && !a.Dead
+
+	a.Fighter = fighter
+	a.entity = e
+	a.pose = *pose
+	a.shown = true
+	a.figure, _ = v.Figure(e)
+	a.zones = seen(v, e, game.Get[components.Zones](v, e))
+	a.hook = seen(v, e, game.Get[arena.Hook](v, e))
+
+	player, _ := v.Controller(e)
+	connection := game.Get[components.Connection](v, player.Entity)
+	a.player = player.ID
+	a.color = v.colorOf(player.ID)
+	a.interrupted = connection != nil && connection.Interrupted
+
+	if died {
+		v.shatter(a)
+	}
+	v.animateStride(a)
+	v.animateWeapon(a)
 }
 
 // seen returns a component as it agrees with the drawn pose: predicted for one's own body, and from the view time
@@ -88,33 +104,45 @@ func seen[T any](v *stage, e game.Entity, present *T) T {
 	return value
 }
 
-func (v *stage) animate(a *actor) {
-	seconds := v.Elapsed.Seconds()
+// animateStride follows a body's steps, for their sound and for the bob of the weapon.
+func (v *stage) animateStride(a *actor) {
 	speed := math.Hypot(a.pose.Velocity.X, a.pose.Velocity.Y)
-	floor := v.Trace(physics.Sweep{
-		From: a.pose.Origin, To: a.pose.Origin.Add(vec{Z: -36}), Box: physics.Box{Min: vec{X: -14, Y: -14}, Max: vec{X: 14, Y: 14}}, Layers: physics.LayerSolid,
-	})
 	pace := min(speed/runSpeed, 1)
 	airborne := 0.0
-	if floor.Fraction == 1 {
+	if v.inAir(a) {
 		pace = 0
 		airborne = 1
 	}
 	v.ease(&a.pace, pace, 12)
 	v.ease(&a.airborne, airborne, 12)
+
 	before := a.stride
-	a.stride += 2 * math.Pi * min(speed, 1.3*runSpeed) * seconds / strideUnits
-	if stepped := int(before/math.Pi) != int(a.stride/math.Pi); stepped && pace > 0.6 && !a.Dead {
+	a.stride += 2 * math.Pi * min(speed, 1.3*runSpeed) * v.Elapsed.Seconds() / strideUnits
+	stepped := int(before/math.Pi) != int(a.stride/math.Pi)
+	if stepped && pace > audiblePace && !a.Dead {
 		v.playFrom(a, sounds().step, 0.5, 0)
 	}
+}
 
-	spinSpeed := 1400 * min(2*v.left(a.fired, 300*time.Millisecond), 1)
+// inAir looks for the floor itself, as a client is not sent another player's Walker.
+func (v *stage) inAir(a *actor) bool {
+	floor := v.Trace(physics.Sweep{
+		From:   a.pose.Origin,
+		To:     a.pose.Origin.Add(vec{Z: -groundProbeUnits}),
+		Box:    physics.Box{Min: vec{X: -14, Y: -14}, Max: vec{X: 14, Y: 14}},
+		Layers: physics.LayerSolid,
+	})
+	return floor.Fraction == 1
+}
+
+func (v *stage) animateWeapon(a *actor) {
+	spinSpeed := spinDegreesPerSecond * min(2*v.left(a.fired, spinDownTime), 1)
 	if a.Beaming {
-		spinSpeed = 1400
+		spinSpeed = spinDegreesPerSecond
 		v.beam(a)
 	}
 	v.ease(&a.spinSpeed, spinSpeed, 8)
-	a.spin += a.spinSpeed * seconds
+	a.spin += a.spinSpeed * v.Elapsed.Seconds()
 }
 
 // beam follows the aim of this very frame, so that one's own stays on the crosshair.
@@ -122,6 +150,7 @@ func (v *stage) beam(a *actor) {
 	ray := physics.Ray{From: v.Eye(a.entity), Dir: v.aimOf(a).Forward(), Length: a.Weapon.Reach()}
 	hit, met := v.Cast(game.Cast{Ray: ray, Filter: func(e game.Entity) bool { return e != a.entity }})
 	a.beamEnd = hit.Point
+
 	if v.left(a.hummed, humPeriod) > 0 {
 		return
 	}
@@ -159,7 +188,7 @@ func (v *stage) muzzleOf(a *actor) vec {
 func (v *stage) drawActors(f *render.Frame) {
 	for _, a := range v.actors {
 		switch {
-		case a.entity == v.subject:
+		case a.entity == v.subject: // the camera is inside it
 		case a.figure.Model != nil:
 			v.drawFigure(f, a)
 		case !a.Dead:
@@ -168,8 +197,11 @@ func (v *stage) drawActors(f *render.Frame) {
 		if a.Dead {
 			continue
 		}
+
 		if flash := v.left(a.fired, 2*flashTime); flash > 0 {
-			f.Light(v.muzzleOf(a), 200, looks[a.Weapon].color.Fade(flash*min(0.2+looks[a.Weapon].kick/10, 0.6)))
+			look := &looks[a.Weapon]
+			brightness := min(0.2+look.kick/10, 0.6)
+			f.Light(v.muzzleOf(a), 200, look.color.Fade(flash*brightness))
 		}
 		if a.Beaming && a.Weapon == arena.LightningGun {
 			v.drawLightning(f, v.muzzleOf(a), a.beamEnd)
@@ -194,14 +226,20 @@ func (v *stage) drawRope(f *render.Frame, a *actor) {
 }
 
 func (v *stage) drawLightning(f *render.Frame, from, to vec) {
-	const joints = 14
+	const (
+		arcs          = 2
+		joints        = 14
+		flickerPeriod = 30 * time.Millisecond
+	)
 	color := render.RGB(0x6f9dff)
 	f.Beam(from, to, 5, color.Fade(0.4))
 	f.Beam(from, to, 1, white.Fade(0.8))
+
+	// Arcs wander round the straight core, furthest in the middle.
 	_, right, up := physics.AnglesOf(to.Sub(from)).Axes()
-	random := physics.NewRand(uint64(v.Time/(30*time.Millisecond)), 0)
+	random := physics.NewRand(uint64(v.Time/flickerPeriod), 0)
 	reach := min(from.Dist(to)/40, 8)
-	for range 2 {
+	for range arcs {
 		last := from
 		for i := 1; i <= joints; i++ {
 			along := float64(i) / joints
@@ -211,6 +249,7 @@ func (v *stage) drawLightning(f *render.Frame, from, to vec) {
 			last = next
 		}
 	}
+
 	f.Billboard(render.SpriteStar, to.Lerp(from, 0.01), 16, random.Range(0, 360), color.Mix(white, 0.3))
 	f.Light(to.Lerp(from, 0.05), 180, color.Fade(0.4))
 	f.Light(from, 160, color.Fade(0.18))

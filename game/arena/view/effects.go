@@ -14,7 +14,10 @@ const (
 	maxDebris  = 128
 	markLife   = 12 * time.Second
 	debrisLife = 2500 * time.Millisecond
-	// tracerSpeed is only for the eye: the bullet has already hit.
+	// Debris falls at debrisGravity units a second squared, and keeps debrisBounce of its speed off a wall.
+	debrisGravity = 800
+	debrisBounce  = 0.45
+	// tracerSpeed, in units a second, is only for the look: the bullet has already hit.
 	tracerSpeed = 7000
 )
 
@@ -81,7 +84,8 @@ func (v *stage) explode(key uint64, at vec) {
 	v.show(effect{kind: blast, key: key, from: at, radius: 110, color: flame, life: 380 * time.Millisecond})
 	v.particles.Emit(render.Burst{
 		Sprite: render.SpriteSmoke, Count: 9, Position: at, Scatter: 22, Speed: 90, Velocity: vec{Z: 40}, Drag: 2,
-		Life: 1200 * time.Millisecond, Radius: 18, Growth: 30, Color: render.RGB(0xff9a40).Fade(0.8), EndColor: render.RGB(0x26262b).Fade(0.7),
+		Life: 1200 * time.Millisecond, Radius: 18, Growth: 30,
+		Color: render.RGB(0xff9a40).Fade(0.8), EndColor: render.RGB(0x26262b).Fade(0.7),
 	})
 	v.particles.Emit(render.Burst{
 		Sprite: render.SpriteGlow, Count: 12, Position: at, Scatter: 14, Speed: 210, Drag: 5,
@@ -99,12 +103,18 @@ func (v *stage) shatter(a *actor) {
 	if a.entity == v.subject {
 		return
 	}
-	for i := range 7 {
+
+	const fragments = 7
+	styles := [...]render.Style{paint(a.color), paint(white), gunmetal}
+	for i := range fragments {
 		scatter := vec{X: v.random.Range(-1, 1), Y: v.random.Range(-1, 1), Z: v.random.Range(-0.5, 1.5)}
 		v.debris = push(v.debris, fragment{
-			at: a.pose.Origin.AddScaled(scatter, 10), velocity: a.pose.Velocity.Scale(0.5).AddScaled(scatter, 190),
-			size:  vec{X: v.random.Range(3, 6), Y: v.random.Range(2, 5), Z: v.random.Range(1, 2)},
-			style: [...]render.Style{paint(a.color), paint(white), gunmetal}[i%3], tumble: v.random.Range(0, 360), born: v.now(),
+			at:       a.pose.Origin.AddScaled(scatter, 10),
+			velocity: a.pose.Velocity.Scale(0.5).AddScaled(scatter, 190),
+			size:     vec{X: v.random.Range(3, 6), Y: v.random.Range(2, 5), Z: v.random.Range(1, 2)},
+			tumble:   v.random.Range(0, 360),
+			style:    styles[i%len(styles)],
+			born:     v.now(),
 		}, maxDebris)
 	}
 	v.show(effect{kind: blast, from: a.pose.Origin, radius: 60, color: a.color, life: 300 * time.Millisecond})
@@ -116,16 +126,22 @@ func (v *stage) ageEffects() {
 	v.effects = slices.DeleteFunc(v.effects, func(e effect) bool { return v.left(e.born, e.life) == 0 })
 	v.marks = slices.DeleteFunc(v.marks, func(m mark) bool { return v.left(m.born, markLife) == 0 })
 	v.debris = slices.DeleteFunc(v.debris, func(d fragment) bool { return v.left(d.born, debrisLife) == 0 })
-	seconds := v.Elapsed.Seconds()
 	for i := range v.debris {
-		d := &v.debris[i]
-		d.velocity.Z -= 800 * seconds
-		hit := v.Trace(physics.Sweep{From: d.at, To: d.at.AddScaled(d.velocity, seconds), Box: physics.Box{}.Grow(2), Layers: physics.LayerSolid})
-		d.tumble = d.tumble + 3*d.at.Dist(hit.End)
-		d.at = hit.End
-		if hit.Fraction < 1 {
-			d.velocity = d.velocity.AddScaled(hit.Normal, -2*d.velocity.Dot(hit.Normal)).Scale(0.45)
-		}
+		v.moveFragment(&v.debris[i])
+	}
+}
+
+func (v *stage) moveFragment(d *fragment) {
+	seconds := v.Elapsed.Seconds()
+	d.velocity.Z -= debrisGravity * seconds
+	to := d.at.AddScaled(d.velocity, seconds)
+	hit := v.Trace(physics.Sweep{From: d.at, To: to, Box: physics.Box{}.Grow(2), Layers: physics.LayerSolid})
+
+	d.tumble += 3 * d.at.Dist(hit.End)
+	d.at = hit.End
+	if hit.Fraction < 1 {
+		reflected := d.velocity.AddScaled(hit.Normal, -2*d.velocity.Dot(hit.Normal))
+		d.velocity = reflected.Scale(debrisBounce)
 	}
 }
 
@@ -139,25 +155,44 @@ func (v *stage) drawEffects(f *render.Frame) {
 		f.Pop()
 	}
 	f.Particles(&v.particles)
+
 	for i := range v.effects {
 		e := &v.effects[i]
-		switch left := v.left(e.born, e.life); e.kind {
+		left := v.left(e.born, e.life)
+		switch e.kind {
 		case tracer:
-			length := max(e.from.Dist(e.to), 1)
-			head := 90 + (1-left)*length
-			f.Beam(e.from.Lerp(e.to, max(head-220, 0)/length), e.from.Lerp(e.to, min(head/length, 1)), e.radius, e.color)
+			drawTracer(f, e, left)
 		case railTrail:
 			drawRail(f, e, left)
 		case blast:
-			f.Billboard(render.SpriteGlow, e.from, e.radius*(1-0.5*left), 0, e.color.Mix(white, 0.4*left).Fade(left))
-			f.Billboard(render.SpriteRing, e.from, e.radius*(1-left*left), 0, e.color.Fade(0.6*left))
-			f.Light(e.from, 3.2*e.radius, render.Color{R: e.color.R, G: e.color.G, B: e.color.B, A: float32(2 * left)})
+			drawBlast(f, e, left)
 		case warp:
-			f.Beam(e.from.Add(vec{Z: -24}), e.from.Add(vec{Z: 40 + 50*(1-left)}), 44*left, e.color.Fade(0.7*left))
-			f.Decal(render.SpriteRing, e.from.Add(vec{Z: -23}), vec{Z: 1}, 20+30*(1-left), 0, e.color.Fade(left))
-			f.Light(e.from, 180, e.color.Fade(left))
+			drawWarp(f, e, left)
 		}
 	}
+}
+
+// drawTracer slides a streak from the muzzle to the target.
+func drawTracer(f *render.Frame, e *effect, left float64) {
+	const headStartUnits, streakUnits = 90, 220
+	length := max(e.from.Dist(e.to), 1)
+	headUnits := headStartUnits + (1-left)*length
+	tail := e.from.Lerp(e.to, max(headUnits-streakUnits, 0)/length)
+	head := e.from.Lerp(e.to, min(headUnits/length, 1))
+	f.Beam(tail, head, e.radius, e.color)
+}
+
+func drawBlast(f *render.Frame, e *effect, left float64) {
+	f.Billboard(render.SpriteGlow, e.from, e.radius*(1-0.5*left), 0, e.color.Mix(white, 0.4*left).Fade(left))
+	f.Billboard(render.SpriteRing, e.from, e.radius*(1-left*left), 0, e.color.Fade(0.6*left))
+	f.Light(e.from, 3.2*e.radius, render.Color{R: e.color.R, G: e.color.G, B: e.color.B, A: float32(2 * left)})
+}
+
+// drawWarp is a column of light, with a ring on the floor.
+func drawWarp(f *render.Frame, e *effect, left float64) {
+	f.Beam(e.from.Add(vec{Z: -24}), e.from.Add(vec{Z: 40 + 50*(1-left)}), 44*left, e.color.Fade(0.7*left))
+	f.Decal(render.SpriteRing, e.from.Add(vec{Z: -23}), vec{Z: 1}, 20+30*(1-left), 0, e.color.Fade(left))
+	f.Light(e.from, 180, e.color.Fade(left))
 }
 
 // drawRail is a white core in a coil that widens as it fades.
@@ -167,6 +202,7 @@ func drawRail(f *render.Frame, e *effect, left float64) {
 	f.Trail(path[:], 2+3*left, e.color.Fade(left))
 	f.Beam(path[1], e.to, 2+3*left, e.color.Fade(left))
 	f.Light(e.to.Lerp(e.from, 0.02), 180, e.color.Fade(left))
+
 	forward, right, up := physics.AnglesOf(e.to.Sub(e.from)).Axes()
 	last := e.from
 	for i := range min(int(e.from.Dist(e.to)/stepUnits), mostSteps) {

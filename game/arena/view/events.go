@@ -42,12 +42,7 @@ func (v *stage) takeEvents() {
 		v.onFired(key, fired)
 	}
 	for key, moved := range happened[arena.Moved](v) {
-		if a := v.actors[moved.Body]; a != nil {
-			v.playFrom(a, sounds().motions[moved.Motion], 0.7, key)
-			if moved.Motion == arena.Landed || moved.Motion == arena.LandedHard {
-				a.landed = v.now()
-			}
-		}
+		v.onMoved(key, moved)
 	}
 	for key, exploded := range happened[arena.Exploded](v) {
 		v.onExploded(key, exploded)
@@ -74,11 +69,23 @@ func (v *stage) takeEvents() {
 	for _, said := range happened[arena.Said](v) {
 		v.onSaid(said)
 	}
+
 	over := game.Single[arena.Match](v).Over()
 	if over && !v.over {
 		v.play(sounds().finish, 0.8, 0)
 	}
 	v.over = over
+}
+
+func (v *stage) onMoved(key uint64, moved arena.Moved) {
+	a := v.actors[moved.Body]
+	if a == nil {
+		return
+	}
+	v.playFrom(a, sounds().motions[moved.Motion], 0.7, key)
+	if moved.Motion == arena.Landed || moved.Motion == arena.LandedHard {
+		a.landed = v.now()
+	}
 }
 
 func (v *stage) onFired(key uint64, fired arena.Fired) {
@@ -88,44 +95,66 @@ func (v *stage) onFired(key uint64, fired arena.Fired) {
 	}
 	a.fired = v.now()
 	v.playFrom(a, sounds().weapons[fired.Weapon], 1, key)
-	eye := v.Eye(a.entity)
-	muzzle := v.muzzleOf(a)
-	color := looks[fired.Weapon].color
-	trace := func(to vec, width float64) {
-		life := time.Duration(max(muzzle.Dist(to)/tracerSpeed, 0.05) * float64(time.Second))
-		v.show(effect{kind: tracer, key: key, from: muzzle, to: to, radius: width, color: amber.Mix(white, 0.3), life: life})
-	}
+
 	switch fired.Weapon {
 	case arena.MachineGun:
-		trace(fired.End, 1.6)
+		v.showTracer(key, v.muzzleOf(a), fired.End, 1.6)
 	case arena.Railgun:
-		v.show(effect{kind: railTrail, key: key, from: muzzle, to: fired.End, color: a.color, life: 900 * time.Millisecond})
+		v.show(effect{kind: railTrail, key: key, from: v.muzzleOf(a), to: fired.End, color: a.color, life: 900 * time.Millisecond})
 	case arena.Shotgun:
-		for _, direction := range fired.Pellets(eye) {
-			ray := physics.Ray{From: eye, Dir: direction, Length: fired.Weapon.Reach()}
-			hit, met := v.Cast(game.Cast{Ray: ray, Filter: func(e game.Entity) bool { return e != a.entity }})
-			trace(hit.Point, 0.9)
-			if met && hit.Entity.IsZero() {
-				v.chip(key, hit.Point, hit.Normal, color, 2.5)
-			}
+		v.showPellets(key, a, fired)
+	}
+	if fired.Wall {
+		v.showWallHit(key, v.Eye(a.entity), fired)
+	}
+}
+
+func (v *stage) showTracer(key uint64, from, to vec, width float64) {
+	const leastSeconds = 0.05
+	seconds := max(from.Dist(to)/tracerSpeed, leastSeconds)
+	life := time.Duration(seconds * float64(time.Second))
+	v.show(effect{kind: tracer, key: key, from: from, to: to, radius: width, color: amber.Mix(white, 0.3), life: life})
+}
+
+// showPellets casts a shotgun's pellets again, as the event holds only their pattern.
+func (v *stage) showPellets(key uint64, shooter *actor, fired arena.Fired) {
+	eye := v.Eye(shooter.entity)
+	muzzle := v.muzzleOf(shooter)
+	notShooter := func(e game.Entity) bool { return e != shooter.entity }
+	for _, direction := range fired.Pellets(eye) {
+		ray := physics.Ray{From: eye, Dir: direction, Length: fired.Weapon.Reach()}
+		hit, met := v.Cast(game.Cast{Ray: ray, Filter: notShooter})
+		v.showTracer(key, muzzle, hit.Point, 0.9)
+		if met && hit.Entity.IsZero() {
+			v.chip(key, hit.Point, hit.Normal, looks[fired.Weapon].color, 2.5)
 		}
 	}
-	if !fired.Wall {
+}
+
+// showWallHit finds the wall near the end of a shot, as the event's point is rounded and has no normal.
+func (v *stage) showWallHit(key uint64, eye vec, fired arena.Fired) {
+	const searchUnits = 12
+	along := fired.End.Sub(eye).Normalize()
+	wall := v.Trace(physics.Sweep{
+		From:   fired.End.AddScaled(along, -searchUnits),
+		To:     fired.End.AddScaled(along, searchUnits),
+		Layers: physics.LayerSolid,
+	})
+	if !isFixedWall(wall) {
 		return
 	}
-	// The event's point is rounded and has no normal, so find the wall itself.
-	along := fired.End.Sub(eye).Normalize()
+
 	radius := 3.0
 	if fired.Weapon == arena.Railgun {
 		radius = 9
 	}
-	wall := v.Trace(physics.Sweep{From: fired.End.AddScaled(along, -12), To: fired.End.AddScaled(along, 12), Layers: physics.LayerSolid})
-	if wall.Fraction < 1 && wall.Body == 0 {
-		v.chip(key, wall.End, wall.Normal, color, radius)
-	}
+	v.chip(key, wall.End, wall.Normal, looks[fired.Weapon].color, radius)
 }
 
-// chip is a bullet's meeting with a wall.
+// isFixedWall reports whether a trace hit the level itself. A mark on a door would stay behind when the door moved.
+func isFixedWall(hit physics.Hit) bool { return hit.Fraction < 1 && hit.Body == 0 }
+
+// chip shows a bullet hitting a wall: a mark, sparks and dust.
 func (v *stage) chip(key uint64, at, normal vec, color render.Color, radius float64) {
 	v.scorch(key, at, normal, radius)
 	v.sparks(at, normal, color, int(1.5*radius))
@@ -138,17 +167,24 @@ func (v *stage) chip(key uint64, at, normal vec, color render.Color, radius floa
 func (v *stage) onExploded(key uint64, exploded arena.Exploded) {
 	normal := exploded.Normal.Normalize()
 	radius := 42.0
-	if color := looks[arena.PlasmaGun].color; exploded.Weapon == arena.PlasmaGun {
+	if exploded.Weapon == arena.PlasmaGun {
 		radius = 8
-		v.show(effect{kind: blast, key: key, from: exploded.At.AddScaled(normal, 4), radius: 24, color: color, life: 200 * time.Millisecond})
+		color := looks[arena.PlasmaGun].color
+		at := exploded.At.AddScaled(normal, 4)
+		v.show(effect{kind: blast, key: key, from: at, radius: 24, color: color, life: 200 * time.Millisecond})
 		v.sparks(exploded.At, normal, color, 5)
 		v.playAt(exploded.At, sounds().fizz, 0.6, key)
 	} else {
 		v.explode(key, exploded.At.AddScaled(normal, 20))
 		v.playAt(exploded.At, sounds().explosion, 1.6, key)
 	}
-	wall := v.Trace(physics.Sweep{From: exploded.At.AddScaled(normal, 4), To: exploded.At.AddScaled(normal, -8), Layers: physics.LayerSolid})
-	if wall.Fraction < 1 && wall.Body == 0 && !wall.Normal.IsZero() {
+
+	wall := v.Trace(physics.Sweep{
+		From:   exploded.At.AddScaled(normal, 4),
+		To:     exploded.At.AddScaled(normal, -8),
+		Layers: physics.LayerSolid,
+	})
+	if isFixedWall(wall) && !wall.Normal.IsZero() {
 		v.scorch(key, wall.End, wall.Normal, radius)
 	}
 }
@@ -158,16 +194,20 @@ func (v *stage) onPickedUp(key uint64, picked arena.PickedUp) {
 	if a == nil {
 		return
 	}
+
 	clip := sounds().health
 	name := picked.Kind.String()
 	switch picked.Kind {
 	case arena.WeaponItem:
-		clip, name = sounds().gear, picked.Weapon.String()
+		clip = sounds().gear
+		name = picked.Weapon.String()
 	case arena.AmmoItem:
-		clip, name = sounds().gear, picked.Weapon.String()+" "+name
+		clip = sounds().gear
+		name = picked.Weapon.String() + " " + name
 	case arena.ArmourShard, arena.LightArmour, arena.HeavyArmour:
 		clip = sounds().armour
 	}
+
 	v.playFrom(a, clip, 0.7, key)
 	if a.entity == v.subject {
 		v.feedback.pickup = notice{key: key, text: capital(name), color: itemColor(picked.Kind, picked.Weapon), born: v.now()}
@@ -175,8 +215,9 @@ func (v *stage) onPickedUp(key uint64, picked arena.PickedUp) {
 }
 
 func (v *stage) onWarp(key uint64, at vec, color render.Color) {
+	const blindingUnits = 64 // nearer than this, the column of light would fill the view
 	v.playAt(at, sounds().warp, 0.7, key)
-	if at.Dist(v.camera.Position) > 64 {
+	if at.Dist(v.camera.Position) > blindingUnits {
 		v.show(effect{kind: warp, key: key, from: at, color: color, life: 600 * time.Millisecond})
 	}
 }

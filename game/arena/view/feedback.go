@@ -10,7 +10,10 @@ import (
 const (
 	feedLines, chatLines = 5, 6
 	feedLife, chatLife   = 6 * time.Second, 10 * time.Second
+	maxWounds            = 6
 	woundLife            = 900 * time.Millisecond
+	hitMarkerLife        = 280 * time.Millisecond
+	noticeLife           = 2 * time.Second
 )
 
 // feedback is what the server has told the player about the fight. None of it is predicted.
@@ -34,15 +37,15 @@ type notice struct {
 	born  moment
 }
 
-// obituary keeps names and colours as they were, as the players may leave.
-type obituary struct {
+// killLine is a line of the kill feed. It keeps names and colours as they were, as the players may leave.
+type killLine struct {
 	killer, cause, victim                string
 	killerColor, causeColor, victimColor render.Color
 	mine                                 bool
 	born                                 moment
 }
 
-type remark struct {
+type chatLine struct {
 	name, text string
 	color      render.Color
 	born       moment
@@ -56,7 +59,9 @@ func (v *stage) onHit(hit arena.Hit) {
 	if v.vitals() == nil {
 		return
 	}
-	v.feedback.hit, v.feedback.hitAt = hit, v.now()
+
+	v.feedback.hit = hit
+	v.feedback.hitAt = v.now()
 	if hit.Head {
 		v.play(sounds().headshot, 0.7, 0)
 	} else {
@@ -66,7 +71,7 @@ func (v *stage) onHit(hit arena.Hit) {
 
 func (v *stage) onHurt(hurt arena.Hurt) {
 	if v.vitals() != nil {
-		v.feedback.wounds = push(v.feedback.wounds, wound{hurt, v.now()}, 6)
+		v.feedback.wounds = push(v.feedback.wounds, wound{hurt, v.now()}, maxWounds)
 		v.play(sounds().hurt, 0.4+float64(hurt.Points)/200, 0)
 	}
 }
@@ -75,9 +80,13 @@ var hazardWords = [...]string{arena.NoHazard: "died", arena.Burned: "hazard", ar
 
 func (v *stage) onKilled(killed arena.Killed) {
 	me, _ := v.Controller(v.subject)
-	line := obituary{
-		victim: v.PlayerName(killed.Victim), victimColor: v.colorOf(killed.Victim), cause: hazardWords[killed.Hazard], causeColor: grey,
-		mine: me.ID == killed.Killer || me.ID == killed.Victim, born: v.now(),
+	line := killLine{
+		victim:      v.PlayerName(killed.Victim),
+		victimColor: v.colorOf(killed.Victim),
+		cause:       hazardWords[killed.Hazard],
+		causeColor:  grey,
+		mine:        me.ID == killed.Killer || me.ID == killed.Victim,
+		born:        v.now(),
 	}
 	if killed.Weapon != arena.NoWeapon {
 		line.cause = killed.Weapon.String()
@@ -87,9 +96,11 @@ func (v *stage) onKilled(killed arena.Killed) {
 		line.cause += ", head"
 	}
 	if killed.Killer != killed.Victim {
-		line.killer, line.killerColor = v.PlayerName(killed.Killer), v.colorOf(killed.Killer)
+		line.killer = v.PlayerName(killed.Killer)
+		line.killerColor = v.colorOf(killed.Killer)
 	}
 	v.feed = push(v.feed, line, feedLines)
+
 	switch me.ID {
 	case killed.Victim:
 		v.feedback.killer = line.killer
@@ -100,29 +111,33 @@ func (v *stage) onKilled(killed arena.Killed) {
 }
 
 func (v *stage) onSaid(said arena.Said) {
-	line := remark{text: said.Text.String(), color: amber}
+	line := chatLine{text: said.Text.String(), color: amber}
 	if said.Player != 0 {
-		line.name, line.color = said.Name.String()+": ", v.colorOf(said.Player)
+		line.name = said.Name.String() + ": "
+		line.color = v.colorOf(said.Player)
 	}
 	if said.TeamOnly {
 		line.name = "(team) " + line.name
 	}
-	v.remark(line)
+	v.addChat(line)
 	v.play(sounds().chat, 0.5, 0)
 }
 
-func (v *stage) remark(line remark) {
+func (v *stage) addChat(line chatLine) {
 	line.born = v.now()
 	v.chat = push(v.chat, line, chatLines)
 	v.Print("chat: " + line.name + line.text)
 }
 
+// drawWounds points an arc at where each recent hit came from, and reddens the edges of the screen.
 func (v *stage) drawWounds(s screen) {
+	const arcDegrees = 44
 	var pain float64
 	for _, w := range v.feedback.wounds {
 		if left := v.left(w.born, woundLife); left > 0 {
 			pain = max(pain, left*left*min(0.2+float64(w.Points)/120, 0.6))
-			s.frame.Arc(s.at(s.width/2, s.height/2), 110*s.unit, 7*s.unit, v.camera.Angles.Yaw-w.FromYaw-22, 44, blood.Fade(0.85*left))
+			start := v.camera.Angles.Yaw - w.FromYaw - arcDegrees/2
+			s.frame.Arc(s.at(s.width/2, s.height/2), 110*s.unit, 7*s.unit, start, arcDegrees, blood.Fade(0.85*left))
 		}
 	}
 	if pain > 0 {
@@ -152,20 +167,30 @@ func (v *stage) drawCrosshair(s screen) {
 		}
 		dot(1.2, white)
 	}
-	left := v.left(v.feedback.hitAt, 280*time.Millisecond)
+	v.drawHitMarker(s)
+}
+
+// drawHitMarker flashes a diagonal cross when the server confirms a hit.
+func (v *stage) drawHitMarker(s screen) {
+	left := v.left(v.feedback.hitAt, hitMarkerLife)
+	if left == 0 {
+		return
+	}
+
 	color := white
 	if hit := v.feedback.hit; hit.Fatal {
 		color = blood
 	} else if hit.Head {
 		color = amber
 	}
-	for turn := 45.0; turn < 360 && left > 0; turn += 90 {
+	for turn := 45.0; turn < 360; turn += 90 {
 		s.spoke(turn, 14-3*left, 24-3*left, 2.6, color.Fade(min(2*left, 1)))
 	}
 }
 
 func (v *stage) drawNotice(s screen, n notice, y, size float64) {
-	s.write(n.text, s.width/2, y, size, n.color.Fade(min(4*v.left(n.born, 2*time.Second), 1)), render.AlignCenter)
+	alpha := min(4*v.left(n.born, noticeLife), 1)
+	s.write(n.text, s.width/2, y, size, n.color.Fade(alpha), render.AlignCenter)
 }
 
 func (v *stage) drawFeed(s screen) {
@@ -176,6 +201,7 @@ func (v *stage) drawFeed(s screen) {
 		if alpha == 0 {
 			continue
 		}
+
 		width := s.measure(line.victim, size) + s.measure(line.cause, size-2) + gap
 		if line.killer != "" {
 			width += s.measure(line.killer, size) + gap
@@ -185,6 +211,7 @@ func (v *stage) drawFeed(s screen) {
 		if line.mine {
 			s.box(x+width+7, y+4, 3, 18, amber.Fade(alpha))
 		}
+
 		if line.killer != "" {
 			x += s.write(line.killer, x, y+4, size, line.killerColor.Mix(white, 0.3).Fade(alpha), render.AlignLeft) + gap
 		}
@@ -195,19 +222,22 @@ func (v *stage) drawFeed(s screen) {
 }
 
 func (v *stage) drawChat(s screen) {
-	const size, columns = 16, 80
+	const size, columns, margin, rowHeight = 16, 80, 28, 22
 	y := s.height - 160
 	for i := len(v.chat) - 1; i >= 0; i-- {
 		line := v.chat[i]
-		alpha := min(8*v.left(v.chat[i].born, chatLife), 1)
+		alpha := min(8*v.left(line.born, chatLife), 1)
 		if alpha == 0 {
 			return
 		}
+
 		text := []rune(line.text)
-		y -= 22 * float64((len(text)+columns-1)/columns)
-		x := 28 + s.write(line.name, 28, y, size, line.color.Fade(alpha), render.AlignLeft)
-		for row := 0; row*columns < len(text); row++ {
-			s.write(string(text[row*columns:min((row+1)*columns, len(text))]), x, y+22*float64(row), size, white.Fade(alpha), render.AlignLeft)
+		rows := (len(text) + columns - 1) / columns
+		y -= rowHeight * float64(rows)
+		x := margin + s.write(line.name, margin, y, size, line.color.Fade(alpha), render.AlignLeft)
+		for row := range rows {
+			part := text[row*columns : min((row+1)*columns, len(text))]
+			s.write(string(part), x, y+rowHeight*float64(row), size, white.Fade(alpha), render.AlignLeft)
 		}
 	}
 }

@@ -1,22 +1,23 @@
 package view
 
 import (
-	"time"
-
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/render"
 )
 
 // drawFigure draws the model in the very pose that shots test.
 func (v *stage) drawFigure(f *render.Frame, a *actor) {
-	flash := 0.35 * v.left(a.struck, 120*time.Millisecond)
+	flash := 0.35 * v.left(a.struck, struckFlashTime)
 	lamp := neon(a.color.Mix(white, 0.55))
 	armour := render.Style{Color: a.color.Mix(white, flash), Gloss: 0.6, Glow: 0.25 + 0.7*flash}
 	if a.Dead {
 		armour = render.Style{Color: a.color.Mix(night, 0.55), Gloss: 0.3}
 		lamp = rubber
 	}
-	f.Figure(a.figure, render.Style{Gloss: 0.6, Glow: 0.8 * armour.Glow}, render.Paint{Material: "armour", Style: armour}, render.Paint{Material: "lamp", Style: lamp})
+
+	f.Figure(a.figure, render.Style{Gloss: 0.6, Glow: 0.8 * armour.Glow},
+		render.Paint{Material: "armour", Style: armour},
+		render.Paint{Material: "lamp", Style: lamp})
 	f.Shadow(a.pose.Origin.Add(vec{Z: a.pose.Shape.A.Z}), 22)
 	if !a.Dead {
 		f.Push(a.grip())

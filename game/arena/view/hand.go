@@ -11,8 +11,13 @@ import (
 )
 
 const (
-	handFOV   = 70
+	handFOV   = 70 // degrees
 	flashTime = 60 * time.Millisecond
+	// The weapon lags a turn by swayUnitsPerDegree, and dips for landingDipTime after a fall.
+	swayUnitsPerDegree = 0.04
+	landingDipTime     = 220 * time.Millisecond
+	// The railgun's coils light up again over railChargeTime.
+	railChargeTime = 1500 * time.Millisecond
 )
 
 var handRest = vec{X: 27, Y: -11, Z: -11}
@@ -31,6 +36,7 @@ func (v *stage) updateHand() {
 	if a == nil {
 		return
 	}
+
 	if h.weapon == arena.NoWeapon {
 		h.aim = v.camera.Angles
 	} else if h.weapon != a.Weapon {
@@ -38,31 +44,50 @@ func (v *stage) updateHand() {
 		v.play(sounds().change, 0.5, 0)
 	}
 	h.weapon = a.Weapon
-	goal := 0.0
-	if arsenal := game.Get[arena.Arsenal](v, v.subject); arsenal != nil && arsenal.Lowering || v.Zoom > 1 {
-		goal = 1
+
+	// The weapon sinks out of view for a change, and while zoomed.
+	arsenal := game.Get[arena.Arsenal](v, v.subject)
+	changing := arsenal != nil && arsenal.Lowering
+	lowered := 0.0
+	if changing || v.Zoom > 1 {
+		lowered = 1
 	}
-	v.ease(&h.lowered, goal, 14)
-	aim := v.camera.Angles
-	h.swayYaw = min(max(h.swayYaw+0.04*math.Remainder(h.aim.Yaw-aim.Yaw, 360), -1), 1)
-	h.swayPitch = min(max(h.swayPitch+0.04*math.Remainder(h.aim.Pitch-aim.Pitch, 360), -1), 1)
-	h.aim = aim
-	v.ease(&h.swayYaw, 0, 12)
-	v.ease(&h.swayPitch, 0, 12)
-	v.ease(&h.lift, min(max(-a.pose.Velocity.Z/400, -1), 1), 10)
+	v.ease(&h.lowered, lowered, 14)
+
+	v.swayHand()
+	v.ease(&h.lift, clampUnit(-a.pose.Velocity.Z/400), 10) // it lags a jump or a fall
+
+	bobSideways := 0.45 * a.pace * math.Sin(a.stride)
+	bobDown := 0.35 * a.pace * math.Abs(math.Cos(a.stride))
+	landingDip := 1.5 * math.Sin(math.Pi*v.left(a.landed, landingDipTime))
 	h.grip = handRest.Add(vec{
 		X: -looks[a.Weapon].kick * v.recoil(a),
-		Y: h.swayYaw + 0.45*a.pace*math.Sin(a.stride),
-		Z: 0.7*h.lift - h.swayPitch - 0.35*a.pace*math.Abs(math.Cos(a.stride)) - 12*h.lowered - 1.5*math.Sin(math.Pi*v.left(a.landed, 220*time.Millisecond)),
+		Y: h.swayYaw + bobSideways,
+		Z: 0.7*h.lift - h.swayPitch - bobDown - 12*h.lowered - landingDip,
 	})
 }
+
+// swayHand leaves the weapon behind as the view turns, and eases it back.
+func (v *stage) swayHand() {
+	h := &v.hand
+	aim := v.camera.Angles
+	h.swayYaw = clampUnit(h.swayYaw + swayUnitsPerDegree*math.Remainder(h.aim.Yaw-aim.Yaw, 360))
+	h.swayPitch = clampUnit(h.swayPitch + swayUnitsPerDegree*math.Remainder(h.aim.Pitch-aim.Pitch, 360))
+	h.aim = aim
+
+	v.ease(&h.swayYaw, 0, 12)
+	v.ease(&h.swayPitch, 0, 12)
+}
+
+func clampUnit(x float64) float64 { return min(max(x, -1), 1) }
 
 func (v *stage) recoil(a *actor) float64 {
 	left := v.left(a.fired, looks[a.Weapon].settle)
 	return left * left
 }
 
-// inView returns the place in the world that lies behind a point of the hand's picture.
+// inView returns the place in the world that appears on screen where a point of the held weapon does. The two differ
+// because the weapon is drawn with a field of view of its own.
 func (v *stage) inView(point vec) vec {
 	widen := math.Tan(v.camera.FOV*math.Pi/360) / math.Tan(handFOV*math.Pi/360)
 	forward, right, up := v.camera.Angles.Axes()
@@ -74,8 +99,10 @@ func (v *stage) drawHand(f *render.Frame) {
 	if a == nil || a.Dead || v.over || v.Preference("gun") == "hidden" {
 		return
 	}
+
+	pitch := 25*v.hand.lowered - 1.6*looks[a.Weapon].kick*v.recoil(a)
 	f.ViewModel(handFOV, func() {
-		f.Push(v.hand.grip, physics.Angles{Pitch: 25*v.hand.lowered - 1.6*looks[a.Weapon].kick*v.recoil(a), Yaw: 2, Roll: 4 * v.hand.swayYaw})
+		f.Push(v.hand.grip, physics.Angles{Pitch: pitch, Yaw: 2, Roll: 4 * v.hand.swayYaw})
 		v.drawHeld(f, a)
 		f.Capsule(vec{X: -1, Z: -4}, vec{X: -16, Y: -4, Z: -9}, 2.2, paint(a.color))
 		f.Pop()
@@ -87,9 +114,10 @@ func (v *stage) drawHeld(f *render.Frame, a *actor) {
 	look := &looks[a.Weapon]
 	charge := 1.0
 	if a.Weapon == arena.Railgun {
-		charge -= v.left(a.fired, 1500*time.Millisecond)
+		charge -= v.left(a.fired, railChargeTime)
 	}
 	drawGun(f, a.Weapon, a.spin, charge)
+
 	flash := v.left(a.fired, flashTime)
 	if a.Beaming {
 		flash = 0.5

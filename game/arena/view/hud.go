@@ -11,7 +11,12 @@ import (
 	"github.com/hindsight/hindsight/render"
 )
 
-// vitals returns the subject's, or nil if this client is not told them.
+// Places and sizes on the HUD are in the units of a [screen].
+
+// lowHealth is the health at which its gauge turns red.
+const lowHealth = 30
+
+// vitals returns the subject's vitals, or nil if this client is not sent them.
 func (v *stage) vitals() *arena.Vitals {
 	if vitals := game.Get[arena.Vitals](v, v.subject); vitals != nil && *vitals != (arena.Vitals{}) {
 		return vitals
@@ -22,14 +27,10 @@ func (v *stage) vitals() *arena.Vitals {
 func (v *stage) drawHUD(s screen) {
 	subject := v.actors[v.ID(v.subject)]
 	standings := v.standings()
-	if v.level != nil {
-		eye := physics.Sweep{From: v.camera.Position, To: v.camera.Position, Layers: physics.LayerWater}
-		if v.level.Collision.Trace(eye).StartSolid {
-			s.box(0, 0, s.width, s.height, render.RGB(0x14506e).Fade(0.45))
-		}
-	}
+	v.drawWaterTint(s)
 	v.drawBadges(s)
 	v.drawWounds(s)
+
 	board := v.over || v.Down("scores")
 	switch {
 	case subject == nil || v.over:
@@ -45,6 +46,7 @@ func (v *stage) drawHUD(s screen) {
 	if score := game.Get[arena.Score](v, v.Player().Entity); score != nil && score.Spectating {
 		v.drawSpectating(s, subject)
 	}
+
 	v.drawFeed(s)
 	v.drawChat(s)
 	if board {
@@ -56,21 +58,38 @@ func (v *stage) drawHUD(s screen) {
 	}
 }
 
-// drawBadges marks the players in sight who are allies, or whose connection is interrupted.
+func (v *stage) drawWaterTint(s screen) {
+	if v.level == nil {
+		return
+	}
+	eye := physics.Sweep{From: v.camera.Position, To: v.camera.Position, Layers: physics.LayerWater}
+	if v.level.Collision.Trace(eye).StartSolid {
+		s.box(0, 0, s.width, s.height, render.RGB(0x14506e).Fade(0.45))
+	}
+}
+
+// drawBadges names the allies in sight, or everyone for a free camera, and marks those whose connection is interrupted.
 func (v *stage) drawBadges(s screen) {
 	team := arena.TeamOf(v, v.subject)
 	for _, a := range v.actors {
-		ally := team != arena.NoTeam && team == arena.TeamOf(v, a.entity)
-		if a.entity == v.subject || a.Dead || !ally && !a.interrupted && !v.subject.IsZero() {
+		if a.entity == v.subject || a.Dead {
 			continue
 		}
+		ally := team != arena.NoTeam && team == arena.TeamOf(v, a.entity)
+		named := ally || v.subject.IsZero()
+		if !named && !a.interrupted {
+			continue
+		}
+
 		above := a.pose.Origin.Add(vec{Z: a.pose.Shape.B.Z + 6})
 		at, onScreen := s.frame.Project(above)
-		if !onScreen || v.Trace(physics.Sweep{From: v.camera.Position, To: above, Layers: physics.LayerSolid}).Fraction < 1 {
+		sightLine := physics.Sweep{From: v.camera.Position, To: above, Layers: physics.LayerSolid}
+		if !onScreen || v.Trace(sightLine).Fraction < 1 {
 			continue
 		}
+
 		x, y := at.X/s.unit, at.Y/s.unit
-		if ally || v.subject.IsZero() {
+		if named {
 			y -= 20
 			s.write(v.PlayerName(a.player), x, y, 14, a.color.Mix(white, 0.55), render.AlignCenter)
 		}
@@ -95,22 +114,27 @@ func (v *stage) drawVitals(s screen) {
 	if vitals == nil {
 		return
 	}
-	gauge := func(x float64, label string, points int16, color render.Color) {
-		const width = 112
-		y := s.height - 92
-		s.plate(x, y, width+24, 70, night.Fade(0.6))
-		s.write(strconv.Itoa(int(points)), x+12, y+3, 38, white, render.AlignLeft)
-		s.write(label, x+12+width, y+29, 11, color, render.AlignRight)
-		s.box(x+12, y+53, width, 6, white.Fade(0.15))
-		s.box(x+12, y+53, width*min(float64(points)/100, 1), 6, color)
-		s.box(x+12, y+53, width*max(float64(points)/100-1, 0), 6, white)
+	healthColor := mint
+	if vitals.Health <= lowHealth {
+		healthColor = blood
 	}
-	health := mint
-	if vitals.Health <= 30 {
-		health = blood
-	}
-	gauge(22, "HP", vitals.Health, health)
-	gauge(166, "AR", vitals.Armour, amber)
+	drawGauge(s, 22, "HP", vitals.Health, healthColor)
+	drawGauge(s, 166, "AR", vitals.Armour, amber)
+}
+
+// drawGauge fills a bar in colour for the first 100 points, and again in white for the next 100.
+func drawGauge(s screen, x float64, label string, points int16, color render.Color) {
+	const barWidth, padding = 112, 12
+	y := s.height - 92
+	left := x + padding
+	s.plate(x, y, barWidth+2*padding, 70, night.Fade(0.6))
+	s.write(strconv.Itoa(int(points)), left, y+3, 38, white, render.AlignLeft)
+	s.write(label, left+barWidth, y+29, 11, color, render.AlignRight)
+
+	bars := float64(points) / 100
+	s.box(left, y+53, barWidth, 6, white.Fade(0.15))
+	s.box(left, y+53, barWidth*min(bars, 1), 6, color)
+	s.box(left, y+53, barWidth*max(bars-1, 0), 6, white)
 }
 
 func ammoText(rounds int16) string {
@@ -121,31 +145,42 @@ func ammoText(rounds int16) string {
 }
 
 func (v *stage) drawArsenal(s screen, held arena.Weapon) {
-	const slot = 42
 	arsenal := game.Get[arena.Arsenal](v, v.subject)
 	if arsenal == nil || arsenal.Owned == 0 {
 		return
 	}
+
 	x, y := s.width-186, s.height-92
 	s.plate(x, y, 164, 70, night.Fade(0.6))
 	s.write(ammoText(arsenal.Ammo[held]), x+152, y+3, 38, white, render.AlignRight)
 	s.write(capital(held.String()), x+152, y+47, 13, looks[held].color, render.AlignRight)
 
-	x, y = max(s.width/2-4*slot, 320), s.height-62
-	for w := arena.Gauntlet; w <= arena.PlasmaGun; w, x = w+1, x+slot {
-		if !arsenal.Has(w) {
-			s.plate(x, y, slot-4, 40, night.Fade(0.25))
-			s.write(looks[w].tag, x+slot/2-2, y+4, 13, white.Fade(0.25), render.AlignCenter)
-			continue
-		}
-		s.plate(x, y, slot-4, 40, night.Fade(0.6))
-		if w == arsenal.Next {
-			s.plate(x, y, slot-4, 40, looks[w].color.Fade(0.25))
-			s.box(x+4, y+38, slot-12, 2, looks[w].color)
-		}
-		s.write(looks[w].tag, x+slot/2-2, y+4, 13, looks[w].color, render.AlignCenter)
-		s.write(ammoText(arsenal.Ammo[w]), x+slot/2-2, y+20, 12, white, render.AlignCenter)
+	x, y = max(s.width/2-4*weaponSlotWidth, 320), s.height-62
+	for w := arena.Gauntlet; w <= arena.PlasmaGun; w++ {
+		drawWeaponSlot(s, x, y, arsenal, w)
+		x += weaponSlotWidth
 	}
+}
+
+const weaponSlotWidth = 42
+
+func drawWeaponSlot(s screen, x, y float64, arsenal *arena.Arsenal, w arena.Weapon) {
+	const width, height = weaponSlotWidth - 4, 40
+	look := &looks[w]
+	middle := x + width/2
+	if !arsenal.Has(w) {
+		s.plate(x, y, width, height, night.Fade(0.25))
+		s.write(look.tag, middle, y+4, 13, white.Fade(0.25), render.AlignCenter)
+		return
+	}
+
+	s.plate(x, y, width, height, night.Fade(0.6))
+	if w == arsenal.Next {
+		s.plate(x, y, width, height, look.color.Fade(0.25))
+		s.box(x+4, y+height-2, width-8, 2, look.color)
+	}
+	s.write(look.tag, middle, y+4, 13, look.color, render.AlignCenter)
+	s.write(ammoText(arsenal.Ammo[w]), middle, y+20, 12, white, render.AlignCenter)
 }
 
 func (v *stage) drawDeath(s screen, underBoard bool) {
@@ -168,7 +203,8 @@ func (v *stage) drawSpectating(s screen, subject *actor) {
 	if subject != nil {
 		text = "Following " + v.PlayerName(subject.player)
 	}
-	hint := fmt.Sprintf("%s: next player     %s: free camera     %s: play", v.KeyName("watch-next"), v.KeyName("free-camera"), v.KeyName("spectate"))
+	hint := fmt.Sprintf("%s: next player     %s: free camera     %s: play",
+		v.KeyName("watch-next"), v.KeyName("free-camera"), v.KeyName("spectate"))
 	s.plate(s.width/2-210, s.height-84, 420, 62, night.Fade(0.6))
 	s.write(text, s.width/2, s.height-78, 20, white, render.AlignCenter)
 	s.write(hint, s.width/2, s.height-48, 13, grey, render.AlignCenter)
@@ -177,8 +213,7 @@ func (v *stage) drawSpectating(s screen, subject *actor) {
 // clock is the time left, or with no limit the time played.
 func (v *stage) clock() string {
 	match := game.Single[arena.Match](v)
-	now := v.ViewTime().Tick()
-	now = max(now, match.StartTick)
+	now := max(v.ViewTime().Tick(), match.StartTick)
 	ticks := now - match.StartTick
 	if end := cmp.Or(match.NextTick, match.EndTick); end != 0 {
 		ticks = end - now
@@ -193,6 +228,7 @@ func (v *stage) drawClock(s screen, standings []standing) {
 	x := s.width / 2
 	s.plate(x-44, 18, 88, 36, night.Fade(0.6))
 	s.write(v.clock(), x, 22, 22, white, render.AlignCenter)
+
 	score := func(side float64, frags int32, color render.Color) {
 		s.plate(x+side*76-28, 18, 56, 36, night.Mix(color, 0.55).Fade(0.8))
 		s.write(strconv.Itoa(int(frags)), x+side*76, 22, 22, white, render.AlignCenter)
@@ -202,13 +238,14 @@ func (v *stage) drawClock(s screen, standings []standing) {
 		score(1, match.TeamFrags[arena.Blue], v.teamColor(arena.Blue))
 		return
 	}
+
 	me, _ := v.Controller(v.subject)
-	rival := false
+	rivalShown := false
 	for _, row := range standings {
 		if row.id == me.ID {
 			score(-1, row.Frags, v.colorOf(row.id))
-		} else if !rival && !row.Spectating {
-			rival = true
+		} else if !rivalShown && !row.Spectating {
+			rivalShown = true
 			score(1, row.Frags, grey.Mix(night, 0.5))
 		}
 	}

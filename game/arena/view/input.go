@@ -13,8 +13,12 @@ import (
 )
 
 const (
-	zoomFactor  = 2.5
-	flyingSpeed = 600
+	zoomFactor = 2.5
+	// The free camera moves at freeCameraSpeed units a second, and after a pause by no more than mostFlightSeconds of it.
+	freeCameraSpeed   = 600
+	mostFlightSeconds = 0.1
+	// With no one to follow, the camera stands at a spawn, at the height of an eye.
+	spawnEyeUnits = 26
 )
 
 func actions() []window.Action {
@@ -67,22 +71,30 @@ func commands() []window.Command[arena.Input] {
 }
 
 func (v *stage) input() arena.Input {
-	v.converse()
+	v.handleChatAndSpectating()
+
 	v.Zoom = 1
 	if v.Down("zoom") {
 		v.Zoom = zoomFactor
 	}
+
 	move := v.Move()
 	return arena.Input{
-		Forward: move.Y, Right: move.X, Aim: v.Look, Crouch: v.Down("crouch"), Weapon: v.chooseWeapon(),
-		Fire: netsync.Hold(v.Down("fire")), Jump: netsync.Hold(v.Down("jump")), Grapple: netsync.Hold(v.Down("grapple")),
+		Forward: move.Y,
+		Right:   move.X,
+		Aim:     v.Look,
+		Crouch:  v.Down("crouch"),
+		Weapon:  v.chooseWeapon(),
+		Fire:    netsync.Hold(v.Down("fire")),
+		Jump:    netsync.Hold(v.Down("jump")),
+		Grapple: netsync.Hold(v.Down("grapple")),
 	}
 }
 
-func (v *stage) converse() {
+func (v *stage) handleChatAndSpectating() {
 	complain := func(err error) {
 		if err != nil {
-			v.remark(remark{text: err.Error(), color: amber})
+			v.addChat(chatLine{text: err.Error(), color: amber})
 		}
 	}
 	switch {
@@ -93,7 +105,7 @@ func (v *stage) converse() {
 	case v.Pressed("spectate"):
 		complain(game.Ask(v, arena.ChooseSide{Spectate: !v.Self().IsZero()}))
 	case v.Pressed("free-camera"):
-		*v.flight = flight{on: !v.flight.on, position: v.camera.Position}
+		*v.freeCamera = freeCamera{on: !v.freeCamera.on, position: v.camera.Position}
 		v.Look.Pitch, v.Look.Yaw = v.camera.Angles.Pitch, v.camera.Angles.Yaw
 	}
 }
@@ -107,6 +119,7 @@ func (v *stage) chooseWeapon() arena.Weapon {
 	if v.wanted == arsenal.Next || !arsenal.CanFire(v.wanted) {
 		v.wanted = arena.NoWeapon
 	}
+
 	for w := arena.Gauntlet; w <= arena.PlasmaGun; w++ {
 		if v.Pressed(looks[w].action) {
 			v.wanted = w
@@ -120,6 +133,7 @@ func (v *stage) chooseWeapon() arena.Weapon {
 	return v.wanted
 }
 
+// cycleWeapon steps round the weapons until one can fire. A step of one less than their number goes backwards.
 func (v *stage) cycleWeapon(arsenal *arena.Arsenal, step arena.Weapon) {
 	if v.wanted == arena.NoWeapon {
 		v.wanted = arsenal.Next
@@ -132,33 +146,38 @@ func (v *stage) cycleWeapon(arsenal *arena.Arsenal, step arena.Weapon) {
 	}
 }
 
-// flight is a spectator's free camera. It runs on the wall clock, so that it moves through a paused demo.
-type flight struct {
+// freeCamera is a spectator's camera. It runs on the wall clock, so that it moves through a paused demo.
+type freeCamera struct {
 	on       bool
 	position vec
 	movedAt  time.Time
 }
 
-func (v *stage) fly() {
-	v.flight.on = v.flight.on && v.Self().IsZero()
-	if !v.flight.on {
+func (v *stage) moveFreeCamera() {
+	free := v.freeCamera
+	free.on = free.on && v.Self().IsZero()
+	if !free.on {
 		return
 	}
-	distance := flyingSpeed * min(time.Since(v.flight.movedAt).Seconds(), 0.1)
+
+	distance := freeCameraSpeed * min(time.Since(free.movedAt).Seconds(), mostFlightSeconds)
 	move := v.Move()
 	forward, right, _ := v.Look.Axes()
-	v.flight.position = v.flight.position.AddScaled(forward, move.Y*distance).AddScaled(right, move.X*distance)
-	v.flight.movedAt = time.Now()
+	free.position = free.position.AddScaled(forward, move.Y*distance).AddScaled(right, move.X*distance)
+	free.movedAt = time.Now()
 }
 
 func (v *stage) aimCamera() render.Camera {
-	v.camera, v.subject = v.FirstPerson(v.Input.Aim), v.Watched()
-	if v.flight.on {
-		v.camera.Position = v.flight.position
+	v.camera = v.FirstPerson(v.Input.Aim)
+	v.subject = v.Watched()
+
+	hasSpawn := v.level != nil && len(v.level.Spawns) > 0
+	if v.freeCamera.on {
+		v.camera.Position = v.freeCamera.position
 		v.camera.Angles = v.Look
 		v.subject = game.Entity{}
-	} else if v.subject.IsZero() && v.level != nil && len(v.level.Spawns) > 0 {
-		v.camera.Position = v.level.Spawns[0].Origin.Add(vec{Z: 26})
+	} else if v.subject.IsZero() && hasSpawn {
+		v.camera.Position = v.level.Spawns[0].Origin.Add(vec{Z: spawnEyeUnits})
 	}
 	return v.camera
 }

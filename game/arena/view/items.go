@@ -13,8 +13,13 @@ var itemLooks = [...]struct {
 	color render.Color
 	size  float64
 }{
-	arena.SmallHealth: {mint, 8}, arena.MediumHealth: {mint, 15}, arena.LargeHealth: {mint, 20}, arena.MegaHealth: {azure, 24},
-	arena.ArmourShard: {amber, 8}, arena.LightArmour: {amber, 18}, arena.HeavyArmour: {blood, 22},
+	arena.SmallHealth:  {mint, 8},
+	arena.MediumHealth: {mint, 15},
+	arena.LargeHealth:  {mint, 20},
+	arena.MegaHealth:   {azure, 24},
+	arena.ArmourShard:  {amber, 8},
+	arena.LightArmour:  {amber, 18},
+	arena.HeavyArmour:  {blood, 22},
 }
 
 func itemColor(kind arena.ItemKind, weapon arena.Weapon) render.Color {
@@ -31,38 +36,53 @@ func (v *stage) drawItems(f *render.Frame) {
 		if !shown {
 			continue
 		}
+
 		color := itemColor(item.Kind, item.Weapon)
-		size := itemLooks[item.Kind].size
-		phase := float64(item.Spot)
 		if v.Tick() < item.BackTick {
-			f.Billboard(render.SpriteGlow, pose.Origin, 4, 0, color.Fade(0.35))
+			f.Billboard(render.SpriteGlow, pose.Origin, 4, 0, color.Fade(0.35)) // marks where it will return
 			continue
 		}
+
+		// Items bob and turn, each out of step with the others.
+		phase := float64(item.Spot)
 		at := pose.Origin.Add(vec{Z: 4 + 2.5*math.Sin(2.2*seconds+phase)})
 		f.Shadow(pose.Origin, 14)
-		f.Billboard(render.SpriteGlow, at, 14+size, 0, color.Fade(0.22))
+		f.Billboard(render.SpriteGlow, at, 14+itemLooks[item.Kind].size, 0, color.Fade(0.22))
 		f.Push(at, physics.Angles{Yaw: 100*seconds + 40*phase})
-		switch item.Kind {
-		case arena.WeaponItem:
-			f.Push(vec{X: -7}, physics.Angles{Pitch: -15})
-			drawGun(f, item.Weapon, 0, 1)
-			f.Pop()
-			f.Billboard(render.SpriteRing, vec{}, 21, 0, color.Fade(0.5))
-		case arena.AmmoItem:
-			f.Box(vec{Z: -3}, vec{X: 14, Y: 9, Z: 9}, render.Style{Color: gunmetal.Color, Gloss: 0.5, Bevel: 1})
-			f.Box(vec{Z: -3}, vec{X: 14.4, Y: 9.4, Z: 2.5}, neon(color))
-			for _, x := range [...]float64{-4, 0, 4} {
-				f.Capsule(vec{X: x}, vec{X: x, Z: 5}, 1.6, paint(color))
-			}
-		case arena.ArmourShard, arena.LightArmour, arena.HeavyArmour:
-			drawShield(f, size, color)
-		default:
-			style := render.Style{Color: color, Glow: 0.6, Gloss: 0.8, Bevel: size / 16}
-			f.Box(vec{}, vec{X: size / 3, Y: size, Z: size / 3}, style)
-			f.Box(vec{}, vec{X: size / 3, Y: size / 3, Z: size}, style)
-		}
+		drawItem(f, item, color)
 		f.Pop()
 	}
+}
+
+func drawItem(f *render.Frame, item *arena.Item, color render.Color) {
+	size := itemLooks[item.Kind].size
+	switch item.Kind {
+	case arena.WeaponItem:
+		f.Push(vec{X: -7}, physics.Angles{Pitch: -15})
+		drawGun(f, item.Weapon, 0, 1)
+		f.Pop()
+		f.Billboard(render.SpriteRing, vec{}, 21, 0, color.Fade(0.5))
+	case arena.AmmoItem:
+		drawAmmoBox(f, color)
+	case arena.ArmourShard, arena.LightArmour, arena.HeavyArmour:
+		drawShield(f, size, color)
+	default:
+		drawHealthCross(f, size, color)
+	}
+}
+
+func drawAmmoBox(f *render.Frame, color render.Color) {
+	f.Box(vec{Z: -3}, vec{X: 14, Y: 9, Z: 9}, render.Style{Color: gunmetal.Color, Gloss: 0.5, Bevel: 1})
+	f.Box(vec{Z: -3}, vec{X: 14.4, Y: 9.4, Z: 2.5}, neon(color))
+	for _, x := range [...]float64{-4, 0, 4} {
+		f.Capsule(vec{X: x}, vec{X: x, Z: 5}, 1.6, paint(color))
+	}
+}
+
+func drawHealthCross(f *render.Frame, size float64, color render.Color) {
+	style := render.Style{Color: color, Glow: 0.6, Gloss: 0.8, Bevel: size / 16}
+	f.Box(vec{}, vec{X: size / 3, Y: size, Z: size / 3}, style)
+	f.Box(vec{}, vec{X: size / 3, Y: size / 3, Z: size}, style)
 }
 
 func drawShield(f *render.Frame, size float64, color render.Color) {

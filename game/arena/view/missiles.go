@@ -11,7 +11,10 @@ import (
 )
 
 const (
-	puffUnits = 14
+	// A trail has a puff of smoke every puffUnits, but none within clearViewUnits of the camera.
+	puffUnits         = 14
+	clearViewUnits    = 80
+	mostPuffsPerFrame = 32
 	// A missile really starts at the eye. The subject's are drawn from the muzzle, and join their path over this far.
 	mergeUnits = 320
 )
@@ -35,14 +38,14 @@ func (v *stage) updateMissiles() {
 		}
 		m := v.missiles[e]
 		if m == nil {
-			m = &missile{weapon: projectile.Weapon, start: pose.Origin}
-			if flying := game.Get[components.Missile](v, e); flying != nil && flying.Shooter == v.ID(v.subject) && v.actors[flying.Shooter] != nil {
-				m.offset = v.muzzleOf(v.actors[flying.Shooter]).Sub(v.camera.Position)
-			}
-			m.puff = m.start.Add(m.offset)
+			m = v.newMissile(e, projectile.Weapon, pose.Origin)
 			v.missiles[e] = m
 		}
-		m.at, m.facing, m.shown = pose.Origin.AddScaled(m.offset, max(1-pose.Origin.Dist(m.start)/mergeUnits, 0)), pose.Angles.Forward(), true
+
+		offsetShare := max(1-pose.Origin.Dist(m.start)/mergeUnits, 0)
+		m.at = pose.Origin.AddScaled(m.offset, offsetShare)
+		m.facing = pose.Angles.Forward()
+		m.shown = true
 		if m.weapon != arena.PlasmaGun {
 			v.smoke(m)
 		}
@@ -54,17 +57,33 @@ func (v *stage) updateMissiles() {
 	}
 }
 
+func (v *stage) newMissile(e game.Entity, weapon arena.Weapon, start vec) *missile {
+	m := &missile{weapon: weapon, start: start}
+	flying := game.Get[components.Missile](v, e)
+	firedBySubject := flying != nil && flying.Shooter == v.ID(v.subject)
+	if subject := v.actors[v.ID(v.subject)]; subject != nil && firedBySubject {
+		m.offset = v.muzzleOf(subject).Sub(v.camera.Position)
+	}
+	m.puff = m.start.Add(m.offset)
+	return m
+}
+
+// smoke extends a missile's trail from its last puff to where it is now.
 func (v *stage) smoke(m *missile) {
-	puff := render.Burst{Sprite: render.SpriteSmoke, Speed: 8, Velocity: vec{Z: 10}, Life: 800 * time.Millisecond, Radius: 4, Growth: 13, Color: render.RGB(0xc9c4bd).Fade(0.4)}
+	puff := render.Burst{
+		Sprite: render.SpriteSmoke, Speed: 8, Velocity: vec{Z: 10}, Life: 800 * time.Millisecond,
+		Radius: 4, Growth: 13, Color: render.RGB(0xc9c4bd).Fade(0.4),
+	}
 	if m.weapon == arena.GrenadeLauncher {
 		puff.Radius = 2.5
 		puff.Growth = 5
 		puff.Life = 500 * time.Millisecond
 	}
-	for n := 0; m.puff.Dist(m.at) > puffUnits && n < 32; n++ {
+
+	for n := 0; n < mostPuffsPerFrame && m.puff.Dist(m.at) > puffUnits; n++ {
 		m.puff = m.puff.AddScaled(m.at.Sub(m.puff).Normalize(), puffUnits)
 		puff.Position = m.puff
-		if m.puff.Dist(v.camera.Position) > 80 {
+		if m.puff.Dist(v.camera.Position) > clearViewUnits {
 			v.particles.Emit(puff)
 		}
 	}

@@ -36,15 +36,18 @@ var (
 func paint(c render.Color) render.Style {
 	return render.Style{Color: c, Gloss: 0.5, Glow: 0.15, Bevel: 0.5}
 }
+
 func neon(c render.Color) render.Style { return render.Style{Color: c, Glow: 1} }
 
 // look is how a weapon shows itself.
 type look struct {
+	// action is the name of the key action that selects it, and tag its label on the HUD.
 	action, tag string
 	color       render.Color
 	// muzzle is how far ahead of the grip shots leave, and kick how far one pushes the weapon back.
 	muzzle, kick float64
-	settle       time.Duration
+	// settle is how long the recoil lasts.
+	settle time.Duration
 }
 
 var looks = [...]look{

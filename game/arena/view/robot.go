@@ -2,19 +2,19 @@ package view
 
 import (
 	"math"
-	"time"
 
 	"github.com/hindsight/hindsight/game/arena"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/render"
 )
 
-// drawRobot shows a body of an old demo, which has zones and no model: its head, chest and legs each fill the box that shots test.
+// drawRobot shows a body of an old demo, which has zones and no model. Its head, chest and legs each fill the box that
+// shots test.
 func (v *stage) drawRobot(f *render.Frame, a *actor) {
 	head := a.zones.Zones[arena.ZoneHead].Shape
 	body := a.zones.Zones[arena.ZoneBody].Shape
 	legs := a.zones.Zones[arena.ZoneLegs].Shape
-	flash := 0.35 * v.left(a.struck, 120*time.Millisecond)
+	flash := 0.35 * v.left(a.struck, struckFlashTime)
 	armour := render.Style{Color: a.color.Mix(white, flash), Gloss: 0.6, Glow: 0.25 + 0.7*flash, Bevel: 2.5}
 	shell := render.Style{Color: render.RGB(0xe3e8ef), Gloss: 0.6, Glow: 0.2 + 0.7*flash, Bevel: 3.5}
 	pitch := math.Remainder(a.pose.Angles.Pitch, 360)
@@ -56,11 +56,14 @@ func drawChest(f *render.Frame, zone physics.Shape, shell, armour render.Style) 
 	size := zone.B.Sub(zone.A)
 	top := zone.B.Z
 	f.Box(vec{X: 1.5, Z: top - size.Z*0.36}, vec{X: size.X - 7, Y: size.Y - 9, Z: size.Z * 0.7}, armour)
-	f.Box(vec{Z: zone.A.Z + size.Z*0.2}, vec{X: size.X - 11, Y: size.Y - 11, Z: size.Z * 0.45}, render.Style{Color: gunmetal.Color, Gloss: 0.4, Bevel: 2})
+	belly := render.Style{Color: gunmetal.Color, Gloss: 0.4, Bevel: 2}
+	f.Box(vec{Z: zone.A.Z + size.Z*0.2}, vec{X: size.X - 11, Y: size.Y - 11, Z: size.Z * 0.45}, belly)
 	f.Box(vec{X: zone.A.X + 3.5, Z: top - size.Z*0.42}, vec{X: 7, Y: size.Y - 13, Z: size.Z * 0.7}, gunmetal)
+
 	core := vec{X: zone.B.X - 2.5, Z: top - size.Z*0.3}
 	f.Cylinder(core, core.Add(vec{X: 1}), 3.6, gunmetal)
 	f.Cylinder(core, core.Add(vec{X: 1.3}), 2.3, neon(armour.Color.Mix(white, 0.6)))
+
 	shell.Bevel = 2.5
 	for _, side := range [...]float64{-1, 1} {
 		f.Box(vec{Y: side * (zone.B.Y - 3.5), Z: top - 4.5}, vec{X: 13, Y: 7, Z: 9}, shell)
@@ -78,8 +81,13 @@ func drawLegs(f *render.Frame, a *actor, zone physics.Shape, shell, armour rende
 		swing := side * math.Sin(a.stride)
 		lift := max(side*math.Cos(a.stride), 0)
 		hip := vec{Y: side * 6.5, Z: zone.B.Z}
-		ankle := vec{X: side * (1.5 + 3*a.airborne), Y: side * (zone.B.Y - 5.5), Z: zone.A.Z + 4 + 5*lift*a.pace + 3*a.airborne}.AddScaled(heading, 9*swing*a.pace)
+		ankle := vec{
+			X: side * (1.5 + 3*a.airborne),
+			Y: side * (zone.B.Y - 5.5),
+			Z: zone.A.Z + 4 + 5*lift*a.pace + 3*a.airborne,
+		}.AddScaled(heading, 9*swing*a.pace)
 		knee := hip.Lerp(ankle, 0.45).Add(vec{X: 2 + (20-height)*0.6 + 4*lift*a.pace + 3*a.airborne})
+
 		f.Capsule(hip, knee, 4.3, gunmetal)
 		f.Cone(knee, ankle, 4.2, 5, shell)
 		f.Sphere(knee.Add(vec{X: 1}), 4.5, armour)

@@ -13,7 +13,12 @@ import (
 	"github.com/hindsight/hindsight/render"
 )
 
-const boardRows = 16
+const (
+	boardRows = 16
+	// These are in the units of a [screen].
+	boardWidth     = 780
+	boardRowHeight = 29
+)
 
 type standing struct {
 	arena.Score
@@ -29,6 +34,7 @@ func (v *stage) standings() (rows []standing) {
 			rows = append(rows, standing{*score, v.ID(e), arena.TeamOf(v, e), *connection})
 		}
 	}
+
 	group := func(row standing) int {
 		if row.Spectating {
 			return int(arena.Blue) + 1
@@ -48,8 +54,12 @@ func (v *stage) headline(match *arena.Match) (string, render.Color) {
 	case !match.Over():
 		return capital(match.Mode.String()), white
 	case match.WinningTeam != arena.NoTeam:
-		name := map[arena.Team]string{arena.Red: "Red", arena.Blue: "Blue"}[match.WinningTeam]
-		return fmt.Sprintf("%s wins, %d : %d", name, match.TeamFrags[arena.Red], match.TeamFrags[arena.Blue]), v.teamColor(match.WinningTeam)
+		name := "Red"
+		if match.WinningTeam == arena.Blue {
+			name = "Blue"
+		}
+		text := fmt.Sprintf("%s wins, %d : %d", name, match.TeamFrags[arena.Red], match.TeamFrags[arena.Blue])
+		return text, v.teamColor(match.WinningTeam)
 	case match.Winner != 0:
 		return cmp.Or(v.PlayerName(match.Winner), "Someone who left") + " wins", amber
 	}
@@ -57,51 +67,65 @@ func (v *stage) headline(match *arena.Match) (string, render.Color) {
 }
 
 func (v *stage) drawScoreboard(s screen, rows []standing) {
-	const width, rowHeight = 780, 29
 	match := game.Single[arena.Match](v)
 	total := len(rows)
 	me, _ := v.Controller(v.subject)
 	if total > boardRows {
+		// The subject is always shown, if need be in the last row.
 		if at := slices.IndexFunc(rows, func(row standing) bool { return row.id == me.ID }); at >= boardRows {
 			rows[boardRows-1] = rows[at]
 		}
 		rows = rows[:boardRows]
 	}
-	height := 132 + float64(len(rows))*rowHeight
-	x, y := (s.width-width)/2, max((s.height-height)/2-50, 16)
-	s.plate(x, y, width, height, night.Fade(0.88))
+
+	height := 132 + float64(len(rows))*boardRowHeight
+	x, y := (s.width-boardWidth)/2, max((s.height-height)/2-50, 16)
+	s.plate(x, y, boardWidth, height, night.Fade(0.88))
 	title, color := v.headline(match)
 	s.write(title, x+24, y+16, 30, color, render.AlignLeft)
 	s.write(v.subtitle(match, total), x+24, y+56, 14, grey, render.AlignLeft)
+	drawBoardCells(s, x, y+90, 12, grey, "FRAGS", "DEATHS", "DAMAGE", "ACCURACY", "PING")
 
-	cells := func(y, size float64, color render.Color, texts ...string) {
-		for i, text := range texts {
-			s.write(text, x+width-384+90*float64(i), y, size, color, render.AlignRight)
-		}
-	}
-	cells(y+90, 12, grey, "FRAGS", "DEATHS", "DAMAGE", "ACCURACY", "PING")
 	y += 112
 	for _, row := range rows {
-		color := v.colorOf(row.id)
-		ping := strconv.Itoa(int(row.connection.PingMillis))
-		if row.connection.Bot {
-			ping = "bot"
-		}
 		if row.id == me.ID {
-			s.plate(x+12, y, width-24, rowHeight-2, white.Fade(0.12))
+			s.plate(x+12, y, boardWidth-24, boardRowHeight-2, white.Fade(0.12))
 		}
-		if row.Spectating {
-			color = grey
-			cells(y+4, 16, grey, "", "", "", "spectating", ping)
-		} else {
-			cells(y+4, 16, white, strconv.Itoa(int(row.Frags)), strconv.Itoa(int(row.Deaths)), strconv.Itoa(int(row.Damage)), fmt.Sprintf("%d%%", row.AccuracyPercent), ping)
-		}
-		s.box(x+24, y+6, 4, rowHeight-14, color)
-		s.write(v.PlayerName(row.id), x+38, y+4, 16, color.Mix(white, 0.55), render.AlignLeft)
-		if row.connection.Interrupted {
-			drawConnectionIcon(s, x+width-96, y)
-		}
-		y += rowHeight
+		v.drawStanding(s, x, y, row)
+		y += boardRowHeight
+	}
+}
+
+func (v *stage) drawStanding(s screen, x, y float64, row standing) {
+	ping := strconv.Itoa(int(row.connection.PingMillis))
+	if row.connection.Bot {
+		ping = "bot"
+	}
+
+	color := v.colorOf(row.id)
+	if row.Spectating {
+		color = grey
+		drawBoardCells(s, x, y+4, 16, grey, "", "", "", "spectating", ping)
+	} else {
+		frags := strconv.Itoa(int(row.Frags))
+		deaths := strconv.Itoa(int(row.Deaths))
+		damage := strconv.Itoa(int(row.Damage))
+		accuracy := fmt.Sprintf("%d%%", row.AccuracyPercent)
+		drawBoardCells(s, x, y+4, 16, white, frags, deaths, damage, accuracy, ping)
+	}
+
+	s.box(x+24, y+6, 4, boardRowHeight-14, color)
+	s.write(v.PlayerName(row.id), x+38, y+4, 16, color.Mix(white, 0.55), render.AlignLeft)
+	if row.connection.Interrupted {
+		drawConnectionIcon(s, x+boardWidth-96, y)
+	}
+}
+
+// drawBoardCells fills the columns to the right of the names. x is the board's left edge.
+func drawBoardCells(s screen, x, y, size float64, color render.Color, texts ...string) {
+	const firstFromRight, columnWidth = 384, 90
+	for i, text := range texts {
+		s.write(text, x+boardWidth-firstFromRight+columnWidth*float64(i), y, size, color, render.AlignRight)
 	}
 }
 

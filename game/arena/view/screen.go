@@ -14,7 +14,9 @@ type screen struct {
 
 func screenOf(f *render.Frame) screen {
 	width, height := f.Size()
-	unit := max(math.Floor(8*min(height/720, width/960)), 2) / 8
+	// A unit is a whole number of eighths of a pixel, and at least a quarter of one.
+	fit := min(height/720, width/960)
+	unit := max(math.Floor(8*fit), 2) / 8
 	return screen{f, width / unit, height / unit, unit}
 }
 

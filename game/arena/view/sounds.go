@@ -24,12 +24,27 @@ const ms = time.Millisecond
 
 // glide is a pitch that moves as it dies away.
 func glide(wave sound.Wave, from, to float64, decay time.Duration, volume float64) sound.Tone {
-	return sound.Tone{Wave: wave, Pitch: sound.Sweep{From: from, To: to}, Attack: 2 * ms, Decay: decay, Volume: volume, LowPass: sound.Sweep{From: 6000}}
+	return sound.Tone{
+		Wave:    wave,
+		Pitch:   sound.Sweep{From: from, To: to},
+		LowPass: sound.Sweep{From: 6000},
+		Attack:  2 * ms,
+		Decay:   decay,
+		Volume:  volume,
+	}
 }
 
 // rush is noise under a filter that moves as it dies away.
 func rush(from, to float64, decay time.Duration, volume float64) sound.Tone {
-	return sound.Tone{Wave: sound.Noise, LowPass: sound.Sweep{From: from, To: to}, Attack: ms, Decay: decay, Volume: volume, Resonance: 0.2, Drive: 1.5}
+	return sound.Tone{
+		Wave:      sound.Noise,
+		LowPass:   sound.Sweep{From: from, To: to},
+		Resonance: 0.2,
+		Drive:     1.5,
+		Attack:    ms,
+		Decay:     decay,
+		Volume:    volume,
+	}
 }
 
 // chime plays pitches one after another.
@@ -45,7 +60,17 @@ func chime(apart, decay time.Duration, pitches ...float64) *sound.Clip {
 
 // hum is a piece of a steady sound, which overlaps the next.
 func hum(pitch, brightness float64) *sound.Clip {
-	tone := sound.Tone{Wave: sound.Saw, Pitch: sound.Sweep{From: pitch}, Attack: 15 * ms, Hold: 60 * ms, Decay: 50 * ms, Volume: 0.3, Drive: 3, LowPass: sound.Sweep{From: brightness}}
+	tone := sound.Tone{
+		Wave:    sound.Saw,
+		Pitch:   sound.Sweep{From: pitch},
+		LowPass: sound.Sweep{From: brightness},
+		Drive:   3,
+		Attack:  15 * ms,
+		Hold:    60 * ms,
+		Decay:   50 * ms,
+		Volume:  0.3,
+	}
+
 	crackle := tone
 	crackle.Wave = sound.Noise
 	crackle.Volume = 0.2
@@ -64,8 +89,12 @@ var sounds = sync.OnceValue(func() *soundBank {
 			arena.GrenadeLauncher: mix(glide(sound.Sine, 320, 80, 170*ms, 0.8), rush(1400, 300, 130*ms, 0.4)),
 			arena.RocketLauncher:  mix(rush(700, 3200, 520*ms, 0.55), glide(sound.Sine, 120, 45, 260*ms, 0.7)),
 			arena.LightningGun:    hum(100, 6000),
-			arena.Railgun:         mix(glide(sound.Saw, 2400, 110, 650*ms, 0.4), rush(9000, 900, 350*ms, 0.4), glide(sound.Sine, 110, 40, 400*ms, 0.7)),
-			arena.PlasmaGun:       mix(glide(sound.Square, 980, 240, 110*ms, 0.22), glide(sound.Sine, 480, 140, 110*ms, 0.35)),
+			arena.Railgun: mix(
+				glide(sound.Saw, 2400, 110, 650*ms, 0.4),
+				rush(9000, 900, 350*ms, 0.4),
+				glide(sound.Sine, 110, 40, 400*ms, 0.7),
+			),
+			arena.PlasmaGun: mix(glide(sound.Square, 980, 240, 110*ms, 0.22), glide(sound.Sine, 480, 140, 110*ms, 0.35)),
 		},
 		motions: [...]*sound.Clip{
 			arena.Jumped:     mix(glide(sound.Triangle, 150, 290, 110*ms, 0.35), rush(900, 2200, 90*ms, 0.15)),
@@ -94,13 +123,15 @@ var sounds = sync.OnceValue(func() *soundBank {
 	}
 })
 
+// keyedVoice is a sound with the key of the event that started it, so that it can be stopped if that is withdrawn.
 type keyedVoice struct {
 	key   uint64
 	voice sound.Voice
 }
 
 func (v *stage) start(clip *sound.Clip, options sound.Options, key uint64) {
-	if voice := v.Sound.Play(clip, options); key != 0 {
+	voice := v.Sound.Play(clip, options)
+	if key != 0 {
 		v.voices[v.played%len(v.voices)] = keyedVoice{key, voice}
 		v.played++
 	}
@@ -112,7 +143,8 @@ func (v *stage) play(clip *sound.Clip, volume float64, key uint64) {
 }
 
 func (v *stage) playAt(at vec, clip *sound.Clip, volume float64, key uint64) {
-	v.start(clip, sound.Options{Position: at, Range: earshotUnits * volume, Volume: volume, Pitch: v.random.Range(0.95, 1.05)}, key)
+	pitch := v.random.Range(0.95, 1.05) // so that repeats do not sound mechanical
+	v.start(clip, sound.Options{Position: at, Range: earshotUnits * volume, Volume: volume, Pitch: pitch}, key)
 }
 
 func (v *stage) playFrom(a *actor, clip *sound.Clip, volume float64, key uint64) {

@@ -21,14 +21,18 @@ type (
 
 // New returns the view, for window.Main.
 func New() window.View[arena.Input] {
-	free := &flight{} // outlasts a stage, so that the camera stays put through a seek
+	free := &freeCamera{} // outlasts a stage, so that the camera stays put through a seek
 	return window.View[arena.Input]{
-		Title: "Hindsight Arena", Bots: 5, Actions: actions(), Commands: commands(),
-		Preferences: preferences, MainSettings: []string{"mode", "bot-skill"},
-		Input:  func(s *scene) arena.Input { return stageOf(s, free).input() },
-		Update: func(s *scene) { stageOf(s, free).update() },
-		Camera: func(s *scene) render.Camera { return stageOf(s, free).aimCamera() },
-		Draw:   func(s *scene, f *render.Frame) { stageOf(s, free).draw(f) },
+		Title:        "Hindsight Arena",
+		Bots:         5,
+		Actions:      actions(),
+		Commands:     commands(),
+		Preferences:  preferences,
+		MainSettings: []string{"mode", "bot-skill"},
+		Input:        func(s *scene) arena.Input { return stageOf(s, free).input() },
+		Update:       func(s *scene) { stageOf(s, free).update() },
+		Camera:       func(s *scene) render.Camera { return stageOf(s, free).aimCamera() },
+		Draw:         func(s *scene, f *render.Frame) { stageOf(s, free).draw(f) },
 	}
 }
 
@@ -38,9 +42,10 @@ type stage struct {
 	level  *maps.Map
 	camera render.Camera
 	// subject is the body whose eyes the camera is, or zero.
-	subject game.Entity
-	flight  *flight
-	wanted  arena.Weapon
+	subject    game.Entity
+	freeCamera *freeCamera
+	// wanted is the weapon that the player has asked for, until the arsenal shows it.
+	wanted arena.Weapon
 
 	actors    map[components.ID]*actor
 	missiles  map[game.Entity]*missile
@@ -48,23 +53,32 @@ type stage struct {
 	marks     []mark
 	debris    []fragment
 	particles render.Particles
-	voices    [16]keyedVoice
+	voices    [16]keyedVoice // a ring of the latest sounds that could be withdrawn
 	played    int
 	random    physics.Rand
 
 	hand     hand
 	feedback feedback
-	feed     []obituary
-	chat     []remark
+	feed     []killLine
+	chat     []chatLine
 	over     bool
 	// arrived is when the player first had a body.
 	arrived moment
 }
 
-func stageOf(s *scene, free *flight) *stage {
+// stageOf returns a client's stage. A new map starts it afresh, but for the chat and the time of arrival.
+func stageOf(s *scene, free *freeCamera) *stage {
 	v := game.Local[stage](s)
 	if v.scene == nil || v.level != s.Map() {
-		*v = stage{scene: s, flight: free, level: s.Map(), actors: map[components.ID]*actor{}, missiles: map[game.Entity]*missile{}, chat: v.chat, arrived: v.arrived}
+		*v = stage{
+			scene:      s,
+			freeCamera: free,
+			level:      s.Map(),
+			actors:     map[components.ID]*actor{},
+			missiles:   map[game.Entity]*missile{},
+			chat:       v.chat,
+			arrived:    v.arrived,
+		}
 	}
 	return v
 }
@@ -76,7 +90,8 @@ func (v *stage) update() {
 	if !v.arrived.set && !v.Self().IsZero() {
 		v.arrived = v.now()
 	}
-	v.fly()
+
+	v.moveFreeCamera()
 	v.aimCamera()
 	v.ageEffects()
 	v.updateActors()
@@ -103,7 +118,7 @@ type moment struct {
 
 func (v *stage) now() moment { return moment{v.Time, true} }
 
-// left falls from 1 at a moment to 0 a span later.
+// left returns the share of a span that is left: it falls from 1 at a moment to 0 a span later.
 func (v *stage) left(since moment, span time.Duration) float64 {
 	if !since.set {
 		return 0

@@ -40,7 +40,7 @@ type rig struct {
 func newRig(t *testing.T, weapon arena.Weapon) rig {
 	m := gametest.New(t, armedGame(t), game.ServerConfig{})
 	c := m.Join(gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond}, 1)})
-	v := stageOf(&scene{Client: c.Client, Sound: sound.NewMixer(), Elapsed: framePeriod}, &flight{})
+	v := stageOf(&scene{Client: c.Client, Sound: sound.NewMixer(), Elapsed: framePeriod}, &freeCamera{})
 	v.Input.Weapon = weapon
 	c.Script(func() arena.Input {
 		v.Time = v.Time + framePeriod
@@ -58,7 +58,8 @@ func TestAShotShowsAtOnceAndGoesIfItNeverHappened(t *testing.T) {
 		if refused {
 			game.Get[arena.Arsenal](r.Server, r.client.OnServer(r.Self())).ReadyTick = r.Server.Tick() + 600
 		}
-		r.Look.Pitch, r.Input.Fire = 60, netsync.Hold(true)
+		r.Look.Pitch = 60
+		r.Input.Fire = netsync.Hold(true)
 		r.Run(50 * time.Millisecond)
 		if len(r.effects) != 1 || len(r.marks) != 1 {
 			t.Fatalf("a click showed %d trails and %d marks", len(r.effects), len(r.marks))
@@ -138,7 +139,8 @@ func BenchmarkFrame(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	client, err := game.NewClient(g, network.Dial(transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05}, 1)), game.ClientConfig{})
+	link := transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05}, 1)
+	client, err := game.NewClient(g, network.Dial(link), game.ClientConfig{})
 	if err != nil {
 		b.Fatal(err)
 	}

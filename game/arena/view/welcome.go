@@ -19,9 +19,24 @@ const (
 
 // The first value of each is its default.
 var preferences = []window.Preference{
-	{Name: "crosshair", Label: "Crosshair", Help: "The mark in the middle of the screen.", Values: []string{"cross", "dot", "ring", "none"}},
-	{Name: "gun", Label: "Gun", Help: "Whether your own weapon is drawn.", Values: []string{"shown", "hidden"}},
-	{Name: "colours", Label: "Player colours", Help: "Colour-blind makes every enemy yellow, and you and your team blue.", Values: []string{"varied", "colour-blind"}},
+	{
+		Name:   "crosshair",
+		Label:  "Crosshair",
+		Help:   "The mark in the middle of the screen.",
+		Values: []string{"cross", "dot", "ring", "none"},
+	},
+	{
+		Name:   "gun",
+		Label:  "Gun",
+		Help:   "Whether your own weapon is drawn.",
+		Values: []string{"shown", "hidden"},
+	},
+	{
+		Name:   "colours",
+		Label:  "Player colours",
+		Help:   "Colour-blind makes every enemy yellow, and you and your team blue.",
+		Values: []string{"varied", "colour-blind"},
+	},
 }
 
 func (v *stage) drawCountdown(s screen) {
@@ -39,6 +54,7 @@ func (v *stage) drawHints(s screen) {
 	if alpha == 0 {
 		return
 	}
+
 	keys := func(actions ...string) string {
 		for i, action := range actions {
 			actions[i] = v.KeyName(action)
@@ -55,6 +71,7 @@ func (v *stage) drawHints(s screen) {
 		{keys("lag-trial"), "Try lag, uncompensated"},
 		{"ESCAPE", "Menu"},
 	}
+
 	const width, lineHeight = 320, 22
 	height := float64(len(hints))*lineHeight + 16
 	x, y := s.width-width-22, s.height-112-height

@@ -51,7 +51,11 @@ type posture struct {
 
 // solve keeps the spine unturned, so that a clip of the upper body points the gun alike over any of the legs'.
 func (s posture) solve() (p pose) {
-	p.hips, p.turns[hips], p.turns[chest], p.turns[head] = s.hips, s.hipsTurn, s.chestTurn, turn(s.headPitch, 0, 0)
+	p.hips = s.hips
+	p.turns[hips] = s.hipsTurn
+	p.turns[chest] = s.chestTurn
+	p.turns[head] = turn(s.headPitch, 0, 0)
+
 	gun := turn(s.gunPitch, 0, 0)
 	held := p.at(rightArm).Lerp(p.at(leftArm), 0.5).Add(xyz(12, -3.5, -4.5)).Add(s.gunShift)
 	wrists := [2]vec{xyz(1.5, 3.4, -3.4), rest(rightHand).Sub(rest(grip))}
@@ -60,7 +64,9 @@ func (s posture) solve() (p pose) {
 		p.turns[side.thigh+2] = turn(s.toesDown[i], s.toesOut[i], 0)
 		p.reach(side.thigh, s.feet[i], turn(0, s.toesOut[i], 0).Rotate(xyz(1, 0, 0.25)))
 	}
-	p.turns[leftHand], p.turns[rightHand], p.turns[grip] = gun.Mul(turn(-10, -45, 0)), gun, gun
+	p.turns[leftHand] = gun.Mul(turn(-10, -45, 0))
+	p.turns[rightHand] = gun
+	p.turns[grip] = gun
 	return p
 }
 
@@ -83,8 +89,12 @@ var (
 func (g gait) stance(t float64) posture {
 	breath := physics.Sin(360 * t)
 	return posture{
-		hips: xyz(-g.lean/5, 0.4*physics.Cos(360*t), g.hipsZ+0.25*breath), hipsTurn: turn(g.lean, -10, 0), chestTurn: turn(g.lean*0.8+breath, 0, 0),
-		feet: [2]vec{xyz(3.5, g.footY, ankleZ), xyz(-4, -g.footY, ankleZ)}, toesOut: [2]float64{8, -24}, gunShift: xyz(0, 0, 0.2*breath),
+		hips:      xyz(-g.lean/5, 0.4*physics.Cos(360*t), g.hipsZ+0.25*breath),
+		hipsTurn:  turn(g.lean, -10, 0),
+		chestTurn: turn(g.lean*0.8+breath, 0, 0),
+		feet:      [2]vec{xyz(3.5, g.footY, ankleZ), xyz(-4, -g.footY, ankleZ)},
+		toesOut:   [2]float64{8, -24},
+		gunShift:  xyz(0, 0, 0.2*breath),
 	}
 }
 
@@ -95,9 +105,10 @@ func (g gait) step(heading vec, t float64) pose {
 	sway := physics.Cos(360 * t)
 	yaw := 32 * heading.Y
 	s := posture{
-		hips:     xyz(-g.lean/5, 0, g.hipsZ-g.sink-g.bob*physics.Cos(720*(t-g.planted/2))).AddScaled(heading, 1),
-		hipsTurn: turn(g.lean+9*heading.X, yaw-9*sway*heading.X, 0), chestTurn: turn(g.lean*0.8+2+8*heading.X, 3*sway, -4*heading.Y),
-		gunShift: xyz(0, 0.5*sway, 0.4*physics.Sin(720*t)),
+		hips:      xyz(-g.lean/5, 0, g.hipsZ-g.sink-g.bob*physics.Cos(720*(t-g.planted/2))).AddScaled(heading, 1),
+		hipsTurn:  turn(g.lean+9*heading.X, yaw-9*sway*heading.X, 0),
+		chestTurn: turn(g.lean*0.8+2+8*heading.X, 3*sway, -4*heading.Y),
+		gunShift:  xyz(0, 0.5*sway, 0.4*physics.Sin(720*t)),
 	}
 	for i, side := range sides {
 		phase := math.Mod(t+0.5*float64(i), 1)
@@ -147,10 +158,12 @@ func die(t float64) pose {
 		s.feet[i] = s.feet[i].Lerp(sprawled, ease(t, 0.35, 0.85))
 	}
 	s.toesDown[1] = -60 * ease(t, 0.35, 0.85)
+
 	p := s.solve()
 	p.turns[spine] = turn(-12*buckled-58*fallen+5*bounce, 0, 0)
 	p.turns[chest] = turn(-20*buckled-58*fallen+8*bounce, 0, 0)
 	p.turns[head] = turn(-30*buckled-66*fallen+14*bounce, 0, 0).Mul(turn(0, 35*ease(t, 0.6, 1), 0))
+
 	alive := standing.still(0)
 	flung := ease(t, 0.05, 0.6)
 	for i, side := range sides {

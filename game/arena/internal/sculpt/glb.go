@@ -76,7 +76,8 @@ func (w *writer) primitive(m material, s *surface) object {
 		if share > 0 {
 			bound[1] = uint8(skeleton[v.joint].parent)
 		}
-		positions, normals = append(positions, p), append(normals, inFile(v.normal))
+		positions = append(positions, p)
+		normals = append(normals, inFile(v.normal))
 		joints = append(joints, bound)
 		weights = append(weights, [4]uint8{math.MaxUint8 - share, share})
 	}
@@ -95,7 +96,8 @@ func (w *writer) animation(c clip) object {
 	for key := range c.keys + 1 {
 		t := float64(key) / float64(c.keys)
 		p := c.pose(t)
-		times, places = append(times, float32(t*c.seconds)), append(places, fromFloor(p.hips))
+		times = append(times, float32(t*c.seconds))
+		places = append(places, fromFloor(p.hips))
 		for j := range grip {
 			turns[j] = append(turns[j], rotation(p.local(j)))
 		}
@@ -119,7 +121,8 @@ func nodes(f *figure) (list []object) {
 		node["translation"] = fromFloor(at)
 		if parent >= 0 {
 			children, _ := list[parent]["children"].([]int)
-			list[parent]["children"], node["translation"] = append(children, len(list)), metres(at.Sub(rest(parent)))
+			list[parent]["children"] = append(children, len(list))
+			node["translation"] = metres(at.Sub(rest(parent)))
 		}
 		list = append(list, node)
 	}
@@ -155,13 +158,24 @@ func encode(f *figure, clips []clip) ([]byte, error) {
 	for _, c := range clips {
 		animations = append(animations, w.animation(c))
 	}
+
 	tree := nodes(f)
 	skin := w.skin()
 	text, err := json.Marshal(object{
-		"asset": object{"version": "2.0", "generator": "Hindsight sculpt"}, "scene": 0, "scenes": []object{{"nodes": []int{0, len(tree) - 1}}},
-		"nodes": tree, "skins": []object{skin}, "meshes": []object{{"primitives": primitives}}, "materials": looks, "animations": animations,
-		"accessors": w.accessors, "bufferViews": w.views, "buffers": []object{{"byteLength": w.buffer.Len()}},
+		"asset":       object{"version": "2.0", "generator": "Hindsight sculpt"},
+		"scene":       0,
+		"scenes":      []object{{"nodes": []int{0, len(tree) - 1}}},
+		"nodes":       tree,
+		"skins":       []object{skin},
+		"meshes":      []object{{"primitives": primitives}},
+		"materials":   looks,
+		"animations":  animations,
+		"accessors":   w.accessors,
+		"bufferViews": w.views,
+		"buffers":     []object{{"byteLength": w.buffer.Len()}},
 	})
+
+	// A chunk is padded to a multiple of four bytes.
 	text = append(text, bytes.Repeat([]byte(" "), -len(text)&3)...)
 	chunk := func(kind string, data []byte) []byte {
 		return slices.Concat(binary.LittleEndian.AppendUint32(nil, uint32(len(data))), []byte(kind), data)

@@ -22,8 +22,11 @@ var materials = [materialCount]struct {
 	name   string
 	linear [4]float64
 }{
-	suit: {"suit", [4]float64{0.04, 0.05, 0.072, 1}}, shell: {"shell", [4]float64{0.76, 0.8, 0.86, 1}}, armour: {"armour", [4]float64{1, 1, 1, 1}},
-	visor: {"visor", [4]float64{0.004, 0.006, 0.012, 1}}, lamp: {"lamp", [4]float64{1, 1, 1, 1}},
+	suit:   {"suit", [4]float64{0.04, 0.05, 0.072, 1}},
+	shell:  {"shell", [4]float64{0.76, 0.8, 0.86, 1}},
+	armour: {"armour", [4]float64{1, 1, 1, 1}},
+	visor:  {"visor", [4]float64{0.004, 0.006, 0.012, 1}},
+	lamp:   {"lamp", [4]float64{1, 1, 1, 1}},
 }
 
 // bond ties a vertex to a joint and, by a share, to that one's parent.
@@ -60,7 +63,8 @@ func (f *figure) grid(m material, rows, columns int, corner func(row, column int
 	s := &f.surfaces[m]
 	for row := range rows {
 		for column := range columns {
-			if here := uint16(len(s.vertices)); row > 0 && column > 0 {
+			if row > 0 && column > 0 {
+				here := uint16(len(s.vertices))
 				below := here - uint16(columns)
 				s.indices = append(s.indices, below-1, below, here, below-1, here, here-1)
 			}
@@ -139,7 +143,8 @@ func (f *figure) pod(m material, j joint, from, to vec, fromRadius, toRadius, bu
 			end = to
 			radius = toRadius
 		}
-		rings = append(rings, ring{end.AddScaled(along, bulge*radius*physics.Sin(degrees)), radius * physics.Cos(degrees), bond{joint: j}})
+		centre := end.AddScaled(along, bulge*radius*physics.Sin(degrees))
+		rings = append(rings, ring{centre, radius * physics.Cos(degrees), bond{joint: j}})
 	}
 	f.tube(m, 1, rings...)
 }

@@ -30,7 +30,8 @@ func (f *figure) torso() {
 	f.tube(suit, 1.3,
 		ring{xyz(0, 0, 3), 4.6, bond{hips, 0}}, ring{xyz(0, 0, 6.5), 4.7, bond{spine, 0.8}}, ring{xyz(0, 0, 9), 4.6, bond{spine, 0.1}},
 		ring{xyz(0, 0, 11.5), 5, bond{chest, 0.6}}, ring{xyz(0, 0, 14.5), 5.2, bond{chest, 0}})
-	f.tube(suit, 1, ring{xyz(0, 0, 20.5), 4.2, bond{chest, 0}}, ring{xyz(0.2, 0, 22.8), 2.9, bond{head, 0.6}}, ring{xyz(0.3, 0, 25), 2.9, bond{head, 0}})
+	f.tube(suit, 1,
+		ring{xyz(0, 0, 20.5), 4.2, bond{chest, 0}}, ring{xyz(0.2, 0, 22.8), 2.9, bond{head, 0.6}}, ring{xyz(0.3, 0, 25), 2.9, bond{head, 0}})
 	f.hitCapsule("neck", chest, xyz(0.2, 0, 22), xyz(0.2, 0, 22.5), 3.1)
 	for i := range 2 {
 		f.block(shell, spine, block{centre: xyz(3.5, 0, 8.3+1.9*float64(i)), half: xyz(1.5, 2.8+0.6*float64(i), 0.8), round: 0.6})
@@ -62,9 +63,13 @@ func (f *figure) torso() {
 func (f *figure) sleeve(first joint, radius float64) {
 	top, middle, end := rest(first), rest(first+1), rest(first+2)
 	f.tube(suit, 1,
-		ring{top.Lerp(middle, -0.15), 0, bond{first, 0.5}}, ring{top, radius, bond{first, 0.3}}, ring{top.Lerp(middle, 0.35), radius, bond{first, 0}},
-		ring{top.Lerp(middle, 0.75), 0.9 * radius, bond{first + 1, 0.95}}, ring{middle, 0.9 * radius, bond{first + 1, 0.5}},
-		ring{middle.Lerp(end, 0.25), 0.85 * radius, bond{first + 1, 0.05}}, ring{middle.Lerp(end, 0.85), 0.7 * radius, bond{first + 1, 0}},
+		ring{top.Lerp(middle, -0.15), 0, bond{first, 0.5}},
+		ring{top, radius, bond{first, 0.3}},
+		ring{top.Lerp(middle, 0.35), radius, bond{first, 0}},
+		ring{top.Lerp(middle, 0.75), 0.9 * radius, bond{first + 1, 0.95}},
+		ring{middle, 0.9 * radius, bond{first + 1, 0.5}},
+		ring{middle.Lerp(end, 0.25), 0.85 * radius, bond{first + 1, 0.05}},
+		ring{middle.Lerp(end, 0.85), 0.7 * radius, bond{first + 1, 0}},
 		ring{middle.Lerp(end, 1.08), 0.65 * radius, bond{first + 2, 0.3}})
 }
 
@@ -92,11 +97,14 @@ func (f *figure) arm(s side) {
 }
 
 func (f *figure) leg(s side) {
-	thigh, shin, foot := s.thigh, s.thigh+1, s.thigh+2
+	thigh := s.thigh
+	shin := s.thigh + 1
+	foot := s.thigh + 2
 	hip, knee, ankle := rest(thigh), rest(shin), rest(foot)
 	f.sleeve(thigh, 3.7)
 	f.pod(armour, thigh, hip.Lerp(knee, 0.2), hip.Lerp(knee, 0.66), 4.3, 3.85, 0.45)
-	f.block(shell, thigh, block{centre: hip.Lerp(knee, 0.36).Add(xyz(0, 3.5*s.sign, 0)), half: xyz(2, 1, 2.8), round: 0.8, turn: turn(-10, 0, 0)})
+	plate := hip.Lerp(knee, 0.36).Add(xyz(0, 3.5*s.sign, 0))
+	f.block(shell, thigh, block{centre: plate, half: xyz(2, 1, 2.8), round: 0.8, turn: turn(-10, 0, 0)})
 	f.hitCapsule("thigh"+s.suffix, thigh, hip.Lerp(knee, 0.15), hip.Lerp(knee, 0.7), 4.1)
 
 	f.pod(suit, shin, knee.Add(xyz(0, -0.3, 0)), knee.Add(xyz(0, 0.3, 0)), 3.3, 3.3, 0.85)
@@ -106,7 +114,9 @@ func (f *figure) leg(s side) {
 	f.hitCapsule("shin"+s.suffix, shin, knee.Add(xyz(0.3, 0, 0)), knee.Lerp(ankle, 0.8), 3.65)
 
 	sole := xyz(2, ankle.Y, floorZ)
-	f.block(armour, foot, block{centre: sole.Add(xyz(0, 0, 2.5)), half: xyz(5.4, 3.1, 1.9), round: 1.5, taper: physics.Vec2{X: -0.08, Y: -0.08}})
+	f.block(armour, foot, block{
+		centre: sole.Add(xyz(0, 0, 2.5)), half: xyz(5.4, 3.1, 1.9), round: 1.5, taper: physics.Vec2{X: -0.08, Y: -0.08},
+	})
 	f.block(suit, foot, block{centre: sole.Add(xyz(0, 0, 0.7)), half: xyz(5.8, 3.3, 0.7), round: 0.6})
 	f.hitBox("foot"+s.suffix, foot, sole.Add(xyz(0, 0, 2.1)), xyz(5.4, 3.05, 2.1))
 }
