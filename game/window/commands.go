@@ -21,7 +21,7 @@ var (
 	errNoDemo  = errors.New("that needs a demo: use play FILE")
 )
 
-// byPlace completes each argument from its own list.
+// byPlace completes the first argument from the first list, the second from the second, and so on.
 func byPlace(lists ...func() []string) func([]string) []string {
 	return func(args []string) []string {
 		if len(args) >= len(lists) {
@@ -42,26 +42,31 @@ func (a *app[I]) commands() []console.Command {
 	commands := []console.Command{
 		{Name: "help", Help: "list the commands", Run: a.help},
 		{Name: "set", Usage: "[NAME [VALUE]]", Help: "show or change settings", Run: a.set, Complete: a.completeSet},
-		{Name: "bind", Usage: "[KEY [ACTION]]", Help: "show bindings, or add a key to an action", Run: a.bind, Complete: byPlace(allKeyNames, a.settings.Actions)},
+		{
+			Name: "bind", Usage: "[KEY [ACTION]]", Help: "show bindings, or add a key to an action",
+			Run: a.bind, Complete: byPlace(allKeyNames, a.settings.Actions),
+		},
 		{Name: "unbind", Usage: "KEY", Help: "take a key from its action", Run: a.unbind, Complete: byPlace(allKeyNames)},
-		{Name: "link", Usage: "[NAME VALUE]... | off", Help: "show or change the simulated link: link rtt 150ms loss 0.05", Run: a.link, Complete: completeLink},
-		{Name: "map", Usage: "[NAME]", Help: "start a match on this computer", Complete: byPlace(a.host.MapNames), Run: func(name string) error {
-			return a.startMatch(cmp.Or(name, a.flags.match.Map))
-		}},
-		{Name: "connect", Usage: "HOST:PORT [PASSWORD]", Help: "join a server", Run: func(args string) error {
-			server, password, _ := strings.Cut(args, " ")
-			return a.join(cmp.Or(server, a.settings.LastServer), strings.TrimSpace(password))
-		}},
-		{Name: "disconnect", Help: "leave the match", Run: func(string) error { a.host.Leave(); return nil }},
+		{
+			Name: "link", Usage: "[NAME VALUE]... | off", Help: "show or change the simulated link: link rtt 150ms loss 0.05",
+			Run: a.link, Complete: completeLink,
+		},
+		{Name: "map", Usage: "[NAME]", Help: "start a match on this computer", Run: a.playMap, Complete: byPlace(a.host.MapNames)},
+		{Name: "connect", Usage: "HOST:PORT [PASSWORD]", Help: "join a server", Run: a.connect},
+		{Name: "disconnect", Help: "leave the match", Run: a.disconnect},
 		{Name: "status", Help: "show the server, the ping and where you are", Run: a.inMatch(a.status)},
-		{Name: "watch", Usage: "[PLAYER]", Help: "as a spectator or in a demo, take a player's view", Run: a.inMatch(a.watch), Complete: byPlace(a.playerNames)},
+		{
+			Name: "watch", Usage: "[PLAYER]", Help: "as a spectator or in a demo, take a player's view",
+			Run: a.inMatch(a.watch), Complete: byPlace(a.playerNames),
+		},
 		{Name: "play", Usage: "FILE", Help: "watch a demo", Run: a.playDemo},
-		{Name: "pause", Help: "stop or resume the demo", Run: a.inDemo(func(string) error { a.host.Demo.Paused = !a.host.Demo.Paused; return nil })},
+		{Name: "pause", Help: "stop or resume the demo", Run: a.inDemo(a.togglePause)},
 		{Name: "seek", Usage: "TIME", Help: "go to a time in the demo: 1m30s, +5s or -100ms", Run: a.inDemo(a.seekTo)},
 		{Name: "speed", Usage: "FACTOR", Help: "set the demo's speed", Run: a.inDemo(a.speed)},
 		{Name: "screenshot", Usage: "[FILE.png]", Help: "save the picture, without the console", Run: a.screenshot},
-		{Name: "quit", Help: "exit", Run: func(string) error { a.quit = true; return nil }},
+		{Name: "quit", Help: "exit", Run: a.exit},
 	}
+
 	for _, command := range a.view.Commands {
 		if slices.ContainsFunc(commands, func(c console.Command) bool { return c.Name == command.Name }) {
 			panic(fmt.Sprintf("the console already has a command %q: give the view's another name", command.Name))
@@ -74,7 +79,8 @@ func (a *app[I]) commands() []console.Command {
 
 func (a *app[I]) inMatch(run func(string) error) func(string) error {
 	return func(args string) error {
-		if a.host.Client == nil || a.host.Client != a.scene.Client || a.scene.Phase() != game.Playing {
+		connected := a.host.Client != nil && a.host.Client == a.scene.Client
+		if !connected || a.scene.Phase() != game.Playing {
 			return errNoMatch
 		}
 		return run(args)
@@ -97,24 +103,38 @@ func (a *app[I]) help(string) error {
 	return nil
 }
 
-func (a *app[I]) set(args string) (err error) {
+func (a *app[I]) playMap(name string) error { return a.startMatch(cmp.Or(name, a.flags.match.Map)) }
+
+func (a *app[I]) connect(args string) error {
+	server, password, _ := strings.Cut(args, " ")
+	return a.join(cmp.Or(server, a.settings.LastServer), strings.TrimSpace(password))
+}
+
+func (a *app[I]) disconnect(string) error {
+	a.host.Leave()
+	return nil
+}
+
+func (a *app[I]) togglePause(string) error {
+	a.host.Demo.Paused = !a.host.Demo.Paused
+	return nil
+}
+
+func (a *app[I]) exit(string) error {
+	a.quit = true
+	return nil
+}
+
+// set lists every setting, or shows or changes one. A game's setting wins over a player's of the same name.
+func (a *app[I]) set(args string) error {
 	name, value, given := strings.Cut(args, " ")
-	value = strings.TrimSpace(value)
-	if len(value) >= 2 && value[0] == '"' && value[len(value)-1] == '"' {
-		value = value[1 : len(value)-1]
-	}
+	value = unquote(strings.TrimSpace(value))
+
 	for _, setting := range a.host.Game.Settings {
-		if name != "" && !strings.EqualFold(name, setting.Name) {
-			continue
-		}
-		a.host.Between(func(*game.Server) {
-			if given {
-				err = setting.Value.Set(value)
-			}
-			a.console.Printf("%s = %s (for matches on this computer)", setting.Name, setting.Value)
-		})
-		if name != "" {
-			return err
+		if name == "" {
+			_ = a.setGameSetting(setting, "", false) // only shows it
+		} else if strings.EqualFold(name, setting.Name) {
+			return a.setGameSetting(setting, value, given)
 		}
 	}
 	if name == "" {
@@ -123,14 +143,37 @@ func (a *app[I]) set(args string) (err error) {
 		}
 		return nil
 	}
+
 	option, err := a.settings.Option(name)
-	if err == nil && given {
-		err = a.changed(option.Set(value))
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		a.console.Printf("%s = %s", option.Key, option.Get())
+	if given {
+		if err := a.changed(option.Set(value)); err != nil {
+			return err
+		}
 	}
+	a.console.Printf("%s = %s", option.Key, option.Get())
+	return nil
+}
+
+// setGameSetting changes one of the game's settings if a value is given, and prints it in any case.
+func (a *app[I]) setGameSetting(setting game.Setting, value string, given bool) (err error) {
+	a.host.Between(func(*game.Server) {
+		if given {
+			err = setting.Value.Set(value)
+		}
+		a.console.Printf("%s = %s (for matches on this computer)", setting.Name, setting.Value)
+	})
 	return err
+}
+
+func unquote(text string) string {
+	quoted := len(text) >= 2 && text[0] == '"' && text[len(text)-1] == '"'
+	if quoted {
+		return text[1 : len(text)-1]
+	}
+	return text
 }
 
 func (a *app[I]) completeSet(args []string) (names []string) {
@@ -155,16 +198,25 @@ func (a *app[I]) completeSet(args []string) (names []string) {
 func (a *app[I]) bind(args string) error {
 	name, action, given := strings.Cut(strings.ToLower(args), " ")
 	key, err := render.ParseKey(cmp.Or(name, render.KeyNone.String()))
-	if err == nil && given {
-		keys, _ := a.settings.Keys(strings.TrimSpace(action))
-		err = a.changed(a.settings.Bind(strings.TrimSpace(action), append(slices.Clone(keys), key)...))
+	if err != nil {
+		return err
 	}
+
+	if given {
+		action = strings.TrimSpace(action)
+		keys, _ := a.settings.Keys(action)
+		keys = append(slices.Clone(keys), key)
+		if err := a.changed(a.settings.Bind(action, keys...)); err != nil {
+			return err
+		}
+	}
+
 	for _, binding := range a.settings.Bindings {
-		if err == nil && (name == "" || slices.Contains(binding.Keys, key)) {
+		if name == "" || slices.Contains(binding.Keys, key) {
 			a.console.Printf("%s: %s", binding.Action, a.keyNames(binding.Action))
 		}
 	}
-	return err
+	return nil
 }
 
 func (a *app[I]) unbind(name string) error {
@@ -223,7 +275,8 @@ func (a *app[I]) seekTo(text string) error {
 
 func (a *app[I]) speed(text string) error {
 	speed, err := strconv.ParseFloat(text, 64)
-	if inRange := speed >= host.MinSpeed && speed <= host.MaxSpeed; err != nil || !inRange {
+	inRange := speed >= host.MinSpeed && speed <= host.MaxSpeed
+	if err != nil || !inRange {
 		return fmt.Errorf("the speed cannot be %.40q: use a number from %g to %d", text, host.MinSpeed, host.MaxSpeed)
 	}
 	a.host.Demo.Speed = speed

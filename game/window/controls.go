@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	degreesPerCount = 0.022
-	maxPitch        = 89
+	degreesPerCount = 0.022 // of the mouse, at a sensitivity of 1
+	maxPitchDegrees = 89
 	seekStep        = 5 * time.Second
 )
 
@@ -34,14 +34,17 @@ func (a *app[I]) readControls() {
 	if a.menu.IsOpen() && !a.console.Open {
 		a.menu.Point(in.Cursor(), clicking)
 	}
+
 	control := slices.ContainsFunc([]render.Key{render.KeyCtrl, render.KeyRightCtrl, render.KeySuper, render.KeyRightSuper}, in.Down)
 	// Events are taken one at a time, as any of them may change who gets the next.
 	events := in.Events()
 	for i, e := range events {
-		typed := i+1 < len(events) && events[i+1].Rune != 0 // so it was no shortcut
+		typed := i+1 < len(events) && events[i+1].Rune != 0 // a key that types a character is not a shortcut
 		a.route(e, ui.Keyboard{Control: control && !typed, Clipboard: a.window.Clipboard})
 		playing = playing && a.playerHasKeys()
 	}
+
+	// A click that began in the menu, or with a free cursor, must not fire when the game gets the mouse back.
 	s.staleClick = clicking && (s.staleClick || !playing || s.FreeCursor)
 	s.ownMenu = s.ownMenu && a.menu.IsOpen()
 	s.keys = nil
@@ -49,21 +52,32 @@ func (a *app[I]) readControls() {
 		s.keys = in
 		a.watchControls()
 	}
-	if inPage && a.settings.Fullscreen && !a.window.Fullscreen() { // the browser has keys of its own to leave it
+
+	browserLeftFullscreen := inPage && a.settings.Fullscreen && !a.window.Fullscreen() // it has keys of its own for that
+	if browserLeftFullscreen {
 		a.complain(a.changed(a.option("fullscreen").Set("false")))
 	}
 	if !a.host.Active() && !a.menu.IsOpen() {
 		a.openMenu()
 	}
-	a.window.Capture(!a.view.FreeCursor && !s.FreeCursor && !a.console.Open && !a.menu.IsOpen() && a.inPlay() && a.bot == nil)
+	a.window.Capture(a.mouseTurnsView())
 	if !clicking || !a.menu.IsOpen() { // not at every step of a dragged slider
 		a.saveSettings()
 	}
 }
 
+func (a *app[I]) mouseTurnsView() bool {
+	freeCursor := a.view.FreeCursor || a.scene.FreeCursor
+	covered := a.console.Open || a.menu.IsOpen()
+	return !freeCursor && !covered && a.inPlay() && a.bot == nil
+}
+
+// route gives a key or a character to the console, the window, the menu or the prompt, in that order of precedence.
 func (a *app[I]) route(e render.Event, keys ui.Keyboard) {
 	s := &a.scene
 	is := func(action string) bool { return slices.Contains(s.bound(action), e.Key) }
+
+	// On some keyboards the console key is a dead key, which would put an accent on the next character.
 	if e.Key != render.KeyNone {
 		a.consoleKeyLast = false
 	}
@@ -73,16 +87,20 @@ func (a *app[I]) route(e render.Event, keys ui.Keyboard) {
 			e.Rune = withoutAccent(e.Rune)
 		}
 	}
-	switch typing := s.prompt != nil || a.menu.Busy(); {
+
+	typing := s.prompt != nil || a.menu.Busy()
+	switch {
 	case e.Rune != 0 && a.consoleKeyLast: // the console key's own character
 		a.consoleKeyLast = false
 	case is("console") && (a.console.Open || !typing):
-		a.console.Open = a.console.Open == e.Repeat
+		if !e.Repeat {
+			a.console.Open = !a.console.Open
+		}
 		a.consoleKeyLast = true
 		a.accentPending = e.Key == render.KeyGrave
 	case a.console.Open:
 		a.console.Take(e, keys)
-	case !typing && !e.Repeat && a.windowControl(is):
+	case !typing && !e.Repeat && a.windowControl(is): // which has acted on it
 	case a.menu.IsOpen():
 		a.menu.Take(e, keys)
 	case s.prompt != nil:
@@ -101,22 +119,24 @@ func (a *app[I]) look(motion render.Point) {
 		motion.Y = -motion.Y
 	}
 	s.Look.Yaw = math.Remainder(s.Look.Yaw-motion.X*degrees, 360)
-	s.Look.Pitch = min(max(s.Look.Pitch+motion.Y*degrees, -maxPitch), maxPitch)
+	s.Look.Pitch = min(max(s.Look.Pitch+motion.Y*degrees, -maxPitchDegrees), maxPitchDegrees)
 }
 
-// windowControl reports whether a key was that of a switch or of the screenshot.
+// windowControl switches an overlay or the full screen, or takes a screenshot. It reports whether the key was for that.
 func (a *app[I]) windowControl(is func(action string) bool) bool {
 	for _, name := range []string{"lagometer", "timings", "misses", "hitboxes", "fullscreen"} {
 		if is(name) {
 			option := a.option(name)
-			a.complain(a.changed(option.Set(strconv.FormatBool(option.Get() != "true"))))
+			on := option.Get() == "true"
+			a.complain(a.changed(option.Set(strconv.FormatBool(!on))))
 			return true
 		}
 	}
 	if is("screenshot") {
 		a.complain(a.screenshot(""))
+		return true
 	}
-	return is("screenshot")
+	return false
 }
 
 func (a *app[I]) complain(err error) {
@@ -149,7 +169,8 @@ func (a *app[I]) watchControls() {
 }
 
 func (s *Scene[I]) typePrompt(e render.Event, keys ui.Keyboard) {
-	switch p := s.prompt; e.Key {
+	p := s.prompt
+	switch e.Key {
 	case render.KeyEnter, render.KeyPadEnter, render.KeyEscape:
 		if e.Repeat {
 			return

@@ -17,8 +17,9 @@ func meanwhile(step, wait func()) {
 	stopped := make(chan struct{})
 	timer := time.AfterFunc(blockedAfter, func() {
 		defer close(stopped)
-		for ; !returned.Load(); time.Sleep(blockedPeriod) {
+		for !returned.Load() {
 			step()
+			time.Sleep(blockedPeriod)
 		}
 	})
 	wait()

@@ -49,22 +49,13 @@ func (a *app[I]) drawMatch() ui.Canvas {
 	f := a.window.Begin(a.camera)
 	f.SetTime(s.Time)
 	f.SetBrightness(a.settings.Brightness)
-	if level := a.level.level; level != nil {
-		f.Level(level)
-		for e, mover := range game.Each[components.Mover](s) {
-			if pose, shown := s.Pose(e); shown && mover.Model > 0 && int(mover.Model) <= len(s.Map().Movers) {
-				f.TurnedMover(level, int(mover.Model)-1, pose.Origin, pose.Angles)
-			}
-		}
-	}
+	a.drawLevel(f)
 	a.view.Draw(s, f)
 
 	canvas := ui.On(f)
 	a.drawOverlays(canvas)
 	if a.state().Holding {
-		const text = "Connection interrupted: waiting for the server"
-		canvas.Panel(canvas.Width/2-230, 140, 460, 40)
-		canvas.Text(text, canvas.Width/2, 149, render.TextStyle{Font: render.FontBold, Size: 18, Color: ui.Bad, Align: render.AlignCenter})
+		drawInterrupted(canvas)
 	}
 	if a.trial.running {
 		a.drawTrial(canvas)
@@ -72,15 +63,44 @@ func (a *app[I]) drawMatch() ui.Canvas {
 	if a.host.Demo != nil {
 		a.drawDemoBar(canvas)
 	}
-	if p := s.prompt; p != nil {
-		style := render.TextStyle{Font: render.FontMono, Size: 16, Color: ui.Accent}
-		y := canvas.Height - 150
-		canvas.Panel(20, y, 640, 34)
-		label := canvas.Text(p.label+": ", 32, y+7, style)
-		style.Color = ui.Ink
-		p.line.Draw(canvas, 32+label, y+7, 616-label, style, true, false)
+	if s.prompt != nil {
+		s.prompt.draw(canvas)
 	}
 	return canvas
+}
+
+// drawLevel draws the map, with its doors and lifts.
+func (a *app[I]) drawLevel(f *render.Frame) {
+	s := &a.scene
+	level := a.level.level
+	if level == nil {
+		return
+	}
+
+	f.Level(level)
+	for e, mover := range game.Each[components.Mover](s) {
+		pose, shown := s.Pose(e)
+		ofThisMap := mover.Model > 0 && int(mover.Model) <= len(s.Map().Movers)
+		if shown && ofThisMap {
+			f.TurnedMover(level, int(mover.Model)-1, pose.Origin, pose.Angles)
+		}
+	}
+}
+
+func drawInterrupted(c ui.Canvas) {
+	const text = "Connection interrupted: waiting for the server"
+	c.Panel(c.Width/2-230, 140, 460, 40)
+	c.Text(text, c.Width/2, 149, render.TextStyle{Font: render.FontBold, Size: 18, Color: ui.Bad, Align: render.AlignCenter})
+}
+
+func (p *prompt) draw(c ui.Canvas) {
+	style := render.TextStyle{Font: render.FontMono, Size: 16, Color: ui.Accent}
+	y := c.Height - 150
+	c.Panel(20, y, 640, 34)
+	labelWidth := c.Text(p.label+": ", 32, y+7, style)
+
+	style.Color = ui.Ink
+	p.line.Draw(c, 32+labelWidth, y+7, 616-labelWidth, style, true, false)
 }
 
 func (a *app[I]) drawOverlays(canvas ui.Canvas) {
@@ -113,6 +133,7 @@ func (a *app[I]) drawDemoBar(c ui.Canvas) {
 	demo := a.host.Demo
 	x, y := (c.Width-width)/2, c.Height-160
 	c.Panel(x-14, y-10, width+28, 70)
+
 	state := fmt.Sprintf("×%g", demo.Speed)
 	switch {
 	case demo.Ended() && demo.File.Truncated:
@@ -122,13 +143,16 @@ func (a *app[I]) drawDemoBar(c ui.Canvas) {
 	case demo.Paused:
 		state = "paused"
 	}
+
 	player, _ := s.Controller(s.Watched())
 	c.Text(s.PlayerName(player.ID), x, y-2, render.TextStyle{Font: render.FontBold, Size: 15, Color: ui.Ink})
 	right := ui.Mono(ui.Ink)
 	right.Align = render.AlignRight
 	c.Text(fmt.Sprintf("%s  %s / %s", state, clockText(demo.Position()), clockText(demo.Length())), x+width, y, right)
+
 	c.Fill(x, y+24, width, 4, ui.Ink.Fade(0.2))
 	c.Fill(x, y+24, width*float64(demo.Position())/float64(max(demo.Length(), 1)), 4, ui.Accent)
+
 	hint := fmt.Sprintf("%s: pause     %s, %s: seek     %s, %s: speed     %s: next player", s.KeyName("demo-pause"),
 		s.KeyName("demo-back"), s.KeyName("demo-forward"), s.KeyName("demo-slower"), s.KeyName("demo-faster"), s.KeyName("watch-next"))
 	c.Text(hint, x+width/2, y+35, render.TextStyle{Size: 13, Color: ui.Dim, Align: render.AlignCenter})
@@ -143,6 +167,8 @@ func (a *app[I]) drawWaiting() ui.Canvas {
 		return c
 	}
 	f.Background(ui.Night)
+
+	// The bar's lit part is given in shares of its width. It swings to and fro unless there is a download to show.
 	const width = 320
 	text := a.host.Status
 	start := 0.4 * (1 + math.Sin(3*a.now.Seconds()))
@@ -150,13 +176,16 @@ func (a *app[I]) drawWaiting() ui.Canvas {
 	if a.scene.Client != nil {
 		switch state := a.state(); {
 		case state.Download != nil:
-			text = fmt.Sprintf("Downloading %s: %.1f of %.1f MB", state.Offer.Name, float64(len(state.Download))/1e6, float64(state.Offer.PackedBytes)/1e6)
+			const megabyte = 1e6
+			have, total := float64(len(state.Download)), float64(state.Offer.PackedBytes)
+			text = fmt.Sprintf("Downloading %s: %.1f of %.1f MB", state.Offer.Name, have/megabyte, total/megabyte)
 			start = 0
-			length = float64(len(state.Download)) / float64(state.Offer.PackedBytes)
+			length = have / total
 		case state.Offer.Name != "":
 			text = "Loading " + state.Offer.Name
 		}
 	}
+
 	x, y := c.Width/2, c.Height/2
 	c.Text(strings.ToUpper(a.view.Title), x, y-84, render.TextStyle{Font: render.FontBold, Size: 44, Color: ui.Ink, Align: render.AlignCenter})
 	c.Fill(x-width/2, y, width, 3, ui.Ink.Fade(0.15))

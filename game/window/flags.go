@@ -36,10 +36,11 @@ func (f *flags) check() error {
 	return f.match.Validate()
 }
 
-// checkMatch refuses a server's flags, which are all but the client's, where no server will run.
+// checkMatch refuses a server's flags where no server will run. Any flag that is not in clientFlags is a server's.
 func (f *flags) checkMatch(set *pflag.FlagSet, clientFlags map[string]bool) (err error) {
+	runsNoServer := f.connect != "" || f.play != ""
 	set.Visit(func(flag *pflag.Flag) {
-		if !clientFlags[flag.Name] && (f.connect != "" || f.play != "") {
+		if runsNoServer && !clientFlags[flag.Name] {
 			err = fmt.Errorf("--%s sets up a match in this process, so it cannot go with --connect or --play", flag.Name)
 		}
 	})

@@ -18,7 +18,8 @@ type levelLoader struct {
 
 func (l *levelLoader) ready(m *maps.Map) bool { return l.source == m && l.pending == nil }
 
-// load moves towards a map by a step that does not block. One map is prepared at a time.
+// load starts to prepare a map, or collects the result. It never blocks, so call it in each frame. One map is prepared
+// at a time.
 func (l *levelLoader) load(m *maps.Map, assets fs.FS, log *slog.Logger) {
 	if len(l.pending) > 0 {
 		l.level = <-l.pending
@@ -27,13 +28,15 @@ func (l *levelLoader) load(m *maps.Map, assets fs.FS, log *slog.Logger) {
 	if l.source == m || l.pending != nil {
 		return
 	}
+
 	if l.level != nil {
 		l.level.Close()
 	}
-	*l = (levelLoader{source: m})
+	*l = levelLoader{source: m}
 	if m == nil {
 		return
 	}
+
 	done := make(chan *render.Level, 1)
 	l.pending = done
 	go func() {

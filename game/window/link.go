@@ -23,14 +23,18 @@ func (a *app[I]) link(args string) error {
 	if err != nil {
 		return err
 	}
-	for i, c := range []transport.Conditions{link.Up, link.Down} {
-		a.console.Printf("%-4s delay %v, jitter %v, loss %g, burst %g, duplicate %g, reorder %g",
-			[]string{"up", "down"}[i], c.Delay, c.Jitter, c.Loss, c.Burst, c.Duplicate, c.Reorder)
-		if c.BytesPerSecond > 0 {
-			a.console.Printf("     kbps %d, queue %v, other %d", c.BytesPerSecond*8/1000, c.Queue, c.OtherBytesPerSecond*8/1000)
-		}
-	}
+	a.printConditions("up", link.Up)
+	a.printConditions("down", link.Down)
 	return nil
+}
+
+func (a *app[I]) printConditions(direction string, c transport.Conditions) {
+	a.console.Printf("%-4s delay %v, jitter %v, loss %g, burst %g, duplicate %g, reorder %g",
+		direction, c.Delay, c.Jitter, c.Loss, c.Burst, c.Duplicate, c.Reorder)
+	if c.BytesPerSecond > 0 {
+		kbps := func(bytesPerSecond int) int { return bytesPerSecond * 8 / 1000 }
+		a.console.Printf("     kbps %d, queue %v, other %d", kbps(c.BytesPerSecond), c.Queue, kbps(c.OtherBytesPerSecond))
+	}
 }
 
 // editLink applies pairs of a name and a value to both directions, or after "up" or "down" to that one.
@@ -64,6 +68,7 @@ func setCondition(c *transport.Conditions, name, value string) (err error) {
 	times := map[string]*time.Duration{"rtt": &c.Delay, "delay": &c.Delay, "jitter": &c.Jitter, "queue": &c.Queue}
 	numbers := map[string]*float64{"loss": &c.Loss, "burst": &c.Burst, "duplicate": &c.Duplicate, "reorder": &c.Reorder}
 	rates := map[string]*int{"kbps": &c.BytesPerSecond, "other": &c.OtherBytesPerSecond}
+
 	switch {
 	case times[name] != nil:
 		*times[name], err = time.ParseDuration(value)
@@ -87,6 +92,8 @@ func setCondition(c *transport.Conditions, name, value string) (err error) {
 		if err != nil {
 			return err
 		}
+
+		// A limited link needs a queue, and an unlimited one can have neither that nor other traffic.
 		if c.BytesPerSecond > 0 {
 			c.Queue = cmp.Or(c.Queue, cli.DefaultQueue)
 		} else if name == "kbps" {

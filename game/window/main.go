@@ -44,9 +44,12 @@ func newCommand[I any](g *game.Game[I], view View[I]) *cobra.Command {
 	view.Title = cmp.Or(view.Title, g.Name())
 	f := &flags{match: game.ServerConfig{Bots: view.Bots}}
 	command := &cobra.Command{
-		Use: g.Name(), Args: cobra.NoArgs, Example: strings.ReplaceAll(examples, "GAME", g.Name()),
-		Long: "Play " + view.Title + ". Escape opens the menu, ` the console, and F1 to F4 show the netcode at work.",
+		Use:     g.Name(),
+		Args:    cobra.NoArgs,
+		Example: strings.ReplaceAll(examples, "GAME", g.Name()),
+		Long:    "Play " + view.Title + ". Escape opens the menu, ` the console, and F1 to F4 show the netcode at work.",
 	}
+
 	set := command.Flags()
 	set.SortFlags = false
 	set.StringVar(&f.connect, "connect", "", "join the server at `HOST:PORT`, or HOST:PORT#FINGERPRINT")
@@ -65,10 +68,11 @@ func newCommand[I any](g *game.Game[I], view View[I]) *cobra.Command {
 	set.BoolVar(&f.json, "json", false, "print the report as JSON")
 	set.StringArrayVar(&f.exec, "exec", nil, "run a console `COMMAND` once play has begun; may be repeated")
 	f.link.Flags(set, g.Settings)
-	before := flagNames(set)
+	clientFlags := flagNames(set)
 	cli.MatchFlags(set, &f.match, g.Settings)
+
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		if err := cmp.Or(f.check(), f.checkMatch(set, before)); err != nil {
+		if err := cmp.Or(f.check(), f.checkMatch(set, clientFlags)); err != nil {
 			return cli.Usage(err)
 		}
 		a, err := newApp(g, view, f, command.ErrOrStderr())
@@ -89,6 +93,7 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 	if err != nil {
 		return nil, err
 	}
+
 	path := f.config
 	if dir, err := os.UserConfigDir(); path == "" && err == nil {
 		path = filepath.Join(dir, "hindsight", g.Name()+".toml")
@@ -104,8 +109,11 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 		}
 		a.settings.Settle()
 	}
-	a.console.Echo, a.console.Commands = stderr, a.commands()
+
+	a.console.Echo = stderr
+	a.console.Commands = a.commands()
 	log := slog.New(slog.NewTextHandler(&a.console, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: withoutTime}))
+
 	a.host = host.Host[I]{Game: g, RecordTo: f.record, Token: f.token, Log: log}
 	if dir, err := os.UserCacheDir(); err == nil && !inPage {
 		a.host.Downloads.Folder = filepath.Join(dir, "hindsight", "maps")
@@ -119,10 +127,12 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 		return nil, err
 	}
 	f.match.Seed = f.link.Seed
-	f.autoplay = f.autoplay || f.headless && g.NewBot != nil
+
+	f.autoplay = f.autoplay || (f.headless && g.NewBot != nil)
 	if f.autoplay && g.NewBot == nil {
 		return nil, errors.New("--autoplay needs a bot, and this game has none")
 	}
+
 	a.scene = Scene[I]{config: &a.settings.Config, console: &a.console, menu: &a.menu}
 	return a, a.host.SetLink(link)
 }
@@ -138,8 +148,10 @@ func withoutTime(_ []string, attr slog.Attr) slog.Attr {
 func (a *app[I]) run(ctx context.Context, stdout io.Writer) error {
 	err := a.play(ctx)
 	report, closeErr := a.host.Close()
-	switch f := a.flags; {
-	case err != nil && !a.played:
+
+	f := a.flags
+	switch {
+	case err != nil && !a.played: // there is nothing to report
 	case f.json:
 		closeErr = cmp.Or(closeErr, cli.PrintJSON(stdout, report))
 	case f.headless || f.duration > 0:

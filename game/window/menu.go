@@ -11,26 +11,43 @@ import (
 )
 
 func button(label, help string, do func()) ui.Row {
-	return ui.Row{Label: label, Help: help, Do: func() error { do(); return nil }}
+	return ui.Row{Label: label, Help: help, Do: func() error {
+		do()
+		return nil
+	}}
 }
 
 func textRow(label, help string, text *string) ui.Row {
-	return ui.Row{Label: label, Help: help, Get: func() string { return *text }, Set: func(s string) error { *text = s; return nil }}
+	return ui.Row{
+		Label: label,
+		Help:  help,
+		Get:   func() string { return *text },
+		Set: func(typed string) error {
+			*text = typed
+			return nil
+		},
+	}
 }
 
 func (a *app[I]) openMenu() {
 	a.scene.ownMenu = false
-	title := "Menu"
-	rows := []ui.Row{}
 	a.menu.Close()
+
+	title := "Menu"
+	var rows []ui.Row
 	if a.host.Solo() || a.host.Demo != nil {
-		title, rows = "Paused", append(rows, button("Resume", "", a.menu.Close))
+		title = "Paused"
+		rows = append(rows, button("Resume", "", a.menu.Close))
 	} else if a.host.Active() {
 		rows = append(rows, button("Resume", "The match does not wait for you.", a.menu.Close))
 	}
 	if a.trial.running {
-		rows = append(rows, button("End the lag trial", "", func() { a.endTrial(); a.menu.Close() }))
+		rows = append(rows, button("End the lag trial", "", func() {
+			a.endTrial()
+			a.menu.Close()
+		}))
 	}
+
 	rows = append(rows, button("Play", "Start a match on this computer.", a.playPage), button("Join", "Join a server.", a.joinPage))
 	if !inPage {
 		rows = append(rows, button("Demos", "Record this match, or watch one.", a.demosPage))
@@ -51,6 +68,7 @@ func (a *app[I]) join(server, password string) error {
 	if err != nil {
 		return err
 	}
+
 	a.chosen = true
 	a.console.Open = false
 	a.menu.Close()
@@ -72,10 +90,12 @@ func (a *app[I]) joinPage() {
 		server = pageServer()
 		password = a.flags.password
 	}
+
 	secret := textRow("Password", "If the server has one.", &password)
 	secret.Secret = true
 	a.page("Join",
-		textRow("Server", "HOST:PORT, or the server's join string. Ctrl+V pastes.", &server), secret,
+		textRow("Server", "HOST:PORT, or the server's join string. Ctrl+V pastes.", &server),
+		secret,
 		ui.Row{Label: "Connect", Do: func() error { return a.join(server, password) }})
 }
 

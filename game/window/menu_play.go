@@ -26,39 +26,36 @@ func (a *app[I]) startMatch(name string) error {
 	return nil
 }
 
+const maxMenuBots = 31
+
+// playPage sets up a match. The map and the rules that it shows take effect only at Start.
 func (a *app[I]) playPage() {
 	g := a.host.Game
-	match := &a.flags.match
-	chosenMap := cmp.Or(match.Map, g.DefaultMap)
+	chosenMap := cmp.Or(a.flags.match.Map, g.DefaultMap)
 	values := make([]string, len(g.Settings))
-	rows := []ui.Row{{Label: "Start", Help: "Leave this match and start the one below.", Do: func() error {
+	start := func() error {
 		if err := a.setRules(values); err != nil {
 			return err
 		}
 		return a.startMatch(chosenMap)
-	}}}
+	}
+
+	rows := []ui.Row{{Label: "Start", Help: "Leave this match and start the one below.", Do: start}}
 	if names := a.host.MapNames(); len(names) > 0 {
-		row := button("Map", "For more, set a map folder in the settings.", func() {
-			a.menu.PushList("Map", names, func(name string) error { chosenMap = name; a.menu.Back(); return nil })
-		})
-		row.Get = func() string { return filepath.Base(chosenMap) }
-		rows = append(rows, row)
+		rows = append(rows, a.mapRow(names, &chosenMap))
 	}
 	if g.NewBot != nil {
-		rows = append(rows, ui.Row{
-			Label: "Bots", Max: 31, Step: 1, Get: func() string { return strconv.Itoa(match.Bots) },
-			Set: func(s string) (err error) { match.Bots, err = strconv.Atoi(s); return err },
-		})
+		rows = append(rows, botsRow(&a.flags.match.Bots))
 	}
+
 	var more []ui.Row
 	for i, setting := range g.Settings {
 		a.host.Between(func(*game.Server) { values[i] = setting.Value.String() })
-		row := textRow(sentence(strings.ReplaceAll(setting.Name, "-", " ")), sentence(strings.ReplaceAll(setting.Help, "`", "")), &values[i])
-		row.Choices = choicesOf(setting)
-		if a.view.MainSettings == nil || slices.Contains(a.view.MainSettings, setting.Name) {
-			rows = append(rows, row)
+		isMain := a.view.MainSettings == nil || slices.Contains(a.view.MainSettings, setting.Name)
+		if isMain {
+			rows = append(rows, ruleRow(setting, &values[i]))
 		} else {
-			more = append(more, row)
+			more = append(more, ruleRow(setting, &values[i]))
 		}
 	}
 	if len(more) > 0 {
@@ -67,7 +64,39 @@ func (a *app[I]) playPage() {
 	a.page("Play", rows...)
 }
 
-func sentence(text string) string {
+func (a *app[I]) mapRow(names []string, chosen *string) ui.Row {
+	pick := func(name string) error {
+		*chosen = name
+		a.menu.Back()
+		return nil
+	}
+	row := button("Map", "For more, set a map folder in the settings.", func() { a.menu.PushList("Map", names, pick) })
+	row.Get = func() string { return filepath.Base(*chosen) }
+	return row
+}
+
+func botsRow(bots *int) ui.Row {
+	return ui.Row{
+		Label: "Bots",
+		Max:   maxMenuBots,
+		Step:  1,
+		Get:   func() string { return strconv.Itoa(*bots) },
+		Set: func(text string) (err error) {
+			*bots, err = strconv.Atoi(text)
+			return err
+		},
+	}
+}
+
+func ruleRow(setting game.Setting, value *string) ui.Row {
+	label := capitalise(strings.ReplaceAll(setting.Name, "-", " "))
+	help := capitalise(strings.ReplaceAll(setting.Help, "`", ""))
+	row := textRow(label, help, value)
+	row.Choices = choicesOf(setting)
+	return row
+}
+
+func capitalise(text string) string {
 	_, size := utf8.DecodeRuneInString(text)
 	return strings.ToUpper(text[:size]) + text[size:]
 }

@@ -22,7 +22,11 @@ func (a *app[I]) demoFolder() string {
 func (a *app[I]) demosPage() {
 	var rows []ui.Row
 	if a.host.Recording() {
-		rows = append(rows, button("Stop recording", "", func() { a.host.StopRecording(); a.menu.Back(); a.demosPage() }))
+		rows = append(rows, button("Stop recording", "", func() {
+			a.host.StopRecording()
+			a.menu.Back()
+			a.demosPage() // again, with the row that now applies
+		}))
 	} else if a.inPlay() && a.host.Demo == nil {
 		rows = append(rows, ui.Row{Label: "Record", Help: "From now until you stop it or leave, into " + a.demoFolder(), Do: a.record})
 	}
@@ -61,34 +65,56 @@ func (a *app[I]) playDemo(path string) error {
 	return err
 }
 
+// linkSlider is a row of the link simulator's page, for one condition of the link.
+type linkSlider struct {
+	label, help, unit string
+	most, step        float64
+	get               func(transport.Conditions) float64
+	set               func(*transport.Conditions, float64)
+}
+
+const millisecond = float64(time.Millisecond)
+
+var linkSliders = []linkSlider{
+	{
+		label: "Round trip", help: "Added to your real ping, until you quit.", unit: "ms", most: 500, step: 10,
+		get: func(c transport.Conditions) float64 { return 2 * float64(c.Delay) / millisecond },
+		set: func(c *transport.Conditions, value float64) { c.Delay = time.Duration(value * millisecond / 2) },
+	},
+	{
+		label: "Jitter", help: "Each packet is up to this much early or late.", unit: "ms", most: 100, step: 5,
+		get: func(c transport.Conditions) float64 { return float64(c.Jitter) / millisecond },
+		set: func(c *transport.Conditions, value float64) { c.Jitter = time.Duration(value * millisecond) },
+	},
+	{
+		label: "Loss", help: "The share of packets that is lost, each way.", unit: "%", most: 50, step: 1,
+		get: func(c transport.Conditions) float64 { return 100 * c.Loss },
+		set: func(c *transport.Conditions, value float64) { c.Loss = value / 100 },
+	},
+}
+
 func (a *app[I]) linkPage() {
-	// A row shows the link's upward condition, and sets both directions.
-	row := func(label, help, unit string, most, step float64, get func(transport.Conditions) float64, set func(*transport.Conditions, float64)) ui.Row {
-		return ui.Row{
-			Label: label, Help: help, Unit: unit, Max: most, Step: step,
-			Get: func() string { return strconv.FormatFloat(get(a.host.Link().Up), 'g', 4, 64) + unit },
-			Set: func(text string) error {
-				value, err := strconv.ParseFloat(strings.TrimSuffix(text, unit), 64)
-				if err != nil {
-					return err
-				}
-				link := a.host.Link()
-				set(&link.Up, value)
-				set(&link.Down, value)
-				return a.host.SetLink(link)
-			},
-		}
+	var rows []ui.Row
+	for _, slider := range linkSliders {
+		rows = append(rows, a.linkRow(slider))
 	}
-	const millisecond = float64(time.Millisecond)
-	a.page("Link simulator",
-		row("Round trip", "Added to your real ping, until you quit.", "ms", 500, 10,
-			func(c transport.Conditions) float64 { return 2 * float64(c.Delay) / millisecond },
-			func(c *transport.Conditions, value float64) { c.Delay = time.Duration(value * millisecond / 2) }),
-		row("Jitter", "Each packet is up to this much early or late.", "ms", 100, 5,
-			func(c transport.Conditions) float64 { return float64(c.Jitter) / millisecond },
-			func(c *transport.Conditions, value float64) { c.Jitter = time.Duration(value * millisecond) }),
-		row("Loss", "The share of packets that is lost, each way.", "%", 50, 1,
-			func(c transport.Conditions) float64 { return 100 * c.Loss },
-			func(c *transport.Conditions, value float64) { c.Loss = value / 100 }),
-	)
+	a.page("Link simulator", rows...)
+}
+
+// linkRow shows the link's upward condition, and sets both directions.
+func (a *app[I]) linkRow(slider linkSlider) ui.Row {
+	get := func() string {
+		return strconv.FormatFloat(slider.get(a.host.Link().Up), 'g', 4, 64) + slider.unit
+	}
+	set := func(text string) error {
+		value, err := strconv.ParseFloat(strings.TrimSuffix(text, slider.unit), 64)
+		if err != nil {
+			return err
+		}
+		link := a.host.Link()
+		slider.set(&link.Up, value)
+		slider.set(&link.Down, value)
+		return a.host.SetLink(link)
+	}
+	return ui.Row{Label: slider.label, Help: slider.help, Unit: slider.unit, Max: slider.most, Step: slider.step, Get: get, Set: set}
 }

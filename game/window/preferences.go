@@ -32,10 +32,20 @@ func (v *View[I]) preferences() (all []config.Preference, err error) {
 	for _, p := range v.Preferences {
 		misspelt := func(word string) bool { return !actionName.MatchString(word) }
 		taken := func(other config.Preference) bool { return other.Name == p.Name }
-		if misspelt(p.Name) || len(p.Values) == 0 || slices.ContainsFunc(p.Values, misspelt) || slices.ContainsFunc(all, taken) {
-			return nil, fmt.Errorf("the preference %q needs a name of its own and some values, all of lower-case letters, digits and hyphens", p.Name)
+		badName := misspelt(p.Name) || slices.ContainsFunc(all, taken)
+		badValues := len(p.Values) == 0 || slices.ContainsFunc(p.Values, misspelt)
+		if badName || badValues {
+			return nil, fmt.Errorf(
+				"the preference %q needs a name of its own and some values, all of lower-case letters, digits and hyphens", p.Name)
 		}
-		all = append(all, config.Preference{Name: p.Name, Label: cmp.Or(p.Label, p.Name), Help: p.Help, Values: p.Values, Value: p.Values[0]})
+
+		all = append(all, config.Preference{
+			Name:   p.Name,
+			Label:  cmp.Or(p.Label, p.Name),
+			Help:   p.Help,
+			Values: p.Values,
+			Value:  p.Values[0],
+		})
 	}
 	return all, nil
 }

@@ -40,7 +40,7 @@ type Scene[I any] struct {
 	config   *config.Config
 	console  *console.Console
 	keys     *render.Input // nil while something else has the keyboard
-	repeated bool
+	repeated bool          // View.Input is running a second time in this frame, so no key counts as pressed
 	menu     *ui.Menu
 	ownMenu  bool // the open pages are the game's
 	// staleClick is set until the button that closed the menu is let go.
@@ -71,19 +71,26 @@ func (s *Scene[I]) bound(action string) []render.Key {
 // types or is in the menu.
 func (s *Scene[I]) Down(action string) bool {
 	keys := s.bound(action)
-	return s.keys != nil && slices.ContainsFunc(keys, func(key render.Key) bool {
-		return s.keys.Down(key) && !s.points(key) && (key != render.MouseLeft || !s.staleClick)
+	if s.keys == nil {
+		return false
+	}
+	return slices.ContainsFunc(keys, func(key render.Key) bool {
+		stale := key == render.MouseLeft && s.staleClick
+		return s.keys.Down(key) && !s.isCursorKey(key) && !stale
 	})
 }
 
 // Pressed reports whether an action's key went down since the last frame.
 func (s *Scene[I]) Pressed(action string) bool {
 	keys := s.bound(action)
-	return s.keys != nil && !s.repeated && slices.ContainsFunc(keys, func(key render.Key) bool { return s.keys.Pressed(key) && !s.points(key) })
+	if s.keys == nil || s.repeated {
+		return false
+	}
+	return slices.ContainsFunc(keys, func(key render.Key) bool { return s.keys.Pressed(key) && !s.isCursorKey(key) })
 }
 
-// points reports whether a key belongs to the free cursor.
-func (s *Scene[I]) points(key render.Key) bool {
+// isCursorKey reports whether a key is a mouse button or the wheel, while the cursor is free.
+func (s *Scene[I]) isCursorKey(key render.Key) bool {
 	return s.FreeCursor && key >= render.MouseLeft && key <= render.WheelDown
 }
 
@@ -120,7 +127,8 @@ func (s *Scene[I]) Cursor(height float64) physics.Vec3 {
 	// A ray that misses the plane gives a far point in its direction.
 	const far = 1 << 15
 	distance := (height - from.Z) / direction.Z
-	if !(distance >= 0 && distance < far) {
+	meetsPlane := distance >= 0 && distance < far
+	if !meetsPlane {
 		distance = far
 	}
 	point := from.AddScaled(direction, distance)
@@ -153,7 +161,8 @@ func (s *Scene[I]) watchNext(by int) {
 		}
 	}
 	if count := len(players); count > 0 {
-		s.watch = players[(max(slices.Index(players, s.watch), 0)+by+count)%count]
+		current := max(slices.Index(players, s.watch), 0)
+		s.watch = players[(current+by+count)%count]
 	}
 }
 
@@ -168,7 +177,10 @@ func (s *Scene[I]) FirstPerson(aim physics.Angles) render.Camera {
 	if s.config != nil {
 		camera.FOV = s.config.FOV
 	}
-	camera.FOV = math.Atan(math.Tan(camera.FOV*math.Pi/360)/max(s.Zoom, 1)) * 360 / math.Pi
+
+	// Zoom divides the tangent of half the angle.
+	halfWidth := math.Tan(camera.FOV*math.Pi/360) / max(s.Zoom, 1)
+	camera.FOV = math.Atan(halfWidth) * 360 / math.Pi
 	return camera
 }
 

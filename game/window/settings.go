@@ -16,7 +16,7 @@ func (a *app[I]) option(key string) config.Option {
 	return option
 }
 
-// changed takes the result of changing a setting or a binding.
+// changed takes the result of changing a setting or a binding. On success it applies the change and marks it for saving.
 func (a *app[I]) changed(err error) error {
 	if err == nil {
 		a.settingsChanged = true
@@ -48,6 +48,7 @@ func (a *app[I]) applySettings() {
 		a.scene.Tune(tuning)
 		a.state().Pilot.DebugShots = s.Hitboxes && a.window != nil
 	}
+
 	if a.window == nil {
 		return
 	}
@@ -55,7 +56,9 @@ func (a *app[I]) applySettings() {
 	a.window.SetMaxFPS(s.MaxFPS)
 	a.window.SetVSync(s.VSync)
 	a.window.SetFullscreen(s.Fullscreen)
-	if a.scene.Client != nil && s.Timings != (a.clientTimings.Profiler != nil) {
+
+	profiling := a.clientTimings.Profiler != nil
+	if a.scene.Client != nil && s.Timings != profiling {
 		a.profile(s.Timings)
 	}
 }
@@ -64,7 +67,8 @@ func (a *app[I]) applySettings() {
 func (a *app[I]) profile(on bool) {
 	a.scene.SetProfiler(a.clientTimings.Start(on, a.now))
 	a.host.Between(func(s *game.Server) {
-		if profiler := a.serverTimings.Start(on && s != nil, a.now); s != nil {
+		profiler := a.serverTimings.Start(on && s != nil, a.now)
+		if s != nil {
 			s.SetProfiler(profiler)
 		}
 	})

@@ -18,21 +18,27 @@ const trialRoundTrip = 200 * time.Millisecond
 type lagTrial struct {
 	running, uncompensated bool
 	linkBefore             transport.Link
-	since                  game.Stats
+	// since is the client's statistics at the last switch.
+	since game.Stats
 }
 
-// switchTrial starts the trial without compensation, and from then on switches that.
+// switchTrial starts the trial with compensation off. Each later call switches compensation.
 func (a *app[I]) switchTrial() error {
 	if !a.host.Solo() || !a.inPlay() {
 		return errors.New("the lag trial needs a match on this computer")
 	}
-	if before := a.host.Link(); !a.trial.running {
-		if err := a.host.SetLink(transport.Symmetric(transport.Conditions{Delay: trialRoundTrip / 2}, before.Seed)); err != nil {
+
+	if !a.trial.running {
+		before := a.host.Link()
+		slow := transport.Symmetric(transport.Conditions{Delay: trialRoundTrip / 2}, before.Seed)
+		if err := a.host.SetLink(slow); err != nil {
 			return err
 		}
 		a.trial = lagTrial{running: true, linkBefore: before}
 	}
-	a.trial.uncompensated, a.trial.since = !a.trial.uncompensated, a.scene.Stats()
+
+	a.trial.uncompensated = !a.trial.uncompensated
+	a.trial.since = a.scene.Stats()
 	a.applySettings()
 	return nil
 }
@@ -48,16 +54,21 @@ func (a *app[I]) endTrial() {
 func (a *app[I]) drawTrial(c ui.Canvas) {
 	state := "on"
 	color := ui.Good
-	stats := a.scene.Stats()
 	if a.trial.uncompensated {
 		state = "off"
 		color = ui.Bad
 	}
+
+	stats := a.scene.Stats()
+	seen := stats.HitsSeen - a.trial.since.HitsSeen
+	confirmed := stats.HitsConfirmed - a.trial.since.HitsConfirmed
+	title := fmt.Sprintf("%d ms of lag, compensation %s", stats.Ping.Round(10*time.Millisecond).Milliseconds(), state)
+	hits := fmt.Sprintf("%d hits on your screen, %d of them counted", seen, confirmed)
+	hint := strings.ToUpper(a.scene.KeyName("lag-trial")) + " switches it. End the trial in the menu."
+
 	x := c.Width / 2
 	c.Panel(x-240, 64, 480, 76)
-	c.Text(fmt.Sprintf("%d ms of lag, compensation %s", stats.Ping.Round(10*time.Millisecond).Milliseconds(), state), x, 70,
-		render.TextStyle{Font: render.FontBold, Size: 20, Color: color, Align: render.AlignCenter})
-	c.Text(fmt.Sprintf("%d hits on your screen, %d of them counted", stats.HitsSeen-a.trial.since.HitsSeen, stats.HitsConfirmed-a.trial.since.HitsConfirmed), x, 97,
-		render.TextStyle{Size: 15, Color: ui.Ink, Align: render.AlignCenter})
-	c.Text(strings.ToUpper(a.scene.KeyName("lag-trial"))+" switches it. End the trial in the menu.", x, 118, render.TextStyle{Size: 13, Color: ui.Dim, Align: render.AlignCenter})
+	c.Text(title, x, 70, render.TextStyle{Font: render.FontBold, Size: 20, Color: color, Align: render.AlignCenter})
+	c.Text(hits, x, 97, render.TextStyle{Size: 15, Color: ui.Ink, Align: render.AlignCenter})
+	c.Text(hint, x, 118, render.TextStyle{Size: 13, Color: ui.Dim, Align: render.AlignCenter})
 }

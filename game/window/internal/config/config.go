@@ -53,9 +53,17 @@ type Binding struct {
 // Default returns the settings of a new player.
 func Default(bindings []Binding, preferences ...Preference) Config {
 	return Config{
-		Name: "Player", Sensitivity: 2.5, Volume: 0.7, FOV: 95, Width: 1280, Height: 720, MaxFPS: 250, Antialias: "auto",
-		Tuning:   game.Tuning{SmoothTime: 100 * time.Millisecond, SnapUnits: 64, SnapDegrees: 45},
-		Bindings: slices.Clone(bindings), Preferences: slices.Clone(preferences),
+		Name:        "Player",
+		Sensitivity: 2.5,
+		Volume:      0.7,
+		FOV:         95,
+		Width:       1280,
+		Height:      720,
+		MaxFPS:      250,
+		Antialias:   "auto",
+		Tuning:      game.Tuning{SmoothTime: 100 * time.Millisecond, SnapUnits: 64, SnapDegrees: 45},
+		Bindings:    slices.Clone(bindings),
+		Preferences: slices.Clone(preferences),
 	}
 }
 

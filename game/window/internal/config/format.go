@@ -23,19 +23,21 @@ const Version = 1
 func (c *Config) Encode() []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "# The game writes this file again, without your comments, whenever a setting changes.\nversion = %d\n", Version)
-	last := ""
+
+	lastSection := ""
 	for _, o := range c.Options() {
 		section, name, _ := strings.Cut(o.Key, ".")
-		if section != last {
+		if section != lastSection {
 			fmt.Fprintf(&out, "\n[%s]\n", section)
+			lastSection = section
 		}
 		value := o.Get()
-		last = section
 		if o.quoted {
 			value = tomltext.Quote(value)
 		}
 		fmt.Fprintf(&out, "# %s Use %s.\n%s = %s\n", o.Help, o.Allowed, name, value)
 	}
+
 	out.WriteString("\n[bindings]\n")
 	for _, b := range c.Bindings {
 		names := make([]string, len(b.Keys))
@@ -50,41 +52,60 @@ func (c *Config) Encode() []byte {
 // Decode applies a file to c. After an error, which names the line, c may be partly changed.
 func (c *Config) Decode(data []byte) error {
 	data = []byte(files.Text(data))
-	if !utf8.Valid(data) {
-		line := 1
-		for text := range bytes.Lines(data) {
-			if !utf8.Valid(text) {
-				break
-			}
-			line++
-		}
-		return fmt.Errorf("line %d: this is not UTF-8: save the file in that encoding", line)
+	if err := checkEncoding(data); err != nil {
+		return err
 	}
-	// The decoder checks the whole grammar and repeated keys, but only the parser knows each key's line.
-	if err := toml.Unmarshal(data, new(map[string]any)); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			return fmt.Errorf("line %d: %+q: write name = value, with text and times in double quotes", line, tomltext.Mend(strings.TrimPrefix(err.Error(), "toml: "), data, line))
-		}
-		return fmt.Errorf("this is not TOML: %+q", err.Error())
+	if err := checkSyntax(data); err != nil {
+		return err
 	}
+
+	// The decoder has checked the grammar and repeated keys, but only the parser knows each key's line.
 	var parser unstable.Parser
 	parser.Reset(data)
-	for table := ""; parser.NextExpression(); {
-		if node := parser.Expression(); node.Kind != unstable.KeyValue {
-			table, _ = keyOf(&parser, node)
-			table += "."
-		} else if err := c.decodePair(&parser, table, node); err != nil {
+	prefix := ""
+	for parser.NextExpression() {
+		node := parser.Expression()
+		if node.Kind != unstable.KeyValue {
+			table, _ := keyOf(&parser, node)
+			prefix = table + "."
+		} else if err := c.decodePair(&parser, prefix, node); err != nil {
 			return err
 		}
 	}
 	return parser.Error()
 }
 
+func checkEncoding(data []byte) error {
+	line := 1
+	for text := range bytes.Lines(data) {
+		if !utf8.Valid(text) {
+			return fmt.Errorf("line %d: this is not UTF-8: save the file in that encoding", line)
+		}
+		line++
+	}
+	return nil
+}
+
+func checkSyntax(data []byte) error {
+	err := toml.Unmarshal(data, new(map[string]any))
+	if err == nil {
+		return nil
+	}
+	syntax, hasPosition := errors.AsType[*toml.DecodeError](err)
+	if !hasPosition {
+		return fmt.Errorf("this is not TOML: %+q", err.Error())
+	}
+
+	line, _ := syntax.Position()
+	cause := tomltext.Mend(strings.TrimPrefix(err.Error(), "toml: "), data, line)
+	return fmt.Errorf("line %d: %+q: write name = value, with text and times in double quotes", line, cause)
+}
+
 func keyOf(parser *unstable.Parser, node *unstable.Node) (key string, line int) {
 	var parts []string
 	for it := node.Key(); it.Next(); {
-		parts, line = append(parts, string(it.Node().Data)), parser.Shape(it.Node().Raw).Start.Line
+		parts = append(parts, string(it.Node().Data))
+		line = parser.Shape(it.Node().Raw).Start.Line
 	}
 	return strings.Join(parts, "."), line
 }
@@ -116,11 +137,14 @@ func (c *Config) decodePair(parser *unstable.Parser, prefix string, pair *unstab
 func (c *Config) decodeValue(key string, values []string) error {
 	joined := strings.Join(values, ",")
 	if key == "version" {
-		if version, err := strconv.Atoi(joined); err != nil || version < 1 || version > Version {
-			return fmt.Errorf("the file has version %.20q, and this game reads up to %d: update the game, or use --config for another file", joined, Version)
+		version, err := strconv.Atoi(joined)
+		if err != nil || version < 1 || version > Version {
+			return fmt.Errorf("the file has version %.20q, and this game reads up to %d: update the game, or use --config for another file",
+				joined, Version)
 		}
 		return nil
 	}
+
 	if action, ok := strings.CutPrefix(key, "bindings."); ok {
 		var keys []render.Key
 		for _, name := range words(joined) {
@@ -132,6 +156,7 @@ func (c *Config) decodeValue(key string, values []string) error {
 		}
 		return c.Bind(action, keys...)
 	}
+
 	option, err := c.Option(key)
 	if err != nil {
 		return err

@@ -53,11 +53,13 @@ func (c *Config) Options() []Option {
 		toggle(&c.Fullscreen).is("video.fullscreen", "Full screen", "Fill the monitor at the desktop's resolution."),
 		toggle(&c.VSync).is("video.vsync", "Vertical sync", "Stops tearing, and adds latency."),
 		number(&c.MaxFPS, 20, 1000, 5).is("video.max-fps", "Frame cap", "The most frames a second."),
-		choice(&c.Antialias, "auto", "off", "2", "4", "8").is("video.antialias", "Anti-aliasing", "From the next start. Auto is 4 with a graphics card."),
+		choice(&c.Antialias, "auto", "off", "2", "4", "8").
+			is("video.antialias", "Anti-aliasing", "From the next start. Auto is 4 with a graphics card."),
 		number(&c.Width, 320, 7680, 80).is("video.width", "Window width", "From the next start."),
 		number(&c.Height, 200, 4320, 40).is("video.height", "Window height", "From the next start."),
 		span(&t.TimeNudge, 0, 100).is("net.time-nudge", "Time nudge", "Draws others sooner, at the price of more guessing."),
-		span(&t.ProjectileNudge, 0, 250).is("net.projectile-nudge", "Projectile nudge", "Draws others' missiles further ahead, up to your ping."),
+		span(&t.ProjectileNudge, 0, 250).
+			is("net.projectile-nudge", "Projectile nudge", "Draws others' missiles further ahead, up to your ping."),
 		span(&t.SmoothTime, 1, 500).is("net.smooth-time", "Smoothing time", "How long a correction of your position takes to fade."),
 		number(&t.SnapUnits, 1, 512, 1).is("net.snap-units", "Snap distance", "A correction further than this snaps."),
 		number(&t.SnapDegrees, 1, 180, 1).is("net.snap-degrees", "Snap angle", "A correction that turns more than this snaps."),
@@ -104,9 +106,12 @@ func (o Option) is(key, label, help string) Option {
 
 func text(field *string, maxBytes int) Option {
 	return Option{
-		Allowed: fmt.Sprintf("printable text of up to %d bytes", maxBytes), quoted: true, Get: func() string { return *field },
+		Allowed: fmt.Sprintf("printable text of up to %d bytes", maxBytes),
+		quoted:  true,
+		Get:     func() string { return *field },
 		parse: func(s string) bool {
-			return store(field, s, len(s) <= maxBytes && utf8.ValidString(s) && !strings.ContainsFunc(s, unprintable))
+			printable := utf8.ValidString(s) && !strings.ContainsFunc(s, unprintable)
+			return store(field, s, printable && len(s) <= maxBytes)
 		},
 	}
 }
@@ -114,6 +119,7 @@ func text(field *string, maxBytes int) Option {
 // unprintable lets joiners pass, which emoji and some scripts are written with.
 func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
 
+// store sets a field if the value is valid, and reports whether it was.
 func store[T any](field *T, value T, valid bool) bool {
 	if valid {
 		*field = value
@@ -123,15 +129,20 @@ func store[T any](field *T, value T, valid bool) bool {
 
 func number[T int | float64](field *T, lowest, highest, step float64) Option {
 	kind := "a number"
-	if half := 0.5; T(half) == 0 {
+	if half := 0.5; T(half) == 0 { // T is int
 		kind = "a whole number"
 	}
 	return Option{
-		Allowed: fmt.Sprintf("%s from %g to %g", kind, lowest, highest), Min: lowest, Max: highest, Step: step,
-		Get: func() string { return strconv.FormatFloat(float64(*field), 'f', -1, 64) },
+		Allowed: fmt.Sprintf("%s from %g to %g", kind, lowest, highest),
+		Min:     lowest,
+		Max:     highest,
+		Step:    step,
+		Get:     func() string { return strconv.FormatFloat(float64(*field), 'f', -1, 64) },
 		parse: func(s string) bool {
 			value, err := strconv.ParseFloat(s, 64)
-			return store(field, T(value), err == nil && value >= lowest && value <= highest && float64(T(value)) == value)
+			inRange := value >= lowest && value <= highest
+			fitsType := float64(T(value)) == value
+			return store(field, T(value), err == nil && inRange && fitsType)
 		},
 	}
 }
@@ -139,28 +150,41 @@ func number[T int | float64](field *T, lowest, highest, step float64) Option {
 func span(field *time.Duration, lowestMillis, highestMillis float64) Option {
 	millis := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 	return Option{
-		Allowed: fmt.Sprintf("a time from %gms to %gms", lowestMillis, highestMillis), Min: lowestMillis, Max: highestMillis, Step: 5, Unit: "ms", quoted: true,
-		Get: func() string { return strconv.FormatFloat(millis(*field), 'f', -1, 64) + "ms" },
+		Allowed: fmt.Sprintf("a time from %gms to %gms", lowestMillis, highestMillis),
+		Min:     lowestMillis,
+		Max:     highestMillis,
+		Step:    5,
+		Unit:    "ms",
+		quoted:  true,
+		Get:     func() string { return strconv.FormatFloat(millis(*field), 'f', -1, 64) + "ms" },
 		parse: func(s string) bool {
 			value, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(s, " ", "")))
-			return store(field, value.Round(time.Microsecond), err == nil && millis(value) >= lowestMillis && millis(value) <= highestMillis)
+			inRange := millis(value) >= lowestMillis && millis(value) <= highestMillis
+			return store(field, value.Round(time.Microsecond), err == nil && inRange)
 		},
 	}
 }
 
 func toggle(field *bool) Option {
 	return Option{
-		Allowed: "true or false", Choices: []string{"false", "true"}, Get: func() string { return strconv.FormatBool(*field) },
+		Allowed: "true or false",
+		Choices: []string{"false", "true"},
+		Get:     func() string { return strconv.FormatBool(*field) },
 		parse: func(s string) bool {
-			at := slices.Index([]string{"false", "true", "off", "on", "no", "yes", "0", "1"}, strings.ToLower(s))
-			return store(field, at%2 == 1, at >= 0)
+			word := strings.ToLower(s)
+			on := slices.Contains([]string{"true", "on", "yes", "1"}, word)
+			off := slices.Contains([]string{"false", "off", "no", "0"}, word)
+			return store(field, on, on || off)
 		},
 	}
 }
 
 func choice(field *string, choices ...string) Option {
 	return Option{
-		Allowed: "one of " + strings.Join(choices, ", "), Choices: choices, quoted: true, Get: func() string { return *field },
+		Allowed: "one of " + strings.Join(choices, ", "),
+		Choices: choices,
+		quoted:  true,
+		Get:     func() string { return *field },
 		parse: func(s string) bool {
 			return store(field, strings.ToLower(s), slices.Contains(choices, strings.ToLower(s)))
 		},
@@ -173,7 +197,8 @@ func words(s string) []string {
 
 func bitSet(field *uint32) Option {
 	return Option{
-		Allowed: "numbers from 0 to 31, separated by commas", quoted: true,
+		Allowed: "numbers from 0 to 31, separated by commas",
+		quoted:  true,
 		Get: func() string {
 			var set []string
 			for rest := *field; rest != 0; rest &= rest - 1 {
@@ -196,13 +221,16 @@ func bitSet(field *uint32) Option {
 }
 
 func techniques(field *netsync.Techniques) Option {
-	const own = math.MaxUint32 &^ (netsync.Interpolation - 1)
+	// The techniques from Interpolation up are the client's. The lower bits are the server's to switch.
+	const clientSide = math.MaxUint32 &^ (netsync.Interpolation - 1)
 	return Option{
-		Allowed: "any of " + strings.ReplaceAll(own.String(), ",", ", "), quoted: true, Get: func() string { return field.String() },
+		Allowed: "any of " + strings.ReplaceAll(clientSide.String(), ",", ", "),
+		quoted:  true,
+		Get:     func() string { return field.String() },
 		parse: func(s string) bool {
 			var set netsync.Techniques
 			err := set.UnmarshalText([]byte(strings.ToLower(strings.Join(words(s), ","))))
-			return store(field, set, err == nil && set&^own == 0)
+			return store(field, set, err == nil && set&^clientSide == 0)
 		},
 	}
 }

@@ -48,7 +48,8 @@ func (s *Store) read() (Config, error) {
 // Settle keeps the changes so far, such as those of flags, out of the file.
 func (s *Store) Settle() {
 	s.saved = s.Config
-	s.saved.Bindings, s.saved.Preferences = slices.Clone(s.Bindings), slices.Clone(s.Preferences)
+	s.saved.Bindings = slices.Clone(s.Bindings)
+	s.saved.Preferences = slices.Clone(s.Preferences)
 }
 
 // Save writes what has changed, whole or not at all. It reads the file again first, so edits made meanwhile are
@@ -72,6 +73,7 @@ func (s *Store) write() error {
 	if err != nil {
 		return err
 	}
+
 	now, before := s.Options(), s.saved.Options()
 	for i, option := range onDisk.Options() {
 		if now[i].Get() != before[i].Get() {

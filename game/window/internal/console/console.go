@@ -56,7 +56,13 @@ func (c *Console) Print(text string) {
 func (c *Console) keep(line string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.lines = append(c.lines[max(len(c.lines)-maxLines+1, 0):], line)
+	c.lines = appendBounded(c.lines, line, maxLines)
+}
+
+// appendBounded drops the oldest lines, so that no more than limit remain.
+func appendBounded(lines []string, line string, limit int) []string {
+	excess := max(len(lines)+1-limit, 0)
+	return append(lines[excess:], line)
 }
 
 // Printf is Print with a format.
@@ -116,7 +122,8 @@ func (c *Console) submit() {
 	if line == "" {
 		return
 	}
-	c.history = slices.Compact(append(c.history[max(len(c.history)-maxHistory+1, 0):], line))
+
+	c.history = slices.Compact(appendBounded(c.history, line, maxHistory))
 	c.keep("> " + line) // not echoed: it may hold a password
 	if err := c.Run(line); err != nil {
 		c.Print(err.Error())
@@ -139,20 +146,9 @@ func (c *Console) recall(back int) {
 func (c *Console) complete() {
 	line := c.input.String()
 	start := strings.LastIndex(line, " ") + 1
-	before := strings.Fields(line[:start])
 	word := strings.ToLower(line[start:])
-	var candidates []string
-	if len(before) == 0 {
-		for _, command := range c.Commands {
-			candidates = append(candidates, command.Name)
-		}
-	} else if command := c.find(before[0]); command != nil && command.Complete != nil {
-		candidates = slices.Clone(command.Complete(before[1:]))
-	}
-	candidates = slices.DeleteFunc(candidates, func(candidate string) bool {
-		_, short, _ := strings.Cut(strings.ToLower(candidate), ".")
-		return !strings.HasPrefix(strings.ToLower(candidate), word) && !strings.HasPrefix(short, word)
-	})
+
+	candidates := c.candidates(strings.Fields(line[:start]), word)
 	if len(candidates) == 0 {
 		return
 	}
@@ -160,16 +156,39 @@ func (c *Console) complete() {
 		c.input.Set(line[:start] + candidates[0] + " ")
 		return
 	}
-	shared := []rune(candidates[0])
-	for _, candidate := range candidates {
-		for !strings.HasPrefix(candidate, string(shared)) {
-			shared = shared[:len(shared)-1]
-		}
-	}
-	if len(string(shared)) > len(word) {
-		c.input.Set(line[:start] + string(shared))
+
+	if shared := commonPrefix(candidates); len(shared) > len(word) {
+		c.input.Set(line[:start] + shared)
 	}
 	c.keep(ui.Printable(strings.Join(candidates, "  ")))
+}
+
+// candidates lists what may follow the earlier words and starts with word. Of "section.name", either part may.
+func (c *Console) candidates(earlier []string, word string) []string {
+	var all []string
+	if len(earlier) == 0 {
+		for _, command := range c.Commands {
+			all = append(all, command.Name)
+		}
+	} else if command := c.find(earlier[0]); command != nil && command.Complete != nil {
+		all = slices.Clone(command.Complete(earlier[1:]))
+	}
+
+	return slices.DeleteFunc(all, func(candidate string) bool {
+		whole := strings.ToLower(candidate)
+		_, afterDot, _ := strings.Cut(whole, ".")
+		return !strings.HasPrefix(whole, word) && !strings.HasPrefix(afterDot, word)
+	})
+}
+
+func commonPrefix(words []string) string {
+	prefix := []rune(words[0])
+	for _, word := range words {
+		for !strings.HasPrefix(word, string(prefix)) {
+			prefix = prefix[:len(prefix)-1]
+		}
+	}
+	return string(prefix)
 }
 
 // Draw shows the console over the top of the screen.
@@ -179,10 +198,12 @@ func (c *Console) Draw(canvas ui.Canvas) {
 	height := canvas.Height * 0.55
 	canvas.Fill(0, 0, canvas.Width, height, ui.Night.Fade(0.95))
 	canvas.Fill(0, height, canvas.Width, 2, ui.Accent.Fade(0.7))
+
 	y := height - lineHeight - 10
-	prompt := canvas.Text("> ", left, y, style)
-	c.input.Draw(canvas, left+prompt, y, canvas.Width-2*left-prompt, style, true, false)
-	columns := int((canvas.Width - 2*left) / (prompt / 2))
+	promptWidth := canvas.Text("> ", left, y, style)
+	c.input.Draw(canvas, left+promptWidth, y, canvas.Width-2*left-promptWidth, style, true, false)
+	characterWidth := promptWidth / 2
+	columns := int((canvas.Width - 2*left) / characterWidth)
 
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

@@ -34,8 +34,11 @@ func (h *Host[I]) Watch(path string) error {
 	if file.Truncated {
 		h.Log.Warn("the demo was cut off: it plays up to the cut", "length", playback.Length().Round(time.Second/10))
 	}
+
 	h.Leave()
-	h.Demo, h.Client, h.Status = &Demo[I]{Playback: playback, File: file, Speed: 1}, playback.Client(), "Opening the demo"
+	h.Demo = &Demo[I]{Playback: playback, File: file, Speed: 1}
+	h.Client = playback.Client()
+	h.Status = "Opening the demo"
 	return nil
 }
 

@@ -20,5 +20,5 @@ func dial(ctx context.Context, t Target, _ transport.Link, _ *slog.Logger) (conn
 	return c, nil
 }
 
-// untrusted is never so, as the browser has already decided whether to trust the page.
+// untrusted is always false, as the browser has already decided whether to trust the page.
 func untrusted(error) bool { return false }

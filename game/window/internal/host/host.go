@@ -100,7 +100,7 @@ func (h *Host[I]) SetLink(link transport.Link) error {
 func (h *Host[I]) Between(call func(*game.Server)) {
 	if h.attempt != nil && h.attempt.local {
 		result := <-h.attempt.done
-		h.attempt.done <- result
+		h.attempt.done <- result // put back for poll
 		h.local = result.local
 	}
 	if h.local == nil {
@@ -118,6 +118,7 @@ func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, e
 	}
 	h.now = now
 	now -= h.pausedFor
+
 	if h.Demo != nil {
 		covered, err := h.Demo.advance(elapsed)
 		h.Client = h.Demo.Client()
@@ -126,6 +127,7 @@ func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, e
 		}
 		return covered, err
 	}
+
 	if h.local != nil {
 		h.local.advance(now)
 	}
@@ -136,15 +138,13 @@ func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, e
 	if h.Client == nil {
 		return elapsed, nil
 	}
+
 	h.Client.Advance(now, input)
 	if h.recorder != nil && h.recorder.Err() != nil {
 		h.StopRecording()
 	}
 	err := h.Client.Err()
-	if err == nil {
-		return elapsed, nil
-	}
-	if h.rejoin(err) {
+	if err == nil || h.rejoin(err) {
 		return elapsed, nil
 	}
 	h.Leave()

@@ -44,5 +44,7 @@ func (r Report) String() string {
 	return fmt.Sprintf(`%d frames, %d commands and %d snapshots at a ping of %d ms
 %d shots: %d hit on screen and the server confirmed %d of those, and %d came too late; %d hit only on the server
 %d mispredictions; %d bytes down and %d up`,
-		r.Frames, r.Commands, r.Snapshots, r.PingMillis, r.Shots, r.HitsSeen, r.HitsConfirmed, r.HitsLate, r.HitsUnseen, r.Mispredictions, r.BytesDown, r.BytesUp)
+		r.Frames, r.Commands, r.Snapshots, r.PingMillis,
+		r.Shots, r.HitsSeen, r.HitsConfirmed, r.HitsLate, r.HitsUnseen,
+		r.Mispredictions, r.BytesDown, r.BytesUp)
 }

@@ -12,11 +12,12 @@ import (
 // Target is a server to join.
 type Target struct{ Address, Fingerprint, Password string }
 
-// ParseTarget reads HOST:PORT or HOST:PORT#FINGERPRINT. fingerprint is one that was given apart, or "".
+// ParseTarget reads HOST:PORT or HOST:PORT#FINGERPRINT. fingerprint is one that was given separately, or "".
 func ParseTarget(join, fingerprint, password string) (Target, error) {
 	address, pinned, hasPin := strings.Cut(strings.TrimSpace(join), "#")
 	_, port, err := net.SplitHostPort(address)
-	if number, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil || number == 0 {
+	number, portErr := strconv.ParseUint(port, 10, 16)
+	if err != nil || portErr != nil || number == 0 {
 		return Target{}, fmt.Errorf("%.80q is not a server: write HOST:PORT or HOST:PORT#FINGERPRINT, with a port from 1 to 65535", join)
 	}
 	if hasPin && pinned == "" {

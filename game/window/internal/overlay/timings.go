@@ -21,7 +21,7 @@ type Timings struct {
 
 // Start returns a new profiler to give to a world, or nil if on is false.
 func (t *Timings) Start(on bool, now time.Duration) *ecs.Profiler {
-	*t = (Timings{since: now})
+	*t = Timings{since: now}
 	if on {
 		t.Profiler = ecs.NewProfiler(ecs.ProfilerConfig{TimelineSpans: 1})
 	}
@@ -36,8 +36,10 @@ func (t *Timings) Draw(c *Column, title string, now time.Duration) {
 	if now-t.since >= time.Second {
 		profile := t.Profiler.Profile()
 		t.Profiler.Reset()
-		t.since, t.rows = now, slices.Concat(profile.Frames, profile.Systems)
+		t.since = now
+		t.rows = slices.Concat(profile.Frames, profile.Systems)
 	}
+
 	x, y := c.panel(title, "in the last second", float64(len(t.rows)+1)*lineHeight)
 	c.Text(fmt.Sprintf("%-21s %5s %8s %8s", "system", "calls", "p50 µs", "p99 µs"), x, y, ui.Mono(ui.Dim))
 	for _, row := range t.rows {

@@ -3,7 +3,6 @@ package ui
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hindsight/hindsight/render"
 )
@@ -36,7 +35,7 @@ func (l *Line) Set(text string) {
 
 func (l *Line) insert(text string) {
 	for _, r := range text {
-		if len(l.runes) < MaxLineRunes && (unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r)) {
+		if len(l.runes) < MaxLineRunes && isPrintable(r) {
 			l.runes = slices.Insert(l.runes, l.caret, r)
 			l.caret++
 		}

@@ -37,9 +37,11 @@ func (r *Row) setNumber(value float64) error {
 	return r.Set(strconv.FormatFloat(value, 'g', 6, 64) + r.Unit)
 }
 
+// turn moves a value by so many choices or steps.
 func (r *Row) turn(by int) error {
 	if count := len(r.Choices); count > 0 {
-		return r.Set(r.Choices[(max(slices.Index(r.Choices, r.Get()), 0)+by+count)%count])
+		current := max(slices.Index(r.Choices, r.Get()), 0)
+		return r.Set(r.Choices[(current+by+count)%count])
 	}
 	if r.Step > 0 {
 		return r.setNumber(r.number() + float64(by)*r.Step)
@@ -122,9 +124,12 @@ func (m *Menu) moveTo(index int) {
 func (m *Menu) Point(cursor render.Point, held bool) {
 	hovered, along := m.rowAt(cursor)
 	m.dragging = m.dragging && held && m.row().Step > 0
+
+	moved := m.cursor != cursor && m.cursor != (render.Point{})
+	mayLeaveRow := !m.Busy() || m.top().narrow != nil
 	if m.dragging {
 		m.slide(along)
-	} else if moved := m.cursor != cursor && m.cursor != (render.Point{}); moved && hovered >= 0 && (!m.Busy() || m.top().narrow != nil) {
+	} else if moved && hovered >= 0 && mayLeaveRow {
 		m.moveTo(hovered)
 	}
 	m.cursor = cursor
@@ -138,7 +143,8 @@ func (m *Menu) Take(e render.Event, keys Keyboard) {
 		if e.Key != render.KeyEscape {
 			m.report(m.row().Bind(e.Key))
 		}
-	case m.binding, m.search(e, keys):
+	case m.binding: // it waits for a fresh key
+	case m.search(e, keys): // the search field has taken it
 	case e.Key == render.MouseLeft:
 		m.click(m.rowAt(m.cursor))
 	default:
@@ -156,14 +162,19 @@ func (m *Menu) click(index int, along float64) {
 		return
 	}
 	m.moveTo(index)
-	switch row := m.row(); {
-	case index != m.top().selected || row.isText():
+
+	// These are shares of a slider's track: how far before it a click still grabs it, and the width of the "‹" button.
+	const grabShare, previousShare = 0.05, 0.2
+	row := m.row()
+	switch {
+	case index != m.top().selected: // the text in the row before was refused
+	case row.isText():
 	case row.Step > 0:
-		m.dragging = along > -0.05
+		m.dragging = along > -grabShare
 		if m.dragging {
 			m.slide(along)
 		}
-	case row.Choices != nil && along >= 0 && along < 0.2:
+	case row.Choices != nil && along >= 0 && along < previousShare:
 		m.report(row.turn(-1))
 	default:
 		m.choose()

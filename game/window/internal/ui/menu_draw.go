@@ -17,6 +17,10 @@ const (
 	valueLeft   = 280
 	valueWidth  = panelWidth - margin - valueLeft
 	trackWidth  = valueWidth - 70
+
+	// These are in characters.
+	helpColumns  = 62
+	valueColumns = 22
 )
 
 // rowAt returns the row under a point, or -1, and how far along a slider's track the point is.
@@ -26,7 +30,8 @@ func (m *Menu) rowAt(at render.Point) (index int, along float64) {
 	x, y := at.X/unit, at.Y/unit
 	along = (x - valueLeft) / trackWidth
 	line := int((y - rowsTop) / rowHeight)
-	if x > panelWidth || y < rowsTop || line >= visibleRows || p.first+line >= len(p.rows) {
+	pastLastRow := line >= visibleRows || p.first+line >= len(p.rows)
+	if x > panelWidth || y < rowsTop || pastLastRow {
 		return -1, along
 	}
 	return p.first + line, along
@@ -40,13 +45,15 @@ func (m *Menu) Draw(c Canvas, title string) {
 	c.Fill(panelWidth, 0, 2, c.Height, Accent.Fade(0.7))
 	c.Text(strings.ToUpper(title), margin, 52, render.TextStyle{Font: render.FontBold, Size: 44, Color: Ink})
 	c.Text(strings.ToUpper(p.title), margin+2, 116, render.TextStyle{Font: render.FontBold, Size: 16, Color: Accent})
+
 	for i := p.first; i < min(p.first+visibleRows, len(p.rows)); i++ {
 		m.drawRow(c, &p.rows[i], rowsTop+float64(i-p.first)*rowHeight, i == p.selected)
 	}
-	if count := float64(len(p.rows)); count > visibleRows {
+	if count := float64(len(p.rows)); count > visibleRows { // the scroll bar
 		const track = visibleRows * rowHeight
 		c.Round(panelWidth-20, rowsTop+track*float64(p.first)/count, 4, track*visibleRows/count, Dim.Fade(0.6))
 	}
+
 	text := m.row().Help
 	style := render.TextStyle{Size: 15, Color: Dim}
 	if m.Notice != "" {
@@ -54,7 +61,7 @@ func (m *Menu) Draw(c Canvas, title string) {
 		style.Color = Bad
 	}
 	y := rowsTop + float64(min(len(p.rows), visibleRows))*rowHeight + 20
-	for i, line := range Wrap(text, 62) {
+	for i, line := range Wrap(text, helpColumns) {
 		c.Text(line, margin, y+float64(i)*20, style)
 	}
 }
@@ -71,9 +78,10 @@ func (m *Menu) drawRow(c Canvas, row *Row, y float64, selected bool) {
 		label.Font = render.FontBold
 	}
 	c.Text(row.Label, margin, y+6, label)
+
 	switch {
 	case row.Do != nil && row.Get != nil:
-		c.Text(Wrap(row.Get(), 22)[0]+"  ›", valueLeft, y+7, value)
+		c.Text(Wrap(row.Get(), valueColumns)[0]+"  ›", valueLeft, y+7, value)
 	case row.Do != nil:
 	case row.Bind != nil && selected && m.binding:
 		c.Text("Press a key…", valueLeft, y+7, value)
@@ -93,7 +101,8 @@ func (m *Menu) drawRow(c Canvas, row *Row, y float64, selected bool) {
 		c.Text("‹", valueLeft, y+7, value)
 		c.Text("›", valueLeft+valueWidth-6, y+7, value)
 		value.Align = render.AlignCenter
-		c.Text(cmp.Or(switchWords[row.Get()], Wrap(row.Get(), 22)[0]), valueLeft+valueWidth/2, y+7, value)
+		shown := cmp.Or(switchWords[row.Get()], Wrap(row.Get(), valueColumns)[0])
+		c.Text(shown, valueLeft+valueWidth/2, y+7, value)
 	}
 }
 

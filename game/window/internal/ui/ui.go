@@ -29,7 +29,9 @@ type Canvas struct {
 // On returns the canvas of a frame.
 func On(f *render.Frame) Canvas {
 	width, height := f.Size()
-	unit := max(math.Floor(min(height/720, width/960)*8)/8, 0.25) // in steps, as each size of text is cached
+	// The unit goes in eighths of a pixel, because glyphs are cached for each size of text.
+	fit := min(height/720, width/960)
+	unit := max(math.Floor(fit*8)/8, 0.25)
 	return Canvas{f, width / unit, height / unit, unit}
 }
 
@@ -71,17 +73,21 @@ func Mono(color render.Color) render.TextStyle {
 // Printable replaces whatever could steer a terminal, break a line or turn the direction of writing.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) {
+		if !isPrintable(r) {
 			return unicode.ReplacementChar
 		}
 		return r
 	}, text)
 }
 
+// isPrintable lets joiners pass, as emoji and some scripts are written with them.
+func isPrintable(r rune) bool { return unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) }
+
 // Wrap breaks text into lines of at most so many characters, at spaces where it can.
 func Wrap(text string, columns int) (lines []string) {
 	rest := []rune(text)
-	for columns = max(columns, 1); len(rest) > columns; {
+	columns = max(columns, 1)
+	for len(rest) > columns {
 		end, next := columns, columns
 		for at := columns; at > columns/2; at-- {
 			if rest[at] == ' ' {
