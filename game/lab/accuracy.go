@@ -24,6 +24,10 @@ import (
 const (
 	defaultShots, maxShots = 2500, 100_000_000
 	maxAccuracyPlayers     = 64
+
+	// A run of a sweep proves something only if few of its shots were clamped, and about half were seen to hit.
+	maxClampedShare                  = 0.01
+	minSeenHitShare, maxSeenHitShare = 0.4, 0.6
 )
 
 // trial is one run of the accuracy lab.
@@ -66,9 +70,11 @@ With no flags it compares the three modes over a range of links. It fails if exa
 			if err := cmp.Or(base.check(command), cli.Usage(picture.Check(plot))); err != nil {
 				return err
 			}
-			if !(maxWrong >= 0 && maxWrong <= 1) {
+			isShare := maxWrong >= 0 && maxWrong <= 1 // and so not NaN
+			if !isShare {
 				return usage("--max-wrong is %g: use a share from 0 to 1, such as 0.001", maxWrong)
 			}
+
 			trials, err := plan(command, base, compare, sweep)
 			if err != nil {
 				return err
@@ -77,6 +83,7 @@ With no flags it compares the three modes over a range of links. It fails if exa
 			if err != nil {
 				return err
 			}
+
 			var report textual = &rows[0]
 			if len(rows) > 1 {
 				report = newComparison(rows)
@@ -94,10 +101,13 @@ With no flags it compares the three modes over a range of links. It fails if exa
 			return errors.Join(failures...)
 		},
 	}
+
 	flags := command.Flags()
 	flags.IntVar(&base.shots, "shots", defaultShots, "shots in each run")
-	flags.StringVar(&base.transport, "transport", "memory", "memory, on virtual time, or quic, in real time with the link simulated below it")
-	flags.IntVar(&base.budgetBytes, "budget", 0, "the most `bytes` in a snapshot, from 64; a tight one defers entities (default: the link's)")
+	flags.StringVar(&base.transport, "transport", "memory",
+		"memory, on virtual time, or quic, in real time with the link simulated below it")
+	flags.IntVar(&base.budgetBytes, "budget", 0,
+		"the most `bytes` in a snapshot, from 64; a tight one defers entities (default: the link's)")
 	flags.BoolVar(&base.fight, "fight", false, "let the game's bot play everyone, and judge the game's own shots")
 	flags.BoolVar(&base.pixels, "pixels", false, "also rasterise the targets' skinned meshes, and set them against what a cast meets")
 	flags.Float64Var(&maxWrong, "max-wrong", 1, "fail if more than this `share` of the shots differ, whatever the causes")
@@ -126,11 +136,14 @@ var linkFlagNames = []string{"rtt", "jitter", "loss", "burst", "kbps", "queue"}
 // plan turns the flags into runs.
 func plan(command *cobra.Command, base trial, compare, sweep bool) ([]trial, error) {
 	if sweep {
-		if name := firstChanged(command, append(linkFlagNames, "tick-rate", "snapshot-rate", "fps", "max-rewind", "budget", "table")...); name != "" {
+		chosenBySweep := slices.Concat(linkFlagNames, []string{"tick-rate", "snapshot-rate", "fps", "max-rewind", "budget", "table"})
+		if name := firstChanged(command, chosenBySweep...); name != "" {
 			return nil, usage("--sweep chooses its own runs, so --%s does not apply", name)
 		}
 		return sweepTrials(base), nil
 	}
+
+	// With none but these flags, the command makes the table.
 	bare := true
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		bare = bare && slices.Contains([]string{"plot", "json", "seed", "map", "max-wrong"}, flag.Name)
@@ -151,6 +164,7 @@ func runTrial[I any](ctx context.Context, g *game.Game[I], t trial, progress fun
 	if err != nil {
 		return accuracyRow{}, err
 	}
+
 	var host rig.Host[I]
 	if t.transport == "quic" {
 		host, err = quicrig.Listen(ctx, g, t.server)
@@ -161,15 +175,30 @@ func runTrial[I any](ctx context.Context, g *game.Game[I], t trial, progress fun
 		return accuracyRow{}, err
 	}
 	defer host.Close()
+
 	flags := t.linkFlags
 	row := accuracyRow{
-		Mode: t.server.Mode, Transport: t.transport, RoundTripMillis: millis(flags.RoundTrip), JitterMillis: millis(flags.Jitter), Loss: flags.Loss,
-		Burst: flags.Burst, TickRate: t.server.TickRate, SnapshotRate: cmp.Or(t.server.SnapshotRate, t.server.TickRate), FrameRate: t.frameRate,
-		BudgetBytes: t.budgetBytes,
+		Mode:            t.server.Mode,
+		Transport:       t.transport,
+		RoundTripMillis: millis(flags.RoundTrip),
+		JitterMillis:    millis(flags.Jitter),
+		Loss:            flags.Loss,
+		Burst:           flags.Burst,
+		TickRate:        t.server.TickRate,
+		SnapshotRate:    cmp.Or(t.server.SnapshotRate, t.server.TickRate),
+		FrameRate:       t.frameRate,
+		BudgetBytes:     t.budgetBytes,
 	}
 	row.Report, err = accuracy.Run(ctx, g, host, accuracy.Config{
-		Shots: t.shots, Link: link, FrameRate: t.frameRate,
-		Players: t.players, BudgetBytes: t.budgetBytes, Fight: t.fight, Pixels: t.pixels, Seed: flags.Seed, Progress: progress,
+		Shots:       t.shots,
+		Link:        link,
+		FrameRate:   t.frameRate,
+		Players:     t.players,
+		BudgetBytes: t.budgetBytes,
+		Fight:       t.fight,
+		Pixels:      t.pixels,
+		Seed:        flags.Seed,
+		Progress:    progress,
 	})
 	return row, err
 }
@@ -229,9 +258,13 @@ func (r *accuracyRow) verdict(off netsync.Techniques, sweep bool) error {
 	if r.Mode != netsync.ModeExact || off != 0 {
 		return nil
 	}
+
 	err := r.Exact()
-	if seen := r.Share(r.SeenHits); err == nil && sweep && (r.Share(r.ClampedShots) >= 0.01 || seen < 0.4 || seen > 0.6) {
-		err = fmt.Errorf("%.1f%% of the shots were clamped and %.1f%% seen to hit, where under 1%% and 40 to 60%% are expected", 100*r.Share(r.ClampedShots), 100*seen)
+	clamped, seen := r.Share(r.ClampedShots), r.Share(r.SeenHits)
+	unfair := clamped >= maxClampedShare || seen < minSeenHitShare || seen > maxSeenHitShare
+	if err == nil && sweep && unfair {
+		err = fmt.Errorf("%.1f%% of the shots were clamped and %.1f%% seen to hit, where under 1%% and 40 to 60%% are expected",
+			100*clamped, 100*seen)
 	}
 	if err != nil {
 		return fmt.Errorf("at %s, %s: %w", r.link(), r.rates(), err)
@@ -243,7 +276,8 @@ func (r *accuracyRow) text(out io.Writer) {
 	fmt.Fprintf(out, "%s compensation over %s: %s; %s\n\n", r.Mode, r.Transport, r.link(), r.rates())
 	t := table{layout: "ll"}
 	t.add("shots\t%d in %.0f s: %d seen to hit, %d to miss", r.Shots, r.Seconds, r.SeenHits, r.SeenMisses)
-	t.add("disagreements\t%d (%.3f%%): %d false misses, %d false hits", r.Disagreements(), 100*r.Share(r.Disagreements()), r.FalseMisses, r.FalseHits)
+	t.add("disagreements\t%d (%.3f%%): %d false misses, %d false hits",
+		r.Disagreements(), 100*r.Share(r.Disagreements()), r.FalseMisses, r.FalseHits)
 	if r.EdgeShots != r.Shots {
 		t.add("at an edge\t%d shots, of which %d disagreed; %d hits came too late to count", r.EdgeShots, r.WrongEdgeShots, r.LateHits)
 	}
@@ -254,7 +288,8 @@ func (r *accuracyRow) text(out io.Writer) {
 	t.add("frozen\t%.2f%% of moving entities in frames; %.1f%% of updates deferred", 100*r.FrozenFrameShare, 100*r.DeferredShare)
 	t.add("prediction\t%.3f moves a command, %d mispredictions", float64(r.MovesRun)/float64(max(r.Commands, 1)), r.Mispredictions)
 	if p := r.Pixels; p != nil {
-		t.add("pixels\t%.1f%% of hittable ones are empty, %.1f%% of drawn ones cannot be hit, in %d poses", 100*p.HittableButEmptyShare, 100*p.DrawnButUnhittableShare, p.Poses)
+		t.add("pixels\t%.1f%% of hittable ones are empty, %.1f%% of drawn ones cannot be hit, in %d poses",
+			100*p.HittableButEmptyShare, 100*p.DrawnButUnhittableShare, p.Poses)
 	}
 	t.add("behind cover\t%s", coverText(r.Cover))
 	t.add("targets\t%s", targetsText(r.Targets))
@@ -269,5 +304,6 @@ func coverText(c accuracy.Cover) string {
 }
 
 func targetsText(t accuracy.Targets) string {
-	return fmt.Sprintf("%d moving, %d in the air, %d crouched, %d teleporting, %d riding", t.Moving, t.Airborne, t.Crouched, t.Teleporting, t.Riding)
+	return fmt.Sprintf("%d moving, %d in the air, %d crouched, %d teleporting, %d riding",
+		t.Moving, t.Airborne, t.Crouched, t.Teleporting, t.Riding)
 }

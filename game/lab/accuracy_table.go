@@ -17,16 +17,33 @@ import (
 func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 func linkOf(roundTripMillis, jitterMillis int, loss, burst float64) cli.Link {
-	return cli.Link{RoundTrip: time.Duration(roundTripMillis) * time.Millisecond, Jitter: time.Duration(jitterMillis) * time.Millisecond, Loss: loss, Burst: burst}
+	return cli.Link{
+		RoundTrip: time.Duration(roundTripMillis) * time.Millisecond,
+		Jitter:    time.Duration(jitterMillis) * time.Millisecond,
+		Loss:      loss,
+		Burst:     burst,
+	}
 }
 
 var (
 	tableLinks = []cli.Link{
-		linkOf(0, 0, 0, 0), linkOf(50, 5, 0.01, 0), linkOf(100, 10, 0.02, 0), linkOf(150, 20, 0.05, 0), linkOf(200, 30, 0.1, 3), linkOf(300, 40, 0.2, 3),
+		linkOf(0, 0, 0, 0),
+		linkOf(50, 5, 0.01, 0),
+		linkOf(100, 10, 0.02, 0),
+		linkOf(150, 20, 0.05, 0),
+		linkOf(200, 30, 0.1, 3),
+		linkOf(300, 40, 0.2, 3),
 	}
 	sweepLinks = slices.Concat(tableLinks, []cli.Link{linkOf(20, 40, 0.2, 0), linkOf(300, 0, 0, 0)})
-	// Ticks and snapshots a second, and the bytes of a snapshot.
-	sweepRates      = [][3]int{{20, 20, 0}, {30, 15, 0}, {60, 60, 0}, {60, 20, 0}, {128, 128, 0}, {128, 32, 0}, {60, 60, transport.MinBudgetBytes}}
+	sweepRates = []struct{ ticks, snapshots, budgetBytes int }{
+		{ticks: 20, snapshots: 20},
+		{ticks: 30, snapshots: 15},
+		{ticks: 60, snapshots: 60},
+		{ticks: 60, snapshots: 20},
+		{ticks: 128, snapshots: 128},
+		{ticks: 128, snapshots: 32},
+		{ticks: 60, snapshots: 60, budgetBytes: transport.MinBudgetBytes},
+	}
 	sweepFrameRates = []float64{30, 60, 144, 240}
 )
 
@@ -34,7 +51,9 @@ func tableTrials(base trial, links []cli.Link) (trials []trial) {
 	for _, link := range links {
 		for _, mode := range []netsync.Mode{netsync.ModeExact, netsync.ModeTimestamp, netsync.ModeOff} {
 			t := base
-			t.linkFlags, t.linkFlags.Seed, t.server.Mode = link, base.linkFlags.Seed, mode
+			t.linkFlags = link
+			t.linkFlags.Seed = base.linkFlags.Seed
+			t.server.Mode = mode
 			trials = append(trials, t)
 		}
 	}
@@ -46,12 +65,13 @@ func sweepTrials(base trial) (trials []trial) {
 	for i, link := range sweepLinks {
 		for j, rate := range sweepRates {
 			t := base
-			t.linkFlags, t.linkFlags.Seed = link, base.linkFlags.Seed+uint64(len(trials))
+			t.linkFlags = link
+			t.linkFlags.Seed = base.linkFlags.Seed + uint64(len(trials))
 			t.server.Seed = t.linkFlags.Seed
 			t.server.MaxRewind = time.Second
-			t.server.TickRate = rate[0]
-			t.server.SnapshotRate = rate[1]
-			t.budgetBytes = rate[2]
+			t.server.TickRate = rate.ticks
+			t.server.SnapshotRate = rate.snapshots
+			t.budgetBytes = rate.budgetBytes
 			t.frameRate = sweepFrameRates[(i+j)%len(sweepFrameRates)]
 			trials = append(trials, t)
 		}
@@ -59,7 +79,7 @@ func sweepTrials(base trial) (trials []trial) {
 	return trials
 }
 
-// comparison is several runs. Its own figures add up the runs of the first's mode.
+// comparison is several runs. Its own Report adds up those that have the same mode as the first.
 type comparison struct {
 	accuracy.Report
 	Rows []accuracyRow `json:"rows"`

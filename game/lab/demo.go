@@ -47,9 +47,11 @@ With --shot it tells what the shooter saw, what the server tested, where the tar
 			inspect := command.Flags().Changed("shot")
 			if err := picture.Check(plot); err != nil {
 				return cli.Usage(err)
-			} else if plot != "" && !inspect {
+			}
+			if plot != "" && !inspect {
 				return usage("--plot draws one shot: say which with --shot")
 			}
+
 			file, err := demo.Open(args[0])
 			if err != nil {
 				return err
@@ -58,12 +60,15 @@ With --shot it tells what the shooter saw, what the server tested, where the tar
 			if !inspect {
 				return out.print(command, report)
 			}
+
 			if len(file.Shots) == 0 {
 				return usage("--shot is %d, but the demo has no shots", number)
-			} else if number < 0 || number >= len(file.Shots) {
+			}
+			if number < 0 || number >= len(file.Shots) {
 				return usage("--shot is %d: this demo's are 0 to %d", number, len(file.Shots)-1)
 			}
-			report.List, report.Shot = nil, new(describeShot(file, number))
+			report.List = nil
+			report.Shot = new(describeShot(file, number))
 			if err := out.print(command, report); err != nil || plot == "" {
 				return err
 			}
@@ -79,8 +84,12 @@ With --shot it tells what the shooter saw, what the server tested, where the tar
 
 func describeDemo(file *demo.File, all bool) *demoReport {
 	r := &demoReport{
-		Version: file.Version, Ticks: file.Ticks(), Shots: len(file.Shots), Truncated: file.Truncated, Game: file.Game,
-		Seconds: float64(file.Ticks()) / float64(max(file.TickRate, 1)),
+		Version:   file.Version,
+		Ticks:     file.Ticks(),
+		Shots:     len(file.Shots),
+		Truncated: file.Truncated,
+		Game:      file.Game,
+		Seconds:   float64(file.Ticks()) / float64(max(file.TickRate, 1)),
 	}
 	for i := range file.Shots {
 		shot := &file.Shots[i]
@@ -91,7 +100,7 @@ func describeDemo(file *demo.File, all bool) *demoReport {
 		if disagrees {
 			r.Disagreements++
 		}
-		if all || disagrees && len(r.List) < listedShots {
+		if all || (disagrees && len(r.List) < listedShots) {
 			r.List = append(r.List, describeShot(file, i))
 		}
 	}
@@ -106,6 +115,7 @@ func (r *demoReport) text(out io.Writer) {
 		r.Shot.text(out)
 		return
 	}
+
 	t := table{layout: "ll"}
 	t.add("game\t%s, in format version %d", printable(r.Game), r.Version)
 	t.add("length\t%.1f s, %d ticks", r.Seconds, r.Ticks)
@@ -114,11 +124,13 @@ func (r *demoReport) text(out io.Writer) {
 	if len(r.List) == 0 {
 		return
 	}
+
 	t = table{layout: "rrllrll"}
 	t.add("")
 	t.add("shot\ttime\tshooter\ttarget\trewind\tscreen\tserver")
 	for _, shot := range r.List {
-		t.add("%d\t%.2f s\t%s\t%s\t%.0f ms\t%s\t%s", shot.Number, shot.Seconds, shot.Shooter, shot.Target, shot.RewindMillis, hitOrMiss(shot.SeenHit), hitOrMiss(shot.Hit))
+		t.add("%d\t%.2f s\t%s\t%s\t%.0f ms\t%s\t%s",
+			shot.Number, shot.Seconds, shot.Shooter, shot.Target, shot.RewindMillis, hitOrMiss(shot.SeenHit), hitOrMiss(shot.Hit))
 	}
 	t.write(out)
 }

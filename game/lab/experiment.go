@@ -14,8 +14,11 @@ import (
 	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 )
 
-// experimentShots is enough to tell one wrong shot in a thousand.
-const experimentShots = 2000
+const (
+	// experimentShots is enough to tell one wrong shot in a thousand.
+	experimentShots   = 2000
+	experimentPlayers = 8
+)
 
 // experiment is the same seeded match in two orders.
 type experiment struct {
@@ -32,12 +35,15 @@ type result struct {
 }
 
 // runExperiment returns the profile of the new order, with the comparison.
-func runExperiment[I any](ctx context.Context, g *game.Game[I], config profiling, moves []string, progress *progress) (*profileReport, error) {
+func runExperiment[I any](
+	ctx context.Context, g *game.Game[I], config profiling, moves []string, progress *progress,
+) (*profileReport, error) {
 	// Move builds a new list, so copies of the schedules leave g as it is.
 	moved := *g
 	moved.Server = new(*g.Server)
 	moved.Command = new(*g.Command)
 	moved.Client = new(*g.Client)
+
 	e := &experiment{Moves: moves, Overridden: []string{}}
 	for _, text := range moves {
 		overridden, err := move(&moved, text)
@@ -46,6 +52,7 @@ func runExperiment[I any](ctx context.Context, g *game.Game[I], config profiling
 		}
 		e.Overridden = append(e.Overridden, overridden...)
 	}
+
 	if _, err := measure(ctx, g, config, &e.Before, progress); err != nil {
 		return nil, err
 	}
@@ -59,9 +66,11 @@ func runExperiment[I any](ctx context.Context, g *game.Game[I], config profiling
 
 func move[I any](g *game.Game[I], text string) (overridden []string, err error) {
 	words := strings.Fields(text)
-	if len(words) != 3 || words[1] != "before" && words[1] != "after" {
+	wellFormed := len(words) == 3 && (words[1] == "before" || words[1] == "after")
+	if !wellFormed {
 		return nil, fmt.Errorf("write 'A before B' or 'A after B'")
 	}
+
 	name := words[0]
 	to := schedule.Before(words[2])
 	if words[1] == "after" {
@@ -83,7 +92,9 @@ func has[C any](systems *ecs.Schedule[C], name string) bool {
 	return slices.Contains(order, name)
 }
 
-func measure[I any](ctx context.Context, g *game.Game[I], config profiling, into *result, progress *progress) (report *profileReport, err error) {
+func measure[I any](
+	ctx context.Context, g *game.Game[I], config profiling, into *result, progress *progress,
+) (report *profileReport, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // a system may count on what now runs after it
 			err = fmt.Errorf("a system panicked: %v", cause)
@@ -93,9 +104,10 @@ func measure[I any](ctx context.Context, g *game.Game[I], config profiling, into
 	if err != nil {
 		return nil, err
 	}
+
 	shooting := trial{matchFlags: config.matchFlags, shots: experimentShots}
-	shooting.players = 8
-	shooting.server.MaxPlayers = 8
+	shooting.players = experimentPlayers
+	shooting.server.MaxPlayers = experimentPlayers
 	row, err := runTrial(ctx, g, shooting, func(shots int64) { progress.tell("shots", float64(shots), experimentShots) })
 	*into = result{report.Profile, report.Mispredictions, row.Report}
 	return report, err
@@ -109,6 +121,7 @@ func (e *experiment) text(out io.Writer) {
 	for _, constraint := range e.Overridden {
 		fmt.Fprintln(out, "It overrides:", constraint)
 	}
+
 	before, after := &e.Before.Accuracy, &e.After.Accuracy
 	t := table{layout: "lrr"}
 	t.add("")
@@ -118,15 +131,22 @@ func (e *experiment) text(out io.Writer) {
 	t.add("mean hitbox error, units\t%.4g\t%.4g", before.MeanErrorUnits, after.MeanErrorUnits)
 	t.add("mispredictions in the bots' match\t%d\t%d", e.Before.Mispredictions, e.After.Mispredictions)
 	t.add("")
+	e.addTimings(&t)
+	t.write(out)
+}
+
+// addTimings sets each system's time in the old order beside its time in the new one.
+func (e *experiment) addTimings(t *table) {
 	t.add("p50 µs, in the new order")
 	was := slices.Concat(e.Before.Frames, e.Before.Systems)
 	for _, frame := range e.After.Frames {
 		for _, now := range slices.Concat([]ecs.Timing{frame}, e.After.Systems) {
-			at := slices.IndexFunc(was, func(t ecs.Timing) bool { return t.Name == now.Name && t.Frame == now.Frame && t.Parent == now.Parent })
+			at := slices.IndexFunc(was, func(old ecs.Timing) bool {
+				return old.Name == now.Name && old.Frame == now.Frame && old.Parent == now.Parent
+			})
 			if now.Frame == frame.Name && at >= 0 {
 				t.add("%s%s\t%.1f\t%.1f", strings.Repeat("  ", now.Depth), now.Name, was[at].P50Micros, now.P50Micros)
 			}
 		}
 	}
-	t.write(out)
 }

@@ -42,7 +42,11 @@ func root[I any](g *game.Game[I], config Config, name string) *cobra.Command {
 			"With --json a command prints one JSON object; progress goes to standard error.",
 		Example: "  netlab accuracy\n  netlab profile --players 32\n  netlab demo match.demo --shot 12 --plot shot.png",
 	}
-	command.AddCommand(accuracyCommand(g), orderCommand(g), profileCommand(g), loadCommand(g, config), soak.Command(g), mapCommand(g), modelCommand(), demoCommand())
+	command.AddCommand(
+		accuracyCommand(g), orderCommand(g), profileCommand(g), loadCommand(g, config),
+		soak.Command(g), mapCommand(g), modelCommand(), demoCommand(),
+	)
+
 	for _, c := range append(command.Commands(), command) {
 		c.Example = strings.ReplaceAll(c.Example, "  netlab ", "  "+name+" ")
 	}
@@ -98,9 +102,11 @@ func (m *matchFlags) check(command *cobra.Command) (err error) {
 	if m.players < 1 || m.players > maxPlayers {
 		return usage("--players is %d: use 1 to %d", m.players, maxPlayers)
 	}
-	if !(m.frameRate >= minFrameRate && m.frameRate <= maxFrameRate) {
+	frameRateInRange := m.frameRate >= minFrameRate && m.frameRate <= maxFrameRate // and so not NaN
+	if !frameRateInRange {
 		return usage("--fps is %g: use %d to %d", m.frameRate, minFrameRate, maxFrameRate)
 	}
+
 	m.link, err = m.linkFlags.Link()
 	if err != nil {
 		return err
@@ -137,7 +143,9 @@ func firstChanged(command *cobra.Command, names ...string) string {
 	return ""
 }
 
-// progress tells of a long run every few seconds, and of a short one not at all. Any goroutine may use it.
+const progressPeriod = 3 * time.Second
+
+// progress reports on a long run once in progressPeriod, and on a short one not at all. Any goroutine may use it.
 type progress struct {
 	out    io.Writer
 	mutex  sync.Mutex
@@ -151,7 +159,7 @@ func newProgress(command *cobra.Command) *progress {
 func (p *progress) tell(what string, done, of float64) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if time.Since(p.toldAt) >= 3*time.Second {
+	if time.Since(p.toldAt) >= progressPeriod {
 		p.toldAt = time.Now()
 		fmt.Fprintf(p.out, "%s: %.0f of %.0f\n", what, done, of)
 	}

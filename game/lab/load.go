@@ -60,6 +60,7 @@ only drives clients, against a server of yours. Bytes are the game's own, and QU
 			if err := cmp.Or(match.check(command), checkDuration(duration), checkTransport(transport)); err != nil {
 				return err
 			}
+
 			ctx := command.Context()
 			progress := newProgress(command)
 			serverFlag := firstChanged(command, "map", "bots", "tick-rate", "snapshot-rate", "lagcomp", "max-rewind", "off")
@@ -84,6 +85,7 @@ only drives clients, against a server of yours. Bytes are the game's own, and QU
 			if err != nil {
 				return err
 			}
+
 			err = out.print(command, &report)
 			if err == nil && report.Disconnects > 0 {
 				err = fmt.Errorf("%d of %d players lost their connection", report.Disconnects, report.Players)
@@ -91,6 +93,7 @@ only drives clients, against a server of yours. Bytes are the game's own, and QU
 			return err
 		},
 	}
+
 	flags := command.Flags()
 	flags.DurationVar(&duration, "duration", 10*time.Second, "how long to measure, once all have joined and warmed up")
 	flags.StringVar(&transport, "transport", "memory", "memory or quic")
@@ -102,7 +105,9 @@ only drives clients, against a server of yours. Bytes are the game's own, and QU
 	return command
 }
 
-func loadMemory[I any](ctx context.Context, g *game.Game[I], config Config, match *matchFlags, duration time.Duration, progress *progress) (r loadReport, err error) {
+func loadMemory[I any](
+	ctx context.Context, g *game.Game[I], config Config, match *matchFlags, duration time.Duration, progress *progress,
+) (r loadReport, err error) {
 	host, err := rig.NewMemory(g, match.server)
 	if err != nil {
 		return r, err
@@ -111,6 +116,7 @@ func loadMemory[I any](ctx context.Context, g *game.Game[I], config Config, matc
 	if err != nil {
 		return r, err
 	}
+
 	meter := &tickMeter{server: host.Server(), countAllocs: true}
 	host.Match.Tick = meter.advance
 	finish := watchServer(config, meter)
@@ -119,7 +125,9 @@ func loadMemory[I any](ctx context.Context, g *game.Game[I], config Config, matc
 	return r, err
 }
 
-func loadRemote[I any](ctx context.Context, g *game.Game[I], remote quicrig.Remote, match *matchFlags, duration time.Duration, progress *progress) (played, error) {
+func loadRemote[I any](
+	ctx context.Context, g *game.Game[I], remote quicrig.Remote, match *matchFlags, duration time.Duration, progress *progress,
+) (played, error) {
 	host := quicrig.Connect(ctx, g, remote)
 	defer host.Close()
 	players, err := gather(ctx, g, host, match, progress)
@@ -135,17 +143,25 @@ func watchServer(config Config, meter *tickMeter) (finish func() *serverLoad) {
 	if config.Frags != nil {
 		frags = func() int64 { return config.Frags(meter.server) }
 	}
+
 	meter.ticks = meter.ticks[:0]
 	meter.allocs = 0
 	fragsBefore := frags()
 	before := meter.server.Counts(game.Player{})
+
 	return func() *serverLoad {
 		after := meter.server.Counts(game.Player{})
 		return &serverLoad{
-			Ticks: len(meter.ticks), TickP50Micros: meter.quantileMicros(0.5), TickP99Micros: meter.quantileMicros(0.99),
-			TickMaxMicros: meter.quantileMicros(1), TickMeanMicros: meter.meanMicros(), AllocsPerTick: float64(meter.allocs) / float64(max(len(meter.ticks), 1)),
-			Frags: frags() - fragsBefore, countsFrags: config.Frags != nil,
-			Entries: after.Entries - before.Entries, DeferredEntries: after.DeferredEntries - before.DeferredEntries,
+			Ticks:           len(meter.ticks),
+			TickP50Micros:   meter.quantileMicros(0.5),
+			TickP99Micros:   meter.quantileMicros(0.99),
+			TickMaxMicros:   meter.quantileMicros(1),
+			TickMeanMicros:  meter.meanMicros(),
+			AllocsPerTick:   float64(meter.allocs) / float64(max(len(meter.ticks), 1)),
+			Frags:           frags() - fragsBefore,
+			Entries:         after.Entries - before.Entries,
+			DeferredEntries: after.DeferredEntries - before.DeferredEntries,
+			countsFrags:     config.Frags != nil,
 		}
 	}
 }
@@ -156,7 +172,8 @@ func (r *loadReport) text(out io.Writer) {
 	t.add("each sees\t%.1f other players, %.1f entities in all; %.2f%% frozen", r.PlayersSeen, r.EntitiesSeen, 100*r.FrozenShare)
 	t.add("each moves\t%.0f bytes/s down, %.0f up", r.DownBytes, r.UpBytes)
 	if r.wireLoad != nil {
-		t.add("QUIC adds\t%.0f bytes/s down in %.0f packets, %.0f up in %.0f; UDP and IP add 28 a packet", r.OverheadDown, r.PacketsDown, r.OverheadUp, r.PacketsUp)
+		t.add("QUIC adds\t%.0f bytes/s down in %.0f packets, %.0f up in %.0f; UDP and IP add 28 a packet",
+			r.OverheadDown, r.PacketsDown, r.OverheadUp, r.PacketsUp)
 		if r.PeakBytes > 0 { // or else this system does not tell
 			t.add("server\t%.1f%% of a core, %.1f MiB at most", 100*r.CPUShare, float64(r.PeakBytes)/(1<<20))
 		}

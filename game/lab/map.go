@@ -61,12 +61,23 @@ func mapCommand[I any](g *game.Game[I]) *cobra.Command {
 
 func describeMap(level *levels.Map, move *physics.MoveConfig) *mapReport {
 	r := &mapReport{
-		Name: level.Name, Brushes: level.Brushes, Patches: level.Patches, Spawns: len(level.Spawns), Items: len(level.Items), Movers: len(level.Movers),
-		Pads: len(level.Pads), Teleporters: len(level.Teleporters), Unsupported: map[string]int{}, Warnings: append([]string{}, level.Warnings...),
+		Name:        level.Name,
+		Brushes:     level.Brushes,
+		Patches:     level.Patches,
+		Spawns:      len(level.Spawns),
+		Items:       len(level.Items),
+		Movers:      len(level.Movers),
+		Pads:        len(level.Pads),
+		Teleporters: len(level.Teleporters),
+		// These two are never nil, so that the JSON has no null.
+		Unsupported: map[string]int{},
+		Warnings:    append([]string{}, level.Warnings...),
 	}
 	maps.Copy(r.Unsupported, level.Unsupported)
+
 	for _, spawn := range level.Spawns {
-		if level.Collision.Trace(physics.Sweep{From: spawn.Origin, To: spawn.Origin, Box: move.Standing, Layers: move.Layers}).StartSolid {
+		standing := physics.Sweep{From: spawn.Origin, To: spawn.Origin, Box: move.Standing, Layers: move.Layers}
+		if level.Collision.Trace(standing).StartSolid {
 			r.SpawnsInSolid++
 		}
 	}
@@ -91,7 +102,7 @@ func (r *mapReport) text(out io.Writer) {
 	t.write(out)
 }
 
-// printable spells out whatever in someone else's text a terminal would obey.
+// printable writes control characters as their codes, so that text from a file cannot steer the terminal.
 func printable(text string) (safe string) {
 	for _, r := range text {
 		if strconv.IsPrint(r) {

@@ -42,9 +42,11 @@ func modelCommand() *cobra.Command {
 		Example: "  netlab model soldier.glb\n  netlab model soldier.glb --clip 2 --time 0.25 --json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if !(seconds >= 0) || clip < -1 {
+			validTime := seconds >= 0 // and so not NaN
+			if !validTime || clip < -1 {
 				return usage("--clip is %d and --time is %g: use 0 or more for each", clip, seconds)
 			}
+
 			files := os.DirFS(filepath.Dir(args[0]))
 			name := filepath.Base(args[0])
 			m, err := model.Open(files, name, model.Config{Scale: 1})
@@ -55,10 +57,13 @@ func modelCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			figure := model.Figure{Model: m}
-			if clips := m.Clips(); clip >= len(clips) {
+
+			clips := m.Clips()
+			if clip >= len(clips) {
 				return usage("--clip is %d, but the file has %d clips, which count from 0", clip, len(clips))
-			} else if clip >= 0 {
+			}
+			figure := model.Figure{Model: m}
+			if clip >= 0 {
 				figure.Animation.Body[0] = components.Play{Clip: uint8(clip + 1), FromSeconds: min(seconds, clips[clip].Seconds)}
 			}
 			return out.print(command, describeModel(&figure, fitted))
@@ -76,13 +81,15 @@ func describeModel(f *model.Figure, fitted bool) *modelReport {
 		r.Clips = append(r.Clips, clipReport(clip))
 	}
 	for i, joint := range f.Model.Joints() {
-		if at, _, _ := f.Joint(uint16(i)); joint.Rigged {
-			r.Joints = append(r.Joints, jointReport{joint.Node, joint.Name, [3]float64{at.Y, at.Z, at.X}})
+		if joint.Rigged {
+			at, _, _ := f.Joint(uint16(i))
+			inFileAxes := [3]float64{at.Y, at.Z, at.X}
+			r.Joints = append(r.Joints, jointReport{Node: joint.Node, Name: joint.Name, Position: inFileAxes})
 		}
 	}
 	for _, mesh := range f.Model.Meshes() {
 		r.Materials = append(r.Materials, mesh.Material.Name)
-		r.Triangles = r.Triangles + len(mesh.Indices)/3
+		r.Triangles += len(mesh.Indices) / 3
 	}
 	for _, limb := range f.Limbs(nil) {
 		r.Limbs = append(r.Limbs, limb.Name)
@@ -99,7 +106,11 @@ func (r *modelReport) text(out io.Writer) {
 	for i, clip := range r.Clips {
 		t.add("clip %d\t%s\t%.3f s", i, printable(clip.Name), clip.Seconds)
 	}
-	source := map[bool]string{true: "fitted", false: "from the file"}[r.Fitted]
+
+	source := "from the file"
+	if r.Fitted {
+		source = "fitted"
+	}
 	for _, name := range r.Limbs {
 		t.add("limb\t%s\t%s", printable(name), source)
 	}

@@ -35,7 +35,12 @@ func orderCommand[I any](g *game.Game[I]) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			var r orderReport
-			if err := errors.Join(list(&r, g.Server, &r.Server), list(&r, g.Command, &r.Command), list(&r, g.Client, &r.Client)); err != nil {
+			err := errors.Join(
+				list(&r, g.Server, &r.Server),
+				list(&r, g.Command, &r.Command),
+				list(&r, g.Client, &r.Client),
+			)
+			if err != nil {
 				return err
 			}
 			return out.print(command, &r)
@@ -51,22 +56,37 @@ func list[C any](r *orderReport, systems *ecs.Schedule[C], names *[]string) erro
 	order, err := inner(systems).Order()
 	*names = []string{}
 	for _, placed := range order {
-		*names, r.Systems = append(*names, placed.Name), append(r.Systems, placedSystem{inner(systems).Name(), placed.Name, placed.Why, placed.Shifts})
+		*names = append(*names, placed.Name)
+		r.Systems = append(r.Systems, placedSystem{
+			Schedule: inner(systems).Name(),
+			Name:     placed.Name,
+			Why:      placed.Why,
+			Shifts:   placed.Shifts,
+		})
 	}
 	return err
 }
 
+func (r *orderReport) addSchedule(t *table, name, when string) {
+	t.add("%s\t\t%s", name, when)
+	for _, system := range r.Systems {
+		if system.Schedule != name {
+			continue
+		}
+		mark := ""
+		if system.Shifts {
+			mark = "shifts"
+		}
+		t.add("  %s\t%s\t%s", system.Name, mark, system.Why)
+	}
+	t.add("")
+}
+
 func (r *orderReport) text(out io.Writer) {
 	t := table{layout: "lll"}
-	for _, schedule := range [][2]string{{"server", "once a tick"}, {"command", "for each command, inside RunCommands and PredictReplay"}, {"client", "once a frame"}} {
-		t.add("%s\t\t%s", schedule[0], schedule[1])
-		for _, system := range r.Systems {
-			if mark := map[bool]string{true: "shifts"}[system.Shifts]; system.Schedule == schedule[0] {
-				t.add("  %s\t%s\t%s", system.Name, mark, system.Why)
-			}
-		}
-		t.add("")
-	}
+	r.addSchedule(&t, "server", "once a tick")
+	r.addSchedule(&t, "command", "for each command, inside RunCommands and PredictReplay")
+	r.addSchedule(&t, "client", "once a frame")
 	t.write(out)
 	fmt.Fprintln(out, "A system that shifts moves entities into the past while it runs.")
 }

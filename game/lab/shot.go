@@ -52,26 +52,50 @@ func triple(v physics.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
 
 func describeShot(file *demo.File, number int) shotReport {
 	shot := &file.Shots[number]
-	ago := func(at netsync.Time) float64 { return 1000 * (netsync.AtTick(shot.Tick) - at).Seconds(file.TickRate) }
+	millisAgo := func(at netsync.Time) float64 { return 1000 * (netsync.AtTick(shot.Tick) - at).Seconds(file.TickRate) }
 	r := shotReport{
-		Number: number, Seconds: float64(shot.Tick-file.FirstTick) / float64(file.TickRate), From: triple(shot.Ray.From), To: triple(shot.Ray.End()),
-		Shooter: nameOr(shot.ShooterName, shot.Player), Target: nameOr(shot.TargetName, shot.Target), SeenHit: shot.SeenHit != 0, Hit: shot.Hit != 0,
-		Zone: printable(shot.Zone.String()), ClaimedMillis: ago(shot.Claimed), RewindMillis: ago(shot.Rewound), Clamped: shot.Clamped,
+		Number:        number,
+		Seconds:       float64(shot.Tick-file.FirstTick) / float64(file.TickRate),
+		From:          triple(shot.Ray.From),
+		To:            triple(shot.Ray.End()),
+		Shooter:       nameOr(shot.ShooterName, shot.Player),
+		Target:        nameOr(shot.TargetName, shot.Target),
+		SeenHit:       shot.SeenHit != 0,
+		Hit:           shot.Hit != 0,
+		Zone:          printable(shot.Zone.String()),
+		ClaimedMillis: millisAgo(shot.Claimed),
+		RewindMillis:  millisAgo(shot.Rewound),
+		Clamped:       shot.Clamped,
 	}
-	place := func(pose components.Pose, known bool) *placeReport {
-		if !known {
-			return nil
-		}
-		bounds := pose.Shape.Bounds(physics.Vec3{}, pose.Angles)
-		return &placeReport{triple(pose.Origin), pose.Angles.Yaw, triple(bounds.Max.Sub(bounds.Min)), pose.Origin.Dist(shot.Seen.Origin)}
+
+	if shot.SeenOK {
+		r.Seen = describePlace(shot.Seen, shot.Seen.Origin)
 	}
-	r.Seen, r.Tested = place(shot.Seen, shot.SeenOK), place(shot.Tested, shot.TestedOK)
-	r.Present = place(shot.Present, shot.Target != 0 && (file.Player == 0 || shot.TestedOK))
+	if shot.TestedOK {
+		r.Tested = describePlace(shot.Tested, shot.Seen.Origin)
+	}
+	recordedByServer := file.Player == 0
+	if shot.Target != 0 && (recordedByServer || shot.TestedOK) {
+		r.Present = describePlace(shot.Present, shot.Seen.Origin)
+	}
+
 	r.Verdict = outcome(shot, &r) + " " + reason(shot, &r, file.Rules.Mode)
-	if _, _, met := shot.Tested.Shape.Cast(shot.Tested.Origin, shot.Tested.Angles, shot.Ray, 0); met && shot.TestedOK && r.SeenHit && !r.Hit {
+	_, _, crossedBox := shot.Tested.Shape.Cast(shot.Tested.Origin, shot.Tested.Angles, shot.Ray, 0)
+	denied := r.SeenHit && !r.Hit
+	if denied && shot.TestedOK && crossedBox {
 		r.Verdict += " The ray crossed the tested box, but none of the parts that it could hit."
 	}
 	return r
+}
+
+func describePlace(pose components.Pose, seenAt physics.Vec3) *placeReport {
+	bounds := pose.Shape.Bounds(physics.Vec3{}, pose.Angles)
+	return &placeReport{
+		Origin:   triple(pose.Origin),
+		Yaw:      pose.Angles.Yaw,
+		Size:     triple(bounds.Max.Sub(bounds.Min)),
+		OffUnits: pose.Origin.Dist(seenAt),
+	}
 }
 
 func nameOr(name string, id components.ID) string {
@@ -101,7 +125,9 @@ func outcome(shot *demo.Shot, r *shotReport) string {
 func reason(shot *demo.Shot, r *shotReport, mode netsync.Mode) string {
 	agreed := shot.Hit == shot.SeenHit
 	off := shot.Tested.Origin.Dist(shot.Seen.Origin)
-	moved := shot.SeenOK && shot.TestedOK && (off > samePlaceUnits || shot.Tested.Shape != shot.Seen.Shape)
+	differs := off > samePlaceUnits || shot.Tested.Shape != shot.Seen.Shape
+	moved := shot.SeenOK && shot.TestedOK && differs
+
 	switch {
 	case !shot.Judged:
 		return "The server never answered: the command was lost, or the shooter was out of play when it arrived."
@@ -112,11 +138,13 @@ func reason(shot *demo.Shot, r *shotReport, mode netsync.Mode) string {
 	case shot.SeenOK && shot.Present.Life != shot.Seen.Life:
 		return r.Target + " had begun another life, which a shot at the last one cannot touch."
 	case moved && shot.Clamped:
-		return fmt.Sprintf("The picture was %.0f ms old, but the server would go back only %.0f ms: it tested a box %.1f units from the drawn one.", r.ClaimedMillis, r.RewindMillis, off)
+		return fmt.Sprintf("The picture was %.0f ms old, but the server would go back only %.0f ms: "+
+			"it tested a box %.1f units from the drawn one.", r.ClaimedMillis, r.RewindMillis, off)
 	case moved && mode != netsync.ModeExact:
 		return fmt.Sprintf("With lag compensation set to %s, the server tested a box %.2f units from the drawn one.", mode, off)
 	case moved:
-		return fmt.Sprintf("The server tested a box %.2f units from the drawn one: the shooter gave up some of the rewind, or the target is not shiftable.", off)
+		return fmt.Sprintf("The server tested a box %.2f units from the drawn one: "+
+			"the shooter gave up some of the rewind, or the target is not shiftable.", off)
 	case agreed && r.Present != nil && r.Present.OffUnits >= 1:
 		return fmt.Sprintf("%s had since moved %.0f units, and the server put it back where it was drawn.", r.Target, r.Present.OffUnits)
 	case agreed:
@@ -128,7 +156,8 @@ func reason(shot *demo.Shot, r *shotReport, mode netsync.Mode) string {
 	case shot.Blocker != 0:
 		return "A door or lift was in the way."
 	}
-	return "The server tested " + r.Target + " where it was drawn, so the ray differed or was blocked: most likely the shooter was mispredicted, as after a push that it had not yet heard of."
+	return "The server tested " + r.Target + " where it was drawn, so the ray differed or was blocked: " +
+		"most likely the shooter was mispredicted, as after a push that it had not yet heard of."
 }
 
 // missReason explains a shot that missed the drawn target.
@@ -136,42 +165,53 @@ func missReason(shot *demo.Shot, target string) string {
 	pose := shot.Seen
 	onward := shot.Ray
 	onward.Length = pose.Origin.Dist(onward.From) + pose.Shape.Reach()
-	if distance, _, met := pose.Shape.Cast(pose.Origin, pose.Angles, onward, 0); met && distance > shot.Ray.Length {
+	distance, _, met := pose.Shape.Cast(pose.Origin, pose.Angles, onward, 0)
+
+	switch {
+	case met && distance > shot.Ray.Length:
 		stopped := "met a wall, or the end of its range,"
 		if shot.Blocker != 0 {
 			stopped = "met a door or lift"
 		}
 		return fmt.Sprintf("The ray %s %.0f units short of %s.", stopped, distance-shot.Ray.Length, target)
-	} else if met {
+	case met:
 		return "The ray crossed the box of " + target + ", but none of the parts that it could hit."
 	}
-	// The distance from a convex shape is convex along a line.
-	distance := func(along float64) float64 { return pose.Shape.Distance(pose.Origin, pose.Angles, shot.Ray.At(along)) }
-	near, far := 0.0, shot.Ray.Length
-	for range 60 {
-		if third := (far - near) / 3; distance(near+third) < distance(far-third) {
+	return fmt.Sprintf("The ray passed %.1f units from %s as drawn.", closestApproach(shot.Ray, pose), target)
+}
+
+// closestApproach returns how near a ray comes to a hitbox. The distance from a convex shape has one minimum along a
+// line, so a ternary search finds it.
+func closestApproach(ray physics.Ray, pose components.Pose) float64 {
+	const steps = 60
+	distance := func(along float64) float64 { return pose.Shape.Distance(pose.Origin, pose.Angles, ray.At(along)) }
+	near, far := 0.0, ray.Length
+	for range steps {
+		third := (far - near) / 3
+		if distance(near+third) < distance(far-third) {
 			far -= third
 		} else {
 			near += third
 		}
 	}
-	return fmt.Sprintf("The ray passed %.1f units from %s as drawn.", distance(near), target)
+	return distance(near)
 }
 
 func (r *shotReport) text(out io.Writer) {
 	fmt.Fprintf(out, "Shot %d, at %.2f s: %s fired at %s\n\n%s\n\n", r.Number, r.Seconds, r.Shooter, r.Target, r.Verdict)
 	t := table{layout: "ll"}
 	t.add("ray\tfrom %.2f to %.2f", r.From, r.To)
-	for _, row := range []struct {
-		label string
-		*placeReport
-	}{{"the shooter saw", r.Seen}, {"the server tested", r.Tested}, {"it really was", r.Present}} {
-		if row.placeReport == nil {
-			t.add("%s\t(not in the demo)", row.label)
-		} else {
-			t.add("%s\t%.2f, yaw %.0f°, size %.0f: %.2f units from the picture", row.label, row.Origin, row.Yaw, row.Size, row.OffUnits)
+	addPlace := func(label string, place *placeReport) {
+		if place == nil {
+			t.add("%s\t(not in the demo)", label)
+			return
 		}
+		t.add("%s\t%.2f, yaw %.0f°, size %.0f: %.2f units from the picture", label, place.Origin, place.Yaw, place.Size, place.OffUnits)
 	}
+	addPlace("the shooter saw", r.Seen)
+	addPlace("the server tested", r.Tested)
+	addPlace("it really was", r.Present)
+
 	if r.Clamped {
 		t.add("rewind\t%.0f ms, clamped from %.0f ms", r.RewindMillis, r.ClaimedMillis)
 	} else {
@@ -185,7 +225,9 @@ func (r *shotReport) text(out io.Writer) {
 
 func plotShot(shot *demo.Shot, r *shotReport, path string) error {
 	drawing := picture.Shot{
-		Title: fmt.Sprintf("Shot %d: %s at %s, rewound %.0f ms", r.Number, r.Shooter, r.Target, r.RewindMillis), Caption: r.Verdict, Ray: shot.Ray,
+		Title:   fmt.Sprintf("Shot %d: %s at %s, rewound %.0f ms", r.Number, r.Shooter, r.Target, r.RewindMillis),
+		Caption: r.Verdict,
+		Ray:     shot.Ray,
 	}
 	if r.Seen != nil {
 		drawing.Seen = &shot.Seen

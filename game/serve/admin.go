@@ -22,17 +22,18 @@ import (
 
 // On the admin socket a client sends one line. The answer is a line "ok" or "error", then text up to the end.
 const (
-	adminSessions  = 4
-	adminWait      = 2 * time.Second
-	maxAnswerWait  = 2 * time.Minute
-	maxAnswerBytes = 8 << 20
+	adminSessions   = 4
+	adminWait       = 2 * time.Second
+	maxAnswerWait   = 2 * time.Minute
+	maxAnswerBytes  = 8 << 20
+	acceptRetryWait = 100 * time.Millisecond
 )
 
 func socketPath(settings *config.Config) string {
 	return cmp.Or(settings.AdminSocket, filepath.Join(settings.StateDir, "admin.sock"))
 }
 
-// openAdminSocket fails only if the operator named the socket. The match is worth more than the default one.
+// openAdminSocket fails only if the operator named the socket. If the default one cannot be opened, the server runs without.
 func (h *host) openAdminSocket() error {
 	listener, err := listenLocally(socketPath(h.settings))
 	if err != nil && h.settings.AdminSocket != "" {
@@ -41,25 +42,31 @@ func (h *host) openAdminSocket() error {
 		h.log.Warn("there is no admin socket: give admin-socket a free path of under 100 bytes", "error", err)
 		return nil
 	}
+
 	var sessions sync.WaitGroup
 	for range adminSessions {
-		sessions.Go(func() {
-			for {
-				if conn, err := listener.Accept(); err == nil {
-					h.answerAdmin(conn)
-				} else if errors.Is(err, net.ErrClosed) {
-					return
-				} else {
-					time.Sleep(100 * time.Millisecond) // out of files, perhaps
-				}
-			}
-		})
+		sessions.Go(func() { h.acceptAdmins(listener) })
 	}
 	h.closers = append(h.closers, func() {
 		_ = listener.Close()
 		sessions.Wait()
 	})
 	return nil
+}
+
+// acceptAdmins answers one connection at a time, until the listener closes.
+func (h *host) acceptAdmins(listener net.Listener) {
+	for {
+		conn, err := listener.Accept()
+		switch {
+		case err == nil:
+			h.answerAdmin(conn)
+		case errors.Is(err, net.ErrClosed):
+			return
+		default:
+			time.Sleep(acceptRetryWait) // out of file descriptors, perhaps
+		}
+	}
 }
 
 // listenLocally replaces a socket that a killed server left, but not one that is in use, nor any other file.
@@ -71,6 +78,7 @@ func listenLocally(path string) (net.Listener, error) {
 		}
 		_ = os.Remove(path) // if it stays, Listen says so
 	}
+
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
@@ -87,7 +95,7 @@ func listenLocally(path string) (net.Listener, error) {
 func (h *host) answerAdmin(conn net.Conn) {
 	defer conn.Close()
 	_ = conn.SetReadDeadline(time.Now().Add(adminWait))
-	// Only a whole line counts: the start of a ban is another ban.
+	// Only a whole line counts: if "ban 192.0.2.17" were cut short, it would ban someone else.
 	line, err := bufio.NewReaderSize(conn, maxLineBytes).ReadSlice('\n')
 	answer := ""
 	if err == nil {
@@ -95,6 +103,7 @@ func (h *host) answerAdmin(conn net.Conn) {
 	} else if errors.Is(err, bufio.ErrBufferFull) {
 		err = errLongLine
 	}
+
 	_ = conn.SetWriteDeadline(time.Now().Add(adminWait))
 	if err != nil {
 		fmt.Fprintf(conn, "error\n%v\n", err)
@@ -112,13 +121,14 @@ func askAdmin(path, line string) (string, error) {
 		return "", fmt.Errorf("no server answers (%w): run this as its user, with its --config, --state-dir or --admin-socket", err)
 	}
 	defer conn.Close()
+
 	_ = conn.SetDeadline(time.Now().Add(maxAnswerWait))
 	if _, err := fmt.Fprintln(conn, line); err != nil {
 		return "", err
 	}
 	reply, err := files.ReadAll(conn, maxAnswerBytes)
-	verdict, text, _ := strings.Cut(string(reply), "\n")
-	if err != nil || verdict == "ok" {
+	status, text, _ := strings.Cut(string(reply), "\n")
+	if err != nil || status == "ok" {
 		return text, err
 	}
 	return "", errors.New(cmp.Or(strings.TrimSpace(text), "the server gave no answer"))
@@ -139,6 +149,7 @@ func adminCommand(settings *config.Config) *cobra.Command {
 					return err
 				}
 			}
+
 			ask := func(line string) (string, error) { return askAdmin(socketPath(settings), line) }
 			if len(args) == 0 {
 				if failed := eachLine(command.InOrStdin(), command.OutOrStdout(), ask); failed > 0 {
@@ -146,6 +157,7 @@ func adminCommand(settings *config.Config) *cobra.Command {
 				}
 				return nil
 			}
+
 			for i, arg := range args {
 				args[i] = strconv.Quote(arg)
 			}

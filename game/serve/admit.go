@@ -10,19 +10,29 @@ import (
 )
 
 func (h *host) admit(applicant game.Applicant) *transport.Closed {
-	ip := access.Addr(applicant.Address)
-	now := time.Now()
-	var refusal *transport.Closed
-	if ban, banned := h.bans.Find(ip, now); banned {
-		refusal = &transport.Closed{Reason: transport.ReasonBanned, Text: ban.Terms()}
-	} else if wait := h.guesses.Wait(ip, now); wait > 0 {
-		text := fmt.Sprintf("too many wrong passwords came from your address, so try again in %v", wait.Truncate(time.Second)+time.Second)
-		refusal = &transport.Closed{Reason: transport.ReasonRefused, Text: text}
-	} else if refusal = h.checkCredentials(applicant); refusal != nil && refusal.Reason == transport.ReasonPassword {
-		h.guesses.Wrong(ip, now)
-	}
+	refusal := h.refusalFor(applicant)
 	if refusal != nil {
 		h.log.Info("player refused", "name", applicant.Name, "address", applicant.Address, "reason", refusal.Reason.String())
+	}
+	return refusal
+}
+
+// refusalFor checks the ban list, then the rate of wrong guesses, and last the credentials. It returns nil to admit.
+func (h *host) refusalFor(applicant game.Applicant) *transport.Closed {
+	ip := access.Addr(applicant.Address)
+	now := time.Now()
+	if ban, banned := h.bans.Find(ip, now); banned {
+		return &transport.Closed{Reason: transport.ReasonBanned, Text: ban.Terms()}
+	}
+	if wait := h.guesses.Wait(ip, now); wait > 0 {
+		roundedUp := wait.Truncate(time.Second) + time.Second
+		text := fmt.Sprintf("too many wrong passwords came from your address, so try again in %v", roundedUp)
+		return &transport.Closed{Reason: transport.ReasonRefused, Text: text}
+	}
+
+	refusal := h.checkCredentials(applicant)
+	if refusal != nil && refusal.Reason == transport.ReasonPassword {
+		h.guesses.Wrong(ip, now)
 	}
 	return refusal
 }

@@ -80,7 +80,9 @@ func alike(t *testing.T, desktop image.Image, take func() image.Image) (picture 
 	}()
 	patiently(t, "a picture like the desktop's", func() bool {
 		picture = take()
-		whole, figure, hud = difference(desktop, picture, wholeArea), difference(desktop, picture, figureArea), difference(desktop, picture, hudArea)
+		whole = difference(desktop, picture, wholeArea)
+		figure = difference(desktop, picture, figureArea)
+		hud = difference(desktop, picture, hudArea)
 		return max(whole, figure, hud) < 7
 	})
 	return picture

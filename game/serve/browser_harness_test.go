@@ -133,7 +133,10 @@ func (b *tab) resize(width, height int, ratio float64) {
 	must(b.t, err)
 }
 
-func (b *tab) visit(link string) { b.t.Helper(); b.do(chromedp.Navigate(link)) }
+func (b *tab) visit(link string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(link))
+}
 
 func eval[T any](b *tab, script string) T {
 	b.t.Helper()
@@ -227,7 +230,11 @@ func (b *tab) key(code string, down bool) {
 	must(b.t, err)
 }
 
-func (b *tab) tap(code string) { b.t.Helper(); b.key(code, true); b.key(code, false) }
+func (b *tab) tap(code string) {
+	b.t.Helper()
+	b.key(code, true)
+	b.key(code, false)
+}
 
 func (b *tab) picture(name string) image.Image {
 	b.t.Helper()
@@ -306,4 +313,7 @@ func (s *running) withBody(p game.Player, change func(*components.Transform)) co
 	})
 }
 
-func (s *running) body(p game.Player) components.Transform { s.t.Helper(); return s.withBody(p, nil) }
+func (s *running) body(p game.Player) components.Transform {
+	s.t.Helper()
+	return s.withBody(p, nil)
+}

@@ -30,7 +30,10 @@ func newRelay(t testing.TB, roundTrip time.Duration, loss float64) *relay {
 	must(t, err)
 	r.tcp, err = net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	t.Cleanup(func() { r.udp.Close(); r.tcp.Close() })
+	t.Cleanup(func() {
+		r.udp.Close()
+		r.tcp.Close()
+	})
 	return r
 }
 

@@ -26,11 +26,16 @@ func check(r rules, settings *config.Config, out, warnings io.Writer) error {
 	if _, err := access.OpenBans(settings.StateDir); err != nil {
 		return err
 	}
-	if _, err := os.Stat(filepath.Join(settings.StateDir, "identity.pem")); settings.Certificate != "" || !errors.Is(err, fs.ErrNotExist) {
+
+	// Loading a key that does not exist yet would write one.
+	_, err := os.Stat(filepath.Join(settings.StateDir, "identity.pem"))
+	hasOwnKey := !errors.Is(err, fs.ErrNotExist)
+	if hasOwnKey || settings.Certificate != "" {
 		if _, err := loadIdentity(settings); err != nil {
 			return err
 		}
 	}
+
 	if err := checkRecord(settings.Record); err != nil {
 		return settings.BlameLine("record", err)
 	}
@@ -68,15 +73,20 @@ func newMatch(r rules, settings *config.Config, listener transport.Listener, mat
 	if match.RejoinWindow == 0 {
 		match.RejoinWindow = -1 // none, where zero would be the default
 	}
+
+	// The bots are added afterwards, so that their failure is not blamed on the map.
 	bots := match.Bots
 	match.Bots = 0
 	server, err := r.newServer(listener, match)
 	if err != nil {
-		if _, failsAnyway := r.newServer(nil, game.ServerConfig{}); failsAnyway != nil && failsAnyway.Error() == err.Error() {
+		// If the defaults fail in the same way, the fault is the game's and not the map's.
+		_, withDefaults := r.newServer(nil, game.ServerConfig{})
+		if withDefaults != nil && withDefaults.Error() == err.Error() {
 			return nil, err
 		}
 		return nil, settings.BlameLine("map", err)
 	}
+
 	if err := setBots(server, bots); err != nil {
 		return nil, settings.Blame("bots", err)
 	}

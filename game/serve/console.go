@@ -25,6 +25,7 @@ type verb struct {
 	run                   func(h *host, out io.Writer, args []string) error
 }
 
+// many is more arguments than a line can hold.
 const many = maxLineBytes
 
 var verbs = []verb{
@@ -35,18 +36,27 @@ var verbs = []verb{
 	{"bans", "", "reread the ban list and show it", 0, 0, (*host).listBans},
 	{"map", "[NAME|FILE]", "change the map, or list the game's", 0, many, (*host).changeMap},
 	{"set", "[SETTING [VALUE]]", "show or change settings, until the server stops", 0, many, (*host).set},
-	{"bots", "N", "add or remove bots until there are N", 1, 1, func(h *host, out io.Writer, args []string) error {
-		return h.set(out, []string{"bots", args[0]})
-	}},
+	{"bots", "N", "add or remove bots until there are N", 1, 1, botsVerb},
 	{"profile", "[DURATION]", "time each system, for 2s by default", 0, 1, (*host).printProfile},
-	{"drain", "", "take no new players, and stop when the match is over", 0, 0, func(h *host, out io.Writer, _ []string) error {
-		h.drain()
-		_, err := fmt.Fprintln(out, "draining")
-		return err
-	}},
-	{"quit", "", "tell the players and stop now", 0, 0, func(h *host, _ io.Writer, _ []string) error {
-		return h.do(func() error { h.stop(errors.New("an admin said quit")); return nil })
-	}},
+	{"drain", "", "take no new players, and stop when the match is over", 0, 0, drainVerb},
+	{"quit", "", "tell the players and stop now", 0, 0, quitVerb},
+}
+
+func botsVerb(h *host, out io.Writer, args []string) error {
+	return h.set(out, []string{"bots", args[0]})
+}
+
+func drainVerb(h *host, out io.Writer, _ []string) error {
+	h.drain()
+	_, err := fmt.Fprintln(out, "draining")
+	return err
+}
+
+func quitVerb(h *host, _ io.Writer, _ []string) error {
+	return h.do(func() error {
+		h.stop(errors.New("an admin said quit"))
+		return nil
+	})
 }
 
 func printVerbs(out io.Writer) error {
@@ -63,10 +73,12 @@ func (h *host) execute(line string) (string, error) {
 	if err != nil || len(words) == 0 {
 		return "", err
 	}
+
 	var out strings.Builder // so that no verb writes to a slow reader between ticks
 	name := strings.ToLower(words[0])
 	args := words[1:]
-	switch i := slices.IndexFunc(verbs, func(v verb) bool { return v.name == name }); {
+	i := slices.IndexFunc(verbs, func(v verb) bool { return v.name == name })
+	switch {
 	case name == "help":
 		err = printVerbs(&out)
 	case i < 0:
@@ -81,7 +93,8 @@ func (h *host) execute(line string) (string, error) {
 
 // splitWords splits at spaces. A word that starts with " is a Go string.
 func splitWords(line string) (words []string, err error) {
-	for line = strings.TrimSpace(files.Text([]byte(line))); line != ""; line = strings.TrimSpace(line) {
+	line = strings.TrimSpace(files.Text([]byte(line)))
+	for line != "" {
 		end := strings.IndexFunc(line+" ", unicode.IsSpace)
 		word := line[:end]
 		if line[0] == '"' {
@@ -93,7 +106,7 @@ func splitWords(line string) (words []string, err error) {
 			word, _ = strconv.Unquote(quoted) // QuotedPrefix has checked it
 		}
 		words = append(words, word)
-		line = line[end:]
+		line = strings.TrimSpace(line[end:])
 	}
 	return words, nil
 }
@@ -112,7 +125,8 @@ func readLine(in *bufio.Reader) (string, error) {
 
 // eachLine runs commands until the input ends, and returns how many failed.
 func eachLine(in io.Reader, out io.Writer, execute func(line string) (string, error)) (failed int) {
-	for lines := bufio.NewReaderSize(in, maxLineBytes); ; {
+	lines := bufio.NewReaderSize(in, maxLineBytes)
+	for {
 		line, err := readLine(lines)
 		answer := ""
 		if err == nil {
@@ -120,6 +134,7 @@ func eachLine(in io.Reader, out io.Writer, execute func(line string) (string, er
 		} else if !errors.Is(err, errLongLine) {
 			return failed
 		}
+
 		fmt.Fprint(out, answer)
 		if err != nil {
 			failed++

@@ -162,7 +162,12 @@ func (s *running) admin(line string) string {
 // look reads the server between two ticks.
 func look[T any](s *running, read func() T) (value T) {
 	s.t.Helper()
-	eventually(s.t, "a tick", func() bool { return s.do(func() error { value = read(); return nil }) == nil })
+	eventually(s.t, "a tick", func() bool {
+		return s.do(func() error {
+			value = read()
+			return nil
+		}) == nil
+	})
 	return value
 }
 

@@ -41,21 +41,28 @@ func ownAddress(addresses []net.Addr) string {
 		if !ok || !network.IP.IsGlobalUnicast() {
 			continue
 		}
-		rank := 1
-		if network.IP.To4() != nil {
-			rank += 3
-		}
-		if network.IP.IsPrivate() {
-			rank++
-		} else if !sharedSpace.Contains(network.IP) {
-			rank += 2
-		}
-		if rank > bestRank {
+		if rank := addressRank(network.IP); rank > bestRank {
 			best = network.IP.String()
 			bestRank = rank
 		}
 	}
 	return best
+}
+
+// addressRank is higher for an address that players are more likely to reach.
+func addressRank(ip net.IP) int {
+	const shared, private, public = 1, 2, 3
+	rank := public
+	if ip.IsPrivate() {
+		rank = private
+	} else if sharedSpace.Contains(ip) {
+		rank = shared
+	}
+
+	if ip.To4() != nil {
+		rank += public // so that any IPv4 address beats any IPv6 one
+	}
+	return rank
 }
 
 func isLoopback(hostPort string) bool {

@@ -18,7 +18,8 @@ func (h *host) lockState() error {
 	case err != nil: // a folder that cannot be written has no bans to lose
 		h.log.Warn("the state folder cannot be locked", "error", err)
 	case !locked:
-		return h.settings.BlameLine("state-dir", fmt.Errorf("another server is using the state folder %s: give each its own --state-dir", folder))
+		inUse := fmt.Errorf("another server is using the state folder %s: give each its own --state-dir", folder)
+		return h.settings.BlameLine("state-dir", inUse)
 	}
 	h.closers = append(h.closers, func() { _ = lock.Close() })
 	return nil

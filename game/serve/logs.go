@@ -32,7 +32,11 @@ type logQueue struct {
 }
 
 func newLogQueue(out io.Writer) *logQueue {
-	q := &logQueue{lines: make(chan []byte, maxQueuedLogLines), done: make(chan struct{}), limit: rate.NewLimiter(logLinesPerSecond, maxQueuedLogLines)}
+	q := &logQueue{
+		lines: make(chan []byte, maxQueuedLogLines),
+		done:  make(chan struct{}),
+		limit: rate.NewLimiter(logLinesPerSecond, maxQueuedLogLines),
+	}
 	go func() {
 		defer close(q.done)
 		for line := <-q.lines; line != nil; line = <-q.lines {

@@ -19,8 +19,9 @@ type metrics struct {
 func newMetrics(h *host) *metrics {
 	m := &metrics{host: h, registry: prometheus.NewRegistry()}
 	m.tickSeconds = prometheus.NewHistogram(prometheus.HistogramOpts{
-		Name: "hindsight_tick_seconds", Help: "Time to run the ticks that were due, which is one unless the server is behind.",
-		Buckets: prometheus.ExponentialBuckets(0.000125, 2, 13),
+		Name:    "hindsight_tick_seconds",
+		Help:    "Time to run the ticks that were due, which is one unless the server is behind.",
+		Buckets: prometheus.ExponentialBuckets(0.000125, 2, 13), // from 125 µs to half a second
 	})
 	m.registry.MustRegister(m, m.tickSeconds, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
@@ -33,7 +34,10 @@ func (m *metrics) Describe(chan<- *prometheus.Desc) {}
 func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	h := m.host
 	var s samples
-	err := h.do(func() error { s.addMatch(h); return nil })
+	err := h.do(func() error {
+		s.addMatch(h)
+		return nil
+	})
 	s.gauge("ticking", "1 if the server is running ticks.", oneIf(err == nil))
 	s.gauge("draining", "1 if the server takes no new players.", oneIf(h.draining()))
 	s.counter("log_lines_dropped_total", "Log lines over the rate, or that could not be written.", h.logs.dropped.Load())
@@ -43,11 +47,22 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	s.gauge("connections", "Open QUIC connections.", network.Connections)
 	s.gauge("handshakes", "QUIC handshakes in progress.", network.Handshakes)
 	s.counters("handshakes_total", "Attempts to connect.", "result", map[string]int64{
-		"accepted": int64(network.Accepted), "failed": int64(network.FailedHandshakes), "retry": int64(network.Retries),
-		"busy": int64(network.RefusedBusy), "full": int64(network.RefusedFull), "per_address": int64(network.RefusedPerAddress),
+		"accepted":    int64(network.Accepted),
+		"failed":      int64(network.FailedHandshakes),
+		"retry":       int64(network.Retries),
+		"busy":        int64(network.RefusedBusy),
+		"full":        int64(network.RefusedFull),
+		"per_address": int64(network.RefusedPerAddress),
 	})
-	s.counters("network_bytes_total", "UDP payload, with QUIC's overhead.", "direction", map[string]int64{"sent": int64(network.BytesSent), "received": int64(network.BytesReceived)})
-	s.counters("network_packets_total", "UDP packets.", "direction", map[string]int64{"sent": int64(network.PacketsSent), "received": int64(network.PacketsReceived)})
+	s.counters("network_bytes_total", "UDP payload, with QUIC's overhead.", "direction", map[string]int64{
+		"sent":     int64(network.BytesSent),
+		"received": int64(network.BytesReceived),
+	})
+	s.counters("network_packets_total", "UDP packets.", "direction", map[string]int64{
+		"sent":     int64(network.PacketsSent),
+		"received": int64(network.PacketsReceived),
+	})
+
 	for _, sample := range s {
 		out <- sample
 	}
@@ -65,15 +80,24 @@ func (s *samples) addMatch(h *host) {
 	s.gauge("entities", "Entities in the world.", h.state.Arche.Stats().Entities.Used)
 	s.gauge("recording", "1 while a demo is being written.", oneIf(h.recorder != nil))
 	s.counter("ticks_total", "The number of the newest tick.", h.state.Tick())
-	s.counters("commands_total", "Commands that ran as sent, stood in for a lost one, or were dropped as too early.", "result", map[string]int64{
-		"run": c.Commands, "neutral": c.NeutralCommands, "early": c.EarlyCommands,
-	})
-	s.counters("packets_dropped_total", "Command packets with nothing new, or over the rate.", "cause", map[string]int64{"replayed": c.ReplayedPackets, "excess": c.ExcessPackets})
+
+	s.counters("commands_total", "Commands that ran as sent, stood in for a lost one, or were dropped as too early.", "result",
+		map[string]int64{"run": c.Commands, "neutral": c.NeutralCommands, "early": c.EarlyCommands})
+	s.counters("packets_dropped_total", "Command packets with nothing new, or over the rate.", "cause",
+		map[string]int64{"replayed": c.ReplayedPackets, "excess": c.ExcessPackets})
 	s.counters("stamps_clamped_total", "View stamps that were not believed as sent.", "cause", map[string]int64{
-		"future": c.FutureStamps, "old": c.OldStamps, "backward": c.BackwardStamps, "unsent": c.UnsentStamps, "eye": c.BadEyes, "rewind_limit": c.LimitedStamps,
+		"future":       c.FutureStamps,
+		"old":          c.OldStamps,
+		"backward":     c.BackwardStamps,
+		"unsent":       c.UnsentStamps,
+		"eye":          c.BadEyes,
+		"rewind_limit": c.LimitedStamps,
 	})
-	s.counters("snapshot_entries_total", "States of entities that were sent, or waited for lack of room.", "result", map[string]int64{"sent": c.Entries, "deferred": c.DeferredEntries})
+	s.counters("snapshot_entries_total", "States of entities that were sent, or waited for lack of room.", "result",
+		map[string]int64{"sent": c.Entries, "deferred": c.DeferredEntries})
 	s.counter("events_dropped_total", "Events that expired before they could be sent.", c.DroppedEvents)
+
+	// Every reason is listed from the start, so that a scraper sees its first increase.
 	disconnects := map[string]int64{}
 	for reason := range transport.ReasonRefused + 1 {
 		disconnects[reason.String()] = 0

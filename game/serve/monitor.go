@@ -15,6 +15,7 @@ import (
 const (
 	maxMonitorConnections = 64
 	maxScrapes            = 4
+	maxMonitorHeaderBytes = 16 << 10
 )
 
 // openMonitor serves metrics, health and profiles. Nothing there changes the match.
@@ -26,35 +27,47 @@ func (h *host) openMonitor() error {
 	if err != nil {
 		return fmt.Errorf("cannot serve metrics: %w", err)
 	}
-	routes := http.NewServeMux()
-	routes.Handle("GET /metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}))
-	routes.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, false) })
-	routes.HandleFunc("GET /ready", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, h.draining()) })
-	routes.HandleFunc("GET /profile", h.serveProfile)
-	// Not pprof.Cmdline, which could show the password.
-	routes.HandleFunc("GET /debug/pprof/", pprof.Index)
-	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
-	routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+
 	server := &http.Server{
-		Handler: routes, ReadTimeout: 5 * time.Second, WriteTimeout: maxProfile + 30*time.Second, IdleTimeout: time.Minute,
-		MaxHeaderBytes: 16 << 10, ErrorLog: slog.NewLogLogger(h.log.Handler(), slog.LevelWarn),
+		Handler:        h.monitorRoutes(),
+		ReadTimeout:    5 * time.Second,
+		WriteTimeout:   maxProfile + 30*time.Second,
+		IdleTimeout:    time.Minute,
+		MaxHeaderBytes: maxMonitorHeaderBytes,
+		ErrorLog:       slog.NewLogLogger(h.log.Handler(), slog.LevelWarn),
 	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		_ = server.Serve(netutil.LimitListener(listener, maxMonitorConnections)) // ends only with Close
 	}()
+
 	h.monitorAddr = listener.Addr()
 	h.server.SetProfiler(h.profiler)
 	h.closers = append(h.closers, func() {
 		_ = server.Close()
 		<-done
 	})
+
 	h.log.Info("serving metrics", "address", h.monitorAddr.String())
 	if !h.monitorAddr.(*net.TCPAddr).IP.IsLoopback() {
 		h.log.Warn("the metrics address asks for no password: keep it behind a firewall")
 	}
 	return nil
+}
+
+func (h *host) monitorRoutes() *http.ServeMux {
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}))
+	routes.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, false) })
+	routes.HandleFunc("GET /ready", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, h.draining()) })
+	routes.HandleFunc("GET /profile", h.serveProfile)
+
+	// Not pprof.Cmdline, which could show the password.
+	routes.HandleFunc("GET /debug/pprof/", pprof.Index)
+	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	return routes
 }
 
 func (h *host) answerProbe(w http.ResponseWriter, draining bool) {

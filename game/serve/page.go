@@ -14,8 +14,12 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 )
 
-// A browser opens up to six connections for a page, and one more for the fallback.
-const connectionsPerBrowser = 7
+const (
+	// A browser opens up to six connections for a page, and one more for the fallback.
+	connectionsPerBrowser = 7
+	// defaultBrowsersPerAddress applies when max-per-address is not set.
+	defaultBrowsersPerAddress = 32
+)
 
 // browserConfig returns nil if no page is served.
 func browserConfig(settings *config.Config) *quic.BrowserConfig {
@@ -50,9 +54,13 @@ func (h *host) openPage(limits quic.ListenConfig) (err error) {
 	if settings.Web == "" {
 		return nil
 	}
+
 	c := site.Config{
-		Address: settings.Web, Join: h.listener.BrowserHandler(), Log: h.log,
-		MaxConnections: connectionsPerBrowser * limits.MaxConnections, MaxPerAddress: connectionsPerBrowser * cmp.Or(limits.MaxPerAddress, 32),
+		Address:        settings.Web,
+		Join:           h.listener.BrowserHandler(),
+		Log:            h.log,
+		MaxConnections: connectionsPerBrowser * limits.MaxConnections,
+		MaxPerAddress:  connectionsPerBrowser * cmp.Or(limits.MaxPerAddress, defaultBrowsersPerAddress),
 	}
 	c.Page, err = readPage(settings)
 	if err != nil {
@@ -62,6 +70,7 @@ func (h *host) openPage(limits quic.ListenConfig) (err error) {
 	if err != nil {
 		return err
 	}
+
 	s, err := site.Open(c)
 	if err != nil {
 		return settings.BlameLine("web", err)
@@ -69,19 +78,23 @@ func (h *host) openPage(limits quic.ListenConfig) (err error) {
 	h.closers = append(h.closers, s.Close)
 	h.link = pageLink(cmp.Or(settings.WebDomain, settings.Advertise), s.Addr, c.TLS != nil)
 	h.log.Info("serving the page", "link", h.link)
-	switch domain := settings.WebDomain; {
-	case domain != "":
-		go func() {
-			if err := site.Obtain(c.TLS, domain); err != nil {
-				h.log.Error("the page has no certificate: the domain must lead to this machine, and its TCP port 443 to the web address", "domain", domain, "error", err)
-			} else {
-				h.log.Info("the page has its certificate", "domain", domain)
-			}
-		}()
+
+	switch {
+	case settings.WebDomain != "":
+		go h.obtainCertificate(c.TLS, settings.WebDomain)
 	case c.TLS == nil && !s.Addr.IP.IsLoopback():
 		h.log.Warn("the link is plain http, so browsers play over TCP and send passwords unencrypted: set web-domain for https")
 	}
 	return nil
+}
+
+func (h *host) obtainCertificate(config *tls.Config, domain string) {
+	if err := site.Obtain(config, domain); err != nil {
+		h.log.Error("the page has no certificate: the domain must lead to this machine, and its TCP port 443 to the web address",
+			"domain", domain, "error", err)
+		return
+	}
+	h.log.Info("the page has its certificate", "domain", domain)
 }
 
 // pageTLS returns nil for plain http.

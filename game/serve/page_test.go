@@ -87,7 +87,10 @@ func TestTheWebAddressLimitsConnections(t *testing.T) {
 		}
 	}
 	last.Close()
-	eventually(t, "a place to be free", func() bool { _, answered := answers(); return answered })
+	eventually(t, "a place to be free", func() bool {
+		_, answered := answers()
+		return answered
+	})
 }
 
 func TestWebMistakesAreNamed(t *testing.T) {

@@ -109,10 +109,13 @@ func TestKillAtAnyMomentLeavesEveryFileReadable(t *testing.T) {
 		join := ""
 		confirmed := 0
 		if round%2 == 0 {
-			join, startTime = server.line(), time.Since(began)
+			join = server.line()
+			startTime = time.Since(began)
 			time.AfterFunc(time.Duration(random.Int64N(int64(1500*time.Millisecond))), func() { _ = server.Process.Kill() })
-			for fmt.Fprintln(server.in, "ban 192.0.2.0"); strings.HasPrefix(server.line(), "banned"); fmt.Fprintf(server.in, "ban 192.0.2.%d\n", confirmed) {
+			fmt.Fprintln(server.in, "ban 192.0.2.0")
+			for strings.HasPrefix(server.line(), "banned") {
 				confirmed++
+				fmt.Fprintf(server.in, "ban 192.0.2.%d\n", confirmed)
 			}
 		} else {
 			time.Sleep(time.Duration(random.Int64N(int64(startTime * 5 / 4))))

@@ -11,11 +11,14 @@ import (
 	"github.com/hindsight/hindsight/ecs"
 )
 
-const maxProfile = time.Minute
+const (
+	minProfile = 100 * time.Millisecond
+	maxProfile = time.Minute
+)
 
 func parseProfileSpan(text string) (time.Duration, error) {
 	span, err := time.ParseDuration(text)
-	if err != nil || span < 100*time.Millisecond || span > maxProfile {
+	if err != nil || span < minProfile || span > maxProfile {
 		return 0, fmt.Errorf("a profile cannot last %.40q: use 100ms to 1m", text)
 	}
 	return span, nil
@@ -27,23 +30,37 @@ func (h *host) profile(span time.Duration) (ecs.Profile, error) {
 		return ecs.Profile{}, errors.New("another profile is being taken")
 	}
 	defer h.profiling.Store(false)
-	if err := h.do(func() error { h.profiler.Reset(); h.server.SetProfiler(h.profiler); return nil }); err != nil {
+
+	err := h.do(func() error {
+		h.profiler.Reset()
+		h.server.SetProfiler(h.profiler)
+		return nil
+	})
+	if err != nil {
 		return ecs.Profile{}, err
 	}
+
 	select {
 	case <-time.After(span):
 	case <-h.stopped:
 	}
-	return h.profiler.Profile(), h.do(func() error {
+	profile := h.profiler.Profile()
+
+	err = h.do(func() error {
 		if h.monitorAddr == nil {
 			h.server.SetProfiler(nil)
 		}
 		return nil
 	})
+	return profile, err
 }
 
 func (h *host) printProfile(out io.Writer, args []string) error {
-	span, err := parseProfileSpan(append(args, "2s")[0])
+	spanText := "2s"
+	if len(args) > 0 {
+		spanText = args[0]
+	}
+	span, err := parseProfileSpan(spanText)
 	if err != nil {
 		return err
 	}
@@ -54,7 +71,7 @@ func (h *host) printProfile(out io.Writer, args []string) error {
 	return profile.WriteTable(out)
 }
 
-// serveProfile answers with all since the last fresh profile, or takes one if asked for ?seconds=N.
+// serveProfile answers with the timings since the last fresh profile. With ?seconds=N it takes a fresh one.
 func (h *host) serveProfile(w http.ResponseWriter, r *http.Request) {
 	profile := h.profiler.Profile()
 	if seconds := r.URL.Query().Get("seconds"); seconds != "" {

@@ -16,7 +16,10 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport/quic"
 )
 
-const queryWait = 10 * time.Second
+const (
+	queryWait       = 10 * time.Second
+	queryPollPeriod = 2 * time.Millisecond
+)
 
 // report is what a query prints. Its text is safe for a terminal, whatever the server sent.
 type report struct {
@@ -40,8 +43,17 @@ func decodeReport(message []byte) (report, error) {
 	}
 	text := func(s string) string { return netsync.NewText(s).String() }
 	return report{
-		text(info.Name), text(info.Game), text(info.Version), info.Protocol, text(info.Map),
-		info.Players, info.MaxPlayers, info.Bots, info.TickRate, info.SnapshotRate, info.Mode.String(),
+		Name:         text(info.Name),
+		Game:         text(info.Game),
+		Version:      text(info.Version),
+		Protocol:     info.Protocol,
+		Map:          text(info.Map),
+		Players:      info.Players,
+		MaxPlayers:   info.MaxPlayers,
+		Bots:         info.Bots,
+		TickRate:     info.TickRate,
+		SnapshotRate: info.SnapshotRate,
+		LagComp:      info.Mode.String(),
 	}, nil
 }
 
@@ -57,16 +69,22 @@ func query(ctx context.Context, join string) (report, error) {
 		conn.Close(transport.ReasonLeft, "")
 		<-conn.Done()
 	}()
-	if err := conn.SendMessage(control.Encode(control.KindHello, control.Hello{Protocol: control.Protocol, Query: true})); err != nil {
+
+	hello := control.Encode(control.KindHello, control.Hello{Protocol: control.Protocol, Query: true})
+	if err := conn.SendMessage(hello); err != nil {
 		return report{}, err
 	}
-	for ; ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
-		ended := conn.Err() // first, as the answer comes just before the end
+
+	for ctx.Err() == nil {
+		// The server closes just after it answers. Asking for the error first cannot miss an answer that comes between.
+		ended := conn.Err()
 		if message, ok := conn.ReceiveMessage(); ok {
 			return decodeReport(message)
-		} else if ended != nil {
+		}
+		if ended != nil {
 			return report{}, ended
 		}
+		time.Sleep(queryPollPeriod)
 	}
 	return report{}, fmt.Errorf("%s did not answer: %w", address, ctx.Err())
 }
@@ -85,7 +103,8 @@ func queryCommand() *cobra.Command {
 			} else if asJSON {
 				return cli.PrintJSON(command.OutOrStdout(), r)
 			}
-			_, err = fmt.Fprintf(command.OutOrStdout(), "%s on %s: %d of %d players, %d bots\n%s %s, %d ticks and %d snapshots a second, lagcomp %s\n",
+			_, err = fmt.Fprintf(command.OutOrStdout(),
+				"%s on %s: %d of %d players, %d bots\n%s %s, %d ticks and %d snapshots a second, lagcomp %s\n",
 				r.Name, r.Map, r.Players, r.MaxPlayers, r.Bots, r.Game, r.Version, r.TickRate, r.SnapshotRate, r.LagComp)
 			return err
 		},

@@ -93,7 +93,10 @@ func TestAFullDiskStopsOnlyTheRecording(t *testing.T) {
 
 type stuckWriter chan struct{}
 
-func (w stuckWriter) Write(p []byte) (int, error) { <-w; return len(p), nil }
+func (w stuckWriter) Write(p []byte) (int, error) {
+	<-w
+	return len(p), nil
+}
 
 func TestAStuckLogReaderHoldsNothingUp(t *testing.T) {
 	stuck := make(stuckWriter)

@@ -6,6 +6,7 @@ package serve
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime/pprof"
@@ -46,9 +47,10 @@ func Main[I any](g *game.Game[I], config Config) {
 }
 
 func rulesOf[I any](g *game.Game[I], own Config) rules {
-	return rules{Config: own, maps: g.MapNames(), newServer: func(listener transport.Listener, config game.ServerConfig) (*game.Server, error) {
+	newServer := func(listener transport.Listener, config game.ServerConfig) (*game.Server, error) {
 		return game.NewServer(g, listener, config)
-	}}
+	}
+	return rules{Config: own, maps: g.MapNames(), newServer: newServer}
 }
 
 func newCommand[I any](g *game.Game[I], own Config) *cobra.Command {
@@ -60,8 +62,13 @@ func newCommand[I any](g *game.Game[I], own Config) *cobra.Command {
 		Short: "A dedicated server for " + g.Name(),
 		Long: "A dedicated server for " + g.Name() + ". It prints the string that players join with, and takes admin\n" +
 			"commands on standard input: type help. Every flag from --name on is also a key of the config file.",
-		Example: examples("--bots 4", "--listen :27960 --password hunter2 --metrics 127.0.0.1:9100", "--web :443 --web-domain play.example.org", "--config server.toml --check"),
-		Args:    cobra.NoArgs,
+		Example: examples(
+			"--bots 4",
+			"--listen :27960 --password hunter2 --metrics 127.0.0.1:9100",
+			"--web :443 --web-domain play.example.org",
+			"--config server.toml --check",
+		),
+		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if file != "" {
 				if err := settings.Load(file); err != nil {
@@ -77,6 +84,7 @@ func newCommand[I any](g *game.Game[I], own Config) *cobra.Command {
 			return run(command.Context(), command, rulesOf(g, own), settings)
 		},
 	}
+
 	root.Flags().SortFlags = false
 	root.Flags().StringVar(&file, "config", "", "a TOML `file` of settings, which flags override")
 	root.Flags().BoolVar(&checkOnly, "check", false, "check the settings and the map, print the settings and exit")
@@ -91,22 +99,30 @@ func run(ctx context.Context, command *cobra.Command, r rules, settings *config.
 		return err
 	}
 	defer h.close()
-	defer h.watchSignals()()
-	if _, err := command.OutOrStdout().Write([]byte(strings.TrimSpace(h.join+"\n"+h.link) + "\n")); err != nil {
+	stopWatching := h.watchSignals()
+	defer stopWatching()
+
+	waysToJoin := strings.TrimSpace(h.join + "\n" + h.link)
+	if _, err := fmt.Fprintln(command.OutOrStdout(), waysToJoin); err != nil {
 		h.log.Warn("cannot print the join string", "error", err)
 	}
+
 	go h.readConsole(command.InOrStdin(), command.OutOrStdout())
-	go func() {
-		if h.hangs(ctx, hangLimit) {
-			var stacks strings.Builder
-			_ = pprof.Lookup("goroutine").WriteTo(&stacks, 1) // a Builder cannot fail
-			h.log.Error("the server has hung, and exits without telling its players", "stacks", stacks.String())
-			h.logs.close()
-			os.Exit(cli.Failed)
-		}
-	}()
+	go h.exitIfHung(ctx)
 	h.run(ctx)
 	return h.failure
+}
+
+// exitIfHung ends the process if the tick stops, so that a supervisor can start it again.
+func (h *host) exitIfHung(ctx context.Context) {
+	if !h.hangs(ctx, hangLimit) {
+		return
+	}
+	var stacks strings.Builder
+	_ = pprof.Lookup("goroutine").WriteTo(&stacks, 1) // a Builder cannot fail
+	h.log.Error("the server has hung, and exits without telling its players", "stacks", stacks.String())
+	h.logs.close()
+	os.Exit(cli.Failed)
 }
 
 func programName() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") }

@@ -41,12 +41,16 @@ func encodeBans(list []Ban) []byte {
 func decodeBans(data []byte) ([]Ban, error) {
 	var file banFile
 	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&file)
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok && file.Version <= banFileVersion {
+
+	// A newer file may hold anything, so its version is then the thing to report.
+	newer := file.Version > banFileVersion
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok && !newer {
 		line, _ := syntax.Position()
-		return nil, fmt.Errorf("line %d: %+.200q; each [[ban]] has an address, and may have until and reason", line, tomltext.Mend(syntax.Error(), data, line))
+		cause := tomltext.Mend(syntax.Error(), data, line)
+		return nil, fmt.Errorf("line %d: %+.200q; each [[ban]] has an address, and may have until and reason", line, cause)
 	}
 	switch {
-	case err != nil && file.Version <= banFileVersion:
+	case err != nil && !newer:
 		return nil, err
 	case file.Version == 0:
 		return nil, fmt.Errorf("it does not start with version = %d; delete the file to have no bans", banFileVersion)
@@ -55,6 +59,7 @@ func decodeBans(data []byte) ([]Ban, error) {
 	case len(file.Bans) > maxBans:
 		return nil, fmt.Errorf("it holds %d bans, and the limit is %d", len(file.Bans), maxBans)
 	}
+
 	list := make([]Ban, len(file.Bans))
 	for i, stored := range file.Bans {
 		banned, err := ParseRange(stored.Address)

@@ -100,7 +100,8 @@ func (b *Bans) List(now time.Time) []Ban {
 
 // Add saves a ban, in place of any other of the same range. After an error nothing has changed.
 func (b *Bans) Add(ban Ban, now time.Time) error {
-	ban.Reason, ban.Until = netsync.NewText(ban.Reason).String(), ban.Until.UTC().Truncate(time.Second)
+	ban.Reason = netsync.NewText(ban.Reason).String()
+	ban.Until = ban.Until.UTC().Truncate(time.Second)
 	return b.change(now, func(list []Ban) ([]Ban, error) {
 		list = without(list, ban.Range)
 		if len(list) >= maxBans {
@@ -128,6 +129,7 @@ func without(list []Ban, banned netip.Prefix) []Ban {
 func (b *Bans) change(now time.Time, edit func([]Ban) ([]Ban, error)) error {
 	b.writing.Lock()
 	defer b.writing.Unlock()
+
 	list, err := b.read()
 	if err != nil {
 		return err
@@ -136,6 +138,7 @@ func (b *Bans) change(now time.Time, edit func([]Ban) ([]Ban, error)) error {
 	if err != nil {
 		return err
 	}
+
 	if err := os.MkdirAll(filepath.Dir(b.path), 0o700); err != nil {
 		return fmt.Errorf("cannot save the ban list: %w", err)
 	}

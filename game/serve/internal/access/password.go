@@ -33,7 +33,9 @@ func (g *Guesses) Wait(ip netip.Addr, now time.Time) time.Duration {
 	if !guessed {
 		return 0
 	}
-	return max(time.Duration((1-limiter.TokensAt(now))*float64(guessInterval)).Round(time.Millisecond), 0)
+	missingTokens := 1 - limiter.TokensAt(now)
+	wait := time.Duration(missingTokens * float64(guessInterval))
+	return max(wait.Round(time.Millisecond), 0)
 }
 
 // Wrong counts a wrong guess. A full table forgets some other address, rather than lock out those it has no room for.

@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -63,6 +64,14 @@ type rule struct {
 // New returns the defaults. It panics if one of the game's settings has a name that is taken.
 func New(gameName, defaultMap string, settings []game.Setting) *Config {
 	c := &Config{Flags: pflag.NewFlagSet("settings", pflag.ContinueOnError), own: map[string]bool{}, lines: map[string]int{}}
+	c.addFlags(gameName, defaultMap)
+	c.addRules()
+	c.addWeb(settings)
+	c.addGameSettings(settings)
+	return c
+}
+
+func (c *Config) addFlags(gameName, defaultMap string) {
 	f := c.Flags
 	f.SortFlags = false
 	f.StringVar(&c.Match.Name, "name", gameName, "what the server calls itself")
@@ -71,16 +80,21 @@ func New(gameName, defaultMap string, settings []game.Setting) *Config {
 	f.IntVar(&c.Match.MaxPlayers, "max-players", 64, "players at once; bots do not count")
 	f.StringVar(&c.Password, "password", "", "what players must give to join")
 	f.StringVar(&c.StateDir, "state-dir", DefaultStateDir(gameName), "the `folder` for the key, the ban list and the admin socket")
-	f.StringVar(&c.Certificate, "certificate", "", "a certificate chain from an authority, as a PEM `file`, in place of the server's own key")
+	f.StringVar(&c.Certificate, "certificate", "",
+		"a certificate chain from an authority, as a PEM `file`, in place of the server's own key")
 	f.StringVar(&c.CertificateKey, "certificate-key", "", "that certificate's key, as a PEM `file`")
+
 	c.Match.Map = defaultMap
 	cli.MatchFlags(f, &c.Match, nil)
 	f.DurationVar(&c.Match.MaxViewDelay, "max-view-delay", 200*time.Millisecond, "how far behind its snapshots a client may draw")
 	f.DurationVar(&c.Match.RejoinWindow, "rejoin-window", 2*time.Minute, "how long a player whose link failed may come back")
+
 	f.IntVar(&c.Limits.MaxConnections, "max-connections", 1024, "connections at once, counting those that have not joined")
-	f.IntVar(&c.Limits.MaxPerAddress, "max-per-address", 0, "connections from one IPv4 address or IPv6 /64 (default 32, or max-connections when listening on loopback)")
+	f.IntVar(&c.Limits.MaxPerAddress, "max-per-address", 0,
+		"connections from one IPv4 address or IPv6 /64 (default 32, or max-connections when listening on loopback)")
 	f.IntVar(&c.Limits.MaxHandshakes, "max-handshakes", 256, "handshakes in progress")
 	f.DurationVar(&c.Limits.IdleTimeout, "idle-timeout", 15*time.Second, "how long a connection may be silent")
+
 	f.StringVar(&c.Record, "record", "", "write a demo to this `file`")
 	f.DurationVar(&c.Duration, "duration", 0, "stop after this long (default: never)")
 	f.DurationVar(&c.DrainLimit, "drain-limit", 15*time.Minute, "the longest that a drain waits for the match to end")
@@ -88,19 +102,22 @@ func New(gameName, defaultMap string, settings []game.Setting) *Config {
 	f.StringVar(&c.AdminSocket, "admin-socket", "", "the `path` of the console's socket (default: admin.sock in the state folder)")
 	f.StringVar(&c.LogFormat, "log-format", "text", "text or json")
 	f.TextVar(&c.LogLevel, "log-level", &c.LogLevel, "the least `level` to log: debug, info, warn or error")
-	c.addRules()
-	c.addWeb(settings)
+}
 
-	theirs := pflag.NewFlagSet("game", pflag.ContinueOnError)
+// reservedNames are flags of the command, or keys of the file, that are not settings.
+var reservedNames = []string{"config", "check", "help", "version"}
+
+func (c *Config) addGameSettings(settings []game.Setting) {
 	for _, setting := range settings {
-		if f.Lookup(setting.Name) != nil || strings.Contains(" config check help version ", " "+setting.Name+" ") {
+		if c.Flags.Lookup(setting.Name) != nil || slices.Contains(reservedNames, setting.Name) {
 			panic(fmt.Sprintf("the game's setting %q has the name of one of the server's: rename it", setting.Name))
 		}
 		c.own[setting.Name] = true
 	}
-	cli.MatchFlags(theirs, &game.ServerConfig{}, settings)
-	f.AddFlagSet(theirs) // skips the match flags, which f has
-	return c
+
+	gameFlags := pflag.NewFlagSet("game", pflag.ContinueOnError)
+	cli.MatchFlags(gameFlags, &game.ServerConfig{}, settings)
+	c.Flags.AddFlagSet(gameFlags) // skips the match flags, which it already has
 }
 
 func (c *Config) addRules() {
@@ -113,7 +130,8 @@ func (c *Config) addRules() {
 		}},
 		{"listen", hostPort, func() bool { return isAddress(c.Listen) }},
 		{"advertise", "HOST or HOST:PORT", func() bool {
-			return !strings.ContainsAny(c.Advertise, "#/ \t\r\n") && (strings.Count(c.Advertise, ":") != 1 || isAddress(c.Advertise))
+			hasPort := strings.Count(c.Advertise, ":") == 1 // an IPv6 address has more
+			return !strings.ContainsAny(c.Advertise, "#/ \t\r\n") && (!hasPort || isAddress(c.Advertise))
 		}},
 		within("max-players", &match.MaxPlayers, 1, MaxPlayers),
 		{"password", "at most 256 bytes", func() bool { return len(c.Password) <= maxPasswordBytes }},
@@ -123,7 +141,8 @@ func (c *Config) addRules() {
 		within("bots", &match.Bots, 0, MaxPlayers),
 		within("tick-rate", &match.TickRate, 10, 128),
 		{"snapshot-rate", "a divisor of tick-rate that is at least 5, or 0 for every tick", func() bool {
-			return match.SnapshotRate == 0 || match.SnapshotRate >= 5 && match.TickRate%match.SnapshotRate == 0
+			rate := match.SnapshotRate
+			return rate == 0 || (rate >= 5 && match.TickRate%rate == 0)
 		}},
 		within("max-rewind", &match.MaxRewind, time.Millisecond, time.Second),
 		{"max-view-delay", "from one snapshot interval to 1s", func() bool { return match.MaxViewDelay > 0 && match.Validate() == nil }},
@@ -167,7 +186,8 @@ func (c *Config) Name() string {
 		}
 		return r
 	}, c.Match.Name)
-	return netsync.NewText(cmp.Or(strings.Join(strings.Fields(visible), " "), c.Flags.Lookup("name").DefValue)).String()
+	name := strings.Join(strings.Fields(visible), " ")
+	return netsync.NewText(cmp.Or(name, c.Flags.Lookup("name").DefValue)).String()
 }
 
 // IsGames reports whether a setting is the game's own.
@@ -209,6 +229,7 @@ func (c *Config) Set(key, text string) error {
 	if err != nil {
 		return err
 	}
+
 	was := flag.Value.String()
 	err = c.parse(flag, text)
 	for _, r := range c.rules {
@@ -227,7 +248,14 @@ func (c *Config) parse(flag *pflag.Flag, text string) error {
 	if err == nil {
 		return nil
 	}
-	form := map[string]string{"int": "a whole number, ", "duration": `a time with its unit, such as "500ms", `}[flag.Value.Type()]
+
+	var form string
+	switch flag.Value.Type() {
+	case "int":
+		form = "a whole number, "
+	case "duration":
+		form = `a time with its unit, such as "500ms", `
+	}
 	for _, r := range c.rules {
 		if r.key == flag.Name {
 			return fmt.Errorf("%s is %.60q: use %s%s", flag.Name, text, form, r.allowed)

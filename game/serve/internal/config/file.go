@@ -40,12 +40,14 @@ func (c *Config) decode(data []byte) error {
 	// A newer file may hold anything, so its version is the thing to report.
 	for _, e := range entries {
 		if normal(e.key) == "version" && e.value != strconv.Itoa(Version) {
-			return c.atLine(e.line, fmt.Errorf("the file is of version %.20q, and this server reads version %d: use a newer server, or correct the line", e.value, Version))
+			const format = "the file is of version %.20q, and this server reads version %d: use a newer server, or correct the line"
+			return c.atLine(e.line, fmt.Errorf(format, e.value, Version))
 		}
 	}
 	if err != nil {
 		return err
 	}
+
 	seen := map[string]int{}
 	for _, e := range entries {
 		if first, twice := seen[normal(e.key)]; twice {
@@ -55,9 +57,11 @@ func (c *Config) decode(data []byte) error {
 		if normal(e.key) == "version" {
 			continue
 		}
+
 		flag, err := c.Find(e.key)
 		if err == nil && !flag.Changed {
-			c.lines[flag.Name], err = e.line, c.parse(flag, e.value)
+			c.lines[flag.Name] = e.line
+			err = c.parse(flag, e.value)
 		}
 		if err != nil {
 			return c.atLine(e.line, err)
@@ -70,16 +74,20 @@ func (c *Config) decode(data []byte) error {
 func (c *Config) entries(data []byte) (entries []entry, err error) {
 	var parser unstable.Parser
 	lineOf := func(at unstable.Range) int { return parser.Shape(at).Start.Line }
-	for parser.Reset(data); parser.NextExpression(); {
+	parser.Reset(data)
+	for parser.NextExpression() {
 		node := parser.Expression()
 		var e entry
 		var parts []string
 		for key := node.Key(); key.Next(); {
-			parts, e.line = append(parts, string(key.Node().Data)), lineOf(key.Node().Raw)
+			parts = append(parts, string(key.Node().Data))
+			e.line = lineOf(key.Node().Raw)
 		}
 		e.key = strings.Join(parts, ".")
+
 		if node.Kind != unstable.KeyValue {
-			return entries, c.atLine(e.line, fmt.Errorf("the config has no sections, so remove the heading %.60q and use %s", e.key, strings.Join(c.Keys(), ", ")))
+			const format = "the config has no sections, so remove the heading %.60q and use %s"
+			return entries, c.atLine(e.line, fmt.Errorf(format, e.key, strings.Join(c.Keys(), ", ")))
 		}
 		e.value, err = textOf(node.Value(), true)
 		if err != nil {
@@ -87,9 +95,12 @@ func (c *Config) entries(data []byte) (entries []entry, err error) {
 		}
 		entries = append(entries, e)
 	}
+
 	if syntax, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
+		const format = `this is not TOML (%+.200q): write key = 12 or key = "text", ` +
+			`with straight quotes around text and times, and 'single' ones around a path with backslashes`
 		line := lineOf(parser.Range(syntax.Highlight))
-		return entries, c.atLine(line, fmt.Errorf(`this is not TOML (%+.200q): write key = 12 or key = "text", with straight quotes around text and times, and 'single' ones around a path with backslashes`, tomltext.Mend(syntax.Message, data, line)))
+		return entries, c.atLine(line, fmt.Errorf(format, tomltext.Mend(syntax.Message, data, line)))
 	}
 	return entries, parser.Error()
 }
@@ -124,10 +135,12 @@ func (c *Config) Show(key string) string {
 	flag := c.Flags.Lookup(key)
 	text := flag.Value.String()
 	number, err := strconv.Atoi(text)
+	isInteger := err == nil && strconv.Itoa(number) == text
+	isBool := text == "true" || text == "false"
 	switch {
 	case key == "password" && text != "":
 		return "(hidden)"
-	case flag.Value.Type() != "string" && (err == nil && strconv.Itoa(number) == text || text == "true" || text == "false"):
+	case flag.Value.Type() != "string" && (isInteger || isBool):
 		return text
 	}
 	return tomltext.Quote(text)

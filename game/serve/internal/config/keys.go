@@ -7,8 +7,12 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// maxTypos is how far a name may be from the one that is suggested for it.
-const maxTypos = 3
+const (
+	// maxTypos is how far a name may be from the one that is suggested for it.
+	maxTypos = 3
+	// maxComparedBytes bounds the work of comparing a name. No setting's is as long.
+	maxComparedBytes = 64
+)
 
 // Keys lists the settings.
 func (c *Config) Keys() (keys []string) {
@@ -20,12 +24,16 @@ func (c *Config) Keys() (keys []string) {
 func (c *Config) Find(key string) (*pflag.Flag, error) {
 	keys := c.Keys()
 	wanted := normal(key)
+	compared := wanted[:min(len(wanted), maxComparedBytes)]
+
 	hint := ""
 	nearest := maxTypos + 1
 	for _, known := range keys {
-		if typos := distance(normal(known), wanted[:min(len(wanted), 64)]); typos == 0 {
+		typos := distance(normal(known), compared)
+		if typos == 0 {
 			return c.Flags.Lookup(known), nil
-		} else if typos < min(nearest, len(wanted)) {
+		}
+		if typos < nearest && typos < len(wanted) {
 			hint = " (did you mean " + known + "?)"
 			nearest = typos
 		}
@@ -35,7 +43,7 @@ func (c *Config) Find(key string) (*pflag.Flag, error) {
 
 func normal(key string) string { return strings.ReplaceAll(strings.ToLower(key), "_", "-") }
 
-// distance counts the bytes to add, drop or change to turn a into b.
+// distance counts the bytes to add, drop or change to turn a into b. It is Levenshtein's, kept to one row of the table.
 func distance(a, b string) int {
 	row := make([]int, len(b)+1)
 	for j := range row {
@@ -45,10 +53,15 @@ func distance(a, b string) int {
 		diagonal := row[0]
 		row[0] = i + 1
 		for j := range len(b) {
+			changed := diagonal
 			if a[i] != b[j] {
-				diagonal++
+				changed++
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+			added := row[j] + 1
+			dropped := row[j+1] + 1
+
+			diagonal = row[j+1]
+			row[j+1] = min(changed, added, dropped)
 		}
 	}
 	return row[len(b)]

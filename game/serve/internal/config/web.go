@@ -20,13 +20,15 @@ func (c *Config) addWeb(games []game.Setting) {
 			c.rules = append(c.rules, rule{key, allowed, holds})
 		}
 	}
+
 	add(&c.Web, "web", "", "a public TCP `address` for the page that browsers join from (default: off)",
 		`HOST:PORT or :PORT, or "" for none`, func() bool { return c.Web == "" || isAddress(c.Web) })
 	add(&c.WebDir, "web-dir", "", "the `folder` of the built page (default: web, beside this program)",
 		"a folder", func() bool { return true })
-	add(&c.WebDomain, "web-domain", "", "get a certificate for this `name` by ACME, accepting the authority's terms, and serve the page by https",
+	add(&c.WebDomain, "web-domain", "",
+		"get a certificate for this `name` by ACME, accepting the authority's terms, and serve the page by https",
 		"a name in lower case, such as play.example.org, together with web", func() bool {
-			return c.WebDomain == "" || c.Web != "" && domainName.MatchString(c.WebDomain)
+			return c.WebDomain == "" || (c.Web != "" && domainName.MatchString(c.WebDomain))
 		})
 	add(&c.ACMEDirectory, "acme-directory", acme.LetsEncryptURL, "the `URL` of the authority for web-domain",
 		"an https URL", func() bool { return strings.HasPrefix(c.ACMEDirectory, "https://") })

@@ -58,12 +58,14 @@ func ReadPage(dir string) (Page, error) {
 			p[name] = file{[]form{formOf("gzip", page.Gzip(data)), formOf("", data)}, len(data)}
 		}
 	}
+
+	const trailerBytes = 4 // a gzip file ends with its unpacked length
 	gzipped := packed[page.ProgramGzip]
-	if len(gzipped) < 4 {
+	if len(gzipped) < trailerBytes {
 		return nil, fmt.Errorf("%s in %s is cut short: build the page again", page.ProgramGzip, dir)
 	}
-	bytes := int(binary.LittleEndian.Uint32(gzipped[len(gzipped)-4:])) // gzip ends with the length
-	p["game.wasm"] = file{[]form{formOf("br", packed[page.ProgramBrotli]), formOf("gzip", gzipped)}, bytes}
+	unpackedBytes := int(binary.LittleEndian.Uint32(gzipped[len(gzipped)-trailerBytes:]))
+	p["game.wasm"] = file{[]form{formOf("br", packed[page.ProgramBrotli]), formOf("gzip", gzipped)}, unpackedBytes}
 	return p, nil
 }
 
@@ -75,7 +77,10 @@ func readFile(path string) ([]byte, error) {
 }
 
 var contentTypes = map[string]string{
-	".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".wasm": "application/wasm",
+	".html": "text/html; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".wasm": "application/wasm",
 }
 
 func (p Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -85,6 +90,7 @@ func (p Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
+
 	accepted := r.Header.Get("Accept-Encoding")
 	best := slices.IndexFunc(f.forms, func(f form) bool { return strings.Contains(accepted, f.encoding) })
 	if best < 0 {
@@ -92,6 +98,7 @@ func (p Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	sent := f.forms[best]
+
 	header := w.Header()
 	header.Set("Content-Type", contentTypes[filepath.Ext(name)])
 	header.Set("Cache-Control", "no-cache") // so that a reload finds a new build
@@ -106,6 +113,7 @@ func (p Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	header.Set("Unpacked-Length", strconv.Itoa(f.bytes)) // for the progress bar
 	header.Set("ETag", sent.tag)
-	r.Header.Del("Range") // no page asks for one, and many would cost more than the whole
+
+	r.Header.Del("Range") // the page asks for no ranges, and a request for many would cost more than the whole file
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(sent.data))
 }

@@ -35,8 +35,7 @@ func (l *limited) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		ip := access.Addr(conn.RemoteAddr().String())
-		address := netip.PrefixFrom(ip, min(ip.BitLen(), 64)).Masked()
+		address := access.Household(access.Addr(conn.RemoteAddr().String()))
 		if l.take(address) {
 			return &counted{conn.(*net.TCPConn), sync.OnceFunc(func() { l.release(address) })}, nil
 		}

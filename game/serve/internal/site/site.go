@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	requestWait  = 10 * time.Second
-	idleWait     = 30 * time.Second
-	downloadWait = 5 * time.Minute
+	requestWait    = 10 * time.Second
+	idleWait       = 30 * time.Second
+	downloadWait   = 5 * time.Minute
+	maxHeaderBytes = 16 << 10
 	// socketBufferBytes keeps snapshots from going stale in the kernel when a WebSocket's link slows.
 	socketBufferBytes = 32 << 10
 )
@@ -50,24 +51,27 @@ func Open(c Config) (*Site, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve the page: %w", err)
 	}
+
 	routes := http.NewServeMux()
 	routes.Handle("GET /", c.Page)
 	routes.HandleFunc("GET /join", func(w http.ResponseWriter, r *http.Request) {
 		if conn, ok := r.Context().Value(connKey{}).(*counted); ok && r.Header.Get("Upgrade") != "" {
-			_ = conn.SetWriteBuffer(socketBufferBytes) // it plays without
+			_ = conn.SetWriteBuffer(socketBufferBytes) // if that fails, the game still plays
 		}
 		c.Join.ServeHTTP(w, r)
 	})
-	s := &Site{Addr: tcp.Addr().(*net.TCPAddr), done: make(chan struct{}), server: &http.Server{
-		Handler: routes, ReadTimeout: requestWait, WriteTimeout: downloadWait, IdleTimeout: idleWait, MaxHeaderBytes: 16 << 10,
-		ErrorLog: slog.NewLogLogger(c.Log.Handler(), slog.LevelDebug), // anyone can cause these
-		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
-			if secure, ok := conn.(*tls.Conn); ok {
-				conn = secure.NetConn()
-			}
-			return context.WithValue(ctx, connKey{}, conn)
-		},
-	}}
+
+	server := &http.Server{
+		Handler:        routes,
+		ReadTimeout:    requestWait,
+		WriteTimeout:   downloadWait,
+		IdleTimeout:    idleWait,
+		MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog:       slog.NewLogLogger(c.Log.Handler(), slog.LevelDebug), // anyone can cause these
+		ConnContext:    withTCPConn,
+	}
+	s := &Site{Addr: tcp.Addr().(*net.TCPAddr), server: server, done: make(chan struct{})}
+
 	var listener net.Listener = &limited{Listener: tcp, most: c.MaxConnections, mostEach: c.MaxPerAddress, open: map[netip.Prefix]int{}}
 	if c.TLS != nil {
 		listener = tls.NewListener(listener, c.TLS)
@@ -77,6 +81,14 @@ func Open(c Config) (*Site, error) {
 		_ = s.server.Serve(listener) // ends only with Close
 	}()
 	return s, nil
+}
+
+// withTCPConn lets a handler reach the connection under its request, and under any TLS.
+func withTCPConn(ctx context.Context, conn net.Conn) context.Context {
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	return context.WithValue(ctx, connKey{}, conn)
 }
 
 // Close stops serving. WebSockets belong to the game's listener, and end with that.

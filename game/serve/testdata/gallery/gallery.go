@@ -47,7 +47,8 @@ func New(judge func(c *game.Command[Input], met uint32)) *game.Game[Input] {
 		if c.Input.Fire.Pressed() {
 			ray := rayOf(c.Eye(), c.Input.Aim)
 			c.Rewind(func() {
-				if met := meets(c.World, ray); judge != nil {
+				met := meets(c.World, ray)
+				if judge != nil {
 					judge(c, met)
 				}
 			})
@@ -95,7 +96,10 @@ func newBot() func(*game.Senses) Input {
 				facing.Roll = s.Rand.Range(0, 360)
 				forward, sideways, _ := facing.Axes()
 				in.Aim = physics.AnglesOf(forward.Scale(math.Sqrt(distance*distance-offset*offset)).AddScaled(sideways, offset))
-				in.Shot, in.Seen, in.Fire, waited = in.Shot+1, meets(s.World, rayOf(s.Eye, in.Aim)), netsync.Hold(true), 0
+				in.Shot++
+				in.Seen = meets(s.World, rayOf(s.Eye, in.Aim))
+				in.Fire = netsync.Hold(true)
+				waited = 0
 				break
 			}
 		}
