@@ -38,7 +38,10 @@ func TestThePlayerMovesAndFiresAndADemoShowsIt(t *testing.T) {
 	if got := share(p.picture(), aboveWall, sky); got < 0.9 {
 		t.Fatalf("the sky fills %.2f of the top at the spawn", got)
 	}
-	p.until("the player reached the wall", func() bool { p.hold("w"); return p.place().x > 235 })
+	p.until("the player reached the wall", func() bool {
+		p.hold("w")
+		return p.place().x > 235
+	})
 	before := p.place()
 	atWall := p.picture()
 	if got := share(atWall, aboveWall, sky); got > 0.05 {
@@ -70,7 +73,10 @@ func TestThePlayerMovesAndFiresAndADemoShowsIt(t *testing.T) {
 	if at := p.place(); at.x < 235 || share(p.picture(), aboveWall, sky) > 0.05 {
 		t.Errorf("the demo ends at %+v, or under the sky", at)
 	}
-	p.until("the demo went back to the spawn", func() bool { p.keys("Left"); return p.place().x < 1 })
+	p.until("the demo went back to the spawn", func() bool {
+		p.keys("Left")
+		return p.place().x < 1
+	})
 	p.keys("Escape", "Up", "Return")
 	p.exited()
 }
@@ -105,7 +111,10 @@ func TestMenuConsoleAndARebindingThatSurvivesARestart(t *testing.T) {
 	if p.place().x != 0 {
 		t.Error("the old key still moves the player")
 	}
-	p.until("the new key moved the player", func() bool { p.hold("i"); return p.place().x > 20 })
+	p.until("the new key moved the player", func() bool {
+		p.hold("i")
+		return p.place().x > 20
+	})
 	p.keys("F1", "F2", "F3", "F4")
 	p.until("the overlays showed", func() bool { return share(p.picture(), image.Rect(10, 10, 190, 100), dark) > 0.5 })
 	p.keys("Escape", "Up", "Return")

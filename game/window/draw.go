@@ -177,7 +177,8 @@ func (a *app[I]) drawWaiting() ui.Canvas {
 		switch state := a.state(); {
 		case state.Download != nil:
 			const megabyte = 1e6
-			have, total := float64(len(state.Download)), float64(state.Offer.PackedBytes)
+			have := float64(len(state.Download))
+			total := float64(state.Offer.PackedBytes)
 			text = fmt.Sprintf("Downloading %s: %.1f of %.1f MB", state.Offer.Name, have/megabyte, total/megabyte)
 			start = 0
 			length = have / total
@@ -187,7 +188,8 @@ func (a *app[I]) drawWaiting() ui.Canvas {
 	}
 
 	x, y := c.Width/2, c.Height/2
-	c.Text(strings.ToUpper(a.view.Title), x, y-84, render.TextStyle{Font: render.FontBold, Size: 44, Color: ui.Ink, Align: render.AlignCenter})
+	titleStyle := render.TextStyle{Font: render.FontBold, Size: 44, Color: ui.Ink, Align: render.AlignCenter}
+	c.Text(strings.ToUpper(a.view.Title), x, y-84, titleStyle)
 	c.Fill(x-width/2, y, width, 3, ui.Ink.Fade(0.15))
 	c.Fill(x-width/2+width*start, y, width*length, 3, ui.Accent)
 	c.Text(text, x, y+20, render.TextStyle{Size: 18, Color: ui.Dim, Align: render.AlignCenter})

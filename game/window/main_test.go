@@ -75,8 +75,15 @@ func serve(t *testing.T) (address, fingerprint string) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	stopped := make(chan struct{})
-	go func() { server.Run(ctx, nil); close(stopped) }()
-	t.Cleanup(func() { stop(); <-stopped; listener.Close() })
+	go func() {
+		server.Run(ctx, nil)
+		close(stopped)
+	}()
+	t.Cleanup(func() {
+		stop()
+		<-stopped
+		listener.Close()
+	})
 	return listener.Addr().String(), identity.Fingerprint()
 }
 

@@ -82,8 +82,14 @@ type gait struct {
 }
 
 var (
-	standing  = gait{name: "run", seconds: 0.6, hipsZ: 3.9, lean: 2, sink: 1.6, bob: 0.9, planted: 0.3, halfStride: 12.5, lift: 10, footY: 6.2}
-	crouching = gait{name: "creep", seconds: 0.55, hipsZ: -10.3, lean: 22, bob: 0.3, planted: 0.5, halfStride: 7, lift: 2.5, footY: 7.2}
+	standing = gait{
+		name: "run", seconds: 0.6, hipsZ: 3.9, lean: 2, sink: 1.6, bob: 0.9,
+		planted: 0.3, halfStride: 12.5, lift: 10, footY: 6.2,
+	}
+	crouching = gait{
+		name: "creep", seconds: 0.55, hipsZ: -10.3, lean: 22, bob: 0.3,
+		planted: 0.5, halfStride: 7, lift: 2.5, footY: 7.2,
+	}
 )
 
 func (g gait) stance(t float64) posture {

@@ -68,7 +68,8 @@ func (c *Config) Options() []Option {
 		techniques(&t.Off).is("net.off", "Techniques off", "Switch a technique off to see what it is for."),
 		toggle(&c.Lagometer).is("overlay.lagometer", "Lagometer", "Snapshot delay, loss, extrapolation, ping and bytes."),
 		toggle(&c.Timings).is("overlay.timings", "System timings", "The time that each system takes."),
-		toggle(&c.Misses).is("overlay.misses", "Prediction misses", "The fields that prediction got wrong, and its trail beside the server's."),
+		toggle(&c.Misses).
+			is("overlay.misses", "Prediction misses", "The fields that prediction got wrong, and its trail beside the server's."),
 		toggle(&c.Hitboxes).is("overlay.hitboxes", "Shot hitboxes", "For each shot, the box you drew and the box the server tested."),
 	}
 	for i, p := range c.Preferences {

@@ -25,7 +25,10 @@ func TestCompletionAndHistory(t *testing.T) {
 	var ran []string
 	var echo strings.Builder
 	c := &Console{Echo: &echo, Commands: []Command{{Name: "seek"}, {
-		Name: "set", Run: func(args string) error { ran = append(ran, args); return nil },
+		Name: "set", Run: func(args string) error {
+			ran = append(ran, args)
+			return nil
+		},
 		Complete: func([]string) []string { return []string{"video.fov", "video.fullscreen", "sound.volume"} },
 	}}}
 	typeInto(c, "s\tt\tv"+"i\to\t100\n"+"SET vol\t1\n"+"↑↑⌫⌫⌫90\n"+"set draft↑↓\n"+"sit\n")

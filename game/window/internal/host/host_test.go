@@ -39,8 +39,14 @@ func TestRejoinsAsTheSamePlayerAfterATimeout(t *testing.T) {
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan struct{})
-	go func() { server.Run(ctx, nil); close(stopped) }()
-	defer func() { stop(); <-stopped }()
+	go func() {
+		server.Run(ctx, nil)
+		close(stopped)
+	}()
+	defer func() {
+		stop()
+		<-stopped
+	}()
 
 	dir := t.TempDir()
 	start := time.Now()

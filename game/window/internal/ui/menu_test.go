@@ -41,7 +41,10 @@ func TestKeysWorkEveryKindOfRow(t *testing.T) {
 	slider.Step = 5
 	slider.Unit = "ms"
 	var m Menu
-	m.Push("", valueRow(&name), choice, slider, Row{Bind: func(key render.Key) error { bound = key; return nil }})
+	m.Push("", valueRow(&name), choice, slider, Row{Bind: func(key render.Key) error {
+		bound = key
+		return nil
+	}})
 
 	paste(&m, "bad")
 	press(&m, render.KeyDown)
@@ -88,7 +91,10 @@ func TestWrap(t *testing.T) {
 func TestAListIsSearchedByTyping(t *testing.T) {
 	var m Menu
 	picked := ""
-	m.PushList("Map", []string{"foundry", "oa_dm1", "oa_dm4", "Skyline"}, func(name string) error { picked = name; return nil })
+	m.PushList("Map", []string{"foundry", "oa_dm1", "oa_dm4", "Skyline"}, func(name string) error {
+		picked = name
+		return nil
+	})
 	for _, e := range []render.Event{{Key: render.KeyDown}, {Rune: 'M'}, {Rune: 'x'}, {Key: render.KeyBackspace}, {Rune: '4'}, {Key: render.KeyEnter}} {
 		m.Take(e, Keyboard{})
 	}
