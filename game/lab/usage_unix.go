@@ -14,8 +14,8 @@ func processUsage() (cpu time.Duration, peakBytes int64) {
 	if syscall.Getrusage(syscall.RUSAGE_SELF, &used) != nil {
 		return 0, 0
 	}
-	peakBytes = int64(used.Maxrss)
-	if runtime.GOOS != "darwin" { //nolint:unconvert // it is narrower on 32-bit systems
+	peakBytes = int64(used.Maxrss) //nolint:unconvert // it is narrower on 32-bit systems
+	if runtime.GOOS != "darwin" {
 		peakBytes *= 1024
 	}
 	return time.Duration(used.Utime.Nano() + used.Stime.Nano()), peakBytes
