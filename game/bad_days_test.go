@@ -92,7 +92,7 @@ func TestADownloadOutlastsTheTimeoutResumesAndIsKept(t *testing.T) {
 	visit := func(limit time.Duration) (playing bool, bytesDown int64) {
 		c, _ := game.NewClient(game.New[stride]("download"), network.Dial(transport.Link{}), game.ClientConfig{})
 		defer c.Close()
-		(*engine.Handle)(c.World).State().Client.Downloads = &level.Downloads{Folder: folder}
+		(*engine.Handle)(c.World).State().Client.Session.Host.Downloads = &level.Downloads{Folder: folder}
 		for end := now + limit; now < end && c.Phase() != game.Playing; now += 100 * time.Millisecond {
 			network.SetTime(now)
 			server.Advance(now)

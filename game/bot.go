@@ -4,7 +4,8 @@ import (
 	"errors"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/server/player"
+	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -24,22 +25,22 @@ type Senses struct {
 var errNoBot = errors.New("the game has no bots: set Game.NewBot")
 
 // botMaker returns the engine's side of Game.NewBot for a server.
-func botMaker[I any](g *Game[I], s *Server) func(*server.Player) func(input []int32) {
+func botMaker[I any](g *Game[I], s *Server) func(*player.Player) func(q space.Query, input []int32) {
 	if g.NewBot == nil {
 		return nil
 	}
-	return func(p *server.Player) func([]int32) {
+	return func(p *player.Player) func(space.Query, []int32) {
 		think := g.NewBot()
-		senses := &Senses{World: s.World, Player: playerOf(p), Seconds: s.TickSeconds(), Rand: physics.NewRand(p.Seed, 0)}
-		return func(words []int32) {
-			senses.Self = p.First()
-			pose, _ := s.PresentPose(senses.Self)
-			senses.Eye = pose.Origin
-			if s.state().Alive(senses.Self) && s.state().Eye.Has(senses.Self) {
-				senses.Eye = pose.Origin.Add(s.state().Space.PresentEye(senses.Self, &pose))
-			}
+		senses := &Senses{World: s.World, Player: playerOf(p), Seconds: s.TickSeconds(), Rand: physics.NewRand(p.Predicted.Seed, 0)}
+		return func(q space.Query, words []int32) {
+			senses.Self = q.Asker
+			senses.Eye = q.PresentEye(q.Asker)
+			before := s.state().Give(q)
+			s.state().Thinking = p.Bot
 			input := think(senses)
-			s.state().CheckRange(s.state().Def.Input.Capture(unsafe.Pointer(&input), words))
+			s.state().Thinking = nil
+			s.state().Give(before)
+			s.entities().CheckRange(s.entities().Def.Input.Capture(unsafe.Pointer(&input), words))
 		}
 	}
 }
@@ -49,20 +50,21 @@ func (s *Server) AddBot(name string) (Player, error) {
 	if s.newBot == nil {
 		return Player{}, errNoBot
 	}
-	p := s.side.NewPlayer(name, nil, Entity{})
-	p.Think = s.newBot(p)
-	s.side.Joined(p)
+	p := s.side.Roster.AddBot(name)
+	p.Bot.Think = s.newBot(p)
+	s.side.Roster.Joined.Raise(p)
 	return playerOf(p), nil
 }
 
 // Senses returns what a bot would know of the frame that was just advanced to. A host lets one play by handing
 // its decision to [Client.Present] and to the next [Client.Advance].
 func (c *Client[I]) Senses() *Senses {
-	state := c.side
-	if c.senses.World == nil || c.senses.Player.ID != state.Pilot.ID {
-		c.senses = Senses{World: c.World, Rand: physics.NewRand(state.Pilot.Seed, 0)}
+	if c.senses.World == nil || c.senses.Player.ID != c.Player().ID {
+		c.senses = Senses{World: c.World, Rand: physics.NewRand(c.side.Predicted.Seed, 0)}
 	}
-	c.senses.Player, c.senses.Self, c.senses.Seconds = c.Player(), c.Self(), state.Elapsed.Seconds()
+	c.senses.Player = c.Player()
+	c.senses.Self = c.Self()
+	c.senses.Seconds = c.side.Timeline.Elapsed().Seconds()
 	c.senses.Eye = c.Eye(c.senses.Self)
 	return &c.senses
 }

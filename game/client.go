@@ -12,6 +12,8 @@ import (
 	"github.com/hindsight/hindsight/internal/engine/replay"
 
 	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/session"
+	"github.com/hindsight/hindsight/internal/client/smoothing"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 	"github.com/hindsight/hindsight/internal/wire/control"
@@ -58,10 +60,10 @@ type Phase uint8
 
 // The phases, in order. A change of map goes back to Loading.
 const (
-	Connecting = Phase(client.Connecting)
-	Loading    = Phase(client.Loading)
-	Playing    = Phase(client.Playing)
-	Ended      = Phase(client.Ended)
+	Connecting = Phase(session.Connecting)
+	Loading    = Phase(session.Loading)
+	Playing    = Phase(session.Playing)
+	Ended      = Phase(session.Ended)
 )
 
 // Client is one player's side of a match. Its host owns the loop: each frame it calls [Client.Advance], draws,
@@ -75,7 +77,6 @@ type Client[I any] struct {
 	stage         *World // the replay's
 	senses        Senses
 	presented     []int32
-	started       bool
 	broken        bool
 }
 
@@ -85,17 +86,21 @@ func NewClient[I any](g *Game[I], conn transport.Conn, config ClientConfig) (*Cl
 		return nil, err
 	}
 	definition := g.definition()
-	state := client.New(definition, conn, orSilent(config.Logger))
-	state.FindMap = config.FindMap
-	state.Hello = control.Hello{
+	hello := control.Hello{
 		Protocol: control.Protocol, Game: g.name, Types: definition.Hashes(),
 		Name: config.Name, Password: config.Password, Token: config.Token, Rejoin: config.RejoinKey,
 	}
-	c := &Client[I]{World: newWorld(&engine.State{Core: &state.Core, Client: state}, false), side: state, engineSystems: ready(clientFrame, state), presented: make([]int32, len(state.Input))}
+	side := client.New(definition, conn, hello, orSilent(config.Logger))
+	side.Session.Host.FindMap = config.FindMap
+	c := &Client[I]{
+		World: newWorld(&engine.State{Core: side.Core, Client: side}, false), side: side,
+		engineSystems: engine.MakeAll(engineSystems.Client, side), presented: make([]int32, len(side.Controls.Held())),
+	}
 	c.Tune(config.Tuning)
-	state.Replays.Listen(c.startReplay)
+	side.Session.Replays.Listen(c.startReplay)
+
 	var err error
-	c.runner, err = inner(g.Client).Build(state.EndSystem)
+	c.runner, err = inner(g.Client).Build(side.EndSystem)
 	if err != nil {
 		return nil, err
 	}
@@ -108,32 +113,32 @@ func NewClient[I any](g *Game[I], conn transport.Conn, config ClientConfig) (*Cl
 
 // Tune replaces the player's options, before or during play.
 func (c *Client[I]) Tune(t Tuning) {
-	state := c.side
-	state.Tuning = client.Tuning{
-		OwnOff: t.Off &^ (netsync.Interpolation - 1), TimeNudge: max(t.TimeNudge, 0), ProjectileNudge: max(t.ProjectileNudge, 0),
-		SmoothTime: cmp.Or(max(t.SmoothTime, 0), 100*time.Millisecond), SnapUnits: cmp.Or(t.SnapUnits, 64), SnapDegrees: cmp.Or(t.SnapDegrees, 45),
+	const clientsOwn = ^(netsync.Interpolation - 1)
+	side := c.side
+	*side.Tuning = client.Tuning{Off: t.Off & clientsOwn, ProjectileNudge: max(t.ProjectileNudge, 0)}
+	side.Timeline.Nudge = max(t.TimeNudge, 0)
+	side.Smoother.Limits = smoothing.Limits{
+		FadeTime: cmp.Or(max(t.SmoothTime, 0), 100*time.Millisecond), SnapUnits: cmp.Or(t.SnapUnits, 64), SnapDegrees: cmp.Or(t.SnapDegrees, 45),
 	}
-	state.Pilot.OptOut = t.OptOut
-	state.Pilot.GiveUp = t.GiveUp
+	side.Predicted.Preferences.OptOut = t.OptOut
+	side.Predicted.Preferences.GiveUp = t.GiveUp
 }
 
 // Advance runs a frame: it takes in snapshots, sends commands, predicts, and works out what to draw. now is a time
 // on any clock that does not run backwards, and input is what the player holds.
 func (c *Client[I]) Advance(now time.Duration, input I) {
-	state := c.side
 	if c.broken {
 		return
 	}
 	defer c.survive()
-	state.Elapsed = 0
-	if c.started {
-		state.Elapsed = max(now-state.Now, 0)
-	}
-	state.Now = now
-	c.state().CheckRange(c.state().Def.Input.Capture(unsafe.Pointer(&input), state.Input))
+	c.side.Timeline.BeginFrame(now)
+	c.capture(&input, c.side.Controls.Held())
 	c.runner.Run(c)
-	state.EndFrame()
-	c.started = true
+	c.side.EndFrame()
+}
+
+func (c *Client[I]) capture(input *I, words []int32) {
+	c.entities().CheckRange(c.entities().Def.Input.Capture(unsafe.Pointer(input), words))
 }
 
 // survive ends the connection, rather than the program, when a game's system trips on the state that a server has
@@ -142,8 +147,8 @@ func (c *Client[I]) survive() {
 	cause := recover()
 	if failure, ok := cause.(runtime.Error); ok {
 		c.broken = true
-		c.state().Fault("panic", fmt.Errorf("a client system failed: %w\n%s", failure, debug.Stack()))
-		c.side.Fail(transport.ReasonProtocol, fmt.Errorf("the game failed on the server's state: %w", failure))
+		c.entities().Fault("panic", fmt.Errorf("a client system failed: %w\n%s", failure, debug.Stack()))
+		c.side.Session.Close(transport.ReasonProtocol, "the game failed on the server's state: "+failure.Error())
 	} else if cause != nil {
 		panic(cause)
 	}
@@ -152,42 +157,39 @@ func (c *Client[I]) survive() {
 // Present records that the frame of the last Advance is now on screen, drawn with the `aim` fields of input. The
 // next commands, and any click made while it shows, are aimed into that picture.
 func (c *Client[I]) Present(input I) {
-	if state := c.side; state.Phase == client.Playing {
-		c.state().CheckRange(c.state().Def.Input.Capture(unsafe.Pointer(&input), c.presented))
-		state.Sampler.Present(state.Frame.Stamp, state.Camera(), c.presented)
+	if side := c.side; side.Session.Playing() {
+		c.capture(&input, c.presented)
+		side.Controls.Present(side.Screen.View().Stamp, side.Screen.Camera(), c.presented)
 	}
 }
 
 // Phase returns how far the connection has got.
-func (c *Client[I]) Phase() Phase { return Phase(c.side.Phase) }
+func (c *Client[I]) Phase() Phase { return Phase(c.side.Session.Phase()) }
 
 // Err is nil until the connection ends, and then a *transport.Closed that says why in plain words.
-func (c *Client[I]) Err() error { return c.side.Conn.Err() }
+func (c *Client[I]) Err() error { return c.side.Session.Conn().Err() }
 
 // Close leaves the match.
-func (c *Client[I]) Close() {
-	c.side.Conn.Close(transport.ReasonLeft, "")
-	c.side.Phase = client.Ended
-}
+func (c *Client[I]) Close() { c.side.Session.Close(transport.ReasonLeft, "") }
 
 // RejoinKey is a secret that gets the same player back after a failed link, or "" before the server has answered.
-func (c *Client[I]) RejoinKey() string { return c.side.Welcome.Rejoin }
+func (c *Client[I]) RejoinKey() string { return c.side.Session.Welcome().Rejoin }
 
 // Player returns this client's player. Its Entity is zero until the first snapshot.
 func (c *Client[I]) Player() Player {
-	return Player{c.side.Pilot.ID, c.side.Pilot.Entity}
+	return Player{c.side.Predicted.PlayerID(), c.side.Predicted.Player.Entity}
 }
 
 // Self returns the first entity that the player controls, or zero.
-func (c *Client[I]) Self() Entity { return c.side.Pilot.First() }
+func (c *Client[I]) Self() Entity { return c.side.Predicted.First() }
 
 // Eye returns where to put a camera that looks from an entity.
-func (c *Client[I]) Eye(e Entity) physics.Vec3 { return c.side.DrawnEye(e) }
+func (c *Client[I]) Eye(e Entity) physics.Vec3 { return c.side.Screen.Eye(e) }
 
 // Aim rounds angles as a command's first `aim` angle is rounded. Turn the camera by the result, so that the crosshair
 // is on the very ray that a shot takes.
 func (c *Client[I]) Aim(angles physics.Angles) physics.Angles {
-	for _, word := range c.state().Def.Input.Words {
+	for _, word := range c.entities().Def.Input.Words {
 		if word.Aim && word.AngleBits != 0 {
 			return physics.Angles{Pitch: word.Round(angles.Pitch), Yaw: word.Round(angles.Yaw), Roll: word.Round(angles.Roll)}
 		}
@@ -196,4 +198,4 @@ func (c *Client[I]) Aim(angles physics.Angles) physics.Angles {
 }
 
 // ViewTime returns the server time at which other entities are drawn.
-func (c *Client[I]) ViewTime() netsync.Time { return c.side.Frame.View }
+func (c *Client[I]) ViewTime() netsync.Time { return c.side.Screen.View().View }

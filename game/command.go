@@ -7,6 +7,8 @@ import (
 
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/plumbing/schedule"
+	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/walk"
 	"github.com/hindsight/hindsight/internal/wire/command"
 	"github.com/hindsight/hindsight/physics"
@@ -41,37 +43,55 @@ func bindCommands[I any](g *Game[I], state *engine.State, s *Server) error {
 		return err
 	}
 	state.Runners = append(state.Runners, runner)
-	if w := newWorld(state, false); g.PropRule != nil {
-		state.Props.Rule = func(e Entity) { g.PropRule(w, e) }
-	}
 	state.Commands.Game = &commandGame[I]{&Command[I]{World: newWorld(state, true), server: s}, runner, g.handlers, g.Idle}
+
+	if g.PropRule != nil {
+		w := newWorld(state, false)
+		state.Props.Rule = func(q space.Query) {
+			before := state.Give(q)
+			defer state.Give(before)
+			g.PropRule(w, q.Asker)
+		}
+	}
 	return nil
 }
 
-func (g *commandGame[I]) RunSystems() { g.runner.Run(g.command.begin()) }
+func (g *commandGame[I]) RunSystems(q space.Query) {
+	before := g.command.begin(q)
+	defer g.command.state().Give(before)
+	g.runner.Run(g.command)
+}
 
-func (g *commandGame[I]) RunIdle() {
+func (g *commandGame[I]) RunIdle(q space.Query) {
 	if g.idle != nil {
-		g.idle(g.command.begin())
+		before := g.command.begin(q)
+		defer g.command.state().Give(before)
+		g.idle(g.command)
 	}
 }
 
-func (g *commandGame[I]) RunRequest(requestType int, words []int32) {
-	g.handlers[requestType](g.command.begin(), words)
+func (g *commandGame[I]) RunRequest(q space.Query, request *command.Request) {
+	before := g.command.begin(q)
+	defer g.command.state().Give(before)
+	g.handlers[request.Type](g.command, request.Words)
 }
 
-func (c *Command[I]) begin() *Command[I] {
-	run := &c.state().Commands.Run
-	c.state().Def.Input.Apply(unsafe.Pointer(&c.Input), run.Command.Input)
-	c.Player, c.Self = Player{run.Pilot.ID, run.Pilot.Entity}, c.state().Space.Self
-	return c
+// begin readies the command for the game's code, and returns the query to give back after that.
+func (c *Command[I]) begin(q space.Query) (before space.Query) {
+	run := c.run()
+	c.entities().Def.Input.Apply(unsafe.Pointer(&c.Input), run.Command.Input)
+	c.Player = Player{run.Set.PlayerID(), run.Set.Player.Entity}
+	c.Self = q.Asker
+	return c.state().Give(q)
 }
+
+func (c *Command[I]) run() *predict.Run { return c.state().Commands.Last() }
 
 // Server returns the server, or false in prediction. Whatever only the server may decide goes behind it.
 func (c *Command[I]) Server() (*Server, bool) { return c.server, c.server != nil }
 
 // Rand returns random numbers that are the same on both sides, and that a client cannot choose.
-func (c *Command[I]) Rand() *physics.Rand { return &c.state().Commands.Run.Rand }
+func (c *Command[I]) Rand() *physics.Rand { return &c.run().Rand }
 
 // Eye returns where Self looked from in the picture that was on screen when the command was made.
 func (c *Command[I]) Eye() physics.Vec3 { return c.state().Commands.Eye() }
@@ -87,7 +107,7 @@ func (c *Command[I]) Unheard(tick int64) bool { return c.state().Commands.Unhear
 
 // RoundTrip returns the player's latency, up to the rewind limit. Both sides find the same value.
 func (c *Command[I]) RoundTrip() time.Duration {
-	return time.Duration(c.state().Commands.Run.RoundTripTicks) * time.Second / time.Duration(c.state().TickRate)
+	return time.Duration(c.run().RoundTripTicks) * time.Second / time.Duration(c.entities().TickRate)
 }
 
 // Rewind runs a function in the past that the player saw: [World.Cast], [World.Overlap], [World.Pose] and [Seen]
@@ -96,7 +116,14 @@ func (c *Command[I]) RoundTrip() time.Duration {
 func (c *Command[I]) Rewind(during func()) { c.RewindFor(0, during) }
 
 // RewindFor is Rewind for a kind of shot, from 0 to 31, that a player can opt out of with [Tuning.OptOut].
-func (c *Command[I]) RewindFor(kind uint8, during func()) { c.state().Commands.Rewind(kind, during) }
+func (c *Command[I]) RewindFor(kind uint8, during func()) {
+	state := c.state()
+	state.Commands.Rewind(state.Query(), kind, func(past space.Query) {
+		before := state.Give(past)
+		defer state.Give(before)
+		during()
+	})
+}
 
 // Borrow lets prediction change or despawn an entity that the player does not control, such as something to pick up
 // or to push. Call it on both sides, before the change, which then stands until the server's answer arrives. The player
@@ -126,9 +153,8 @@ func (c *Command[I]) Walk(input physics.MoveInput) Step { return c.walk(input, n
 // WalkBy is Walk for an input with `subtick` fields: each change to one counts from the moment at which it was made.
 // steer says what the player asks for, and is called for each part of the tick.
 func (c *Command[I]) WalkBy(steer func(I) physics.MoveInput) Step {
-	state := c.state()
-	running := state.Commands.Run.Command
-	format := state.CommandFormat()
+	running := c.run().Command
+	format := c.entities().CommandFormat()
 	var storage [command.MaxChanges + 1]walk.Part
 	parts := storage[:running.ChangeCount+1]
 	if len(parts) == 1 {
@@ -145,7 +171,7 @@ func (c *Command[I]) WalkBy(steer func(I) physics.MoveInput) Step {
 }
 
 func (c *Command[I]) walk(input physics.MoveInput, parts []walk.Part) Step {
-	step, walked := c.state().Walkers.Walk(c.Self, input, parts...)
+	step, walked := c.state().Walkers.Walk(c.Self, c.Tick(), input, parts...)
 	if !walked && c.server != nil { // a client gets here only through a dishonest server
 		panic("Walk needs a walker: make the entity with SpawnWalker")
 	}

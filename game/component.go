@@ -15,23 +15,24 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-func column[T any](w *engine.State) world.Column[T] {
+func column[T any](w *world.World) world.Column[T] {
 	return world.Column[T]{World: w.Arche, ID: w.TypeID(reflect.TypeFor[T]())}
 }
 
 // Get returns an entity's component, or nil if it lacks one or is dead. The pointer goes stale when any entity
 // with the same components is made or removed, or gains or loses one: do not keep it across those.
 func Get[T any](scope Scope, e Entity) *T {
-	w := scope.world().state()
-	if c := column[T](w); w.Alive(e) {
-		return world.Lend(&w.Changes, c, e)
+	w := scope.world().entities()
+	c := column[T](w) // it panics for a type that is not registered, whatever the entity
+	if !w.Alive(e) {
+		return nil
 	}
-	return nil
+	return world.Lend(&w.Changes, c, e)
 }
 
 // Set adds a component to an entity or overwrites it.
 func Set[T any](scope Scope, e Entity, value T) {
-	w := scope.world().state()
+	w := scope.world().entities()
 	if !w.Alive(e) {
 		panic(fmt.Sprintf("Set[%T] on an entity that is dead or zero: check the result of Entity, or Get, first", value))
 	}
@@ -41,7 +42,7 @@ func Set[T any](scope Scope, e Entity, value T) {
 
 // Remove takes a component from an entity, if it has one.
 func Remove[T any](scope Scope, e Entity) {
-	if w := scope.world().state(); w.Alive(e) {
+	if w := scope.world().entities(); w.Alive(e) {
 		column[T](w).Remove(e)
 		w.Changes.Note(e)
 	}
@@ -55,38 +56,42 @@ func Each[T any](scope Scope) iter.Seq2[Entity, *T] {
 
 func each[T any](w *World, yield func(Entity, *T) bool) {
 	state := w.state()
-	c := column[T](state)
+	entities := state.World
+	c := column[T](entities)
 	list := listOf(state, c.ID)
 	for _, e := range list {
-		if !state.Arche.Alive(e) || !c.Has(e) {
+		if !entities.Arche.Alive(e) || !c.Has(e) {
 			continue
 		}
-		if !yield(e, world.Lend(&state.Changes, c, e)) {
+		if !yield(e, world.Lend(&entities.Changes, c, e)) {
 			break
 		}
 	}
 	state.Lists = append(state.Lists, list[:0])
 }
 
-func listOf(w *engine.State, component arche.ID) (list []Entity) {
-	if last := len(w.Lists) - 1; last >= 0 {
-		list = w.Lists[last]
-		w.Lists = w.Lists[:last]
+// listOf lists the entities with a component: the replicated ones in the order of their slots, and then any others in Arche's.
+func listOf(state *engine.State, component arche.ID) (list []Entity) {
+	w := state.World
+	if last := len(state.Lists) - 1; last >= 0 {
+		list = state.Lists[last]
+		state.Lists = state.Lists[:last]
 	}
-	// Replicated entities come in the order of their slots, and then any others in Arche's.
-	w.Wanted = arche.All(component)
-	w.Order = w.Order[:0]
-	for query := w.Arche.Query(&w.Wanted); query.Next(); {
-		if identity := (*components.Identity)(query.Get(w.Identity.ID)); identity != nil && identity.ID != 0 {
-			w.Order = append(w.Order, uint16(identity.ID))
+	state.Wanted = arche.All(component)
+	slots := state.Order[:0]
+	for query := w.Arche.Query(&state.Wanted); query.Next(); {
+		if identity := w.Identity.In(&query); identity != nil && identity.ID != 0 {
+			slots = append(slots, uint16(identity.ID))
 		} else {
 			list = append(list, query.Entity())
 		}
 	}
-	slices.Sort(w.Order)
-	list = slices.Grow(list, len(w.Order))[:len(list)+len(w.Order)]
-	copy(list[len(w.Order):], list)
-	for i, slot := range w.Order {
+	state.Order = slots
+
+	slices.Sort(slots)
+	list = slices.Grow(list, len(slots))[:len(list)+len(slots)]
+	copy(list[len(slots):], list)
+	for i, slot := range slots {
 		list[i] = w.Slots[slot].Entity
 	}
 	return list
@@ -96,12 +101,13 @@ func listOf(w *engine.State, component arche.ID) (list []Entity) {
 // rewind that is what the shooter saw of a shiftable entity, while [Get] still gives the present. On a client,
 // outside its commands, it is what to draw. It is false if that picture holds no such component.
 func Seen[T any](scope Scope, e Entity) (value T, ok bool) {
-	w := scope.world().state()
+	w := scope.world().entities()
 	index := world.IndexOf(w.Def.Schema.Types, reflect.TypeFor[T]())
 	if index < 0 {
 		panic(fmt.Sprintf("Seen needs a replicated component: call game.Replicate[%T](g) before the game starts", value))
 	}
-	if seen := w.Space.Seen(e, index); seen != nil {
+	q := scope.world().query()
+	if seen := q.Seen(e, index); seen != nil {
 		return *(*T)(seen), true
 	}
 	return value, false
@@ -110,7 +116,7 @@ func Seen[T any](scope Scope, e Entity) (value T, ok bool) {
 // Single returns the match's one component of a type that [ReplicateSingle] registered, such as the state of a
 // round. It starts as zero and outlasts maps. Only the server should change it.
 func Single[T any](scope Scope) *T {
-	w := scope.world().state()
+	w := scope.world().entities()
 	if value := w.Single(reflect.TypeFor[T]()); value != nil {
 		return (*T)(value)
 	}
@@ -120,7 +126,7 @@ func Single[T any](scope Scope) *T {
 // Local returns this world's one value of a type, which starts as zero. It may hold pointers, and is never sent
 // or rolled back. It is an Arche resource.
 func Local[T any](scope Scope) *T {
-	w := scope.world().state()
+	w := scope.world().entities()
 	place := w.Local(reflect.TypeFor[T]())
 	if *place == nil {
 		if id := arche.ResourceID[T](w.Arche); !w.Arche.Resources().Has(id) {

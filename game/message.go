@@ -1,13 +1,14 @@
 package game
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"reflect"
 	"unsafe"
 
-	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/server/events"
+	"github.com/hindsight/hindsight/internal/server/relevancy"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -29,7 +30,7 @@ func DefineEvent[T, I any](g *Game[I], timing Timing) {
 	g.registry.AddEvent(reflect.TypeFor[T](), world.Timing(timing))
 }
 
-func eventType[T any](w *engine.State) int {
+func eventType[T any](w *world.World) int {
 	index := world.IndexOf(w.Def.Events, reflect.TypeFor[T]())
 	if index < 0 {
 		panic(fmt.Sprintf("the event %[1]s is not registered: call game.DefineEvent[%[1]s](g, game.OnArrival) before the game starts", reflect.TypeFor[T]()))
@@ -41,7 +42,7 @@ func eventType[T any](w *engine.State) int {
 // if the prediction proves wrong. Others who are sent Self get it from the server. If the same command raises it with
 // another value on the server, it is still the same event, and its player keeps the predicted value.
 func Emit[T, I any](c *Command[I], event T) {
-	c.state().Commands.Emit(eventType[T](c.state()), unsafe.Pointer(&event))
+	c.state().Commands.Emit(eventType[T](c.entities()), unsafe.Pointer(&event))
 }
 
 // EmitTo is [Emit] for an audience, whether or not that is sent Self. The player's own client always fires it, so
@@ -49,33 +50,32 @@ func Emit[T, I any](c *Command[I], event T) {
 func EmitTo[T, I any](c *Command[I], to Audience, event T) {
 	Emit(c, event)
 	if c.server != nil {
-		posted := c.server.side.Posted
-		posted[len(posted)-1].To = to.to
+		c.server.side.Events.Readdress(to.to)
 	}
 }
 
 // Audience is who is sent an event.
-type Audience struct{ to server.Audience }
+type Audience struct{ to relevancy.Audience }
 
 // Everyone is every player.
 func Everyone() Audience { return Audience{} }
 
 // Only is one player.
-func Only(p Player) Audience { return Audience{server.Audience{Kind: server.ToPlayer, ID: p.ID}} }
+func Only(p Player) Audience { return Audience{relevancy.Audience{Kind: relevancy.ToPlayer, ID: p.ID}} }
 
 // InGroup is the players with a components.Group.
 func InGroup(number uint16) Audience {
-	return Audience{server.Audience{Kind: server.ToGroup, Group: number}}
+	return Audience{relevancy.Audience{Kind: relevancy.ToGroup, Group: number}}
 }
 
 // Near is the players who would be sent an entity at a point.
 func Near(point physics.Vec3) Audience {
-	return Audience{server.Audience{Kind: server.ToNearby, Point: point}}
+	return Audience{relevancy.Audience{Kind: relevancy.ToNearby, Point: point}}
 }
 
 // Send raises an event from the server, at this tick.
 func Send[T any](s *Server, to Audience, event T) {
-	s.side.Post(eventType[T](s.state()), unsafe.Pointer(&event), to.to)
+	s.side.Events.Post(eventType[T](s.entities()), unsafe.Pointer(&event), to.to, events.Cause{})
 }
 
 // Event is an event as a client fires it.
@@ -98,17 +98,17 @@ func (s *Senses) client() *World    { return s.World }
 // Events visits the events of a type that fired in the client's last Advance.
 func Events[T any](scope ClientScope) iter.Seq[Event[T]] {
 	c := scope.client()
-	index := eventType[T](c.state())
+	index := eventType[T](c.entities())
 	return func(yield func(Event[T]) bool) {
 		if c.state().Client == nil {
 			return
 		}
-		for _, shown := range c.state().Client.Events.Fired {
+		for _, shown := range c.state().Client.Events.Fired() {
 			if shown.Type != index {
 				continue
 			}
 			event := Event[T]{Tick: shown.Tick, Predicted: shown.Predicted, Withdrawn: shown.Withdrawn, Key: shown.Key}
-			c.state().Def.Events[index].Apply(unsafe.Pointer(&event.Value), shown.Words)
+			c.entities().Def.Events[index].Apply(unsafe.Pointer(&event.Value), shown.Words)
 			if !yield(event) {
 				return
 			}
@@ -133,17 +133,23 @@ func DefineRequest[T, I any](g *Game[I], handle func(c *Command[I], request T)) 
 // already waiting. The server runs at most 20 a second for each player, and holds the rest back.
 func Ask[T any](scope ClientScope, request T) error {
 	c := scope.client()
-	index := world.IndexOf(c.state().Def.Requests, reflect.TypeFor[T]())
+	index := world.IndexOf(c.entities().Def.Requests, reflect.TypeFor[T]())
 	if index < 0 {
 		panic(fmt.Sprintf("the request %T is not registered: call game.DefineRequest before the game starts", request))
 	}
-	compiled := c.state().Def.Requests[index]
+	compiled := c.entities().Def.Requests[index]
 	words := make([]int32, len(compiled.Words))
 	if err := compiled.Capture(unsafe.Pointer(&request), words); err != nil {
 		return err
 	}
-	if s := c.state().Server; s != nil {
-		return s.Thinking.Ask(index, words)
+	switch state := c.state(); {
+	case state.Client != nil:
+		return state.Client.Controls.Outbox().Ask(index, words)
+	case state.Thinking != nil:
+		return state.Thinking.Ask(index, words)
+	default:
+		return errNotThinking
 	}
-	return c.state().Client.Outbox.Ask(index, words)
 }
+
+var errNotThinking = errors.New("a bot can ask only while it decides")

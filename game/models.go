@@ -14,18 +14,21 @@ func (g *Game[I]) AddModel(m *model.Model) components.ModelID { return g.registr
 // Animate starts a clip on an entity that has a components.Animation, unless that is playing already: so it can be
 // called in every command, where it is predicted.
 func (w *World) Animate(e Entity, play model.Play) {
-	state := w.state()
+	state := w.entities()
 	var animation *components.Animation
 	if state.Alive(e) {
 		animation = state.Animation.Get(e)
 	}
 	if m := state.Def.Model(animation); m == nil {
 		state.Fault("animate", errors.New("the entity given to Animate has no model: set a components.Animation with an id from Game.AddModel"))
-	} else if err := m.Start(animation, play, state.Tick, state.TickRate); err != nil {
+	} else if err := m.Start(animation, play, w.Tick(), state.TickRate); err != nil {
 		state.Fault("clip", err)
 	}
 }
 
 // Figure returns an entity's model as the caller sees it, in the picture that [World.Pose] and [World.Cast] answer
 // from. It is false if that shows none.
-func (w *World) Figure(e Entity) (model.Figure, bool) { return w.state().Space.Figure(e) }
+func (w *World) Figure(e Entity) (model.Figure, bool) {
+	q := w.query()
+	return q.Figure(e)
+}

@@ -3,14 +3,13 @@ package game
 import (
 	"iter"
 
-	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
 // Players visits the players and bots who are present, in order of joining.
 func (s *Server) Players() iter.Seq[Player] {
 	return func(yield func(Player) bool) {
-		for _, p := range s.side.Players {
+		for _, p := range s.side.Roster.All() {
 			if !yield(playerOf(p)) {
 				return
 			}
@@ -21,13 +20,13 @@ func (s *Server) Players() iter.Seq[Player] {
 // Control hands an entity to a player, whose commands then drive it, or to no one if p is the zero Player. A player
 // controls at most eight.
 func (s *Server) Control(p Player, e Entity) {
-	s.side.Control(s.side.PlayerByID(p.ID), e)
+	s.side.Roster.Control(s.side.Roster.ByID(p.ID), e)
 }
 
 // Self returns the first entity that a player controls, as [Client.Self] does, or false if there is none.
 func (s *Server) Self(p Player) (Entity, bool) {
-	if found := s.side.PlayerByID(p.ID); found != nil && len(found.Driven) > 0 {
-		return found.First(), true
+	if found := s.side.Roster.ByID(p.ID); found != nil && len(found.Predicted.Controlled) > 0 {
+		return found.Predicted.First(), true
 	}
 	return Entity{}, false
 }
@@ -35,18 +34,18 @@ func (s *Server) Self(p Player) (Entity, bool) {
 // Loading reports whether a player's client cannot yet show the level, as after joining or a change of map. Give
 // it nothing that can be hurt until then.
 func (s *Server) Loading(p Player) bool {
-	found := s.side.PlayerByID(p.ID)
-	return found != nil && found.Conn != nil && !found.Ready
+	found := s.side.Roster.ByID(p.ID)
+	return found != nil && found.Link != nil && !found.Link.Ready()
 }
 
 // Applicant returns what a player was admitted with, but for the password, and its address now. OnJoin can tie a
 // player to an account with it.
 func (s *Server) Applicant(p Player) (a Applicant) {
-	if found := s.side.PlayerByID(p.ID); found != nil {
+	if found := s.side.Roster.ByID(p.ID); found != nil {
 		a.Name = found.Name
 		a.Token = found.Token
-		if found.Conn != nil {
-			a.Address = found.Conn.RemoteAddr()
+		if found.Link != nil {
+			a.Address = found.Link.Conn().RemoteAddr()
 		}
 	}
 	return a
@@ -54,8 +53,8 @@ func (s *Server) Applicant(p Player) (a Applicant) {
 
 // Kick removes a player or a bot at the start of the next tick, and tells the player why.
 func (s *Server) Kick(p Player, reason transport.Reason, text string) {
-	if found := s.side.PlayerByID(p.ID); found != nil {
-		s.side.Dismiss(found, reason, text)
+	if found := s.side.Roster.ByID(p.ID); found != nil {
+		found.Dismiss(reason, text)
 	}
 }
 
@@ -78,14 +77,11 @@ type Counts struct {
 
 // Counts returns a player's counts, or for the zero Player the server's totals.
 func (s *Server) Counts(p Player) Counts {
-	var total server.Counts
 	if p.ID == 0 {
-		total = s.side.Departed
+		return Counts(s.side.Roster.Total())
 	}
-	for _, other := range s.side.Players {
-		if p.ID == 0 || other.ID == p.ID {
-			total.Add(other.Total())
-		}
+	if found := s.side.Roster.ByID(p.ID); found != nil {
+		return Counts(found.Total())
 	}
-	return Counts(total)
+	return Counts{}
 }

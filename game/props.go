@@ -20,8 +20,11 @@ func (w *World) Body(e Entity) (physics.Body, bool) { return w.state().Props.Bod
 
 // Push gives a rigid prop an impulse, at a point of it as [World.Pose] gives it: so push what a shot hits inside its
 // Rewind. It does nothing to any other entity. In a command or Game.PropRule it is predicted.
-func (w *World) Push(e Entity, impulse, point physics.Vec3) { w.state().Props.Push(e, impulse, point) }
+func (w *World) Push(e Entity, impulse, point physics.Vec3) {
+	q := w.query()
+	w.state().Props.Push(&q, e, impulse, point)
+}
 
 // GroundYaw returns by how many degrees the prop or the route that Self stands on has turned since the frame before.
 // Aim is the client's, so a host adds this to it, as package window does.
-func (c *Client[I]) GroundYaw() float64 { return c.side.GroundYaw }
+func (c *Client[I]) GroundYaw() float64 { return c.side.Screen.GroundYaw }

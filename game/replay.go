@@ -16,7 +16,7 @@ func (s *Server) ShowReplay(to, of Player) {
 	if s.replays == nil {
 		panic("ShowReplay has nothing to show: set Game.ReplayLength")
 	}
-	if viewer, subject := s.side.PlayerByID(to.ID), s.side.PlayerByID(of.ID); viewer != nil && subject != nil {
+	if viewer, subject := s.side.Roster.ByID(to.ID), s.side.Roster.ByID(of.ID); viewer != nil && subject != nil {
 		s.replays.Send(viewer, subject)
 	}
 }
@@ -40,18 +40,19 @@ func (c *Client[I]) Replay() (shown Replay[I], playing bool) {
 	if c.replay == nil {
 		return shown, false
 	}
-	picture := c.replay.Show(c.side.Now)
+	picture := c.replay.Show(c.side.Timeline.Now())
 	if picture == nil {
 		c.replay = nil
 		c.stage = nil
 		return shown, false
 	}
+	c.stage.state().Give(c.replay.Query())
 	shown.World = c.stage
 	shown.Eye = picture.Eye
 	shown.Ray = picture.Ray
 	shown.Self, _ = shown.Entity(picture.Self)
 	shown.Hit, _ = shown.Entity(picture.Hit)
-	c.state().Def.Input.Apply(unsafe.Pointer(&shown.Input), picture.Input)
+	c.entities().Def.Input.Apply(unsafe.Pointer(&shown.Input), picture.Input)
 	return shown, true
 }
 
@@ -59,8 +60,8 @@ func (c *Client[I]) startReplay(data []byte) {
 	var err error
 	c.replay, err = replay.Play(c.side, data)
 	if err != nil {
-		c.side.Fail(transport.ReasonProtocol, err)
+		c.side.Session.Close(transport.ReasonProtocol, err.Error())
 		return
 	}
-	c.stage = newWorld(&engine.State{Core: &c.replay.Stage.Core, Client: c.replay.Stage}, false)
+	c.stage = newWorld(&engine.State{Core: c.replay.Stage.Core, Client: c.replay.Stage}, false)
 }

@@ -5,18 +5,17 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"math/rand/v2"
 	"time"
 
 	"github.com/hindsight/hindsight/internal/engine/replay"
 
-	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/plumbing/alarm"
 	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/wire/control"
-	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/internal/server/player"
+	"github.com/hindsight/hindsight/internal/sim/missile"
+	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -35,7 +34,10 @@ type Server struct {
 	engineSystems []func()
 	runner        *schedule.Runner[*Server]
 	replays       *replay.Recorder
-	newBot        func(*server.Player) func(input []int32)
+	newBot        func(*player.Player) func(q space.Query, input []int32)
+	rand          physics.Rand
+	// batching is the listener, if that can take a tick's packets together.
+	batching tickListener
 
 	// The next tick is due ticksRun ticks after epoch, on the host's clock.
 	started  bool
@@ -51,25 +53,25 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 	if err := cmp.Or(g.registry.Err(), config.Validate(), replay.CheckLength(g.ReplayLength)); err != nil {
 		return nil, err
 	}
-	rules := config.rules()
-	state := server.New(g.definition(), rules, server.Config{
-		Name: netsync.NewText(cmp.Or(config.Name, g.name)).String(), MaxPlayers: cmp.Or(config.MaxPlayers, 64), Listener: listener,
-		RejoinWindow: cmp.Or(config.RejoinWindow, 2*time.Minute), Seed: cmp.Or(config.Seed, rand.Uint64()),
-		ViewDistance: g.ViewDistance, LineOfSight: g.LineOfSight,
-	}, firstTick+int64(config.Uptime.Seconds()*float64(rules.TickRate)), orSilent(config.Logger))
-	s := &Server{World: newWorld(&engine.State{Core: &state.Core, Server: state}, false), side: state, engineSystems: ready(serverTick, state)}
-	s.warned = map[string]bool{}
-	s.itemClasses = g.ItemClasses
-	s.newBot, state.Hooks = botMaker(g, s), hooks(g, s, config.Admit)
-	state.Verify = verifier(config.Verify, config.VerifyTimeout)
+	s := &Server{warned: map[string]bool{}, itemClasses: g.ItemClasses}
+	chosen := serverConfigOf(g, s, listener, &config)
+	side := server.New(g.definition(), config.rules(), chosen, orSilent(config.Logger))
+	s.World = newWorld(&engine.State{Core: side.Core, Server: side}, false)
+	s.side = side
+	s.engineSystems = engine.MakeAll(engineSystems.Server, side)
+	s.rand = physics.NewRand(chosen.Seed, 0)
+	s.batching, _ = listener.(tickListener)
+	s.newBot = botMaker(g, s)
+	listen(g, s, &config)
 	if g.ReplayLength > 0 {
-		s.replays = replay.Record(state, g.ReplayLength)
+		s.replays = replay.Record(side.Space, side.Commands, side.Roster, side.Relevancy, g.ReplayLength)
 	}
+
 	order, err := g.Server.Order()
 	if err != nil {
 		return nil, err
 	}
-	s.runner, err = inner(g.Server).Build(checkLateMoves(order, state))
+	s.runner, err = inner(g.Server).Build(afterEachSystem(order, side))
 	if err != nil {
 		return nil, err
 	}
@@ -93,37 +95,6 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 	return s, nil
 }
 
-func playerOf(p *server.Player) Player { return Player{p.ID, p.Entity} }
-
-func hooks[I any](g *Game[I], s *Server, admit func(Applicant) *transport.Closed) (h server.Hooks) {
-	if admit != nil {
-		h.Admit = func(hello *control.Hello, address string) *transport.Closed {
-			return admit(applicantOf(hello, address))
-		}
-	}
-	if g.OnJoin != nil {
-		h.OnJoin = func(p *server.Player) { g.OnJoin(s, playerOf(p)) }
-	}
-	if g.OnLeave != nil {
-		h.OnLeave = func(p *server.Player) { g.OnLeave(s, playerOf(p)) }
-	}
-	if g.OnLevel != nil {
-		h.OnLevel = func() { g.OnLevel(s) }
-	}
-	if g.Visible != nil {
-		h.Visible = func(p *server.Player, e Entity) bool { return g.Visible(s, playerOf(p), e) }
-	}
-	if g.ThroughWalls != nil {
-		h.ThroughWalls = func(p *server.Player, e Entity) bool { return g.ThroughWalls(s, playerOf(p), e) }
-	}
-	if g.Coast != nil {
-		h.Coast = func(e Entity, from components.Transform, seconds float64) components.Transform {
-			return g.Coast(s, e, from, seconds)
-		}
-	}
-	return h
-}
-
 // Advance runs the ticks that are due by now, a time on any clock that does not run backwards, and returns when
 // the next is due.
 func (s *Server) Advance(now time.Duration) (next time.Duration) {
@@ -135,9 +106,9 @@ func (s *Server) Advance(now time.Duration) (next time.Duration) {
 		}
 		s.started = true
 	}
-	if batching, ok := s.side.Listener.(tickListener); ok && s.due() <= now {
-		batching.BeginTick()
-		defer batching.EndTick()
+	if s.batching != nil && s.due() <= now {
+		s.batching.BeginTick()
+		defer s.batching.EndTick()
 	}
 	for ; s.due() <= now; s.ticksRun++ {
 		s.side.BeginTick(now)
@@ -151,10 +122,11 @@ func (s *Server) Advance(now time.Duration) (next time.Duration) {
 type tickListener interface {
 	BeginTick()
 	EndTick()
+	ExpectTick(in time.Duration)
 }
 
 func (s *Server) due() time.Duration {
-	rate := int64(s.state().TickRate)
+	rate := int64(s.entities().TickRate)
 	return s.epoch + time.Duration(s.ticksRun/rate)*time.Second + time.Duration(s.ticksRun%rate)*time.Second/time.Duration(rate)
 }
 
@@ -165,40 +137,39 @@ func (s *Server) Run(ctx context.Context, between func()) {
 	sleeper := alarm.New()
 	defer sleeper.Close()
 	defer context.AfterFunc(ctx, sleeper.Close)()
-	batching, _ := s.side.Listener.(interface{ ExpectTick(in time.Duration) })
 	for ctx.Err() == nil {
 		next := s.Advance(time.Since(start))
 		if between != nil {
 			between()
 		}
-		if batching != nil {
-			batching.ExpectTick(next - time.Since(start))
+		if s.batching != nil {
+			s.batching.ExpectTick(next - time.Since(start))
 		}
 		sleeper.Sleep(next - time.Since(start))
 	}
 }
 
 // Rand returns the server's random numbers, which follow from ServerConfig.Seed.
-func (s *Server) Rand() *physics.Rand { return &s.side.Rand }
+func (s *Server) Rand() *physics.Rand { return &s.rand }
 
 // Reset starts the level afresh: it despawns everything but the players and the singletons, then calls OnLevel.
 // Everyone stays connected. Call it from a server system or between ticks.
-func (s *Server) Reset() { s.side.SetLevel(s.state().Level) }
+func (s *Server) Reset() { s.side.SetLevel(s.entities().Level) }
 
 // ChangeMap is Reset on another map, named as in ServerConfig.Map. Clients that lack it download it. After an
 // error the match goes on as it was.
 func (s *Server) ChangeMap(name string) error {
-	source, err := s.state().Def.FindMap(name)
+	source, err := s.entities().Def.FindMap(name)
 	if err != nil {
 		return err
 	}
-	level, err := s.state().Def.LoadLevel(source)
+	level, err := s.entities().Def.LoadLevel(source)
 	if err != nil {
 		return err
 	}
 	if skipped := level.Skipped(s.itemClasses); skipped != "" && !s.warned[level.SHA256] {
 		s.warned[level.SHA256] = true
-		s.state().Log.Warn("part of the map is not played", "map", level.Name, "skipped", skipped)
+		s.entities().Log.Warn("part of the map is not played", "map", level.Name, "skipped", skipped)
 	}
 	s.side.SetLevel(level)
 	return nil
@@ -212,7 +183,7 @@ type Impact struct {
 	// Expired is set if it met nothing in its time.
 	Expired bool
 
-	splash []server.Caught
+	splash []missile.Caught
 }
 
 // Caught is an entity within a missile's splash, as the shift placed it.
@@ -236,7 +207,7 @@ func (i Impact) Splash() iter.Seq[Caught] {
 // Impacts visits this tick's impacts, for a system between MissileThink and SmoothClients. Nothing is shifted then.
 func (s *Server) Impacts() iter.Seq[Impact] {
 	return func(yield func(Impact) bool) {
-		for _, impact := range s.side.Impacted {
+		for _, impact := range s.side.Missiles.Impacts() {
 			if !yield(Impact{impact.Missile, Hit(impact.Hit), impact.Expired, impact.Splash}) {
 				return
 			}

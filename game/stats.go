@@ -34,19 +34,18 @@ type Stats struct {
 
 // Stats returns the client's counts.
 func (c *Client[I]) Stats() Stats {
-	state := c.side
-	counted := &state.Stats
-	shots := &state.Shots
-	stats := Stats{
-		Frames: counted.Frames, Snapshots: counted.Snapshots, BytesDown: counted.BytesDown, BytesUp: counted.BytesUp,
-		Commands: counted.Commands, MovesRun: counted.MovesRun, MovesReused: counted.MovesReused,
-		Mispredictions: counted.Mispredictions, MispredictionsByField: maps.Clone(counted.MispredictionsByField),
+	side := c.side
+	drawn := side.Screen.Counts
+	traffic := side.Session.Traffic()
+	predicted := side.Predictor.Counts()
+	shots := side.Shots.Counts()
+	return Stats{
+		Frames: drawn.Frames, Snapshots: side.Replica.Counts().Snapshots, BytesDown: traffic.BytesDown, BytesUp: traffic.BytesUp,
+		Commands: side.Controls.Made(), MovesRun: predicted.MovesRun, MovesReused: predicted.MovesReused,
+		Mispredictions: predicted.Mispredictions.Total, MispredictionsByField: maps.Clone(predicted.Mispredictions.ByField),
 		Shots: shots.Fired, HitsSeen: shots.Seen, HitsConfirmed: shots.Confirmed, HitsUnseen: shots.Unseen, HitsLate: shots.Late,
-		FrozenShare: float64(counted.FrozenSightings) / float64(max(counted.Sightings, 1)),
-		Ping:        state.Ping(), Holding: state.Holding, Mode: state.Mode,
+		FrozenShare: float64(drawn.FrozenSightings) / float64(max(drawn.Sightings, 1)),
+		Ping:        side.World.Ping(side.Predicted.PlayerID()), ViewDelay: side.Timeline.ViewDelay(),
+		Holding: side.Predictor.Holding(), Mode: side.World.Mode,
 	}
-	if state.Sync != nil {
-		stats.ViewDelay = time.Duration(state.Sync.DelayTicks() / float64(state.TickRate) * float64(time.Second))
-	}
-	return stats
 }

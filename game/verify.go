@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/server/admission"
 	"github.com/hindsight/hindsight/internal/wire/control"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
@@ -33,7 +33,7 @@ func verifier(verify func(context.Context, Applicant) *transport.Closed, timeout
 			if refusal := verify(verdict, applicant); refusal != nil {
 				decide(refusal)
 			} else {
-				decide(server.ErrVerified)
+				decide(admission.ErrVerified)
 			}
 		}()
 		return verdict

@@ -4,11 +4,14 @@ import (
 	"io/fs"
 	"time"
 
+	missiles "github.com/hindsight/hindsight/internal/sim/missile"
+
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
 )
@@ -25,6 +28,12 @@ func newWorld(state *engine.State, ofCommand bool) *World {
 
 func (w *World) state() *engine.State { return (*engine.Handle)(w).State() }
 
+// entities returns the engine's own world.
+func (w *World) entities() *world.World { return w.state().World }
+
+// query returns what the calling code asks with: its picture, who it is, and its tick.
+func (w *World) query() space.Query { return w.state().Query() }
+
 // Scope is anything that embeds a [World].
 type Scope interface{ world() *World }
 
@@ -33,30 +42,30 @@ func (w *World) world() *World { return w }
 // Arche returns the Arche world, for its own queries. Build filters for each world, in a [Local]. The engine cannot
 // tell what is written through it, so until the running system ends, each Cast, Overlap and Trace checks every entity.
 func (w *World) Arche() *arche.World {
-	w.state().Changes.Expose()
-	return w.state().Arche
+	w.entities().Changes.Expose()
+	return w.entities().Arche
 }
 
 // Tick returns the present: the server's tick, the number of the running command, or on a client its newest.
-func (w *World) Tick() int64 { return w.state().Tick }
+func (w *World) Tick() int64 { return w.query().Tick }
 
 // TickSeconds returns the length of a tick, and so of a command.
-func (w *World) TickSeconds() float64 { return 1 / float64(w.state().TickRate) }
+func (w *World) TickSeconds() float64 { return 1 / float64(w.entities().TickRate) }
 
 // Ticks returns a duration as the nearest number of ticks.
-func (w *World) Ticks(d time.Duration) int64 { return w.state().Ticks(d) }
+func (w *World) Ticks(d time.Duration) int64 { return w.entities().Ticks(d) }
 
 // Map returns the level's map, or nil if it has none.
-func (w *World) Map() *maps.Map { return w.state().Level.Map }
+func (w *World) Map() *maps.Map { return w.entities().Level.Map }
 
 // MapAssets returns the files, such as textures, that came with the map. It may be nil.
-func (w *World) MapAssets() fs.FS { return w.state().Level.Assets }
+func (w *World) MapAssets() fs.FS { return w.entities().Level.Assets }
 
 // ID returns the id by which both sides know an entity, or zero if it is dead or only predicted so far.
-func (w *World) ID(e Entity) components.ID { return w.state().ID(e) }
+func (w *World) ID(e Entity) components.ID { return w.entities().ID(e) }
 
 // Entity returns the entity with an id. It is false if that is gone, or was never sent to this client.
-func (w *World) Entity(id components.ID) (Entity, bool) { return w.state().Entity(id) }
+func (w *World) Entity(id components.ID) (Entity, bool) { return w.entities().Entity(id) }
 
 // Spawn makes a replicated entity with a Transform. One made through a [Command] is predicted: it shows at once,
 // then merges with the server's or is withdrawn. So what only the server makes, it makes through the [Server]. One
@@ -69,15 +78,21 @@ func (w *World) Spawn(origin physics.Vec3) Entity {
 func (w *World) SpawnWalker(origin physics.Vec3) Entity {
 	e := w.Spawn(origin)
 	w.state().Walkers.Equip(e)
-	w.state().Shiftable.Ensure(e)
+	w.entities().Shiftable.Ensure(e)
 	return e
 }
 
 // SpawnMissile makes an entity that flies along a path from now until [Server.Impacts] reports it.
 func (w *World) SpawnMissile(path physics.Path, missile components.Missile) Entity {
-	path.Base = w.state().Commands.Muzzle(path.Base)
+	commands := w.state().Commands
+	var roundTripTicks int64
+	if run := commands.Running(); run != nil {
+		roundTripTicks = run.RoundTripTicks
+	}
+	q := w.query()
+	path.Base = commands.Muzzle(&q, path.Base)
 	e := w.Spawn(path.Base)
-	space.Launch(w.state().World, e, path, missile, w.state().Commands.Run.RoundTripTicks)
+	missiles.Launch(w.entities(), e, path, missile, w.Tick(), roundTripTicks)
 	return e
 }
 
@@ -87,7 +102,7 @@ func (w *World) Despawn(e Entity) {
 	if state := w.state(); state.Client != nil {
 		state.Client.Despawn(e)
 	} else {
-		state.Despawn(e)
+		state.World.Despawn(e)
 	}
 }
 

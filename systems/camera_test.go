@@ -53,7 +53,7 @@ func forgeCameras(t *testing.T, g *game.Game[input], lies, disturbed bool, targe
 	random := physics.NewRand(1, 0)
 	g.Client.Add("Forge", func(c *game.Client[input]) {
 		state := (*engine.Handle)(c.World).State().Client
-		if newest := state.Outbox.Find(state.Outbox.Newest()); lies && newest.Number > state.Predicted && c.Phase() == game.Playing {
+		if newest := state.Controls.Outbox().Find(state.Controls.Outbox().Newest()); lies && newest.Number > state.Predictor.Predicted() && c.Phase() == game.Playing {
 			for axis := range newest.Camera {
 				newest.Camera[axis] += int32(random.Range(-110, 110) * 32)
 			}

@@ -177,8 +177,8 @@ func FuzzHostileClient(f *testing.F) {
 			t.Fatal(err)
 		}
 		conn.play(data, func(now time.Duration) { server.Advance(now) })
-		if state := (*engine.Handle)(server.World).State(); len(state.Faults) > 0 || state.Arche.IsLocked() {
-			t.Fatalf("the server is left locked, or with faults: %v", state.Faults)
+		if state := (*engine.Handle)(server.World).State(); len(state.World.Faults()) > 0 || state.World.Arche.IsLocked() {
+			t.Fatalf("the server is left locked, or with faults: %v", state.World.Faults())
 		}
 	})
 }
@@ -201,7 +201,7 @@ func FuzzHostileServer(f *testing.F) {
 			client.Cast(game.Cast{Ray: physics.Ray{Dir: vec{X: 1}, Length: 999}})
 			client.Present(in)
 		})
-		for _, fault := range (*engine.Handle)(client.World).State().Faults {
+		for _, fault := range (*engine.Handle)(client.World).State().World.Faults() {
 			if _, panicked := errors.AsType[runtime.Error](fault); panicked {
 				t.Fatal(fault)
 			}

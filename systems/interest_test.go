@@ -7,7 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/replica"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/host/match"
 	"github.com/hindsight/hindsight/physics"
@@ -72,7 +72,7 @@ func TestDistancePriorityAndRateDecideWhatIsSent(t *testing.T) {
 	beyond := place(1100, components.Interest{})
 	beacon := place(5000, components.Interest{Everywhere: true})
 	updates := map[components.ID]int{}
-	p.state.Datagrams.Listen(func(d client.Arrival) {
+	p.state.Replica.Arrivals.Listen(func(d replica.Arrival) {
 		for _, u := range d.Updates {
 			updates[components.ID(u.Slot)]++
 		}
@@ -128,11 +128,11 @@ func TestACrowdIsSentTheSameBytesByOneCoreOrSeveral(t *testing.T) {
 			c.Input.Right = 1
 		}
 		r.Run(1500 * ms)
-		if len(r.state.Workers) != cores {
-			t.Fatalf("%d workers on %d cores", len(r.state.Workers), cores)
+		if r.state.Workers.MostUsed() != cores {
+			t.Fatalf("%d workers on %d cores", r.state.Workers.MostUsed(), cores)
 		}
 		for _, c := range r.Clients {
-			hash += (*engine.Handle)(c.World).State().Hash()
+			hash += (*engine.Handle)(c.World).State().World.Hash()
 			if seen := c.Stats().Snapshots; seen < 10 {
 				t.Fatalf("a client got %d snapshots", seen)
 			}

@@ -175,7 +175,7 @@ func TestADriftingClockLosesAndQueuesNoCommand(t *testing.T) {
 		before := r.Server.Counts(p.Player())
 		first := r.Server.Tick()
 		longest := int64(0)
-		r.RunUntil(10*time.Minute, func() bool { longest = max(longest, r.state.Players[0].Inbox.Queued()); return false })
+		r.RunUntil(10*time.Minute, func() bool { longest = max(longest, r.state.Roster.All()[0].Inbox.Queued()); return false })
 		for tick := first; tick < r.Server.Tick(); tick++ {
 			if ran[tick] != 1 {
 				t.Fatalf("drift %v: command %d ran %d times", drift, tick, ran[tick])
@@ -227,7 +227,7 @@ func TestALostChangeAndAChangeBackBothArrive(t *testing.T) {
 	own, _ := p.Entity(r.Server.ID(e))
 	nextSnapshot := func() {
 		tick := r.Server.Tick()
-		r.until(second, func() bool { return p.state.KnownTick > tick })
+		r.until(second, func() bool { return p.state.Timeline.KnownTick() > tick })
 	}
 	p.Conn.SetLink(link(100*ms, 0, 1))
 	r.transform(e).Origin.X = 200

@@ -95,17 +95,17 @@ func TestDrawingLeavesTheSimulationAlone(t *testing.T) {
 		moved := 0
 		p.eachFrame(func() {
 			pose, _ := p.drawn(other.id)
-			now := [2]int64{p.state.Stats.Datagrams, p.state.Stats.Commands}
+			now := [2]int64{p.state.Replica.Counts().Datagrams, p.state.Controls.Made()}
 			if now == counts { // nothing came in and no command ran: this frame only drew
 				quiet++
-				if p.state.Hash() != hash {
+				if p.state.World.Hash() != hash {
 					t.Error("drawing a frame changed the simulation")
 				}
 				if pose != last {
 					moved++
 				}
 			}
-			hash = p.state.Hash()
+			hash = p.state.World.Hash()
 			last = pose
 			counts = now
 		})

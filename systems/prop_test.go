@@ -11,7 +11,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/gametest"
-	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/smoothing"
 	"github.com/hindsight/hindsight/internal/host/match"
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/world"
@@ -86,7 +86,7 @@ func TestAPlayerAloneWithTwentyPropsIsNeverCorrected(t *testing.T) {
 		eased := 0
 		moved := map[game.Entity]bool{}
 		stoodOn := 0
-		p.state.Eased.Listen(func(client.Easing) { eased++ })
+		p.state.Smoother.Corrections.Listen(func(smoothing.Correction) { eased++ })
 		for range 400 {
 			r.Run(100 * ms)
 			for _, e := range props {
@@ -114,7 +114,11 @@ func TestPropsNeverSnapOnALossyLink(t *testing.T) {
 		ids = append(ids, r.Server.ID(e))
 	}
 	var sizes []float64
-	p.state.Eased.Listen(func(eased client.Easing) { sizes = append(sizes, eased.Offset.Len()) })
+	p.state.Smoother.Corrections.Listen(func(eased smoothing.Correction) {
+		if eased.NeverSnaps {
+			sizes = append(sizes, eased.Offset.Len())
+		}
+	})
 	worst := p.strides(ids...)
 	r.Run(time.Minute)
 	slices.Sort(sizes)
@@ -137,8 +141,8 @@ func TestSleepingPropsCostNoBytes(t *testing.T) {
 		before := p.Stats().BytesDown
 		r.Run(10 * second)
 		bytes[i] = p.Stats().BytesDown - before
-		if len(p.state.Pilot.Foreseen) != min(count, world.MaxForeseen) {
-			t.Errorf("%d of %d props are predicted", len(p.state.Pilot.Foreseen), count)
+		if len(p.state.Predicted.Props) != min(count, world.MaxPredictedProps) {
+			t.Errorf("%d of %d props are predicted", len(p.state.Predicted.Props), count)
 		}
 	}
 	t.Log("bytes in 10 s, without and with:", bytes)
@@ -156,7 +160,7 @@ func TestAPropGoesOverToThePlayersTimeAndBackAndIsHitWhereItIsDrawn(t *testing.T
 	r.Run(second)
 	var shares [3]int
 	clicks := r.snipe(p, id, 160, 50*ms, func(pose components.Pose) vec {
-		shares[int(math.Ceil(p.state.Frame.ForeseenShare(id)*1.0001))]++
+		shares[int(math.Ceil(p.state.PropFader.Share(p.state.Screen.View(), id)*1.0001))]++
 		return pose.Origin
 	})
 	for i, shot := range *shots {
@@ -167,7 +171,7 @@ func TestAPropGoesOverToThePlayersTimeAndBackAndIsHitWhereItIsDrawn(t *testing.T
 			t.Fatalf("it went backwards at %v", clicks[i].pose.Origin)
 		}
 	}
-	if len(*shots) != 160 || min(shares[0], shares[1], shares[2]) < 100 || len(p.state.Pilot.Foreseen) != 0 || r.state.Exact.Has(ball) {
+	if len(*shots) != 160 || min(shares[0], shares[1], shares[2]) < 100 || len(p.state.Predicted.Props) != 0 || r.state.World.ExactTransform.Has(ball) {
 		t.Errorf("%d shots; frames in the view's time, between and predicted: %v", len(*shots), shares)
 	}
 }
@@ -252,7 +256,7 @@ func TestATumblerTakesTheShortWayOverThePoleAndTurnsOnInAGap(t *testing.T) {
 	extrapolated := 0
 	p.eachFrame(func() {
 		pose, _ := p.drawn(r.Server.ID(e))
-		if ahead := p.ViewTime() - netsync.AtTick(p.state.KnownTick); ahead < 2*netsync.OneTick {
+		if ahead := p.ViewTime() - netsync.AtTick(p.state.Timeline.KnownTick()); ahead < 2*netsync.OneTick {
 			worst = max(worst, space.TurnBetween(was.Angles, pose.Angles).Dist(spin.Scale(1.0/144)))
 			if ahead > 0 {
 				extrapolated++
@@ -374,14 +378,14 @@ func TestPropsArePredictedAfterARejoinAndANewLevel(t *testing.T) {
 	r, p, _ := yard(t, slowLink, game.ServerConfig{})
 	r.Run(2 * second)
 	p.Conn.SetLink(link(150*ms, 0, 1))
-	r.until(time.Minute, func() bool { return len(r.state.Away) == 1 })
+	r.until(time.Minute, func() bool { return len(r.state.Roster.Away()) == 1 })
 	back := r.joinAs(match.Joining{ClientConfig: game.ClientConfig{RejoinKey: p.RejoinKey()}, Link: slowLink}, 0, 0)
-	if back.Player().ID != p.Player().ID || len(r.state.Players[0].Foreseen) < 10 || len(back.state.Pilot.Foreseen) < 10 {
-		t.Errorf("the server lists %d props, and the client %d", len(r.state.Players[0].Foreseen), len(back.state.Pilot.Foreseen))
+	if back.Player().ID != p.Player().ID || len(r.state.Roster.All()[0].Predicted.Props) < 10 || len(back.state.Predicted.Props) < 10 {
+		t.Errorf("the server lists %d props, and the client %d", len(r.state.Roster.All()[0].Predicted.Props), len(back.state.Predicted.Props))
 	}
 	r.Server.Reset()
 	r.Run(2 * second)
-	if len(r.state.Players[0].Foreseen)+len(back.state.Pilot.Foreseen) != 0 {
+	if len(r.state.Roster.All()[0].Predicted.Props)+len(back.state.Predicted.Props) != 0 {
 		t.Error("props outlast their level")
 	}
 }
@@ -412,7 +416,7 @@ func TestAFullListOfTumblingPropsIsPredicted(t *testing.T) {
 			game.Set(w, e, bulk{[4]int32{noise, noise * 3, noise * 5, noise * 7}})
 		}
 		r := start(t, g, game.ServerConfig{SnapshotRate: 20})
-		for i := range world.MaxForeseen {
+		for i := range world.MaxPredictedProps {
 			game.Set(r.Server, r.addProp(propShapes[i%3], vec{X: float64(i%6*100 - 250), Y: float64(i/6*100 - 250), Z: float64(300 + 5*i)}), tumbler{})
 		}
 		p := r.join(link(150*ms, time.Duration(loss*200)*ms, loss), 0, 0)
@@ -420,8 +424,8 @@ func TestAFullListOfTumblingPropsIsPredicted(t *testing.T) {
 		r.Run(10 * second)
 		after := p.Stats()
 		t.Logf("%d bytes a second; %.2f moves a command", (after.BytesDown-before.BytesDown)/10, float64(after.MovesRun-before.MovesRun)/600)
-		if after.Mispredictions != before.Mispredictions || len(p.state.Pilot.Foreseen) != world.MaxForeseen || after.BytesDown-before.BytesDown < 200*1100 {
-			t.Errorf("with a loss of %v, %d props give %v", loss, len(p.state.Pilot.Foreseen), after.MispredictionsByField)
+		if after.Mispredictions != before.Mispredictions || len(p.state.Predicted.Props) != world.MaxPredictedProps || after.BytesDown-before.BytesDown < 200*1100 {
+			t.Errorf("with a loss of %v, %d props give %v", loss, len(p.state.Predicted.Props), after.MispredictionsByField)
 		}
 	}
 }

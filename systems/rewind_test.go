@@ -63,7 +63,7 @@ func TestOffStillShiftsOneIntervalAndIsAnnounced(t *testing.T) {
 	if shot := (*shots)[0]; netsync.AtTick(shot.Tick)-shot.Rewound != 3*netsync.OneTick {
 		t.Errorf("the shot went back %v ticks, want 3", float64(netsync.AtTick(shot.Tick)-shot.Rewound)/256)
 	}
-	if info := shooter.state.Welcome.Info; info.Mode != netsync.ModeOff || info.Version == "" {
+	if info := shooter.state.Session.Welcome().Info; info.Mode != netsync.ModeOff || info.Version == "" {
 		t.Errorf("the client was told %+v", info)
 	}
 }
@@ -406,11 +406,11 @@ func TestADebuggingClientGetsBothBoxes(t *testing.T) {
 		shooter := r.join(link(200*ms, 0, 0), 0, 0)
 		target := r.join(usual, 400, 0)
 		shots := r.shots()
-		shooter.state.Pilot.DebugShots = debugging
+		shooter.state.Predicted.Preferences.DebugShots = debugging
 		target.Input.Right = 1
 		r.Run(second)
 		clicks := r.snipe(shooter, target.id, 1, ms, centre)
-		shot := shooter.state.Shots.Recent[0]
+		shot := shooter.state.Shots.At(0)
 		if both := shot.Judged && samePose(shot.Seen, clicks[0].pose) && shot.Verdict.Origin.Dist((*shots)[0].Tested.Origin) < 0.01; both != debugging {
 			t.Errorf("debugging %v: %+v", debugging, shot)
 		}

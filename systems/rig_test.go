@@ -231,7 +231,7 @@ func (r *rig) tap(p *player, in input) {
 // shots collects the server's evidence of every shot.
 func (r *rig) shots() *[]predict.Shot {
 	var shots []predict.Shot
-	r.state.Commands.Shots.Listen(func(shot *predict.Shot) { shots = append(shots, *shot) })
+	r.state.Commands.Shots.Listen(func(shot predict.Fired) { shots = append(shots, *shot.Shot) })
 	return &shots
 }
 

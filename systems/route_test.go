@@ -123,7 +123,7 @@ func TestAFenceBlocksAsItLiesOnlyIfAsked(t *testing.T) {
 		fence := r.Server.Spawn(vec{X: 300})
 		r.transform(fence).Angles.Yaw = 45
 		game.Set(r.Server, fence, components.Hitbox{Shape: physics.OrientedBox(vec{X: -100, Y: -4}, vec{X: 100, Y: 4, Z: 80}), Layers: physics.LayerBody, AsItLies: asItLies})
-		if hit := r.Server.Trace(physics.Sweep{From: vec{Z: 30}, To: vec{X: 600, Z: 30}, Box: r.state.Def.Move.Standing, Layers: physics.LayerBody}); math.Abs(hit.End.X-wantX) > 0.5 {
+		if hit := r.Server.Trace(physics.Sweep{From: vec{Z: 30}, To: vec{X: 600, Z: 30}, Box: r.state.World.Def.Move.Standing, Layers: physics.LayerBody}); math.Abs(hit.End.X-wantX) > 0.5 {
 			t.Errorf("with AsItLies %v a walker stops at %v, not %v", asItLies, hit.End.X, wantX)
 		}
 		p := r.join(slowLink, 0, 0)

@@ -62,13 +62,13 @@ func TestALyingStampIsClampedAndCounted(t *testing.T) {
 		if honest := r.Server.Counts(liar.Player()); test.count(honest) != 0 {
 			t.Errorf("%s: counted before any lie: %+v", name, honest)
 		}
-		told := liar.state.Outbox.Newest()
+		told := liar.state.Controls.Outbox().Newest()
 		conn.send = func([]byte) {
-			for outbox := liar.state.Outbox; told < outbox.Newest(); told++ {
+			for outbox := liar.state.Controls.Outbox(); told < outbox.Newest(); told++ {
 				test.lie(outbox.Find(told + 1))
 			}
-			header := wire.Header{Held: liar.state.Receiver.Held()}
-			conn.Conn.SendDatagram(liar.state.Outbox.Packet(header, liar.state.Acked, transport.MaxDatagramBytes))
+			header := wire.Header{Held: liar.state.Replica.Receiver().Held()}
+			conn.Conn.SendDatagram(liar.state.Controls.Outbox().Packet(header, liar.state.Replica.Receipt().Acked, transport.MaxDatagramBytes))
 		}
 		r.Run(2 * second)
 		r.snipe(liar, target.id, 10, 50*ms, centre)
@@ -90,13 +90,13 @@ func TestTwiceTheCommandRateIsNoFaster(t *testing.T) {
 	honest, cheat := r.join(usual, 0, 100), r.join(usual, 0, 0)
 	r.Forget(cheat.Client)
 	honest.Input.Forward = 1
-	outbox := cheat.state.Outbox
+	outbox := cheat.state.Controls.Outbox()
 	next := wire.Command{Input: slices.Clone(outbox.Find(outbox.Newest()).Input)}
 	next.Input[0] = 31 // full speed ahead
 	for range 600 {
 		next.Number = outbox.Newest() + 1
 		outbox.Add(&next)
-		cheat.Conn.SendDatagram(outbox.Packet(wire.Header{Held: cheat.state.Receiver.Held()}, 0, transport.MaxDatagramBytes))
+		cheat.Conn.SendDatagram(outbox.Packet(wire.Header{Held: cheat.state.Replica.Receiver().Held()}, 0, transport.MaxDatagramBytes))
 		r.Run(second / 120)
 	}
 	gain := r.transform(cheat.pawn).Origin.X - r.transform(honest.pawn).Origin.X
@@ -116,8 +116,8 @@ func TestNaNAimNeverReachesTheServer(t *testing.T) {
 	p := r.join(usual, 0, 0)
 	p.Input = input{Forward: math.Inf(1), Aim: physics.Angles{Pitch: math.NaN(), Yaw: math.NaN()}}
 	r.Run(second)
-	if x := r.transform(p.pawn).Origin.X; !(x > 100 && x < 330) || len((*engine.Handle)(p.World).State().Faults) == 0 {
-		t.Errorf("the walker is at %v, and the client reported %v", x, (*engine.Handle)(p.World).State().Faults)
+	if x := r.transform(p.pawn).Origin.X; !(x > 100 && x < 330) || len((*engine.Handle)(p.World).State().World.Faults()) == 0 {
+		t.Errorf("the walker is at %v, and the client reported %v", x, (*engine.Handle)(p.World).State().World.Faults())
 	}
 	r.Forget(p.Client)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/hindsight/hindsight/examples/carball"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/gametest"
-	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/smoothing"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
@@ -87,8 +87,10 @@ func TestCorrectionsFadeWhenTwoCarsFightForTheBall(t *testing.T) {
 	sizes := map[string][]float64{}
 	last := map[game.Entity]components.Pose{}
 	worst := 0.0
-	state.Eased.Listen(func(eased client.Easing) {
-		sizes[kind(eased.Entity)] = append(sizes[kind(eased.Entity)], eased.Offset.Len())
+	state.Smoother.Corrections.Listen(func(eased smoothing.Correction) {
+		if eased.NeverSnaps {
+			sizes[kind(eased.Entity)] = append(sizes[kind(eased.Entity)], eased.Offset.Len())
+		}
 	})
 	driver.Script(func() carball.Input {
 		for e := range game.Each[components.Prop](driver) {

@@ -11,7 +11,6 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/host/match"
-	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -88,20 +87,13 @@ func (m *Match[I]) connect(config JoinConfig) *match.Client[I] {
 	if err != nil {
 		m.t.Fatal(err)
 	}
-	server := (*engine.Handle)(m.Server.World).State().Server
-	events := &(*engine.Handle)(host.World).State().Client.Events
-	var early []predict.Shown
+	gate := (*engine.Handle)(m.Server.World).State().Server.Gate
+	events := (*engine.Handle)(host.World).State().Client.Events
 	m.match.RunUntil(joinLimit, func() bool {
-		for _, h := range server.Handshakes {
-			if h.Verdict != nil { // it takes real time, in which virtual time stands still
-				<-h.Verdict.Done()
-			}
-		}
-		early = append(early, events.Fired...)
-		events.Fired = nil
+		gate.AwaitVerifications() // they take real time, in which virtual time stands still
+		events.Postpone()
 		return host.Phase() >= game.Playing
 	})
-	events.Carried = early
 	return host
 }
 

@@ -7,7 +7,8 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/screen"
+	"github.com/hindsight/hindsight/internal/client/session"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/rig"
 )
@@ -112,14 +113,22 @@ func (p *played) look(w *game.World, self game.Player) {
 	p.PlayersSeen += float64(len(others))
 }
 
-func (c *crowd[I]) totals() (sum client.Stats) {
+// totals is what the clients have counted, together.
+type totals struct {
+	session.Traffic
+	screen.Counts
+	Mispredictions int64
+}
+
+func (c *crowd[I]) totals() (sum totals) {
 	for _, client := range c.clients {
-		stats := &(*engine.Handle)(client.World).State().Client.Stats
-		sum.BytesDown += stats.BytesDown
-		sum.BytesUp += stats.BytesUp
-		sum.Mispredictions += stats.Mispredictions
-		sum.Sightings += stats.Sightings
-		sum.FrozenSightings += stats.FrozenSightings
+		state := (*engine.Handle)(client.World).State().Client
+		traffic := state.Session.Traffic()
+		sum.BytesDown += traffic.BytesDown
+		sum.BytesUp += traffic.BytesUp
+		sum.Mispredictions += client.Stats().Mispredictions
+		sum.Sightings += state.Screen.Counts.Sightings
+		sum.FrozenSightings += state.Screen.Counts.FrozenSightings
 	}
 	return sum
 }

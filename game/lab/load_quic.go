@@ -82,8 +82,8 @@ func loadQUIC[I any](command *cobra.Command, g *game.Game[I], config Config, mat
 }
 
 func readyPlayers(s *server.Server) (count int) {
-	for _, p := range s.Players {
-		if p.Conn != nil && p.Ready {
+	for _, p := range s.Roster.All() {
+		if p.Link != nil && p.Link.Ready() {
 			count++
 		}
 	}

@@ -34,7 +34,7 @@ func (m *tickMeter) advance(now time.Duration) (next time.Duration) {
 			m.since = ended
 		})
 	}
-	m.ticks = slices.Grow(m.ticks, m.state.TickRate)
+	m.ticks = slices.Grow(m.ticks, m.state.World.TickRate)
 	before := m.mallocs()
 	m.since = stopwatch.Now()
 	next = m.server.Advance(now)

@@ -116,7 +116,7 @@ func profileMatch[I any](ctx context.Context, g *game.Game[I], config profiling,
 	profiler.Reset()
 	meter.ticks = nil
 
-	bits := countBits((*engine.Handle)(server.World).State().Def)
+	bits := countBits((*engine.Handle)(server.World).State().World.Def)
 	defer bits.stop()
 	played, err := players.play(ctx, config.duration, progress)
 	if err != nil {

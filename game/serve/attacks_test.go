@@ -127,12 +127,12 @@ func attacks(s *running, seed byte) map[string]func(context.Context) {
 func bare(s *running, copiesPerFrame int) func(context.Context) {
 	var greeting, packet []byte
 	look(s, func() bool {
-		hello := control.Hello{Protocol: control.Protocol, Game: s.state.Def.Name, Types: s.state.Def.Hashes()}
-		for _, message := range [][]byte{control.Encode(control.KindHello, hello), control.Encode(control.KindReady, control.Epoch{Epoch: s.state.Epoch})} {
+		hello := control.Hello{Protocol: control.Protocol, Game: s.state.World.Def.Name, Types: s.state.World.Def.Hashes()}
+		for _, message := range [][]byte{control.Encode(control.KindHello, hello), control.Encode(control.KindReady, control.Epoch{Epoch: s.state.World.LevelEpoch})} {
 			greeting = append(binary.BigEndian.AppendUint32(greeting, 1<<24|uint32(len(message))), message...)
 		}
-		outbox := wire.NewOutbox(s.state.CommandFormat())
-		outbox.Add(&wire.Command{Number: s.state.Tick()})
+		outbox := wire.NewOutbox(s.state.World.CommandFormat())
+		outbox.Add(&wire.Command{Number: s.state.World.Tick()})
 		packet = outbox.Packet(wire.Header{}, 0, transport.MinBudgetBytes)
 		return true
 	})

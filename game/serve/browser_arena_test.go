@@ -16,6 +16,7 @@ import (
 
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/examples/carball"
 	"github.com/hindsight/hindsight/examples/tag"
@@ -58,7 +59,7 @@ func (d duel) desktopPicture(x *xvfb.Display) image.Image {
 	if out, err := client.CombinedOutput(); err != nil {
 		d.t.Fatalf("%v\n%s", err, out)
 	}
-	patiently(d.t, "the desktop's player to go", func() bool { return look(d.running, func() int { return len(d.state.Players) }) == 1 })
+	patiently(d.t, "the desktop's player to go", func() bool { return look(d.running, func() int { return len(d.state.Roster.All()) }) == 1 })
 	data, err := os.ReadFile(file)
 	must(d.t, err)
 	return decodePicture(d.t, "desktop", data)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
 	"github.com/hindsight/hindsight/examples/tag"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/serve/internal/config"
@@ -57,7 +58,7 @@ func TestBrowserHitsWhatItSeesThroughALossyRelay(t *testing.T) {
 		r := newRelay(t, 150*time.Millisecond, 0.05)
 		s := serveGame(t, g, Config{}, webFlags(t, galleryClient, r.flag(), "--max-rewind", *browserRewind)...)
 		look(s, func() func() {
-			return s.state.Commands.Shots.Listen(func(shot *predict.Shot) {
+			return s.state.Commands.Shots.Listen(func(shot predict.Fired) {
 				switch {
 				case shot.Clamped && wrong:
 					counts.clampedWrong++
@@ -66,7 +67,7 @@ func TestBrowserHitsWhatItSeesThroughALossyRelay(t *testing.T) {
 					counts.clamped++
 				case wrong:
 					counts.unexplained++
-					t.Logf("shot %d: %+v", counts.newest, shot)
+					t.Logf("shot %d: %+v", counts.newest, shot.Shot)
 				}
 			})
 		})
@@ -103,7 +104,7 @@ func TestBrowserStaysHiddenAndRejoinsAfterAnOutage(t *testing.T) {
 		patiently(t, "commands from the hidden tab", func() bool { return commands() > before+180 })
 
 		r.cut.Store(true)
-		patiently(t, "the server to miss the player", func() bool { return look(s, func() int { return len(s.state.Away) }) == 1 })
+		patiently(t, "the server to miss the player", func() bool { return look(s, func() int { return len(s.state.Roster.Away()) }) == 1 })
 		r.cut.Store(false)
 		if back := s.playerNamed("Guest"); back.ID != guest.ID {
 			t.Errorf("player %d came back as %d", guest.ID, back.ID)
@@ -111,7 +112,9 @@ func TestBrowserStaysHiddenAndRejoinsAfterAnOutage(t *testing.T) {
 		b.plays()
 
 		b.visit("about:blank")
-		patiently(t, "the player to go with the page", func() bool { return look(s, func() int { return len(s.state.Players) + len(s.state.Away) }) == 0 })
+		patiently(t, "the player to go with the page", func() bool {
+			return look(s, func() int { return len(s.state.Roster.All()) + len(s.state.Roster.Away()) }) == 0
+		})
 	})
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/host/page"

@@ -9,15 +9,15 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game/serve/internal/access"
-	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/server/player"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
 func (h *host) status(out io.Writer, _ []string) error {
 	return h.do(func() error {
-		info := h.state.Info()
+		info := h.state.Gate.Info()
 		fmt.Fprintf(out, "%s on %s: %d of %d players, %d bots, %d away, up %v\njoin %s\n", info.Name, info.Map,
-			info.Players, info.MaxPlayers, info.Bots, len(h.state.Away), time.Since(h.started).Round(time.Second), h.join)
+			info.Players, info.MaxPlayers, info.Bots, len(h.state.Roster.Away()), time.Since(h.started).Round(time.Second), h.join)
 		if h.link != "" {
 			fmt.Fprintln(out, "in a browser:", h.link)
 		}
@@ -31,16 +31,16 @@ func (h *host) status(out io.Writer, _ []string) error {
 		}
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "ID\tADDRESS\tPING\tLOST COMMANDS\tCLAMPED STAMPS\tNAME")
-		for _, p := range h.state.Players {
+		for _, p := range h.state.Roster.All() {
 			address := "bot"
 			ping := "-"
 			c := p.Counts
-			if p.Conn != nil {
-				address = p.Conn.RemoteAddr()
+			if p.Link != nil {
+				address = p.Link.Conn().RemoteAddr()
 				ping = "loading"
 			}
-			if p.Conn != nil && p.Ready {
-				ping = fmt.Sprintf("%.0fms", p.Ping.Mean*1000)
+			if p.Link != nil && p.Link.Ready() {
+				ping = fmt.Sprintf("%.0fms", p.Link.PingSeconds()*1000)
 			}
 			clamped := c.FutureStamps + c.OldStamps + c.BackwardStamps + c.LimitedStamps
 			fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%d\t%q\n", p.ID, address, ping, c.NeutralCommands, clamped, p.Name)
@@ -50,9 +50,9 @@ func (h *host) status(out io.Writer, _ []string) error {
 }
 
 // findPlayer takes an id before a name, so that no choice of name can shield a player or frame another.
-func (h *host) findPlayer(who string) (*server.Player, error) {
-	var named []*server.Player
-	for _, p := range h.state.Players {
+func (h *host) findPlayer(who string) (*player.Player, error) {
+	var named []*player.Player
+	for _, p := range h.state.Roster.All() {
 		if fmt.Sprint(p.ID) == who {
 			return p, nil
 		} else if strings.EqualFold(p.Name, who) {
@@ -71,7 +71,7 @@ func (h *host) kick(out io.Writer, args []string) error {
 		if err != nil {
 			return err
 		}
-		h.state.Dismiss(p, transport.ReasonKicked, strings.Join(args[1:], " "))
+		p.Dismiss(transport.ReasonKicked, strings.Join(args[1:], " "))
 		_, err = fmt.Fprintf(out, "kicked %q\n", p.Name)
 		return err
 	})
@@ -109,22 +109,22 @@ func (h *host) householdOf(who string) (household netip.Prefix, err error) {
 		p, err := h.findPlayer(who)
 		if err != nil {
 			return fmt.Errorf("%w, or an address such as 192.0.2.7 or 192.0.2.0/24", err)
-		} else if p.Conn == nil {
+		} else if p.Link == nil {
 			return fmt.Errorf("%q is a bot: kick it", p.Name)
 		}
-		household = access.Household(access.Addr(p.Conn.RemoteAddr()))
+		household = access.Household(access.Addr(p.Link.Conn().RemoteAddr()))
 		return nil
 	})
 	return household, err
 }
 
 func (h *host) dropBanned() error {
-	for _, p := range h.state.Players {
-		if p.Conn == nil {
+	for _, p := range h.state.Roster.All() {
+		if p.Link == nil {
 			continue
 		}
-		if ban, banned := h.bans.Find(access.Addr(p.Conn.RemoteAddr()), time.Now()); banned {
-			h.state.Dismiss(p, transport.ReasonBanned, ban.Terms())
+		if ban, banned := h.bans.Find(access.Addr(p.Link.Conn().RemoteAddr()), time.Now()); banned {
+			p.Dismiss(transport.ReasonBanned, ban.Terms())
 		}
 	}
 	return nil

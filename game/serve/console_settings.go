@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/server/player"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -36,9 +37,9 @@ func (h *host) set(out io.Writer, args []string) error {
 			if err := h.settings.Set(key, strings.Join(args[1:], " ")); err != nil {
 				return err
 			}
-			h.state.Name = h.settings.Name()
-			h.state.MaxPlayers = match.MaxPlayers
-			h.state.RejoinWindow = match.RejoinWindow
+			h.state.Gate.Policy.ServerName = h.settings.Name()
+			h.state.Roster.Limits.MaxPlayers = match.MaxPlayers
+			h.state.Roster.Limits.RejoinWindow = match.RejoinWindow
 			if err := setBots(h.server, match.Bots); err != nil {
 				return err
 			}
@@ -56,11 +57,11 @@ func (h *host) changeMap(out io.Writer, args []string) error {
 	}
 	// A large map takes seconds to read, and the match plays on meanwhile.
 	name := strings.Join(args, " ")
-	source, err := h.state.Def.FindMap(name)
+	source, err := h.state.World.Def.FindMap(name)
 	if err != nil {
 		return err
 	}
-	level, err := h.state.Def.LoadLevel(source)
+	level, err := h.state.World.Def.LoadLevel(source)
 	if err != nil {
 		return err
 	}
@@ -76,8 +77,8 @@ func (h *host) changeMap(out io.Writer, args []string) error {
 	})
 }
 
-func botsOf(state *server.Server) []*server.Player {
-	return slices.DeleteFunc(slices.Clone(state.Players), func(p *server.Player) bool { return p.Think == nil })
+func botsOf(state *server.Server) []*player.Player {
+	return slices.DeleteFunc(slices.Clone(state.Roster.All()), func(p *player.Player) bool { return p.Bot == nil || p.Bot.Dismissed() })
 }
 
 func setBots(server *game.Server, wanted int) error {
@@ -87,7 +88,7 @@ func setBots(server *game.Server, wanted int) error {
 	for i, bot := range bots {
 		taken[bot.Name] = true
 		if i >= wanted {
-			state.Dismiss(bot, transport.ReasonKicked, "")
+			bot.Dismiss(transport.ReasonKicked, "")
 		}
 	}
 	for have, number := len(bots), 1; have < wanted; number++ {

@@ -44,7 +44,7 @@ func TestConsoleOverTheSocket(t *testing.T) {
 	admin("map", "field")
 	eventually(t, "the new map", func() bool {
 		return see(ann, func(c *game.Client[testgame.Input]) bool {
-			return c.Phase() == game.Playing && (*engine.Handle)(c.World).State().Level.Name == "field"
+			return c.Phase() == game.Playing && (*engine.Handle)(c.World).State().World.Level.Name == "field"
 		})
 	})
 	admin("bots", "3")

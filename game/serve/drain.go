@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game/serve/internal/access"
-	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/server/player"
 	"github.com/hindsight/hindsight/internal/wire/control"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
@@ -29,7 +29,7 @@ func (h *host) drainOver() error {
 	switch {
 	case !h.draining():
 		return nil
-	case h.state.Info().Players == 0:
+	case h.state.Gate.Info().Players == 0:
 		return errors.New("drained: no one is playing")
 	case h.rules.BetweenMatches != nil && h.rules.BetweenMatches(h.server):
 		return errors.New("drained: the match is over")
@@ -41,10 +41,10 @@ func (h *host) drainOver() error {
 
 // refuseNewcomersWhileDraining still lets a player whose link failed come back to finish the match.
 func (h *host) refuseNewcomersWhileDraining() {
-	admit := h.state.Admit
-	h.state.Admit = func(hello *control.Hello, address string) *transport.Closed {
-		returning := func(p *server.Player) bool { return p.Rejoin != "" && access.Matches(hello.Rejoin, p.Rejoin) }
-		if h.draining() && !slices.ContainsFunc(h.state.Players, returning) && !slices.ContainsFunc(h.state.Away, returning) {
+	admit := h.state.Gate.Policy.Admit
+	h.state.Gate.Policy.Admit = func(hello *control.Hello, address string) *transport.Closed {
+		returning := func(p *player.Player) bool { return p.RejoinKey() != "" && access.Matches(hello.Rejoin, p.RejoinKey()) }
+		if h.draining() && !slices.ContainsFunc(h.state.Roster.All(), returning) && !slices.ContainsFunc(h.state.Roster.Away(), returning) {
 			return &transport.Closed{Reason: transport.ReasonRefused, Text: "it stops after this match, and takes no new players"}
 		}
 		return admit(hello, address)

@@ -176,20 +176,20 @@ func dial(ctx context.Context, join string) (*quic.Conn, error) {
 	return quic.Dial(ctx, address, quic.DialConfig{Fingerprint: fingerprint})
 }
 
-// player is an honest client that the game's bot drives, on a goroutine of its own.
-type player struct {
+// guest is an honest client that the game's bot drives, on a goroutine of its own.
+type guest struct {
 	conn   *quic.Conn
 	mutex  sync.Mutex
 	client *game.Client[testgame.Input]
 	done   chan struct{}
 }
 
-func connect(ctx context.Context, g *game.Game[testgame.Input], join string, config game.ClientConfig) (*player, error) {
+func connect(ctx context.Context, g *game.Game[testgame.Input], join string, config game.ClientConfig) (*guest, error) {
 	conn, err := dial(ctx, join)
 	if err != nil {
 		return nil, err
 	}
-	p := &player{conn: conn, done: make(chan struct{})}
+	p := &guest{conn: conn, done: make(chan struct{})}
 	p.client, err = game.NewClient(g, conn, config)
 	if err != nil {
 		return nil, err
@@ -212,16 +212,16 @@ func connect(ctx context.Context, g *game.Game[testgame.Input], join string, con
 	return p, nil
 }
 
-func see[T any](p *player, read func(*game.Client[testgame.Input]) T) T {
+func see[T any](p *guest, read func(*game.Client[testgame.Input]) T) T {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return read(p.client)
 }
 
-func (p *player) phase() game.Phase { return see(p, (*game.Client[testgame.Input]).Phase) }
-func (p *player) stats() game.Stats { return see(p, (*game.Client[testgame.Input]).Stats) }
+func (p *guest) phase() game.Phase { return see(p, (*game.Client[testgame.Input]).Phase) }
+func (p *guest) stats() game.Stats { return see(p, (*game.Client[testgame.Input]).Stats) }
 
-func (p *player) leave() {
+func (p *guest) leave() {
 	p.mutex.Lock()
 	p.client.Close()
 	p.mutex.Unlock()
@@ -230,7 +230,7 @@ func (p *player) leave() {
 }
 
 // try returns a client that is playing or has been refused.
-func try(t *testing.T, g *game.Game[testgame.Input], join string, config game.ClientConfig) *player {
+func try(t *testing.T, g *game.Game[testgame.Input], join string, config game.ClientConfig) *guest {
 	t.Helper()
 	p, err := connect(t.Context(), g, join, config)
 	if err != nil {
@@ -241,7 +241,7 @@ func try(t *testing.T, g *game.Game[testgame.Input], join string, config game.Cl
 	return p
 }
 
-func play(t *testing.T, join string, config game.ClientConfig) *player {
+func play(t *testing.T, join string, config game.ClientConfig) *guest {
 	t.Helper()
 	p := try(t, testgame.New(), join, config)
 	if err := p.conn.Err(); err != nil {
@@ -251,7 +251,7 @@ func play(t *testing.T, join string, config game.ClientConfig) *player {
 }
 
 // ending waits for the connection to end for a reason, and returns what the player is told.
-func (p *player) ending(t *testing.T, want transport.Reason) string {
+func (p *guest) ending(t *testing.T, want transport.Reason) string {
 	t.Helper()
 	eventually(t, "the connection to end", func() bool { return p.conn.Err() != nil })
 	closed, _ := errors.AsType[*transport.Closed](p.conn.Err())

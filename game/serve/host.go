@@ -75,7 +75,7 @@ func start(r rules, settings *config.Config, logTo io.Writer) (*host, error) {
 		h.close()
 		return nil, err
 	}
-	h.log.Info("listening", "address", h.listener.Addr().String(), "join", h.join, "game", h.state.Def.Name, "map", h.state.Level.Name, "version", version.String())
+	h.log.Info("listening", "address", h.listener.Addr().String(), "join", h.join, "game", h.state.World.Def.Name, "map", h.state.World.Level.Name, "version", version.String())
 	return h, nil
 }
 
@@ -141,7 +141,7 @@ func (h *host) run(ctx context.Context) {
 	defer h.stop(nil)
 	began := time.Now()
 	h.server.Run(ctx, func() {
-		h.metrics.tickSeconds.Observe((time.Since(began) - h.state.Now).Seconds())
+		h.metrics.tickSeconds.Observe((time.Since(began) - h.state.Clock.Now).Seconds())
 		h.lastTick.Store(int64(time.Since(h.started)))
 		select {
 		case work := <-h.work:

@@ -71,15 +71,15 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 type samples []prometheus.Metric
 
 func (s *samples) addMatch(h *host) {
-	info := h.state.Info()
+	info := h.state.Gate.Info()
 	c := h.server.Counts(game.Player{})
 	s.gauge("players", "Players who are connected.", info.Players)
-	s.gauge("players_away", "Players who may still rejoin.", len(h.state.Away))
+	s.gauge("players_away", "Players who may still rejoin.", len(h.state.Roster.Away()))
 	s.gauge("max_players", "The player limit.", info.MaxPlayers)
 	s.gauge("bots", "Bots.", info.Bots)
-	s.gauge("entities", "Entities in the world.", h.state.Arche.Stats().Entities.Used)
+	s.gauge("entities", "Entities in the world.", h.state.World.Arche.Stats().Entities.Used)
 	s.gauge("recording", "1 while a demo is being written.", oneIf(h.recorder != nil))
-	s.counter("ticks_total", "The number of the newest tick.", h.state.Tick())
+	s.counter("ticks_total", "The number of the newest tick.", h.state.World.Tick())
 
 	s.counters("commands_total", "Commands that ran as sent, stood in for a lost one, or were dropped as too early.", "result",
 		map[string]int64{"run": c.Commands, "neutral": c.NeutralCommands, "early": c.EarlyCommands})
@@ -102,7 +102,7 @@ func (s *samples) addMatch(h *host) {
 	for reason := range transport.ReasonRefused + 1 {
 		disconnects[reason.String()] = 0
 	}
-	for reason, count := range h.state.Disconnects {
+	for reason, count := range h.state.Roster.Disconnects() {
 		disconnects[reason.String()] += count
 	}
 	s.counters("disconnects_total", "Connections that ended or were refused.", "reason", disconnects)

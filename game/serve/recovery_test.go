@@ -12,10 +12,10 @@ import (
 
 var outage = transport.Symmetric(transport.Conditions{Loss: 1}, 1)
 
-func (p *player) id() game.Player { return see(p, (*game.Client[testgame.Input]).Player) }
+func (p *guest) id() game.Player { return see(p, (*game.Client[testgame.Input]).Player) }
 
 // keepsPlaying waits until snapshots arrive and the server runs the player's commands.
-func (s *running) keepsPlaying(p *player) {
+func (s *running) keepsPlaying(p *guest) {
 	s.t.Helper()
 	commands := func() int64 { return look(s, func() int64 { return s.server.Counts(p.id()).Commands }) }
 	snapshots := p.stats().Snapshots
@@ -46,7 +46,7 @@ func TestRejoinKeepsWhatThePlayerHadEvenDuringADrain(t *testing.T) {
 		return true
 	})
 	p.conn.SetLink(outage)
-	eventually(t, "the link to time out", func() bool { return look(s, func() bool { return len(s.state.Away) == 1 }) })
+	eventually(t, "the link to time out", func() bool { return look(s, func() bool { return len(s.state.Roster.Away()) == 1 }) })
 	s.admin("drain")
 	refusal(t, s.join, game.ClientConfig{RejoinKey: "a guess"}, transport.ReasonRefused)
 	back := play(t, s.join, game.ClientConfig{RejoinKey: key})
@@ -60,10 +60,10 @@ func TestRejoinKeepsWhatThePlayerHadEvenDuringADrain(t *testing.T) {
 
 func TestDrain(t *testing.T) {
 	t.Parallel()
-	for want, finish := range map[string]func(*running, *player){
-		"the match is over":         func(s *running, _ *player) { s.admin("set over true") },
-		"no one is playing":         func(_ *running, p *player) { p.leave() },
-		"the time limit has passed": func(s *running, _ *player) { s.admin("set drain-limit 1ms") },
+	for want, finish := range map[string]func(*running, *guest){
+		"the match is over":         func(s *running, _ *guest) { s.admin("set over true") },
+		"no one is playing":         func(_ *running, p *guest) { p.leave() },
+		"the time limit has passed": func(s *running, _ *guest) { s.admin("set drain-limit 1ms") },
 	} {
 		s := serve(t, "--bots=1")
 		p := play(t, s.join, game.ClientConfig{})

@@ -34,19 +34,19 @@ func liveHeapBytes() int64 {
 
 func (s *running) attacksSeen() map[string]int64 {
 	return map[string]int64{
-		"dropped for garbage": s.state.Disconnects[transport.ReasonProtocol], "dropped for floods": s.state.Disconnects[transport.ReasonFlood],
+		"dropped for garbage": s.state.Roster.Disconnects()[transport.ReasonProtocol], "dropped for floods": s.state.Roster.Disconnects()[transport.ReasonFlood],
 		"packets over the rate": s.server.Counts(game.Player{}).ExcessPackets, "handshakes stalled": int64(s.listener.Stats().Handshakes),
-		"silent connections": int64(len(s.state.Handshakes)),
+		"silent connections": int64(s.state.Gate.Waiting()),
 	}
 }
 
 func TestAnHonestClientPlaysThroughASiege(t *testing.T) {
 	s := serve(t, "--bots=4")
 	honest := play(t, s.join, game.ClientConfig{})
-	tick := func() int64 { return look(s, s.state.Tick) }
+	tick := func() int64 { return look(s, s.state.World.Tick) }
 	progress := func() (snapshots, newestTick int64) {
 		both := see(honest, func(c *game.Client[testgame.Input]) [2]int64 {
-			return [2]int64{c.Stats().Snapshots, (*engine.Handle)(c.World).State().Client.KnownTick}
+			return [2]int64{c.Stats().Snapshots, (*engine.Handle)(c.World).State().Client.Timeline.KnownTick()}
 		})
 		return both[0], both[1]
 	}

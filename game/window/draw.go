@@ -54,7 +54,7 @@ func (a *app[I]) drawMatch() ui.Canvas {
 
 	canvas := ui.On(f)
 	a.drawOverlays(canvas)
-	if a.state().Holding {
+	if a.state().Predictor.Holding() {
 		drawInterrupted(canvas)
 	}
 	if a.trial.running {
@@ -116,7 +116,7 @@ func (a *app[I]) drawOverlays(canvas ui.Canvas) {
 		overlay.Shots(column, overlay.DemoShots(a.host.Demo.File, player.ID, a.scene.ViewTime().Tick()))
 	}
 	if a.settings.Misses && a.host.Demo == nil {
-		overlay.Misses(column, &state.Stats)
+		overlay.Misses(column, a.scene.Client.Stats())
 		overlay.TrailOf(state).Draw(column, a.camera.Angles.Yaw)
 	}
 	a.clientTimings.Draw(column, "Client systems", a.now)
@@ -174,16 +174,17 @@ func (a *app[I]) drawWaiting() ui.Canvas {
 	start := 0.4 * (1 + math.Sin(3*a.now.Seconds()))
 	length := 0.2
 	if a.scene.Client != nil {
-		switch state := a.state(); {
-		case state.Download != nil:
+		session := a.state().Session
+		switch bytes, downloading := session.Downloaded(); {
+		case downloading:
 			const megabyte = 1e6
-			have := float64(len(state.Download))
-			total := float64(state.Offer.PackedBytes)
-			text = fmt.Sprintf("Downloading %s: %.1f of %.1f MB", state.Offer.Name, have/megabyte, total/megabyte)
+			have := float64(bytes)
+			total := float64(session.Offer().PackedBytes)
+			text = fmt.Sprintf("Downloading %s: %.1f of %.1f MB", session.Offer().Name, have/megabyte, total/megabyte)
 			start = 0
 			length = have / total
-		case state.Offer.Name != "":
-			text = "Loading " + state.Offer.Name
+		case session.Offer().Name != "":
+			text = "Loading " + session.Offer().Name
 		}
 	}
 

@@ -177,7 +177,7 @@ func (a *app[I]) frame() error {
 	if s.Client != a.host.Client {
 		a.adopt(a.host.Client)
 	}
-	if s.Client != nil && a.window != nil && a.state().Loaded {
+	if s.Client != nil && a.window != nil && a.state().Session.Loaded() {
 		a.level.load(s.Map(), s.MapAssets(), a.host.Log)
 	}
 	if s.Client != nil && s.Phase() == game.Playing {
@@ -246,9 +246,12 @@ func (a *app[I]) update() {
 // announce notes the start of a download, and the first frame of play in a match.
 func (a *app[I]) announce() error {
 	was := a.downloading
-	a.downloading = a.scene.Client != nil && a.state().Download != nil
+	a.downloading = false
+	if a.scene.Client != nil {
+		_, a.downloading = a.state().Session.Downloaded()
+	}
 	if a.downloading && !was {
-		a.console.Printf("downloading the map %s (%d kB)", a.state().Offer.Name, a.state().Offer.PackedBytes/1000)
+		a.console.Printf("downloading the map %s (%d kB)", a.state().Session.Offer().Name, a.state().Session.Offer().PackedBytes/1000)
 	}
 	if a.announced || !a.inPlay() {
 		return nil

@@ -46,7 +46,7 @@ func (a *app[I]) applySettings() {
 			tuning.OptOut = math.MaxUint32
 		}
 		a.scene.Tune(tuning)
-		a.state().Pilot.DebugShots = s.Hitboxes && a.window != nil
+		a.state().Predicted.Preferences.DebugShots = s.Hitboxes && a.window != nil
 	}
 
 	if a.window == nil {

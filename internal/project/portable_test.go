@@ -43,7 +43,7 @@ func recordedRun(t *testing.T) (hash uint64) {
 	}
 	for m.Server.Counts(game.Player{}).Commands < 100_000 {
 		m.Run(time.Second / 6)
-		hash = hash*31 + (*engine.Handle)(m.Server.World).State().Hash()
+		hash = hash*31 + (*engine.Handle)(m.Server.World).State().World.Hash()
 	}
 	if arena.Frags(m.Server) == 0 {
 		t.Error("no one fought")
@@ -59,7 +59,7 @@ func recordedDrive(t *testing.T) (hash uint64) {
 	}
 	for range 360 {
 		m.Run(time.Second / 6)
-		hash = hash*31 + (*engine.Handle)(m.Server.World).State().Hash()
+		hash = hash*31 + (*engine.Handle)(m.Server.World).State().World.Hash()
 	}
 	return hash
 }
@@ -77,7 +77,9 @@ func TestARecordedRunRepeats(t *testing.T) {
 func TestSharedMathsHoldsNoFusedInstructionOnARM64(t *testing.T) {
 	assembly := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"}, "build", "-gcflags=-S",
 		"./components", "./model/...", "./netsync", "./internal/wire/schema", "./internal/wire/snapshot", "./internal/sim/spatial", "./internal/sim/history",
-		"./internal/sim/world", "./internal/sim/space", "./internal/sim/walk", "./internal/sim/rewind", "./internal/sim/predict", "./internal/sim/prop", "./internal/client", "./game", "./examples/carball", "./examples/tactical")
+		"./internal/sim/world", "./internal/sim/space", "./internal/sim/walk", "./internal/sim/rewind", "./internal/sim/predict", "./internal/sim/prop",
+		"./internal/sim/proppredict", "./internal/sim/missile", "./internal/client/...", "./systems/internal/frame",
+		 "./game", "./examples/carball", "./examples/tactical")
 	if !regexp.MustCompile(`\sFMULD\s`).MatchString(assembly) {
 		t.Fatal("the compiler printed no floating-point code")
 	}

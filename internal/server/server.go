@@ -1,114 +1,92 @@
-// Package server holds a server's state, in parts by concern. Package tick runs the frame on it.
+// Package server puts a server's parts together. Each part is a package in this folder, and owns its state. A system
+// is given the parts that it uses, never the whole.
 package server
 
 import (
-	"context"
 	"log/slog"
 	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
-	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/plumbing/version"
+
+	"github.com/hindsight/hindsight/internal/plumbing/workers"
+	"github.com/hindsight/hindsight/internal/server/admission"
+	"github.com/hindsight/hindsight/internal/server/entities"
+	"github.com/hindsight/hindsight/internal/server/events"
+	"github.com/hindsight/hindsight/internal/server/lagcomp"
+	"github.com/hindsight/hindsight/internal/server/link"
+	"github.com/hindsight/hindsight/internal/server/player"
+	"github.com/hindsight/hindsight/internal/server/relevancy"
+	"github.com/hindsight/hindsight/internal/server/trust"
 	"github.com/hindsight/hindsight/internal/sim/core"
-	"github.com/hindsight/hindsight/internal/sim/rewind"
+	"github.com/hindsight/hindsight/internal/sim/missile"
+	"github.com/hindsight/hindsight/internal/sim/walk"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/control"
-	"github.com/hindsight/hindsight/internal/wire/snapshot"
 	"github.com/hindsight/hindsight/netsync/transport"
-	"github.com/hindsight/hindsight/physics"
 )
 
 // trailCommands covers the oldest eye that a command may name.
 const trailCommands = 16
 
-// Server is the state of a server.
+// Server holds the parts of a server.
 type Server struct {
-	core.Core
-	Config
-	Hooks
-	Roster
-	Audiences
-	Mail
-	Impacts
-	crew
-
-	// Store holds the recent states of every entity, for all senders to share.
-	Store *snapshot.Store
-	Rand  physics.Rand
-	// Now is the host's clock at the start of this tick.
-	Now time.Duration
-	// Epoch counts the levels.
-	Epoch int
-
-	tick    int64
-	tenancy tenancy
-	nearby  []world.Entity // scratch
+	*core.Core
+	Clock     *link.Clock
+	Workers   *workers.Pool
+	Entities  *entities.Table
+	Roster    *player.Roster
+	Gate      *admission.Gate
+	Judge     *trust.Judge
+	Relevancy *relevancy.Rules
+	Views     *lagcomp.Views
+	Events    *events.Outbox
+	Missiles  *missile.Flights
+	// Coast is Config.Coast.
+	Coast walk.CoastFunc
+	// LevelStarted hears of each start of a level.
+	LevelStarted world.Signal[struct{}]
 }
 
 // Config is what a host and a game have chosen, beside the rules that clients share.
 type Config struct {
-	Name         string
-	MaxPlayers   int
-	RejoinWindow time.Duration
-	ViewDistance float64
-	LineOfSight  bool
-	Listener     transport.Listener // may be nil
-	Seed         uint64
+	Listener  transport.Listener // may be nil
+	Limits    player.Limits
+	Relevancy relevancy.Config
+	// Coast, if set, extrapolates a late player's entity that is no walker.
+	Coast walk.CoastFunc
+	Seed  uint64
+	// FirstTick is taken to have run.
+	FirstTick int64
 }
 
-// Hooks are the game's part in a server. Any may be nil.
-type Hooks struct {
-	Admit           func(hello *control.Hello, address string) *transport.Closed
-	Verify          func(hello *control.Hello, address string) (verdict context.Context)
-	OnJoin, OnLeave func(*Player)
-	OnLevel         func()
-	Visible         func(*Player, world.Entity) bool
-	ThroughWalls    func(*Player, world.Entity) bool
-	Coast           func(e world.Entity, from components.Transform, seconds float64) components.Transform
-}
-
-// New returns a server that has run firstTick, with no level and no players.
-func New(def *world.Definition, rules control.Rules, config Config, firstTick int64, log *slog.Logger) *Server {
-	s := &Server{Config: config, Rand: physics.NewRand(config.Seed, 0), tick: firstTick}
-	s.Core = core.New(def, rules, log, (*side)(s), trailCommands)
-	s.World.Tick, s.Store = firstTick, snapshot.NewStore(s.Format())
-	s.Shifter.Extents = rewind.NewExtents(s.Space)
-	s.Disconnects = map[transport.Reason]int64{}
-	s.Places.QueryUnits = 2 * config.ViewDistance
-	s.tenancy.tenants = make([]tenant, 1) // slot zero is no entity
-	s.Unbound.Listen(s.release)
+// New returns a server with no level and no players.
+func New(def *world.Definition, rules control.Rules, config Config, log *slog.Logger) *Server {
+	w := world.New(def, rules, log)
+	w.SetTick(config.FirstTick)
+	s := &Server{Clock: &link.Clock{}, Workers: workers.NewPool(), Entities: entities.NewTable(w), Coast: config.Coast}
+	s.Core = core.New(w, side{s}, trailCommands)
+	store := s.Entities.Store()
+	s.Roster = player.NewRoster(w, s.Entities, s.Members, config.Seed, config.Limits)
+	s.Gate = admission.NewGate(w, s.Roster, store, s.Clock, config.Listener)
+	s.Judge = trust.NewJudge(s.Space, s.Extents, s.Roster, s.Entities)
+	s.Relevancy = relevancy.New(config.Relevancy, relevancy.Parts{
+		Space: s.Space, Walkers: s.Walkers, Props: s.Props, Entities: s.Entities, Roster: s.Roster, Judge: s.Judge,
+	}, s.Workers.Size())
+	s.Views = lagcomp.NewViews(s.Space, store, s.Judge, s.Relevancy)
+	s.Events = events.NewOutbox(w, store, s.Relevancy)
+	s.Missiles = missile.NewFlights(w)
 
 	var singles []arche.ID
 	for _, single := range def.Singles {
-		singles = append(singles, s.TypeID(single))
+		singles = append(singles, w.TypeID(single))
 	}
-	s.NewEntity(singles...) // world.MatchID
+	s.Entities.New(singles...) // the first entity is world.MatchID
 	return s
 }
 
-// Tick returns the tick that is running, even during a late command.
-func (s *Server) Tick() int64 { return s.tick }
-
-// BeginTick starts the next tick.
+// BeginTick starts the next tick, at a time on the host's clock.
 func (s *Server) BeginTick(now time.Duration) {
-	s.tick++
-	s.World.Tick = s.tick
-	s.Now = now
-	s.dropSent()
-}
-
-// Info describes the server.
-func (s *Server) Info() control.Info {
-	info := control.Info{
-		Protocol: control.Protocol, Version: version.String(), Game: s.Def.Name, Name: s.Name, Map: s.Level.Name,
-		MaxPlayers: s.MaxPlayers, Rules: s.Rules,
-	}
-	for _, p := range s.Players {
-		if p.Conn == nil {
-			info.Bots++
-		} else {
-			info.Players++
-		}
-	}
-	return info
+	s.World.SetTick(s.World.Tick() + 1)
+	s.Clock.Now = now
+	s.Events.DropSent()
 }

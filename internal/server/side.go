@@ -4,103 +4,103 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/server/events"
+	"github.com/hindsight/hindsight/internal/server/player"
+	"github.com/hindsight/hindsight/internal/server/relevancy"
 	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/internal/sim/rewind"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/schema"
 	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
 )
 
-// side is a server as its core sees it.
-type side Server
+// side is what a server does for the commands that it runs. It is a core.Side.
+type side struct{ server *Server }
 
-func (d *side) NewBody() world.Entity { return (*Server)(d).NewEntity(d.Transform.ID, d.Published.ID) }
+func (d side) playerOf(run *predict.Run) *player.Player {
+	return d.server.Roster.ByID(run.Set.PlayerID())
+}
 
-func (d *side) NewSpawn(components.Spawned) (world.Entity, *predict.Member) {
+func causeOf(run *predict.Run) events.Cause {
+	return events.Cause{Player: run.Set.PlayerID(), Command: run.Command.Number}
+}
+
+func (d side) NewBody() world.Entity {
+	w := d.server.World
+	return d.server.Entities.New(w.Transform.ID, w.Published.ID)
+}
+
+func (d side) NewSpawn(run *predict.Run, _ components.Spawned) (world.Entity, *predict.Member) {
 	e := d.NewBody()
-	if d.Commands.Run.Instant {
+	if run.Bot {
 		return e, nil
 	}
-	return e, d.Commands.Enlist(d.ID(e), e)
+	return e, d.server.Commands.Touch(d.server.World.ID(e), e)
 }
 
-// RemoveDespawned waits for the end of a command, whose later systems may still read what an earlier one despawned.
-func (d *side) RemoveDespawned() {
-	if !d.Commands.Run.Active {
-		d.RemoveDoomed(d.Unbind)
-	}
+func (d side) RemoveDespawned() {
+	w := d.server.World
+	w.RemoveDoomed(w.Unbind)
 }
 
-func (d *side) EndCommand(pilot *predict.Pilot) {
-	d.RemoveDoomed(d.Unbind)
-	d.Commands.Release(pilot, func(m *predict.Member) bool {
-		if m.FirstCommand == d.Tick && m.Key.Player == 0 && d.Alive(m.Entity) { // it now goes with the player's own state
-			(*Server)(d).Reconsider(m.ID)
+func (d side) EndCommand(run *predict.Run) {
+	s := d.server
+	w := s.World
+	d.RemoveDespawned()
+	run.Set.Touched = s.Members.Without(run.Set.Touched, func(m *predict.Member) bool {
+		if !w.Alive(m.Entity) {
+			return true
 		}
-		return !d.Alive(m.Entity) || d.Commands.Spent(pilot, m, d.Tick)
+		if justBorrowed := m.FirstCommand == run.Command.Number && m.Key.Player == 0; justBorrowed {
+			s.Relevancy.Reconsider(m.ID) // it now goes with the player's own state
+		}
+		return run.Set.Spent(w, m, run.Command.Number)
 	})
 }
 
-func (d *side) Emit(eventType int, words []int32) {
-	run := &d.Commands.Run
-	to := Audience{Kind: ToWatchers, ID: run.Pilot.ID}
+func (d side) Emit(run *predict.Run, eventType int, words []int32) {
+	to := relevancy.Audience{Kind: relevancy.ToWatchers, ID: run.Set.PlayerID()}
 	if run.Self != nil {
 		to.ID = run.Self.ID
 	}
-	start := len(d.PostedWords)
-	d.PostedWords = append(d.PostedWords, words...)
-	d.Posted = append(d.Posted, Posted{Type: eventType, Start: start, End: len(d.PostedWords), To: to, Player: run.Pilot.ID, Command: d.Tick})
+	d.server.Events.PostWords(eventType, words, to, causeOf(run))
 }
 
-func (d *side) Quantise(m *predict.Member) {
-	(*Server)(d).Snap(m.Entity, m.ID, d.Def.Schema.Visible(schema.Owner))
+func (d side) Quantise(m *predict.Member) {
+	d.server.Entities.Round(m.Entity, m.ID, d.server.World.Def.Schema.Visible(schema.Owner))
 }
 
-func (d *side) player() *Player { return (*Server)(d).PlayerByID(d.Commands.Run.Pilot.ID) }
-
-func (d *side) Compensate(view *rewind.View, kind uint8) {
-	view.Store = d.Store
-	if !d.Commands.Run.Instant {
-		(*Server)(d).Compensate(view, d.player(), kind)
-	}
+func (d side) Compensate(run *predict.Run, view *rewind.View, kind uint8) {
+	d.server.Views.Compensate(view, d.playerOf(run), kind)
 }
 
-func (d *side) Witness(view *rewind.View) {
-	view.Store, view.Sender, view.Exact = d.Store, d.player().Sender, true
+func (d side) AsDrawn(run *predict.Run, view *rewind.View) {
+	d.server.Views.AsDrawn(view, d.playerOf(run))
+}
+
+func (d side) Camera(run *predict.Run, eye physics.Vec3) (physics.Vec3, bool) {
+	return d.server.Judge.Camera(d.playerOf(run), run, eye)
 }
 
 // Report sends the server's verdict.
-func (d *side) Report(shot *predict.Shot) {
-	run := &d.Commands.Run
-	if run.Instant || shot.Hit == 0 && !run.Pilot.DebugShots {
+func (d side) Report(run *predict.Run, shot *predict.Shot) {
+	debugging := run.Set.Preferences.DebugShots
+	if run.Bot || shot.Hit == 0 && !debugging {
 		return
 	}
-	verdict := world.Verdict{Index: shot.Index, Hit: shot.Hit, Late: shot.Late}
+	verdict := world.ShotVerdict{Index: shot.Index, Hit: shot.Hit, Late: shot.Late}
 	// The numbers of a target that has since left the player's view would say where it went.
-	if run.Pilot.DebugShots && d.player().Sender.Shows(uint32(shot.Target)) {
+	if debugging && d.playerOf(run).Link.Sender().Shows(uint32(shot.Target)) {
+		rewound := (netsync.AtTick(shot.Tick) - shot.Rewound).Duration(d.server.World.TickRate)
 		verdict.Target = shot.Target
 		verdict.Clamped = shot.Clamped
+		verdict.RewindMillis = uint16(rewound.Milliseconds())
 		verdict.Present = shot.Present.Origin
-		verdict.RewindMillis = uint16((netsync.AtTick(shot.Tick) - shot.Rewound).Duration(d.TickRate).Milliseconds())
 		verdict.Origin = shot.Tested.Origin
 		verdict.Angles = shot.Tested.Angles
 		verdict.Shape = shot.Tested.Shape
 	}
-	(*Server)(d).PostForCommand(world.VerdictEvent, unsafe.Pointer(&verdict), Audience{Kind: ToPlayer, ID: shot.Player})
-}
-
-// Compensate applies the server's mode and a player's own choices to a view of that player's.
-func (s *Server) Compensate(view *rewind.View, p *Player, kind uint8) {
-	view.Store = s.Store
-	view.Sender = p.Sender
-	view.Walled = p.Walled
-	uncompensated := netsync.AtTick(s.tick - s.IntervalTicks())
-	switch {
-	case s.Mode == netsync.ModeOff || p.OptOut>>kind&1 != 0:
-		view.View = uncompensated
-	case p.GiveUp > 0:
-		view.View = max(view.View, min(view.View+s.Span(p.GiveUp), uncompensated))
-	case s.Mode == netsync.ModeExact && !view.Clamped:
-		view.Exact, view.OldestTick = true, s.tick-s.Ticks(s.MaxRewind+world.LagAllowance)
-	}
+	to := relevancy.Audience{Kind: relevancy.ToPlayer, ID: shot.Player}
+	d.server.Events.Post(world.ShotVerdictEvent, unsafe.Pointer(&verdict), to, causeOf(run))
 }

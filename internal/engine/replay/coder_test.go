@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/bitio"
+	"github.com/hindsight/hindsight/internal/wire/control"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -21,7 +22,8 @@ func TestDamagedReplayIsRefusedOrPlays(t *testing.T) {
 	coder := newCoder(def)
 	for i := range 3 {
 		body := thing{id: 2, pose: components.Pose{Origin: physics.Vec3{X: 100.1 + float64(i)}, Shape: physics.Sphere(8)}}
-		def.Schema.Resize(&body.record, 1<<world.HitboxIndex|1<<world.AnimationIndex)
+		columns := world.New(def, control.Rules{}, nil).Columns
+		def.Schema.Resize(&body.record, columns.Hitbox.Bit|columns.Animation.Bit)
 		out.Bool(true)
 		coder.write(&out, &Picture{Command: int64(2000 - i), Input: make([]int32, len(def.Input.Words)), things: []thing{body}})
 	}
@@ -30,7 +32,7 @@ func TestDamagedReplayIsRefusedOrPlays(t *testing.T) {
 	if pictures, err := decode(def, whole); err != nil || len(pictures) != 3 || pictures[2].things[0].pose.Origin.X != 100.1 {
 		t.Fatalf("%d pictures: %v", len(pictures), err)
 	}
-	c := client.New(def, nil, slog.New(slog.DiscardHandler))
+	c := client.New(def, nil, control.Hello{}, slog.New(slog.DiscardHandler))
 	refused := 0
 	for bit := range 8 * len(whole) {
 		damaged := slices.Clone(whole)

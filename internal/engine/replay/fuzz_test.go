@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/bitio"
+	"github.com/hindsight/hindsight/internal/wire/control"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -68,16 +69,16 @@ func seedPictures(def *world.Definition, count int, masks ...uint64) (pictures [
 
 // FuzzReplay checks that whatever is accepted is within the limits, survives being coded again, and plays.
 func FuzzReplay(f *testing.F) {
-	const (
-		figure = 1<<world.HitboxIndex | 1<<world.AnimationIndex
-		hat    = 1<<world.HitboxIndex | 1<<world.AttachedIndex | 1<<world.OnJointIndex
-	)
 	def := &world.Definition{Registry: world.NewRegistry(reflect.TypeFor[fuzzInput]())}
+	viewer := client.New(def, nil, control.Hello{}, slog.New(slog.DiscardHandler))
+	w := viewer.World
+	figure := w.Hitbox.Bit | w.Animation.Bit
+	hat := w.Hitbox.Bit | w.Attached.Bit | w.OnJoint.Bit
 	for _, pictures := range [][]Picture{
 		nil,
 		seedPictures(def, 3, figure),
 		seedPictures(def, 2, figure, hat, 0),
-		seedPictures(def, 2, shownTypes(&def.Schema)),
+		seedPictures(def, 2, shownTypes(w)),
 	} {
 		seed := encodePictures(def, pictures)
 		if decoded, err := decode(def, seed); err != nil || len(decoded) != len(pictures) {
@@ -86,8 +87,6 @@ func FuzzReplay(f *testing.F) {
 		f.Add(seed)
 	}
 
-	viewer := client.New(def, nil, slog.New(slog.DiscardHandler))
-	viewer.TickRate = 60
 	f.Fuzz(func(t *testing.T, data []byte) {
 		pictures, err := decode(def, data)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/server/relevancy"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/schema"
 	"github.com/hindsight/hindsight/netsync"
@@ -52,23 +53,20 @@ type thing struct {
 	// blends are the unrounded values of the record's `blend` floats.
 	blends []float64
 
-	// The rest stays on the server. Walls may hide it if radiusUnits is set.
-	sent        bool
-	controller  components.ID
-	group       uint16
-	radiusUnits float64
+	// sighting stays on the server.
+	sighting relevancy.Sighting
 }
 
 // shownTypes are the components that a replay holds: those that anyone may see, but for what the pose stands in for.
-func shownTypes(s *schema.Schema) uint64 {
-	return s.Visible(schema.Stranger) &^ (1<<world.PublishedIndex | 1<<world.CourseIndex)
+func shownTypes(w *world.World) uint64 {
+	return w.Def.Schema.Visible(schema.Stranger) &^ (w.Published.Bit | w.Course.Bit)
 }
 
 // eachBlend visits the `blend` floats of a component that anyone may see.
 func eachBlend(t *schema.Type, component unsafe.Pointer, visit func(*float64)) {
 	for i := range t.Fields {
 		field := &t.Fields[i]
-		for at := field.First; at < field.First+field.Count && field.Audience.Has(schema.Stranger); at++ {
+		for at := field.First; at < field.First+field.Count && field.Classes.Has(schema.Stranger); at++ {
 			if word := &t.Words[at]; word.Blend && word.Storage == schema.Float64 {
 				visit((*float64)(unsafe.Add(component, word.Offset)))
 			}

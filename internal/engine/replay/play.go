@@ -1,26 +1,30 @@
 package replay
 
 import (
-	arche "github.com/mlange-42/arche/ecs"
-
 	"fmt"
 	"math/bits"
 	"slices"
 	"sort"
 	"time"
+	"unsafe"
+
+	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/sim/rewind"
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/control"
 	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // lastHold is how long the last picture stays.
 const lastHold = time.Second
 
-// Player shows a replay in a world of its own, which no server feeds and no system runs in.
+// Player shows a replay in a world of its own, which no server feeds and no system runs in. It is that world's
+// space.Picture.
 type Player struct {
 	Stage *client.Client
 
@@ -33,16 +37,17 @@ type Player struct {
 
 // Play starts, at its present time, the replay that a client has been sent.
 func Play(c *client.Client, data []byte) (*Player, error) {
-	pictures, err := decode(c.Def, data)
+	pictures, err := decode(c.World.Def, data)
 	if err != nil {
 		return nil, fmt.Errorf("replay: %w", err)
 	}
-	stage := client.New(c.Def, c.Conn, c.Log)
-	p := &Player{Stage: stage, pictures: pictures, startedAt: c.Now, clocks: map[world.Entity]netsync.Time{}, placed: stage.With(stage.Drawn.ID)}
-	stage.Rules = c.Rules
-	stage.Level = c.Level
-	stage.Space.Picture = screen{stage.Space.Now(), p}
-	return p, nil
+	stage := client.New(c.World.Def, c.Session.Conn(), control.Hello{}, c.World.Log)
+	stage.World.Rules = c.World.Rules
+	stage.World.Level = c.World.Level
+	return &Player{
+		Stage: stage, pictures: pictures, startedAt: c.Timeline.Now(),
+		clocks: map[world.Entity]netsync.Time{}, placed: stage.World.With(stage.World.Drawn.ID),
+	}, nil
 }
 
 // Show sets the stage for a time on the client's clock, and returns nil once the replay is over.
@@ -50,8 +55,9 @@ func (p *Player) Show(now time.Duration) *Picture {
 	if len(p.pictures) == 0 {
 		return nil
 	}
-	due := p.pictures[0].Command + p.Stage.Ticks(now-p.startedAt)
-	if due > p.pictures[len(p.pictures)-1].Command+p.Stage.Ticks(lastHold) {
+	w := p.Stage.World
+	due := p.pictures[0].Command + w.Ticks(now-p.startedAt)
+	if due > p.pictures[len(p.pictures)-1].Command+w.Ticks(lastHold) {
 		return nil
 	}
 	next := sort.Search(len(p.pictures), func(i int) bool { return p.pictures[i].Command > due })
@@ -61,55 +67,70 @@ func (p *Player) Show(now time.Duration) *Picture {
 	return p.shown
 }
 
+// Query returns that of the player whose picture is shown.
+func (p *Player) Query() space.Query {
+	self, _ := p.Stage.World.Entity(p.shown.Self)
+	return space.Query{Space: p.Stage.Space, Picture: p, Asker: self, Tick: p.shown.Command}
+}
+
 func (p *Player) set(picture *Picture) {
-	stage := p.Stage
-	types := &p.Stage.Def.Schema
-	for _, slot := range stage.Slots {
+	w := p.Stage.World
+	for _, slot := range w.Slots {
 		if slot.ID != 0 && !slices.ContainsFunc(picture.things, func(t thing) bool { return t.id == slot.ID }) {
-			stage.Unbind(slot.ID)
+			w.Unbind(slot.ID)
 		}
 	}
 	clear(p.clocks)
 	for i := range picture.things {
-		t := &picture.things[i]
-		e := stage.Materialise(t.id)
-		blends := t.blends
-		stage.Reshape(e, t.record.Mask|1<<world.TransformIndex)
-		stage.Apply(e, &t.record, false)
-		for left := t.record.Mask; left != 0; left &= left - 1 {
-			shown := types.Types[bits.TrailingZeros64(left)]
-			eachBlend(shown, stage.Arche.Get(e, stage.TypeID(shown.Go)), func(v *float64) {
-				if len(blends) > 0 {
-					*v = blends[0]
-					blends = blends[1:]
-				}
-			})
-		}
-		*stage.Drawn.Ensure(e) = components.Drawn{Pose: t.pose, Visible: true}
-		*stage.Transform.Get(e), p.clocks[e] = space.TransformOf(&t.pose), t.clock
-		stage.Changes.Note(e)
+		p.place(&picture.things[i])
 	}
-	stage.Space.Self, _ = stage.Entity(picture.Self)
 	p.shown = picture
-	stage.Tick = picture.Command
-	stage.EndFrame()
+	w.SetTick(picture.Command)
+	p.Stage.EndFrame()
 }
 
-// screen is the stage as a space.Picture. Its components are the stage's present ones.
-type screen struct {
-	space.Picture
-	*Player
+func (p *Player) place(t *thing) {
+	w := p.Stage.World
+	e := p.Stage.Replica.Materialise(t.id)
+	w.Reshape(e, t.record.Mask|w.Transform.Bit)
+	w.Apply(e, &t.record, false)
+
+	blends := t.blends
+	for left := t.record.Mask; left != 0; left &= left - 1 {
+		index := bits.TrailingZeros64(left)
+		eachBlend(w.Def.Schema.Types[index], w.Pointer(e, index), func(value *float64) {
+			if len(blends) > 0 {
+				*value = blends[0]
+				blends = blends[1:]
+			}
+		})
+	}
+	*w.Drawn.Ensure(e) = components.Drawn{Pose: t.pose, Visible: true}
+	*w.Transform.Get(e) = space.TransformOf(&t.pose)
+	p.clocks[e] = t.clock
+	w.Changes.Note(e)
 }
 
-func (s screen) Pose(e world.Entity) (components.Pose, bool) {
-	if drawn := s.Stage.Drawn.Get(e); drawn != nil {
+// Pose implements space.Picture.
+func (p *Player) Pose(_ space.Query, e world.Entity) (components.Pose, bool) {
+	if drawn := p.Stage.World.Drawn.Get(e); drawn != nil {
 		return drawn.Pose, true
 	}
 	return components.Pose{}, false
 }
 
-func (s screen) Clock(e world.Entity) netsync.Time { return s.clocks[e] }
+// Layers implements space.Picture.
+func (p *Player) Layers(q space.Query, e world.Entity) physics.Layers { return q.Space.Layers(e) }
 
-func (s screen) Near(_ *space.Probe, found []world.Entity) []world.Entity {
-	return rewind.AllColliders(s.Stage.World, s.placed, found)
+// Component implements space.Picture.
+func (p *Player) Component(q space.Query, e world.Entity, component int, into unsafe.Pointer) bool {
+	return q.Space.Component(e, component, into)
+}
+
+// Clock implements space.Picture.
+func (p *Player) Clock(_ space.Query, e world.Entity) netsync.Time { return p.clocks[e] }
+
+// Near implements space.Picture.
+func (p *Player) Near(_ space.Query, _ *space.Probe, found []world.Entity) []world.Entity {
+	return rewind.AllColliders(p.Stage.World, p.placed, found)
 }

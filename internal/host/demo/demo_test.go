@@ -90,7 +90,7 @@ func record(t testing.TB, span time.Duration) recording {
 	if err := m.Autoplay(c); err != nil {
 		t.Fatal(err)
 	}
-	bot := (*engine.Handle)(m.Server.World).State().Server.Players[0].Driven[0]
+	bot := (*engine.Handle)(m.Server.World).State().Server.Roster.All()[0].Predicted.Controlled[0]
 	m.RunUntil(span, func() bool {
 		r.places[m.Server.Tick()] = game.Get[components.Transform](m.Server, bot.Entity).Origin
 		return false
@@ -137,7 +137,7 @@ func TestPlayingShowsTheMatchAndSeekingGivesTheSameWorld(t *testing.T) {
 			if frame%37 != 0 && played.Position() < played.Length() {
 				continue
 			}
-			if err := sought.Seek(played.Position()); err != nil || sought.state.Hash() != played.state.Hash() || !slices.Equal(drawn(sought), drawn(played)) {
+			if err := sought.Seek(played.Position()); err != nil || sought.state.World.Hash() != played.state.World.Hash() || !slices.Equal(drawn(sought), drawn(played)) {
 				t.Fatalf("seeking to %v gives another world (%v):\n%v\n%v", played.Position(), err, drawn(sought), drawn(played))
 			}
 		}

@@ -24,8 +24,8 @@ type tenant struct {
 	schema.Record
 }
 
-// tableau is what both ends code frames against.
-type tableau struct {
+// worldState is what both ends code frames against.
+type worldState struct {
 	snapshot.Format
 	tick    int64
 	slots   []tenant
@@ -34,14 +34,14 @@ type tableau struct {
 	coder   schema.Coder
 }
 
-func (w *tableau) slot(index int) *tenant {
+func (w *worldState) slot(index int) *tenant {
 	for index >= len(w.slots) {
 		w.slots = append(w.slots, tenant{})
 	}
 	return &w.slots[index]
 }
 
-func (w *tableau) reset(tick int64) {
+func (w *worldState) reset(tick int64) {
 	for i := range w.slots {
 		w.slots[i].empty()
 	}
@@ -55,10 +55,10 @@ func (t *tenant) empty() {
 	t.Bulk = t.Bulk[:0]
 }
 
-func (w *tableau) secondsTo(tick int64) float64 { return float64(tick-w.tick) / float64(w.TickRate) }
+func (w *worldState) secondsTo(tick int64) float64 { return float64(tick-w.tick) / float64(w.TickRate) }
 
 // write codes a frame. state gives a slot's entity, or a zero id.
-func (w *tableau) write(out *bitio.Writer, tick int64, slots int, state func(slot int) (uint32, *schema.Record), events []snapshot.Event) {
+func (w *worldState) write(out *bitio.Writer, tick int64, slots int, state func(slot int) (uint32, *schema.Record), events []snapshot.Event) {
 	w.coder.Schema = w.Schema
 	out.Uint(uint64(tick-w.tick), 1)
 	next := 0
@@ -95,7 +95,7 @@ func (w *tableau) write(out *bitio.Writer, tick int64, slots int, state func(slo
 }
 
 // read applies a frame and returns its events.
-func (w *tableau) read(r *bitio.Reader) (events []snapshot.Event) {
+func (w *worldState) read(r *bitio.Reader) (events []snapshot.Event) {
 	tick := w.tick + r.Bounded(1, maxFrameGapTicks)
 	next := 0
 	for gap, more := schema.ReadGap(r); more; gap, more = schema.ReadGap(r) {

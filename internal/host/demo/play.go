@@ -33,7 +33,7 @@ type Playback[I any] struct {
 	source maps.Source
 
 	// The reader's place: the world holds the last frame that it read.
-	world  tableau
+	world  worldState
 	chunk  int
 	reader bitio.Reader
 }
@@ -88,7 +88,7 @@ func (p *Playback[I]) Seek(to time.Duration) error {
 	p.client, p.state = client, (*engine.Handle)(client.World).State().Client
 	rules := p.file.Rules
 	rules.Off = 0
-	p.relay.open(p.state.Def, rules, &p.world.Format)
+	p.relay.open(p.state.World.Def, rules, &p.world.Format)
 
 	// The client is shown the last second too, so that it has samples on both sides of the position.
 	warmTick := p.time().Tick() - int64(p.file.TickRate)
@@ -117,9 +117,8 @@ func (p *Playback[I]) Advance(span time.Duration) {
 
 func (p *Playback[I]) draw() {
 	var nothing I
-	p.state.Playback = p.time()
-	p.state.KnownTick = p.world.tick
-	p.state.KnownAt = p.position
+	p.state.Timeline.PlayBack(p.time())
+	p.state.Timeline.Know(p.world.tick, p.position)
 	p.client.Advance(p.position, nothing)
 	if p.err == nil {
 		p.err = p.client.Err()

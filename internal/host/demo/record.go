@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"time"
-	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/session"
+	"github.com/hindsight/hindsight/internal/client/shots"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/plumbing/version"
-	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/internal/sim/level"
 	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/internal/sim/space"
@@ -36,7 +35,7 @@ type Recorder struct {
 
 	started    bool
 	level      *level.Level
-	world      tableau
+	world      worldState
 	frames     bitio.Writer
 	firstTick  int64 // of the chunk being filled, or zero
 	baseTick   int64
@@ -62,13 +61,13 @@ func Record(path string, recorded *game.World) (*Recorder, error) {
 		}
 	}))
 	if state.Client != nil {
-		r.shotsTaken = state.Client.Shots.Fired
+		r.shotsTaken = state.Client.Shots.Counts().Fired
 		state.Client.Shots.RecordedFrom = r.shotsTaken
 		return r, nil
 	}
-	r.stops = append(r.stops, state.Commands.Shots.Listen(func(shot *predict.Shot) {
+	r.stops = append(r.stops, state.Commands.Shots.Listen(func(fired predict.Fired) {
 		if r.Err() == nil {
-			r.addShot(Shot{Shot: *shot, SeenHit: inferSeenHit(shot), Judged: true})
+			r.addShot(Shot{Shot: *fired.Shot, SeenHit: inferSeenHit(fired.Shot), Judged: true})
 		}
 	}))
 	return r, nil
@@ -99,11 +98,11 @@ func (r *Recorder) start() {
 	if r.started {
 		return
 	}
-	r.started, r.world.Format = true, r.state.Format()
-	def := r.state.Def
-	head := header{Game: def.Name, Engine: version.String(), Rules: r.state.Rules, Components: def.Schema.Types, Events: def.Events}
+	r.started, r.world.Format = true, r.state.World.Format()
+	def := r.state.World.Def
+	head := header{Game: def.Name, Engine: version.String(), Rules: r.state.World.Rules, Components: def.Schema.Types, Events: def.Events}
 	if r.state.Client != nil {
-		head.Player = uint32(r.state.Client.Pilot.ID)
+		head.Player = uint32(r.state.Client.Predicted.PlayerID())
 	}
 	text, err := json.Marshal(head)
 	r.sink.fail(err)
@@ -111,19 +110,19 @@ func (r *Recorder) start() {
 }
 
 func (r *Recorder) afterFrame() {
-	tick := r.state.Tick
-	interval := max(r.state.IntervalTicks(), int64((r.state.TickRate+maxFrameRate-1)/maxFrameRate))
+	tick := r.state.World.Tick()
+	interval := max(r.state.World.IntervalTicks(), int64((r.state.World.TickRate+maxFrameRate-1)/maxFrameRate))
 	if c := r.state.Client; c != nil {
-		if c.Phase != client.Playing {
+		if c.Session.Phase() != session.Playing {
 			return
 		}
-		tick = c.KnownTick
-		c.Pilot.DebugShots = true
+		tick = c.Timeline.KnownTick()
+		c.Predicted.Preferences.DebugShots = true
 		r.takeClientShots(false)
 	}
 	r.start()
 	r.takeEvents()
-	if r.level != r.state.Level || tick-r.world.tick > maxFrameGapTicks {
+	if r.level != r.state.World.Level || tick-r.world.tick > maxFrameGapTicks {
 		r.flush()
 		r.writeLevel()
 	} else if tick < r.world.tick+interval {
@@ -137,15 +136,15 @@ func (r *Recorder) afterFrame() {
 		r.baseTick = r.world.tick
 	}
 	r.frames.Bool(true)
-	r.world.write(&r.frames, tick, len(r.state.Slots), r.slotState, r.events)
+	r.world.write(&r.frames, tick, len(r.state.World.Slots), r.slotState, r.events)
 	r.events = r.events[:0]
-	if tick-r.firstTick >= chunkSeconds*int64(r.state.TickRate) {
+	if tick-r.firstTick >= chunkSeconds*int64(r.state.World.TickRate) {
 		r.flush()
 	}
 }
 
 func (r *Recorder) writeLevel() {
-	r.level = r.state.Level
+	r.level = r.state.World.Level
 	r.chunks = 0
 	r.sink.write(appendChunk(nil, levelChunk, append([]byte(r.level.Name+"\x00"), r.level.Packed()...)))
 }
@@ -176,54 +175,60 @@ func (r *Recorder) flush() {
 // takeEvents keeps what a bystander could have been sent, or on a client what it fired.
 func (r *Recorder) takeEvents() {
 	if c := r.state.Client; c != nil {
-		for _, shown := range c.Events.Fired {
+		for _, shown := range c.Events.Fired() {
 			if !shown.Withdrawn {
 				r.events = append(r.events, snapshot.Event{Type: shown.Type, Words: shown.Words})
 			}
 		}
 		return
 	}
-	s := r.state.Server
-	for _, posted := range s.Posted[:s.Sent] {
-		if posted.To.Kind != server.ToPlayer && posted.To.Kind != server.ToGroup {
-			r.events = append(r.events, snapshot.Event{Type: posted.Type, Words: slices.Clone(s.PostedWords[posted.Start:posted.End])})
-		}
+	for eventType, words := range r.state.Server.Events.Public {
+		r.events = append(r.events, snapshot.Event{Type: eventType, Words: slices.Clone(words)})
 	}
 }
 
 // slotState returns an entity's state with a published pose in place of its Transform.
 func (r *Recorder) slotState(slot int) (uint32, *schema.Record) {
-	if slot >= len(r.state.Slots) {
+	w := r.state.World
+	if slot >= len(w.Slots) {
 		return 0, nil
 	}
-	id := uint32(r.state.Slots[slot].ID)
-	var version *snapshot.Version
-	if s := r.state.Server; s != nil {
-		if id != 0 && s.Subject(components.ID(id)).Player != nil && s.PlayerByID(components.ID(id)) == nil {
-			return 0, nil // away
-		}
-		version = s.Store.Current(id)
-	} else if sample := r.state.Client.Receiver.Newest(slot); sample.Shows(id) {
-		version = sample.Version
-	}
+	id := w.Slots[slot].ID
+	version := r.newestOf(id)
 	if version == nil {
 		return 0, nil
 	}
-	if !version.Has(world.TransformIndex) {
-		return id, &version.Record
+	if !version.Has(w.Transform.Index) {
+		return uint32(id), &version.Record
 	}
-	s := r.world.Schema
-	s.Resize(&r.record, version.Mask&^(1<<world.TransformIndex)|1<<world.PublishedIndex)
-	for i := range s.Types {
-		copy(s.Part(&r.record, i), s.Part(&version.Record, i))
+
+	types := r.world.Schema
+	types.Resize(&r.record, version.Mask&^w.Transform.Bit|w.Published.Bit)
+	for i := range types.Types {
+		copy(types.Part(&r.record, i), types.Part(&version.Record, i))
 	}
-	if !version.Has(world.PublishedIndex) { // the recording client's own
-		var t components.Transform
-		s.Types[world.TransformIndex].Apply(unsafe.Pointer(&t), s.Part(&version.Record, world.TransformIndex))
-		published := space.PublishedOf(&t)
-		r.state.CheckRange(s.Types[world.PublishedIndex].Capture(unsafe.Pointer(&published), s.Part(&r.record, world.PublishedIndex)))
+	if !version.Has(w.Published.Index) { // the recording client's own
+		var transform components.Transform
+		w.Transform.Decode(&version.Record, &transform)
+		published := space.PublishedOf(&transform)
+		w.Published.Encode(&published, &r.record)
 	}
-	return id, &r.record
+	return uint32(id), &r.record
+}
+
+// newestOf returns the state to record of an entity, or nil. A player who is away is left out.
+func (r *Recorder) newestOf(id components.ID) *snapshot.Version {
+	if c := r.state.Client; c != nil {
+		if sample, shown := c.Replica.Newest(id); shown {
+			return sample.Version
+		}
+		return nil
+	}
+	s := r.state.Server
+	if p := s.Roster.StandsFor(id); p != nil && p.Gone() {
+		return nil
+	}
+	return s.Entities.Store().Current(uint32(id))
 }
 
 func inferSeenHit(shot *predict.Shot) components.ID {
@@ -243,40 +248,46 @@ func inferSeenHit(shot *predict.Shot) components.ID {
 // takeClientShots writes the client's shots in order, each once the server has judged it or never will.
 func (r *Recorder) takeClientShots(all bool) {
 	c := r.state.Client
-	log := &c.Shots
-	kept := int64(len(c.Shots.Recent))
-	for r.shotsTaken = max(r.shotsTaken, log.Fired-kept); r.shotsTaken < log.Fired; r.shotsTaken++ {
-		fired := &log.Recent[r.shotsTaken%kept]
-		if !all && !fired.Judged && c.Acked-fired.Command < c.Ticks(verdictWait) && log.Fired-r.shotsTaken < kept*3/4 {
+	count := c.Shots.Counts().Fired
+	for r.shotsTaken = max(r.shotsTaken, count-shots.Kept); r.shotsTaken < count; r.shotsTaken++ {
+		fired := c.Shots.At(r.shotsTaken)
+		recent := c.Replica.Receipt().Acked-fired.Command < c.World.Ticks(verdictWait)
+		logHasRoom := count-r.shotsTaken < shots.Kept*3/4
+		if !all && !fired.Judged && recent && logHasRoom {
 			return
 		}
-		shot := Shot{Shot: fired.Shot, SeenHit: fired.Hit, Judged: fired.Judged}
-		verdict := fired.Verdict
-		shot.Hit = verdict.Hit
-		shot.Clamped = verdict.Clamped
-		shot.TestedOK = verdict.Target != 0 && verdict.Target == shot.Target
-		if shot.TestedOK {
-			shot.Rewound = netsync.AtTick(shot.Tick) - c.Span(time.Duration(verdict.RewindMillis)*time.Millisecond)
-			shot.Tested.Origin = verdict.Origin
-			shot.Tested.Angles = verdict.Angles
-			shot.Tested.Shape = verdict.Shape
-			shot.Present.Origin = verdict.Present
-		}
-		r.addShot(shot)
+		r.addShot(judgedShot(c.World, fired))
 	}
+}
+
+// judgedShot joins a client's own evidence with the server's verdict.
+func judgedShot(w *world.World, fired *shots.Shot) Shot {
+	verdict := &fired.Verdict
+	shot := Shot{Shot: fired.Shot, SeenHit: fired.Hit, Judged: fired.Judged}
+	shot.Hit = verdict.Hit
+	shot.Clamped = verdict.Clamped
+	shot.TestedOK = verdict.Target != 0 && verdict.Target == shot.Target
+	if shot.TestedOK {
+		shot.Rewound = netsync.AtTick(shot.Tick) - w.Span(time.Duration(verdict.RewindMillis)*time.Millisecond)
+		shot.Tested.Origin = verdict.Origin
+		shot.Tested.Angles = verdict.Angles
+		shot.Tested.Shape = verdict.Shape
+		shot.Present.Origin = verdict.Present
+	}
+	return shot
 }
 
 func (r *Recorder) addShot(shot Shot) {
 	shot.ShooterName = r.name(shot.Player)
-	if target, alive := r.state.Entity(shot.Target); alive && r.state.Controlled.Has(target) {
-		shot.TargetName = r.name(r.state.Controlled.Get(target).Player)
+	if target, alive := r.state.World.Entity(shot.Target); alive && r.state.World.Controlled.Has(target) {
+		shot.TargetName = r.name(r.state.World.Controlled.Get(target).Player)
 	}
 	r.shots = append(r.shots, shot)
 }
 
 func (r *Recorder) name(player components.ID) string {
-	if e, alive := r.state.Entity(player); alive && r.state.Connection.Has(e) {
-		return r.state.Connection.Get(e).Name.String()
+	if e, alive := r.state.World.Entity(player); alive && r.state.World.Connection.Has(e) {
+		return r.state.World.Connection.Get(e).Name.String()
 	}
 	return ""
 }

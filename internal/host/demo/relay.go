@@ -64,7 +64,7 @@ func (r *relay) open(def *world.Definition, rules control.Rules, stored *snapsho
 	r.messages = append(r.messages, control.Encode(control.KindWelcome, control.Welcome{Info: control.Info{Rules: rules}, FirstSeq: 1}))
 }
 
-func (r *relay) send(w *tableau, events []snapshot.Event) {
+func (r *relay) send(w *worldState, events []snapshot.Event) {
 	r.tick = w.tick
 	r.store.Begin(w.tick)
 	for _, id := range r.shown {

@@ -152,9 +152,9 @@ func (m *Match[I]) RunUntil(limit time.Duration, done func() bool) bool {
 
 // Faults returns the mistakes that the game has made on any side.
 func (m *Match[I]) Faults() error {
-	faults := slices.Clone((*engine.Handle)(m.Server.World).State().Faults)
+	faults := slices.Clone((*engine.Handle)(m.Server.World).State().World.Faults())
 	for _, c := range m.Clients {
-		faults = append(faults, (*engine.Handle)(c.World).State().Faults...)
+		faults = append(faults, (*engine.Handle)(c.World).State().World.Faults()...)
 	}
 	return errors.Join(faults...)
 }

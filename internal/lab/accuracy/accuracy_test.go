@@ -156,7 +156,7 @@ func TestEveryShotIsWithinATenthOfAUnitOfTheEdge(t *testing.T) {
 
 func clickOf(c *game.Command[none]) (physics.Ray, bool) {
 	w := (*engine.Handle)(c.World).State()
-	p := probeOf(w.Core, w.Commands.Run.Command)
+	p := probeOf(w.Core, w.Commands.Last().Command)
 	return rayOf(c.Eye(), p.Aim), p.Fire.Pressed() && w.Server != nil
 }
 

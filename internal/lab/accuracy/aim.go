@@ -6,9 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/sim/core"
 	"github.com/hindsight/hindsight/internal/sim/space"
-	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/command"
 	"github.com/hindsight/hindsight/internal/wire/schema"
 	"github.com/hindsight/hindsight/model"
@@ -29,7 +27,7 @@ const (
 
 // click is a shot as its shooter saw it. Nothing in it comes from the server.
 type click struct {
-	shooter *player
+	shooter *hand
 	serial  uint32
 	command int64 // zero until it is in one
 	stamp   command.Stamp
@@ -59,7 +57,7 @@ type click struct {
 }
 
 // click aims at the edge of a target, inside and outside by turns, and presses the button.
-func (p *player) click(self game.Entity) {
+func (p *hand) click(self game.Entity) {
 	l := p.lab
 	eye := p.eye(self)
 	targets := p.targets(eye)
@@ -70,7 +68,7 @@ func (p *player) click(self game.Entity) {
 			p.input.Aim, p.input.Shot, p.input.Fire = aim, l.fired, netsync.Hold(true)
 			made := p.witness(self, targets[at], rayOf(eye, aim))
 			made.atEdge = true
-			l.viewDelaySeconds += p.client.Sync.DelayTicks() / float64(p.client.TickRate)
+			l.viewDelaySeconds += p.client.Timeline.ViewDelay().Seconds()
 			l.pending[made.serial] = made
 			p.clicks = append(p.clicks, made)
 			return
@@ -79,11 +77,11 @@ func (p *player) click(self game.Entity) {
 	}
 }
 
-func (p *player) targets(eye physics.Vec3) (targets []game.Entity) {
+func (p *hand) targets(eye physics.Vec3) (targets []game.Entity) {
 	c := p.client
 	l := p.lab
 	for e, drawn := range game.Each[components.Drawn](p.world) {
-		if drawn.Visible && c.ID(e) != 0 && c.Pilot.Driving(c.ID(e)) == nil && l.isTarget(p.world, &c.Core, e) && drawn.Origin.Dist(eye) < aimRangeUnits {
+		if drawn.Visible && c.World.ID(e) != 0 && c.Predicted.Controlling(c.World.ID(e)) == nil && l.isTarget(p.world, c.Core, e) && drawn.Origin.Dist(eye) < aimRangeUnits {
 			targets = append(targets, e)
 		}
 	}
@@ -96,12 +94,13 @@ func rayOf(eye physics.Vec3, aim physics.Angles) physics.Ray {
 
 // edge finds a random point of a target's outline that is in plain view, by bisection between a ray that hits and
 // one that misses, and returns an aim just to one side of it.
-func (p *player) edge(eye physics.Vec3, target game.Entity, inside bool, round func(physics.Angles) physics.Angles) (physics.Angles, bool) {
+func (p *hand) edge(eye physics.Vec3, target game.Entity, inside bool, round func(physics.Angles) physics.Angles) (physics.Angles, bool) {
 	pose, _ := p.world.Pose(target)
 	bounds := pose.Shape.Bounds(pose.Origin, pose.Angles)
 	size := bounds.Max.Dist(bounds.Min)
 	centre := bounds.Center().Lerp(bounds.Min.Lerp(bounds.Max, p.rand.Float64()), 0.3)
-	if limbs := limbsOf(p.client.Space, target); len(limbs) > 0 {
+	q := p.client.Screen.Query()
+	if limbs := limbsOf(&q, target); len(limbs) > 0 {
 		centre = limbs[p.rand.IntN(len(limbs))].Origin
 		size = max(size, centre.Dist(bounds.Center()))
 	}
@@ -140,19 +139,20 @@ func (p *player) edge(eye physics.Vec3, target game.Entity, inside bool, round f
 }
 
 // witness takes the client's verdict, and what is needed to explain another.
-func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
+func (p *hand) witness(self, target game.Entity, ray physics.Ray) *click {
 	c := p.client
+	q := c.Screen.Query()
 	made := &click{
-		shooter: p, serial: p.lab.fired, stamp: c.Frame.Stamp, ray: ray, target: c.ID(target), drawn: map[components.ID]components.Pose{},
-		wallFraction: wallFraction(&c.Core, ray), state: seenState(&c.Core, target), limbs: limbsOf(c.Space, target),
-		self: c.ID(self), predicted: p.predicted.around(c.Frame.Eye), guesses: guesses(c),
+		shooter: p, serial: p.lab.fired, stamp: c.Screen.View().Stamp, ray: ray, target: c.World.ID(target), drawn: map[components.ID]components.Pose{},
+		wallFraction: wallFraction(&q, ray), state: seenState(&q, target), limbs: limbsOf(&q, target),
+		self: c.World.ID(self), predicted: p.predicted.around(c.Screen.View().Eye), guesses: guesses(c),
 	}
 	if hit, _ := p.world.Cast(game.Cast{Ray: ray}); c.Space.IsTarget(hit.Entity) {
-		made.hit, made.zone, made.hitUnits = c.ID(hit.Entity), hit.Zone, hit.Distance
+		made.hit, made.zone, made.hitUnits = c.World.ID(hit.Entity), hit.Zone, hit.Distance
 	}
 	for e, drawn := range game.Each[components.Drawn](p.world) {
-		if drawn.Visible && c.Hitbox.Has(e) {
-			made.drawn[c.ID(e)] = drawn.Pose
+		if drawn.Visible && c.World.Hitbox.Has(e) {
+			made.drawn[c.World.ID(e)] = drawn.Pose
 		}
 	}
 	p.photograph(target, ray)
@@ -160,29 +160,29 @@ func (p *player) witness(self, target game.Entity, ray physics.Ray) *click {
 	own, _ := p.world.Pose(self)
 	made.riding = published.Parent != 0
 	made.life = own.Life
-	correction := c.Correction.Get(self)
-	made.corrected = correction != nil && correction.Left > 0 ||
-		p.correctedAt != 0 && c.Span(c.Now-p.correctedAt) <= 2*netsync.OneTick
+	made.corrected = c.Smoother.Fading(self) ||
+		p.correctedAt != 0 && c.World.Span(c.Timeline.Now()-p.correctedAt) <= 2*netsync.OneTick
 	return made
 }
 
 // wallFraction returns how much of a ray the level and the movers that are no targets leave, as the caller sees them.
-func wallFraction(w *core.Core, ray physics.Ray) float64 {
-	hit, _ := w.Space.Cast(&space.Cast{Ray: ray, Layers: physics.LayerSolid, Filter: func(e game.Entity) bool { return !w.Space.IsTarget(e) }})
+func wallFraction(q *space.Query, ray physics.Ray) float64 {
+	hit, _ := q.Cast(&space.Cast{Ray: ray, Layers: physics.LayerSolid, Filter: func(e game.Entity) bool { return !q.Space.IsTarget(e) }})
 	return hit.Distance / ray.Length
 }
 
 // seenState returns the fields of an entity that everyone is sent, as the caller sees them, but for its pose.
-func seenState(w *core.Core, e game.Entity) (state []int32) {
-	for mask := w.Def.Schema.Visible(schema.Stranger) &^ (1 << world.PublishedIndex); mask != 0; mask &= mask - 1 {
+func seenState(q *space.Query, e game.Entity) (state []int32) {
+	w := q.Space.World
+	for mask := w.Def.Schema.Visible(schema.Stranger) &^ w.Published.Bit; mask != 0; mask &= mask - 1 {
 		index := bits.TrailingZeros64(mask)
 		t := w.Def.Schema.Types[index]
-		if value := w.Space.Seen(e, index); value != nil {
+		if value := q.Seen(e, index); value != nil {
 			words := make([]int32, len(t.Words))
 			_ = t.Capture(value, words) // it came from words
 			state = append(state, int32(index))
 			for _, field := range t.Fields {
-				if field.Audience.Has(schema.Stranger) {
+				if field.Classes.Has(schema.Stranger) {
 					state = append(state, words[field.First:field.First+field.Count]...)
 				}
 			}
@@ -192,4 +192,6 @@ func seenState(w *core.Core, e game.Entity) (state []int32) {
 }
 
 // traceFixtures sweeps through the level and the movers, as they are now.
-func traceFixtures(s *space.Space, sweep physics.Sweep) physics.Hit { return s.Trace(sweep, s.IsMover) }
+func traceFixtures(q space.Query, sweep physics.Sweep) physics.Hit {
+	return q.Trace(sweep, q.Space.IsMover)
+}

@@ -35,9 +35,9 @@ func (l *lab) direct() {
 		return
 	}
 	// No client can foresee a bump, so one would measure the crowd and not the rewind.
-	for _, p := range l.state.Players {
-		if p.Conn != nil && l.walks(&l.state.Core, p.First()) {
-			l.state.Walker.Get(p.First()).Passes |= physics.LayerBody
+	for _, p := range l.state.Roster.All() {
+		if p.Link != nil && l.walks(l.state.Core, p.Predicted.First()) {
+			l.state.World.Walker.Get(p.Predicted.First()).Passes |= physics.LayerBody
 		}
 	}
 	switch now := l.now(); {
@@ -58,7 +58,7 @@ func (l *lab) direct() {
 }
 
 // lead is the player in the middle of the scene: a target, and every fifth time a shooter.
-func (l *lab) lead() *player {
+func (l *lab) lead() *hand {
 	if l.scenes%5 == 0 {
 		return l.players[0]
 	}
@@ -71,7 +71,7 @@ func (l *lab) stage() {
 	if !found {
 		var targets []physics.Vec3
 		for e, at := range game.Each[components.Transform](l.server) {
-			if l.isTarget(l.server.World, &l.state.Core, e) {
+			if l.isTarget(l.server.World, l.state.Core, e) {
 				targets = append(targets, at.Origin)
 			}
 		}
@@ -93,8 +93,8 @@ func (l *lab) stage() {
 // feature returns where to put the lead in this scene, and where that takes it. Every other scene has a lift.
 func (l *lab) feature() (entry, middle physics.Vec3, found bool) {
 	s := l.state
-	level := s.Level.Map
-	standing := s.Def.Move.Standing
+	level := s.World.Level.Map
+	standing := s.World.Def.Move.Standing
 	if level == nil || l.Target != nil {
 		return entry, middle, false
 	}
@@ -103,11 +103,12 @@ func (l *lab) feature() (entry, middle physics.Vec3, found bool) {
 	}
 	var lifts, others [][2]physics.Vec3
 	for e, mover := range game.Each[components.Mover](l.server) {
-		if mover.Model == 0 || !s.Trajectory.Has(e) {
+		if mover.Model == 0 || !s.World.Trajectory.Has(e) {
 			continue
 		}
 		built := &level.Movers[mover.Model-1]
-		at := s.Space.MoverAt(e, s.Tick())
+		now := s.Space.Now()
+		at := now.MoverAt(e, now.Tick)
 		if box := physics.OrientedBox(built.Bounds.Min, built.Bounds.Max).Bounds(at.Origin, at.Angles); built.Kind == maps.Door {
 			spot := above(box, built.Bounds.Min.Z)
 			others = append(others, [2]physics.Vec3{spot, spot})
@@ -137,21 +138,21 @@ func (l *lab) feature() (entry, middle physics.Vec3, found bool) {
 }
 
 func (l *lab) free(origin physics.Vec3) bool {
-	move := &l.state.Def.Move
-	return !traceFixtures(l.state.Space, physics.Sweep{From: origin, To: origin, Box: move.Standing, Layers: move.Layers}).StartSolid
+	move := &l.state.World.Def.Move
+	return !traceFixtures(l.state.Space.Now(), physics.Sweep{From: origin, To: origin, Box: move.Standing, Layers: move.Layers}).StartSolid
 }
 
 // placeNear puts a player on a floor in sight of the middle, if it finds one.
-func (l *lab) placeNear(p *player) {
+func (l *lab) placeNear(p *hand) {
 	s := l.state
-	move := &s.Def.Move
+	move := &s.World.Def.Move
 	for try := range placeTries {
 		spot := l.middle.AddScaled(physics.Angles{Yaw: l.rand.Range(0, 360)}.Forward(), l.rand.Range(nearUnits, farUnits))
 		spot.Z += l.rand.Range(0, 128)
 		if !l.inSight(l.middle, spot) {
 			continue
 		}
-		floor := s.Level.Trace(physics.Sweep{From: spot, To: spot.Sub(physics.Vec3{Z: floorUnits}), Box: move.Standing, Layers: move.Layers})
+		floor := s.World.Level.Trace(physics.Sweep{From: spot, To: spot.Sub(physics.Vec3{Z: floorUnits}), Box: move.Standing, Layers: move.Layers})
 		spot = floor.End.Add(physics.Vec3{Z: 1})
 		if floor.Normal.Z < move.WalkableNormalZ || !l.free(spot) || !l.inSight(l.middle, spot) {
 			continue
@@ -160,26 +161,26 @@ func (l *lab) placeNear(p *player) {
 		for range l.server.Overlap(spot, apartUnits*(1-0.7*float64(try)/placeTries), physics.LayerBody) {
 			crowded = true
 		}
-		if !crowded && !hurts(&s.Core, move.Standing.Translate(spot).Grow(roamUnits)) {
+		if !crowded && !hurts(s.Core, move.Standing.Translate(spot).Grow(roamUnits)) {
 			l.place(p, spot)
 			return
 		}
 	}
 }
 
-func (l *lab) place(p *player, origin physics.Vec3) {
+func (l *lab) place(p *hand, origin physics.Vec3) {
 	s := l.state
-	known := s.PlayerByID(p.client.Pilot.ID)
-	if known == nil || !l.walks(&s.Core, known.First()) {
+	known := s.Roster.ByID(p.client.Predicted.PlayerID())
+	if known == nil || !l.walks(s.Core, known.Predicted.First()) {
 		return
 	}
-	e := known.First()
-	at := s.Transform.Get(e)
-	walker := s.Walker.Get(e)
+	e := known.Predicted.First()
+	at := s.World.Transform.Get(e)
+	walker := s.World.Walker.Get(e)
 	at.Teleport(origin)
 	at.Velocity = physics.Vec3{}
 	walker.OnGround = false
 	walker.Ground = 0
-	s.Changes.Note(e)
-	p.placedTick = s.Tick()
+	s.World.Changes.Note(e)
+	p.placedTick = s.World.Tick()
 }

@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/sim/core"
 	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/wire/schema"
@@ -28,8 +27,8 @@ func aimWords(t *schema.Type) (first int, found bool) {
 }
 
 // fightWith takes a bot's input for the picture just drawn, moves its aim, and keeps the picture.
-func fightWith[I any](p *player, c *game.Client[I], input *I) {
-	t := p.client.Def.Input
+func fightWith[I any](p *hand, c *game.Client[I], input *I) {
+	t := p.client.World.Def.Input
 	self := c.Self()
 	words := make([]int32, len(t.Words))
 	_ = t.Capture(unsafe.Pointer(input), words) // the client reports what is out of range
@@ -37,7 +36,7 @@ func fightWith[I any](p *player, c *game.Client[I], input *I) {
 	for i, word := range t.Words {
 		held = held || word.Button && words[i] != 0
 	}
-	if !held || !p.shoots || !p.lab.open || !p.client.Alive(self) {
+	if !held || !p.shoots || !p.lab.open || !p.client.World.Alive(self) {
 		return
 	}
 	first, _ := aimWords(t)
@@ -57,7 +56,7 @@ func fightWith[I any](p *player, c *game.Client[I], input *I) {
 }
 
 // nearestTo returns the target that a ray points at most nearly, within a few degrees, or zero.
-func (p *player) nearestTo(eye, direction physics.Vec3) (nearest game.Entity) {
+func (p *hand) nearestTo(eye, direction physics.Vec3) (nearest game.Entity) {
 	best := physics.Cos(15)
 	for _, e := range p.targets(eye) {
 		pose, _ := p.world.Pose(e)
@@ -71,30 +70,32 @@ func (p *player) nearestTo(eye, direction physics.Vec3) (nearest game.Entity) {
 
 // predictShot takes one of the game's shots as the client first runs it, and finds what it hit in its picture. One
 // with a spread is cast again from the picture's camera, as only the game knows its direction.
-func (p *player) predictShot(shot *predict.Shot) {
+func (p *hand) predictShot(shot predict.Fired) {
 	c := p.client
 	l := p.lab
-	stamp := c.Commands.Run.Command.Stamp
+	stamp := c.Commands.Last().Command.Stamp
 	at := slices.IndexFunc(p.pictures, func(picture *click) bool { return picture.stamp.View == stamp.View && picture.stamp.Held == stamp.Held })
 	if at < 0 || int(l.fired) >= l.Shots {
 		return
 	}
 	made := *p.pictures[at]
 	l.fired++
-	l.viewDelaySeconds += c.Sync.DelayTicks() / float64(c.TickRate)
+	l.viewDelaySeconds += c.Timeline.ViewDelay().Seconds()
 	made.serial = l.fired
 	made.command = shot.Command
 	made.index = shot.Index
 	made.began = p.predicted.began
 	ray := physics.Ray{From: made.ray.From, Dir: shot.Ray.Dir, Length: shot.Ray.Length + leastMarginUnits}
-	hit, _ := c.Space.Cast(&space.Cast{Ray: ray})
+	hit, _ := shot.Query.Cast(&space.Cast{Ray: ray})
 	inReach := made.hitUnits <= ray.Length || shot.Hit != 0
 	if onAim := shot.Ray.Dir == made.ray.Dir; !onAim || !inReach {
-		made.atEdge, made.ray, made.wallFraction = made.atEdge && onAim, ray, wallFraction(&c.Core, ray)
+		made.atEdge = made.atEdge && onAim
+		made.ray = ray
+		made.wallFraction = wallFraction(&shot.Query, ray)
 		made.hit = shot.Hit
 		made.zone = shot.Zone
 		if c.Space.IsTarget(hit.Entity) {
-			made.hit, made.zone = c.ID(hit.Entity), hit.Zone
+			made.hit, made.zone = c.World.ID(hit.Entity), hit.Zone
 		}
 	}
 	l.pending[made.serial] = &made
@@ -102,7 +103,7 @@ func (p *player) predictShot(shot *predict.Shot) {
 }
 
 // judgeFight takes one of the game's shots as the server runs it.
-func (l *lab) judgeFight(shot *predict.Shot) {
+func (l *lab) judgeFight(shot predict.Fired) {
 	p := l.playerOf(shot.Player)
 	if p == nil || !p.shoots || len(p.pictures) == 0 {
 		return
@@ -116,12 +117,12 @@ func (l *lab) judgeFight(shot *predict.Shot) {
 }
 
 // unfired returns the cause of a shot that the game's rules did not fire on the server, though its command ran.
-func (l *lab) unfired(p *player, made *click) *int64 {
+func (l *lab) unfired(p *hand, made *click) *int64 {
 	s := l.state
 	causes := &l.report.Causes
-	self, _ := s.Entity(made.self)
-	switch own, placed := s.Space.Present(self); {
-	case !placed || own.Life != made.life || s.Space.Now().Layers(self) == 0:
+	self, _ := s.World.Entity(made.self)
+	switch own, placed := l.present(self); {
+	case !placed || own.Life != made.life || s.Space.Layers(self) == 0:
 		return &causes.ShooterDead
 	case p.actual.at(made.command).began != made.began:
 		return &causes.ShooterMispredicted
@@ -130,9 +131,10 @@ func (l *lab) unfired(p *player, made *click) *int64 {
 }
 
 // digest sums up the predicted state that the running command starts from.
-func digest(w *core.Core) uint32 {
+func digest(q *space.Query) uint32 {
+	w := q.Space.World
 	var record schema.Record
-	w.Capture(w.Space.Self, w.MaskOf(w.Space.Self)&w.Def.Schema.Predicted(), &record)
+	w.Capture(q.Asker, w.MaskOf(q.Asker)&w.Def.Schema.Predicted(), &record)
 	sum := crc32.NewIEEE()
 	_ = binary.Write(sum, binary.LittleEndian, slices.Concat(record.Words, record.Bulk)) // a hash never fails
 	return sum.Sum32()

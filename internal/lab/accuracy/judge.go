@@ -7,10 +7,12 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/pixels"
-	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/server/player"
 	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/internal/sim/rewind"
+	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/wire/command"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
@@ -36,19 +38,23 @@ type finding struct {
 	hitGone, obstacleMoved bool
 	otherState             bool
 	propMispredicted       bool
-	// offEye is set if the ray started from a camera that was not at the eye, and walled if it met what the level hid.
-	offEye, walled bool
+	// offEye is set if the ray started from a camera that was not at the eye, and occluded if it met what the level hid.
+	offEye, occluded bool
 }
 
 // shoot is the lab's per-command system, written as a game would write it. It knows only the command.
-func (l *lab) shoot(running rewinder, p *player, input probe) {
-	defer l.state.Commands.Shots.Listen(func(shot *predict.Shot) { l.judge(p, input.Shot, shot) })()
+func (l *lab) shoot(q *space.Query, running rewinder, p *hand, input probe) {
+	// The lab shoots as a game would, but ahead of the game's systems, so no one has yet given the game its query.
+	state := (*engine.Handle)(l.server.World).State()
+	before := state.Give(*q)
+	defer state.Give(before)
+	defer l.state.Commands.Shots.Listen(func(shot predict.Fired) { l.judge(p, input.Shot, shot) })()
 	ray := rayOf(running.Camera(), input.Aim)
 	running.Rewind(func() { l.server.Cast(game.Cast{Ray: ray}) })
 }
 
 // judge compares the two verdicts, while the world is still rewound.
-func (l *lab) judge(p *player, serial uint32, shot *predict.Shot) {
+func (l *lab) judge(p *hand, serial uint32, shot predict.Fired) {
 	made := l.pending[serial]
 	r := &l.report
 	if made == nil || made.shooter != p {
@@ -56,7 +62,7 @@ func (l *lab) judge(p *player, serial uint32, shot *predict.Shot) {
 	}
 	found := l.examine(made, shot)
 	l.ran++
-	l.rewindSeconds += (netsync.AtTick(shot.Tick) - shot.Rewound).Seconds(l.state.TickRate)
+	l.rewindSeconds += (netsync.AtTick(shot.Tick) - shot.Rewound).Seconds(l.state.World.TickRate)
 	if found.clamped {
 		r.ClampedShots++
 	} else {
@@ -75,19 +81,19 @@ func (l *lab) judge(p *player, serial uint32, shot *predict.Shot) {
 		r.LateHits++
 	}
 	if shot.Hit != 0 {
-		l.noteCover(shot)
+		l.noteCover(shot.Shot)
 	}
 	cause := l.cause(found)
 	strayEye := found.eyeUnits > 0 && !found.mispredicted && !found.otherLife
 	odd := !found.clamped && (found.poseUnits > 0 || found.otherState || strayEye) || cause == &r.Causes.Unexplained && shot.Hit != made.hit
-	if odd && l.state.Mode == netsync.ModeExact {
+	if odd && l.state.World.Mode == netsync.ModeExact {
 		l.testify("%s: hit %d on screen and %d on the server, aiming at %d: %+v", made, made.hit, shot.Hit, made.target, found)
 	}
 	l.settle(made, shot.Hit, cause)
 }
 
 func (c *click) String() string {
-	return fmt.Sprintf("shot %d, in command %d of player %d", c.serial, c.command, c.shooter.client.Pilot.ID)
+	return fmt.Sprintf("shot %d, in command %d of player %d", c.serial, c.command, c.shooter.client.Predicted.PlayerID())
 }
 
 func (l *lab) testify(format string, values ...any) {
@@ -96,14 +102,15 @@ func (l *lab) testify(format string, values ...any) {
 	}
 }
 
-func (l *lab) examine(made *click, shot *predict.Shot) finding {
+func (l *lab) examine(made *click, shot predict.Fired) finding {
 	s := l.state
-	own, _ := s.Space.Present(s.Space.Self)
+	q := &shot.Query
+	own, _ := q.Present(q.Asker)
 	found := finding{
 		clamped:   shot.Clamped || rewind.EyeWithinLimit(s.World, made.stamp.Eye, shot.Command) != made.stamp.Eye,
-		otherLife: s.ID(s.Space.Self) != made.self || own.Life != made.life, eyeUnits: shot.Ray.From.Dist(made.ray.From),
+		otherLife: s.World.ID(q.Asker) != made.self || own.Life != made.life, eyeUnits: shot.Ray.From.Dist(made.ray.From),
 		mispredicted:  made.corrected || l.props.wrong(made, made.self) || made.predicted != made.shooter.actual.around(made.stamp.Eye),
-		obstacleMoved: wallFraction(&s.Core, made.ray) != made.wallFraction && (shot.Blocker != 0 || made.hit == 0),
+		obstacleMoved: wallFraction(q, made.ray) != made.wallFraction && (shot.Blocker != 0 || made.hit == 0),
 	}
 	found.offEye = shot.Ray.From.Dist(s.Commands.Eye()) > command.CameraStep
 	for _, id := range [...]components.ID{made.target, made.hit, shot.Hit} {
@@ -111,27 +118,27 @@ func (l *lab) examine(made *click, shot *predict.Shot) finding {
 			continue
 		}
 		drawn, wasDrawn := made.drawn[id]
-		e, alive := s.Entity(id)
-		if present, _ := s.Space.Present(e); !alive || wasDrawn && present.Life != drawn.Life {
+		e, alive := s.World.Entity(id)
+		if present, _ := q.Present(e); !alive || wasDrawn && present.Life != drawn.Life {
 			found.hitGone = found.hitGone || id == made.hit
 			found.otherState = found.otherState || id == shot.Hit // a life that was not on screen
 			continue
 		}
-		switch tested, wasTested := s.Space.Pose(e); {
-		case !s.Shiftable.Has(e):
+		switch tested, wasTested := q.Pose(e); {
+		case !s.World.Shiftable.Has(e):
 			found.obstacleMoved = found.obstacleMoved || wasDrawn != wasTested || apart(drawn, tested) > 0
 		case l.props.wrong(made, id):
 			found.propMispredicted = true
-		case wasTested && !wasDrawn && s.PlayerByID(shot.Player).Walled.At(id, shot.Rewound.Tick()):
-			found.walled = true
+		case wasTested && !wasDrawn && s.Relevancy.Occlusions(s.Roster.ByID(shot.Player)).OccludedSince(id, shot.Rewound.Tick()):
+			found.occluded = true
 		case wasDrawn != wasTested:
 			found.otherState = true
 		case wasDrawn:
 			found.poseUnits = max(found.poseUnits, apart(drawn, tested))
 			if id == made.target {
-				found.poseUnits = max(found.poseUnits, limbsApart(made.limbs, limbsOf(s.Space, e)))
+				found.poseUnits = max(found.poseUnits, limbsApart(made.limbs, limbsOf(q, e)))
 			}
-			found.otherState = found.otherState || id == made.target && !slices.Equal(made.state, seenState(&s.Core, e))
+			found.otherState = found.otherState || id == made.target && !slices.Equal(made.state, seenState(q, e))
 		}
 	}
 	if found.eyeUnits == 0 && !found.propMispredicted && shot.Hit == made.hit && shot.Zone != made.zone && !found.offEye {
@@ -161,13 +168,13 @@ func (l *lab) cause(found finding) *int64 {
 		return &causes.TargetGone
 	case found.eyeUnits > 0 && found.otherLife:
 		return &causes.ShooterDead
-	case found.walled:
+	case found.occluded:
 		return &causes.TargetWithheld
 	case (found.eyeUnits > 0 || found.offEye) && found.mispredicted:
 		return &causes.ShooterMispredicted
 	case found.eyeUnits > 0:
 		return &causes.Unexplained
-	case (found.poseUnits > 0 || found.otherState) && l.state.Mode != netsync.ModeExact:
+	case (found.poseUnits > 0 || found.otherState) && l.state.World.Mode != netsync.ModeExact:
 		return &causes.InexactRewind
 	case found.propMispredicted && found.poseUnits == 0:
 		return &causes.TargetMispredicted
@@ -181,7 +188,7 @@ func (l *lab) cause(found finding) *int64 {
 // judgeDropped settles the clicks whose command the server has passed without a shot.
 func (l *lab) judgeDropped() {
 	for _, p := range l.players {
-		known := l.state.PlayerByID(p.client.Pilot.ID)
+		known := l.state.Roster.ByID(p.client.Predicted.PlayerID())
 		for known != nil && len(p.clicks) > 0 && p.clicks[0].command != 0 && p.clicks[0].command <= known.Inbox.Last.Number {
 			made := p.clicks[0]
 			cause := &l.report.Causes.CommandLost
@@ -190,7 +197,7 @@ func (l *lab) judgeDropped() {
 			} else if ran {
 				cause = &l.report.Causes.Unexplained
 				l.testify("%s: the command ran, but not with the click", made)
-			} else if known.Driving(made.self) == nil {
+			} else if known.Predicted.Controlling(made.self) == nil {
 				cause = &l.report.Causes.ShooterDead
 			}
 			l.report.LostShots++
@@ -227,9 +234,9 @@ func (l *lab) noteTarget(made *click) {
 	s := l.state
 	drawn := made.drawn[made.target]
 	counts := &l.report.Targets
-	e, alive := s.Entity(made.target)
-	present, _ := s.Space.Present(e)
-	walker := alive && s.Walker.Has(e)
+	e, alive := s.World.Entity(made.target)
+	present, _ := l.present(e)
+	walker := alive && s.World.Walker.Has(e)
 	count := func(count *int64, happened bool) {
 		if happened {
 			*count++
@@ -237,7 +244,7 @@ func (l *lab) noteTarget(made *click) {
 	}
 	count(&counts.Moving, !drawn.Velocity.IsZero())
 	count(&counts.Airborne, walker && drawn.Velocity.Z != 0 && !made.riding)
-	count(&counts.Crouched, walker && drawn.Shape.B.Z < s.Def.Move.Standing.Max.Z)
+	count(&counts.Crouched, walker && drawn.Shape.B.Z < s.World.Def.Move.Standing.Max.Z)
 	count(&counts.Teleporting, alive && present.Teleports != drawn.Teleports)
 	count(&counts.Riding, made.riding)
 }
@@ -245,12 +252,12 @@ func (l *lab) noteTarget(made *click) {
 // noteCover finds for how long the level has hidden a target that has just been hit.
 func (l *lab) noteCover(shot *predict.Shot) {
 	s := l.state
-	e, _ := s.Entity(shot.Hit)
-	past := s.History.Get(e)
+	e, _ := s.World.Entity(shot.Hit)
+	past := s.World.History.Get(e)
 	hiddenTicks := int64(0)
 	for tick := shot.Tick - 1; past != nil && tick > shot.Rewound.Tick(); tick-- {
 		pose, shape, held := past.At(tick)
-		if !held || pose.Parent != 0 || pose.Teleports != shot.Tested.Teleports || s.Trajectory.Has(e) {
+		if !held || pose.Parent != 0 || pose.Teleports != shot.Tested.Teleports || s.World.Trajectory.Has(e) {
 			return // it did not run there
 		}
 		if l.exposed(shot.Ray.From, shape.Bounds(pose.Origin, pose.Angles)) {
@@ -259,7 +266,7 @@ func (l *lab) noteCover(shot *predict.Shot) {
 		hiddenTicks++
 	}
 	if hiddenTicks > 0 {
-		l.lateMillis = append(l.lateMillis, 1000*float64(hiddenTicks)/float64(s.TickRate))
+		l.lateMillis = append(l.lateMillis, 1000*float64(hiddenTicks)/float64(s.World.TickRate))
 	}
 }
 
@@ -278,7 +285,7 @@ func (l *lab) exposed(eye physics.Vec3, box physics.Box) bool {
 }
 
 func (l *lab) inSight(from, to physics.Vec3) bool {
-	return l.state.Level.Trace(physics.Sweep{From: from, To: to, Layers: physics.LayerSolid}).Fraction == 1
+	return l.state.World.Level.Trace(physics.Sweep{From: from, To: to, Layers: physics.LayerSolid}).Fraction == 1
 }
 
 func (l *lab) summarise() {
@@ -287,9 +294,9 @@ func (l *lab) summarise() {
 	r.RewindMillis = 1000 * l.rewindSeconds / float64(max(l.ran, 1))
 	r.MeanErrorUnits = l.errorUnits / float64(max(l.compared, 1))
 	r.FrozenFrameShare = float64(l.frozen) / float64(max(l.sightings, 1))
-	var sent server.Counts
+	var sent player.Counts
 	for _, p := range l.players {
-		if known := l.state.PlayerByID(p.client.Pilot.ID); known != nil && p.shoots {
+		if known := l.state.Roster.ByID(p.client.Predicted.PlayerID()); known != nil && p.shoots {
 			sent.Add(known.Total())
 		}
 	}
@@ -298,4 +305,10 @@ func (l *lab) summarise() {
 	if len(l.lateMillis) > 0 {
 		r.Cover = Cover{int64(len(l.lateMillis)), l.lateMillis[len(l.lateMillis)/2], slices.Max(l.lateMillis)}
 	}
+}
+
+// present returns where the server has an entity in this tick.
+func (l *lab) present(e game.Entity) (components.Pose, bool) {
+	now := l.state.Space.Now()
+	return now.Present(e)
 }

@@ -23,8 +23,8 @@ type Pixels struct {
 }
 
 // limbsOf returns an entity's limbs as the caller sees them, if it has any.
-func limbsOf(s *space.Space, e game.Entity) []model.PosedLimb {
-	if figure, ok := s.Figure(e); ok {
+func limbsOf(q *space.Query, e game.Entity) []model.PosedLimb {
+	if figure, ok := q.Figure(e); ok {
 		return figure.Limbs(nil)
 	}
 	return nil
@@ -42,7 +42,7 @@ func limbsApart(a, b []model.PosedLimb) (units float64) {
 }
 
 // photograph compares the pixels of some of the targets.
-func (p *player) photograph(target game.Entity, ray physics.Ray) {
+func (p *hand) photograph(target game.Entity, ray physics.Ray) {
 	if l := p.lab; l.Pixels && int(l.fired)%max(l.Shots/picturesInARun, 1) == 0 {
 		if figure, ok := p.world.Figure(target); ok {
 			l.pixels.Add(p.world, target, &figure, ray.Dir)

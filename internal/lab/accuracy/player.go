@@ -6,8 +6,10 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/screen"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/sim/core"
+	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/wire/command"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
@@ -17,8 +19,8 @@ import (
 // clickPeriod is the mean time between one shooter's clicks, where frames and ticks allow it.
 const clickPeriod = 50 * time.Millisecond
 
-// player is the hand on one client's controls.
-type player struct {
+// hand works one client's controls.
+type hand struct {
 	lab    *lab
 	world  *game.World
 	client *client.Client
@@ -36,7 +38,7 @@ type player struct {
 	nextClickAt  time.Duration
 	scanned      int64 // the newest command that has been searched for clicks
 	predicted    footings
-	counted      client.Stats
+	counted      counts
 	correctedAt  time.Duration
 	// The lab has moved the player, who holds fire until it has heard of that and restAt has passed.
 	placedTick int64
@@ -47,18 +49,18 @@ type player struct {
 	ran    [command.Window]int64
 }
 
-func (p *player) attach(world *game.World, eye func(game.Entity) physics.Vec3) {
+func (p *hand) attach(world *game.World, eye func(game.Entity) physics.Vec3) {
 	p.world, p.client, p.eye = world, (*engine.Handle)(world).State().Client, eye
 	probeClient(p.client)
-	hook(&p.client.Core, func(input probe, systems func()) {
+	hook(p.client.Core, func(q *space.Query, input probe, systems func()) {
 		if input.Fire.Pressed() {
 			p.client.Commands.Camera() // so that the command carries it
 		}
 		if p.lab.Fight {
-			p.predicted.began = digest(&p.client.Core)
+			p.predicted.began = digest(q)
 		}
 		systems()
-		p.predicted.note(&p.client.Core)
+		p.predicted.note(q)
 	})
 	if p.lab.Fight && p.shoots {
 		p.client.Commands.Shots.Listen(p.predictShot)
@@ -66,62 +68,70 @@ func (p *player) attach(world *game.World, eye func(game.Entity) physics.Vec3) {
 }
 
 // frame decides the probe in the picture that has just been drawn.
-func (p *player) frame() {
+func (p *hand) frame() {
 	c := p.client
-	self := p.client.Pilot.First()
-	if c.KnownTick <= p.placedTick {
-		p.restAt = c.Now + 2*c.SmoothTime
+	self := p.client.Predicted.First()
+	if c.Timeline.KnownTick() <= p.placedTick {
+		p.restAt = c.Timeline.Now() + 2*c.Smoother.Limits.FadeTime
 	}
-	ready := p.shoots && p.lab.open && !p.lab.changing && c.Now >= p.restAt
+	ready := p.shoots && p.lab.open && !p.lab.changing && c.Timeline.Now() >= p.restAt
 	p.count(ready)
 	if p.lab.Fight {
 		if len(p.pictures) == 0 {
-			p.firstCommand = c.Outbox.Newest() + 1
+			p.firstCommand = c.Controls.Outbox().Newest() + 1
 		}
 		return
 	}
 	p.findClicks()
-	p.input.Steers = p.lab.walks(&c.Core, self)
+	p.input.Steers = p.lab.walks(c.Core, self)
 	if p.input.Steers {
 		p.walk(self)
 	}
 	// The aim moves on at once, so a click that is not latched to its own picture goes astray.
-	p.input.Aim.Yaw += p.turnRate * c.Elapsed.Seconds()
+	p.input.Aim.Yaw += p.turnRate * c.Timeline.Elapsed().Seconds()
 	// While the command clock stands still, as after a stall, further presses would be merged into one.
 	released := !p.input.Fire.Down() && (len(p.clicks) == 0 || p.clicks[len(p.clicks)-1].command != 0)
 	p.input.Fire = netsync.Hold(false)
 	p.input.Shot = 0
-	if ready && released && c.Now >= p.nextClickAt && c.Alive(self) && int(p.lab.fired) < p.lab.Shots {
-		period := max(clickPeriod, 2*time.Second/time.Duration(c.TickRate))
-		p.nextClickAt = c.Now + time.Duration(p.rand.Range(0.6, 1.4)*float64(period))
+	if ready && released && c.Timeline.Now() >= p.nextClickAt && c.World.Alive(self) && int(p.lab.fired) < p.lab.Shots {
+		period := max(clickPeriod, 2*time.Second/time.Duration(c.World.TickRate))
+		p.nextClickAt = c.Timeline.Now() + time.Duration(p.rand.Range(0.6, 1.4)*float64(period))
 		p.click(self)
 	}
 	p.input.hold(c)
 }
 
-func (p *player) count(measuring bool) {
-	now := p.client.Stats
-	was := &p.counted
-	r := &p.lab.report
-	if now.Mispredictions > was.Mispredictions {
-		p.correctedAt = p.client.Now
-	}
-	if measuring {
-		r.Commands += now.Commands - was.Commands
-		r.MovesRun += now.MovesRun - was.MovesRun
-		r.Mispredictions += now.Mispredictions - was.Mispredictions
-		p.lab.sightings += now.Sightings - was.Sightings
-		p.lab.frozen += now.FrozenSightings - was.FrozenSightings
-	}
+// counts is what the report takes from a client.
+type counts struct {
+	commands, movesRun, mispredictions int64
+	drawn                              screen.Counts
+}
+
+func (p *hand) count(measuring bool) {
+	c := p.client
+	predicted := c.Predictor.Counts()
+	now, was := counts{c.Controls.Made(), predicted.MovesRun, predicted.Mispredictions.Total, c.Screen.Counts}, p.counted
 	p.counted = now
+	if now.mispredictions > was.mispredictions {
+		p.correctedAt = c.Timeline.Now()
+	}
+	if !measuring {
+		return
+	}
+	r := &p.lab.report
+	r.Commands += now.commands - was.commands
+	r.MovesRun += now.movesRun - was.movesRun
+	r.Mispredictions += now.mispredictions - was.mispredictions
+	p.lab.sightings += now.drawn.Sightings - was.drawn.Sightings
+	p.lab.frozen += now.drawn.FrozenSightings - was.drawn.FrozenSightings
 }
 
 // findClicks notes which command each click left in.
-func (p *player) findClicks() {
+func (p *hand) findClicks() {
 	c := p.client
-	for number := max(p.scanned, c.Outbox.Newest()-command.MaxPerPacket) + 1; number <= c.Outbox.Newest(); number++ {
-		sent := c.Outbox.Find(number)
-		if sent == nil || !probeOf(&c.Core, sent).Fire.Pressed() {
+	for number := max(p.scanned, c.Controls.Outbox().Newest()-command.MaxPerPacket) + 1; number <= c.Controls.Outbox().Newest(); number++ {
+		sent := c.Controls.Outbox().Find(number)
+		if sent == nil || !probeOf(c.Core, sent).Fire.Pressed() {
 			continue
 		}
 		for _, made := range p.clicks {
@@ -131,7 +141,7 @@ func (p *player) findClicks() {
 			}
 		}
 	}
-	p.scanned = c.Outbox.Newest()
+	p.scanned = c.Controls.Outbox().Newest()
 }
 
 const (
@@ -152,17 +162,17 @@ type legs struct {
 	changeAt  time.Duration
 }
 
-func (p *player) walk(self game.Entity) {
+func (p *hand) walk(self game.Entity) {
 	c := p.client
-	at := *c.Transform.Get(self)
+	at := *c.World.Transform.Get(self)
 	if !p.hasHome || at.Teleports != p.teleports {
 		p.home = at.Origin
 		p.teleports = at.Teleports
 		p.hasHome = true
 	}
-	_, riding := c.Space.MoverWith(c.Walker.Get(self).Ground)
-	if c.Now >= p.changeAt {
-		p.changeAt = c.Now + time.Duration(p.rand.Range(0.1, 0.6)*float64(time.Second))
+	_, riding := c.Space.MoverWith(c.World.Walker.Get(self).Ground)
+	if c.Timeline.Now() >= p.changeAt {
+		p.changeAt = c.Timeline.Now() + time.Duration(p.rand.Range(0.1, 0.6)*float64(time.Second))
 		p.heading, p.turnRate = physics.Angles{Yaw: p.rand.Range(0, 360)}.Forward(), p.rand.Range(-400, 400)
 		p.input.Up = [...]int8{0, 0, 1, -1}[p.rand.IntN(4)]
 		if !p.shoots {
@@ -180,7 +190,7 @@ func (p *player) walk(self game.Entity) {
 		p.heading = homeward.Normalize()
 	}
 	for other := range p.world.Overlap(at.Origin, personalUnits, physics.LayerBody) {
-		if pose, _ := p.world.Pose(other); !riding && c.Controlled.Has(other) {
+		if pose, _ := p.world.Pose(other); !riding && c.World.Controlled.Has(other) {
 			wish = flat(at.Origin.Sub(pose.Origin)).Normalize()
 		}
 	}
@@ -197,14 +207,14 @@ func (p *player) walk(self game.Entity) {
 }
 
 // safe reports whether there is a floor below a point, and nothing harmful on it.
-func (p *player) safe(point physics.Vec3) bool {
-	w := &p.client.Core
-	floor := traceFixtures(w.Space, physics.Sweep{From: point, To: point.Sub(physics.Vec3{Z: dropUnits}), Layers: w.Def.Move.Layers})
-	return floor.Fraction < 1 && !hurts(w, w.Def.Move.Standing.Translate(floor.End))
+func (p *hand) safe(point physics.Vec3) bool {
+	w := p.client.Core
+	floor := traceFixtures(p.client.Screen.Query(), physics.Sweep{From: point, To: point.Sub(physics.Vec3{Z: dropUnits}), Layers: w.World.Def.Move.Layers})
+	return floor.Fraction < 1 && !hurts(w, w.World.Def.Move.Standing.Translate(floor.End))
 }
 
 func hurts(w *core.Core, box physics.Box) bool {
-	return w.Level.Map != nil && slices.ContainsFunc(w.Level.Map.Hurts, func(hurt maps.Hurt) bool { return hurt.Volume.Touches(box) })
+	return w.World.Level.Map != nil && slices.ContainsFunc(w.World.Level.Map.Hurts, func(hurt maps.Hurt) bool { return hurt.Volume.Touches(box) })
 }
 
 func flat(v physics.Vec3) physics.Vec3 { return physics.Vec3{X: v.X, Y: v.Y} }

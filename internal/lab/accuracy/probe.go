@@ -6,9 +6,12 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/sim/core"
 	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/sim/space"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/command"
 	"github.com/hindsight/hindsight/internal/wire/schema"
 	"github.com/hindsight/hindsight/netsync"
@@ -37,7 +40,7 @@ var probeType = func() *schema.Type {
 
 // probed returns a world's command format with the probe after the game's input.
 func probed(w *core.Core) command.Format {
-	format := w.CommandFormat()
+	format := w.World.CommandFormat()
 	input := *format.Input
 	input.Words, input.Fields = slices.Concat(input.Words, probeType.Words), slices.Clone(input.Fields)
 	for _, field := range probeType.Fields {
@@ -50,18 +53,18 @@ func probed(w *core.Core) command.Format {
 
 // probeClient must come before the client's first frame.
 func probeClient(c *client.Client) {
-	c.SetCommandFormat(probed(&c.Core))
+	c.Controls.SetFormat(probed(c.Core))
 }
 
 // hold is what the next frame samples, and the aim that the host's Present, which follows, shows with its stamp.
 func (p *probe) hold(c *client.Client) {
-	_ = probeType.Capture(unsafe.Pointer(p), c.Input[len(c.Def.Input.Words):]) // clamping is all that is wanted
-	c.Sampler.Present(command.Stamp{}, command.Camera{}, c.Input)
+	_ = probeType.Capture(unsafe.Pointer(p), c.Controls.Held()[len(c.World.Def.Input.Words):]) // clamping is all that is wanted
+	c.Controls.Present(command.Stamp{}, command.Camera{}, c.Controls.Held())
 }
 
 // probeOf is zero for the command of a server's bot.
 func probeOf(w *core.Core, c *command.Command) (p probe) {
-	if words := c.Input[len(w.Def.Input.Words):]; len(words) > 0 {
+	if words := c.Input[len(w.World.Def.Input.Words):]; len(words) > 0 {
 		probeType.Apply(unsafe.Pointer(&p), words)
 	}
 	return p
@@ -85,11 +88,12 @@ func releaseButtons[I any](t *schema.Type, input *I) {
 // prober stands between the engine and a game's command systems, and makes a world obey the probe.
 type prober struct {
 	predict.Game
-	*core.Core
-	around func(p probe, systems func())
-	// stride is where the lab has walked the running command's entity, while steering is set.
-	stride   stride
-	steering bool
+	world  *world.World
+	side   *core.Core
+	around func(q *space.Query, p probe, systems func())
+	// stride is where the lab has walked the running command's entity, steered, unless that is zero.
+	stride  stride
+	steered game.Entity
 }
 
 // stride is all that a walk writes.
@@ -102,51 +106,52 @@ type stride struct {
 
 // hook makes a world obey the probe. around runs in place of the game's systems, which it must call, for the first
 // entity of each player.
-func hook(w *core.Core, around func(p probe, systems func())) {
-	p := &prober{Game: w.Commands.Game, Core: w, around: around}
+func hook(w *core.Core, around func(q *space.Query, p probe, systems func())) {
+	p := &prober{Game: w.Commands.Game, world: w.World, side: w, around: around}
 	w.Commands.Game = p
 	w.SystemEnded.Listen(func(string) { p.keepStride() })
 }
 
-func (p *prober) RunSystems() {
-	run := &p.Commands.Run
-	if p.Space.Self != run.Pilot.First() || run.Instant {
-		p.Game.RunSystems()
+func (p *prober) RunSystems(q space.Query) {
+	run := p.side.Commands.Running()
+	if q.Asker != run.Set.First() || run.Bot {
+		p.Game.RunSystems(q)
 		return
 	}
-	input := probeOf(p.Core, run.Command)
-	p.around(input, func() {
+	input := probeOf(p.side, run.Command)
+	p.around(&q, input, func() {
 		if input.Steers {
-			p.walk(input)
+			p.walk(q.Asker, q.Tick, input)
 		}
-		p.Game.RunSystems()
-		p.steering = false
+		p.Game.RunSystems(q)
+		p.steered = game.Entity{}
 	})
 }
 
-// walk moves the entity as the probe says, ahead of the game's systems.
-func (p *prober) walk(input probe) {
-	e := p.Space.Self
+// walk moves an entity as the probe says, ahead of the game's systems.
+func (p *prober) walk(e game.Entity, tick int64, input probe) {
+	w := p.world
 	wish := physics.Vec3{X: input.Wish.X, Y: input.Wish.Y}.RotateZ(-input.Aim.Yaw)
-	_, p.steering = p.Walkers.Walk(e, physics.MoveInput{Forward: wish.X, Right: -wish.Y, Up: float64(input.Up), Aim: input.Aim})
-	if p.steering {
-		p.stride = stride{*p.Transform.Get(e), *p.Walker.Get(e), *p.Eye.Get(e), p.Hitbox.Get(e).Shape}
+	move := physics.MoveInput{Forward: wish.X, Right: -wish.Y, Up: float64(input.Up), Aim: input.Aim}
+	if _, walked := p.side.Walkers.Walk(e, tick, move); walked {
+		p.steered = e
+		p.stride = stride{*w.Transform.Get(e), *w.Walker.Get(e), *w.Eye.Get(e), w.Hitbox.Get(e).Shape}
 	}
 }
 
 // keepStride undoes the game's own walk after the system that made it, so that its later systems see the lab's.
 func (p *prober) keepStride() {
-	e := p.Space.Self
-	if !p.steering || !p.Alive(e) {
+	e := p.steered
+	if !p.world.Alive(e) {
 		return
 	}
-	transform := p.Transform.Get(e)
-	walker := p.Walker.Get(e)
-	eye := p.Eye.Get(e)
-	hitbox := p.Hitbox.Get(e)
+	transform := p.world.Transform.Get(e)
+	walker := p.world.Walker.Get(e)
+	eye := p.world.Eye.Get(e)
+	hitbox := p.world.Hitbox.Get(e)
 	if transform != nil && walker != nil && eye != nil && hitbox != nil && transform.Life == p.stride.transform.Life {
 		*transform, *walker, *eye, hitbox.Shape = p.stride.transform, p.stride.walker, p.stride.eye, p.stride.shape
-		p.Changes.Note(e)
+		p.world.Changes.Note(e)
 	}
 }
 
@@ -169,22 +174,23 @@ type footings struct {
 
 func (f *footings) at(number int64) *footing { return &f.ring[number%int64(len(f.ring))] }
 
-func (f *footings) note(w *core.Core) {
-	if !w.Alive(w.Space.Self) {
+func (f *footings) note(q *space.Query) {
+	w := q.Space.World
+	if !w.Alive(q.Asker) {
 		return
 	}
-	now := footing{number: w.Tick, began: f.began}
-	if t := w.Transform.Get(w.Space.Self); t != nil {
+	now := footing{number: q.Tick, began: f.began}
+	if t := w.Transform.Get(q.Asker); t != nil {
 		now.origin = t.Origin
 		now.teleports = t.Teleports
 	}
-	if eye := w.Eye.Get(w.Space.Self); eye != nil {
+	if eye := w.Eye.Get(q.Asker); eye != nil {
 		now.eye = eye.Offset
 	}
-	if attached := w.Attached.Get(w.Space.Self); attached != nil {
+	if attached := w.Attached.Get(q.Asker); attached != nil {
 		now.attached = *attached
 	}
-	*f.at(w.Tick) = now
+	*f.at(q.Tick) = now
 }
 
 func (f *footings) around(eye netsync.Time) [2]footing {

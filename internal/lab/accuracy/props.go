@@ -22,13 +22,13 @@ type propLog map[components.ID]*[128]propState
 
 // note follows each tick.
 func (log propLog) note(s *server.Server) {
-	for _, slot := range s.Slots {
-		if e, alive := s.Entity(slot.ID); alive && s.Prop.Has(e) && s.Transform.Has(e) {
+	for _, slot := range s.World.Slots {
+		if e, alive := s.World.Entity(slot.ID); alive && s.World.Prop.Has(e) && s.World.Transform.Has(e) {
 			if log[slot.ID] == nil {
 				log[slot.ID] = new([128]propState)
 			}
-			at := s.Transform.Get(e)
-			log[slot.ID][s.Tick()%128] = propState{s.Tick(), at.Origin, at.Angles}
+			at := s.World.Transform.Get(e)
+			log[slot.ID][s.World.Tick()%128] = propState{s.World.Tick(), at.Origin, at.Angles}
 		}
 	}
 }
@@ -44,26 +44,26 @@ type guess struct {
 // guesses returns those of a client's picture, by entity.
 func guesses(c *client.Client) map[components.ID]guess {
 	found := map[components.ID]guess{}
-	for _, slot := range c.Slots {
-		root, alive := c.Entity(slot.ID)
+	for _, slot := range c.World.Slots {
+		root, alive := c.World.Entity(slot.ID)
 		for depth := 0; alive && depth < world.MaxParents && !c.Space.ParentOf(root).IsZero(); depth++ {
 			root = c.Space.ParentOf(root)
 		}
 		if !alive {
 			continue
 		}
-		if under, riding := c.Walkers.Carrier(root); riding && c.Prop.Has(under) {
+		if under, riding := c.Walkers.Carrier(root); riding && c.World.Prop.Has(under) {
 			root = under
 		}
-		id := c.ID(root)
-		drawnAhead := c.Pilot.Foreseeing(id) != nil && c.Frame.ForeseenShare(id) > 0 || c.Pilot.Driving(id) != nil && c.Prop.Has(root)
-		fading := c.Correction.Has(root) && c.Correction.Get(root).Left > 0
-		if guessed := drawnAhead || fading && c.Pilot.Foreseeing(id) != nil; !guessed {
+		id := c.World.ID(root)
+		drawnAhead := c.Predicted.Prop(id) != nil && c.PropFader.Share(c.Screen.View(), id) > 0 || c.Predicted.Controlling(id) != nil && c.World.Prop.Has(root)
+		fading := c.Smoother.Fading(root)
+		if guessed := drawnAhead || fading && c.Predicted.Prop(id) != nil; !guessed {
 			continue
 		}
 		g := guess{prop: id, fading: fading}
-		for tick := c.Frame.Eye.Tick(); tick <= c.Frame.Eye.Tick()+1 && c.Prop.Has(root); tick++ {
-			if point := c.Pilot.TrailOf(id).Find(tick); point != nil {
+		for tick := c.Screen.View().Eye.Tick(); tick <= c.Screen.View().Eye.Tick()+1 && c.World.Prop.Has(root); tick++ {
+			if point := c.Predicted.TrailOf(id).Find(tick); point != nil {
 				g.states = append(g.states, propState{tick, point.Origin, point.Angles})
 			} else {
 				g.fading = true

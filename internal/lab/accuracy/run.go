@@ -17,7 +17,9 @@ import (
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/lab/rig"
 	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/server/player"
 	"github.com/hindsight/hindsight/internal/sim/core"
+	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/wire/command"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
@@ -73,7 +75,7 @@ type lab struct {
 	state   *server.Server
 	now     func() time.Duration
 	rand    physics.Rand
-	players []*player
+	players []*hand
 	open    bool // shooting has begun
 	fired   uint32
 	pending map[uint32]*click
@@ -93,7 +95,7 @@ func Run[I any](ctx context.Context, g *game.Game[I], host rig.Host[I], config C
 		Config: config, server: host.Server(), state: (*engine.Handle)(host.Server().World).State().Server, now: host.Now,
 		rand: physics.NewRand(config.Seed, 0), pending: map[uint32]*click{}, props: propLog{},
 	}
-	if _, found := aimWords(l.state.Def.Input); config.Fight && !found {
+	if _, found := aimWords(l.state.World.Def.Input); config.Fight && !found {
 		return Report{}, errors.New("a fight needs an input with physics.Angles that are tagged `net:\"aim\"`")
 	}
 	l.probeServer(&game.Command[I]{World: l.server.World})
@@ -134,7 +136,7 @@ func Run[I any](ctx context.Context, g *game.Game[I], host rig.Host[I], config C
 
 func join[I any](l *lab, g *game.Game[I], host rig.Host[I]) (clients []*game.Client[I], err error) {
 	for i := range l.Players {
-		p := &player{lab: l, shoots: i%2 == 0, rand: physics.NewRand(l.Seed, uint64(i+1))}
+		p := &hand{lab: l, shoots: i%2 == 0, rand: physics.NewRand(l.Seed, uint64(i+1))}
 		seat := rig.Seat[I]{Name: fmt.Sprint("Shooter ", i/2+1), Link: l.Link, FrameRate: l.FrameRate}
 		if !p.shoots {
 			seat = rig.Seat[I]{Name: fmt.Sprint("Target ", i/2+1), Link: targetLinks[i/2%len(targetLinks)], FrameRate: targetFrameRate}
@@ -154,8 +156,8 @@ func join[I any](l *lab, g *game.Game[I], host rig.Host[I]) (clients []*game.Cli
 				fightWith(p, c, &input)
 			}
 			// A walker that is out of play may need a button to get back in.
-			if self := c.Self(); !l.Fight && p.client.Alive(self) && !p.client.Walker.Has(self) {
-				releaseButtons(p.client.Def.Input, &input)
+			if self := c.Self(); !l.Fight && p.client.World.Alive(self) && !p.client.World.Walker.Has(self) {
+				releaseButtons(p.client.World.Def.Input, &input)
 			}
 			return input
 		}
@@ -178,36 +180,33 @@ type rewinder interface {
 
 func (l *lab) probeServer(running rewinder) {
 	s := l.state
-	format := probed(&s.Core)
-	onJoin := s.OnJoin
-	s.OnJoin = func(p *server.Player) {
-		if p.Conn != nil {
-			p.Inbox = command.NewInbox(format, s.Tick())
-			if l.BudgetBytes > 0 {
-				p.Conn = rationed{p.Conn, l.BudgetBytes}
-			}
+	format := probed(s.Core)
+	s.Roster.Added.Listen(func(p *player.Player) {
+		if p.Link == nil {
+			return
 		}
-		if onJoin != nil {
-			onJoin(p)
+		p.Inbox = command.NewInbox(format, s.World.Tick())
+		if l.BudgetBytes > 0 {
+			p.Link.LimitBudget(l.BudgetBytes)
 		}
-	}
-	hook(&s.Core, func(input probe, systems func()) {
-		p := l.playerOf(s.Commands.Run.Pilot.ID)
+	})
+	hook(s.Core, func(q *space.Query, input probe, systems func()) {
+		p := l.playerOf(s.Commands.Last().Set.PlayerID())
 		if p == nil {
 			systems()
 			return
 		}
 		if l.Fight {
-			p.actual.began = digest(&s.Core)
+			p.actual.began = digest(q)
 		}
 		if input.Fire.Pressed() {
-			l.shoot(running, p, input)
+			l.shoot(q, running, p, input)
 		}
-		if !s.Commands.Run.Neutral {
-			p.ran[s.World.Tick%int64(len(p.ran))] = s.World.Tick
+		if !s.Commands.Last().Neutral {
+			p.ran[q.Tick%int64(len(p.ran))] = q.Tick
 		}
 		systems()
-		p.actual.note(&s.Core)
+		p.actual.note(q)
 	})
 	if l.Fight {
 		s.Commands.Shots.Listen(l.judgeFight)
@@ -219,28 +218,20 @@ func (l *lab) probeServer(running rewinder) {
 	})
 }
 
-func (l *lab) playerOf(id components.ID) *player {
-	if at := slices.IndexFunc(l.players, func(p *player) bool { return p.client.Pilot.ID == id }); at >= 0 {
+func (l *lab) playerOf(id components.ID) *hand {
+	if at := slices.IndexFunc(l.players, func(p *hand) bool { return p.client.Predicted.PlayerID() == id }); at >= 0 {
 		return l.players[at]
 	}
 	return nil
 }
 
-// rationed is a connection with less room than its link has.
-type rationed struct {
-	transport.Conn
-	bytes int
-}
-
-func (r rationed) Budget(sendsPerSecond int) int { return min(r.Conn.Budget(sendsPerSecond), r.bytes) }
-
 // isTarget works on either side.
 func (l *lab) isTarget(world *game.World, w *core.Core, e game.Entity) bool {
-	return w.Shiftable.Has(e) && w.Space.IsTarget(e) && (l.Target == nil || l.Target(world, e))
+	return w.World.Shiftable.Has(e) && w.Space.IsTarget(e) && (l.Target == nil || l.Target(world, e))
 }
 
 // walks reports whether the lab moves an entity itself. One that nothing can hit is left to the game's bot, which
 // knows how to get back into play.
 func (l *lab) walks(w *core.Core, e game.Entity) bool {
-	return !l.Fight && w.Alive(e) && w.Walker.Has(e) && w.Hitbox.Has(e) && w.Hitbox.Get(e).Layers != 0
+	return !l.Fight && w.World.Alive(e) && w.World.Walker.Has(e) && w.World.Hitbox.Has(e) && w.World.Hitbox.Get(e).Layers != 0
 }

@@ -73,8 +73,8 @@ type sightings struct {
 
 func (s *sightings) add(c *game.Client[hordeInput], e game.Entity, drawn *components.Drawn) {
 	state := (*engine.Handle)(c.World).State().Client
-	age := state.KnownTick - state.Receiver.Newest(snapshot.Slot(uint32(c.ID(e)))).Tick
-	s.agesMillis = append(s.agesMillis, netsync.AtTick(age).Seconds(state.TickRate)*1e3)
+	age := state.Timeline.KnownTick() - state.Replica.Receiver().Newest(snapshot.Slot(uint32(c.ID(e)))).Tick
+	s.agesMillis = append(s.agesMillis, netsync.AtTick(age).Seconds(state.World.TickRate)*1e3)
 	if drawn.Frozen {
 		s.frozen++
 	}

@@ -76,7 +76,7 @@ func watchSight(mapName string, seed uint64, span time.Duration) (r sightResult,
 }
 
 func isSent(m *match.Match[arena.Input], to *match.Client[arena.Input], e game.Entity) bool {
-	return (*engine.Handle)(m.Server.World).State().Server.PlayerByID(to.Player().ID).Sender.Shows(uint32(m.Server.ID(e)))
+	return (*engine.Handle)(m.Server.World).State().Server.Roster.ByID(to.Player().ID).Link.Sender().Shows(uint32(m.Server.ID(e)))
 }
 
 func inSight(s *game.Server, eye physics.Vec3, box physics.Box) bool {

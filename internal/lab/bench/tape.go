@@ -85,7 +85,7 @@ func (c *tapingConn) SendMessage(p []byte) error {
 	return c.Conn.SendMessage(p)
 }
 
-func stateHash(s *game.Server) uint64 { return (*engine.Handle)(s.World).State().Hash() }
+func stateHash(s *game.Server) uint64 { return (*engine.Handle)(s.World).State().World.Hash() }
 
 // newGame returns the game that the tape was made of.
 func (t *tape) newGame() *game.Game[arena.Input] { return onField(aimingRunners(), len(t.Links)) }

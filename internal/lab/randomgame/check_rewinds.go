@@ -14,23 +14,23 @@ import (
 type picture struct {
 	stamp command.Stamp
 	poses map[components.ID]components.Pose
-	// foreseen holds those that prediction moved. It may be wrong, and the server cannot know.
-	foreseen map[components.ID]bool
+	// predicted holds those that prediction moved. It may be wrong, and the server cannot know.
+	predicted map[components.ID]bool
 }
 
 func takePicture(p *player) picture {
-	taken := picture{p.state.Frame.Stamp, map[components.ID]components.Pose{}, map[components.ID]bool{}}
+	taken := picture{p.state.Screen.View().Stamp, map[components.ID]components.Pose{}, map[components.ID]bool{}}
 	for e := range game.Each[components.Shiftable](p) {
 		if pose, shown := p.Pose(e); shown {
 			taken.poses[p.ID(e)] = pose
 		}
-		taken.foreseen[p.ID(e)] = isForeseen(p.state.Frame, p.ID(e))
+		taken.predicted[p.ID(e)] = isPredicted(*p.state.Screen.View(), p.ID(e))
 	}
 	return taken
 }
 
-// isForeseen reports whether a view shows an entity otherwise than it would to someone who predicts nothing.
-func isForeseen(view rewind.View, id components.ID) bool {
+// isPredicted reports whether a view shows an entity otherwise than it would to someone who predicts nothing.
+func isPredicted(view rewind.View, id components.ID) bool {
 	drawn := view.Draw(id)
 	predicted := view.Viewer.TrailOf(id) != nil
 	w := view.Space.World
@@ -56,17 +56,17 @@ func (m *trial) shoot(c *game.Command[input]) {
 			return
 		}
 		state := (*engine.Handle)(s.World).State()
-		run := &state.Commands.Run
+		run := state.Commands.Last()
 		taken := m.playerOf(c.Player.ID).pictures[c.Input.Picture-1]
 		if run.Clamped || run.Trusted != taken.stamp {
 			return
 		}
-		view := rewind.View{Space: state.Space, Stamp: run.Trusted, Viewer: run.Pilot}
-		state.Commands.Side.Witness(&view)
+		var view rewind.View
+		state.Commands.LookAsDrawn(&view)
 		for e := range game.Each[components.History](c) {
 			id := c.ID(e)
 			drawn, wasDrawn := taken.poses[id]
-			if taken.foreseen[id] || isForeseen(view, id) || !wasDrawn && m.game.LineOfSight { // a wall is no shield
+			if taken.predicted[id] || isPredicted(view, id) || !wasDrawn && m.game.LineOfSight { // a wall is no shield
 				continue
 			}
 			m.Rewound++

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/replica"
 	"github.com/hindsight/hindsight/internal/engine"
 )
 
@@ -48,7 +48,7 @@ func (m *trial) outOfSight(s *game.Server, p *player, e game.Entity) bool {
 	if viewer == nil || viewer.Origin.Len() > 2*yardUnits || game.Get[components.Mover](s, root) != nil || game.Get[components.Spawned](s, root) != nil {
 		return false
 	}
-	if state := (*engine.Handle)(s.World).State(); state.Exact.Has(root) || state.Props.Ridden(s.ID(root)) { // it is sent wherever it is
+	if state := (*engine.Handle)(s.World).State(); state.World.ExactTransform.Has(root) || state.Props.Ridden(s.ID(root)) { // it is sent wherever it is
 		return false
 	}
 	for other := range game.Each[components.Controlled](s) {
@@ -84,7 +84,7 @@ func (m *trial) noteWithheld(s *game.Server) {
 	}
 }
 
-func (m *trial) checkArrival(p *player, d *client.Arrival) {
+func (m *trial) checkArrival(p *player, d *replica.Arrival) {
 	for _, update := range d.Updates {
 		if update.Version == nil {
 			continue

@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/replica"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/host/match"
 	"github.com/hindsight/hindsight/netsync"
@@ -117,7 +118,7 @@ func (m *trial) join(seat int) error {
 		Client: c, state: (*engine.Handle)(c.World).State().Client, seat: seat,
 		withheld: map[components.ID][]spell{}, happened: map[noise]int{}, shown: map[uint64]noise{},
 	}
-	p.state.Datagrams.Listen(func(d client.Arrival) { m.checkArrival(p, &d) })
+	p.state.Replica.Arrivals.Listen(func(d replica.Arrival) { m.checkArrival(p, &d) })
 	c.Script = func() input { return m.frame(p) }
 	m.players = append(m.players, p)
 	if !m.match.RunUntil(time.Minute, func() bool { return c.Phase() == game.Playing }) {
@@ -169,8 +170,8 @@ func (m *trial) describe(id components.ID) string {
 	}
 	for _, link := range lineage(s, e) {
 		var names []string
-		for i, t := range state.Def.Schema.Types {
-			if state.MaskOf(link)>>i&1 != 0 {
+		for i, t := range state.World.Def.Schema.Types {
+			if state.World.MaskOf(link)>>i&1 != 0 {
 				names = append(names, t.Name)
 			}
 		}

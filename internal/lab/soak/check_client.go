@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/replica"
 	"github.com/hindsight/hindsight/internal/wire/schema"
 	"github.com/hindsight/hindsight/internal/wire/snapshot"
 	"github.com/hindsight/hindsight/netsync"
@@ -23,7 +23,7 @@ type watch struct {
 
 func (s *soak[I]) watchClient(p *player[I]) {
 	p.state.FrameEnded.Listen(func(struct{}) { s.checkFrame(p) })
-	p.state.Datagrams.Listen(func(d client.Arrival) {
+	p.state.Replica.Arrivals.Listen(func(d replica.Arrival) {
 		p.snapshotAt = s.match.Now
 		for i := range d.Updates {
 			s.checkSample(p, &d.Updates[i].Sample)
@@ -41,7 +41,7 @@ func (s *soak[I]) checkSample(p *player[I], sample *snapshot.Sample) {
 	stored := s.ledger.at(id, sample.Tick)
 	wrong := true
 	if stored != nil {
-		classes, _ := s.server.Def.Schema.Changes(stored, got, schema.Every)
+		classes, _ := s.server.World.Def.Schema.Changes(stored, got, schema.Every)
 		wrong = classes.Has(sample.Class)
 	}
 	if wrong {
@@ -51,28 +51,28 @@ func (s *soak[I]) checkSample(p *player[I], sample *snapshot.Sample) {
 
 func (s *soak[I]) checkFrame(p *player[I]) {
 	c := p.state
-	entities := s.checkWorld(&c.Core, p.name)
+	entities := s.checkWorld(c.Core, p.name)
 	if p.Phase() != game.Playing {
 		return
 	}
 	if p.Self().IsZero() {
 		p.emptyAt = s.match.Now
 	}
-	view := c.Frame.View
-	command := c.Outbox.Newest()
-	known := c.Receiver.NewestTick()
-	if view < p.view || command < p.command || known < p.known || known > s.server.Tick() {
+	view := c.Screen.View().View
+	command := c.Controls.Outbox().Newest()
+	known := c.Replica.Receiver().NewestTick()
+	if view < p.view || command < p.command || known < p.known || known > s.server.World.Tick() {
 		s.violate("clocks run forward", "the view time, command and newest tick of %s went from %d, %d, %d to %d, %d, %d",
 			p.name, p.view, p.command, p.known, view, command, known)
 	}
 	p.view = view
 	p.command = command
 	p.known = known
-	if len(c.Pilot.Touched) > maxWaiting {
-		s.violate("bounded queues", "%d spawned and borrowed entities wait on %s", len(c.Pilot.Touched), p.name)
+	if len(c.Predicted.Touched) > maxWaiting {
+		s.violate("bounded queues", "%d spawned and borrowed entities wait on %s", len(c.Predicted.Touched), p.name)
 	}
-	if entities > len(c.Slots)+maxWaiting {
-		s.violate("no leaked entity", "%s has %d entities in %d slots", p.name, entities, len(c.Slots))
+	if entities > len(c.World.Slots)+maxWaiting {
+		s.violate("no leaked entity", "%s has %d entities in %d slots", p.name, entities, len(c.World.Slots))
 	}
 }
 
@@ -95,11 +95,11 @@ func (s *soak[I]) checkConnection(p *player[I]) {
 		s.violate("play resumes", "%v after any trouble, %s is in phase %d, had a snapshot %v ago and a command run %v ago",
 			recovery, p.name, p.Phase(), s.match.Now-p.snapshotAt, s.match.Now-p.commandRanAt)
 	}
-	for _, slot := range p.state.Slots {
-		if _, held := p.state.Entity(slot.ID); !held {
+	for _, slot := range p.state.World.Slots {
+		if _, held := p.state.World.Entity(slot.ID); !held {
 			continue
 		}
-		if a := s.ledger[uint32(slot.ID)]; a == nil || s.server.Tick()-a.lastTick > s.server.Ticks(recovery) {
+		if a := s.ledger[uint32(slot.ID)]; a == nil || s.server.World.Tick()-a.lastTick > s.server.World.Ticks(recovery) {
 			s.violate("no leaked entity", "%s still has entity %d, which the server removed over %v ago", p.name, slot.ID, recovery)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight/hindsight/ecs"
 	"github.com/hindsight/hindsight/internal/sim/core"
 	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/wire/command"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
@@ -37,9 +38,9 @@ type checkedGame[I any] struct {
 	soak *soak[I]
 }
 
-func (g checkedGame[I]) RunSystems() {
-	g.soak.checkCommand(&g.soak.server.Commands.Run)
-	g.Game.RunSystems()
+func (g checkedGame[I]) RunSystems(q space.Query) {
+	g.soak.checkCommand(g.soak.server.Commands.Last())
+	g.Game.RunSystems(q)
 }
 
 func (s *soak[I]) watchServer() {
@@ -48,7 +49,7 @@ func (s *soak[I]) watchServer() {
 	s.match.Tick = func(now time.Duration) time.Duration {
 		before := s.report.Ticks
 		next := s.match.Server.Advance(now)
-		if ran := s.report.Ticks - before; ran > s.server.Ticks(maxCatchUp)+1 {
+		if ran := s.report.Ticks - before; ran > s.server.World.Ticks(maxCatchUp)+1 {
 			s.violate("bounded catch-up", "the server ran %d ticks at once", ran)
 		}
 		return next
@@ -56,28 +57,28 @@ func (s *soak[I]) watchServer() {
 }
 
 func (s *soak[I]) checkCommand(run *predict.Run) {
-	last := s.ran[run.Pilot]
+	last := s.ran[run.Set]
 	number := run.Command.Number
 	if last == nil {
 		last = &lastRun{}
-		s.ran[run.Pilot] = last
+		s.ran[run.Set] = last
 	}
 	if number > last.number {
 		last.number = number
 		last.driven = last.driven[:0]
 	}
-	if number < last.number || number > s.server.Tick() || slices.Contains(last.driven, run.Self.ID) {
-		s.violate("commands in order", "command %d of player %d ran after command %d", number, run.Pilot.ID, last.number)
+	if number < last.number || number > s.server.World.Tick() || slices.Contains(last.driven, run.Self.ID) {
+		s.violate("commands in order", "command %d of player %d ran after command %d", number, run.Set.PlayerID(), last.number)
 	}
 	last.driven = append(last.driven, run.Self.ID)
-	if run.Neutral || run.Instant {
+	if run.Neutral || run.Bot {
 		return
 	}
 	for _, p := range s.players {
-		if p.state.Pilot.ID == run.Pilot.ID && p.state.Pilot.Seed == run.Pilot.Seed {
+		if p.state.Predicted.PlayerID() == run.Set.PlayerID() && p.state.Predicted.Seed == run.Set.Seed {
 			s.report.CommandsChecked++
 			p.commandRanAt = s.match.Now
-			if sent := p.state.Outbox.Find(number); sent == nil || sent.Stamp != run.Command.Stamp || !slices.Equal(sent.Input, run.Command.Input) {
+			if sent := p.state.Controls.Outbox().Find(number); sent == nil || sent.Stamp != run.Command.Stamp || !slices.Equal(sent.Input, run.Command.Input) {
 				s.violate("commands as sent", "the server ran %+v for %s, who sent %+v", *run.Command, p.name, sent)
 			}
 		}
@@ -86,36 +87,39 @@ func (s *soak[I]) checkCommand(run *predict.Run) {
 
 func (s *soak[I]) checkTick() {
 	server := s.server
-	if server.Tick() != s.report.LastTick+1 {
-		s.violate("clocks run forward", "the server's tick %d followed %d", server.Tick(), s.report.LastTick)
+	if server.World.Tick() != s.report.LastTick+1 {
+		s.violate("clocks run forward", "the server's tick %d followed %d", server.World.Tick(), s.report.LastTick)
 	}
-	s.report.Ticks, s.report.LastTick = s.report.Ticks+1, server.Tick()
-	if server.Epoch != s.epoch { // the game changes maps too
-		s.epoch = server.Epoch
+	s.report.Ticks, s.report.LastTick = s.report.Ticks+1, server.World.Tick()
+	if server.World.LevelEpoch != s.epoch { // the game changes maps too
+		s.epoch = server.World.LevelEpoch
 		s.upsetUntil = max(s.upsetUntil, s.match.Now)
 	}
-	entities := s.checkWorld(&server.Core, "the server")
+	entities := s.checkWorld(server.Core, "the server")
 	s.report.PeakEntities = max(s.report.PeakEntities, entities)
 	s.checkEntities(entities)
-	for _, p := range server.Players {
-		if p.Inbox.Queued() > command.Window || len(p.Backlog) > maxWaiting {
-			s.violate("bounded queues", "%d commands and %d messages wait for %s", p.Inbox.Queued(), len(p.Backlog), p.Name)
+	for _, p := range server.Roster.All() {
+		if p.Link == nil {
+			continue
 		}
-		if p.Conn != nil && server.Tick()-p.HeardTick > server.Ticks(maxAbsence) {
-			s.violate("no leaked entity", "%s is still in, though last heard at tick %d", p.Name, p.HeardTick)
+		if p.Inbox.Queued() > command.Window || p.Link.Backlog() > maxWaiting {
+			s.violate("bounded queues", "%d commands and %d messages wait for %s", p.Inbox.Queued(), p.Link.Backlog(), p.Name)
+		}
+		if server.World.Tick()-p.Link.HeardTick() > server.World.Ticks(maxAbsence) {
+			s.violate("no leaked entity", "%s is still in, though last heard at tick %d", p.Name, p.Link.HeardTick())
 		}
 	}
-	if len(server.Away) > server.MaxPlayers || len(server.Handshakes) > server.MaxPlayers || len(server.Posted) > maxWaiting {
-		s.violate("bounded queues", "%d players are away, %d greet, and %d events wait", len(server.Away), len(server.Handshakes), len(server.Posted))
+	if len(server.Roster.Away()) > server.Roster.Limits.MaxPlayers || server.Gate.Waiting() > server.Roster.Limits.MaxPlayers || server.Events.Len() > maxWaiting {
+		s.violate("bounded queues", "%d players are away, %d greet, and %d events wait", len(server.Roster.Away()), server.Gate.Waiting(), server.Events.Len())
 	}
-	if server.Disconnects[transport.ReasonProtocol]+server.Disconnects[transport.ReasonFlood] > 0 {
-		s.violate("honest clients stay", "the server's disconnects are %v", server.Disconnects)
+	if server.Roster.Disconnects()[transport.ReasonProtocol]+server.Roster.Disconnects()[transport.ReasonFlood] > 0 {
+		s.violate("honest clients stay", "the server's disconnects are %v", server.Roster.Disconnects())
 	}
-	if server.Tick()%int64(server.TickRate) == 0 {
-		s.ledger.forget(server.Tick() - server.Ticks(ledgerSpan))
-		maps.DeleteFunc(s.ran, func(pilot *predict.Pilot, _ *lastRun) bool {
-			p := server.PlayerByID(pilot.ID)
-			return p == nil || &p.Pilot != pilot
+	if server.World.Tick()%int64(server.World.TickRate) == 0 {
+		s.ledger.forget(server.World.Tick() - server.World.Ticks(ledgerSpan))
+		maps.DeleteFunc(s.ran, func(pilot *predict.Set, _ *lastRun) bool {
+			p := server.Roster.ByID(pilot.PlayerID())
+			return p == nil || &p.Predicted != pilot
 		})
 	}
 }
@@ -125,47 +129,47 @@ func (s *soak[I]) checkEntities(entities int) {
 	server := s.server
 	bound := 0
 	players := 0
-	for _, slot := range server.Slots {
-		e, alive := server.Entity(slot.ID)
+	for _, slot := range server.World.Slots {
+		e, alive := server.World.Entity(slot.ID)
 		if !alive {
 			continue
 		}
 		bound++
-		if server.Connection.Has(e) {
+		if server.World.Connection.Has(e) {
 			players++
 		}
-		if controlled := server.Controlled.Get(e); controlled != nil && server.PlayerByID(controlled.Player) == nil {
+		if controlled := server.World.Controlled.Get(e); controlled != nil && server.Roster.ByID(controlled.Player) == nil {
 			s.violate("no leaked entity", "entity %d is controlled by player %d, who has left", slot.ID, controlled.Player)
 		}
-		if stored := server.Store.Current(uint32(slot.ID)); stored != nil {
-			s.ledger.note(uint32(slot.ID), server.Tick(), &stored.Record)
+		if stored := server.Entities.Store().Current(uint32(slot.ID)); stored != nil {
+			s.ledger.note(uint32(slot.ID), server.World.Tick(), &stored.Record)
 		}
 	}
-	if entities-bound > maxWaiting || players != len(server.Players)+len(server.Away) {
-		s.violate("no leaked entity", "%d entities have no id, and %d stand for %d players", entities-bound, players, len(server.Players)+len(server.Away))
+	if entities-bound > maxWaiting || players != len(server.Roster.All())+len(server.Roster.Away()) {
+		s.violate("no leaked entity", "%d entities have no id, and %d stand for %d players", entities-bound, players, len(server.Roster.All())+len(server.Roster.Away()))
 	}
 }
 
 // checkWorld checks what holds on either side between frames, and counts the entities.
 func (s *soak[I]) checkWorld(w *core.Core, who string) (entities int) {
-	if w.Arche.IsLocked() || w.Commands.Run.Active {
+	if w.World.Arche.IsLocked() || w.Commands.Running() != nil {
 		s.violate("world unlocked", "%s ended a frame inside a query or a command", who)
 	}
-	for query := range ecs.Query(w.Arche, &everything) {
+	for query := range ecs.Query(w.World.Arche, &everything) {
 		e := query.Entity()
 		entities++
-		if t := w.Transform.Get(e); t != nil && !finite(t.Origin, t.Velocity, t.Angles) {
-			s.violate("finite numbers", "entity %d on %s has %+v", w.ID(e), who, *t)
+		if t := w.World.Transform.Get(e); t != nil && !finite(t.Origin, t.Velocity, t.Angles) {
+			s.violate("finite numbers", "entity %d on %s has %+v", w.World.ID(e), who, *t)
 		}
-		if d := w.Drawn.Get(e); d != nil && !finite(d.Origin, d.Velocity, d.Angles) {
-			s.violate("finite numbers", "%s draws entity %d as %+v", who, w.ID(e), d.Pose)
+		if d := w.World.Drawn.Get(e); d != nil && !finite(d.Origin, d.Velocity, d.Angles) {
+			s.violate("finite numbers", "%s draws entity %d as %+v", who, w.World.ID(e), d.Pose)
 		}
-		if saved := w.SavedState.Get(e); saved != nil && saved.Shifted {
-			s.violate("nothing left shifted", "entity %d on %s is still in the past", w.ID(e), who)
+		if saved := w.World.SavedState.Get(e); saved != nil && saved.Shifted {
+			s.violate("nothing left shifted", "entity %d on %s is still in the past", w.World.ID(e), who)
 		}
 	}
-	if len(w.Faults) > 0 {
-		s.violate("no mistake in the game", "on %s: %v", who, w.Faults[0])
+	if len(w.World.Faults()) > 0 {
+		s.violate("no mistake in the game", "on %s: %v", who, w.World.Faults()[0])
 	}
 	return entities
 }

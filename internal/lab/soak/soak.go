@@ -106,7 +106,7 @@ type soak[I any] struct {
 	recent     []string
 
 	ledger ledger
-	ran    map[*predict.Pilot]*lastRun
+	ran    map[*predict.Set]*lastRun
 }
 
 // Run plays a soak. A violation is in the report, and is no error.
@@ -125,9 +125,9 @@ func Run[I any](ctx context.Context, g *game.Game[I], config Config) (Report, er
 	}
 	s := &soak[I]{
 		Config: config, match: m, server: (*engine.Handle)(m.Server.World).State().Server, rand: rand.New(rand.NewPCG(config.Server.Seed, 0)),
-		firstMap: cmp.Or(config.Server.Map, g.DefaultMap), ledger: ledger{}, ran: map[*predict.Pilot]*lastRun{},
+		firstMap: cmp.Or(config.Server.Map, g.DefaultMap), ledger: ledger{}, ran: map[*predict.Set]*lastRun{},
 	}
-	s.report = Report{Seed: config.Server.Seed, FirstTick: s.server.Tick() + 1, LastTick: s.server.Tick(), Events: map[string]int{}}
+	s.report = Report{Seed: config.Server.Seed, FirstTick: s.server.World.Tick() + 1, LastTick: s.server.World.Tick(), Events: map[string]int{}}
 	s.watchServer()
 	err = s.run(ctx)
 	return s.report, err
@@ -189,6 +189,6 @@ func (s *soak[I]) played() time.Duration { return s.match.Now - s.Server.Uptime 
 func (s *soak[I]) violate(invariant, format string, args ...any) {
 	s.report.Violations++
 	if s.report.Violation == nil {
-		s.report.Violation = &Violation{invariant, fmt.Sprintf(format, args...), s.server.Tick(), s.played().Round(time.Millisecond).String(), s.recent}
+		s.report.Violation = &Violation{invariant, fmt.Sprintf(format, args...), s.server.World.Tick(), s.played().Round(time.Millisecond).String(), s.recent}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +19,8 @@ import (
 	"github.com/hindsight/hindsight/internal/host/cli"
 	"github.com/hindsight/hindsight/internal/lab/soak/testgame"
 	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/server/events"
+	"github.com/hindsight/hindsight/internal/server/relevancy"
 	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/internal/sim/rewind"
 	"github.com/hindsight/hindsight/internal/sim/world"
@@ -116,46 +117,46 @@ func sabotaged(onServer func(*server.Server), onClient func(*client.Client)) *ga
 
 func TestEachCheckCanFail(t *testing.T) {
 	var hoard [][]byte
-	body := func(s *server.Server) world.Entity { return s.Players[0].First() }
+	body := func(s *server.Server) world.Entity { return s.Roster.All()[0].Predicted.First() }
 	for i, test := range []struct {
 		invariant string
 		onServer  func(*server.Server)
 		onClient  func(*client.Client)
 	}{
-		{"finite numbers", func(s *server.Server) { s.Transform.Get(body(s)).Velocity.X = math.NaN() }, nil},
-		{"finite numbers", nil, func(c *client.Client) { c.Drawn.Get(c.Pilot.First()).Origin.Z = math.Inf(1) }},
-		{"nothing left shifted", func(s *server.Server) { s.SavedState.Get(body(s)).Shifted = true }, nil},
-		{"world unlocked", func(s *server.Server) { s.Arche.Query(&everything) }, nil},
-		{"commands in order", func(s *server.Server) { s.Players[0].Inbox.Last.Number-- }, nil},
-		{"commands as sent", nil, func(c *client.Client) { c.Outbox.Find(c.Outbox.Newest()).Stamp.Eye++ }},
-		{"clocks run forward", func(s *server.Server) { s.BeginTick(s.Now) }, nil},
-		{"clocks run forward", nil, func(c *client.Client) { c.Frame.View = -c.Frame.View }},
-		{"bounded queues", func(s *server.Server) { s.Players[0].Backlog = make([][]byte, maxWaiting+1) }, nil},
+		{"finite numbers", func(s *server.Server) { s.World.Transform.Get(body(s)).Velocity.X = math.NaN() }, nil},
+		{"finite numbers", nil, func(c *client.Client) { c.World.Drawn.Get(c.Predicted.First()).Origin.Z = math.Inf(1) }},
+		{"nothing left shifted", func(s *server.Server) { s.World.SavedState.Get(body(s)).Shifted = true }, nil},
+		{"world unlocked", func(s *server.Server) { s.World.Arche.Query(&everything) }, nil},
+		{"commands in order", func(s *server.Server) { s.Roster.All()[0].Inbox.Last.Number-- }, nil},
+		{"commands as sent", nil, func(c *client.Client) { c.Controls.Outbox().Find(c.Controls.Outbox().Newest()).Stamp.Eye++ }},
+		{"clocks run forward", func(s *server.Server) { s.BeginTick(s.Clock.Now) }, nil},
+		{"clocks run forward", nil, func(c *client.Client) { c.Screen.View().View = -c.Screen.View().View }},
+		{"bounded queues", func(s *server.Server) {
+			for range maxWaiting + 1 {
+				s.Events.PostWords(world.ShotVerdictEvent, nil, relevancy.Audience{Kind: relevancy.ToPlayer}, events.Cause{})
+			}
+		}, nil},
 		{"bounded queues", nil, func(c *client.Client) {
 			for range maxWaiting + 1 {
-				c.Pilot.Touched = append(c.Pilot.Touched, &predict.Member{Trail: rewind.Trail{FirstCommand: math.MaxInt64}})
+				c.Predicted.Touched = append(c.Predicted.Touched, &predict.Member{Trail: rewind.Trail{FirstCommand: math.MaxInt64}})
 			}
 		}},
-		{"no leaked entity", func(s *server.Server) { s.NewEntity(s.Connection.ID) }, nil},
-		{"no leaked entity", func(s *server.Server) { s.Controlled.Get(body(s)).Player = 999 }, nil},
+		{"no leaked entity", func(s *server.Server) { s.Entities.New(s.World.Connection.ID) }, nil},
+		{"no leaked entity", func(s *server.Server) { s.World.Controlled.Get(body(s)).Player = 999 }, nil},
 		{"no leaked entity", nil, func(c *client.Client) {
-			if _, held := c.Entity(999); !held {
-				c.Bind(c.Arche.NewEntity(), components.ID(999))
+			if _, held := c.World.Entity(999); !held {
+				c.World.Bind(c.World.Arche.NewEntity(), components.ID(999))
 			}
 		}},
 		{"samples as stored", nil, func(c *client.Client) {
-			words := c.Receiver.Newest(int(c.Pilot.ID)).Version.Words
+			words := c.Replica.Receiver().Newest(int(c.Predicted.PlayerID())).Version.Words
 			words[len(words)-1]++ // a baseline
 		}},
-		{"honest clients stay", nil, func(c *client.Client) { _ = c.Conn.SendMessage([]byte("?")) }},
-		{"honest clients stay", nil, func(c *client.Client) { c.Conn.Close(transport.ReasonTimeout, "") }},
-		{"play resumes", func(s *server.Server) { s.Players[0].Ready = false }, nil},
-		{"rejoin", func(s *server.Server) {
-			for _, p := range slices.Concat(s.Players, s.Away) {
-				p.Rejoin = "forgotten"
-			}
-		}, nil},
-		{"no mistake in the game", func(s *server.Server) { s.Fault("test", fmt.Errorf("a mistake")) }, nil},
+		{"honest clients stay", nil, func(c *client.Client) { _ = c.Session.Conn().SendMessage([]byte("?")) }},
+		{"honest clients stay", nil, func(c *client.Client) { c.Session.Conn().Close(transport.ReasonTimeout, "") }},
+		{"play resumes", func(s *server.Server) { s.Roster.All()[0].Link.OfferLevel() }, nil},
+		{"rejoin", func(s *server.Server) { s.Roster.Limits.RejoinWindow = 0 }, nil},
+		{"no mistake in the game", func(s *server.Server) { s.World.Fault("test", fmt.Errorf("a mistake")) }, nil},
 		{"no panic", func(*server.Server) { panic("a bug") }, nil},
 		{"flat heap", func(*server.Server) { hoard = append(hoard, make([]byte, 512<<10)) }, nil},
 	} {
@@ -186,7 +187,7 @@ func TestCommand(t *testing.T) {
 	if status, r, _ := run(testgame.New(), "--json", "--duration=5s", "--uptime=720h", "--players=2"); status != cli.Done || r.Ticks < 100 || r.HeapEndBytes == 0 {
 		t.Errorf("status %d, %+v", status, r)
 	}
-	broken := sabotaged(func(s *server.Server) { s.BeginTick(s.Now) }, nil)
+	broken := sabotaged(func(s *server.Server) { s.BeginTick(s.Clock.Now) }, nil)
 	if status, r, said := run(broken, "--json", "--seed=41"); status != cli.Failed || r.Violations == 0 || !strings.Contains(said, "--seed 41 breaks") {
 		t.Errorf("status %d, %+v, %s", status, r, said)
 	}

@@ -12,58 +12,61 @@ import (
 // maxUnheard is how long after something has happened a player may still not know of it.
 const maxUnheard = 250 * time.Millisecond
 
-// vantage is a command's camera and its eye, once they are found to be apart.
-type vantage struct {
-	camera, eye physics.Vec3
-	apart       bool
+// believedCamera is a command's camera, once the side has believed it, and the eye that it stands in for.
+type believedCamera struct {
+	believed    bool
+	origin, eye physics.Vec3
 }
 
 // Camera returns where the running command's picture was drawn from, as far as that is believed.
 func (r *Runner) Camera() physics.Vec3 {
-	run := &r.Run
+	run := &r.run
 	eye := r.Eye()
-	if !r.world.Def.Cameras || run.Instant || run.Self == nil || run.Self.Entity != run.Pilot.First() {
+	looksFromSelf := run.Self != nil && run.Self.Entity == run.Set.First()
+	if !r.world.Def.Cameras || run.Bot || !looksFromSelf {
 		return eye
 	}
 	eye = command.CameraAt(eye).Near(eye)
-	camera, told := r.Side.Believe(eye)
-	if !told {
+	camera, believed := r.side.Camera(run, eye)
+	if !believed {
 		return eye
 	}
-	run.vantage = vantage{camera, eye, camera != eye}
+	run.camera = believedCamera{true, camera, eye}
 	return camera
 }
 
-// fromCamera reports whether a query starts from a camera that is not where its eye is.
-func (r *Runner) fromCamera(point physics.Vec3) bool {
-	return r.Run.Active && r.Run.vantage.apart && point == r.Run.vantage.camera
+// BelievedCamera returns the command's camera, if the game has asked for it and the side has believed it.
+func (r *Run) BelievedCamera() (physics.Vec3, bool) { return r.camera.origin, r.camera.believed }
+
+// isDisplacedCamera reports whether a query starts from a camera that is not where its eye is.
+func (r *Runner) isDisplacedCamera(point physics.Vec3) bool {
+	camera := &r.run.camera
+	return r.running && camera.believed && point == camera.origin && point != camera.eye
 }
 
 // eyeReaches reports whether the eye could have made a cast to the point of an entity that the camera's has met. The
 // entity itself is not in the way, as another part of it would then have been hit.
-func (r *Runner) eyeReaches(cast space.Cast, target world.Entity, point physics.Vec3) bool {
-	eye := r.Run.vantage.eye
-	if point.Dist(eye) > cast.Ray.Length {
+func (r *Runner) eyeReaches(q *space.Query, cast space.Cast, hit *space.Hit) bool {
+	fromEye := space.RayBetween(r.run.camera.eye, hit.Point)
+	if fromEye.Length > cast.Ray.Length {
 		return false
 	}
-	cast.Ray = physics.Ray{From: eye, Dir: point.Sub(eye).Normalize(), Length: point.Dist(eye)}
-	hit, met := r.space.Cast(&cast)
-	return !met || hit.Entity == target || hit.Distance >= cast.Ray.Length-physics.Gap
+	cast.Ray = fromEye
+	first, met := q.Cast(&cast)
+	return !met || first.Entity == hit.Entity || first.Distance >= fromEye.Length-physics.Gap
 }
 
 // Muzzle returns where a missile may start: not at a camera that is beyond a wall from its eye.
-func (r *Runner) Muzzle(base physics.Vec3) physics.Vec3 {
-	if r.fromCamera(base) && !r.space.Clear(r.Run.vantage.eye, base, world.Entity{}) {
-		return r.Run.vantage.eye
+func (r *Runner) Muzzle(q *space.Query, base physics.Vec3) physics.Vec3 {
+	if r.isDisplacedCamera(base) && !q.Clear(r.run.camera.eye, base, world.Entity{}) {
+		return r.run.camera.eye
 	}
 	return base
 }
 
 // Unheard reports whether the running command was made before its player could have heard of a tick.
 func (r *Runner) Unheard(tick int64) bool {
-	run := &r.Run
-	return !run.Instant && !run.Neutral && run.HeardTick < tick && r.world.Tick-tick <= r.world.Ticks(maxUnheard)
+	run := &r.run
+	recent := run.Command.Number-tick <= r.world.Ticks(maxUnheard)
+	return !run.Bot && !run.Neutral && run.HeardTick < tick && recent
 }
-
-// ToldCamera returns the camera that the running command has been believed about, if it has.
-func (r *Run) ToldCamera() (physics.Vec3, bool) { return r.vantage.camera, r.vantage != vantage{} }

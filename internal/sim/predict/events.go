@@ -17,8 +17,8 @@ const (
 	maxWaitingEvents = 4096
 )
 
-// Shown is an event that a client fires.
-type Shown struct {
+// Event is an event as a client fires it.
+type Event struct {
 	Type                 int
 	Tick                 int64
 	Key                  uint64
@@ -28,13 +28,11 @@ type Shown struct {
 
 // Events makes sure that a client fires each event once, whether it predicts it, replays it or is sent it.
 type Events struct {
-	// Fired holds the events of this frame.
-	Fired []Shown
-	// Carried events fire in the next frame.
-	Carried []Shown
-
+	world *world.World
+	// fired holds the events of this frame, and postponed those that fire in the next.
+	fired, postponed []Event
 	// These wait for the view, and for the snapshot of their tick.
-	delayed, reliable []Shown
+	delayed, reliable []Event
 	predicted         []predictedEvent
 	lastKey           uint64
 }
@@ -46,88 +44,111 @@ const (
 )
 
 type predictedEvent struct {
-	Shown
+	Event
 	claims [2]claim
 }
 
 type claim struct {
 	open bool
 	// standIn is an event with another value that has claimed it. It gives way to one with the same.
-	standIn *Shown
+	standIn *Event
 }
 
-func (e *Events) named(shown Shown) Shown {
+// NewEvents returns those of a client's world.
+func NewEvents(w *world.World) *Events { return &Events{world: w} }
+
+// Fired returns the events of this frame.
+func (e *Events) Fired() []Event { return e.fired }
+
+// BeginFrame forgets the events of the last frame.
+func (e *Events) BeginFrame() {
+	e.fired = append(e.fired[:0], e.postponed...)
+	e.postponed = nil
+}
+
+// Postpone moves this frame's events to the next, for a host that has no one to read them yet.
+func (e *Events) Postpone() {
+	e.postponed = append(e.postponed, e.fired...)
+	e.fired = nil
+}
+
+func (e *Events) withKey(event Event) Event {
 	e.lastKey++
-	shown.Key = e.lastKey
-	return shown
+	event.Key = e.lastKey
+	return event
 }
 
 // match pairs an event of a command with the predicted one that it is: the closest with the same value, or else one of
 // its type from the same command. It returns the event, or the stand-in that it displaces, if that is left over.
-func (e *Events) match(w *world.World, by int, event Shown, command int64) (left Shown, isLeft bool) {
+func (e *Events) match(by int, event Event, command int64) (left Event, isLeft bool) {
 	var same, similar *predictedEvent
-	nearest := w.Ticks(sameEventSpan) + 1
+	nearestTicks := e.world.Ticks(sameEventSpan) + 1
 	for i := range e.predicted {
 		p := &e.predicted[i]
-		c := &p.claims[by]
-		apart := max(p.Tick-command, command-p.Tick)
-		switch available := c.open || c.standIn != nil && apart == 0; {
+		claim := &p.claims[by]
+		ticksApart := max(p.Tick-command, command-p.Tick)
+		available := claim.open || claim.standIn != nil && ticksApart == 0
+		switch {
 		case p.Type != event.Type || !available:
 		case slices.Equal(p.Words, event.Words):
-			if apart < nearest {
+			if ticksApart < nearestTicks {
 				same = p
-				nearest = apart
+				nearestTicks = ticksApart
 			}
-		case c.open && apart == 0 && similar == nil:
+		case claim.open && ticksApart == 0 && similar == nil:
 			similar = p
 		}
 	}
+
 	switch {
-	case same != nil && (nearest == 0 || similar == nil):
+	case same != nil && (nearestTicks == 0 || similar == nil):
 		displaced := same.claims[by].standIn
-		same.claims[by] = (claim{})
+		same.claims[by] = claim{}
 		same.Tick = command
 		if displaced != nil {
-			return e.match(w, by, *displaced, command)
+			return e.match(by, *displaced, command)
 		}
 	case similar != nil:
 		similar.claims[by] = claim{standIn: &event}
 	default:
 		return event, true
 	}
-	return Shown{}, false
+	return Event{}, false
 }
 
-// Predict takes an event of the running command, and keeps words.
-func (e *Events) Predict(w *world.World, eventType int, words []int32) {
-	if shown, isNew := e.match(w, byReplay, Shown{Type: eventType, Tick: w.Tick, Predicted: true, Words: words}, w.Tick); isNew {
-		shown = e.named(shown)
-		e.Fired = append(e.Fired, shown)
-		e.predicted = append(e.predicted, predictedEvent{shown, [2]claim{byServer: {open: true}}})
+// Predict takes an event of a command, and keeps words.
+func (e *Events) Predict(eventType int, words []int32, command int64) {
+	event, isNew := e.match(byReplay, Event{Type: eventType, Tick: command, Predicted: true, Words: words}, command)
+	if isNew {
+		event = e.withKey(event)
+		e.fired = append(e.fired, event)
+		e.predicted = append(e.predicted, predictedEvent{event, [2]claim{byServer: {open: true}}})
 	}
 }
 
 // Arrive takes an event from the server.
-func (e *Events) Arrive(w *world.World, event snapshot.Event) {
-	shown := Shown{Type: event.Type, Tick: event.Tick, Words: slices.Clone(event.Words)}
-	timing := w.Def.Timings[event.Type]
-	list := &e.Fired
-	switch {
-	case event.Command != 0:
-		var isNew bool
-		shown, isNew = e.match(w, byServer, shown, event.Command)
-		if !isNew {
-			return
+func (e *Events) Arrive(sent snapshot.Event) {
+	event := Event{Type: sent.Type, Tick: sent.Tick, Words: slices.Clone(sent.Words)}
+	switch timing := e.world.Def.Timings[sent.Type]; {
+	case sent.Command != 0:
+		if left, isNew := e.match(byServer, event, sent.Command); isNew {
+			e.fired = append(e.fired, e.withKey(left))
 		}
 	case timing == world.Reliably:
-		list = &e.reliable
-	case timing == world.AtViewTime || w.Off.Has(netsync.EarlyTransition):
-		list = &e.delayed
+		e.hold(&e.reliable, event)
+	case timing == world.AtViewTime || e.world.Off.Has(netsync.EarlyTransition):
+		e.hold(&e.delayed, event)
+	default:
+		e.fired = append(e.fired, e.withKey(event))
 	}
-	*list = append(*list, e.named(shown))
-	if list != &e.Fired && len(*list) > maxWaitingEvents {
-		e.Fired = append(e.Fired, (*list)[0])
-		*list = (*list)[1:]
+}
+
+// hold makes an event wait. If too many do, the oldest fires early.
+func (e *Events) hold(waiting *[]Event, event Event) {
+	*waiting = append(*waiting, e.withKey(event))
+	if len(*waiting) > maxWaitingEvents {
+		e.fired = append(e.fired, (*waiting)[0])
+		*waiting = (*waiting)[1:]
 	}
 }
 
@@ -138,11 +159,11 @@ func (e *Events) ReleaseReliable(tick int64) { e.release(&e.reliable, tick) }
 // ReleaseDelayed fires the events that the view has reached.
 func (e *Events) ReleaseDelayed(view netsync.Time) { e.release(&e.delayed, view.Tick()) }
 
-func (e *Events) release(waiting *[]Shown, tick int64) {
-	*waiting = slices.DeleteFunc(*waiting, func(shown Shown) bool {
-		due := shown.Tick <= tick
+func (e *Events) release(waiting *[]Event, tick int64) {
+	*waiting = slices.DeleteFunc(*waiting, func(event Event) bool {
+		due := event.Tick <= tick
 		if due {
-			e.Fired = append(e.Fired, shown)
+			e.fired = append(e.fired, event)
 		}
 		return due
 	})
@@ -157,14 +178,14 @@ func (e *Events) Undo(acked int64) {
 
 // Withdraw ends a replay. It takes back the events that were not raised again, and those whose copy from the server
 // is overdue.
-func (e *Events) Withdraw(w *world.World, acked int64) {
+func (e *Events) Withdraw(acked int64) {
 	kept := e.predicted[:0]
 	for _, p := range e.predicted {
-		overdue := acked-p.Tick > w.Ticks(copyWait)
+		overdue := acked-p.Tick > e.world.Ticks(copyWait)
 		unconfirmed := p.claims[byServer].open
 		p.Withdrawn = unconfirmed && (overdue || p.claims[byReplay].open)
 		if p.Withdrawn {
-			e.Fired = append(e.Fired, p.Shown)
+			e.fired = append(e.fired, p.Event)
 		} else if !overdue {
 			p.claims[byReplay] = claim{}
 			kept = append(kept, p)

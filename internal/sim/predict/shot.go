@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/sim/rewind"
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/netsync"
@@ -22,11 +21,10 @@ type Shot struct {
 	Zone components.ZoneName
 	// Blocker is the mover, if that is no target, that stopped the first cast.
 	Blocker components.ID
-
 	// Late is set if Hit can no longer be hit in the present.
 	Late bool
-	// The rest is filled in only for someone who asks.
 
+	// The rest is filled in only for someone who asks.
 	Tick             int64 // when it ran
 	Claimed, Rewound netsync.Time
 	Clamped          bool
@@ -38,104 +36,114 @@ type Shot struct {
 	open, cast bool
 }
 
-// Cast is Space.Cast, and is evidence of the shot in progress if there is one.
-func (r *Runner) Cast(cast *space.Cast) (space.Hit, bool) {
-	hit, met := r.space.Cast(cast)
-	if r.fromCamera(cast.Ray.From) && !hit.Entity.IsZero() && !r.eyeReaches(*cast, hit.Entity, hit.Point) {
+// Fired is a shot, with the query that it was made with.
+type Fired struct {
+	*Shot
+	Query space.Query
+}
+
+// Cast is Query.Cast, and is evidence of the shot in progress if there is one.
+func (r *Runner) Cast(q *space.Query, cast *space.Cast) (space.Hit, bool) {
+	hit, met := q.Cast(cast)
+	if r.isDisplacedCamera(cast.Ray.From) && !hit.Entity.IsZero() && !r.eyeReaches(q, *cast, &hit) {
 		hit = space.Hit{Point: hit.Point, Normal: hit.Normal, Distance: hit.Distance}
 	}
-	r.noteShot(cast.Ray, &hit)
+	r.noteShot(q, cast.Ray, &hit)
 	return hit, met
 }
 
-// Overlap is Space.Overlap. A touch is evidence too.
-func (r *Runner) Overlap(center physics.Vec3, radius float64, layers physics.Layers, visit func(world.Entity, float64) bool) {
-	if r.fromCamera(center) { // it has no aim that a camera could keep true
-		center = r.Run.vantage.eye
+// Overlap is Query.Overlap. A touch is evidence too.
+func (r *Runner) Overlap(q *space.Query, overlap space.Overlap, visit func(world.Entity, float64) bool) {
+	if r.isDisplacedCamera(overlap.Center) { // an overlap has no aim that a camera could keep true
+		overlap.Center = r.run.camera.eye
 	}
-	r.space.Overlap(center, radius, layers, true, func(e world.Entity, distance float64) bool {
-		if r.Run.shot.open {
-			pose, _ := r.space.Pose(e)
-			r.noteShot(physics.Ray{From: center, Dir: pose.Origin.Sub(center).Normalize()}, &space.Hit{Entity: e, Distance: distance})
+	q.Overlap(overlap, func(e world.Entity, distance float64) bool {
+		if r.run.shot.open {
+			pose, _ := q.Pose(e)
+			r.noteShot(q, space.RayBetween(overlap.Center, pose.Origin), &space.Hit{Entity: e, Distance: distance})
 		}
 		return visit(e, distance)
 	})
 }
 
-func (r *Runner) noteShot(ray physics.Ray, hit *space.Hit) {
-	shot := &r.Run.shot
+func (r *Runner) noteShot(q *space.Query, ray physics.Ray, hit *space.Hit) {
+	shot := &r.run.shot
 	if !shot.open {
 		return
 	}
 	id := r.world.ID(hit.Entity)
-	target := r.space.IsTarget(hit.Entity)
+	isTarget := r.space.IsTarget(hit.Entity)
 	if !shot.cast {
 		shot.cast = true
 		shot.Ray = ray
 		shot.Ray.Length = hit.Distance
-		if !target {
+		if !isTarget {
 			shot.Blocker = id
 		}
 	}
-	if shot.Hit == 0 && target {
+	if shot.Hit == 0 && isTarget {
+		lostLayers := q.Layers(hit.Entity) &^ r.space.Layers(hit.Entity)
 		shot.Hit = id
 		shot.Zone = hit.Zone
-		shot.Late = r.space.Picture.Layers(hit.Entity)&^r.space.Now().Layers(hit.Entity)&physics.LayerTarget != 0
+		shot.Late = lostLayers&physics.LayerTarget != 0
 	}
 }
 
 // reportShot runs while the world is still shifted.
-func (r *Runner) reportShot() {
-	run := &r.Run
-	shot := &r.Run.shot
-	if !shot.cast || run.Replay {
+func (r *Runner) reportShot(q space.Query) {
+	run := &r.run
+	if !run.shot.cast || run.Replay {
 		return
 	}
-	if r.Shots.Heard() || run.Pilot.DebugShots {
-		r.describeShot(shot)
+	if r.Shots.Heard() || run.Set.Preferences.DebugShots {
+		r.describeShot(&q, &run.shot)
 	}
-	r.Shots.Raise(shot)
-	r.Side.Report(shot)
+	r.Shots.Raise(Fired{&run.shot, q})
+	r.side.Report(run, &run.shot)
 }
 
-func (r *Runner) describeShot(shot *Shot) {
+func (r *Runner) describeShot(q *space.Query, shot *Shot) {
 	w := r.world
-	run := &r.Run
-	claimed := &r.eyeView
-	shot.Tick, shot.Claimed, shot.Rewound = run.Tick, netsync.AtTick(w.Tick), netsync.AtTick(w.Tick)
-	seen := r.space.Present
-	if !run.Instant {
-		*claimed = rewind.View{Space: r.space, Stamp: run.Command.Stamp, Viewer: run.Pilot}
-		r.Side.Witness(claimed)
-		shot.Claimed = claimed.View
+	run := &r.run
+	shot.Tick = run.Tick
+	shot.Claimed = netsync.AtTick(shot.Command)
+	shot.Rewound = shot.Claimed
+	seen := q.Present
+	if !run.Bot {
+		drawn := &r.eyeView
+		r.LookAsDrawn(drawn)
+		shot.Claimed = drawn.View
 		shot.Rewound = r.view.View
-		seen = func(e world.Entity) (components.Pose, bool) { return claimed.PoseOf(w.ID(e), 0) }
+		seen = func(e world.Entity) (components.Pose, bool) { return drawn.PoseOf(w.ID(e), 0) }
 	}
+
 	shot.Target = shot.Hit
 	if shot.Hit == 0 {
-		shot.Target = r.nearestTarget(shot.Ray, seen)
+		shot.Target = r.nearestTarget(shot.Ray, q.Asker, seen)
 	}
 	if e, alive := w.Entity(shot.Target); alive {
 		shot.Seen, shot.SeenOK = seen(e)
-		shot.Tested, shot.TestedOK = r.space.Pose(e)
-		shot.Present, _ = r.shifter.Present(e)
+		shot.Tested, shot.TestedOK = q.Pose(e)
+		shot.Present, _ = r.shifter.Present(q, e)
 	}
-	shot.Clamped = !run.Instant && r.view.Clamped
+	shot.Clamped = !run.Bot && r.view.Clamped
 }
 
-func (r *Runner) nearestTarget(ray physics.Ray, seen func(world.Entity) (components.Pose, bool)) (target components.ID) {
+func (r *Runner) nearestTarget(ray physics.Ray, shooter world.Entity, seen func(world.Entity) (components.Pose, bool)) (target components.ID) {
 	nearest := math.Inf(1)
 	for _, slot := range r.world.Slots {
 		e, alive := r.world.Entity(slot.ID)
-		if !alive || e == r.space.Self || !r.space.IsTarget(e) {
+		if !alive || e == shooter || !r.space.IsTarget(e) {
 			continue
 		}
-		if pose, shown := seen(e); shown {
-			along := min(max(pose.Origin.Sub(ray.From).Dot(ray.Dir), 0), ray.Length)
-			if distance := pose.Shape.Distance(pose.Origin, pose.Angles, ray.At(along)); distance < nearest {
-				nearest = distance
-				target = slot.ID
-			}
+		pose, shown := seen(e)
+		if !shown {
+			continue
+		}
+		along := min(max(pose.Origin.Sub(ray.From).Dot(ray.Dir), 0), ray.Length)
+		if distance := pose.Shape.Distance(pose.Origin, pose.Angles, ray.At(along)); distance < nearest {
+			nearest = distance
+			target = slot.ID
 		}
 	}
 	return target

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/sim/missile"
 	"github.com/hindsight/hindsight/internal/sim/world"
 )
 
@@ -13,104 +14,83 @@ import (
 // state from before that.
 const touchSpan = 1500 * time.Millisecond
 
-// Drive returns a new member for an entity that a player controls.
-func (r *Runner) Drive(id components.ID, e world.Entity) *Member {
-	m := &Member{}
-	m.Reset(id, e)
-	m.Driven = true
-	m.Reserve(r.TrailCommands)
-	return m
-}
-
-// Reset readies a member for another entity, and keeps its storage.
-func (m *Member) Reset(id components.ID, e world.Entity) {
-	m.Trail.Reset(id, e)
-	*m = Member{Trail: m.Trail}
-}
-
 // Borrow puts an entity that the player does not control in the predicted set, ahead of a change by the running
-// command. It returns nil if the entity has no place there.
-func (r *Runner) Borrow(e world.Entity) *Member {
+// command. It does nothing for an entity that has no place there.
+func (r *Runner) Borrow(e world.Entity) {
 	w := r.world
-	pilot := r.Run.Pilot
+	run := r.Running()
+	if run == nil || run.Bot || !w.Alive(e) {
+		return
+	}
 	id := w.ID(e)
-	if !r.Run.Active || r.Run.Instant || !w.Alive(e) || id == pilot.ID || pilot.Driving(id) != nil || pilot.Steps(w, e) {
-		return nil
+	if alreadyPredicted := id == run.Set.PlayerID() || run.Set.Controlling(id) != nil || run.Set.Simulates(w, e); alreadyPredicted {
+		return
 	}
+
 	var m *Member
-	if at := slices.IndexFunc(pilot.Touched, func(m *Member) bool { return m.Entity == e }); at >= 0 {
-		m = pilot.Touched[at]
-	} else if id == 0 { // a client's own
-		return nil
-	} else {
-		m = r.Enlist(id, e)
+	switch at := slices.IndexFunc(run.Set.Touched, func(m *Member) bool { return m.Entity == e }); {
+	case at >= 0:
+		m = run.Set.Touched[at]
+	case id != 0:
+		m = r.Touch(id, e)
+	default: // a client's own
+		return
 	}
-	if m.ChangedCommand != w.Tick {
-		m.before = (components.Transform{})
-		if w.Transform.Has(e) {
-			m.before = *w.Transform.Get(e)
+	number := run.Command.Number
+	if m.ChangedCommand != number {
+		m.beforeCommand = components.Transform{}
+		if transform := w.Transform.Get(e); transform != nil {
+			m.beforeCommand = *transform
 		}
 	}
-	m.ChangedCommand, m.Ahead = w.Tick, cmp.Or(m.Ahead, w.Tick)
+	m.ChangedCommand = number
+	m.Ahead = cmp.Or(m.Ahead, number)
+}
+
+// Touch adds an entity to those that the running command's player has touched.
+func (r *Runner) Touch(id components.ID, e world.Entity) *Member {
+	m := r.members.New(id, e)
+	m.FirstCommand = r.run.Command.Number
+	r.run.Set.Touched = append(r.run.Set.Touched, m)
 	return m
 }
 
-// Enlist adds an entity to the predicted set of the running command's player.
-func (r *Runner) Enlist(id components.ID, e world.Entity) *Member {
-	m := r.newMember(id, e)
-	m.FirstCommand = r.world.Tick
-	r.Run.Pilot.Touched = append(r.Run.Pilot.Touched, m)
-	return m
-}
+// Spawn makes an entity for the running command. It is predicted, and merges with the server's.
+func (r *Runner) Spawn() world.Entity {
+	run := &r.run
+	number := run.Command.Number
+	key := components.Spawned{Player: run.Set.PlayerID(), Command: uint16(number), Index: run.spawns}
+	run.spawns++
 
-func (r *Runner) newMember(id components.ID, e world.Entity) (m *Member) {
-	if last := len(r.spare) - 1; last >= 0 {
-		m = r.spare[last]
-		r.spare = r.spare[:last]
-	} else {
-		m = &Member{}
+	e, m := r.side.NewSpawn(run, key)
+	*r.world.Spawned.Ensure(e) = key
+	if m != nil {
+		m.Key = key
+		m.ChangedCommand = number
+		m.Ahead = number
 	}
-	m.Reset(id, e)
-	return m
-}
-
-// Release takes the touched members for which done is true out of a predicted set.
-func (r *Runner) Release(p *Pilot, done func(*Member) bool) { p.Touched = r.without(p.Touched, done) }
-
-func (r *Runner) without(members []*Member, done func(*Member) bool) []*Member {
-	return slices.DeleteFunc(members, func(m *Member) bool {
-		if !done(m) {
-			return false
-		}
-		r.spare = append(r.spare, m)
-		return true
-	})
+	return e
 }
 
 // Spent reports whether a touched member is of no more use once a command has run.
-func (r *Runner) Spent(p *Pilot, m *Member, command int64) bool {
-	w := r.world
-	return command-m.ChangedCommand > w.Ticks(touchSpan) || p.Driving(m.ID) != nil || w.Alive(m.Entity) && FliesAlone(w, m.Entity)
+func (s *Set) Spent(w *world.World, m *Member, command int64) bool {
+	longUnchanged := command-m.ChangedCommand > w.Ticks(touchSpan)
+	return longUnchanged || s.Controlling(m.ID) != nil || w.Alive(m.Entity) && missile.FliesAlone(w, m.Entity)
 }
 
-// FliesAlone reports whether an entity is a missile that each client flies for itself. One that can be shot is
-// drawn where it will be rewound to.
-func FliesAlone(w *world.World, e world.Entity) bool {
-	return w.Missile.Has(e) && w.Trajectory.Has(e) && !w.Shiftable.Has(e)
-}
-
-// markTouched extends the trails of what the running command, or an earlier one, has moved.
-func (r *Runner) markTouched(p *Pilot) {
+// markTouched extends the trails of what a command, or an earlier one, has moved.
+func (r *Runner) markTouched(set *Set, command int64) {
 	w := r.world
-	for _, m := range p.Touched {
-		if !w.Alive(m.Entity) || !w.Transform.Has(m.Entity) || FliesAlone(w, m.Entity) {
+	for _, m := range set.Touched {
+		if !w.Alive(m.Entity) || !w.Transform.Has(m.Entity) || missile.FliesAlone(w, m.Entity) {
 			continue
 		}
-		made := m.Key.Player != 0 && m.FirstCommand == w.Tick
-		if made || m.ChangedCommand == w.Tick && *w.Transform.Get(m.Entity) != m.before {
-			m.MovedCommand = w.Tick
-			m.Reserve(r.TrailCommands)
+		made := m.Key.Player != 0 && m.FirstCommand == command
+		moved := m.ChangedCommand == command && *w.Transform.Get(m.Entity) != m.beforeCommand
+		if made || moved {
+			m.MovedCommand = command
+			m.Reserve(r.members.trailCommands)
 		}
-		m.Mark(r.space, w.Tick)
+		m.Mark(r.space, command)
 	}
 }

@@ -3,7 +3,6 @@ package prop
 import (
 	"fmt"
 	"math"
-	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/sim/space"
@@ -18,11 +17,12 @@ const walkerMass = 80
 // BodyOf returns an entity as a rigid body. It is false for one that is no prop, has its own rules, or is placed by a
 // path or a parent.
 func (p *Props) BodyOf(e world.Entity) (physics.Body, bool) {
-	if !p.Alive(e) {
+	w := p.world
+	if !w.Alive(e) {
 		return physics.Body{}, false
 	}
-	prop := p.Prop.Get(e)
-	transform := p.Transform.Get(e)
+	prop := w.Prop.Get(e)
+	transform := w.Transform.Get(e)
 	if prop == nil || transform == nil || prop.OwnRules || p.placed(e) {
 		return physics.Body{}, false
 	}
@@ -30,7 +30,7 @@ func (p *Props) BodyOf(e world.Entity) (physics.Body, bool) {
 		Mass: prop.Mass, Friction: prop.Friction, Bounce: prop.Bounce, Drag: prop.Drag, RestSeconds: prop.RestSeconds, Asleep: prop.Asleep,
 		Origin: transform.Origin, Rotation: transform.Angles.Quat(), Velocity: transform.Velocity, Spin: prop.Spin,
 	}
-	if hitbox := p.Hitbox.Get(e); hitbox != nil {
+	if hitbox := w.Hitbox.Get(e); hitbox != nil {
 		body.Shape = hitbox.Shape
 	}
 	return body, true
@@ -38,24 +38,31 @@ func (p *Props) BodyOf(e world.Entity) (physics.Body, bool) {
 
 // placed reports whether a path or a parent says where a prop is. A client need not have been sent that parent.
 func (p *Props) placed(e world.Entity) bool {
-	attached := p.Attached.Get(e)
-	return space.OnPath(p.Trajectory.Get(e)) || attached != nil && attached.Parent != 0
+	attached := p.world.Attached.Get(e)
+	return space.OnPath(p.world.Trajectory.Get(e)) || attached != nil && attached.Parent != 0
 }
 
 // Equip makes an entity with a Transform a shiftable prop that blocks walkers.
 func (p *Props) Equip(e world.Entity, body *physics.Body) {
-	p.Shiftable.Ensure(e)
-	*p.Hitbox.Ensure(e) = components.Hitbox{Shape: body.Shape, Layers: physics.LayerBody | physics.LayerTarget}
-	*p.Prop.Ensure(e) = components.Prop{Mass: body.Mass, Friction: body.Friction, Bounce: body.Bounce, Drag: body.Drag}
-	p.store(e, body)
-	p.Round(world.HitboxIndex, unsafe.Pointer(p.Hitbox.Get(e)))
+	w := p.world
+	w.Shiftable.Ensure(e)
+	*w.Hitbox.Ensure(e) = components.Hitbox{Shape: body.Shape, Layers: physics.LayerBody | physics.LayerTarget}
+	*w.Prop.Ensure(e) = components.Prop{Mass: body.Mass, Friction: body.Friction, Bounce: body.Bounce, Drag: body.Drag}
+	p.storePose(e, body)
+	p.storeMotion(e, body)
+	w.Hitbox.Round(w.Hitbox.Get(e))
 	p.round(e)
 }
 
-func (p *Props) store(e world.Entity, body *physics.Body) {
-	prop := p.Prop.Get(e)
-	transform := p.Transform.Get(e)
-	transform.Origin, transform.Angles, transform.Velocity = body.Origin, body.Rotation.Angles(), body.Velocity
+func (p *Props) storePose(e world.Entity, body *physics.Body) {
+	transform := p.world.Transform.Get(e)
+	transform.Origin = body.Origin
+	transform.Angles = body.Rotation.Angles()
+}
+
+func (p *Props) storeMotion(e world.Entity, body *physics.Body) {
+	p.world.Transform.Get(e).Velocity = body.Velocity
+	prop := p.world.Prop.Get(e)
 	prop.Spin = body.Spin
 	prop.RestSeconds = body.RestSeconds
 	prop.Asleep = body.Asleep
@@ -63,55 +70,50 @@ func (p *Props) store(e world.Entity, body *physics.Body) {
 
 // round leaves a prop as those who predict it are sent it, so that their replay repeats the server exactly.
 func (p *Props) round(e world.Entity) {
-	p.Round(world.TransformIndex, unsafe.Pointer(p.Transform.Get(e)))
-	p.Round(world.PropIndex, unsafe.Pointer(p.Prop.Get(e)))
-	p.Changes.Note(e)
+	w := p.world
+	w.Transform.Round(w.Transform.Get(e))
+	w.Prop.Round(w.Prop.Get(e))
+	w.Changes.Note(e)
 }
 
-// pushable returns a body that this side may change: on a client, one that it predicts, while it does so.
-func (p *Props) pushable(e world.Entity) (physics.Body, bool) {
+// pushable returns a body that this side may change at a tick.
+func (p *Props) pushable(e world.Entity, tick int64) (physics.Body, bool) {
 	body, rigid := p.BodyOf(e)
-	rigid = rigid && body.Check() == nil
-	if !rigid || p.Pilot == nil {
-		return body, rigid
-	}
-	predicting := p.stepping || p.commands.Run.Active
-	predicted := p.Pilot.Steps(p.World, e)
-	if predicting && !predicted {
-		p.MissedTick = max(p.MissedTick, p.Tick)
-	}
-	return body, predicting && predicted
+	return body, rigid && body.Check() == nil && (p.MayPush == nil || p.MayPush(e, tick))
 }
 
-// Push gives a body an impulse at a point of it as the caller sees it.
-func (p *Props) Push(e world.Entity, impulse, point physics.Vec3) {
-	if !(impulse.Dot(impulse)+point.Dot(point) <= math.MaxFloat64) {
-		p.Fault("push", fmt.Errorf("a push must be of finite numbers, not %v at %v", impulse, point))
+// Push gives a body an impulse at a point of it as a query's picture shows it.
+func (p *Props) Push(q *space.Query, e world.Entity, impulse, point physics.Vec3) {
+	w := p.world
+	if finite := impulse.Dot(impulse)+point.Dot(point) <= math.MaxFloat64; !finite {
+		w.Fault("push", fmt.Errorf("a push must be of finite numbers, not %v at %v", impulse, point))
 		return
 	}
-	body, ok := p.pushable(e)
+	body, ok := p.pushable(e, q.Tick)
 	if !ok {
 		return
 	}
-	seen, shown := p.space.Pose(e)
+	seen, shown := q.Pose(e)
 	if !shown {
-		seen, _ = p.space.Present(e)
+		seen, _ = q.Present(e)
 	}
 	within := body.Shape.Bounds(physics.Vec3{}, physics.Angles{}).Nearest(space.Riding(0, &seen, point).Offset)
 	body.Push(impulse, body.Origin.Add(body.Rotation.Rotate(within)))
-	p.Transform.Get(e).Velocity, p.Prop.Get(e).Spin = body.Velocity, body.Spin
+	w.Transform.Get(e).Velocity = body.Velocity
+	w.Prop.Get(e).Spin = body.Spin
 }
 
 // bump shares a walker's momentum with the body that it has run into.
 func (p *Props) bump(b walk.Bump) {
-	e, _ := p.Entity(components.ID(b.Body))
-	body, ok := p.pushable(e)
+	w := p.world
+	e, _ := w.Entity(components.ID(b.Body))
+	body, ok := p.pushable(e, b.Tick)
 	ahead := physics.Vec3{X: -b.Normal.X, Y: -b.Normal.Y}.Normalize()
 	closing := b.Velocity.Sub(body.Velocity).Dot(ahead)
 	if !ok || closing <= 0 {
 		return
 	}
-	prop, walker := p.Transform.Get(e), p.Transform.Get(b.Walker)
+	prop, walker := w.Transform.Get(e), w.Transform.Get(b.Walker)
 	prop.Velocity = prop.Velocity.AddScaled(ahead, closing*walkerMass/(walkerMass+body.Mass))
 	walker.Velocity = walker.Velocity.AddScaled(ahead, prop.Velocity.Sub(walker.Velocity).Dot(ahead))
 }

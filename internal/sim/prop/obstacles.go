@@ -10,100 +10,121 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// walkerRoom is how far from a walker bodies stay. It is less than the gap that the walker leaves, so that neither
-// is ever found inside the other.
-const walkerRoom = physics.Gap / 2
+const (
+	// walkerRoomUnits is how far from a walker bodies stay. It is less than the gap that the walker leaves, so that
+	// neither is ever found inside the other.
+	walkerRoomUnits = physics.Gap / 2
+	// soleUnits of a walker's box are left out, so that its feet press on nothing.
+	soleUnits = 1
+)
 
 // gatherObstacles lists the movers and the other solids. It is false if no body can move in this tick.
-func (p *Props) gatherObstacles(awake bool) bool {
-	p.obstacles, p.found = p.obstacles[:0], p.Collect(p.movers, p.found)
-	p.sort(p.found)
+func (p *Props) gatherObstacles(awake bool, tick int64) bool {
+	w := p.world
+	q := p.space.Ask(world.Entity{}, tick)
+	p.obstacles = p.obstacles[:0]
+	p.found = w.Collect(p.movers, p.found)
+	w.SortBySlot(p.found)
 	for _, e := range p.found {
-		if _, current := p.Current(p.ID(e)); current {
-			awake = p.addMover(e) || awake
+		if _, current := w.Current(w.ID(e)); current {
+			moves := p.addMover(&q, e)
+			awake = awake || moves
 		}
 	}
 	if !awake {
 		return false
 	}
-	p.found = slices.DeleteFunc(p.Collect(p.solids, p.found), func(e world.Entity) bool { return !p.blocks(e) })
-	p.sort(p.found)
+
+	p.found = slices.DeleteFunc(w.Collect(p.solids, p.found), func(e world.Entity) bool { return !p.blocks(e) })
+	w.SortBySlot(p.found)
 	for _, e := range p.found {
-		p.addSolid(e)
+		p.addSolid(&q, e)
 	}
 	return true
 }
 
 // blocks is false for the bodies themselves, and for what is attached to one.
 func (p *Props) blocks(e world.Entity) bool {
-	_, current := p.Current(p.ID(e))
-	if !current || p.Hitbox.Get(e).Layers&(physics.LayerBody|physics.LayerSolid) == 0 {
+	w := p.world
+	_, current := w.Current(w.ID(e))
+	if !current || w.Hitbox.Get(e).Layers&(physics.LayerBody|physics.LayerSolid) == 0 {
 		return false
 	}
-	for depth := 0; !e.IsZero() && depth <= world.MaxParents; e, depth = p.space.ParentOf(e), depth+1 {
+	for depth := 0; !e.IsZero() && depth <= world.MaxParents; depth++ {
 		if p.bodyIndex(e) != 0 {
 			return false
 		}
+		e = p.space.ParentOf(e)
 	}
 	return true
 }
 
 // bodyIndex returns one more than an entity's index in this step's bodies, or zero.
 func (p *Props) bodyIndex(e world.Entity) int {
-	if r := world.Row(&p.rows, p.ID(e)); r.step == p.steps {
+	if r := world.Row(&p.rows, p.world.ID(e)); r.step == p.steps {
 		return r.body
 	}
 	return 0
 }
 
 // addMover reports whether the mover moves.
-func (p *Props) addMover(e world.Entity) bool {
-	from, to := p.space.MoverAt(e, p.Tick-1), p.space.MoverAt(e, p.Tick)
-	o := physics.Obstacle{Shape: to.Shape}
-	middle := physics.Vec3{}
-	if built := p.Level.Mover(p.Mover.Get(e).Model); built != nil {
-		o.Brushes, middle = built.Collision, built.Bounds.Center()
+func (p *Props) addMover(q *space.Query, e world.Entity) bool {
+	w := p.world
+	from, to := q.MoverAt(e, q.Tick-1), q.MoverAt(e, q.Tick)
+	obstacle := physics.Obstacle{Shape: to.Shape}
+	var middle physics.Vec3
+	if built := w.Level.Mover(w.Mover.Get(e).Model); built != nil {
+		obstacle.Brushes = built.Collision
+		middle = built.Bounds.Center()
 		from.Shape = physics.OrientedBox(built.Bounds.Min, built.Bounds.Max)
 	}
-	return p.add(e, o, &from, &to, middle)
+	return p.add(e, obstacle, &from, &to, middle)
 }
 
-func (p *Props) addSolid(e world.Entity) {
-	to, _ := p.space.Present(e)
+func (p *Props) addSolid(q *space.Query, e world.Entity) {
+	w := p.world
+	to, _ := q.Present(e)
 	from := to
-	o := physics.Obstacle{Shape: to.Shape, Restless: p.Controlled.Has(e)}
-	switch r := world.Row(&p.rows, p.ID(e)); {
+	obstacle := physics.Obstacle{Shape: to.Shape, Restless: w.Controlled.Has(e)}
+	switch r := world.Row(&p.rows, w.ID(e)); {
 	case r.step == p.steps && r.from.Teleports == to.Teleports: // a prop with its own rules
 		from.Origin = r.from.Origin
 		from.Angles = r.from.Angles
-	case !o.Restless: // a client has no better pose
-		space.RoundAsPublished(p.World, &to)
+	case !obstacle.Restless: // a client has no better pose
+		space.RoundAsPublished(w, &to)
 		from = to
 	}
-	if o.Restless && o.Shape.Kind == physics.ShapeBox {
-		room := physics.Box{Min: o.Shape.A, Max: o.Shape.B}.Grow(walkerRoom)
-		o.Shape.A, o.Shape.B = room.Min.Add(physics.Vec3{Z: 1}), room.Max // its feet press on nothing
+	if shape := &obstacle.Shape; obstacle.Restless && shape.Kind == physics.ShapeBox {
+		room := physics.Box{Min: shape.A, Max: shape.B}.Grow(walkerRoomUnits)
+		shape.A = room.Min.Add(physics.Vec3{Z: soleUnits})
+		shape.B = room.Max
 	}
 	if carrier, riding := p.walkers.Carrier(e); riding {
-		o.Rides = p.bodyIndex(carrier)
+		obstacle.Rides = p.bodyIndex(carrier)
 	}
-	p.add(e, o, &from, &to, physics.Vec3{})
+	p.add(e, obstacle, &from, &to, physics.Vec3{})
 }
 
 // add lists an obstacle whose middle, in its own axes, goes straight from one pose to another. It reports whether
 // those differ.
-func (p *Props) add(e world.Entity, o physics.Obstacle, from, to *components.Pose, middle physics.Vec3) (moves bool) {
-	rate := float64(p.TickRate)
-	o.Origin, o.Rotation = from.Origin, from.Angles.Quat()
+func (p *Props) add(e world.Entity, obstacle physics.Obstacle, from, to *components.Pose, middle physics.Vec3) (moves bool) {
+	w := p.world
+	obstacle.Origin = from.Origin
+	obstacle.Rotation = from.Angles.Quat()
 	moves = from.Origin != to.Origin || from.Angles != to.Angles
 	if moves {
-		arm := o.Rotation.Rotate(middle)
-		o.Spin = space.TurnBetween(from.Angles, to.Angles).Scale(rate)
-		o.Velocity = to.Origin.Add(to.Angles.Quat().Rotate(middle)).Sub(from.Origin.Add(arm)).Scale(rate).Sub(o.Spin.Scale(math.Pi / 180).Cross(arm))
+		rate := float64(w.TickRate)
+		arm := obstacle.Rotation.Rotate(middle)
+		middleVelocity := to.Origin.Add(to.Angles.Quat().Rotate(middle)).Sub(from.Origin.Add(arm)).Scale(rate)
+		obstacle.Spin = space.TurnBetween(from.Angles, to.Angles).Scale(rate)
+		obstacle.Velocity = middleVelocity.Sub(obstacle.Spin.Scale(math.Pi / 180).Cross(arm))
 	}
-	p.obstacles = append(p.obstacles, o)
-	if r := world.Row(&p.rows, p.ID(e)); !o.Restless && !p.Prop.Has(e) {
-		r.id, r.bounds = p.ID(e), from.Shape.Bounds(from.Origin, from.Angles)
+	p.obstacles = append(p.obstacles, obstacle)
+
+	if !obstacle.Restless && !w.Prop.Has(e) {
+		r := world.Row(&p.rows, w.ID(e))
+		r.id = w.ID(e)
+		r.bounds = from.Shape.Bounds(from.Origin, from.Angles)
 	}
 	return moves
 }

@@ -9,45 +9,55 @@ import (
 // Settle ends a server's tick for a prop. It rounds what the game has written since the step. If that has moved the
 // prop, it wakes it and what rested on it. A prop whose parent has gone is let go.
 func (p *Props) Settle(e world.Entity, id components.ID) {
+	w := p.world
 	r := world.Row(&p.rows, id)
-	transform := p.Transform.Get(e)
-	prop := p.Prop.Get(e)
-	if attached := p.Attached.Get(e); attached != nil && attached.Parent != 0 {
-		if _, current := p.Current(attached.Parent); !current {
+	transform := w.Transform.Get(e)
+	prop := w.Prop.Get(e)
+	if attached := w.Attached.Get(e); attached != nil && attached.Parent != 0 {
+		if _, current := w.Current(attached.Parent); !current {
 			attached.Parent = 0
-			prop.Asleep = false
-			prop.RestSeconds = 0
+			wake(prop)
 		}
 	}
 	if p.placed(e) { // or it would be drawn turning on
 		prop.Spin = physics.Vec3{}
 	}
-	if *transform != r.left || r.id != id {
+
+	written := *transform != r.left || r.id != id
+	if !written && prop.Asleep {
+		return
+	}
+	if written {
 		p.round(e)
-		if moved := transform.Origin != r.left.Origin || transform.Angles != r.left.Angles; moved && !prop.OwnRules && r.id == id {
-			prop.Asleep = false
-			prop.RestSeconds = 0
+		moved := transform.Origin != r.left.Origin || transform.Angles != r.left.Angles
+		if moved && !prop.OwnRules && r.id == id {
+			wake(prop)
 			p.Vacate(id)
 		}
-	} else if prop.Asleep {
-		return
 	}
 	r.id = id
 	r.left = *transform
-	if hitbox := p.Hitbox.Get(e); hitbox != nil {
+	if hitbox := w.Hitbox.Get(e); hitbox != nil {
 		r.bounds = hitbox.Shape.Bounds(transform.Origin, transform.Angles)
 	}
 }
 
 // Vacate wakes the props around where a prop or an obstacle last was.
 func (p *Props) Vacate(id components.ID) {
-	if world.SlotOf(id) >= len(p.rows) || p.rows[world.SlotOf(id)].id != id {
+	w := p.world
+	slot := world.SlotOf(id)
+	if slot >= len(p.rows) || p.rows[slot].id != id {
 		return
 	}
-	room := p.rows[world.SlotOf(id)].bounds.Grow(1)
+	room := p.rows[slot].bounds.Grow(1)
 	for i := range p.rows {
-		if e, alive := p.Entity(p.rows[i].id); alive && p.Prop.Has(e) && p.rows[i].bounds.Overlaps(room) {
-			p.Prop.Get(e).Asleep, p.Prop.Get(e).RestSeconds = false, 0
+		if e, alive := w.Entity(p.rows[i].id); alive && w.Prop.Has(e) && p.rows[i].bounds.Overlaps(room) {
+			wake(w.Prop.Get(e))
 		}
 	}
+}
+
+func wake(prop *components.Prop) {
+	prop.Asleep = false
+	prop.RestSeconds = 0
 }

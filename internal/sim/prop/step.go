@@ -5,12 +5,10 @@ package prop
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/walk"
 	"github.com/hindsight/hindsight/internal/sim/world"
@@ -21,27 +19,25 @@ var errNoBrushes = errors.New("rigid props pass through a Tracer of the game's o
 
 // Props moves the props of one world.
 type Props struct {
-	*world.World
-	// Rule is the game's own part of a prop's tick. It may be nil.
-	Rule func(world.Entity)
-	// Pilot is a client's player. It is nil on a server.
-	Pilot *predict.Pilot
-	// MissedTick is the last in which a client would have pushed a body, had it been predicting that.
-	MissedTick int64
+	// Rule is the game's own part of a prop's tick. The prop is the query's asker. It may be nil.
+	Rule func(space.Query)
+	// MayPush, on a client, says whether it may change a prop at a tick. It is nil on a server.
+	MayPush func(e world.Entity, tick int64) bool
 
+	world    *world.World
 	space    *space.Space
 	walkers  *walk.Walkers
-	commands *predict.Runner
 	stepping bool
 	steps    int64
 	rows     []row // by slot
 
-	solver          physics.Solver
-	bodies          []physics.Body
-	rigid, found    []world.Entity
-	obstacles       []physics.Obstacle
-	solids, walking *arche.CachedFilter
-	movers          *arche.CachedFilter
+	solids, walking, movers *arche.CachedFilter
+
+	// Scratch for a step.
+	solver       physics.Solver
+	bodies       []physics.Body
+	rigid, found []world.Entity
+	obstacles    []physics.Obstacle
 }
 
 // row is what is known of one slot.
@@ -59,116 +55,117 @@ type row struct {
 }
 
 // New returns the props of a space.
-func New(s *space.Space, walkers *walk.Walkers, commands *predict.Runner) *Props {
+func New(s *space.Space, walkers *walk.Walkers) *Props {
 	w := s.World
-	p := &Props{World: w, space: s, walkers: walkers, commands: commands}
-	p.solids, p.walking = w.Lacking(w.Mover.ID, w.Identity.ID, w.Transform.ID, w.Hitbox.ID), w.With(w.Walker.ID, w.Transform.ID)
-	p.movers = w.With(w.Identity.ID, w.Transform.ID, w.Mover.ID, w.Trajectory.ID)
+	p := &Props{
+		world: w, space: s, walkers: walkers,
+		solids:  w.Lacking(w.Mover.ID, w.Identity.ID, w.Transform.ID, w.Hitbox.ID),
+		walking: w.With(w.Walker.ID, w.Transform.ID),
+		movers:  w.With(w.Identity.ID, w.Transform.ID, w.Mover.ID, w.Trajectory.ID),
+	}
 	walkers.Bumps.Listen(p.bump)
 	return p
 }
+
+// Stepping reports whether Step is running.
+func (p *Props) Stepping() bool { return p.stepping }
 
 // Step moves some props, which it sorts, to where they are at a tick.
 func (p *Props) Step(props []world.Entity, tick int64) {
 	if len(props) == 0 {
 		return
 	}
-	now := p.Tick
-	self := p.space.Self
-	picture := p.space.Picture
-	p.Tick, p.space.Picture, p.stepping = tick, p.space.Now(), true
+	w := p.world
+	p.stepping = true
 	p.steps++
-	p.sort(props)
+	w.SortBySlot(props)
 	for _, e := range props {
-		r := world.Row(&p.rows, p.ID(e))
-		r.step, r.from, r.body = p.steps, space.OwnPose(p.Transform.Get(e), nil), 0
+		r := world.Row(&p.rows, w.ID(e))
+		r.step = p.steps
+		r.from = space.OwnPose(w.Transform.Get(e), nil)
+		r.body = 0
 	}
-	for i := 0; i < len(props) && p.Rule != nil; i++ {
-		p.space.Self = props[i]
-		if p.Alive(props[i]) {
-			p.Rule(props[i])
-			p.Changes.EndSystem(true)
+
+	for _, e := range props {
+		if p.Rule != nil && w.Alive(e) {
+			p.Rule(p.space.Ask(e, tick))
+			w.Changes.EndSystem(true)
 		}
 	}
-	p.space.Self = world.Entity{}
-	p.solve(props)
-	p.carryRiders()
-	p.Tick = now
-	p.space.Self = self
-	p.space.Picture = picture
+	p.solve(props, tick)
+	p.carryRiders(tick)
 	p.stepping = false
 }
 
-func (p *Props) sort(list []world.Entity) {
-	slices.SortFunc(list, func(a, b world.Entity) int {
-		return world.SlotOf(p.Identity.Get(a).ID) - world.SlotOf(p.Identity.Get(b).ID)
-	})
+func (p *Props) solve(props []world.Entity, tick int64) {
+	w := p.world
+	awake := p.gatherBodies(props)
+	if len(p.bodies) == 0 || !p.gatherObstacles(awake, tick) {
+		return
+	}
+	brushes, known := w.Level.Collision.(*physics.World)
+	if !known && w.Level.Collision != nil {
+		w.Fault("prop level", errNoBrushes)
+	}
+
+	p.solver.Gravity = w.Def.Move.Gravity
+	parts := (w.TickRate + 9) / w.TickRate // the solver takes a tenth of a second at most
+	for range parts {
+		if err := p.solver.Step(p.bodies, p.obstacles, brushes, 1/float64(w.TickRate*parts)); err != nil {
+			w.Fault("prop", fmt.Errorf("a prop stays where it is: %w", err))
+		}
+	}
+
+	for i, e := range p.rigid {
+		body := &p.bodies[i]
+		p.storeMotion(e, body)
+		if !body.Asleep {
+			p.storePose(e, body)
+			p.round(e)
+			p.rows[world.SlotOf(w.ID(e))].left = *w.Transform.Get(e)
+		}
+	}
 }
 
-func (p *Props) solve(props []world.Entity) {
+// gatherBodies lists the rigid bodies among some props, and reports whether anything may move them.
+func (p *Props) gatherBodies(props []world.Entity) (awake bool) {
+	w := p.world
 	p.bodies = p.bodies[:0]
 	p.rigid = p.rigid[:0]
-	awake := false
 	for _, e := range props {
 		if body, rigid := p.BodyOf(e); rigid {
 			p.bodies = append(p.bodies, body)
 			p.rigid = append(p.rigid, e)
-			p.rows[world.SlotOf(p.ID(e))].body = len(p.bodies)
+			p.rows[world.SlotOf(w.ID(e))].body = len(p.bodies)
 			awake = awake || !body.Asleep || !body.Velocity.IsZero() || !body.Spin.IsZero()
-		} else if p.Alive(e) && p.Prop.Has(e) && p.Transform.Has(e) {
+		} else if w.Alive(e) && w.Prop.Has(e) && w.Transform.Has(e) {
 			p.round(e)
 			awake = true // it may run into the others
 		}
 	}
-	if len(p.bodies) == 0 || !p.gatherObstacles(awake) {
-		return
-	}
-	brushes, known := p.Level.Collision.(*physics.World)
-	if !known && p.Level.Collision != nil {
-		p.Fault("prop level", errNoBrushes)
-	}
-	p.solver.Gravity = p.Def.Move.Gravity
-	// The solver takes a tenth of a second at most.
-	parts := (p.TickRate + 9) / p.TickRate
-	for range parts {
-		if err := p.solver.Step(p.bodies, p.obstacles, brushes, 1/float64(p.TickRate*parts)); err != nil {
-			p.Fault("prop", fmt.Errorf("a prop stays where it is: %w", err))
-		}
-	}
-	for i, e := range p.rigid {
-		if body := &p.bodies[i]; body.Asleep {
-			prop := p.Prop.Get(e)
-			p.Transform.Get(e).Velocity = body.Velocity
-			prop.Spin = body.Spin
-			prop.RestSeconds = body.RestSeconds
-			prop.Asleep = true
-		} else {
-			p.store(e, body)
-			p.round(e)
-			p.rows[world.SlotOf(p.ID(e))].left = *p.Transform.Get(e)
-		}
-	}
+	return awake
 }
 
-func (p *Props) carryRiders() {
-	p.found = p.Collect(p.walking, p.found)
+func (p *Props) carryRiders(tick int64) {
+	w := p.world
+	p.found = w.Collect(p.walking, p.found)
 	for _, e := range p.found {
-		ground := p.Walker.Get(e).Ground
-		under, current := p.Current(ground)
-		if !current || !p.Prop.Has(under) || !p.space.ParentOf(e).IsZero() {
+		ground := w.Walker.Get(e).Ground
+		under, current := w.Current(ground)
+		if !current || !w.Prop.Has(under) || !p.space.ParentOf(e).IsZero() {
 			continue
 		}
 		r := world.Row(&p.rows, ground)
-		now := p.Transform.Get(under)
+		r.riddenTick = tick
+		now := w.Transform.Get(under)
 		moved := r.from.Origin != now.Origin || r.from.Angles != now.Angles
-		r.riddenTick = p.Tick
 		if r.step == p.steps && moved && r.from.Teleports == now.Teleports {
-			p.walkers.Ride(e, &r.from)
+			p.walkers.Ride(e, &r.from, tick)
 		}
 	}
 }
 
 // Ridden reports whether a walker stands on a prop. Those who are sent the walker must be sent the prop.
 func (p *Props) Ridden(id components.ID) bool {
-	return world.SlotOf(id) < len(p.rows) && p.rows[world.SlotOf(id)].riddenTick == p.Tick
+	return world.SlotOf(id) < len(p.rows) && p.rows[world.SlotOf(id)].riddenTick == p.world.Tick()
 }

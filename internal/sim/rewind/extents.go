@@ -23,14 +23,17 @@ type Extents struct {
 
 // Extent is what the index remembers of one entity.
 type Extent struct {
-	quarters [4]physics.Box // of the window
-	quarter  int64
+	// Each of these bounds the entity in a third of the rewind window. One more is being filled.
+	boxes [4]physics.Box
+	// period numbers the one being filled, from 1.
+	period int64
 	// digest is of the History that the boxes were made from, up to tick.
 	tick           int64
 	digest         history.Digest
 	unboundedUntil int64
-	layers         physics.Layers
-	layersTick     int64
+	// The entity has had these layers since layersTick.
+	layers     physics.Layers
+	layersTick int64
 	// partsReach is the furthest that its limbs or zones have ever reached: a rewind may meet past ones.
 	partsReach float64
 }
@@ -59,58 +62,69 @@ func (x *Extents) windowTicks() int64 {
 // Update takes in what an entity's History has gained. A History that a game has rewritten is read afresh.
 func (x *Extents) Update(e world.Entity, id components.ID, extent *Extent, past *history.Ring, layers physics.Layers) {
 	w := x.space.World
+	now := w.Tick()
 	window := x.windowTicks()
 	first := extent.tick + 1
-	if extent.tick == 0 || past.Digest(extent.tick) != extent.digest {
-		first = 0
-	}
-	if first < w.Tick-window {
-		first = w.Tick - window
-		extent.quarter = 0
+	rewritten := extent.tick == 0 || past.Digest(extent.tick) != extent.digest
+	if rewritten || first < now-window {
+		first = now - window
+		extent.period = 0
 	}
 	if layers != extent.layers && extent.tick != 0 {
-		extent.layersTick = w.Tick
+		extent.layersTick = now
 	}
-	extent.tick, extent.digest, extent.layers = w.Tick, past.Digest(w.Tick), layers
-
+	extent.tick = now
+	extent.digest = past.Digest(now)
+	extent.layers = layers
 	extent.partsReach = max(extent.partsReach, x.space.PartsReach(e))
+
 	var pose history.Pose
-	for tick := first; tick <= w.Tick; tick++ {
+	for tick := first; tick <= now; tick++ {
 		held := past.At(tick, &pose)
 		if held && pose.Parent == 0 && !w.Trajectory.Has(e) {
-			radius := max(pose.Shape.Reach(), extent.partsReach) + float64(pose.Velocity.Len()*world.MaxExtrapolation.Seconds())
+			radius := max(pose.Shape.Reach(), extent.partsReach) + extrapolationUnits(&pose)
 			extent.widen(space.Around(pose.Origin, radius+1), tick, window)
-		} else if held || tick == w.Tick {
+		} else if held || tick == now {
 			extent.unboundedUntil = max(extent.unboundedUntil, tick+window)
 		}
 	}
-	if q := &extent.quarters; extent.quarter != 0 {
-		x.boxes.Set(uint32(id), q[0].Union(q[1]).Union(q[2]).Union(q[3]))
+	if boxes := &extent.boxes; extent.period != 0 {
+		x.boxes.Set(uint32(id), boxes[0].Union(boxes[1]).Union(boxes[2]).Union(boxes[3]))
 	}
-	if extent.unboundedUntil >= w.Tick {
+	if extent.unboundedUntil >= now {
 		x.Always(id)
 	}
 }
 
-func (e *Extent) widen(box physics.Box, tick, windowTicks int64) {
-	count := int64(len(e.quarters))
-	quarter := tick/(windowTicks/(count-1)+1) + 1
-	switch place := &e.quarters[quarter%count]; {
-	case e.quarter == 0:
-		e.quarters = [4]physics.Box{box, box, box, box}
-	case e.quarter != quarter:
-		*place = box
-	default:
-		*place = place.Union(box)
-	}
-	e.quarter = quarter
+// extrapolationUnits returns how far from a pose a client may draw its entity while it waits for the next.
+func extrapolationUnits(pose *history.Pose) float64 {
+	return float64(pose.Velocity.Len() * world.MaxExtrapolation.Seconds())
 }
 
-// alwaysOn reports whether an entity has had its present layers in every picture that a stamp can name.
-func (x *Extents) alwaysOn(e world.Entity, now physics.Layers) bool {
+func (e *Extent) widen(box physics.Box, tick, windowTicks int64) {
+	count := int64(len(e.boxes))
+	period := tick/(windowTicks/(count-1)+1) + 1
+	filling := &e.boxes[period%count]
+	switch e.period {
+	case 0:
+		e.boxes = [...]physics.Box{box, box, box, box}
+	case period:
+		*filling = filling.Union(box)
+	default:
+		*filling = box
+	}
+	e.period = period
+}
+
+// alwaysHad reports whether an entity has had some layers in every picture that a stamp of a tick can name.
+func (x *Extents) alwaysHad(e world.Entity, layers physics.Layers, tick int64) bool {
 	extent := x.Extent.Get(e)
-	w := x.space.World
-	return extent != nil && extent.layers == now && extent.layersTick < w.Tick-2*w.Format().KeepTicks
+	return extent != nil && extent.layers == layers && extent.layersTick < tick-2*x.space.World.Format().KeepTicks
+}
+
+// Near appends the entities that any rewind could put in a box.
+func (x *Extents) Near(box physics.Box, found []world.Entity) []world.Entity {
+	return x.near(&View{}, &space.Probe{Box: box}, found)
 }
 
 func (x *Extents) near(view *View, probe *space.Probe, found []world.Entity) []world.Entity {
@@ -120,7 +134,8 @@ func (x *Extents) near(view *View, probe *space.Probe, found []world.Entity) []w
 	}
 	x.ids = probe.In(&x.boxes, x.ids)
 	for _, id := range x.ids {
-		if e, alive := x.space.World.Entity(components.ID(id)); alive && (!probe.IsRay || !x.passesWide(view, e, components.ID(id), probe)) {
+		e, alive := x.space.World.Entity(components.ID(id))
+		if alive && (!probe.IsRay || !x.passesWide(view, e, components.ID(id), probe)) {
 			found = append(found, e)
 		}
 	}
@@ -130,27 +145,25 @@ func (x *Extents) near(view *View, probe *space.Probe, found []world.Entity) []w
 // passesWide spares the shift an entity whose two samples are both plainly clear of a ray. The index knows only
 // where the entity has been in the whole window, so most of its candidates end here.
 func (x *Extents) passesWide(view *View, e world.Entity, id components.ID, probe *space.Probe) bool {
-	w := view.Space.World
+	w := x.space.World
 	past := (*history.Ring)(w.History.Get(e))
 	extent := x.Extent.Get(e)
 	if past == nil || extent == nil || w.Mover.Has(e) {
 		return false
 	}
-	b := view.bracket(id, view.View.Tick())
-	if !b.Older.Shows(uint32(id)) || b.Older.Version.Has(world.TrajectoryIndex) || b.Older.Class == schema.Owner || b.Newer.Class == schema.Owner {
+	b := view.Samples(id, view.View.Tick())
+	wasControlled := b.Older.Class == schema.Owner || b.Newer.Class == schema.Owner
+	if !b.Older.Shows(uint32(id)) || b.Older.Version.Has(w.Trajectory.Index) || wasControlled {
 		return false
 	}
-	from, to, plain := past.Stride(b.Older.Tick, max(b.Newer.Tick, b.Older.Tick, min(view.View.Tick(), w.Tick-1)))
+	lastTick := max(b.Newer.Tick, b.Older.Tick, min(view.View.Tick(), view.PresentTick-1))
+	from, to, plain := past.Stride(b.Older.Tick, lastTick)
 	if !plain {
 		return false
 	}
+
 	radius := probe.Radius + max(from.Shape.Reach(), extent.partsReach) + from.Origin.Dist(to) + 1
-	radius += float64(from.Velocity.Len() * world.MaxExtrapolation.Seconds())
+	radius += extrapolationUnits(&from)
 	across := from.Origin.Sub(probe.Ray.From).Cross(probe.Ray.Dir)
 	return across.Dot(across) > radius*radius
-}
-
-// Near appends the entities that any rewind could put in a box.
-func (x *Extents) Near(box physics.Box, found []world.Entity) []world.Entity {
-	return x.near(&View{}, &space.Probe{Box: box}, found)
 }

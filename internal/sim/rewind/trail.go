@@ -24,14 +24,20 @@ const (
 type Trail struct {
 	ID     components.ID // zero while the entity is only predicted
 	Entity world.Entity
-	// Driven is set if the player controls the entity. Otherwise these are the first and the last commands that
-	// changed it, and the last that moved it.
-	Driven                                     bool
+	// Controlled is set if the player controls the entity.
+	Controlled bool
+	// For an entity that the player has borrowed or spawned, these are the first and the last commands that changed
+	// it, and the last that moved it.
 	FirstCommand, ChangedCommand, MovedCommand int64
-	// Foreseen is set instead for an entity in its player's world.Foresight. Only a prop's has points.
-	Foreseen bool
+	// Drawer is set for any other entity, such as a prop that the player predicts.
+	Drawer Drawer
 
-	points []Point
+	points []Point // a ring, by command
+}
+
+// Drawer draws an entity that has a trail, by a rule that follows from the view alone.
+type Drawer interface {
+	Draw(view *View, trail *Trail, depth int) components.Drawn
 }
 
 // Point is where an entity was after one command.
@@ -52,40 +58,49 @@ func (t *Trail) Reserve(commands int) {
 	}
 }
 
+// Remembers reports whether the trail has any room for points.
+func (t *Trail) Remembers() bool { return len(t.points) > 0 }
+
 // Reset readies a trail for another entity, and keeps its storage.
 func (t *Trail) Reset(id components.ID, e world.Entity) {
 	*t = Trail{ID: id, Entity: e, points: t.points[:0]}
 }
 
+func (t *Trail) placeOf(command int64) *Point {
+	return &t.points[uint64(command)%uint64(len(t.points))]
+}
+
 // Mark remembers where the entity is after a command.
 func (t *Trail) Mark(s *space.Space, command int64) {
-	if len(t.points) > 0 {
-		t.points[uint64(command)%uint64(len(t.points))] = t.now(s, command)
+	if t.Remembers() {
+		*t.placeOf(command) = t.now(s, command)
 	}
 }
 
 // Undo forgets what the commands after one did.
 func (t *Trail) Undo(command int64) {
 	t.ChangedCommand = min(t.ChangedCommand, command)
-	if t.MovedCommand > command {
-		t.MovedCommand = 0
-		if t.Find(command) != nil {
-			t.MovedCommand = t.Find(command).movedCommand
-		}
+	if t.MovedCommand <= command {
+		return
+	}
+	t.MovedCommand = 0
+	if point := t.Find(command); point != nil {
+		t.MovedCommand = point.movedCommand
 	}
 }
 
 func (t *Trail) now(s *space.Space, command int64) Point {
 	w := s.World
 	point := Point{Command: command, movedCommand: t.MovedCommand}
-	pose, placed := s.PresentAt(t.Entity, netsync.AtTick(command))
+	pose, placed := s.PoseAt(t.Entity, netsync.AtTick(command))
 	if !placed {
 		return point
 	}
-	if !t.Driven && !t.Foreseen { // as its player will be sent it
+	if borrowed := !t.Controlled && t.Drawer == nil; borrowed { // its player is sent only the published pose
 		space.RoundAsPublished(w, &pose)
 	}
-	point.Transform, point.Mount = space.TransformOf(&pose), s.MountOf(t.Entity)
+	point.Transform = space.TransformOf(&pose)
+	point.Mount = s.MountOf(t.Entity)
 	if point.Mount.Kind == space.Turned {
 		point.Angles = w.Transform.Get(t.Entity).Angles
 	}
@@ -100,10 +115,10 @@ func (t *Trail) now(s *space.Space, command int64) Point {
 
 // Find returns the point of a command, or nil if the trail does not hold that.
 func (t *Trail) Find(command int64) *Point {
-	if len(t.points) == 0 {
+	if !t.Remembers() {
 		return nil
 	}
-	if point := &t.points[uint64(command)%uint64(len(t.points))]; point.Command == command {
+	if point := t.placeOf(command); point.Command == command {
 		return point
 	}
 	return nil
@@ -122,24 +137,31 @@ func (t *Trail) At(s *space.Space, at netsync.Time) Point {
 	}
 	point := *from
 	fraction := at.Fraction()
-	point.Origin, point.Angles = from.Origin.Lerp(to.Origin, fraction), space.BlendAngles(from.Angles, to.Angles, fraction)
+	point.Origin = from.Origin.Lerp(to.Origin, fraction)
+	point.Angles = space.BlendAngles(from.Angles, to.Angles, fraction)
 	point.Eye = from.Eye.Lerp(to.Eye, fraction)
 	return point
 }
 
-// predictedShare returns how much of an entity's drawn pose comes from its trail, which may be nil. It follows from
-// the stamp alone, so a shot meets the entity where it was drawn.
+// Prefetch asks for the points of a command and the one before.
+func (t *Trail) Prefetch(command int64) {
+	if t.Remembers() {
+		prefetch.Value(t.placeOf(command - 1))
+		prefetch.Value(t.placeOf(command))
+	}
+}
+
+// predictedShare returns how much of an entity's drawn pose comes from its trail. It follows from the stamp alone, so
+// a shot meets the entity where it was drawn.
 func (v *View) predictedShare(t *Trail) float64 {
-	if t == nil {
-		return 0
-	} else if t.Driven {
+	if t.Controlled {
 		return 1
 	}
 	point := cmp.Or(t.Find(v.Eye.Tick()+1), t.Find(v.Eye.Tick()))
 	if point == nil {
 		return 0
 	}
-	newest := v.bracket(t.ID, v.Eye.Tick()).Older
+	newest := v.Samples(t.ID, v.Eye.Tick()).Older
 	if departed := newest.Version == nil && newest.Tick >= t.FirstCommand; departed {
 		return 0
 	}
@@ -174,13 +196,6 @@ func (v *View) poseAt(t *Trail, point *Point, depth int) components.Pose {
 // EyeOf returns where one of the viewer's own entities looks from.
 func (v *View) EyeOf(t *Trail) physics.Vec3 {
 	point := t.At(v.Space, v.Eye)
-	return v.poseAt(t, &point, 0).Origin.Add(v.Space.EyeOffset(v, t.Entity, point.Eye, point.Angles, point.Mount))
-}
-
-// Prefetch asks for the points of a command and the one before.
-func (t *Trail) Prefetch(command int64) {
-	if count := uint64(len(t.points)); count > 0 {
-		prefetch.Value(&t.points[uint64(command-1)%count])
-		prefetch.Value(&t.points[uint64(command)%count])
-	}
+	origin := v.poseAt(t, &point, 0).Origin
+	return origin.Add(space.EyeOffset(v.Space.World, v, t.Entity, point.Eye, point.Angles, point.Mount))
 }

@@ -144,7 +144,7 @@ func (p *proof) meet(r *ray, b *beam, limits *[4]beamLimit) bool {
 			return true
 		}
 	}
-	if meets(p.scene.doorBetween(from, to, p.viewer.Audience)) {
+	if meets(p.scene.doorBetween(from, to, p.viewer.Sent)) {
 		return true
 	}
 
@@ -153,7 +153,7 @@ func (p *proof) meet(r *ray, b *beam, limits *[4]beamLimit) bool {
 		if r.lines[axis].slope < grazingSlope {
 			var back coords
 			back[axis] = -2 * physics.Gap
-			if meets(p.scene.wallBetween(from.Add(p.world(back)), to.Add(p.world(back)), p.viewer.Audience)) {
+			if meets(p.scene.wallBetween(from.Add(p.world(back)), to.Add(p.world(back)), p.viewer.Sent)) {
 				return true
 			}
 		}

@@ -41,8 +41,8 @@ type Door struct {
 	Passable bool
 }
 
-// Audience says which entities a viewer is sent. A door that it is not sent hides nothing from it.
-type Audience interface{ Shows(id uint32) bool }
+// Sent says which entities a viewer is sent. A door that it is not sent hides nothing from it.
+type Sent interface{ Shows(id uint32) bool }
 
 // wall is a brush, and where it is.
 type wall struct {
@@ -61,7 +61,7 @@ func wallOf(brush *physics.Brush, offset vec) wall {
 
 // doorBetween returns a brush of a door that stops a ray, or none. With a nil audience, that is any door that stops
 // bodies.
-func (s *Scene) doorBetween(from, to vec, audience Audience) wall {
+func (s *Scene) doorBetween(from, to vec, audience Sent) wall {
 	if len(s.Doors) == 0 {
 		return wall{}
 	}
@@ -82,7 +82,7 @@ func (s *Scene) doorBetween(from, to vec, audience Audience) wall {
 }
 
 // wallBetween returns a brush that stops a ray, or none.
-func (s *Scene) wallBetween(from, to vec, audience Audience) wall {
+func (s *Scene) wallBetween(from, to vec, audience Sent) wall {
 	if found := s.bulkBetween(from, to, audience); found.Brush != nil {
 		return found
 	}
@@ -90,7 +90,7 @@ func (s *Scene) wallBetween(from, to vec, audience Audience) wall {
 }
 
 // bulkBetween is wallBetween without the trim.
-func (s *Scene) bulkBetween(from, to vec, audience Audience) wall {
+func (s *Scene) bulkBetween(from, to vec, audience Sent) wall {
 	for _, tier := range s.tiers[:2] {
 		if brush := tier.Obstacle(from, to, physics.LayerSolid); brush != nil {
 			return wallOf(brush, vec{})

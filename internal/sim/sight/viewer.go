@@ -3,7 +3,7 @@ package sight
 // Viewer is one player's eye, and its means to prove things hidden.
 type Viewer struct {
 	Volume
-	Audience Audience
+	Sent Sent
 	// Rays is what is left of its budget. Once that is gone, little more is proved.
 	Rays int
 	// The last few walls are tried first, which is free: one wall hides much.
@@ -25,7 +25,7 @@ func (v *Viewer) Hidden(s *Scene, target *Volume) bool {
 	if len(v.clusters) > 0 && len(target.clusters) > 0 {
 		if !s.clustersSee(&v.Volume, target) {
 			return true
-		} else if s.doorBetween(v.middle, target.middle, v.Audience).Brush == nil {
+		} else if s.doorBetween(v.middle, target.middle, v.Sent).Brush == nil {
 			return false
 		}
 	}
@@ -41,7 +41,7 @@ func (v *Viewer) Hidden(s *Scene, target *Volume) bool {
 	if v.Rays < 0 {
 		return false
 	}
-	first := s.bulkBetween(v.middle, target.middle, v.Audience)
+	first := s.bulkBetween(v.middle, target.middle, v.Sent)
 	v.remember(&first)
 	return first.Brush != nil && (first.covers(&v.span, &target.span) || v.beamsEnd(s, target))
 }
@@ -51,7 +51,7 @@ func (v *Viewer) wallBetween(s *Scene, from, to vec) wall {
 	if v.Rays < 0 {
 		return wall{}
 	}
-	found := s.wallBetween(from, to, v.Audience)
+	found := s.wallBetween(from, to, v.Sent)
 	v.remember(&found)
 	return found
 }

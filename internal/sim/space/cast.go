@@ -26,34 +26,38 @@ type Hit struct {
 	Layers        physics.Layers
 }
 
+// entityLayers are those that no part of a level has.
+const entityLayers = physics.LayerTarget | physics.LayerBody
+
 // Cast returns the first thing along a ray. Of two entities at one distance, the lower id wins on every side.
-func (s *Space) Cast(cast *Cast) (hit Hit, ok bool) {
+func (q *Query) Cast(cast *Cast) (first Hit, met bool) {
+	s := q.Space
 	ray := cast.Ray
 	layers := cmp.Or(cast.Layers, physics.LayerSolid|physics.LayerTarget)
-	if layers&^(physics.LayerTarget|physics.LayerBody) != 0 {
+	if layers&^entityLayers != 0 {
 		if wall := s.World.Level.Cast(ray.From, ray.End(), cast.Radius, layers); wall.Fraction < 1 {
 			ray.Length = float64(ray.Length * wall.Fraction)
-			hit.Normal = wall.Normal
-			hit.Layers = wall.Layers
-			ok = true
+			first = Hit{Normal: wall.Normal, Layers: wall.Layers}
+			met = true
 		}
 	}
-	hit.Distance = ray.Length
-	found := s.near(s.Picture, Probe{IsRay: true, Ray: ray, Radius: cast.Radius})
+	first.Distance = ray.Length
+
+	found := q.near(Probe{IsRay: true, Ray: ray, Radius: cast.Radius})
 	defer s.recycle(found)
-	var c Collider
+	var collider Collider
 	for _, e := range found {
-		if !s.meet(&c, s.Picture, e, layers, cast.Filter) {
+		if !q.meet(&collider, e, layers, cast.Filter) {
 			continue
 		}
-		if on := (Hit{Entity: e}); s.castParts(&c, cast, ray, layers, &on) && s.nearer(&on, &hit) {
-			hit = on
-			ok = true
-			hit.Layers = c.Layers
+		hit := Hit{Entity: e, Layers: collider.Layers}
+		if q.castParts(&collider, cast, ray, layers, &hit) && s.nearer(&hit, &first) {
+			first = hit
+			met = true
 		}
 	}
-	hit.Point = ray.At(hit.Distance)
-	return hit, ok
+	first.Point = ray.At(first.Distance)
+	return first, met
 }
 
 func (s *Space) nearer(a, b *Hit) bool {
@@ -64,24 +68,37 @@ func (s *Space) nearer(a, b *Hit) bool {
 }
 
 // Clear reports whether nothing solid lies between two points, but for one entity, which may be zero.
-func (s *Space) Clear(from, to physics.Vec3, but Entity) bool {
-	ray := physics.Ray{From: from, Dir: to.Sub(from).Normalize(), Length: to.Dist(from)}
-	_, blocked := s.Cast(&Cast{Ray: ray, Layers: physics.LayerSolid, Filter: func(e Entity) bool { return e != but }})
+func (q *Query) Clear(from, to physics.Vec3, but Entity) bool {
+	_, blocked := q.Cast(&Cast{Ray: RayBetween(from, to), Layers: physics.LayerSolid, Filter: func(e Entity) bool { return e != but }})
 	return !blocked
 }
 
-// Overlap calls visit, in order of id, for each entity whose collider is within a distance of a point. With
-// limbs, those stand in for it, unless it is met only as a body.
-func (s *Space) Overlap(center physics.Vec3, radius float64, layers physics.Layers, limbs bool, visit func(e Entity, distance float64) bool) {
-	found := s.near(s.Picture, Probe{Box: Around(center, radius)})
-	defer s.recycle(found)
-	var c Collider
-	for _, e := range s.inOrder(found) {
-		if !s.meet(&c, s.Picture, e, layers, nil) {
+// RayBetween returns the ray that starts at one point and ends at another.
+func RayBetween(from, to physics.Vec3) physics.Ray {
+	return physics.Ray{From: from, Dir: to.Sub(from).Normalize(), Length: to.Dist(from)}
+}
+
+// Overlap asks what lies within a radius of a point.
+type Overlap struct {
+	Center physics.Vec3
+	Radius float64
+	Layers physics.Layers
+	// Limbs makes a model's limbs stand in for its hitbox, unless that is met only as a body.
+	Limbs bool
+}
+
+// Overlap calls visit for each entity that an overlap finds, in order of id, until visit returns false.
+func (q *Query) Overlap(overlap Overlap, visit func(e Entity, distance float64) bool) {
+	found := q.near(Probe{Box: Around(overlap.Center, overlap.Radius)})
+	defer q.Space.recycle(found)
+	var collider Collider
+	for _, e := range q.Space.inOrder(found) {
+		if !q.meet(&collider, e, overlap.Layers, nil) {
 			continue
 		}
-		asTarget := c.Layers&layers != physics.LayerBody
-		if distance, within := s.distanceTo(&c, center, radius, limbs && asTarget); within && !visit(e, distance) {
+		asTarget := collider.Layers&overlap.Layers != physics.LayerBody
+		distance, within := q.distanceTo(&collider, overlap.Center, overlap.Radius, overlap.Limbs && asTarget)
+		if within && !visit(e, distance) {
 			return
 		}
 	}

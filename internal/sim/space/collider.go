@@ -35,29 +35,34 @@ func (s *Space) collides(e Entity) bool {
 	return s.World.Transform.Has(e) && (s.World.Hitbox.Has(e) || s.IsMover(e))
 }
 
-// LiesAsItIs reports whether an entity's turned shape blocks movement, rather than the bounds of that.
-func (s *Space) LiesAsItIs(e Entity) bool {
+// liesAsItIs reports whether an entity's turned shape blocks movement, rather than the bounds of that.
+func (s *Space) liesAsItIs(e Entity) bool {
 	hitbox := s.World.Hitbox.Get(e)
 	return hitbox != nil && hitbox.Shape.Kind != physics.ShapeBox && (hitbox.AsItLies || s.World.Prop.Has(e) || s.World.Route.Has(e))
 }
 
-// meet fills in an entity's collider as a picture shows it, and reports whether a query meets it.
-func (s *Space) meet(c *Collider, picture Picture, e Entity, layers physics.Layers, filter func(Entity) bool) (met bool) {
-	if e == s.Self || !s.World.Arche.Alive(e) || !s.collides(e) {
+// meet fills in an entity's collider as the picture shows it, and reports whether the query meets it.
+func (q *Query) meet(c *Collider, e Entity, layers physics.Layers, filter func(Entity) bool) (met bool) {
+	s := q.Space
+	if e == q.Asker || !s.World.Arche.Alive(e) || !s.collides(e) {
 		return false
 	}
-	c.Entity, c.Layers, c.Mover, c.Built = e, picture.Layers(e), s.IsMover(e), nil
+	c.Entity = e
+	c.Layers = q.Layers(e)
+	c.Mover = s.IsMover(e)
+	c.Built = nil
 	if c.Mover {
 		c.Layers |= physics.LayerSolid
 		c.Built = s.World.Level.Mover(s.World.Mover.Get(e).Model)
-		if c.Built != nil {
-			c.Layers |= physics.LayerClip
-		}
+	}
+	if c.Built != nil {
+		c.Layers |= physics.LayerClip
 	}
 	if c.Layers&layers == 0 || filter != nil && !filter(e) {
 		return false
 	}
-	c.Pose, met = picture.Pose(e)
+
+	c.Pose, met = q.Pose(e)
 	return met && (c.Built != nil || c.Shape.Kind != physics.ShapeNone)
 }
 

@@ -1,6 +1,7 @@
 package space
 
 import (
+	"github.com/hindsight/hindsight/internal/sim/level"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -11,32 +12,39 @@ const (
 )
 
 // Exit returns where a ray that has met something comes out of it, if that is within a depth.
-func (s *Space) Exit(hit *Hit, dir physics.Vec3, depthUnits float64) (physics.Vec3, bool) {
+func (q *Query) Exit(hit *Hit, dir physics.Vec3, depthUnits float64) (physics.Vec3, bool) {
 	depthUnits = min(depthUnits, maxExitUnits)
-	if !hit.Entity.IsZero() {
-		return s.exitEntity(hit, dir, depthUnits)
+	if hit.Entity.IsZero() {
+		return exitLevel(q.Space.World.Level, hit, dir, depthUnits)
 	}
+	return q.exitEntity(hit, dir, depthUnits)
+}
+
+func exitLevel(solid *level.Level, hit *Hit, dir physics.Vec3, depthUnits float64) (physics.Vec3, bool) {
 	entered := false
 	for depth := float64(exitStepUnits); depth <= depthUnits; depth += exitStepUnits {
 		point := hit.Point.AddScaled(dir, depth)
-		inside := s.World.Level.Trace(physics.Sweep{From: point, To: point, Layers: hit.Layers}).StartSolid
-		entered = entered || inside
-		if inside {
+		if solid.Trace(physics.Sweep{From: point, To: point, Layers: hit.Layers}).StartSolid {
+			entered = true
 			continue
 		}
 		// At a shallow angle the ray is some way from the wall where it stopped, and may not have reached it yet.
-		if back := s.World.Level.Cast(point, hit.Point, 0, hit.Layers); back.Fraction < 1 || entered {
+		if back := solid.Cast(point, hit.Point, 0, hit.Layers); back.Fraction < 1 || entered {
 			return back.End, true
 		}
 	}
 	return physics.Vec3{}, false
 }
 
-func (s *Space) exitEntity(hit *Hit, dir physics.Vec3, depthUnits float64) (physics.Vec3, bool) {
-	var c Collider
-	var back Hit
+// exitEntity casts back at the entity from as deep as the ray may go.
+func (q *Query) exitEntity(hit *Hit, dir physics.Vec3, depthUnits float64) (physics.Vec3, bool) {
+	var collider Collider
+	if !q.meet(&collider, hit.Entity, hit.Layers, nil) {
+		return physics.Vec3{}, false
+	}
 	cast := Cast{Ray: physics.Ray{From: hit.Point.AddScaled(dir, depthUnits), Dir: dir.Scale(-1), Length: depthUnits}}
-	if !s.meet(&c, s.Picture, hit.Entity, hit.Layers, nil) || !s.castParts(&c, &cast, cast.Ray, hit.Layers, &back) || back.Distance <= 0 {
+	var back Hit
+	if !q.castParts(&collider, &cast, cast.Ray, hit.Layers, &back) || back.Distance <= 0 {
 		return physics.Vec3{}, false
 	}
 	return cast.Ray.At(back.Distance - physics.Gap), true

@@ -9,60 +9,30 @@ import (
 	"github.com/hindsight/hindsight/netsync"
 )
 
-// Figure returns an entity's model as the caller sees it. It is false if that picture shows none.
-func (s *Space) Figure(e Entity) (figure model.Figure, ok bool) {
-	pose, shown := s.Pose(e)
-	ok = shown && s.figureAt(e, &pose, &figure)
+// Figure returns an entity's model as the picture shows it. It is false if that shows none.
+func (q *Query) Figure(e Entity) (figure model.Figure, ok bool) {
+	pose, shown := q.Pose(e)
+	ok = shown && q.figureAt(e, &pose, &figure)
 	return figure, ok
 }
 
-func (s *Space) figureAt(e Entity, pose *components.Pose, figure *model.Figure) bool {
-	return s.Picture.Component(e, world.AnimationIndex, unsafe.Pointer(&s.Scratch)) && dress(s.World, figure, &s.Scratch, s.Picture.Clock(e), pose)
+func (q *Query) figureAt(e Entity, pose *components.Pose, figure *model.Figure) bool {
+	w := q.Space.World
+	animation := &q.Space.scratch.animation
+	return q.component(e, w.Animation.Index, unsafe.Pointer(animation)) && dress(w, figure, animation, q.Clock(e), pose)
 }
 
-func dress(w *world.World, f *model.Figure, a *components.Animation, at netsync.Time, pose *components.Pose) bool {
-	f.Model = w.Def.Model(a)
-	if f.Model == nil {
+// dress fills in a figure, and reports whether the animation has a model.
+func dress(w *world.World, figure *model.Figure, animation *components.Animation, at netsync.Time, pose *components.Pose) bool {
+	figure.Model = w.Def.Model(animation)
+	if figure.Model == nil {
 		return false
 	}
-	f.Animation = *a
-	f.At = at
-	f.TickRate = w.TickRate
-	f.Origin = pose.Origin
-	f.Velocity = pose.Velocity
-	f.Angles = pose.Angles
+	figure.Animation = *animation
+	figure.At = at
+	figure.TickRate = w.TickRate
+	figure.Origin = pose.Origin
+	figure.Velocity = pose.Velocity
+	figure.Angles = pose.Angles
 	return true
-}
-
-// On moves an attachment to a joint, unless that is nil.
-func (m Mount) On(joint *components.OnJoint) Mount {
-	if joint != nil {
-		m.Kind = Jointed
-		m.Joint = joint.Joint
-	}
-	return m
-}
-
-// hangOnJoint puts a pose on its parent's joint, or on the parent itself if that has no such joint.
-func (m Mount) hangOnJoint(w *world.World, moment Moment, pose, parent *components.Pose) {
-	var figure model.Figure
-	if animation, at := moment.AnimationOf(m.Parent); dress(w, &figure, animation, at, parent) {
-		if origin, angles, found := figure.Joint(m.Joint); found {
-			pose.Origin = origin.Add(turn(m.Offset, angles))
-			pose.Angles = angles
-			pose.Velocity = parent.Velocity
-			return
-		}
-	}
-	m.Kind = Yawed
-	m.Hang(pose, parent)
-}
-
-func (p *present) Clock(Entity) netsync.Time { return netsync.AtTick(p.space.World.Tick) }
-
-func (p *present) AnimationOf(id components.ID) (*components.Animation, netsync.Time) {
-	if e, alive := p.space.World.Entity(id); alive {
-		return p.space.World.Animation.Get(e), p.at
-	}
-	return nil, p.at
 }

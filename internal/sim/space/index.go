@@ -4,15 +4,17 @@ import (
 	"slices"
 
 	arche "github.com/mlange-42/arche/ecs"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/sim/spatial"
 	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Index finds the colliders near a probe in the present. It catches up with the world's changes before every query,
+// index finds the colliders near a probe in the present. It catches up with the world's changes before every query,
 // so a query sees every write that was made before it.
-type Index struct {
+type index struct {
 	space *Space
 	// A rewind has an index of its own for what is shiftable, so that is kept apart.
 	shiftable, others spatial.Index
@@ -44,16 +46,18 @@ const (
 	inTimed
 )
 
-func (x *Index) init(s *Space) {
+func (x *index) init(s *Space) {
 	w := s.World
-	x.space, x.ids, x.placed = s, make([]uint32, 0, 128), w.With(w.Identity.ID, w.Transform.ID)
+	x.space = s
+	x.ids = make([]uint32, 0, 128)
+	x.placed = w.With(w.Identity.ID, w.Transform.ID)
 	w.Unbound.Listen(x.forget)
 }
 
-// Near appends the colliders that may touch a probe, with or without the shiftable ones that have a box.
-func (x *Index) Near(probe *Probe, shiftableToo bool, found []Entity) []Entity {
+// near appends the colliders that may touch a probe, with or without the shiftable ones that have a box.
+func (x *index) near(probe *Probe, shiftableToo bool, found []Entity) []Entity {
 	w := x.space.World
-	x.CatchUp()
+	x.catchUp()
 	x.ids = probe.In(&x.others, x.ids[:0])
 	if shiftableToo {
 		x.ids = probe.In(&x.shiftable, x.ids)
@@ -71,8 +75,8 @@ func (x *Index) Near(probe *Probe, shiftableToo bool, found []Entity) []Entity {
 	return found
 }
 
-// CatchUp files what has changed.
-func (x *Index) CatchUp() {
+// catchUp files what has changed.
+func (x *index) catchUp() {
 	w := x.space.World
 	if !w.Changes.Pending() || !w.Changes.Drain(x.file) {
 		return
@@ -84,7 +88,7 @@ func (x *Index) CatchUp() {
 	}
 }
 
-func (x *Index) unchanged(query *arche.Query) bool {
+func (x *index) unchanged(query *arche.Query) bool {
 	w := x.space.World
 	r := world.Row(&x.rows, w.Identity.In(query).ID)
 	plain := r.firstChild == 0 && r.parent == 0 && r.filed != inTimed && !query.Has(w.Attached.ID) && !query.Has(w.Trajectory.ID)
@@ -96,7 +100,7 @@ func (x *Index) unchanged(query *arche.Query) bool {
 		r.reach == x.space.Reach(query.Entity(), hitbox.Shape)
 }
 
-func (x *Index) file(e Entity) {
+func (x *index) file(e Entity) {
 	w := x.space.World
 	if !w.Arche.Alive(e) {
 		return
@@ -108,7 +112,7 @@ func (x *Index) file(e Entity) {
 	}
 }
 
-func (x *Index) fileTree(e Entity, id components.ID, depth int) {
+func (x *index) fileTree(e Entity, id components.ID, depth int) {
 	s := x.space
 	w := x.space.World
 	var parent components.ID
@@ -127,9 +131,10 @@ func (x *Index) fileTree(e Entity, id components.ID, depth int) {
 		}
 	}
 	if grid := x.grid(filed); grid != nil {
-		r.origin, r.hitbox = w.Transform.Get(e).Origin, *w.Hitbox.Get(e)
+		r.origin = w.Transform.Get(e).Origin
+		r.hitbox = *w.Hitbox.Get(e)
 		if parent != 0 {
-			pose, _ := s.Present(e)
+			pose, _ := s.PoseAt(e, netsync.AtTick(w.Tick()))
 			r.origin = pose.Origin
 		}
 		r.reach = s.Reach(e, r.hitbox.Shape)
@@ -145,7 +150,7 @@ func (x *Index) fileTree(e Entity, id components.ID, depth int) {
 	}
 }
 
-func (x *Index) filingOf(e Entity, id components.ID) filing {
+func (x *index) filingOf(e Entity, id components.ID) filing {
 	s := x.space
 	w := x.space.World
 	if !s.collides(e) || w.Slots[world.SlotOf(id)].Departed {
@@ -162,7 +167,7 @@ func (x *Index) filingOf(e Entity, id components.ID) filing {
 	return inOthers
 }
 
-func (x *Index) grid(filed filing) *spatial.Index {
+func (x *index) grid(filed filing) *spatial.Index {
 	switch filed {
 	case inShiftable:
 		return &x.shiftable
@@ -173,7 +178,7 @@ func (x *Index) grid(filed filing) *spatial.Index {
 	}
 }
 
-func (x *Index) unfile(r *row, id components.ID) {
+func (x *index) unfile(r *row, id components.ID) {
 	if grid := x.grid(r.filed); grid != nil {
 		grid.Remove(uint32(id))
 	}
@@ -183,7 +188,7 @@ func (x *Index) unfile(r *row, id components.ID) {
 }
 
 // adopt moves a child to the list of another parent, or of none.
-func (x *Index) adopt(parent, child components.ID) {
+func (x *index) adopt(parent, child components.ID) {
 	r := world.Row(&x.rows, child)
 	if r.parent == parent {
 		return
@@ -205,7 +210,7 @@ func (x *Index) adopt(parent, child components.ID) {
 }
 
 // forget drops a removed entity. Its children stay listed under its slot, which does no harm.
-func (x *Index) forget(id components.ID) {
+func (x *index) forget(id components.ID) {
 	w := x.space.World
 	x.adopt(0, id)
 	r := &x.rows[world.SlotOf(id)]

@@ -3,7 +3,7 @@ package space
 import (
 	"unsafe"
 
-	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/model"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
@@ -36,51 +36,54 @@ func (s *Space) PartsReach(e Entity) float64 {
 }
 
 // limbsOf fills in a collider's figure, and reports whether it has limbs.
-func (s *Space) limbsOf(c *Collider, figure *model.Figure) bool {
-	return s.World.Def.HasModels() && s.figureAt(c.Entity, &c.Pose, figure) && figure.Model.Reach() > 0
+func (q *Query) limbsOf(c *Collider, figure *model.Figure) bool {
+	return q.Space.World.Def.HasModels() && q.figureAt(c.Entity, &c.Pose, figure) && figure.Model.Reach() > 0
 }
 
 // castParts is Collider.cast for the parts that a cast asks for.
-func (s *Space) castParts(c *Collider, cast *Cast, ray physics.Ray, layers physics.Layers, hit *Hit) (met bool) {
-	if !cast.WholeHitbox && !s.World.Off.Has(netsync.HitZones) {
+func (q *Query) castParts(c *Collider, cast *Cast, ray physics.Ray, layers physics.Layers, hit *Hit) (met bool) {
+	w := q.Space.World
+	if !cast.WholeHitbox && !w.Off.Has(netsync.HitZones) {
 		var figure model.Figure
-		if s.limbsOf(c, &figure) {
-			on, met := figure.Cast(ray, cast.Radius)
-			hit.Distance = on.Distance
-			hit.Normal = on.Normal
-			hit.Zone = on.Zone
-			hit.Limb = on.Limb
+		if q.limbsOf(c, &figure) {
+			limb, met := figure.Cast(ray, cast.Radius)
+			hit.Distance = limb.Distance
+			hit.Normal = limb.Normal
+			hit.Zone = limb.Zone
+			hit.Limb = limb.Limb
 			return met
 		}
-		if s.World.Zones.Has(c.Entity) && s.Picture.Component(c.Entity, world.ZonesIndex, unsafe.Pointer(&s.zones)) {
-			return s.castZones(c, ray, cast.Radius, hit)
+		zones := &q.Space.scratch.zones
+		if w.Zones.Has(c.Entity) && q.component(c.Entity, w.Zones.Index, unsafe.Pointer(zones)) {
+			return castZones(zones, c, ray, cast.Radius, hit)
 		}
 	}
 	hit.Distance, hit.Normal, met = c.cast(ray, cast.Radius, layers)
 	return met
 }
 
-func (s *Space) castZones(c *Collider, ray physics.Ray, radius float64, hit *Hit) (ok bool) {
-	passesAt := c.Origin.Sub(ray.From).Cross(ray.Dir).Len() - radius
-	for i := range s.zones.Zones {
-		zone := &s.zones.Zones[i]
-		if zone.Shape.Kind == physics.ShapeNone || zone.Shape.Reach()+physics.Gap < passesAt {
+func castZones(zones *components.Zones, c *Collider, ray physics.Ray, radius float64, hit *Hit) (metAny bool) {
+	passesAtUnits := c.Origin.Sub(ray.From).Cross(ray.Dir).Len() - radius
+	for i := range zones.Zones {
+		zone := &zones.Zones[i]
+		if zone.Shape.Kind == physics.ShapeNone || zone.Shape.Reach()+physics.Gap < passesAtUnits {
 			continue
 		}
-		if distance, normal, met := zone.Shape.Cast(c.Origin, zone.Angles(c.Angles), ray, radius); met && (!ok || distance < hit.Distance) {
+		distance, normal, met := zone.Shape.Cast(c.Origin, zone.Angles(c.Angles), ray, radius)
+		if met && (!metAny || distance < hit.Distance) {
 			hit.Distance = distance
 			hit.Normal = normal
 			hit.Zone = zone.Name
-			ok = true
+			metAny = true
 		}
 	}
-	return ok
+	return metAny
 }
 
 // distanceTo measures to a collider's limbs if it is asked to and has any, and otherwise to its own shape.
-func (s *Space) distanceTo(c *Collider, center physics.Vec3, radius float64, limbs bool) (distance float64, within bool) {
+func (q *Query) distanceTo(c *Collider, center physics.Vec3, radius float64, limbs bool) (distance float64, within bool) {
 	var figure model.Figure
-	if limbs && !s.World.Off.Has(netsync.HitZones) && s.limbsOf(c, &figure) {
+	if limbs && !q.Space.World.Off.Has(netsync.HitZones) && q.limbsOf(c, &figure) {
 		on, within := figure.Nearest(center, radius)
 		return on.Distance, within
 	}

@@ -38,7 +38,8 @@ func (s *Solids) Trace(sweep physics.Sweep) physics.Hit {
 	}
 	reach := sweep.Bounds()
 	for i := range s.Near {
-		if solid := &s.Near[i]; solid.Layers&sweep.Layers != 0 && solid.Box.Overlaps(reach) {
+		solid := &s.Near[i]
+		if solid.Layers&sweep.Layers != 0 && solid.Box.Overlaps(reach) {
 			met := solid.Trace(sweep)
 			met.Body = uint32(solid.ID)
 			hit = hit.First(met)
@@ -47,30 +48,26 @@ func (s *Solids) Trace(sweep physics.Sweep) physics.Hit {
 	return hit
 }
 
-// Area is where and when a move happens, and what can block it.
+// Area is where a move happens, and what can block it.
 type Area struct {
 	Bounds physics.Box
 	Layers physics.Layers
-	Tick   int64
-	// The move passes through Mover, the entity that makes it, and those for which Filter is false.
-	Mover  Entity
+	// Filter, if set, lets the move pass through the entities for which it is false.
 	Filter func(Entity) bool
 }
 
-// Gather fills solids with what can block a sweep in an area. Nothing is ever shifted for movement.
-func (s *Space) Gather(solids *Solids, area *Area) {
-	w := s.World
-	self := s.Self
-	tick := w.Tick
-	s.Self = area.Mover
-	w.Tick = area.Tick
-	solids.level = w.Level
+// Gather fills solids with what can block the asker in an area. Movement meets the present, whatever the picture.
+func (q *Query) Gather(solids *Solids, area *Area) {
+	s := q.Space
+	now := s.Ask(q.Asker, q.Tick)
+	solids.level = s.World.Level
 	solids.Near = solids.Near[:0]
-	found := s.near(&s.now, Probe{Box: area.Bounds})
+
+	found := now.near(Probe{Box: area.Bounds})
 	movers := 0
 	var solid Solid
 	for _, e := range found {
-		if !s.meet(&solid.Collider, &s.now, e, area.Layers, area.Filter) {
+		if !now.meet(&solid.Collider, e, area.Layers, area.Filter) {
 			continue
 		}
 		if solid.Mover {
@@ -80,33 +77,44 @@ func (s *Space) Gather(solids *Solids, area *Area) {
 		if !solid.Box.Overlaps(area.Bounds) {
 			continue
 		}
-		solid.Lies = s.LiesAsItIs(e)
-		from, to := movers, len(solids.Near)
-		solid.ID = w.ID(e)
+		solid.Lies = s.liesAsItIs(e)
+		solid.ID = s.World.ID(e)
+
+		first, place := movers, len(solids.Near)
 		if solid.Mover {
-			from = 0
-			to = movers
-			movers = movers + 1
+			first, place = 0, movers
+			movers++
 		}
-		for to > from && s.rank(solids.Near[to-1].Entity) > s.rank(e) {
-			to--
+		for place > first && s.rank(solids.Near[place-1].Entity) > s.rank(e) {
+			place--
 		}
-		solids.Near = slices.Insert(solids.Near, to, solid)
+		solids.Near = slices.Insert(solids.Near, place, solid)
 	}
 	s.recycle(found)
-	s.Self = self
-	w.Tick = tick
 }
 
-// MoverAt returns where movement meets a mover at a tick. One that the game moves is taken to keep its velocity.
-func (s *Space) MoverAt(e Entity, tick int64) components.Pose {
+// Trace sweeps a box through the level and the colliders, as movement meets them. filter may be nil.
+func (q *Query) Trace(sweep physics.Sweep, filter func(Entity) bool) physics.Hit {
+	scratch := &q.Space.scratch
+	solids := Solids{Near: scratch.spareSolids}
+	scratch.spareSolids = nil // the filter may trace too
+	q.Gather(&solids, &Area{Bounds: sweep.Bounds(), Layers: sweep.Layers, Filter: filter})
+	scratch.spareSolids = solids.Near
+	return solids.Trace(sweep)
+}
+
+// MoverAt returns where movement meets a mover at some tick. One that the game moves by hand is taken to keep the
+// velocity that it has at the query's tick.
+func (q *Query) MoverAt(e Entity, tick int64) components.Pose {
+	s := q.Space
 	w := s.World
-	pose, _ := s.PresentAt(e, netsync.AtTick(tick))
+	pose, _ := s.PoseAt(e, netsync.AtTick(tick))
 	if w.Prop.Has(e) { // it carries its riders as it moves, so they are always in its present
 		return pose
 	}
-	if tick != w.Tick && !OnPath(w.Trajectory.Get(e)) && s.ParentOf(e).IsZero() {
-		pose.Origin = pose.Origin.AddScaled(pose.Velocity, netsync.AtTick(tick-w.Tick).Seconds(w.TickRate))
+	movedByHand := !OnPath(w.Trajectory.Get(e)) && s.ParentOf(e).IsZero()
+	if movedByHand && tick != q.Tick {
+		pose.Origin = pose.Origin.AddScaled(pose.Velocity, netsync.AtTick(tick-q.Tick).Seconds(w.TickRate))
 	}
 	pose.Origin = onGrid(pose.Origin)
 	return pose
@@ -122,13 +130,4 @@ func onGrid(origin physics.Vec3) physics.Vec3 {
 func (s *Space) MoverWith(id components.ID) (Entity, bool) {
 	e, current := s.World.Current(id)
 	return e, current && s.IsMover(e)
-}
-
-// Trace sweeps a box through the level and the colliders, as movement meets them. filter may be nil.
-func (s *Space) Trace(sweep physics.Sweep, filter func(Entity) bool) physics.Hit {
-	solids := Solids{Near: s.spareSolids}
-	s.spareSolids = nil // the filter may trace too
-	s.Gather(&solids, &Area{Bounds: sweep.Bounds(), Layers: sweep.Layers, Tick: s.World.Tick, Mover: s.Self, Filter: filter})
-	s.spareSolids = solids.Near
-	return solids.Trace(sweep)
 }

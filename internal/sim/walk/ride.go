@@ -10,75 +10,82 @@ import (
 )
 
 // Carrier returns the mover or the prop that a body rides: the one under it, or under the walkers that it stands on.
-func (w *Walkers) Carrier(e world.Entity) (world.Entity, bool) {
+func (k *Walkers) Carrier(e world.Entity) (world.Entity, bool) {
+	w := k.world
 	for range world.MaxParents {
-		var under components.ID
-		if walker := w.Walker.Get(e); walker != nil {
-			under = walker.Ground
-		} else if published := w.Published.Get(e); published != nil && w.space.ParentOf(e).IsZero() {
-			under = published.Parent // all that a client knows of someone else's walker
+		under, current := w.Current(k.groundOf(e))
+		if !current || k.space.IsMover(under) || w.Prop.Has(under) {
+			return under, current
 		}
-		var current bool
-		e, current = w.Current(under)
-		if !current || w.space.IsMover(e) || w.Prop.Has(e) {
-			return e, current
-		}
+		e = under
 	}
 	return world.Entity{}, false
 }
 
-// surround gathers what a walker can meet in some seconds. Each player's commands run at ticks of their own, so a body
-// that rides a mover is met where that has taken it by this walker's tick.
-func (w *Walkers) surround(e world.Entity, move *physics.MoveConfig, state *physics.MoveState, seconds float64, tick int64) *space.Solids {
+func (k *Walkers) groundOf(e world.Entity) components.ID {
+	if walker := k.world.Walker.Get(e); walker != nil {
+		return walker.Ground
+	}
+	// This is all that a client knows of someone else's walker.
+	if published := k.world.Published.Get(e); published != nil && k.space.ParentOf(e).IsZero() {
+		return published.Parent
+	}
+	return 0
+}
+
+// surround gathers what the asker can meet in some seconds from a tick. Each player's commands run at ticks of their
+// own, so a body that rides a mover is met where that has taken it by this tick.
+func (k *Walkers) surround(q *space.Query, move *physics.MoveConfig, state *physics.MoveState, seconds float64, tick int64) {
 	reach := move.Standing.Translate(state.Origin).Grow(float64(state.Velocity.Len()*seconds) + moveMarginUnits)
-	w.space.Gather(&w.near, &space.Area{Bounds: reach, Layers: move.Layers, Tick: tick, Mover: e})
-	w.riders = w.riders[:0]
-	for i := range w.near.Near {
-		solid := &w.near.Near[i]
+	then := k.space.Ask(q.Asker, tick)
+	then.Gather(&k.near, &space.Area{Bounds: reach, Layers: move.Layers})
+
+	k.carriers = k.carriers[:0]
+	for i := range k.near.Near {
+		solid := &k.near.Near[i]
 		if solid.Mover {
-			w.riders = append(w.riders, solid.ID)
+			k.carriers = append(k.carriers, solid.ID)
 		} else {
-			w.riders = append(w.riders, w.bringAlong(solid, tick))
+			k.carriers = append(k.carriers, k.bringAlong(q, solid, tick))
 		}
 	}
-	return &w.near
 }
 
 // bringAlong moves a body with its mover up to a tick, and returns the mover, or zero if it rides none.
-func (w *Walkers) bringAlong(body *space.Solid, tick int64) components.ID {
-	mover, riding := w.Carrier(body.Entity)
-	footing := w.Footing.Get(body.Entity)
-	if !riding || w.Prop.Has(mover) || footing == nil || max(tick-footing.Tick, footing.Tick-tick) > w.Ticks(time.Second) {
+func (k *Walkers) bringAlong(q *space.Query, body *space.Solid, tick int64) components.ID {
+	w := k.world
+	mover, riding := k.Carrier(body.Entity)
+	footing := k.Footing.Get(body.Entity)
+	if !riding || w.Prop.Has(mover) || footing == nil {
 		return 0
 	}
-	from, to := w.space.MoverAt(mover, footing.Tick), w.space.MoverAt(mover, tick)
+	if ticksApart := max(tick-footing.Tick, footing.Tick-tick); ticksApart > w.Ticks(time.Second) {
+		return 0
+	}
+	from, to := q.MoverAt(mover, footing.Tick), q.MoverAt(mover, tick)
 	body.MoveTo(space.Carried(body.Origin, &from, &to))
 	return w.ID(mover)
 }
 
 // carry moves a walker with each mover that it stands on or that runs into it, itself or with a body that rides it, as
 // far as the rest of the world allows. A mover that still overlaps it then is passed through, and reported.
-func (w *Walkers) carry(move *physics.MoveConfig, state *physics.MoveState) (crushed bool) {
-	hull := move.Hull(state.Crouched)
-	for i := range w.near.Near {
-		solid := &w.near.Near[i]
-		carrier := w.riders[i]
-		overlaps := func() bool {
-			return solid.Box.Overlaps(hull.Translate(state.Origin)) &&
-				solid.Trace(physics.Sweep{From: state.Origin, To: state.Origin, Box: hull, Layers: move.Layers}).StartSolid
-		}
-		mover, isMover := w.space.MoverWith(carrier)
-		if ridden := state.OnGround && state.Ground == uint32(solid.ID); !isMover || !ridden && !overlaps() {
+func (k *Walkers) carry(q *space.Query, move *physics.MoveConfig, state *physics.MoveState) (crushed bool) {
+	for i := range k.near.Near {
+		solid := &k.near.Near[i]
+		carrier := k.carriers[i]
+		mover, isMover := k.space.MoverWith(carrier)
+		if !isMover || !standsOn(state, solid) && !overlaps(move, state, solid) {
 			continue
 		}
-		for later := range w.riders { // each mover carries it once
-			if w.riders[later] == carrier {
-				w.riders[later] = 0
+		for later := range k.carriers { // each mover carries it once
+			if k.carriers[later] == carrier {
+				k.carriers[later] = 0
 			}
 		}
-		from, to := w.space.MoverAt(mover, w.Tick-1), w.space.MoverAt(mover, w.Tick)
-		w.shove(move, state, solid, &from, &to)
-		if solid.Mover && overlaps() {
+
+		from, to := q.MoverAt(mover, q.Tick-1), q.MoverAt(mover, q.Tick)
+		k.shove(move, state, solid, &from, &to)
+		if solid.Mover && overlaps(move, state, solid) {
 			crushed = true
 			solid.Layers = 0
 		}
@@ -86,64 +93,85 @@ func (w *Walkers) carry(move *physics.MoveConfig, state *physics.MoveState) (cru
 	return crushed
 }
 
-// shove moves a walker as a solid has moved between two poses, as far as the level and the other movers allow.
-func (w *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, solid *space.Solid, from, to *components.Pose) {
+func standsOn(state *physics.MoveState, solid *space.Solid) bool {
+	return state.OnGround && state.Ground == uint32(solid.ID)
+}
+
+func overlaps(move *physics.MoveConfig, state *physics.MoveState, solid *space.Solid) bool {
 	hull := move.Hull(state.Crouched)
+	return solid.Box.Overlaps(hull.Translate(state.Origin)) &&
+		solid.Trace(physics.Sweep{From: state.Origin, To: state.Origin, Box: hull, Layers: move.Layers}).StartSolid
+}
+
+// shove moves a walker as a solid has moved between two poses, as far as the level and the other movers allow.
+func (k *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, solid *space.Solid, from, to *components.Pose) {
 	layers := solid.Layers
-	start := state.Origin
-	sweep := func(from, to physics.Vec3) physics.Sweep {
-		return physics.Sweep{From: from, To: to, Box: hull, Layers: move.Layers &^ physics.LayerBody}
-	}
-	own := func(from, to physics.Vec3) physics.Hit {
-		return solid.Trace(physics.Sweep{From: from, To: to, Box: hull, Layers: move.Layers})
-	}
 	solid.Layers = 0
-	goal := space.Carried(start, from, to)
-	// The hull does not turn with the solid, so it is put back against that: from above, or from further along its way.
-	if ridden := state.OnGround && state.Ground == uint32(solid.ID); from.Angles != to.Angles && (ridden || own(goal, goal).StartSolid) {
-		away := goal.Sub(start).Normalize()
-		if ridden {
-			away = physics.Vec3{Z: 1}
-		}
-		for _, units := range [...]float64{2, 8, 32} {
-			if hit := own(goal.AddScaled(away, units), goal.AddScaled(away, -2)); !hit.StartSolid {
-				if hit.Fraction < 1 {
-					goal = hit.End
-				}
-				break
-			}
-		}
+	goal := space.Carried(state.Origin, from, to)
+	if from.Angles != to.Angles {
+		goal = restAgainst(move, state, solid, goal)
 	}
-	state.Origin = w.near.Trace(sweep(start, goal)).End
+	sweep := physics.Sweep{From: state.Origin, To: goal, Box: move.Hull(state.Crouched), Layers: move.Layers &^ physics.LayerBody}
+	state.Origin = k.near.Trace(sweep).End
 	solid.Layers = layers
 }
 
-// Ride moves a walker with the prop that it stands on, which has just moved from a pose.
-func (w *Walkers) Ride(e world.Entity, from *components.Pose) {
+// restAgainst puts a walker's goal back against a solid that has turned, as the hull does not turn with it. It comes
+// from above if the walker stands on the solid, and otherwise from further along its way.
+func restAgainst(move *physics.MoveConfig, state *physics.MoveState, solid *space.Solid, goal physics.Vec3) physics.Vec3 {
+	const pressUnits = 2
+	trace := func(from, to physics.Vec3) physics.Hit {
+		return solid.Trace(physics.Sweep{From: from, To: to, Box: move.Hull(state.Crouched), Layers: move.Layers})
+	}
+	away := physics.Vec3{Z: 1}
+	if !standsOn(state, solid) {
+		if !trace(goal, goal).StartSolid {
+			return goal
+		}
+		away = goal.Sub(state.Origin).Normalize()
+	}
+	for _, backUnits := range [...]float64{2, 8, 32} {
+		switch hit := trace(goal.AddScaled(away, backUnits), goal.AddScaled(away, -pressUnits)); {
+		case hit.StartSolid:
+		case hit.Fraction < 1:
+			return hit.End
+		default:
+			return goal
+		}
+	}
+	return goal
+}
+
+// Ride moves a walker with the prop that it stands on, which has just moved from a pose, in a tick.
+func (k *Walkers) Ride(e world.Entity, from *components.Pose, tick int64) {
+	w := k.world
+	q := k.space.Ask(e, tick)
 	transform := w.Transform.Get(e)
 	walker := w.Walker.Get(e)
 	prop, _ := w.Entity(walker.Ground)
-	to, _ := w.space.Present(prop)
-	move := w.movementOf(walker)
+	to, _ := q.Present(prop)
+
+	move := k.movementOf(walker)
 	state := moveStateOf(transform, walker)
 	hull := move.Hull(state.Crouched)
 	goal := space.Carried(state.Origin, from, &to)
 	reach := hull.Translate(state.Origin).Union(hull.Translate(goal)).Grow(moveMarginUnits)
-	w.space.Gather(&w.near, &space.Area{Bounds: reach, Layers: move.Layers, Tick: w.Tick, Mover: e})
-	for i := range w.near.Near {
-		if solid := &w.near.Near[i]; solid.ID == walker.Ground {
-			w.shove(move, &state, solid, from, &to)
-			transform.Origin = physics.Snap(state.Origin, components.OriginStep, hull, move.Layers, &w.near)
+	q.Gather(&k.near, &space.Area{Bounds: reach, Layers: move.Layers})
+
+	for i := range k.near.Near {
+		if solid := &k.near.Near[i]; solid.ID == walker.Ground {
+			k.shove(move, &state, solid, from, &to)
+			transform.Origin = physics.Snap(state.Origin, components.OriginStep, hull, move.Layers, &k.near)
 			w.Changes.Note(e)
 		}
 	}
 }
 
 // ignoreOverlapped leaves out the bodies that a walker is already inside, so that two who share a spot can walk apart.
-func (w *Walkers) ignoreOverlapped(move *physics.MoveConfig, state *physics.MoveState) {
+func (k *Walkers) ignoreOverlapped(move *physics.MoveConfig, state *physics.MoveState) {
 	inside := move.Hull(state.Crouched).Translate(state.Origin)
-	for i := range w.near.Near {
-		if solid := &w.near.Near[i]; !solid.Mover && !solid.Lies && solid.Box.Overlaps(inside) {
+	for i := range k.near.Near {
+		if solid := &k.near.Near[i]; !solid.Mover && !solid.Lies && solid.Box.Overlaps(inside) {
 			solid.Layers = 0
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // Changes lists the entities whose place or shape may differ from what the spatial index last saw. A game writes
 // through pointers, at any time until its system ends, so what it was lent is watched until then.
 type Changes struct {
-	watched [watchedTypes]arche.ID
+	watched []arche.ID
 	listed  []Entity
 	loans   []loan
 	was     []byte
@@ -20,12 +20,19 @@ type Changes struct {
 	everExposed, exposed, unsure bool
 }
 
-// watchedTypes counts the components that decide where an entity is and how far it reaches.
-const watchedTypes = 8
+// maxWatchedTypes bounds the components that decide where an entity is and how far it reaches.
+const maxWatchedTypes = 8
+
+func (c *Changes) watchType(id arche.ID) {
+	if len(c.watched) == maxWatchedTypes {
+		panic("too many of the engine's components are tagged places: raise maxWatchedTypes")
+	}
+	c.watched = append(c.watched, id)
+}
 
 type mark struct {
 	listed Entity
-	loans  [watchedTypes]int32 // where the newest of each type was put
+	loans  [maxWatchedTypes]int32 // where the newest of each type was put
 }
 
 // loan is memory that a game can write to, with what it held at the last look.
@@ -52,7 +59,7 @@ func (c *Changes) Note(e Entity) {
 // Lend returns an entity's component, or nil, for the game. One that places the entity is watched.
 func Lend[T any](c *Changes, column Column[T], e Entity) *T {
 	value := column.Get(e)
-	if kind := slices.Index(c.watched[:], column.ID); kind >= 0 && value != nil {
+	if kind := slices.Index(c.watched, column.ID); kind >= 0 && value != nil {
 		c.watch(e, kind, unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value)))
 	}
 	return value
@@ -60,10 +67,13 @@ func Lend[T any](c *Changes, column Column[T], e Entity) *T {
 
 func (c *Changes) watch(e Entity, kind int, memory []byte) {
 	at := &c.markOf(e).loans[kind]
-	if int(*at) < len(c.loans) && c.loans[*at].entity == e && &c.loans[*at].memory[0] == &memory[0] {
-		return
+	if int(*at) < len(c.loans) {
+		if last := &c.loans[*at]; last.entity == e && &last.memory[0] == &memory[0] {
+			return
+		}
 	}
-	*at, c.loans = int32(len(c.loans)), append(c.loans, loan{e, memory, len(c.was)})
+	*at = int32(len(c.loans))
+	c.loans = append(c.loans, loan{e, memory, len(c.was)})
 	c.was = append(c.was, memory...)
 }
 

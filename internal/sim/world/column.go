@@ -1,9 +1,13 @@
 package world
 
 import (
+	"cmp"
+	"reflect"
+	"unsafe"
+
 	arche "github.com/mlange-42/arche/ecs"
 
-	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/wire/schema"
 )
 
 // Entity is Arche's handle.
@@ -39,82 +43,55 @@ func (c Column[T]) Remove(e Entity) {
 	}
 }
 
-func (c *Column[T]) bind(world *arche.World) { c.World, c.ID = world, arche.ComponentID[T](world) }
+func (c *Column[T]) register(r *Registry, _ string) { r.AddLocal(reflect.TypeFor[T]()) }
 
-// Columns are the engine's components.
-type Columns struct {
-	Identity   Column[components.Identity]
-	Transform  Column[components.Transform]
-	Published  Column[components.Published]
-	Drawn      Column[components.Drawn]
-	Eye        Column[components.Eye]
-	Attached   Column[components.Attached]
-	Hitbox     Column[components.Hitbox]
-	Zones      Column[components.Zones]
-	Animation  Column[components.Animation]
-	OnJoint    Column[components.OnJoint]
-	Shiftable  Column[components.Shiftable]
-	History    Column[components.History]
-	SavedState Column[components.SavedState]
-	Trajectory Column[components.Trajectory]
-	Missile    Column[components.Missile]
-	Mover      Column[components.Mover]
-	Walker     Column[components.Walker]
-	Route      Column[components.Route]
-	Prop       Column[components.Prop]
-	Exact      Column[Exact]
-	Foresight  Column[Foresight]
-	Connection Column[components.Connection]
-	Controlled Column[components.Controlled]
-	Group      Column[components.Group]
-	Spawned    Column[components.Spawned]
-	Watching   Column[components.Watching]
-	Occluder   Column[components.Occluder]
-	Interest   Column[components.Interest]
-}
-
-func (c *Columns) bindAll(world *arche.World) {
-	for _, column := range []interface{ bind(*arche.World) }{
-		&c.Identity, &c.Transform, &c.Published, &c.Drawn, &c.Eye, &c.Attached, &c.Hitbox, &c.Zones, &c.Shiftable,
-		&c.Animation, &c.OnJoint,
-		&c.History, &c.SavedState, &c.Trajectory, &c.Missile, &c.Mover, &c.Walker, &c.Connection,
-		&c.Controlled, &c.Group, &c.Spawned, &c.Interest, &c.Watching, &c.Occluder, &c.Route, &c.Prop, &c.Exact, &c.Foresight,
-	} {
-		column.bind(world)
-	}
+func (c *Column[T]) bind(w *World) arche.ID {
+	c.World = w.Arche
+	c.ID = arche.ComponentID[T](w.Arche)
+	return c.ID
 }
 
 // Private registers a component that one part of the engine keeps for itself, before the world first runs.
 func Private[T any](w *World) (c Column[T]) {
-	c.bind(w.Arche)
+	c.bind(w)
 	w.types.count = len(arche.ComponentIDs(w.Arche))
 	return c
 }
 
-// Filter returns a filter for this world's queries, which Arche keeps up to date.
-func (w *World) Filter(filter arche.Filter) *arche.CachedFilter {
-	cached := w.Arche.Cache().Register(filter)
-	return &cached
+// Replicated is the column of a component that is sent. It also reads the component out of a replicated state.
+type Replicated[T any] struct {
+	Column[T]
+	// Index is its place in the schema, and Bit that place in a mask of components.
+	Index int
+	Bit   uint64
+	world *World
 }
 
-// With returns a filter of the entities that have all of some components.
-func (w *World) With(ids ...arche.ID) *arche.CachedFilter {
-	all := arche.All(ids...)
-	return w.Filter(&all)
+// Decode writes the component of a record into value, and reports whether the record has it.
+func (c *Replicated[T]) Decode(record *schema.Record, value *T) bool {
+	return c.world.decode(record, c.Index, unsafe.Pointer(value))
 }
 
-// Lacking returns a filter of the entities that have all of some components, but not another.
-func (w *World) Lacking(absent arche.ID, ids ...arche.ID) *arche.CachedFilter {
-	filter := arche.All(ids...).Without(absent)
-	return w.Filter(&filter)
+// Encode writes a value into a record that has the component.
+func (c *Replicated[T]) Encode(value *T, record *schema.Record) {
+	types := &c.world.Def.Schema
+	c.world.CheckRange(types.Types[c.Index].Capture(unsafe.Pointer(value), types.Part(record, c.Index)))
 }
 
-// Collect lists a filter's entities in the storage of list, for a system that adds or removes components, which no
-// open query allows.
-func (w *World) Collect(filter *arche.CachedFilter, list []Entity) []Entity {
-	list = list[:0]
-	for query := w.Arche.Query(filter); query.Next(); {
-		list = append(list, query.Entity())
-	}
-	return list
+// Round moves a value onto the nearest that the wire carries.
+func (c *Replicated[T]) Round(value *T) {
+	c.world.CheckRange(c.world.Def.Schema.Types[c.Index].Snap(unsafe.Pointer(value)))
+}
+
+func (c *Replicated[T]) register(r *Registry, demoName string) {
+	r.AddComponent(reflect.TypeFor[T]())
+	added := r.Schema.Types[len(r.Schema.Types)-1]
+	added.Name = cmp.Or(demoName, added.Name)
+}
+
+func (c *Replicated[T]) bind(w *World) arche.ID {
+	c.world = w
+	c.Index = IndexOf(w.Def.Schema.Types, reflect.TypeFor[T]())
+	c.Bit = 1 << c.Index
+	return c.Column.bind(w)
 }

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/sim/level"
 	"github.com/hindsight/hindsight/internal/wire/control"
-	"github.com/hindsight/hindsight/internal/wire/pose"
 	"github.com/hindsight/hindsight/internal/wire/schema"
 	"github.com/hindsight/hindsight/model"
 	"github.com/hindsight/hindsight/physics"
@@ -50,60 +48,13 @@ type Definition struct {
 	Cameras   bool
 }
 
-// The engine's replicated components, in wire order: what changes most often comes first.
-const (
-	PublishedIndex = iota
-	TransformIndex
-	HitboxIndex
-	AnimationIndex
-	TrajectoryIndex
-	ShiftableIndex
-	SpawnedIndex
-	ZonesIndex
-	WalkerIndex
-	EyeIndex
-	MissileIndex
-	MoverIndex
-	AttachedIndex
-	OnJointIndex
-	PropIndex
-	ExactIndex
-	RouteIndex
-	ForesightIndex
-	CourseIndex
-)
-
 // NewRegistry returns a registry that holds the engine's own types.
 func NewRegistry(input reflect.Type) *Registry {
 	r := &Registry{}
 	r.Input = r.compile(input)
-	for _, replicated := range []reflect.Type{
-		reflect.TypeFor[components.Published](), reflect.TypeFor[components.Transform](),
-		reflect.TypeFor[components.Hitbox](), reflect.TypeFor[components.Animation](), reflect.TypeFor[components.Trajectory](),
-		reflect.TypeFor[components.Shiftable](), reflect.TypeFor[components.Spawned](),
-		reflect.TypeFor[components.Zones](), reflect.TypeFor[components.Walker](),
-		reflect.TypeFor[components.Eye](), reflect.TypeFor[components.Missile](),
-		reflect.TypeFor[components.Mover](), reflect.TypeFor[components.Attached](), reflect.TypeFor[components.OnJoint](),
-		reflect.TypeFor[components.Prop](), reflect.TypeFor[Exact](), reflect.TypeFor[components.Route](), reflect.TypeFor[Foresight](), reflect.TypeFor[pose.Course](),
-		reflect.TypeFor[components.Controlled](), reflect.TypeFor[components.Group](),
-		reflect.TypeFor[components.Connection](),
-	} {
-		r.AddComponent(replicated)
-	}
-	// A demo pairs types by name, and a game may have used these names before the engine did.
-	for _, t := range r.Schema.Types[PropIndex : CourseIndex+1] {
-		t.Name = "engine " + t.Name
-	}
-	r.Schema.Pose = PublishedIndex
-	r.Schema.Course = CourseIndex
-	r.engineTypes = len(r.Schema.Types)
-	r.Local = []reflect.Type{
-		reflect.TypeFor[components.Identity](), reflect.TypeFor[components.History](),
-		reflect.TypeFor[components.SavedState](), reflect.TypeFor[components.Interest](),
-		reflect.TypeFor[components.Drawn](), reflect.TypeFor[components.Watching](), reflect.TypeFor[components.Occluder](),
-	}
-	r.engineLocals = len(r.Local)
-	r.AddEvent(reflect.TypeFor[Verdict](), OnArrival)
+	r.registerEngineComponents()
+	r.AddEvent(reflect.TypeFor[ShotVerdict](), OnArrival)
+	r.Events[ShotVerdictEvent].Name = "Verdict" // as demos know it
 	return r
 }
 

@@ -10,7 +10,7 @@ import (
 func (w *World) Fault(kind string, err error) {
 	if !w.faultKinds[kind] {
 		w.faultKinds[kind] = true
-		w.Faults = append(w.Faults, err)
+		w.faults = append(w.faults, err)
 		w.Log.Error("mistake in the game", "error", err)
 	}
 }
@@ -24,3 +24,6 @@ func (w *World) CheckRange(err error) {
 		w.Fault(outside.Field, err)
 	}
 }
+
+// Faults returns the first of each kind of mistake that the game has made and survived.
+func (w *World) Faults() []error { return w.faults }

@@ -2,6 +2,7 @@ package world
 
 import (
 	"errors"
+	"time"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/wire/snapshot"
@@ -10,7 +11,7 @@ import (
 // MatchID is the entity that holds a match's singletons.
 const MatchID components.ID = 1
 
-// Slot is the present tenant of a slot.
+// Slot is the entity that now has a slot. An id is a slot under a generation, which tells its entities apart.
 type Slot struct {
 	ID     components.ID
 	Entity Entity
@@ -91,4 +92,12 @@ func (w *World) RemoveDoomed(remove func(components.ID)) {
 		}
 	}
 	w.doomed = w.doomed[:0]
+}
+
+// Ping returns the round trip that the server has measured for a player, or zero if this world lacks the player.
+func (w *World) Ping(player components.ID) time.Duration {
+	if e, alive := w.Entity(player); alive && w.Connection.Has(e) {
+		return time.Duration(w.Connection.Get(e).PingMillis) * time.Millisecond
+	}
+	return 0
 }

@@ -16,8 +16,6 @@ const (
 	MaxSilence = 500 * time.Millisecond
 	// MaxGapWait is how long a missing command is awaited once a later one has arrived.
 	MaxGapWait = 70 * time.Millisecond
-	// MissileLead is how far into its flight a missile starts.
-	MissileLead = 50 * time.Millisecond
 	// LagAllowance is how much older than the view a drawn sample can be and still be found by the broad phase.
 	LagAllowance = 250 * time.Millisecond
 )

@@ -84,16 +84,11 @@ func (w *World) Hash() uint64 {
 	return digest.Sum64()
 }
 
-// Decode writes one component of a record into p, and reports whether the record has it.
-func (w *World) Decode(record *schema.Record, component int, p unsafe.Pointer) bool {
+// decode writes one component of a record into p, and reports whether the record has it.
+func (w *World) decode(record *schema.Record, component int, p unsafe.Pointer) bool {
 	words := w.Def.Schema.Part(record, component)
 	if words != nil {
 		w.Def.Schema.Types[component].Apply(p, words)
 	}
 	return words != nil
-}
-
-// Round moves a value of a replicated component onto those that the wire carries.
-func (w *World) Round(component int, p unsafe.Pointer) {
-	w.CheckRange(w.Def.Schema.Types[component].Snap(p))
 }

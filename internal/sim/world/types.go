@@ -38,7 +38,9 @@ func (t *typeTable) find(goType reflect.Type) uint64 {
 
 func (w *World) register(goType reflect.Type) arche.ID {
 	entry := &w.types.entries[w.types.find(goType)]
-	entry.key, entry.id, entry.single = typeKey(goType), arche.TypeID(w.Arche, goType), slices.Contains(w.Def.Singles, goType)
+	entry.key = typeKey(goType)
+	entry.id = arche.TypeID(w.Arche, goType)
+	entry.single = slices.Contains(w.Def.Singles, goType)
 	return entry.id
 }
 

@@ -6,35 +6,34 @@ import (
 	"log/slog"
 
 	arche "github.com/mlange-42/arche/ecs"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/sim/level"
 	"github.com/hindsight/hindsight/internal/wire/control"
 )
 
-// World is one side's entities, level and present tick.
+// World is one side's entities and level.
 type World struct {
 	Arche *arche.World
 	Columns
 	Def *Definition
 	control.Rules
 	Level *level.Level
-	Log   *slog.Logger
-
-	// Tick is the server's tick; during a command, that command's number.
-	Tick int64
+	// LevelEpoch counts a server's changes of level.
+	LevelEpoch int
+	Log        *slog.Logger
 	// Replica is set on a client.
 	Replica bool
-
 	Slots   []Slot
 	Changes Changes
 	// Unbound hears of every id that is freed.
 	Unbound Signal[components.ID]
-	// Faults holds the first of each kind of mistake that the game has made and survived.
-	Faults []error
 
+	tick       int64
 	replicated []arche.ID // by schema index
 	types      typeTable
 	locals     []local
+	faults     []error
 	faultKinds map[string]bool
 	doomed     []Entity
 }
@@ -49,8 +48,14 @@ func New(def *Definition, rules control.Rules, log *slog.Logger) *World {
 	for _, goType := range def.Local {
 		w.register(goType)
 	}
-	w.bindAll(w.Arche)
+	w.bindColumns()
 	w.types.count = len(arche.ComponentIDs(w.Arche))
-	w.Changes.watched = [...]arche.ID{w.Transform.ID, w.Hitbox.ID, w.Attached.ID, w.Trajectory.ID, w.Mover.ID, w.Zones.ID, w.Animation.ID, w.OnJoint.ID}
 	return w
 }
+
+// Tick returns a server's tick, or the newest that a client has predicted. A command has a tick of its own, which it
+// carries in its query.
+func (w *World) Tick() int64 { return w.tick }
+
+// SetTick is for whoever moves the world on: a server's tick, a client's prediction, or a replay.
+func (w *World) SetTick(tick int64) { w.tick = tick }

@@ -112,7 +112,7 @@ func (s *Sync) Echo(sent, arrival float64) {
 func (s *Sync) DelayTicks() float64 {
 	delay := s.IntervalTicks
 	if !s.FixedDelay {
-		delay = min(max(s.delayTicks, delay)+delayMarginSeconds*float64(s.TickRate), s.MaxDelayTicks)
+		delay = min(max(s.delayTicks, delay)+float64(delayMarginSeconds*float64(s.TickRate)), s.MaxDelayTicks)
 	}
 	return max(delay-s.NudgeTicks, 0)
 }

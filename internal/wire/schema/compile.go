@@ -29,15 +29,15 @@ func Compile(goType reflect.Type) (*Type, error) {
 	}
 
 	t := &Type{Name: goType.Name(), Go: goType, Bytes: int(goType.Size())}
-	if err := t.addStruct(goType, "", 0, options{audience: everyone}); err != nil {
+	if err := t.addStruct(goType, "", 0, options{classes: everyone}); err != nil {
 		return nil, fmt.Errorf("%s.%w", t.Name, err)
 	}
 
 	if len(t.Fields) == 0 {
-		t.Audience = everyone
+		t.Classes = everyone
 	}
 	for _, f := range t.Fields {
-		t.Audience |= f.Audience
+		t.Classes |= f.Classes
 	}
 	return t, nil
 }
@@ -107,14 +107,14 @@ func (t *Type) addStruct(goType reflect.Type, path string, offset uintptr, outer
 
 // extrapolate ties the words from first on to those of their rate.
 func (t *Type) extrapolate(first int, rate [2]int) error {
-	errRate := errors.New("rate must name an earlier field of floats with the same shape and audience")
+	errRate := errors.New("rate must name an earlier field of floats with the same shape and classes")
 	if rate[1]-rate[0] != len(t.Words)-first {
 		return errRate
 	}
 
 	for i := first; i < len(t.Words); i++ {
 		by := rate[0] + i - first
-		if t.Words[i].PerUnit == 0 || t.Words[by].PerUnit == 0 || t.fieldOf(i).Audience != t.fieldOf(by).Audience {
+		if t.Words[i].PerUnit == 0 || t.Words[by].PerUnit == 0 || t.fieldOf(i).Classes != t.fieldOf(by).Classes {
 			return errRate
 		}
 		t.Words[i].RateWord = by + 1
@@ -163,7 +163,7 @@ func (t *Type) add(goType reflect.Type, name string, offset uintptr, o options) 
 }
 
 func (t *Type) addField(name string, o options, words ...Word) {
-	t.Fields = append(t.Fields, Field{Name: name, First: len(t.Words), Count: len(words), Audience: o.audience, Copied: o.copied})
+	t.Fields = append(t.Fields, Field{Name: name, First: len(t.Words), Count: len(words), Classes: o.classes, Copied: o.copied})
 	for _, w := range words {
 		w.Name = name
 		w.Aim = o.aim
@@ -180,7 +180,7 @@ func (t *Type) mergeFields(first int, name string) {
 
 	merged := t.Fields[first]
 	for _, f := range t.Fields[first+1:] {
-		if f.Audience != merged.Audience || f.Copied != merged.Copied || f.Extrapolated {
+		if f.Classes != merged.Classes || f.Copied != merged.Copied || f.Extrapolated {
 			return
 		}
 		merged.Count += f.Count

@@ -68,7 +68,7 @@ func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, se
 
 	for i := range t.Fields {
 		f := &t.Fields[i]
-		if !f.Audience.Has(class) {
+		if !f.Classes.Has(class) {
 			continue
 		}
 		if !f.Extrapolated && !f.differs(base, words) {
@@ -151,7 +151,7 @@ func (t *Type) readFields(r *bitio.Reader, base, words []int32, class Class, sec
 	copy(words[:len(t.Words)], base)
 	for i := range t.Fields {
 		f := &t.Fields[i]
-		if !f.Audience.Has(class) {
+		if !f.Classes.Has(class) {
 			continue
 		}
 		changed := cursor.more && cursor.skip == 0

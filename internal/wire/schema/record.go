@@ -82,17 +82,17 @@ func (s *Schema) Add(t *Type) int {
 	if slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Extrapolated }) {
 		s.extrapolated |= 1 << index
 	}
-	if slices.ContainsFunc(t.Fields, func(f Field) bool { return !f.Copied && f.Audience.Has(Owner) }) {
+	if slices.ContainsFunc(t.Fields, func(f Field) bool { return !f.Copied && f.Classes.Has(Owner) }) {
 		s.predicted |= 1 << index
 	}
 
 	for class := range Class(ClassCount) {
-		if t.Audience.Has(class) {
+		if t.Classes.Has(class) {
 			s.visible[class] |= 1 << index
 		}
 		count := 0
 		for _, f := range t.Fields {
-			if f.Audience.Has(class) {
+			if f.Classes.Has(class) {
 				count++
 			}
 		}
@@ -139,10 +139,10 @@ func (s *Schema) Part(r *Record, component int) []int32 {
 
 // Changes returns the classes that can tell two records apart, and the components that differ. Of those that both
 // hold, it compares only the suspects.
-func (s *Schema) Changes(a, b *Record, suspects uint64) (changed Audience, components uint64) {
+func (s *Schema) Changes(a, b *Record, suspects uint64) (changed Classes, components uint64) {
 	components = a.Mask ^ b.Mask
 	for left := components; left != 0; left &= left - 1 {
-		changed |= s.Types[bits.TrailingZeros64(left)].Audience
+		changed |= s.Types[bits.TrailingZeros64(left)].Classes
 	}
 
 	for left := a.Mask & b.Mask & suspects; left != 0; left &= left - 1 {
@@ -154,9 +154,9 @@ func (s *Schema) Changes(a, b *Record, suspects uint64) (changed Audience, compo
 			continue
 		}
 		components |= 1 << index
-		for i := 0; i < len(t.Fields) && t.Audience&^changed != 0; i++ {
-			if f := &t.Fields[i]; f.Audience&^changed != 0 && f.differs(aWords, bWords) {
-				changed |= f.Audience
+		for i := 0; i < len(t.Fields) && t.Classes&^changed != 0; i++ {
+			if f := &t.Fields[i]; f.Classes&^changed != 0 && f.differs(aWords, bWords) {
+				changed |= f.Classes
 			}
 		}
 	}
@@ -186,7 +186,7 @@ func (s *Schema) Mispredicted(kept, sent *Record, mask uint64) (component, field
 			continue
 		}
 		for i := range t.Fields {
-			if f := &t.Fields[i]; !f.Copied && f.Audience.Has(Owner) && f.differs(keptWords, sentWords) {
+			if f := &t.Fields[i]; !f.Copied && f.Classes.Has(Owner) && f.differs(keptWords, sentWords) {
 				return t.Name, f.Name, true
 			}
 		}

@@ -100,7 +100,7 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 		r.Words, r.Bulk = slices.Clone(r.Words), slices.Clone(r.Bulk)
 		if r.Has(0) {
 			for _, f := range s.Types[0].Fields {
-				if !f.Audience.Has(class) {
+				if !f.Classes.Has(class) {
 					clear(s.Part(&r, 0)[f.First : f.First+f.Count])
 				}
 			}
@@ -113,7 +113,7 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 		class := Class(rapid.IntRange(0, 3).Draw(t, "class"))
 		seconds := rapid.Float64Range(0, 1).Draw(t, "seconds")
 		var w bitio.Writer
-		audience, differing := s.Changes(&base, &next, Every)
+		classes, differing := s.Changes(&base, &next, Every)
 		coder.Write(&w, &base, &next, class, seconds, ^differing, 0)
 		first := w.Len()
 		coder.Write(&w, &base, &next, class, seconds, ^differing, 0) // from what the coder has kept
@@ -130,7 +130,7 @@ func TestDeltasReproduceWhatEachClassMaySee(t *testing.T) {
 		if r.Err() != nil || !got.Equal(&want) {
 			t.Fatalf("got %v (%v), want %v", got, r.Err(), want)
 		}
-		if audience.Has(class) == known.Equal(&want) {
+		if classes.Has(class) == known.Equal(&want) {
 			t.Fatalf("Changes is wrong for class %d", class)
 		}
 	})

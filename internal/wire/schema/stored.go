@@ -9,7 +9,7 @@ import (
 // Validate checks a type that was read from a file, rather than compiled, before anything is decoded with it.
 func (t *Type) Validate() error {
 	errBad := errors.New("the schema is inconsistent")
-	if t == nil || len(t.Words) > MaxWords || !t.Audience.Has(Recorder) {
+	if t == nil || len(t.Words) > MaxWords || !t.Classes.Has(Recorder) {
 		return errBad
 	}
 

@@ -21,7 +21,7 @@ type options struct {
 	rate                      string
 	angle, blend, copied, aim bool
 	subtick                   bool
-	audience                  Audience
+	classes                   Classes
 }
 
 // with returns the options for a field inside o that has the given tag.
@@ -59,11 +59,11 @@ func (o options) with(tag string) (options, error) {
 		case "subtick":
 			o.subtick = true
 		case "owner":
-			o.audience &= 1<<Owner | 1<<Recorder
+			o.classes &= 1<<Owner | 1<<Recorder
 		case "group":
-			o.audience &^= 1 << Stranger
+			o.classes &^= 1 << Stranger
 		case "others":
-			o.audience &^= 1 << Owner
+			o.classes &^= 1 << Owner
 		default:
 			err = errors.New("use range, step, bits, angle, blend, rate, owner, group, others, copy, aim, subtick or -")
 		}

@@ -23,13 +23,13 @@ const (
 	ClassCount = 4
 )
 
-// Audience is a set of classes.
-type Audience uint8
+// Classes is a set of classes.
+type Classes uint8
 
-const everyone Audience = 1<<ClassCount - 1
+const everyone Classes = 1<<ClassCount - 1
 
-// Has reports whether the class is in the audience.
-func (a Audience) Has(c Class) bool { return a>>c&1 != 0 }
+// Has reports whether the class is in the set.
+func (a Classes) Has(c Class) bool { return a>>c&1 != 0 }
 
 // Storage is how a word lies in memory.
 type Storage uint8
@@ -65,23 +65,23 @@ type Word struct {
 	Subtick    bool    `json:",omitempty"`
 }
 
-// Field is a run of words that change together and share an audience.
+// Field is a run of words that change together and are sent to the same classes.
 type Field struct {
 	Name         string
 	First, Count int
-	Audience     Audience
-	Copied       bool `json:",omitempty"` // outside prediction
-	Extrapolated bool `json:",omitempty"` // some word has a rate
+	Classes      Classes `json:"Audience"`   // as demos know it
+	Copied       bool    `json:",omitempty"` // outside prediction
+	Extrapolated bool    `json:",omitempty"` // some word has a rate
 }
 
 // Type is a compiled struct.
 type Type struct {
-	Name     string
-	Go       reflect.Type `json:"-"`
-	Bytes    int          `json:"-"` // the size of the Go type
-	Words    []Word
-	Fields   []Field
-	Audience Audience // everyone who is sent any of its fields
+	Name    string
+	Go      reflect.Type `json:"-"`
+	Bytes   int          `json:"-"` // the size of the Go type
+	Words   []Word
+	Fields  []Field
+	Classes Classes `json:"Audience"` // everyone who is sent any of its fields
 	// FieldBits, while it is not nil, adds up the bits read for each field.
 	FieldBits []int64 `json:"-"`
 }
@@ -89,7 +89,7 @@ type Type struct {
 // Hash is equal for two types exactly when they mean the same on the wire.
 func (t *Type) Hash() uint64 {
 	h := fnv.New64a()
-	fmt.Fprint(h, t.Name, t.Fields, t.Audience)
+	fmt.Fprint(h, t.Name, t.Fields, t.Classes)
 	for _, w := range t.Words {
 		w.Offset = 0
 		fmt.Fprint(h, w)

@@ -85,7 +85,7 @@ func (s *Store) Put(id uint32, record *schema.Record, suspects uint64) {
 	e := &s.entities[Slot(id)]
 	h := &s.heads[Slot(id)]
 	current := s.Current(id)
-	changed := ^schema.Audience(0)
+	changed := ^schema.Classes(0)
 	parts := schema.Every
 	if current != nil {
 		changed, parts = s.Schema.Changes(&current.Record, record, suspects)

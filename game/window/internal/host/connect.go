@@ -141,7 +141,7 @@ func (h *Host[I]) poll() (err error) {
 		return err
 	}
 	state := (*engine.Handle)(h.Client.World).State().Client
-	state.Downloads = &h.Downloads
-	state.CanDraw = h.CanDraw
+	state.Session.Host.Downloads = &h.Downloads
+	state.Session.Host.CanDraw = h.CanDraw
 	return h.startRecording()
 }

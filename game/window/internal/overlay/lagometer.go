@@ -7,6 +7,8 @@ import (
 
 	"github.com/hindsight/hindsight/game/window/internal/ui"
 	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/replica"
+	"github.com/hindsight/hindsight/internal/client/session"
 	"github.com/hindsight/hindsight/netsync"
 )
 
@@ -24,7 +26,8 @@ type Lagometer struct {
 	frames  int
 
 	since             time.Duration
-	counted           client.Stats
+	counted           session.Traffic
+	countedFrames     int64
 	down, up, frameHz float64
 }
 
@@ -40,14 +43,14 @@ func (l *Lagometer) Listen(c *client.Client) {
 		l.stop()
 	}
 	*l = Lagometer{client: c}
-	l.stop = c.Datagrams.Listen(func(d client.Arrival) {
-		at := c.KnownAt // one that was overtaken came no sooner than the newest
+	l.stop = c.Replica.Arrivals.Listen(func(d replica.Arrival) {
+		at := c.Timeline.Now() - c.Timeline.SinceKnown() // one that was overtaken came no sooner than the newest
 		if l.first == 0 {
 			l.first = d.Seq
 		}
 		l.newest = max(l.newest, d.Seq)
 		if d.Seq > l.newest-columns {
-			l.datagrams[d.Seq%columns] = arrival{d.Seq, at - netsync.AtTick(d.Tick).Duration(c.TickRate)}
+			l.datagrams[d.Seq%columns] = arrival{d.Seq, at - netsync.AtTick(d.Tick).Duration(c.World.TickRate)}
 		}
 	})
 }
@@ -55,15 +58,16 @@ func (l *Lagometer) Listen(c *client.Client) {
 // Frame notes the frame that was just advanced to.
 func (l *Lagometer) Frame() {
 	c := l.client
-	l.margins[l.frames%columns] = 1000 * (netsync.AtTick(c.Receiver.NewestTick()) - c.Frame.View).Seconds(c.TickRate)
-	if seconds := (c.Now - l.since).Seconds(); l.frames == 0 || seconds >= 1 {
+	l.margins[l.frames%columns] = 1000 * (netsync.AtTick(c.Replica.Receiver().NewestTick()) - c.Screen.View().View).Seconds(c.World.TickRate)
+	if seconds := (c.Timeline.Now() - l.since).Seconds(); l.frames == 0 || seconds >= 1 {
 		if l.frames > 0 {
-			l.down = float64(c.Stats.BytesDown-l.counted.BytesDown) / seconds
-			l.up = float64(c.Stats.BytesUp-l.counted.BytesUp) / seconds
-			l.frameHz = float64(c.Stats.Frames-l.counted.Frames) / seconds
+			l.down = float64(c.Session.Traffic().BytesDown-l.counted.BytesDown) / seconds
+			l.up = float64(c.Session.Traffic().BytesUp-l.counted.BytesUp) / seconds
+			l.frameHz = float64(c.Screen.Counts.Frames-l.countedFrames) / seconds
 		}
-		l.since = c.Now
-		l.counted = c.Stats
+		l.since = c.Timeline.Now()
+		l.counted = c.Session.Traffic()
+		l.countedFrames = c.Screen.Counts.Frames
 	}
 	l.frames++
 }
@@ -84,7 +88,7 @@ func (l *Lagometer) Loss() float64 {
 func (l *Lagometer) Draw(c *Column) {
 	const graph, bar = 44, float64(Width-2*padding) / columns
 	client := l.client
-	x, y := c.panel("Lagometer", fmt.Sprintf("%s compensation", client.Mode), 2*graph+4*lineHeight+12)
+	x, y := c.panel("Lagometer", fmt.Sprintf("%s compensation", client.World.Mode), 2*graph+4*lineHeight+12)
 
 	extrapolated := 0
 	tallest := 25.0
@@ -104,7 +108,7 @@ func (l *Lagometer) Draw(c *Column) {
 			c.Fill(left, zero, bar, 2+min(-margin/50, 1)*(graph*0.3-2), ui.Accent)
 		}
 	}
-	delay := 1000 * client.Sync.DelayTicks() / float64(client.TickRate)
+	delay := 1000 * client.Timeline.ViewDelay().Seconds()
 	c.Text(fmt.Sprintf("view delay %.0f ms", delay), x, y, ui.Mono(ui.Cool))
 	c.Text(fmt.Sprintf("extrapolating %3.0f%%", 100*float64(extrapolated)/columns), x+208, y, ui.Mono(ui.Accent))
 
@@ -118,7 +122,7 @@ func (l *Lagometer) Draw(c *Column) {
 	}
 	// One way cannot be measured, so the middle of the spread is put at half the ping.
 	spread := latest - soonest
-	floor := max(client.Ping()/2-spread/2, 0)
+	floor := max(client.World.Ping(client.Predicted.PlayerID())/2-spread/2, 0)
 	top := max(floor+spread, 50*time.Millisecond)
 	c.Fill(x, y+lineHeight, columns*bar, graph, ui.Ink.Fade(0.06))
 	for seq := max(l.newest-columns+1, l.first); seq <= l.newest; seq++ {
@@ -133,6 +137,6 @@ func (l *Lagometer) Draw(c *Column) {
 	c.Text(fmt.Sprintf("loss %11.1f%%", 100*l.Loss()), x+216, y, ui.Mono(ui.Bad))
 
 	y += lineHeight + graph + 6
-	c.Text(fmt.Sprintf("ping %d ms, %.0f frames a second", client.Ping().Milliseconds(), l.frameHz), x, y, ui.Mono(ui.Ink))
+	c.Text(fmt.Sprintf("ping %d ms, %.0f frames a second", client.World.Ping(client.Predicted.PlayerID()).Milliseconds(), l.frameHz), x, y, ui.Mono(ui.Ink))
 	c.Text(fmt.Sprintf("down %.1f kB/s, up %.1f kB/s", l.down/1000, l.up/1000), x, y+lineHeight, ui.Mono(ui.Ink))
 }

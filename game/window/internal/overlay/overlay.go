@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/window/internal/ui"
-	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/render"
 )
 
@@ -46,7 +46,7 @@ func (c *Column) panel(title, note string, height float64) (x, y float64) {
 }
 
 // Misses lists the fields that prediction got wrong most often.
-func Misses(c *Column, stats *client.Stats) {
+func Misses(c *Column, stats game.Stats) {
 	counts := stats.MispredictionsByField
 	fields := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 	fields = fields[:min(len(fields), 6)]

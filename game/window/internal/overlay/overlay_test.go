@@ -31,7 +31,7 @@ func TestShotsShowHowFarApartTheBoxesAre(t *testing.T) {
 		m := gametest.New(t, arena.New(), game.ServerConfig{Bots: 6, Mode: mode})
 		c := m.Join(gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 75 * time.Millisecond}, 1), FrameRate: 60})
 		state := (*engine.Handle)(c.World).State().Client
-		state.Pilot.DebugShots = true
+		state.Predicted.Preferences.DebugShots = true
 		c.Autoplay()
 		apart := map[int64]float64{}
 		m.RunUntil(2*time.Minute, func() bool {

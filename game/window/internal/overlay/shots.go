@@ -7,6 +7,8 @@ import (
 	"time"
 	"unsafe"
 
+	shotlog "github.com/hindsight/hindsight/internal/client/shots"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game/window/internal/ui"
 	"github.com/hindsight/hindsight/internal/client"
@@ -38,14 +40,15 @@ type Shot struct {
 
 // LiveShots returns the newest shots that the server has answered, newest first.
 func LiveShots(c *client.Client) (shots []Shot) {
-	log := &c.Shots
-	for n := log.Fired - 1; n >= max(log.Fired-int64(len(log.Recent)), log.RecordedFrom) && len(shots) < shownShots; n-- {
-		shot := &log.Recent[n%int64(len(log.Recent))]
+	log := c.Shots
+	fired := log.Counts().Fired
+	for n := fired - 1; n >= max(fired-shotlog.Kept, log.RecordedFrom) && len(shots) < shownShots; n-- {
+		shot := log.At(n)
 		if verdict := shot.Verdict; shot.Judged && shot.SeenOK {
 			drawn := shot.Seen
 			drawn.Origin = asSent(c, drawn.Origin)
 			shots = append(shots, Shot{
-				Number: n - log.RecordedFrom, Age: netsync.AtTick(c.Tick - shot.Command).Duration(c.TickRate),
+				Number: n - log.RecordedFrom, Age: netsync.AtTick(c.World.Tick() - shot.Command).Duration(c.World.TickRate),
 				Rewind: time.Duration(verdict.RewindMillis) * time.Millisecond, Ray: shot.Ray, Drawn: drawn, Present: verdict.Present,
 				Tested:  components.Pose{Origin: verdict.Origin, Angles: verdict.Angles, Shape: verdict.Shape},
 				SeenHit: shot.Hit != 0, ServerHit: verdict.Hit != 0, Clamped: verdict.Clamped,
@@ -122,7 +125,7 @@ func (s *Shot) drawBoxes(f *render.Frame, strength float64) {
 
 // asSent rounds as a verdict does, so that equal places show equal numbers.
 func asSent(c *client.Client, origin physics.Vec3) physics.Vec3 {
-	verdict := world.Verdict{Origin: origin}
-	_ = c.Def.Events[world.VerdictEvent].Snap(unsafe.Pointer(&verdict)) // the server's is clamped alike
+	verdict := world.ShotVerdict{Origin: origin}
+	_ = c.World.Def.Events[world.ShotVerdictEvent].Snap(unsafe.Pointer(&verdict)) // the server's is clamped alike
 	return verdict.Origin
 }

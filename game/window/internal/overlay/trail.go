@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game/window/internal/ui"
 	"github.com/hindsight/hindsight/internal/client"
-	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/render"
 )
@@ -23,20 +22,20 @@ type Trail struct{ Confirmed, Predicted []physics.Vec3 }
 
 // TrailOf returns the trail of the first entity that a client controls.
 func TrailOf(c *client.Client) (t Trail) {
-	if len(c.Pilot.Driven) == 0 {
+	if len(c.Predicted.Controlled) == 0 {
 		return t
 	}
-	own := c.Pilot.Driven[0]
-	pose, _ := c.Space.Present(own.Entity)
+	own := c.Predicted.Controlled[0]
+	pose, _ := c.Space.PoseAt(own.Entity, netsync.AtTick(c.World.Tick()))
 	feet := physics.Vec3{Z: pose.Shape.Bounds(physics.Vec3{}, pose.Angles).Min.Z + 1}
-	for tick := c.Receiver.NewestTick() - trailTicks; tick <= c.Receiver.NewestTick(); tick++ {
+	for tick := c.Replica.Receiver().NewestTick() - trailTicks; tick <= c.Replica.Receiver().NewestTick(); tick++ {
 		var at components.Transform
-		sample := c.Receiver.Around(uint32(own.ID), tick, c.Receiver.Held()).Older
-		if sample.Tick == tick && sample.Shows(uint32(own.ID)) && c.Decode(&sample.Version.Record, world.TransformIndex, unsafe.Pointer(&at)) {
+		sample := c.Replica.Receiver().Around(uint32(own.ID), tick, c.Replica.Receiver().Held()).Older
+		if sample.Tick == tick && sample.Shows(uint32(own.ID)) && c.World.Transform.Decode(&sample.Version.Record, &at) {
 			t.Confirmed = append(t.Confirmed, at.Origin.Add(feet))
 		}
 	}
-	for command := c.Acked + 1; command <= c.Predicted; command++ {
+	for command := c.Replica.Receipt().Acked + 1; command <= c.Predictor.Predicted(); command++ {
 		if point := own.Find(command); point != nil {
 			t.Predicted = append(t.Predicted, point.Origin.Add(feet))
 		}

@@ -1,0 +1,83 @@
+package admission
+
+import (
+	"fmt"
+
+	"github.com/hindsight/hindsight/internal/server/link"
+	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/internal/wire/control"
+	"github.com/hindsight/hindsight/internal/wire/snapshot"
+	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
+)
+
+// readHello starts to verify a hello, or says why its connection must close.
+func (g *Gate) readHello(h *handshake, message []byte) *transport.Closed {
+	hello, err := control.Decode[control.Hello](message)
+	if err != nil || control.KindOf(message) != control.KindHello {
+		return &transport.Closed{Reason: transport.ReasonProtocol, Text: "the first message is not a hello"}
+	}
+	if hello.Query {
+		_ = h.conn.SendMessage(control.Encode(control.KindInfo, g.Info())) // the connection closes either way
+		return &transport.Closed{Reason: transport.ReasonLeft}
+	}
+	if difference := differs(g.world.Def, &hello); difference != "" {
+		return &transport.Closed{Reason: transport.ReasonVersion, Text: difference}
+	}
+	if g.Policy.Admit != nil {
+		if refusal := g.Policy.Admit(&hello, h.conn.RemoteAddr()); refusal != nil {
+			return refusal
+		}
+	}
+
+	h.hello = &hello
+	if g.Policy.Verify != nil {
+		h.verification = g.Policy.Verify(&hello, h.conn.RemoteAddr())
+	}
+	return nil
+}
+
+// differs says why a client cannot play the server's game, or returns "".
+func differs(def *world.Definition, hello *control.Hello) string {
+	if hello.Protocol != control.Protocol {
+		return fmt.Sprintf("the server speaks protocol %d and the client %d: update the older one", control.Protocol, hello.Protocol)
+	}
+	if hello.Game != def.Name {
+		return fmt.Sprintf("the server runs the game %q and the client %q", def.Name, netsync.NewName(hello.Game).String())
+	}
+	if mismatch := control.Mismatch(def.Hashes(), hello.Types); mismatch != "" {
+		return mismatch + ": build both ends from the same source"
+	}
+	return ""
+}
+
+// welcome makes a player of a connection, or says why it must close.
+func (g *Gate) welcome(conn transport.Conn, hello *control.Hello) *transport.Closed {
+	w := g.world
+	if old := g.roster.ByRejoinKey(hello.Rejoin); old != nil && !old.Gone() { // its link has failed unnoticed
+		old.Dismiss(transport.ReasonLeft, "the player rejoined on another connection")
+		g.roster.Remove(old, true)
+	}
+	if limit := g.roster.Limits.MaxPlayers; g.roster.Clients() >= limit {
+		return &transport.Closed{Reason: transport.ReasonFull, Text: fmt.Sprintf("it holds %d players", limit)}
+	}
+
+	wasAway := g.roster.ByRejoinKey(hello.Rejoin)
+	p := g.roster.AddClient(hello.Name, link.New(w, g.clock, conn, g.newSender()), wasAway)
+	p.Token = hello.Token
+	p.Predicted.Preferences = link.Allowed(w, hello.Preferences)
+	p.Link.SendMessage(control.Encode(control.KindWelcome, control.Welcome{
+		Info: g.Info(), Player: uint32(p.ID), Seed: p.Predicted.Seed, FirstSeq: p.Link.Sender().NextSeq(), Rejoin: p.RejoinKey(),
+	}))
+	p.Link.OfferLevel()
+	w.Log.Info("player joined", "player", p.ID, "name", p.Name, "address", conn.RemoteAddr(), "rejoined", wasAway != nil)
+	g.roster.Joined.Raise(p)
+	return nil
+}
+
+func (g *Gate) newSender() *snapshot.Sender {
+	usualEntities := min(2*g.roster.Limits.MaxPlayers+96, 512)
+	sender := snapshot.NewSender(g.store, g.world.Tick(), usualEntities)
+	sender.LagTicks = g.world.Ticks(world.LagAllowance)
+	return sender
+}

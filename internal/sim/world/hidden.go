@@ -1,0 +1,50 @@
+package world
+
+import (
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// These go on the wire like a game's components and events, but no game sees them.
+
+// ExactTransform is the Transform of a prop that someone predicts, as Published is too coarse to replay from.
+// Package proppredict writes it.
+type ExactTransform struct {
+	_        struct{}     `net:"others"`
+	Velocity physics.Vec3 `net:"step=0.0625"`
+	Origin   physics.Vec3 `net:"step=0.015625,rate=Velocity"`
+	Angles   physics.Angles
+}
+
+// MaxPredictedProps bounds the props that one player predicts.
+const MaxPredictedProps = 32
+
+// PredictedProps, on a player's entity, lists what that player draws in its own time without controlling it: the props
+// that it predicts, and what it controlled until lately. An entry keeps its place, and a free one is zero. Package
+// proppredict writes it.
+type PredictedProps struct {
+	_       struct{} `net:"owner,copy"`
+	Entries [MaxPredictedProps]PredictedProp
+}
+
+// PredictedProp is an entity that began at a tick to fade over to its player's time, or with Leaving back from it.
+type PredictedProp struct {
+	ID      components.ID
+	Leaving bool
+	Tick    int64
+}
+
+// ShotVerdictEvent is the type of the engine's own event.
+const ShotVerdictEvent = 0
+
+// ShotVerdict is the server's word on a shot, for its shooter. It is sent for hits, and for every shot to a player
+// who is debugging, who also gets the numbers.
+type ShotVerdict struct {
+	Index           uint8
+	Hit, Target     components.ID
+	Clamped, Late   bool
+	RewindMillis    uint16
+	Origin, Present physics.Vec3 `net:"step=0.001"`
+	Angles          physics.Angles
+	Shape           physics.Shape `net:"step=0.001"`
+}
