@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/host/match"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
@@ -87,13 +86,7 @@ func (m *Match[I]) connect(config JoinConfig) *match.Client[I] {
 	if err != nil {
 		m.t.Fatal(err)
 	}
-	gate := (*engine.Handle)(m.Server.World).State().Server.Gate
-	events := (*engine.Handle)(host.World).State().Client.Events
-	m.match.RunUntil(joinLimit, func() bool {
-		gate.AwaitVerifications() // they take real time, in which virtual time stands still
-		events.Postpone()
-		return host.Phase() >= game.Playing
-	})
+	m.match.AwaitPlay(host, joinLimit)
 	return host
 }
 

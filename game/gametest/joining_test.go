@@ -118,3 +118,29 @@ func TestTraceFilteredPassesWhatItIsToldTo(t *testing.T) {
 		}
 	}
 }
+
+type welcome struct{ Number uint8 }
+
+func TestAnEventOfTheJoinFiresOnceForASystemAndOnceForTheTest(t *testing.T) {
+	g := game.New[struct{}]("greeter")
+	game.DefineEvent[welcome](g, game.Reliably)
+	g.OnJoin = func(s *game.Server, _ game.Player) { game.Send(s, game.Everyone(), welcome{7}) }
+	count := func(scope game.ClientScope, heard *int) {
+		for range game.Events[welcome](scope) {
+			*heard++
+		}
+	}
+	var bySystem, byScript int
+	g.Client.Add("Hear", func(c *game.Client[struct{}]) { count(c, &bySystem) })
+
+	m := gametest.New(t, g, game.ServerConfig{})
+	c := m.Join(gametest.JoinConfig{})
+	c.Script(func() struct{} {
+		count(c, &byScript)
+		return struct{}{}
+	})
+	m.Run(time.Second)
+	if bySystem != 1 || byScript != 1 {
+		t.Errorf("a client system heard the welcome %d times, and the test's script %d", bySystem, byScript)
+	}
+}

@@ -72,6 +72,7 @@ func New(def *world.Definition, conn transport.Conn, hello control.Hello, log *s
 		Replica: c.Replica, Controls: c.Controls, Timeline: c.Timeline,
 	})
 
+	c.FrameEnded.Listen(func(struct{}) { c.Events.EndFrame() })
 	c.Session.Welcomes.Listen(c.start)
 	c.Session.Offers.Listen(func(offer control.Level) { c.Timeline.Know(offer.Tick, c.Timeline.Now()) })
 	c.Session.Events.Listen(c.Events.Arrive)

@@ -90,6 +90,18 @@ func (m *Match[I]) Join(joining Joining) (*Client[I], error) {
 	return c, nil
 }
 
+// AwaitPlay runs the match until a client is playing or has been refused, and reports false if the limit came first.
+// What reads the client's events between frames then finds those of the join after the next frame.
+func (m *Match[I]) AwaitPlay(c *Client[I], limit time.Duration) bool {
+	gate := (*engine.Handle)(m.Server.World).State().Server.Gate
+	events := (*engine.Handle)(c.World).State().Client.Events
+	return m.RunUntil(limit, func() bool {
+		gate.AwaitVerifications() // they take real time, in which virtual time stands still
+		events.Postpone()
+		return c.Phase() >= game.Playing
+	})
+}
+
 // Autoplay lets the game's bot drive a client.
 func (m *Match[I]) Autoplay(c *Client[I]) error {
 	if m.Game.NewBot == nil {

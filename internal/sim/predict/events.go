@@ -29,7 +29,7 @@ type Event struct {
 // Events makes sure that a client fires each event once, whether it predicts it, replays it or is sent it.
 type Events struct {
 	world *world.World
-	// fired holds the events of this frame, and postponed those that fire in the next.
+	// fired holds the events of this frame, and postponed those of earlier frames that the host has yet to read.
 	fired, postponed []Event
 	// These wait for the view, and for the snapshot of their tick.
 	delayed, reliable []Event
@@ -61,15 +61,18 @@ func NewEvents(w *world.World) *Events { return &Events{world: w} }
 func (e *Events) Fired() []Event { return e.fired }
 
 // BeginFrame forgets the events of the last frame.
-func (e *Events) BeginFrame() {
-	e.fired = append(e.fired[:0], e.postponed...)
-	e.postponed = nil
-}
+func (e *Events) BeginFrame() { e.fired = e.fired[:0] }
 
-// Postpone moves this frame's events to the next, for a host that has no one to read them yet.
+// Postpone keeps this frame's events for a host that reads events between frames, and is not yet doing so.
 func (e *Events) Postpone() {
 	e.postponed = append(e.postponed, e.fired...)
 	e.fired = nil
+}
+
+// EndFrame hands the host what was postponed. The game's systems have run by now, so they see no event twice.
+func (e *Events) EndFrame() {
+	e.fired = slices.Insert(e.fired, 0, e.postponed...)
+	e.postponed = nil
 }
 
 func (e *Events) withKey(event Event) Event {
