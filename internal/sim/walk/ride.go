@@ -9,6 +9,13 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
+// Push is a mover's moving of a walker, which stands on it, is in its way, or is in the way of another that it moves.
+// The walker passes the push on to those ahead of it. One that is stuck holds back those behind it instead.
+type Push struct {
+	Mover components.ID // or zero
+	Stuck bool
+}
+
 // Carrier returns the mover or the prop that a body rides: the one under it, or under the walkers that it stands on.
 func (k *Walkers) Carrier(e world.Entity) (world.Entity, bool) {
 	w := k.world
@@ -51,25 +58,33 @@ func (k *Walkers) surround(q *space.Query, move *physics.MoveConfig, state *phys
 	}
 }
 
-// bringAlong moves a body with its mover up to a tick, and returns the mover, or zero if it rides none.
+// bringAlong moves a body up to a tick with the mover that it rides or is pushed by, and returns that mover or zero.
 func (k *Walkers) bringAlong(q *space.Query, body *space.Solid, tick int64) components.ID {
 	w := k.world
 	mover, riding := k.Carrier(body.Entity)
 	footing := k.Footing.Get(body.Entity)
-	if !riding || w.Prop.Has(mover) || footing == nil {
+	if footing == nil {
+		return 0
+	}
+	if !riding {
+		mover, riding = k.space.MoverWith(footing.Push.Mover)
+	}
+	if !riding || w.Prop.Has(mover) {
 		return 0
 	}
 	if ticksApart := max(tick-footing.Tick, footing.Tick-tick); ticksApart > w.Ticks(time.Second) {
 		return 0
 	}
-	from, to := q.MoverAt(mover, footing.Tick), q.MoverAt(mover, tick)
-	body.MoveTo(space.Carried(body.Origin, &from, &to))
+	if !footing.Push.Stuck {
+		from, to := q.MoverAt(mover, footing.Tick), q.MoverAt(mover, tick)
+		body.MoveTo(space.Carried(body.Origin, &from, &to))
+	}
 	return w.ID(mover)
 }
 
 // carry moves a walker with each mover that it stands on or that runs into it, itself or with a body that rides it, as
 // far as the rest of the world allows. A mover that still overlaps it then is passed through, and reported.
-func (k *Walkers) carry(q *space.Query, move *physics.MoveConfig, state *physics.MoveState) (crushed bool) {
+func (k *Walkers) carry(q *space.Query, move *physics.MoveConfig, state *physics.MoveState) (push Push, crushed bool) {
 	for i := range k.near.Near {
 		solid := &k.near.Near[i]
 		carrier := k.carriers[i]
@@ -84,13 +99,13 @@ func (k *Walkers) carry(q *space.Query, move *physics.MoveConfig, state *physics
 		}
 
 		from, to := q.MoverAt(mover, q.Tick-1), q.MoverAt(mover, q.Tick)
-		k.shove(move, state, solid, &from, &to)
+		push = Push{Mover: carrier, Stuck: !k.shove(move, state, solid, &from, &to)}
 		if solid.Mover && overlaps(move, state, solid) {
 			crushed = true
 			solid.Layers = 0
 		}
 	}
-	return crushed
+	return push, crushed
 }
 
 func standsOn(state *physics.MoveState, solid *space.Solid) bool {
@@ -103,8 +118,9 @@ func overlaps(move *physics.MoveConfig, state *physics.MoveState, solid *space.S
 		solid.Trace(physics.Sweep{From: state.Origin, To: state.Origin, Box: hull, Layers: move.Layers}).StartSolid
 }
 
-// shove moves a walker as a solid has moved between two poses, as far as the level and the other movers allow.
-func (k *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, solid *space.Solid, from, to *components.Pose) {
+// shove moves a walker as a solid has moved between two poses, as far as the level, the other movers and the walkers
+// that are stuck allow. It reports whether that is all the way.
+func (k *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, solid *space.Solid, from, to *components.Pose) (free bool) {
 	layers := solid.Layers
 	solid.Layers = 0
 	goal := space.Carried(state.Origin, from, to)
@@ -112,8 +128,31 @@ func (k *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, soli
 		goal = restAgainst(move, state, solid, goal)
 	}
 	sweep := physics.Sweep{From: state.Origin, To: goal, Box: move.Hull(state.Crouched), Layers: move.Layers &^ physics.LayerBody}
-	state.Origin = k.near.Trace(sweep).End
+	hit := k.near.Trace(sweep)
+	sweep.Layers = move.Layers
+	for i := range k.near.Near {
+		if body := &k.near.Near[i]; k.holdsBack(body, &sweep) {
+			hit = hit.First(meetStuck(body, &sweep))
+		}
+	}
+	state.Origin = hit.End
 	solid.Layers = layers
+	return hit.Fraction == 1
+}
+
+// holdsBack reports whether a body is a walker that is stuck ahead of a shove.
+func (k *Walkers) holdsBack(body *space.Solid, shove *physics.Sweep) bool {
+	footing := k.Footing.Get(body.Entity)
+	ahead := body.Origin.Sub(shove.From).Dot(shove.To.Sub(shove.From)) > 0
+	return footing != nil && footing.Push.Stuck && ahead && body.Layers&shove.Layers != 0
+}
+
+// meetStuck stops a shove at a body, or at once if it starts inside that.
+func meetStuck(body *space.Solid, shove *physics.Sweep) physics.Hit {
+	if hit := body.Trace(*shove); !hit.StartSolid {
+		return hit
+	}
+	return physics.Hit{End: shove.From}
 }
 
 // restAgainst puts a walker's goal back against a solid that has turned, as the hull does not turn with it. It comes

@@ -58,6 +58,8 @@ type Footing struct {
 	Tick int64
 	// RoomyOrigin is the last place at which it was clear of walls by more than any rounding.
 	RoomyOrigin physics.Vec3
+	// Push is what the movers did to it in that tick.
+	Push Push
 }
 
 // New returns the walkers of a space.
@@ -129,14 +131,23 @@ func (k *Walkers) Walk(e world.Entity, tick int64, input physics.MoveInput, part
 	state := moveStateOf(transform, walker)
 
 	k.surround(&q, move, &state, seconds, tick)
-	step.Crushed = k.carry(&q, move, &state)
+	push, crushed := k.carry(&q, move, &state)
+	step.Crushed = crushed
 	k.ignoreOverlapped(move, &state)
 	result := moveBy(move, &state, input, parts, seconds, &k.near)
 	step.Jumped = result.Jumped
 	step.LandSpeed = result.LandSpeed
 
 	hull := move.Hull(state.Crouched)
-	transform.Origin = k.roundClear(&q, state.Origin, hull, move.Layers)
+	origin, roomy := k.roundClear(state.Origin, hull, move.Layers)
+	if footing := k.Footing.Get(e); footing != nil {
+		footing.Tick = tick
+		footing.Push = push
+		if roomy {
+			footing.RoomyOrigin = origin
+		}
+	}
+	transform.Origin = origin
 	transform.Velocity = state.Velocity
 	transform.Angles = input.Aim
 	storeMoveState(&state, walker)
@@ -174,23 +185,14 @@ func moveBy(move *physics.MoveConfig, state *physics.MoveState, whole physics.Mo
 	return sum
 }
 
-// roundClear rounds the asker's origin without putting it in a wall. Most walkers have room around them, and noting
+// roundClear rounds a walker's origin without putting it in a wall. Most walkers have room around them, and noting
 // that spares the server a second look when it rounds again to publish.
-func (k *Walkers) roundClear(q *space.Query, origin physics.Vec3, hull physics.Box, layers physics.Layers) physics.Vec3 {
+func (k *Walkers) roundClear(origin physics.Vec3, hull physics.Box, layers physics.Layers) (rounded physics.Vec3, roomy bool) {
 	const roomUnits = world.PublishedStep/2 + components.OriginStep
-	roomy := !k.near.Trace(physics.Sweep{From: origin, To: origin, Box: hull.Grow(roomUnits), Layers: layers}).StartSolid
-	if roomy {
-		origin = physics.Snap(origin, components.OriginStep, hull, 0, (*physics.World)(nil))
-	} else {
-		origin = physics.Snap(origin, components.OriginStep, hull, layers, &k.near)
+	if k.near.Trace(physics.Sweep{From: origin, To: origin, Box: hull.Grow(roomUnits), Layers: layers}).StartSolid {
+		return physics.Snap(origin, components.OriginStep, hull, layers, &k.near), false
 	}
-	if footing := k.Footing.Get(q.Asker); footing != nil {
-		footing.Tick = q.Tick
-		if roomy {
-			footing.RoomyOrigin = origin
-		}
-	}
-	return origin
+	return physics.Snap(origin, components.OriginStep, hull, 0, (*physics.World)(nil)), true
 }
 
 func approachEyeHeight(height, target, seconds float64) float64 {
