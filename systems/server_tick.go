@@ -45,7 +45,7 @@ var serverTick = []engine.System[*server.Server]{
 		return tick.ShareProps(s.World, s.Props, proppredict.NewChooser(s.Space, s.PropFader), s.Entities, s.Roster, s.Relevancy)
 	}},
 	{Name: SmoothClients, Options: after(MissileThink, "it publishes the tick's final poses"), Make: func(s *server.Server) func() {
-		return tick.SmoothClients(s.Space, s.Walkers, s.Entities, s.Roster, s.Coast)
+		return tick.SmoothClients(s.Space, s.Walkers, s.Entities, s.Roster, s.Relevancy, s.Coast)
 	}},
 	{Name: StoreHistory, Options: after(SmoothClients, "history must hold what is published"), Make: func(s *server.Server) func() {
 		return tick.StoreHistory(s.World)

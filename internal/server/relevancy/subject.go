@@ -22,6 +22,7 @@ type subject struct {
 	// Of a root that walls may hide: the radius that holds its attachments, and where it may get to.
 	radiusUnits float64
 	volumes     *volumes
+	asCarrier   carrierRuling
 }
 
 // traits are the part of a subject whose change cannot wait for a player's next refresh.

@@ -148,7 +148,7 @@ func (r *Rules) note(query *arche.Query, id components.ID) {
 	} else if s.player == nil || len(r.roster.All()) <= rosterLimit {
 		r.survey.everywhere = append(r.survey.everywhere, id)
 	}
-	// Only Visible can withhold a mover, and with it those who ride it.
+	// SmoothClients publishes no rider on a mover that is withheld. This is for a game that changes its mind after that.
 	if r.config.Visible != nil && now.parent == 0 && query.Has(w.Published.ID) {
 		now.parent = w.Published.In(query).Parent
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/server/entities"
 	"github.com/hindsight/hindsight/internal/server/player"
+	"github.com/hindsight/hindsight/internal/server/relevancy"
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/walk"
 	"github.com/hindsight/hindsight/internal/sim/world"
@@ -24,9 +25,13 @@ type publication struct {
 
 // SmoothClients writes the pose that others see. While a player's commands are late it is extrapolated with the
 // game's own movement; the true state is not touched. coast may be nil.
-func SmoothClients(s *space.Space, walkers *walk.Walkers, table *entities.Table, roster *player.Roster, coast walk.CoastFunc) func() {
+func SmoothClients(s *space.Space, walkers *walk.Walkers, table *entities.Table, roster *player.Roster, rules *relevancy.Rules,
+	coast walk.CoastFunc) func() {
 	w := s.World
-	p := &publisher{world: w, space: s, walkers: walkers, entities: table, roster: roster, coast: coast, last: world.Private[publication](w)}
+	p := &publisher{
+		world: w, space: s, walkers: walkers, entities: table, roster: roster, rules: rules, coast: coast,
+		last: world.Private[publication](w),
+	}
 	placed := w.With(w.Identity.ID, w.Transform.ID, w.Published.ID, p.last.ID)
 	return func() {
 		for query := w.Arche.Query(placed); query.Next(); {
@@ -43,6 +48,7 @@ type publisher struct {
 	walkers  *walk.Walkers
 	entities *entities.Table
 	roster   *player.Roster
+	rules    *relevancy.Rules
 	coast    walk.CoastFunc
 	last     world.Column[publication]
 }
@@ -114,10 +120,11 @@ func (p *publisher) publish(e world.Entity, id components.ID, published *compone
 	}
 }
 
-// riding returns the mount of a walker on whatever carries it, as that was at a tick, or none.
+// riding returns the mount of a walker on whatever carries it, as that was at a tick. It has none if some client is
+// not sent the carrier, as that client could not place the walker.
 func (p *publisher) riding(e world.Entity, origin physics.Vec3, tick int64) space.Mount {
 	carrier, rides := p.walkers.Carrier(e)
-	if !rides {
+	if !rides || !p.rules.SentToAll(carrier) {
 		return space.Mount{}
 	}
 	now := p.space.Now()
