@@ -91,6 +91,7 @@ func (p *Props) addSolid(q *space.Query, e world.Entity) {
 		from.Origin = r.from.Origin
 		from.Angles = r.from.Angles
 	case !obstacle.Restless: // a client has no better pose
+		to, _ = q.AsMet(e)
 		space.RoundAsPublished(w, &to)
 		from = to
 	}

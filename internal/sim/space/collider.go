@@ -43,6 +43,17 @@ func (s *Space) liesAsItIs(e Entity) bool {
 
 // meet fills in an entity's collider as the picture shows it, and reports whether the query meets it.
 func (q *Query) meet(c *Collider, e Entity, layers physics.Layers, filter func(Entity) bool) (met bool) {
+	if !q.mayMeet(c, e, layers, filter) {
+		return false
+	}
+	c.Pose, met = q.Pose(e)
+	return met && c.hasVolume()
+}
+
+func (c *Collider) hasVolume() bool { return c.Built != nil || c.Shape.Kind != physics.ShapeNone }
+
+// mayMeet is meet, up to the collider's pose.
+func (q *Query) mayMeet(c *Collider, e Entity, layers physics.Layers, filter func(Entity) bool) bool {
 	s := q.Space
 	if e == q.Asker || !s.World.Arche.Alive(e) || !s.collides(e) {
 		return false
@@ -58,12 +69,7 @@ func (q *Query) meet(c *Collider, e Entity, layers physics.Layers, filter func(E
 	if c.Built != nil {
 		c.Layers |= physics.LayerClip
 	}
-	if c.Layers&layers == 0 || filter != nil && !filter(e) {
-		return false
-	}
-
-	c.Pose, met = q.Pose(e)
-	return met && (c.Built != nil || c.Shape.Kind != physics.ShapeNone)
+	return c.Layers&layers != 0 && (filter == nil || filter(e))
 }
 
 // Bounds returns the smallest box that holds the collider.

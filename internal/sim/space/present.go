@@ -36,6 +36,11 @@ func (s *Space) PoseAt(e Entity, at netsync.Time) (components.Pose, bool) {
 
 // PoseIn places an entity as its components are now, on its path at a time or on its parent in a moment.
 func PoseIn[M Moment](s *Space, moment M, e Entity, at netsync.Time, depth int) (components.Pose, bool) {
+	return poseIn(s, moment, e, at, depth, false)
+}
+
+// poseIn first rounds the entity's own pose as it is published, if told to.
+func poseIn[M Moment](s *Space, moment M, e Entity, at netsync.Time, depth int, round bool) (components.Pose, bool) {
 	w := s.World
 	if !w.Alive(e) {
 		return components.Pose{}, false
@@ -46,13 +51,13 @@ func PoseIn[M Moment](s *Space, moment M, e Entity, at netsync.Time, depth int) 
 	}
 	pose := OwnPose(transform, w.Hitbox.Get(e))
 	path := w.Trajectory.Get(e)
-	if path == nil && !w.Attached.Has(e) {
-		return pose, true
-	}
-
-	// Prediction meets a mover as it is published, so the server does too.
-	if w.Mover.Has(e) && (!OnPath(path) || pose.Angles != physics.Angles{}) {
+	placedByOthers := path != nil || w.Attached.Has(e)
+	round = round || placedByOthers && w.Mover.Has(e) // only movement makes use of a mover's place
+	if round && (!OnPath(path) || pose.Angles != physics.Angles{}) {
 		RoundAsPublished(w, &pose)
+	}
+	if !placedByOthers {
+		return pose, true
 	}
 	by := Placing{Path: path, At: at, Mount: s.MountOf(e)}
 	if path != nil {

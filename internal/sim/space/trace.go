@@ -67,7 +67,12 @@ func (q *Query) Gather(solids *Solids, area *Area) {
 	movers := 0
 	var solid Solid
 	for _, e := range found {
-		if !now.meet(&solid.Collider, e, area.Layers, area.Filter) {
+		if !now.mayMeet(&solid.Collider, e, area.Layers, area.Filter) {
+			continue
+		}
+		var placed bool
+		solid.Pose, placed = now.AsMet(e)
+		if !placed || !solid.hasVolume() {
 			continue
 		}
 		if solid.Mover {
