@@ -104,7 +104,14 @@ func (t *turn) decideParent(s *subject, depth int) decision {
 
 // listsPlayer reports whether another player's entity is sent for its own sake.
 func (t *turn) listsPlayer(s *subject) bool {
-	return !s.player.Gone() && len(t.roster.All()) <= rosterLimit
+	switch {
+	case s.player.Gone():
+		return false
+	case len(t.roster.All()) <= rosterLimit || s.interest.Everywhere:
+		return true
+	default:
+		return t.inGroup(t.player, s.traits.group) && len(t.survey.groupMates(s.traits.group)) > 0
+	}
 }
 
 // visible asks the game's own filter.

@@ -1,6 +1,9 @@
 package relevancy
 
 import (
+	"cmp"
+	"slices"
+
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
@@ -11,7 +14,7 @@ import (
 )
 
 // rosterLimit is how many players there can be while everyone is sent every player's entity. Beyond it, a player is
-// sent only those of the players in view.
+// sent only those of the players in view, those marked to go everywhere, and its group if that is within the limit.
 const rosterLimit = 64
 
 // survey is what decides who is sent each entity. It lies apart from the Arche world, as several cores read it.
@@ -20,6 +23,8 @@ type survey struct {
 	// places holds every entity that is sent by distance, and everywhere the rest.
 	places     spatial.Index
 	everywhere []components.ID
+	// grouped lists the players who are in a group, by group. It is empty while everyone is sent every player.
+	grouped []groupMember
 	// changed lists the entities whose traits have changed in this tick.
 	changed []components.ID
 	// escaped lists the lone entities that have left a volume, which matters only to those whom walls hid them from.
@@ -28,6 +33,22 @@ type survey struct {
 	trees                []tree // by slot
 	attached             []components.ID
 	replicated, children *arche.CachedFilter
+}
+
+type groupMember struct {
+	group uint16
+	id    components.ID
+}
+
+// groupMates returns the players of a group, or none if it has more than rosterLimit.
+func (s *survey) groupMates(group uint16) []groupMember {
+	compare := func(m groupMember, group int) int { return int(m.group) - group }
+	first, _ := slices.BinarySearchFunc(s.grouped, int(group), compare)
+	end, _ := slices.BinarySearchFunc(s.grouped, int(group)+1, compare)
+	if end-first > rosterLimit {
+		return nil
+	}
+	return s.grouped[first:end]
 }
 
 type escaped struct {
@@ -60,6 +81,7 @@ func (r *Rules) Survey() {
 		r.surveyDoors()
 	}
 	s.everywhere = s.everywhere[:0]
+	s.grouped = s.grouped[:0]
 	s.changed = s.changed[:0]
 	s.escaped = s.escaped[:0]
 	s.attached = s.attached[:0]
@@ -72,6 +94,8 @@ func (r *Rules) Survey() {
 			r.note(&query, id)
 		}
 	}
+	slices.SortFunc(s.grouped, func(a, b groupMember) int { return cmp.Compare(a.group, b.group) })
+
 	// Every part of a tree is reconsidered if one is.
 	for _, id := range s.attached {
 		if id != 0 && r.treeOf(r.subject(id).traits.root).changedTick == w.Tick() {
@@ -145,8 +169,10 @@ func (r *Rules) note(query *arche.Query, id components.ID) {
 	}
 	if query.Has(w.Transform.ID) && r.sentByDistance(e) {
 		r.place(e, id, s, &now)
-	} else if s.player == nil || len(r.roster.All()) <= rosterLimit {
+	} else if s.player == nil || len(r.roster.All()) <= rosterLimit || s.interest.Everywhere {
 		r.survey.everywhere = append(r.survey.everywhere, id)
+	} else if now.group != 0 {
+		r.survey.grouped = append(r.survey.grouped, groupMember{now.group, id})
 	}
 	// SmoothClients publishes no rider on a mover that is withheld. This is for a game that changes its mind after that.
 	if r.config.Visible != nil && now.parent == 0 && query.Has(w.Published.ID) {

@@ -152,6 +152,9 @@ func (t *turn) refresh(ticks int64) {
 	for _, id := range t.survey.everywhere {
 		t.consider(id, 0)
 	}
+	for _, mate := range t.survey.groupMates(t.subject(t.player.ID).traits.group) {
+		t.consider(mate.id, 0)
+	}
 
 	area := space.Around(t.viewer.point, t.config.ViewDistance)
 	if t.config.ViewDistance <= 0 || t.viewer.watch.everything {
