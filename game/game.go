@@ -52,7 +52,8 @@ type Game[I any] struct {
 	// ItemClasses, if set, lists the items of a map that the game places. A server warns of any other.
 	ItemClasses []string
 	// Collision is the level of a game without maps: a physics.World built in code, a tracer of the game's own,
-	// or nil for open space.
+	// or nil for open space. A client whose world differs from its server's is refused. A game's own tracer is
+	// compared only if it has a method Hash() uint64.
 	Collision physics.Tracer
 	// Movement tunes [Command.Walk].
 	Movement physics.MoveConfig

@@ -44,6 +44,7 @@ type Gate struct {
 	store      *snapshot.Store
 	clock      *link.Clock
 	listener   transport.Listener
+	hashes     []control.TypeHash
 	handshakes []handshake
 }
 
@@ -57,7 +58,7 @@ type handshake struct {
 
 // NewGate returns the gate of a listener, which may be nil.
 func NewGate(w *world.World, roster *player.Roster, store *snapshot.Store, clock *link.Clock, listener transport.Listener) *Gate {
-	return &Gate{world: w, roster: roster, store: store, clock: clock, listener: listener}
+	return &Gate{world: w, roster: roster, store: store, clock: clock, listener: listener, hashes: w.Def.Hashes()}
 }
 
 // Waiting returns how many connections are in their handshake.

@@ -21,7 +21,7 @@ func (g *Gate) readHello(h *handshake, message []byte) *transport.Closed {
 		_ = h.conn.SendMessage(control.Encode(control.KindInfo, g.Info())) // the connection closes either way
 		return &transport.Closed{Reason: transport.ReasonLeft}
 	}
-	if difference := differs(g.world.Def, &hello); difference != "" {
+	if difference := g.differs(&hello); difference != "" {
 		return &transport.Closed{Reason: transport.ReasonVersion, Text: difference}
 	}
 	if g.Policy.Admit != nil {
@@ -38,14 +38,15 @@ func (g *Gate) readHello(h *handshake, message []byte) *transport.Closed {
 }
 
 // differs says why a client cannot play the server's game, or returns "".
-func differs(def *world.Definition, hello *control.Hello) string {
+func (g *Gate) differs(hello *control.Hello) string {
+	def := g.world.Def
 	if hello.Protocol != control.Protocol {
 		return fmt.Sprintf("the server speaks protocol %d and the client %d: update the older one", control.Protocol, hello.Protocol)
 	}
 	if hello.Game != def.Name {
 		return fmt.Sprintf("the server runs the game %q and the client %q", def.Name, netsync.NewName(hello.Game).String())
 	}
-	if mismatch := control.Mismatch(def.Hashes(), hello.Types); mismatch != "" {
+	if mismatch := control.Mismatch(g.hashes, hello.Types); mismatch != "" {
 		return mismatch + ": build both ends from the same source"
 	}
 	return ""

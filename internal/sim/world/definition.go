@@ -139,7 +139,7 @@ func IndexOf(types []*schema.Type, goType reflect.Type) int {
 	return -1
 }
 
-// Hashes identifies every type on the wire, the models, and the movement that prediction shares.
+// Hashes identifies every type on the wire, the models, and the level and movement that prediction shares.
 func (d *Definition) Hashes() []control.TypeHash {
 	hashes := []control.TypeHash{{Name: "input " + d.Input.Name, Hash: d.Input.Hash()}}
 	add := func(kind string, types []*schema.Type) {
@@ -153,6 +153,11 @@ func (d *Definition) Hashes() []control.TypeHash {
 	for _, m := range d.models {
 		hashes = append(hashes, control.TypeHash{Name: "model " + m.Name(), Hash: m.Hash()})
 	}
+	level := control.TypeHash{Name: control.CollisionName}
+	if hashed, ok := d.Collision.(interface{ Hash() uint64 }); ok {
+		level.Hash = hashed.Hash()
+	}
+	hashes = append(hashes, level)
 	movement := schema.Type{Name: fmt.Sprint(d.Move, d.Cameras)}
 	return append(hashes, control.TypeHash{Name: "the movement config", Hash: movement.Hash()})
 }

@@ -169,6 +169,9 @@ func (r Rules) Validate() error {
 	return nil
 }
 
+// CollisionName names the hash of a level that is made in code.
+const CollisionName = "the level in Game.Collision"
+
 // Mismatch names the first type on which two ends differ, or returns "".
 func Mismatch(server, client []TypeHash) string {
 	for i := range max(len(server), len(client)) {
@@ -179,6 +182,8 @@ func Mismatch(server, client []TypeHash) string {
 			return "the server lacks " + netsync.NewText(client[i].Name).String()
 		case server[i].Name != client[i].Name:
 			return fmt.Sprintf("the server declares %s where the client declares %s", server[i].Name, netsync.NewText(client[i].Name))
+		case server[i].Hash != client[i].Hash && server[i].Name == CollisionName:
+			return CollisionName + " differs"
 		case server[i].Hash != client[i].Hash && strings.HasPrefix(server[i].Name, "model "):
 			return server[i].Name + " has other data or another config"
 		case server[i].Hash != client[i].Hash:
