@@ -82,12 +82,12 @@ func (r *Replica) Place(e world.Entity, tick int64) {
 	}
 	by := space.Placing{
 		Path: w.Trajectory.Get(e), At: netsync.AtTick(tick), Route: r.space.RouteOf(e),
-		Mount: space.NewMount(published.Parent, published.Origin, w.Attached.Get(e), nil),
+		Mount: space.NewMount(published.Parent, published.Origin, w.Attached.Get(e), w.OnJoint.Get(e)),
 	}
 	if !space.Place(w, space.Present{Space: r.space, At: by.At}, &pose, by, 0) { // its parent has gone, or has yet to arrive
 		pose.Origin = transform.Origin
 	}
-	if by.Mount.Kind == space.Turned { // the angles of its Transform are relative
+	if by.Mount.TurnsChild() { // its Transform keeps its own angles, as on the server
 		pose.Angles = published.Angles
 	}
 	*transform = space.TransformOf(&pose)

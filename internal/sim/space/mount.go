@@ -85,6 +85,9 @@ func (s *Space) ParentOf(e Entity) Entity {
 	return Entity{}
 }
 
+// TurnsChild reports whether the child's angles in the world come from its parent.
+func (m *Mount) TurnsChild() bool { return m.Kind == Turned || m.Kind == Jointed }
+
 // Hang puts a pose on its parent's. It leaves one that hangs on a joint as it is, as that takes the parent's animation.
 func (m *Mount) Hang(pose, parent *components.Pose) {
 	switch m.Kind {

@@ -76,7 +76,7 @@ func (f *followers) follow(e world.Entity, depth int) (apart bool) {
 	}
 
 	above := w.Drawn.Get(parent)
-	if mount := f.space.MountOf(e); mount.Kind == space.Turned {
+	if mount := f.space.MountOf(e); mount.TurnsChild() {
 		f.moveWith(e, parent)
 	} else {
 		mount.Hang(&drawn.Pose, &above.Pose)
