@@ -92,13 +92,16 @@ func (k *Walkers) carry(q *space.Query, move *physics.MoveConfig, state *physics
 		if !isMover || !standsOn(state, solid) && !overlaps(move, state, solid) {
 			continue
 		}
+		from, to := q.MoverAt(mover, q.Tick-1), q.MoverAt(mover, q.Tick)
+		way := space.Carried(solid.Origin, &from, &to).Sub(solid.Origin)
+		if behind := state.Origin.Sub(solid.Origin).Dot(way) <= 0; behind && !solid.Mover && !standsOn(state, solid) {
+			continue // a body pushes, and never pulls
+		}
 		for later := range k.carriers { // each mover carries it once
 			if k.carriers[later] == carrier {
 				k.carriers[later] = 0
 			}
 		}
-
-		from, to := q.MoverAt(mover, q.Tick-1), q.MoverAt(mover, q.Tick)
 		push = Push{Mover: carrier, Stuck: !k.shove(move, state, solid, &from, &to)}
 		if solid.Mover && overlaps(move, state, solid) {
 			crushed = true
@@ -129,6 +132,7 @@ func (k *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, soli
 	}
 	sweep := physics.Sweep{From: state.Origin, To: goal, Box: move.Hull(state.Crouched), Layers: move.Layers &^ physics.LayerBody}
 	hit := k.near.Trace(sweep)
+	solid.Layers = layers
 	sweep.Layers = move.Layers
 	for i := range k.near.Near {
 		if body := &k.near.Near[i]; k.holdsBack(body, &sweep) {
@@ -136,7 +140,6 @@ func (k *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, soli
 		}
 	}
 	state.Origin = hit.End
-	solid.Layers = layers
 	return hit.Fraction == 1
 }
 
