@@ -32,6 +32,9 @@ func TestAClientsTransformOfAChildIsOnItsJoint(t *testing.T) {
 func TestAChildStaysOnItsJointWhileItsParentIsCorrected(t *testing.T) {
 	m := gametest.New(t, hatted(t), game.ServerConfig{})
 	actor := m.Join(gametest.JoinConfig{Link: lagging(0)})
+	for hat := range game.Each[components.OnJoint](m.Server) {
+		game.Remove[components.Shiftable](m.Server, hat) // a target is never smoothed
+	}
 	m.Run(2 * time.Second)
 	game.Get[components.Transform](m.Server, actor.OnServer(actor.Self())).Origin.X += 40
 	for range 40 {
