@@ -14,15 +14,17 @@ import (
 type picture struct {
 	stamp command.Stamp
 	poses map[components.ID]components.Pose
+	arms  map[components.ID]vec
 	// predicted holds those that prediction moved. It may be wrong, and the server cannot know.
 	predicted map[components.ID]bool
 }
 
 func takePicture(p *player) picture {
-	taken := picture{p.state.Screen.View().Stamp, map[components.ID]components.Pose{}, map[components.ID]bool{}}
+	taken := picture{p.state.Screen.View().Stamp, map[components.ID]components.Pose{}, map[components.ID]vec{}, map[components.ID]bool{}}
 	for e := range game.Each[components.Shiftable](p) {
 		if pose, shown := p.Pose(e); shown {
 			taken.poses[p.ID(e)] = pose
+			taken.arms[p.ID(e)], _, _ = armOf(p.World, e)
 		}
 		taken.predicted[p.ID(e)] = isPredicted(*p.state.Screen.View(), p.ID(e))
 	}
@@ -63,6 +65,7 @@ func (m *trial) shoot(c *game.Command[input]) {
 		}
 		var view rewind.View
 		state.Commands.LookAsDrawn(&view)
+		m.showReplay(c, s, view)
 		for e := range game.Each[components.History](c) {
 			id := c.ID(e)
 			drawn, wasDrawn := taken.poses[id]
@@ -70,6 +73,13 @@ func (m *trial) shoot(c *game.Command[input]) {
 				continue
 			}
 			m.Rewound++
+			if arm, _, dressed := armOf(c.World, e); dressed && wasDrawn {
+				m.Limbs++
+				if arm != taken.arms[id] {
+					m.fail("what is drawn is what is rewound", fmt.Errorf("player %d drew the arm of %s at %v, and its rewind has it at %v",
+						c.Player.ID, m.describe(id), taken.arms[id], arm))
+				}
+			}
 			if rewound, isThere := c.Pose(e); isThere != wasDrawn || isThere && rewound != drawn {
 				m.fail("what is drawn is what is rewound", fmt.Errorf("player %d drew %s (%v) at %+v, and its rewind has it (%v) at %+v", c.Player.ID, m.describe(id), wasDrawn, drawn, isThere, rewound))
 			}

@@ -27,7 +27,7 @@ func (m *trial) checkSettled(p *player) {
 	for e, truth := range game.Each[thing](s) {
 		copied, held := p.Entity(s.ID(e))
 		if !held {
-			if p.controls(s, e) || !m.game.LineOfSight && m.game.ViewDistance == 0 && m.game.Visible == nil {
+			if p.controls(s, e) || !m.game.LineOfSight && m.game.ViewDistance == 0 && !m.keptSecret(s, p, e) {
 				m.fail(invariant, fmt.Errorf("player %d lacks %s", p.Player().ID, m.describe(s.ID(e))))
 			}
 			continue
@@ -36,6 +36,7 @@ func (m *trial) checkSettled(p *player) {
 			continue
 		}
 		m.Settled++
+		m.checkMetAlike(p, e)
 		drawn, shown := p.Pose(copied)
 		if want := placeOf(s, e); !shown || drawn.Origin.Dist(want) > settledUnits {
 			m.fail(invariant, fmt.Errorf("player %d draws %s (%v) at %v, and it is at %v", p.Player().ID, m.describe(s.ID(e)), shown, drawn.Origin, want))
@@ -53,7 +54,7 @@ func (p *player) seesAtRest(s *game.Server, e game.Entity) bool {
 	root := chain[len(chain)-1]
 	for _, link := range chain[:len(chain)-1] {
 		attached := game.Get[components.Attached](s, link)
-		if _, held := p.Entity(attached.Parent); attached.Turns && !held {
+		if _, held := p.Entity(attached.Parent); (attached.Turns || game.Get[components.OnJoint](s, link) != nil) && !held {
 			return false
 		}
 	}
@@ -76,7 +77,11 @@ func placeOf(s *game.Server, e game.Entity) vec {
 	for _, child := range slices.Backward(chain[:len(chain)-1]) {
 		attached := game.Get[components.Attached](s, child)
 		own := game.Get[components.Transform](s, child).Angles
-		if attached.Turns {
+		parent, _ := s.Entity(attached.Parent)
+		if arm, armAngles, dressed := armOf(s.World, parent); dressed && game.Get[components.OnJoint](s, child) != nil {
+			place = arm.Add(armAngles.Quat().Rotate(attached.Offset))
+			above = armAngles
+		} else if attached.Turns {
 			place, above = place.Add(above.Quat().Rotate(attached.Offset)), above.Quat().Mul(own.Quat()).Angles()
 		} else {
 			place = place.Add(attached.Offset.RotateZ(above.Yaw))
@@ -108,9 +113,24 @@ func (m *trial) takeEvents(p *player) {
 	}
 }
 
+// greeting is sent to each player as it joins, and greetings counts those that a client's system has heard.
+type (
+	greeting  struct{}
+	greetings int
+)
+
+func countGreetings(c *game.Client[input]) {
+	for range game.Events[greeting](c) {
+		*game.Local[greetings](c)++
+	}
+}
+
 // checkEvents expects the server's events and the player's own. Those of others depend on who was in view.
 func (m *trial) checkEvents(p *player) {
 	const invariant = "each event shows once"
+	if heard := *game.Local[greetings](p); heard != 1 {
+		m.fail(invariant, fmt.Errorf("player %d was greeted %d times", p.Player().ID, heard))
+	}
 	standing := map[noise]int{}
 	for _, value := range p.shown {
 		standing[value]++

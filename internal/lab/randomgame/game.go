@@ -26,6 +26,8 @@ type thing struct {
 	Hums bool
 	// LastTick, if not zero, is when the commands that made the thing remove it.
 	LastTick int64
+	// Stands is set for a walker that ignores its player's input.
+	Stands bool
 }
 
 // whim is what only the server knows of a thing.
@@ -71,7 +73,14 @@ func (m *trial) newGame() *game.Game[input] {
 	game.DefineEvent[noise](g, game.OnArrival)
 	game.DefineEvent[lateNoise](g, game.AtViewTime)
 	game.DefineEvent[reliableNoise](g, game.Reliably)
-	g.OnJoin = func(s *game.Server, p game.Player) { m.embody(s, p, m.inYard(standingZ)) }
+	g.ReplayLength = replayLength
+	m.figure = g.AddModel(skeleton())
+	g.OnJoin = func(s *game.Server, p game.Player) {
+		m.embody(s, p, m.inYard(standingZ))
+		game.Send(s, game.Only(p), greeting{})
+	}
+	game.DefineEvent[greeting](g, game.Reliably)
+	g.Client.Add("CountGreetings", countGreetings)
 	g.OnLevel = func(s *game.Server) {
 		for range 6 {
 			m.spawnThing(s)
@@ -123,6 +132,8 @@ func (m *trial) embody(s *game.Server, p game.Player, at vec) {
 
 func move(c *game.Command[input]) {
 	switch {
+	case game.Get[thing](c, c.Self).Stands:
+		c.Walk(physics.MoveInput{})
 	case game.Get[components.Attached](c, c.Self) != nil:
 		game.Get[components.Transform](c, c.Self).Angles = c.Input.Aim
 	case game.Get[components.Walker](c, c.Self) != nil:

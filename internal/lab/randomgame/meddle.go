@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/model"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -36,6 +37,10 @@ func (m *trial) meddle(s *game.Server) {
 	case 3, 4, 5:
 		if !isMover && mayAttach(s, e, other) {
 			game.Set(s, e, components.Attached{Parent: s.ID(other), Offset: vec{X: float64(m.rand.IntN(60)), Z: 70}, Turns: m.rand.IntN(2) == 0})
+			game.Remove[components.OnJoint](s, e)
+			if game.Get[components.Animation](s, other) != nil {
+				game.Set(s, e, components.OnJoint{Joint: armIndex()})
+			}
 		}
 	case 6:
 		game.Remove[components.Attached](s, e)
@@ -67,8 +72,8 @@ func (m *trial) serverPlayer(p *player) game.Player {
 
 func (m *trial) hasRoom(s *game.Server, p game.Player) bool {
 	count := 0
-	for _, controlled := range game.Each[components.Controlled](s) {
-		if controlled.Player == p.ID {
+	for e, controlled := range game.Each[components.Controlled](s) {
+		if controlled.Player == p.ID && !game.Get[thing](s, e).Stands {
 			count++
 		}
 	}
@@ -91,7 +96,7 @@ func (m *trial) spawnThing(s *game.Server) {
 	}
 	half := vec{X: 30, Y: 8, Z: 16}
 	shape := pick(&m.rand, physics.Sphere(14), physics.OrientedBox(half.Scale(-1), half), physics.AlignedBox(half.Scale(-1), half), physics.Capsule(vec{}, half, 6))
-	hitbox := components.Hitbox{Shape: shape, Layers: physics.LayerTarget | pick(&m.rand, 0, physics.LayerBody)}
+	hitbox := components.Hitbox{Shape: shape, Layers: physics.LayerTarget | pick(&m.rand, 0, physics.LayerBody), AsItLies: m.rand.IntN(2) == 0}
 	if m.rand.IntN(4) == 0 {
 		hitbox.Shape = physics.OrientedBox(vec{X: -100, Y: -100, Z: -16}, vec{X: 100, Y: 100})
 		hitbox.Layers = physics.LayerSolid | pick(&m.rand, 0, physics.LayerTarget)
@@ -104,6 +109,10 @@ func (m *trial) spawnThing(s *game.Server) {
 		}
 	} else if m.rand.IntN(3) == 0 {
 		game.Set(s, e, components.Prop{Mass: 20, Friction: 0.6, Drag: 2, OwnRules: shape.Kind == physics.ShapeBox})
+	} else if m.rand.IntN(3) == 0 {
+		hitbox.Layers = physics.LayerUser // checkQueries knows no limbs. It does meet what hangs on them.
+		game.Set(s, e, components.Animation{Model: m.figure})
+		s.Animate(e, model.Play{Clip: "wave", Rate: m.rand.Range(0.5, 2)})
 	}
 	if m.rand.IntN(4) != 0 {
 		game.Set(s, e, components.Shiftable{})
@@ -160,6 +169,9 @@ func (m *trial) calmDown() {
 		w.Drift = vec{}
 		w.Spin = physics.Angles{}
 		game.Remove[components.Route](s, e)
+		if game.Get[components.Animation](s, e) != nil {
+			s.Animate(e, model.Play{})
+		}
 		if path := game.Get[components.Trajectory](s, e); path != nil && path.Kind != physics.PathInterpolated {
 			*path = components.Trajectory{Kind: physics.PathStationary, Base: game.Get[components.Transform](s, e).Origin, StartTick: s.Tick()}
 		}

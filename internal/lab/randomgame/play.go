@@ -33,6 +33,10 @@ type Tally struct {
 	Games    int64 `json:"games"`
 	Queries  int64 `json:"queries_met"`
 	Rewound  int64 `json:"poses_rewound"`
+	Limbs    int64 `json:"limbs_rewound"`
+	Replayed int64 `json:"poses_replayed"`
+	Swept    int64 `json:"solids_swept"`
+	Pushed   int64 `json:"walkers_pushed"`
 	Withheld int64 `json:"entities_withheld"`
 	Settled  int64 `json:"entities_settled"`
 	Events   int64 `json:"events"`
@@ -46,6 +50,8 @@ type trial struct {
 	game    *game.Game[input]
 	match   *match.Match[input]
 	players []*player
+	figure  components.ModelID
+	queue   []game.Entity
 	busy    bool
 	serial  int32 // of the server's last event
 	failure error
@@ -63,6 +69,9 @@ type player struct {
 	// happened counts the events that the player should have seen, and shown holds those that stand, by key.
 	happened map[noise]int
 	shown    map[uint64]noise
+	// replayed is the rewind that the player's replay ends on, and lastOfReplay what the player was last shown of it.
+	replayed, lastOfReplay map[components.ID]vec
+	secretInReplay         map[components.ID]bool
 }
 
 // Play plays the game of a seed, and returns the first broken invariant.
@@ -91,6 +100,7 @@ func Play(seed uint64, tally *Tally) (err error) {
 	}
 	failed := func() bool { return m.failure != nil }
 	m.match.Run(time.Second)
+	m.formQueue()
 	m.busy = true
 	m.match.RunUntil(busySpan, failed)
 	m.calmDown()
@@ -98,7 +108,9 @@ func Play(seed uint64, tally *Tally) (err error) {
 		for _, p := range m.players {
 			m.checkSettled(p)
 			m.checkEvents(p)
+			m.checkReplay(p)
 		}
+		m.checkQueue()
 	}
 	return errors.Join(m.failure, m.match.Faults())
 }
@@ -121,7 +133,7 @@ func (m *trial) join(seat int) error {
 	p.state.Replica.Arrivals.Listen(func(d replica.Arrival) { m.checkArrival(p, &d) })
 	c.Script = func() input { return m.frame(p) }
 	m.players = append(m.players, p)
-	if !m.match.RunUntil(time.Minute, func() bool { return c.Phase() == game.Playing }) {
+	if !m.match.AwaitPlay(c, time.Minute) {
 		return errors.New("a client could not join")
 	}
 	return nil
@@ -130,6 +142,11 @@ func (m *trial) join(seat int) error {
 // frame looks at what a client has drawn, and works its controls.
 func (m *trial) frame(p *player) input {
 	m.takeEvents(p)
+	if replay, playing := p.Replay(); playing {
+		p.lastOfReplay = originsIn(replay.World)
+		delete(p.secretInReplay, replay.ID(replay.Self)) // a replay always holds these two
+		delete(p.secretInReplay, replay.ID(replay.Hit))
+	}
 	if !m.busy {
 		return input{Aim: p.Input.Aim}
 	}

@@ -13,7 +13,8 @@ func TestFeaturesCompose(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	if min(tally.Queries, tally.Rewound, tally.Withheld, tally.Settled, tally.Events) < 300 || tally.Recalled == 0 {
+	if min(tally.Queries, tally.Rewound, tally.Withheld, tally.Settled, tally.Events, tally.Limbs, tally.Replayed, tally.Swept) < 300 ||
+		min(tally.Recalled, tally.Pushed) == 0 {
 		t.Errorf("the checks had too little to look at: %+v", tally)
 	}
 }
