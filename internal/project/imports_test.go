@@ -51,7 +51,7 @@ var layers = [][]string{
 	{"internal/sim/proppredict"},
 	{"internal/sim/core"},
 	{"internal/server", "internal/client"},
-	{"internal/engine"},
+	{"internal/engine", "internal/lab/bare"},
 	{"systems"},
 	{"game"},
 	{"internal/host/match", "internal/host/demo", "internal/host/cli"},
