@@ -37,9 +37,11 @@ func botMaker[I any](g *Game[I], s *Server) func(*player.Player) func(q space.Qu
 			senses.Eye = q.PresentEye(q.Asker)
 			before := s.state().Give(q)
 			s.state().Thinking = p.Bot
+			defer func() {
+				s.state().Thinking = nil
+				s.state().Give(before)
+			}()
 			input := think(senses)
-			s.state().Thinking = nil
-			s.state().Give(before)
 			s.entities().CheckRange(s.entities().Def.Input.Capture(unsafe.Pointer(&input), words))
 		}
 	}

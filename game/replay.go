@@ -10,8 +10,9 @@ import (
 )
 
 // ShowReplay sends a player what another saw in the last Game.ReplayLength, up to the command that is running: a
-// kill-cam. It holds the fields that anyone is sent, of up to 128 entities, less those that the level hid from view
-// and those that Game.Visible withholds from the player who gets it. It always holds the other player and what that hit.
+// kill-cam. It holds the fields that anyone is sent, of up to 128 entities. It leaves out those that the level hid
+// from view, unless Game.ThroughWalls sends them, and those that Game.Visible withholds from the player who gets it. It
+// always holds the other player and what that hit.
 func (s *Server) ShowReplay(to, of Player) {
 	if s.replays == nil {
 		panic("ShowReplay has nothing to show: set Game.ReplayLength")

@@ -38,6 +38,8 @@ type Server struct {
 	rand          physics.Rand
 	// batching is the listener, if that can take a tick's packets together.
 	batching tickListener
+	// pacing is the listener, if that wants to know when the next tick is due.
+	pacing pacedListener
 
 	// The next tick is due ticksRun ticks after epoch, on the host's clock.
 	started  bool
@@ -61,6 +63,7 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 	s.engineSystems = engine.MakeAll(engineSystems.Server, side)
 	s.rand = physics.NewRand(chosen.Seed, 0)
 	s.batching, _ = listener.(tickListener)
+	s.pacing, _ = listener.(pacedListener)
 	s.newBot = botMaker(g, s)
 	listen(g, s, &config)
 	if g.ReplayLength > 0 {
@@ -122,6 +125,9 @@ func (s *Server) Advance(now time.Duration) (next time.Duration) {
 type tickListener interface {
 	BeginTick()
 	EndTick()
+}
+
+type pacedListener interface {
 	ExpectTick(in time.Duration)
 }
 
@@ -142,8 +148,8 @@ func (s *Server) Run(ctx context.Context, between func()) {
 		if between != nil {
 			between()
 		}
-		if s.batching != nil {
-			s.batching.ExpectTick(next - time.Since(start))
+		if s.pacing != nil {
+			s.pacing.ExpectTick(next - time.Since(start))
 		}
 		sleeper.Sleep(next - time.Since(start))
 	}

@@ -13,18 +13,30 @@ type carrierRuling struct {
 	sentToAll bool
 }
 
-// SentToAll reports whether every client is sent a mover or a ridden prop. Only then may a rider's place be given
-// relative to it. Distance and walls never withhold a carrier, so that is up to the game's filter.
-func (r *Rules) SentToAll(carrier world.Entity) bool {
+// AskAboutCarriers asks the game's filter about each mover and prop that a walker rides. The filter may add components,
+// so no Arche query may be open.
+func (r *Rules) AskAboutCarriers() {
 	if r.config.Visible == nil {
-		return true
+		return
 	}
-	known := &r.subject(r.world.ID(carrier)).asCarrier
-	if known.tick != r.world.Tick() {
-		withheld := slices.ContainsFunc(r.roster.All(), func(p *player.Player) bool { return p.Link != nil && r.filtersOut(p, carrier) })
-		*known = carrierRuling{r.world.Tick(), !withheld}
+	w := r.world
+	r.survey.riders = w.Collect(r.survey.walkers, r.survey.riders)
+	for _, rider := range r.survey.riders {
+		carrier, rides := r.walkers.Carrier(rider)
+		if !rides || r.subject(w.ID(carrier)).asCarrier.tick == w.Tick() {
+			continue
+		}
+		withheld := slices.ContainsFunc(r.roster.All(), func(p *player.Player) bool {
+			return p.Link != nil && p.Link.Ready() && r.filtersOut(p, carrier)
+		})
+		r.subject(w.ID(carrier)).asCarrier = carrierRuling{w.Tick(), !withheld}
 	}
-	return known.sentToAll
+}
+
+// SentToAll reports whether every client is sent a mover or a ridden prop, as AskAboutCarriers last found. Only then
+// may a rider's place be given relative to it. Distance and walls never withhold a carrier.
+func (r *Rules) SentToAll(carrier world.Entity) bool {
+	return r.config.Visible == nil || r.subject(r.world.ID(carrier)).asCarrier.sentToAll
 }
 
 // filtersOut reports whether the game's filter keeps an entity, or one that it hangs on, from a player.

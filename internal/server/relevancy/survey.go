@@ -30,9 +30,10 @@ type survey struct {
 	// escaped lists the lone entities that have left a volume, which matters only to those whom walls hid them from.
 	escaped []escaped
 
-	trees                []tree // by slot
-	attached             []components.ID
-	replicated, children *arche.CachedFilter
+	trees                         []tree // by slot
+	attached                      []components.ID
+	riders                        []world.Entity // scratch
+	replicated, children, walkers *arche.CachedFilter
 }
 
 type groupMember struct {
@@ -68,6 +69,7 @@ type tree struct {
 
 func (s *survey) init(w *world.World, viewDistance float64) {
 	s.places.QueryUnits = 2 * viewDistance
+	s.walkers = w.With(w.Identity.ID, w.Walker.ID)
 	s.replicated = w.With(w.Identity.ID)
 	s.children = w.With(w.Identity.ID, w.Transform.ID, w.Attached.ID)
 }
@@ -171,7 +173,7 @@ func (r *Rules) note(query *arche.Query, id components.ID) {
 		r.place(e, id, s, &now)
 	} else if s.player == nil || len(r.roster.All()) <= rosterLimit || s.interest.Everywhere {
 		r.survey.everywhere = append(r.survey.everywhere, id)
-	} else if now.group != 0 {
+	} else if now.group != 0 && !s.player.Gone() {
 		r.survey.grouped = append(r.survey.grouped, groupMember{now.group, id})
 	}
 	// SmoothClients publishes no rider on a mover that is withheld. This is for a game that changes its mind after that.

@@ -113,7 +113,8 @@ func (q *Query) Trace(sweep physics.Sweep, filter func(Entity) bool) physics.Hit
 func (q *Query) MoverAt(e Entity, tick int64) components.Pose {
 	s := q.Space
 	w := s.World
-	pose, _ := s.PoseAt(e, netsync.AtTick(tick))
+	then := s.Ask(q.Asker, tick)
+	pose, _ := then.AsMet(e)
 	if w.Prop.Has(e) { // it carries its riders as it moves, so they are always in its present
 		return pose
 	}

@@ -72,7 +72,7 @@ func (k *Walkers) bringAlong(q *space.Query, body *space.Solid, tick int64) comp
 	if !riding || w.Prop.Has(mover) {
 		return 0
 	}
-	if ticksApart := max(tick-footing.Tick, footing.Tick-tick); ticksApart > w.Ticks(time.Second) {
+	if !k.isRecent(footing, tick) {
 		return 0
 	}
 	if !footing.Push.Stuck {
@@ -80,6 +80,11 @@ func (k *Walkers) bringAlong(q *space.Query, body *space.Solid, tick int64) comp
 		body.MoveTo(space.Carried(body.Origin, &from, &to))
 	}
 	return w.ID(mover)
+}
+
+// isRecent reports whether a walker's last step still says anything about a tick.
+func (k *Walkers) isRecent(footing *Footing, tick int64) bool {
+	return max(tick-footing.Tick, footing.Tick-tick) <= k.world.Ticks(time.Second)
 }
 
 // carry moves a walker with each mover that it stands on or that runs into it, itself or with a body that rides it, as
@@ -147,7 +152,8 @@ func (k *Walkers) shove(move *physics.MoveConfig, state *physics.MoveState, soli
 func (k *Walkers) holdsBack(body *space.Solid, shove *physics.Sweep) bool {
 	footing := k.Footing.Get(body.Entity)
 	ahead := body.Origin.Sub(shove.From).Dot(shove.To.Sub(shove.From)) > 0
-	return footing != nil && footing.Push.Stuck && ahead && body.Layers&shove.Layers != 0
+	stuck := footing != nil && footing.Push.Stuck && k.isRecent(footing, k.world.Tick())
+	return stuck && ahead && body.Layers&shove.Layers != 0
 }
 
 // meetStuck stops a shove at a body, or at once if it starts inside that.

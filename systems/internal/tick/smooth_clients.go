@@ -34,6 +34,7 @@ func SmoothClients(s *space.Space, walkers *walk.Walkers, table *entities.Table,
 	}
 	placed := w.With(w.Identity.ID, w.Transform.ID, w.Published.ID, p.last.ID)
 	return func() {
+		rules.AskAboutCarriers()
 		for query := w.Arche.Query(placed); query.Next(); {
 			if id := w.Identity.In(&query).ID; id != 0 {
 				p.look(&query, id)
