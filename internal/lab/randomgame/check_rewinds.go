@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/sim/rewind"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/command"
 )
 
@@ -46,6 +47,14 @@ func isPredicted(view rewind.View, id components.ID) bool {
 	return predicted || view.Draw(id) != drawn
 }
 
+// lostForTooLong reports whether a picture lacks a change that is older than a server believes, which clamps the shot.
+func lostForTooLong(view rewind.View, id components.ID) bool {
+	w := view.Space.World
+	view.OldestTick = w.Tick() - w.Ticks(w.MaxRewind+world.LagAllowance)
+	view.Draw(id)
+	return view.Clamped
+}
+
 // shoot sets each rewound pose against the one that was on screen.
 func (m *trial) shoot(c *game.Command[input]) {
 	if !c.Input.Fire.Pressed() {
@@ -70,6 +79,9 @@ func (m *trial) shoot(c *game.Command[input]) {
 			id := c.ID(e)
 			drawn, wasDrawn := taken.poses[id]
 			if taken.predicted[id] || isPredicted(view, id) || !wasDrawn && m.game.LineOfSight { // a wall is no shield
+				continue
+			}
+			if lostForTooLong(view, id) {
 				continue
 			}
 			m.Rewound++

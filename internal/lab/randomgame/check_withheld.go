@@ -15,7 +15,11 @@ import (
 const noticeSpan = 600 * time.Millisecond
 
 // spell is a run of ticks in which an entity should be withheld. It must be from dueTick on.
-type spell struct{ dueTick, lastTick int64 }
+type spell struct {
+	dueTick, lastTick int64
+	// root is the top of its tree. An entity goes with that, which may not yet be due.
+	root game.Entity
+}
 
 func (p *player) isSecret(s *game.Server, e game.Entity) bool {
 	w := game.Get[whim](s, e)
@@ -69,15 +73,17 @@ func (m *trial) noteWithheld(s *game.Server) {
 				continue
 			}
 			spells := p.withheld[s.ID(e)]
-			if len(spells) == 0 || spells[len(spells)-1].lastTick != s.Tick()-1 {
-				spells = append(spells, spell{dueTick: s.Tick() + s.Ticks(noticeSpan)})
+			chain := lineage(s, e)
+			root := chain[len(chain)-1]
+			if len(spells) == 0 || spells[len(spells)-1].lastTick != s.Tick()-1 || spells[len(spells)-1].root != root {
+				spells = append(spells, spell{dueTick: s.Tick() + s.Ticks(noticeSpan), root: root})
 				m.Withheld++
 			}
 			last := &spells[len(spells)-1]
 			last.lastTick = s.Tick()
 			if secret {
 				last.dueTick = s.Tick() // what follows a secret spell may take its time again
-				spells = append(spells, spell{s.Tick() + s.Ticks(noticeSpan), s.Tick()})
+				spells = append(spells, spell{s.Tick() + s.Ticks(noticeSpan), s.Tick(), root})
 			}
 			p.withheld[s.ID(e)] = spells
 		}
