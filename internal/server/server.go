@@ -73,7 +73,7 @@ func New(def *world.Definition, rules control.Rules, config Config, log *slog.Lo
 		Space: s.Space, Walkers: s.Walkers, Props: s.Props, Entities: s.Entities, Roster: s.Roster, Judge: s.Judge,
 	}, s.Workers.Size())
 	s.Views = lagcomp.NewViews(s.Space, store, s.Judge, s.Relevancy)
-	s.Events = events.NewOutbox(w, store, s.Relevancy)
+	s.Events = events.NewOutbox(w, store, s.Relevancy, s.Workers.Size())
 	s.Missiles = missile.NewFlights(w)
 
 	var singles []arche.ID

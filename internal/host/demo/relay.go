@@ -87,6 +87,7 @@ func (r *relay) send(w *worldState, events []snapshot.Event) {
 			r.sender.Queue(r.store.Code(m.index, words), 0)
 		}
 	}
+	r.sender.Retire(r.encoder)
 	r.sender.Send(r.encoder, snapshot.Receipt{Command: w.tick}, snapshot.Budget{Bytes: unlimitedBytes, DatagramBytes: unlimitedBytes}, (*outlet)(r))
 	r.encoder.Finish()
 	r.sender.Acknowledge(snapshot.Held{Newest: r.sender.NextSeq() - 1}) // nothing is lost on the way

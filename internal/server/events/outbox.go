@@ -24,7 +24,7 @@ type posted struct {
 	start, end int
 	to         relevancy.Audience
 	cause      Cause
-	// coded is nil for a reliable event.
+	// coded is set for an unreliable event, while any client is playing.
 	coded *snapshot.CodedEvent
 }
 
@@ -36,13 +36,15 @@ type Outbox struct {
 	posted []posted
 	words  []int32
 	// sent is how many of posted have gone. They stay until the next tick, for recorders.
-	sent    int
-	volumes []sight.Volume
+	sent       int
+	volumes    []sight.Volume
+	index      index
+	candidates [][]int32 // scratch, by worker
 }
 
-// NewOutbox returns an empty outbox.
-func NewOutbox(w *world.World, store *snapshot.Store, rules *relevancy.Rules) *Outbox {
-	return &Outbox{world: w, store: store, rules: rules}
+// NewOutbox returns an empty outbox, for so many workers.
+func NewOutbox(w *world.World, store *snapshot.Store, rules *relevancy.Rules, workers int) *Outbox {
+	return &Outbox{world: w, store: store, rules: rules, candidates: make([][]int32, workers)}
 }
 
 // Len returns how many events the outbox holds.

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 
 	"github.com/hindsight/hindsight/internal/server/player"
-	"github.com/hindsight/hindsight/internal/server/relevancy"
 	"github.com/hindsight/hindsight/internal/sim/sight"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/bitio"
@@ -13,9 +12,13 @@ import (
 
 // Prepare codes each unreliable event once, for all who will hear it. heard says whether any client is playing.
 func (o *Outbox) Prepare(heard bool) {
+	o.index.reset()
+	if !heard {
+		return
+	}
 	for i := range o.posted {
 		event := &o.posted[i]
-		if heard && o.rules.NeedsVolume(&event.to) {
+		if o.rules.NeedsVolume(&event.to) {
 			if missing := len(o.posted) - len(o.volumes); missing > 0 {
 				o.volumes = append(o.volumes, make([]sight.Volume, missing)...)
 			}
@@ -23,21 +26,19 @@ func (o *Outbox) Prepare(heard bool) {
 		}
 		if o.world.Def.Timings[event.eventType] != world.Reliably {
 			event.coded = o.store.Code(event.eventType, o.words[event.start:event.end])
+			o.index.add(int32(i), event)
 		}
 	}
 }
 
-// Queue gives a client's sender the unreliable events that the client hears. Several cores may call it at once.
-func (o *Outbox) Queue(p *player.Player) {
+// Queue gives a client's sender the unreliable events that the client hears. Several workers may call it at once.
+func (o *Outbox) Queue(worker int, p *player.Player) {
 	sender := p.Link.Sender()
-	for i := range o.posted {
-		switch event := &o.posted[i]; {
-		case event.coded == nil:
-		case event.cause.Player == p.ID:
+	o.candidates[worker] = o.index.candidates(p.ID, sender.ShownSlots(), o.candidates[worker])
+	for _, i := range o.candidates[worker] {
+		if event := &o.posted[i]; event.cause.Player == p.ID {
 			sender.Queue(event.coded, event.cause.Command)
-		case event.to.Kind == relevancy.ToPlayer && event.to.ID != p.ID:
-		case event.to.Kind == relevancy.ToWatchers && !sender.Shows(uint32(event.to.ID)):
-		case o.rules.Hears(p, &event.to): // the two cases above spare most events this call
+		} else if o.rules.Hears(p, &event.to) {
 			sender.Queue(event.coded, 0)
 		}
 	}
@@ -46,7 +47,7 @@ func (o *Outbox) Queue(p *player.Player) {
 // Finish sends the reliable events. It follows the update of the players' views, so that it goes by this tick's.
 func (o *Outbox) Finish(players []*player.Player) {
 	for i := range o.posted {
-		if o.posted[i].coded == nil {
+		if o.world.Def.Timings[o.posted[i].eventType] == world.Reliably {
 			o.sendReliably(&o.posted[i], players)
 		}
 	}

@@ -23,11 +23,19 @@ const (
 type Reader struct {
 	data []byte
 	at   int
-	err  error
+	// tail holds the last eight bytes, or all if there are fewer, which start at the bit tailAt.
+	tail   uint64
+	tailAt int
+	err    error
 }
 
 // NewReader reads from data, which it does not copy.
-func NewReader(data []byte) Reader { return Reader{data: data} }
+func NewReader(data []byte) Reader {
+	var tail [8]byte
+	start := max(len(data)-len(tail), 0)
+	copy(tail[:], data[start:])
+	return Reader{data: data, tail: binary.LittleEndian.Uint64(tail[:]), tailAt: start * 8}
+}
 
 // Err returns the first error.
 func (r *Reader) Err() error { return r.err }
@@ -45,13 +53,10 @@ func (r *Reader) Fail(err error) {
 
 // peek returns at least the next 57 bits, padded with zeros.
 func (r *Reader) peek() uint64 {
-	rest := r.data[r.at>>3:]
-	if len(rest) >= 8 {
-		return binary.LittleEndian.Uint64(rest) >> (r.at & 7)
+	if r.at >= r.tailAt {
+		return r.tail >> uint(r.at-r.tailAt)
 	}
-	var tail [8]byte
-	copy(tail[:], rest)
-	return binary.LittleEndian.Uint64(tail[:]) >> (r.at & 7)
+	return binary.LittleEndian.Uint64(r.data[r.at>>3:]) >> (r.at & 7)
 }
 
 // Bits reads n bits, for n up to 64.
@@ -64,16 +69,38 @@ func (r *Reader) Bits(n int) uint64 {
 		r.Fail(errShort)
 		return 0
 	}
-	v := r.peek() & (1<<n - 1)
+	v := r.peek() & (1<<(n&63) - 1)
 	r.at += n
 	return v
 }
 
 // Bool reads one bit.
-func (r *Reader) Bool() bool { return r.Bits(1) == 1 }
+func (r *Reader) Bool() bool {
+	at := uint(r.at)
+	if at>>3 >= uint(len(r.data)) {
+		r.Fail(errShort)
+		return false
+	}
+	r.at++
+	return r.data[at>>3]>>(at&7)&1 != 0
+}
 
 // Uint reads what Writer.Uint wrote.
 func (r *Reader) Uint(order int) uint64 {
+	next := r.peek()
+	zeros := bits.TrailingZeros64(next)
+	width := zeros + order
+	total := zeros + 1 + width
+	if total > maxPeekBits || r.at+total > len(r.data)*8 {
+		return r.longUint(order)
+	}
+	r.at += total
+	top := uint64(1) << (width & 63)
+	return (top | next>>((zeros+1)&63)&(top-1)) - 1<<(order&63)
+}
+
+// longUint reads a number that one peek does not cover, or finds what is wrong with it.
+func (r *Reader) longUint(order int) uint64 {
 	zeros := 0
 	for r.err == nil {
 		run := min(bits.TrailingZeros64(r.peek()), 32)

@@ -8,9 +8,9 @@ import (
 // cost guesses at the room that an entry takes.
 func (e *dueEntry) cost(roll int64) int {
 	if e.baseSeq == roll && roll != 0 {
-		return int(e.bits.Len) + rollOverheadBits
+		return int(e.bits.span.Len) + rollOverheadBits
 	}
-	return int(e.bits.Len) + entryOverheadBits
+	return int(e.bits.span.Len) + entryOverheadBits
 }
 
 // Bands sort priorities roughly, eight to each doubling, so that only one band needs sorting in full.
@@ -27,6 +27,14 @@ func (e *dueEntry) band() uint8 {
 // choose assigns the most urgent entries to a datagram and returns how many are left. The most urgent of all may
 // exceed roomBits, up to maxBits, or a large entity would never be sent on a thin link.
 func (s *Sender) choose(due []dueEntry, datagram int8, roll int64, roomBits, maxBits int) (left int) {
+	if s.encoder.mostBits() <= roomBits {
+		for i := range due {
+			if due[i].datagram == deferred {
+				due[i].datagram = datagram
+			}
+		}
+		return 0
+	}
 	needBits := 0
 	for i := range due {
 		if due[i].datagram == deferred {
@@ -88,17 +96,15 @@ func edgeBand(due []dueEntry, roll int64, roomBits int) int {
 	return 0
 }
 
-// overflowsInComfort reports whether entries need several datagrams, and half of the budget holds them all. Priority
-// then decides nothing.
-func overflowsInComfort(due []dueEntry, budget Budget) bool {
-	needBits := 0
-	for i := range due {
-		if int(due[i].bits.Len) > budget.DatagramBytes*8/4 {
-			return false
-		}
-		needBits += due[i].cost(0)
-	}
-	return needBits > budget.DatagramBytes*8 && needBits < min(budget.Bytes, MaxDatagramsPerTick*budget.DatagramBytes)*8/2
+// mostBits returns the room that all the due entries take, if none answers a roll.
+func (c *Encoder) mostBits() int { return c.dueBits + len(c.due)*entryOverheadBits }
+
+// overflowsInComfort reports whether the due entries need several datagrams, and half of the budget holds them all.
+// Priority then decides nothing.
+func (c *Encoder) overflowsInComfort(budget Budget) bool {
+	datagramBits := budget.DatagramBytes * 8
+	budgetBits := min(budget.Bytes*8, MaxDatagramsPerTick*datagramBits)
+	return c.largestDueBits <= datagramBits/4 && c.mostBits() > datagramBits && c.mostBits() < budgetBits/2
 }
 
 // chooseInOrder fills a datagram with neighbours, which share a baseline and leave no gaps to code.

@@ -10,165 +10,165 @@ import (
 // Essential entries other than the client's own take at most this; the rest lead the following datagrams.
 const maxUrgentBits = 400 * 8
 
-// collect settles every track that is not idle, and codes an entry for each that is due.
-func (s *Sender) collect() []dueEntry {
-	tick := s.store.tick
-	due := s.encoder.due[:0]
-	urgentBits := 0
-	if tick-s.sweptTick >= sweepTicks {
-		s.sweep()
-	}
-	s.Lagging = s.Lagging[:0]
-	for _, place := range s.busy() {
-		v := &s.view[place]
-		if !s.review(v, &s.store.heads[Slot(v.id)]) {
+// lostPriorityFactor hurries the repeat of a lost entry. Until that arrives, the client's claim to lack it grows
+// older, and one that is too old is not believed.
+const lostPriorityFactor = 16
+
+// settle moves the tracks' baselines up to the newest acknowledged datagrams.
+func (s *Sender) settle() {
+	tracks := s.tracks
+	for seq := max(s.settledSeq+1, s.log.firstSeq); seq <= s.acks.newest; seq++ {
+		if !s.acks.has(seq) {
 			continue
 		}
-		due = append(due, dueEntry{})
-		entry := &due[len(due)-1]
-		entry.place = place
-		s.code(v, entry)
-		if entry.datagram == essential && v.class != schema.Owner {
-			urgentBits += int(entry.bits.Len)
+		tick := s.log.tickOf(seq)
+		for _, entry := range s.log.entriesOf(seq) {
+			t := &tracks[entry.track]
+			switch {
+			case entry.gone():
+				if !t.goneSinceBase {
+					t.goneSinceBase = true
+					s.histories[entry.track].baseTick = t.ackedTick
+				}
+			case tick > t.flipTick || seq >= s.histories[entry.track].tenantSeq:
+				t.baseSeq = seq
+				t.goneSinceBase = false
+			}
+			t.ackedTick = tick
+		}
+	}
+	s.settledSeq = s.acks.newest
+}
+
+// collect returns a coded entry for each track that has something to say, by slot.
+func (s *Sender) collect() []dueEntry {
+	s.settle()
+	s.Lagging = s.Lagging[:0]
+	due := slices.Grow(s.encoder.due[:0], len(s.watched))
+	heads := s.store.heads
+	tracks := s.tracks
+	ended := false
+	for i := range s.watched {
+		w := &s.watched[i]
+		h := &heads[w.slot]
+		changedTick := h.changed[w.class%schema.ClassCount]
+		if w.idle && changedTick <= s.sentTick {
+			continue
+		}
+		t := &tracks[w.track]
+		s.wake(w, t)
+		if t.shown && h.id != t.id {
+			s.hide(w.track)
+		}
+		if !t.shown {
+			changedTick = 0
+		}
+		// Most entities have moved since a sample that has just been acknowledged.
+		steady := changedTick > t.ackedTick && changedTick > t.restTick && s.store.tick-t.ackedTick <= s.LagTicks
+		if steady && !t.lagging && t.intervalTicks <= 1 || s.review(w, t, max(changedTick, t.flipTick)) {
+			due = due[:len(due)+1]
+			s.prepare(&due[len(due)-1], w, t)
+		} else if !t.watched {
+			ended = true
+		}
+	}
+	if ended {
+		s.watched = slices.DeleteFunc(s.watched, func(w watched) bool { return w.idle && !tracks[w.track].watched })
+	}
+	s.sentTick = s.store.tick
+	s.encoder.due = due
+	s.codeUnshared(due)
+	return due
+}
+
+// review reports whether a track has something to say, given when it last changed.
+func (s *Sender) review(w *watched, t *track, changedTick int64) (due bool) {
+	tick := s.store.tick
+	knownTick := max(t.restTick, t.ackedTick)
+	neverHeardOf := !t.shown && t.lastSeq == 0
+	upToDate := neverHeardOf || t.ackedTick != 0 && knownTick >= changedTick
+	if !upToDate && t.ackedTick != 0 && tick-knownTick > s.LagTicks {
+		s.histories[w.track].laggingTick = tick
+		t.lagging = true
+	}
+	if t.lagging {
+		t.lagging = tick-s.histories[w.track].laggingTick <= s.store.KeepTicks
+		s.Lagging = append(s.Lagging, t.id)
+	}
+	if !upToDate || t.shown && t.class == schema.Owner {
+		return t.intervalTicks <= 1 || tick-s.histories[w.track].sentTick >= int64(t.intervalTicks)
+	}
+	t.restTick = tick
+	w.idle = !t.lagging
+	t.watched = t.shown || t.lagging
+	return false
+}
+
+// prepare makes a track's entry. If no other sender has had its delta coded, it is left for codeUnshared.
+func (s *Sender) prepare(entry *dueEntry, w *watched, t *track) {
+	tick := s.store.tick
+	t.waiting += t.priority
+	if lastWasLost := t.lastSeq <= s.acks.newest && t.lastSeq != 0 && !s.acks.has(t.lastSeq); lastWasLost {
+		t.waiting += float32(lostPriorityFactor * t.priority)
+	}
+	*entry = dueEntry{sentEntry: sentEntry{w.track, uint16(t.class)}, slot: w.slot, priority: t.waiting, datagram: deferred}
+	if t.essential {
+		entry.datagram = essential
+	}
+	if !t.shown {
+		entry.detail = goneBit
+		return
+	}
+
+	fromTick := t.ackedTick
+	if t.goneSinceBase {
+		fromTick = s.histories[w.track].baseTick
+	}
+	// One that comes back into view soon still has its baseline, so that its return costs a delta.
+	if !t.goneSinceBase || tick-fromTick < hiddenBaselineSeconds*int64(s.store.TickRate) {
+		entry.baseSeq = t.baseSeq
+	}
+	if t.restTick > t.ackedTick && t.ackedTick != 0 && t.restTick >= t.flipTick && tick-t.restTick <= maxRestAge {
+		entry.detail |= uint16(tick-t.restTick) << restAgeShift
+		fromTick = t.restTick // its state then was the baseline's, as far as this class can tell
+	}
+	if entry.baseSeq != 0 {
+		entry.ageTicks = int32(min(tick-fromTick, math.MaxInt32))
+	}
+	if shared := s.encoder.shared(w.slot, t.class, entry.ageTicks); shared != nil {
+		entry.bits = *shared
+	}
+}
+
+// codeUnshared codes the entries that have no bits yet, and bounds the essential ones.
+func (s *Sender) codeUnshared(due []dueEntry) {
+	c := s.encoder
+	uncoded := c.uncoded[:0]
+	for i := range due {
+		if entry := &due[i]; entry.bits.span.Len == 0 && !entry.gone() {
+			uncoded = append(uncoded, entry)
+		}
+	}
+	c.uncoded = uncoded
+	s.store.prefetchStates(uncoded)
+	for _, entry := range uncoded {
+		c.code(entry, &s.histories[entry.track].anchor)
+	}
+
+	c.dueBits = 0
+	c.largestDueBits = 0
+	urgentBits := 0
+	for i := range due {
+		entry := &due[i]
+		size := int(entry.bits.span.Len)
+		c.dueBits += size
+		c.largestDueBits = max(c.largestDueBits, size)
+		if entry.datagram == essential && entry.class() != schema.Owner {
+			urgentBits += size
 			if urgentBits > maxUrgentBits {
 				entry.datagram = deferred
 				entry.priority = math.MaxFloat32
 			}
 		}
 	}
-	s.settledSeq, s.sentTick, s.sparse, s.encoder.due = s.acks.newest, tick, tick-s.sentTick > maxRunStep, due
-	return due
-}
-
-// busy returns the places of the tracks to review.
-func (s *Sender) busy() []int32 {
-	places := s.encoder.order[:0]
-	for i := range s.view {
-		v := &s.view[i]
-		if v.idle {
-			if !v.shown {
-				continue
-			}
-			if h := &s.store.heads[Slot(v.id)]; h.id == v.id && h.changed[v.class] <= s.sentTick {
-				continue
-			}
-		}
-		places = append(places, int32(i))
-	}
-	s.prefetchTracks(places)
-	s.encoder.order = places
-	return places
-}
-
-// sweepTicks is how often a sender looks for tracks to forget.
-const sweepTicks = 32
-
-// sweep forgets the hidden entities that can no longer be drawn, nor come back as a delta.
-func (s *Sender) sweep() {
-	tick := s.store.tick
-	s.view = slices.DeleteFunc(s.view, func(v viewed) bool {
-		if v.shown || !v.idle {
-			return false
-		}
-		t := &s.tracks[v.track]
-		age := tick - t.last.tick
-		if age <= s.store.KeepTicks || s.store.Holds(v.id) && age <= hiddenBaselineSeconds*int64(s.store.TickRate) {
-			return false
-		}
-		s.encoder.release(t.last.pinned)
-		for r := t.last.earlier; r != nil; {
-			r = s.encoder.dropRun(r)
-		}
-		*t, s.spare = track{}, append(s.spare, v.track)
-		s.slots[Slot(v.id)/64].tracked &^= slotBit(v.id)
-		return true
-	})
-	s.sweptTick = tick - (tick+s.firstSeq)%sweepTicks // senders take turns
-	s.countTracks()
-}
-
-// review brings a track up to date with the acknowledgements, and reports whether it has something to say.
-func (s *Sender) review(v *viewed, h *head) (due bool) {
-	t := &s.tracks[v.track]
-	tick := s.store.tick
-	s.wake(v)
-	if v.shown && h.id != v.id {
-		s.hide(v)
-	}
-	if !v.shown && t.last.count == 0 { // the client never heard of it
-		v.idle = true
-		return false
-	}
-	s.settle(t)
-	v.baseSeq = uint32(t.base.seq)
-	changedTick := t.flipTick
-	knownTick := max(t.restTick, t.ackedTick)
-	if v.shown {
-		changedTick = max(changedTick, h.changed[v.class])
-	}
-	upToDate := t.ackedTick != 0 && knownTick >= changedTick
-	if !upToDate && t.ackedTick != 0 && tick-knownTick > s.LagTicks {
-		t.laggingTick = tick
-	}
-	lagging := tick-t.laggingTick <= s.store.KeepTicks
-	if lagging {
-		s.Lagging = append(s.Lagging, v.id)
-	}
-	if tick-t.last.tick > maxRunStep {
-		s.pin(&t.last)
-	}
-	// A rest must end on a sample that arrived, as only a run's last is pinned.
-	if !upToDate || v.shown && (s.lastLost(t) || v.class == schema.Owner) {
-		return !v.limited || tick-t.last.tick >= int64(t.intervalTicks)
-	}
-	t.restTick = tick
-	if !lagging && t.last.seq <= s.acks.newest {
-		s.pin(&t.last)
-		v.idle = true
-	}
-	return false
-}
-
-func (s *Sender) lastLost(t *track) bool {
-	return t.last.seq <= s.acks.newest && t.ackedTick < t.last.tick
-}
-
-// lostPriorityFactor hurries the repeat of a lost entry. Until that arrives, the client's claim to lack it grows
-// older, and one that is too old is not believed.
-const lostPriorityFactor = 16
-
-// code writes an entity's change since its baseline. One that comes back into view soon still has that, so that
-// its return costs a delta rather than the whole entity.
-func (s *Sender) code(v *viewed, entry *dueEntry) {
-	t := &s.tracks[v.track]
-	tick := s.store.tick
-	t.waiting += v.priority
-	if s.lastLost(t) {
-		t.waiting += float32(lostPriorityFactor * v.priority)
-	}
-	entry.priority = t.waiting
-	entry.datagram = deferred
-	if v.essential {
-		entry.datagram = essential
-	}
-	if !v.shown {
-		return
-	}
-	if t.ackedTick != 0 && t.restTick > t.ackedTick && t.restTick >= t.flipTick {
-		entry.restAge = int32(tick - t.restTick)
-	}
-	wasHidden := t.base.tick != t.ackedTick
-	if t.base.id == v.id && t.base.class == v.class && (!wasHidden || tick-t.base.tick < hiddenBaselineSeconds*int64(s.store.TickRate)) {
-		fromTick := t.base.tick
-		if entry.restAge != 0 {
-			fromTick = t.restTick
-		}
-		var coded bool
-		entry.bits, coded = s.encoder.delta(v, t, t.base.tick, tick-fromTick)
-		if coded {
-			entry.baseSeq = t.base.seq
-			return
-		}
-	}
-	entry.bits, _ = s.encoder.delta(v, t, 0, 0)
 }

@@ -16,18 +16,21 @@ type Budget struct {
 
 // dueEntry is a track that has something to say.
 type dueEntry struct {
-	place    int32 // in the sender's view
-	bits     bitio.Span
-	baseSeq  int64 // zero: no baseline
-	restAge  int32
+	sentEntry
+	slot     uint16
+	datagram int8 // where it goes, or one of the four below
 	priority float32
-	datagram int8 // where it goes, or one of the three below
+	// baseSeq is zero if it has no baseline. ageTicks is the time since the entity was last known to be as there.
+	ageTicks int32
+	baseSeq  int64
+	bits     codedBits
 }
 
 const (
 	essential = -1
 	deferred  = -2
-	written   = -3
+	written   = -3 // in the datagram that is being made
+	sent      = -4
 
 	// What an entry's slot and form usually take. The writer enforces the real limit.
 	entryOverheadBits = 12
@@ -39,16 +42,15 @@ const (
 // Send writes this tick's datagrams: the client's own state, then events, then entities by accumulated priority.
 func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outlet) {
 	s.encoder = encoder
-	if len(encoder.newest) < len(s.store.heads) {
-		encoder.newest = append(encoder.newest, make([]int32, cap(s.store.heads)-len(encoder.newest))...)
-	}
+	encoder.fitStore()
 	due := s.collect()
 	w := &s.encoder.datagram
-	inOrder := overflowsInComfort(due, budget)
+	inOrder := encoder.overflowsInComfort(budget)
+	unsent := len(due)
 	for n := int8(0); n < MaxDatagramsPerTick; n++ {
 		limitBits := min(budget.Bytes, budget.DatagramBytes)*8 - closingBits
 		w.Truncate(0)
-		w.Bits(uint64(s.nextSeq), bitio.CounterBits)
+		w.Bits(uint64(s.NextSeq()), bitio.CounterBits)
 		roll := s.writeTick(w)
 		if w.Bool(n == 0) {
 			receipt.write(w, s.store.tick)
@@ -70,8 +72,7 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 
 		s.encoder.bytes = w.AppendTo(s.encoder.bytes[:0])
 		out.SendDatagram(s.encoder.bytes)
-		s.ticks[s.nextSeq%(maxRollAge+1)] = s.store.tick
-		s.nextSeq++
+		unsent -= s.record(due)
 		s.Stats.Datagrams++
 		s.Stats.Bytes += int64(len(s.encoder.bytes))
 		budget.Bytes -= len(s.encoder.bytes) + packetOverheadBytes
@@ -79,16 +80,32 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 			break
 		}
 	}
+	s.Stats.Deferred += int64(unsent)
+}
+
+// record puts the datagram that has just gone into the log, and returns how many entries it had.
+func (s *Sender) record(due []dueEntry) (count int) {
+	seq := s.NextSeq()
+	entries := s.encoder.written[:0]
+	tracks := s.tracks
 	for i := range due {
-		if due[i].datagram == deferred {
-			s.Stats.Deferred++
+		entry := &due[i]
+		if entry.datagram != written {
+			continue
+		}
+		entry.datagram = sent
+		entries = append(entries, entry.sentEntry)
+		t := &tracks[entry.track]
+		t.waiting = 0
+		t.lastSeq = seq
+		if t.intervalTicks > 1 {
+			s.histories[entry.track].sentTick = s.store.tick
 		}
 	}
-	encoder.prefetchRuns(encoder.unpruned)
-	for _, t := range encoder.unpruned {
-		s.prune(t)
-	}
-	encoder.unpruned = encoder.unpruned[:0]
+	s.log.add(s.store.tick, entries)
+	s.encoder.written = entries
+	s.Stats.Entries += int64(len(entries))
+	return len(entries)
 }
 
 // writeTick codes the tick against that of the datagram whose roll can be called, which it returns, or else whole.
@@ -98,8 +115,8 @@ func (s *Sender) writeTick(w *bitio.Writer) (roll int64) {
 		w.Bits(uint64(s.store.tick), bitio.CounterBits)
 		return 0
 	}
-	w.Uint(uint64(s.nextSeq-roll-1), 1)
-	w.Int(s.store.tick-s.ticks[roll%(maxRollAge+1)]-(s.nextSeq-roll), 0)
+	w.Uint(uint64(s.NextSeq()-roll-1), 1)
+	w.Int(s.store.tick-s.log.tickOf(roll)-(s.NextSeq()-roll), 0)
 	return roll
 }
 
@@ -117,13 +134,12 @@ func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, la
 		if entry.datagram != datagram {
 			continue
 		}
-		t := &s.view[entry.place]
 		start := w.Len()
-		schema.WriteGap(w, Slot(t.id)-nextSlot)
-		if !w.Bool(entry.baseSeq != 0 && entry.baseSeq == lastBaseSeq && entry.restAge == 0) {
-			s.writeForm(w, t, entry)
+		schema.WriteGap(w, int(entry.slot)-nextSlot)
+		if !w.Bool(entry.baseSeq != 0 && entry.baseSeq == lastBaseSeq && entry.restAge() == 0) {
+			s.writeForm(w, entry)
 		}
-		w.Copy(&s.encoder.deltas, entry.bits)
+		s.encoder.copyTo(w, &entry.bits)
 		if w.Len() > limitBits {
 			if w.Len()-start > limitBits*7/8 || datagram == essential {
 				s.Stats.Oversized++
@@ -133,29 +149,28 @@ func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, la
 			left++
 			continue
 		}
-		nextSlot = Slot(t.id) + 1
+		nextSlot = int(entry.slot) + 1
 		if entry.baseSeq != 0 {
 			lastBaseSeq = entry.baseSeq
 		}
-		s.record(t, entry.restAge)
-		s.Stats.Entries++
+		entry.datagram = written
 	}
 	schema.WriteEnd(w)
 	return left
 }
 
-func (s *Sender) writeForm(w *bitio.Writer, t *viewed, entry *dueEntry) {
+func (s *Sender) writeForm(w *bitio.Writer, entry *dueEntry) {
 	switch {
-	case !t.shown:
+	case entry.gone():
 		w.Bits(formGone, formBits)
 		return
 	case entry.baseSeq == 0:
 		w.Bits(formWhole, formBits)
-		w.Uint(uint64(t.id>>SlotBits), 2)
-		w.Bits(uint64(t.class), 2)
+		w.Uint(uint64(s.tracks[entry.track].id>>SlotBits), 2)
+		w.Bits(uint64(entry.class()), 2)
 	default:
 		w.Bits(formDelta, formBits)
-		w.Uint(uint64(s.nextSeq-entry.baseSeq-1), 2)
+		w.Uint(uint64(s.NextSeq()-entry.baseSeq-1), 2)
 	}
-	w.Uint(uint64(entry.restAge), 0)
+	w.Uint(uint64(entry.restAge()), 0)
 }

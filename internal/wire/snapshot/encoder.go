@@ -1,8 +1,6 @@
 package snapshot
 
 import (
-	"sync"
-
 	"github.com/hindsight/hindsight/internal/plumbing/prefetch"
 	"github.com/hindsight/hindsight/internal/wire/bitio"
 	"github.com/hindsight/hindsight/internal/wire/schema"
@@ -13,49 +11,57 @@ import (
 type Encoder struct {
 	store *Store
 	coder schema.Coder
-	// Each entity's change is coded once for each baseline, and shared by the senders that need it.
-	deltas bitio.Writer
-	newest []int32 // by slot: one more than an index into coded
-	coded  []codedDelta
+	// Each entity's change is coded once for each age of baseline, into deltas. tables finds it, by class, and then by
+	// age and slot. Age zero is the whole entity.
+	deltas      bitio.Writer
+	tables      [schema.ClassCount][]codedBits
+	ages, slots int
+	filled      []*codedBits
 
 	retained, released []*Version
-	spareRuns          *run
 
-	due      []dueEntry
-	order    []int32
-	ranks    []uint64
-	datagram bitio.Writer
-	bytes    []byte
-	// unpruned lists the tracks that are due a pruning.
-	unpruned []*track
-	// Scratch for prefetching.
-	uncoded []*stored
-	runs    []*run
+	// The rest is scratch for one sender.
+	due                     []dueEntry
+	dueBits, largestDueBits int
+	uncoded, answering      []*dueEntry
+	written                 []sentEntry
+	ranks                   []uint64
+	replaced                []bool // by track
+	datagram                bitio.Writer
+	bytes                   []byte
 }
 
-type codedDelta struct {
-	baseTick int64
-	bits     bitio.Span
-	ticks    int32
-	older    int32 // like Encoder.newest
-	slot     uint16
-	class    schema.Class
+// codedBits is a span of an encoder's deltas, with a copy of its first 64 bits, which are mostly all.
+type codedBits struct {
+	head uint64
+	span bitio.Span
 }
 
 // NewEncoder returns an encoder for the senders of a store.
 func NewEncoder(store *Store) *Encoder {
 	const room = 1024 // from the start, so that play seldom allocates
 	return &Encoder{
-		store: store, coder: schema.Coder{Schema: store.Schema}, due: make([]dueEntry, 0, room), order: make([]int32, 0, room), ranks: make([]uint64, 0, room),
-		retained: make([]*Version, 0, 4*room), released: make([]*Version, 0, 4*room), coded: make([]codedDelta, 0, 4*room),
-		deltas: bitio.NewWriter(make([]uint64, 16*room)), datagram: bitio.NewWriter(make([]uint64, room/4)), bytes: make([]byte, 0, 2*room),
+		store: store, coder: schema.Coder{Schema: store.Schema},
+		ages:      max(store.TickRate/2, 32), // an older baseline is seldom that of two clients
+		deltas:    bitio.NewWriter(make([]uint64, 16*room)),
+		filled:    make([]*codedBits, 0, 4*room),
+		retained:  make([]*Version, 0, 4*room),
+		released:  make([]*Version, 0, 4*room),
+		due:       make([]dueEntry, 0, room),
+		uncoded:   make([]*dueEntry, 0, room),
+		answering: make([]*dueEntry, 0, room),
+		written:   make([]sentEntry, 0, room),
+		ranks:     make([]uint64, 0, room),
+		replaced:  make([]bool, 0, room),
+		datagram:  bitio.NewWriter(make([]uint64, room/4)),
+		bytes:     make([]byte, 0, 2*room),
 	}
 }
 
 // Finish must follow the sends of a tick, once no sender is running and before the store changes.
 func (c *Encoder) Finish() {
-	for i := range c.coded {
-		c.newest[c.coded[i].slot] = 0
+	for _, bits := range c.filled {
+		*bits = codedBits{}
 	}
 	for _, version := range c.retained {
 		version.refs++
@@ -66,49 +72,81 @@ func (c *Encoder) Finish() {
 	for _, version := range c.released {
 		c.store.pool.release(version)
 	}
-	for c.spareRuns != nil {
-		c.spareRuns = c.store.runs.put(c.spareRuns)
-	}
-	c.coded = c.coded[:0]
+	c.filled = c.filled[:0]
 	c.retained = c.retained[:0]
 	c.released = c.released[:0]
 	c.deltas.Truncate(0)
 }
 
-// delta codes an entity's state against the one at baseTick, which is some ticks old, or against none if that is
-// zero. It is false if the baseline is no longer kept.
-func (c *Encoder) delta(v *viewed, t *track, baseTick, ticks int64) (bitio.Span, bool) {
-	slot := Slot(v.id)
-	if ticks > int64(c.store.TickRate) {
-		ticks = 0 // see elapsedSeconds
+// fitStore makes room for every slot. A store grows only between ticks, while the tables are empty.
+func (c *Encoder) fitStore() {
+	if len(c.store.heads) > c.slots {
+		c.slots = cap(c.store.heads)
+		clear(c.tables[:])
 	}
-	var pinned *Version
-	if baseTick != 0 && baseTick < c.store.heads[slot].oldestTick {
-		pinned = t.pinnedAt(baseTick)
-		if pinned == nil {
-			return bitio.Span{}, false
-		}
+}
+
+// shared returns the place of an entity's delta in the tables, or nil if it has none.
+func (c *Encoder) shared(slot uint16, class schema.Class, ageTicks int32) *codedBits {
+	table := c.tables[class%schema.ClassCount]
+	if at := uint(int(ageTicks)*c.slots + int(slot)); at < uint(len(table)) {
+		return &table[at]
 	}
-	// The search is bounded, as a thousand clients may each have a baseline of their own.
-	for at, tries := c.newest[slot], 32; at != 0 && tries > 0; at, tries = c.coded[at-1].older, tries-1 {
-		if d := &c.coded[at-1]; d.baseTick == baseTick && d.ticks == int32(ticks) && d.class == v.class {
-			return d.bits, true
-		}
-	}
-	e := &c.store.entities[slot]
-	base := &schema.Record{}
+	return nil
+}
+
+// code gives an entry its bits. If its baseline is neither in the store nor pinned by its track's anchor, it becomes the
+// whole entity.
+func (c *Encoder) code(entry *dueEntry, anchor *anchor) {
+	class := entry.class()
+	e := &c.store.entities[entry.slot]
+	base := &noRecord
 	same := uint64(0)
-	if at := e.indexAt(baseTick); at >= 0 {
-		base, same = &e.past[at].version.Record, e.sameSince(at)
-	} else if pinned != nil {
-		base = &pinned.Record
+	sharable := class != schema.Owner
+	if entry.baseSeq != 0 {
+		fromTick := c.store.tick - int64(entry.ageTicks)
+		if at := e.indexAt(fromTick); at >= 0 {
+			base = &e.past[at].version.Record
+			same = e.sameSince(at)
+		} else if unchanged := c.store.seenAt(int(entry.slot), fromTick, class); unchanged != nil {
+			base = &unchanged.Record
+		} else if anchor.pinned != nil && anchor.pinnedSeq == entry.baseSeq {
+			base = &anchor.pinned.Record
+			sharable = false
+		} else {
+			entry.baseSeq = 0
+			entry.ageTicks = 0
+		}
 	}
+	if sharable && c.tables[class] == nil {
+		c.tables[class] = make([]codedBits, c.ages*c.slots)
+	}
+	shared := c.shared(entry.slot, class, entry.ageTicks)
+	if sharable && shared != nil && shared.span.Len != 0 {
+		entry.bits = *shared
+		return
+	}
+
 	start := c.deltas.Len()
-	c.writeDelta(base, &e.past[len(e.past)-1].version.Record, v.class, ticks, same)
-	written := c.deltas.Since(start)
-	c.coded = append(c.coded, codedDelta{baseTick, written, int32(ticks), c.newest[slot], uint16(slot), v.class})
-	c.newest[slot] = int32(len(c.coded))
-	return written, true
+	c.writeDelta(base, &e.newest().Record, class, int64(entry.ageTicks), same)
+	entry.bits.span = c.deltas.Since(start)
+	entry.bits.head = c.deltas.Head(entry.bits.span)
+	if sharable && shared != nil {
+		*shared = entry.bits
+		c.filled = append(c.filled, shared)
+	}
+}
+
+// noRecord is the baseline of a whole entity.
+var noRecord schema.Record
+
+// copyTo appends coded bits to a datagram.
+func (c *Encoder) copyTo(w *bitio.Writer, bits *codedBits) {
+	if bits.span.Len <= 64 {
+		w.Exact(bits.head, uint(bits.span.Len))
+	} else {
+		w.Copy(&c.deltas, bits.span)
+	}
 }
 
 func (c *Encoder) retain(v *Version) *Version {
@@ -122,50 +160,4 @@ func (c *Encoder) release(v *Version) {
 	if v != nil {
 		c.released = append(c.released, v)
 	}
-}
-
-func (c *Encoder) newRun(value run) *run {
-	r := c.spareRuns
-	if r == nil {
-		r = c.store.runs.take()
-	}
-	c.spareRuns = r.earlier
-	*r = value
-	return r
-}
-
-// dropRun returns the run behind the one that it frees.
-func (c *Encoder) dropRun(r *run) (earlier *run) {
-	c.release(r.pinned)
-	earlier, r.earlier, c.spareRuns = r.earlier, c.spareRuns, r
-	return earlier
-}
-
-// runPool holds the runs that no track uses.
-type runPool struct {
-	mutex sync.Mutex
-	free  *run
-	fresh slab[run]
-}
-
-// take returns a list of runs. Encoders may call it at the same time.
-func (p *runPool) take() (list *run) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	for range 16 {
-		r := p.free
-		if r == nil {
-			r = p.fresh.one()
-		}
-		p.free = r.earlier
-		r.earlier = list
-		list = r
-	}
-	return list
-}
-
-// put frees a run, while no encoder is working, and returns the one behind it.
-func (p *runPool) put(r *run) (earlier *run) {
-	earlier, r.earlier, p.free = r.earlier, p.free, r
-	return earlier
 }

@@ -124,7 +124,7 @@ func (s *Sender) writeEvents(w *bitio.Writer, limitBits, maxBits int) {
 				w.Truncate(start)
 			} else {
 				last = e.number
-				e.sentSeq = s.nextSeq
+				e.sentSeq = s.NextSeq()
 			}
 		}
 		kept = append(kept, e)

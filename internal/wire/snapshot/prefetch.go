@@ -4,56 +4,44 @@ import "github.com/hindsight/hindsight/internal/plumbing/prefetch"
 
 // Prefetch asks for the lists that Send reads first.
 func (s *Sender) Prefetch() {
-	prefetch.Slice(s.slots)
-	prefetch.Slice(s.view)
+	prefetch.Slice(s.shown)
+	prefetch.Slice(s.watched)
 	prefetch.Slice(s.events.items[:min(len(s.events.items)+4, cap(s.events.items))])
-	prefetch.Slice(s.ticks[uint64(s.acks.newest)%(maxRollAge+1):][:1])
+	if s.acks.newest >= s.log.firstSeq {
+		prefetch.Slice(s.log.datagrams.items[s.acks.newest-s.log.firstSeq:])
+	}
 }
 
-// prefetchTracks asks for some tracks and for the states that they are coded from, one link of the chain at a time.
-func (s *Sender) prefetchTracks(places []int32) {
-	c := s.encoder
-	entities := s.store.entities
-	uncoded := c.uncoded[:0]
-	for _, place := range places {
-		v := &s.view[place]
-		prefetch.Value(&s.tracks[v.track])
-		if at := c.newest[Slot(v.id)]; at != 0 {
-			prefetch.Value(&c.coded[at-1])
-		} else if v.shown {
-			uncoded = append(uncoded, &entities[Slot(v.id)])
-			prefetch.Value(&entities[Slot(v.id)])
+// PrefetchTracks asks for the tracks that Send reads, once Prefetch has brought their list.
+func (s *Sender) PrefetchTracks() {
+	if s.acks.newest >= s.log.firstSeq {
+		prefetch.Slice(s.log.entriesOf(s.acks.newest))
+	}
+	for _, w := range s.watched {
+		if !w.idle {
+			prefetch.Value(&s.tracks[w.track].id)
 		}
 	}
-	ageTicks := int(min(s.store.tick-s.ticks[uint64(s.acks.newest)%(maxRollAge+1)], maxRunStep))
-	for _, e := range uncoded {
-		prefetch.Slice(e.past[max(len(e.past)-1-ageTicks, 0):])
-	}
-	for _, place := range places {
-		if last := &s.tracks[s.view[place].track].last; last.firstSeq() > s.settledSeq {
-			prefetch.Value(last.earlier)
-		}
-	}
-	for _, e := range uncoded {
-		e.past[len(e.past)-1].version.prefetch()
-		e.past[max(len(e.past)-1-ageTicks, 0)].version.prefetch()
-	}
-	c.uncoded = uncoded
 }
 
-// prefetchRuns asks for every run of some tracks.
-func (c *Encoder) prefetchRuns(tracks []*track) {
-	runs := c.runs[:0]
-	for _, t := range tracks {
-		runs = append(runs, &t.last)
+// prefetchStates asks for the states that some entries are coded from, one link of the chain at a time.
+func (s *Store) prefetchStates(entries []*dueEntry) {
+	for _, entry := range entries {
+		prefetch.Value(&s.entities[entry.slot])
 	}
-	for i := 0; i < len(runs); i++ {
-		if earlier := runs[i].earlier; earlier != nil {
-			prefetch.Value(earlier)
-			runs = append(runs, earlier)
-		}
+	for _, entry := range entries {
+		prefetch.Slice(s.entities[entry.slot].recent(entry.ageTicks))
 	}
-	c.runs = runs
+	for _, entry := range entries {
+		recent := s.entities[entry.slot].recent(entry.ageTicks)
+		recent[0].version.prefetch()
+		recent[len(recent)-1].version.prefetch()
+	}
+}
+
+// recent returns the states since a baseline of some age, supposing that each tick has made one.
+func (e *stored) recent(ageTicks int32) []pastState {
+	return e.past[max(len(e.past)-1-int(min(ageTicks, quickStates)), 0):]
 }
 
 // Prefetch asks for what Put reads of some entities.

@@ -16,11 +16,10 @@ const maxRollAge = 255
 
 var errBadRoll = errors.New("a datagram calls a roll that it cannot")
 
-// rollSeq returns the datagram whose roll the next can call, or zero. Every entry of the newest that was
-// acknowledged is its track's baseline, so the tracks say what it showed.
+// rollSeq returns the datagram whose roll the next can call, or zero. That is the newest that was acknowledged.
 func (s *Sender) rollSeq() int64 {
 	seq := s.acks.newest
-	if seq == 0 || s.nextSeq-seq > maxRollAge || s.store.tick-s.ticks[seq%(maxRollAge+1)] >= s.store.KeepTicks {
+	if seq < s.log.firstSeq || s.NextSeq()-seq > maxRollAge || s.store.tick-s.log.tickOf(seq) >= s.store.KeepTicks {
 		return 0
 	}
 	return seq
@@ -28,43 +27,51 @@ func (s *Sender) rollSeq() int64 {
 
 // writeRoll writes those of a datagram's entries that answer a roll.
 func (s *Sender) writeRoll(w *bitio.Writer, due []dueEntry, seq int64, limitBits int) {
-	start := w.Len()
+	c := s.encoder
+	answering := c.answering[:0]
 	bits := 0
-	called := s.encoder.order[:0]
-	present := 0
-	next := 0
-	skipped := 0
-	w.Bool(true)
-	for place := range s.view {
-		if s.view[place].baseSeq != uint32(seq) {
-			continue
-		}
-		for next < len(due) && int(due[next].place) < place {
-			next++
-		}
-		if next < len(due) && int(due[next].place) == place && due[next].datagram == 0 && due[next].baseSeq == seq && due[next].restAge == 0 {
-			called = append(called, int32(next))
-			present = present + 1
-			bits += int(due[next].bits.Len)
-		} else {
-			schema.WriteGap(w, present)
-			present = 0
-			skipped = skipped + 1
+	for i := range due {
+		if entry := &due[i]; entry.baseSeq == seq && entry.datagram == 0 && entry.restAge() == 0 {
+			answering = append(answering, entry)
+			bits += int(entry.bits.span.Len)
 		}
 	}
-	s.encoder.order = called
-	if len(called) <= skipped || w.Len()+bits+closingBits > limitBits {
+	c.answering = answering
+
+	start := w.Len()
+	w.Bool(true)
+	skipped := writeAbsences(w, s.log.entriesOf(seq), answering)
+	if len(answering) <= skipped || w.Len()+bits+closingBits > limitBits {
 		w.Truncate(start)
 		w.Bool(false)
 		return
 	}
 	schema.WriteEnd(w)
-	for _, i := range called {
-		w.Copy(&s.encoder.deltas, due[i].bits)
-		s.record(&s.view[due[i].place], 0)
-		due[i].datagram = written
+	for _, entry := range answering {
+		if size := entry.bits.span.Len; size <= 64 {
+			w.Exact(entry.bits.head, uint(size))
+		} else {
+			w.Copy(&c.deltas, entry.bits.span)
+		}
+		entry.datagram = written
 	}
-	s.Stats.Entries += int64(len(called))
+}
+
+// writeAbsences lists the places in a roll that no entry answers, and returns how many there are.
+func writeAbsences(w *bitio.Writer, roll []sentEntry, answering []*dueEntry) (count int) {
+	present := 0
+	for _, called := range roll {
+		switch {
+		case len(answering) > 0 && answering[0].track == called.track:
+			answering = answering[1:]
+			present++
+		case !called.gone():
+			schema.WriteGap(w, present)
+			present = 0
+			count++
+		}
+	}
+	return count
 }
 
 // roll is what a receiver remembers of a datagram: its tick, and the slots that it showed, in order.

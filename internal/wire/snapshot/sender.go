@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/hindsight/hindsight/internal/wire/schema"
@@ -16,37 +15,27 @@ type Interest struct {
 	IntervalTicks int32   // the least time between two entries
 }
 
-// viewed is the part of a track that every snapshot reads. It is small, as most tracks have nothing to say.
-type viewed struct {
-	id       uint32
-	priority float32
-	baseSeq  uint32 // the low bits of its track's
-	track    uint16 // an index into Sender.tracks
-	refresh  uint8
-	class    schema.Class
-
-	shown, essential bool
-	limited          bool // by the track's interval
-	// idle is set while the client is up to date. The track is then left alone until the entity changes.
-	idle bool
-}
-
-// Sender is the server's half of one client's replication.
+// Sender is the server's half of one client's replication. It remembers datagrams, in its log, and of each entity
+// only how far the client has got.
 type Sender struct {
 	store   *Store
 	encoder *Encoder // during Send
-	view    []viewed // by slot
-	tracks  []track
-	spare   []uint16
-	slots   []slotGroup
-	refresh uint8
+	log     sentLog
 
-	firstSeq, nextSeq int64
-	settledSeq        int64 // acknowledgements up to this have reached the tracks
-	sentTick          int64 // of the last snapshot
-	sweptTick         int64
-	sparse            bool // snapshots are too far apart to form runs
-	events            eventQueue
+	watched   []watched      // by slot
+	tracks    []track        // by number
+	histories []trackHistory // by number
+	numbers   []trackNumber  // by slot
+	shown     []uint64       // a bit for each slot
+	spare     []trackNumber
+	refresh   uint8
+
+	firstSeq   int64
+	settledSeq int64 // acknowledgements up to this have reached the tracks
+	sentTick   int64 // of the last snapshot
+	retireTick int64 // when Retire next has work
+	sweptTick  int64
+	events     eventQueue
 
 	// LagTicks is how far behind an entity's acknowledged state may be before Lagging lists it.
 	LagTicks int64
@@ -54,7 +43,6 @@ type Sender struct {
 	Lagging []uint32
 	Stats   SenderStats
 	acks    ackLog
-	ticks   *[maxRollAge + 1]int64 // of the last datagrams
 }
 
 // SenderStats count from the sender's start.
@@ -65,140 +53,156 @@ type SenderStats struct {
 // NewSender returns a sender whose first datagram has the given positive number. It starts with room for so many
 // entities, hidden ones included, so that play seldom allocates.
 func NewSender(store *Store, firstSeq int64, usualTracks int) *Sender {
+	usualDatagrams := int(store.KeepTicks+retireEveryTicks+overlapTicks) * 5 / 4
 	return &Sender{
-		store: store, firstSeq: firstSeq, nextSeq: firstSeq, LagTicks: store.KeepTicks, Lagging: make([]uint32, 0, usualTracks/4),
-		view: make([]viewed, 0, usualTracks), tracks: make([]track, 0, usualTracks), spare: make([]uint16, 0, usualTracks),
-		ticks:  new([maxRollAge + 1]int64),
-		slots:  make([]slotGroup, 0, 32),
-		events: eventQueue{items: make([]queuedEvent, 0, usualTracks/2)},
+		store: store, firstSeq: firstSeq, LagTicks: store.KeepTicks,
+		log: sentLog{
+			firstSeq:  firstSeq,
+			datagrams: newQueue[sentDatagram](usualDatagrams),
+			entries:   newQueue[sentEntry](usualDatagrams * usualTracks / 8),
+		},
+		watched:   make([]watched, 0, usualTracks),
+		tracks:    make([]track, 1, 1+usualTracks),
+		histories: make([]trackHistory, 1, 1+usualTracks),
+		spare:     make([]trackNumber, 0, usualTracks),
+		Lagging:   make([]uint32, 0, usualTracks/4),
+		events:    eventQueue{items: make([]queuedEvent, 0, usualTracks/4)},
 	}
 }
 
 // Close returns the sender's samples to the store.
 func (s *Sender) Close() {
-	for _, v := range s.view {
-		last := &s.tracks[v.track].last
-		s.store.pool.release(last.pinned)
-		for r := last.earlier; r != nil; r = s.store.runs.put(r) {
-			s.store.pool.release(r.pinned)
-		}
+	for i := range s.histories {
+		s.store.pool.release(s.histories[i].anchor.pinned)
 	}
-	s.view = nil
+	s.watched = nil
 	s.tracks = nil
-	s.spare = nil
-	s.slots = nil
+	s.histories = nil
+	s.numbers = nil
+	s.shown = nil
 }
 
 // NextSeq returns the number of the next datagram.
-func (s *Sender) NextSeq() int64 { return s.nextSeq }
+func (s *Sender) NextSeq() int64 { return s.log.nextSeq() }
 
 // WasSent reports whether a datagram has been sent.
-func (s *Sender) WasSent(seq int64) bool { return seq >= s.firstSeq && seq < s.nextSeq }
-
-// slotGroup says which of 64 slots have a track, and which of those are shown.
-type slotGroup struct {
-	tracked, shown uint64
-	first          int // the place in the view of its first track
-}
+func (s *Sender) WasSent(seq int64) bool { return seq >= s.firstSeq && seq < s.NextSeq() }
 
 func slotBit(id uint32) uint64 { return 1 << (Slot(id) % 64) }
 
-// find returns the place in the view that an entity's slot has, or would have.
-func (s *Sender) find(id uint32) (place int, found bool) {
-	if Slot(id)/64 >= len(s.slots) {
-		return len(s.view), false
+func (s *Sender) numberOf(id uint32) trackNumber {
+	if Slot(id) >= len(s.numbers) {
+		return 0
 	}
-	group := &s.slots[Slot(id)/64]
-	return group.first + bits.OnesCount64(group.tracked&(slotBit(id)-1)), group.tracked&slotBit(id) != 0
+	return s.numbers[Slot(id)]
 }
 
-// countTracks follows a change in which slots have a track.
-func (s *Sender) countTracks() {
-	place := 0
-	for i := range s.slots {
-		s.slots[i].first, place = place, place+bits.OnesCount64(s.slots[i].tracked)
+func (s *Sender) addTrack(id uint32) trackNumber {
+	if Slot(id) >= len(s.numbers) {
+		groups := max(Slot(id), cap(s.store.heads))/64 + 1
+		s.numbers = append(s.numbers, make([]trackNumber, groups*64-len(s.numbers))...)
+		s.shown = append(s.shown, make([]uint64, groups-len(s.shown))...)
 	}
+	if len(s.spare) == 0 {
+		s.spare = append(s.spare, trackNumber(len(s.tracks)))
+		s.tracks = append(s.tracks, track{})
+		s.histories = append(s.histories, trackHistory{})
+	}
+	number := s.spare[len(s.spare)-1]
+	s.spare = s.spare[:len(s.spare)-1]
+	s.numbers[Slot(id)] = number
+	return number
 }
 
 // Show starts or goes on sending an entity.
 func (s *Sender) Show(id uint32, interest Interest) {
-	at, found := s.find(id)
-	if !found {
-		if len(s.spare) == 0 {
-			s.spare = append(s.spare, uint16(len(s.tracks)))
-			s.tracks = append(s.tracks, track{})
+	number := s.numberOf(id)
+	if number == 0 {
+		number = s.addTrack(id)
+	}
+	t := &s.tracks[number]
+	if newTenant := t.id != id || t.class != interest.Class; newTenant || !t.shown {
+		if newTenant {
+			t.id = id
+			t.class = interest.Class
+			t.baseSeq = 0
+			s.histories[number].tenantSeq = s.NextSeq()
 		}
-		s.view = slices.Insert(s.view, at, viewed{track: s.spare[len(s.spare)-1]})
-		s.spare = s.spare[:len(s.spare)-1]
-		for Slot(id)/64 >= len(s.slots) {
-			s.slots = append(s.slots, slotGroup{})
-		}
-		s.slots[Slot(id)/64].tracked |= slotBit(id)
-		s.countTracks()
+		t.shown = true
+		s.shown[Slot(id)/64] |= slotBit(id)
+		s.flip(number)
 	}
-	v := &s.view[at]
-	if !v.shown || v.id != id || v.class != interest.Class {
-		s.flip(v)
-		s.slots[Slot(id)/64].shown |= slotBit(id)
-	}
-	v.id = id
-	v.shown = true
-	v.refresh = s.refresh
-	v.class = interest.Class
-	v.essential = interest.Essential
-	v.priority = interest.Priority
-	if limited := interest.IntervalTicks > 1; limited || v.limited {
-		v.limited = limited
-		s.tracks[v.track].intervalTicks = interest.IntervalTicks
-	}
+	t.refresh = s.refresh
+	t.essential = interest.Essential
+	t.priority = interest.Priority
+	t.intervalTicks = interest.IntervalTicks
 }
 
 // Hide tells the client that an entity has left its view.
 func (s *Sender) Hide(id uint32) {
 	if s.Shows(id) {
-		at, _ := s.find(id)
-		s.hide(&s.view[at])
+		s.hide(s.numberOf(id))
 	}
 }
 
-func (s *Sender) hide(v *viewed) {
-	s.flip(v)
-	v.shown = false
-	v.limited = false
-	s.slots[Slot(v.id)/64].shown &^= slotBit(v.id)
+func (s *Sender) hide(number trackNumber) {
+	t := &s.tracks[number]
+	t.shown = false
+	t.intervalTicks = 0
+	s.shown[Slot(t.id)/64] &^= slotBit(t.id)
+	s.flip(number)
 }
 
-func (s *Sender) flip(v *viewed) {
-	s.wake(v)
-	s.tracks[v.track].flipTick = s.store.tick
+// flip gives a track something to say, whatever its entity does.
+func (s *Sender) flip(number trackNumber) {
+	t := &s.tracks[number]
+	slot := uint16(Slot(t.id))
+	at, end := 0, len(s.watched)
+	for at < end {
+		if middle := int(uint(at+end) / 2); s.watched[middle].slot < slot {
+			at = middle + 1
+		} else {
+			end = middle
+		}
+	}
+	if at == len(s.watched) || s.watched[at].slot != slot {
+		s.watched = slices.Insert(s.watched, at, watched{slot: slot, track: number, idle: true})
+		t.watched = true
+	}
+	s.wake(&s.watched[at], t)
+	s.watched[at].class = t.class
+	t.flipTick = s.store.tick
 }
 
 // wake brings an idle track up to date.
-func (s *Sender) wake(v *viewed) {
-	if v.idle {
-		v.idle = false
-		s.tracks[v.track].restTick = s.sentTick
-	}
-}
-
-// HideRest hides every entity that has not been shown since Reconsider. One that was removed stays until the
-// next Send, so that those who saw it still get its last events.
-func (s *Sender) HideRest() {
-	for i := range s.view {
-		if v := &s.view[i]; v.shown && v.refresh != s.refresh && s.store.heads[Slot(v.id)].id == v.id {
-			s.hide(v)
-		}
+func (s *Sender) wake(w *watched, t *track) {
+	if w.idle {
+		w.idle = false
+		t.restTick = s.sentTick
 	}
 }
 
 // Reconsider starts a round of Show that HideRest ends.
 func (s *Sender) Reconsider() { s.refresh++ }
 
+// HideRest hides every entity that has not been shown since Reconsider. One that was removed stays until the
+// next Send, so that those who saw it still get its last events.
+func (s *Sender) HideRest() {
+	for _, w := range s.watched {
+		if t := &s.tracks[w.track]; t.refresh != s.refresh && t.shown && s.store.heads[w.slot].id == t.id {
+			s.hide(w.track)
+		}
+	}
+}
+
 // Shows reports whether the entity's slot is in the client's view.
 func (s *Sender) Shows(id uint32) bool {
 	group := Slot(id) / 64
-	return group < len(s.slots) && s.slots[group].shown&slotBit(id) != 0
+	return group < len(s.shown) && s.shown[group]&slotBit(id) != 0
 }
+
+// ShownSlots returns a bit for each slot that is in the client's view. It must not be changed.
+func (s *Sender) ShownSlots() []uint64 { return s.shown }
 
 // Acknowledge records the datagrams that the client holds. Its newest must have been sent.
 func (s *Sender) Acknowledge(held Held) { s.acks.add(held) }

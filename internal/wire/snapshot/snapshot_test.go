@@ -85,11 +85,12 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 				sender.Queue(store.Code(0, []int32{0, 0, int32(tick)}), 0)
 			}
 			var sent packets
+			sender.Retire(encoder)
 			if tick%interval == 0 {
 				sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: budget, DatagramBytes: 120}, &sent)
-				encoder.Finish()
 				sent = append(sent, sent[0])
 			}
+			encoder.Finish()
 			for _, data := range sent {
 				if at := tick + random.Int64N(8); calm || random.Float64() >= loss {
 					down[at] = append(down[at], data)
@@ -151,7 +152,7 @@ func TestBothEndsNameTheSameSamples(t *testing.T) {
 	})
 }
 
-// Otherwise the sample that the client draws would lie in the middle of a run, and expire.
+// The sample that a client draws is the last that arrived, however long ago, and not the last that was sent.
 func TestARestEndsOnASampleThatArrived(t *testing.T) {
 	store := NewStore(testFormat(t))
 	record := schema.Record{Mask: 1, Words: make([]int32, 3)}
@@ -159,11 +160,12 @@ func TestARestEndsOnASampleThatArrived(t *testing.T) {
 	sender := NewSender(store, 1, 0)
 	receiver := NewReceiver(store.Format, 1)
 	var held []Held
-	for tick := int64(1); tick < 30; tick++ {
+	for tick := int64(1); tick < 300; tick++ {
 		store.Begin(tick)
 		store.Put(1, &record, schema.Every)
 		sender.Show(1, Interest{Priority: 1})
 		var sent packets
+		sender.Retire(encoder)
 		sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: 1100, DatagramBytes: 1100}, &sent)
 		encoder.Finish()
 		if tick != 4 { // the last resend is lost
@@ -176,8 +178,10 @@ func TestARestEndsOnASampleThatArrived(t *testing.T) {
 			sender.Acknowledge(held[tick-4])
 		}
 	}
-	if last := sender.tracks[0].last; last.tick != receiver.Newest(1).Tick || last.tick > 20 || last.pinned == nil {
-		t.Errorf("the sender ended on %+v, and the client on tick %d", last, receiver.Newest(1).Tick)
+	named := sender.Around(1, 290, receiver.Held())
+	drawn := receiver.Newest(1)
+	if !named.Older.Shows(1) || named.Older.Seq != drawn.Seq || named.SkippedTick != 0 || drawn.Tick > 20 {
+		t.Errorf("the sender names %+v, and the client draws %+v", named, drawn)
 	}
 }
 
@@ -195,11 +199,12 @@ func TestAClientThatNeverAcknowledgesCostsBoundedMemory(t *testing.T) {
 		} else {
 			sender.Show(1, Interest{Priority: 1})
 		}
+		sender.Retire(encoder)
 		sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: 1100, DatagramBytes: 1100}, discard{})
 		encoder.Finish()
 	}
-	if runs, words := store.runs.fresh.total, store.pool.liveWords; runs > 200 || words > 10_000 {
-		t.Errorf("one entity holds %d runs and %d words", runs, words)
+	if entries, words := cap(sender.log.entries.storage), store.pool.liveWords; entries > 500 || words > 10_000 {
+		t.Errorf("one entity holds %d entries and %d words", entries, words)
 	}
 }
 
@@ -244,6 +249,7 @@ func BenchmarkEncode(b *testing.B) {
 				sender.Show(id, Interest{Priority: 1})
 			}
 			sender.Acknowledge(Held{Newest: max(sender.NextSeq()-2-int64(i%8), 0)})
+			sender.Retire(encoder)
 			sender.Send(encoder, Receipt{Command: tick}, Budget{Bytes: 1100, DatagramBytes: 1100}, discard{})
 		}
 		encoder.Finish()

@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"math"
+
 	"github.com/hindsight/hindsight/internal/plumbing/prefetch"
 	"github.com/hindsight/hindsight/internal/wire/schema"
 )
@@ -30,7 +32,6 @@ type Store struct {
 	heads     []head // by slot, like entities
 	pool      pool
 	timelines slab[pastState]
-	runs      runPool
 
 	events    []*CodedEvent // a ring that grows to hold a second of them
 	nextEvent int
@@ -38,9 +39,8 @@ type Store struct {
 
 // head is what every sender reads of every entity that it tracks, kept apart so that it stays in the cache.
 type head struct {
-	id         uint32
-	changed    [schema.ClassCount]int64 // the last tick at which each class could see a change
-	oldestTick int64                    // of the states that the slot still holds
+	id      uint32
+	changed [schema.ClassCount]int64 // the last tick at which each class could see a change
 }
 
 // stored is one slot's recent states, oldest first. Those of a removed entity stay, as clients still draw them.
@@ -67,9 +67,10 @@ func (s *Store) Current(id uint32) *Version {
 	if !s.Holds(id) {
 		return nil
 	}
-	past := s.entities[Slot(id)].past
-	return past[len(past)-1].version
+	return s.entities[Slot(id)].newest()
 }
+
+func (e *stored) newest() *Version { return e.past[len(e.past)-1].version }
 
 // Holds reports whether an entity has been put and not removed.
 func (s *Store) Holds(id uint32) bool {
@@ -104,7 +105,6 @@ func (s *Store) Put(id uint32, record *schema.Record, suspects uint64) {
 	}
 	s.expire(e)
 	e.past = append(e.past, pastState{s.tick, s.pool.clone(id, s.tick, record, current), parts})
-	h.oldestTick = e.past[0].tick
 }
 
 // expireBatch is how many states of an entity are dropped at a time.
@@ -112,8 +112,8 @@ const expireBatch = 8
 
 // expire drops states that no view can reach, and makes room for one more.
 func (s *Store) expire(e *stored) {
-	oldest := s.tick - s.KeepTicks - maxRunStep
-	usual := int(s.KeepTicks+maxRunStep) + expireBatch + 2
+	oldest := s.tick - s.KeepTicks - storeMarginTicks
+	usual := int(s.KeepTicks+storeMarginTicks) + expireBatch + 2
 	if e.past == nil {
 		e.past = s.timelines.take(expireBatch)
 	}
@@ -136,9 +136,12 @@ func (s *Store) expire(e *stored) {
 
 // Remove ends an entity.
 func (s *Store) Remove(id uint32) {
-	if s.Holds(id) {
-		s.heads[Slot(id)].id, s.entities[Slot(id)].removedTick = 0, s.tick
+	if !s.Holds(id) {
+		return
 	}
+	const never = math.MaxInt64 // so that no sender takes the slot to be at rest
+	s.heads[Slot(id)] = head{changed: [...]int64{never, never, never, never}}
+	s.entities[Slot(id)].removedTick = s.tick
 }
 
 // indexAt returns the place of the state that was in force at a tick, or -1.
@@ -166,6 +169,14 @@ func (s *Store) at(slot int, tick int64) *Version {
 	return nil
 }
 
+// seenAt is like at, but may return a later state that a class cannot tell from that one.
+func (s *Store) seenAt(slot int, tick int64, class schema.Class) *Version {
+	if state := s.at(slot, tick); state != nil || s.heads[slot].changed[class] > tick {
+		return state
+	}
+	return s.entities[slot].newest()
+}
+
 // Around returns an entity's states at a tick and the next, as if every tick had been sent. One that has been
 // removed still has its past, as what hung on it does.
 func (s *Store) Around(id uint32, tick int64) (b Bracket) {
@@ -182,10 +193,13 @@ func (s *Store) Around(id uint32, tick int64) (b Bracket) {
 	return b
 }
 
+// quickStates is how many of an entity's newest states are worth going through one by one.
+const quickStates = 16
+
 // sameSince returns components that have not changed since the state at a place. For an old state it is quicker to
 // compare them.
 func (e *stored) sameSince(at int) (same uint64) {
-	if len(e.past)-at > maxRunStep {
+	if len(e.past)-at > quickStates {
 		return 0
 	}
 	same = schema.Every

@@ -56,19 +56,21 @@ type sending struct {
 }
 
 func (s *sending) updateAndSend(worker int, p *player.Player) {
+	p.Link.Sender().PrefetchTracks()
 	s.rules.Update(worker, p)
 	s.send(worker, p)
 }
 
 func (s *sending) send(worker int, p *player.Player) {
-	s.outbox.Queue(p)
-	if s.world.Tick()%s.world.IntervalTicks() != 0 {
-		return
-	}
 	if s.encoders[worker] == nil {
 		s.encoders[worker] = snapshot.NewEncoder(s.store)
 	}
-	p.Link.SendSnapshot(s.encoders[worker], p.Inbox)
+	sender := p.Link.Sender()
+	sender.Retire(s.encoders[worker])
+	s.outbox.Queue(worker, p)
+	if s.world.Tick()%s.world.IntervalTicks() == 0 {
+		p.Link.SendSnapshot(s.encoders[worker], p.Inbox)
+	}
 }
 
 // job returns one that serves each receiver of a batch, once it has asked for their state.
