@@ -23,11 +23,8 @@ func column[T any](w *world.World) world.Column[T] {
 // with the same components is made or removed, or gains or loses one: do not keep it across those.
 func Get[T any](scope Scope, e Entity) *T {
 	w := scope.world().entities()
-	c := column[T](w) // it panics for a type that is not registered, whatever the entity
-	if !w.Alive(e) {
-		return nil
-	}
-	return world.Lend(&w.Changes, c, e)
+	id := w.TypeID(reflect.TypeFor[T]()) // it panics for a type that is not registered, whatever the entity
+	return (*T)(w.Lend(e, id, unsafe.Sizeof(*new(T))))
 }
 
 // Set adds a component to an entity or overwrites it.
@@ -60,10 +57,7 @@ func each[T any](w *World, yield func(Entity, *T) bool) {
 	c := column[T](entities)
 	list := listOf(state, c.ID)
 	for _, e := range list {
-		if !entities.Arche.Alive(e) || !c.Has(e) {
-			continue
-		}
-		if !yield(e, world.Lend(&entities.Changes, c, e)) {
+		if value := (*T)(entities.Lend(e, c.ID, unsafe.Sizeof(*new(T)))); value != nil && !yield(e, value) {
 			break
 		}
 	}

@@ -74,6 +74,15 @@ func (b *Brush) Stops(from, to Vec3) bool {
 // cast meets the brushes along a sweep, near ones first, or with anyHit only until one stops it.
 func (w *World) cast(c *caster, s *Sweep, anyHit bool) {
 	c.start(s)
+	w.meetBrushes(c, s.Layers, anyHit)
+}
+
+// meetBrushes is cast for a caster that has started.
+func (w *World) meetBrushes(c *caster, layers Layers, anyHit bool) {
+	if root := &w.nodes[0]; root.count > 0 {
+		c.meetAll(w.brushes[root.index:][:root.count], layers)
+		return
+	}
 	travel := c.to.Sub(c.from)
 	bounds := w.grid.pack(&c.bounds)
 	backwards := [3]bool{travel.X < 0, travel.Y < 0, travel.Z < 0}
@@ -91,14 +100,14 @@ func (w *World) cast(c *caster, s *Sweep, anyHit bool) {
 		count--
 		for at := pending[count]; ; {
 			n := &w.nodes[at]
-			if n.layers&s.Layers == 0 || !n.bounds.overlaps(bounds) {
+			if n.layers&layers == 0 || !n.bounds.overlaps(bounds) {
 				break
 			}
 			if long && !line.reaches(n.bounds, c.hit.Fraction) {
 				break
 			}
 			if n.count > 0 {
-				c.meetAll(w.brushes[n.index:][:n.count], s.Layers)
+				c.meetAll(w.brushes[n.index:][:n.count], layers)
 				break
 			}
 			near, far := at+1, n.index

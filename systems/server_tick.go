@@ -57,7 +57,7 @@ var serverTick = []engine.System[*server.Server]{
 		return tick.PlotCourses(s.World, s.Roster)
 	}},
 	{Name: KeepStates, Options: after(SmoothClients, "it copies the published poses"), Make: func(s *server.Server) func() {
-		return tick.KeepStates(s.World, s.Entities)
+		return tick.KeepStates(s.World, s.Entities, s.Workers)
 	}},
 	{Name: SurveyAudiences, Options: after(SmoothClients, "it goes by the tick's final poses"), Make: func(s *server.Server) func() {
 		return tick.SurveyAudiences(s.Relevancy)

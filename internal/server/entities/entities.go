@@ -9,6 +9,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/plumbing/workers"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/snapshot"
 )
@@ -30,6 +31,9 @@ type Table struct {
 
 	newTypes []arche.ID
 	changed  []uint32
+	kept     []keeping
+	// quantiseBatch is quantiseSome, bound once so that a tick allocates nothing.
+	quantiseBatch workers.Job
 }
 
 type row struct {
@@ -49,6 +53,7 @@ func NewTable(w *world.World) *Table {
 		rows:          make([]row, 1), // slot zero is no entity
 		alwaysRounded: w.Published.Bit | w.Hitbox.Bit | w.Trajectory.Bit | w.Attached.Bit | w.Route.Bit,
 	}
+	t.quantiseBatch = t.quantiseSome
 	w.Unbound.Listen(t.release)
 	return t
 }

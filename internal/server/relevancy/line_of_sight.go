@@ -18,6 +18,8 @@ const (
 	refreshesPerRetest = 4
 	// volumeLife is how long a target's volume is used for new proofs.
 	volumeLife = 50 * time.Millisecond
+	// A player whose whole share has proved nothing pauses for twice as many refreshes each time, up to this.
+	maxPausedRefreshes = 7
 )
 
 func (v *viewer) usesSight() bool { return v.sight.Tick != 0 }
@@ -25,15 +27,29 @@ func (v *viewer) usesSight() bool { return v.sight.Tick != 0 }
 // lookAhead finds everywhere that the player's eye may be in some ticks.
 func (t *turn) lookAhead(ticks int64) {
 	v := t.viewer
+	t.backOff()
 	v.sight.Tick = 0
 	v.reliesOnSight = false
-	if !t.config.LineOfSight || v.watch.everything {
+	if !t.config.LineOfSight || v.watch.everything || t.world.Tick() < v.pausedUntilTick {
 		return
 	}
 	v.sight.Reset(int(sightRaysPerSecond*ticks) / t.world.TickRate / len(t.roster.All()))
 	v.sight.Sent = t.sender
 	reach := t.lasting(v.watch.from, t.eyeReach(t.player, v), ticks-1)
 	v.sight.Fill(&t.scene, &reach, t.world.Tick())
+}
+
+// backOff judges the proofs since the last refresh. Only in a crowd is a player's share ever spent.
+func (t *turn) backOff() {
+	v := t.viewer
+	switch {
+	case !v.usesSight():
+	case v.reliesOnSight || !v.sight.Spent():
+		v.pausedRefreshes = 0
+	default:
+		v.pausedRefreshes = min(2*v.pausedRefreshes+1, maxPausedRefreshes)
+		v.pausedUntilTick = t.world.Tick() + v.pausedRefreshes*t.world.Ticks(refreshPeriod)
+	}
 }
 
 // eyeEscapes reports whether the player's eye is leaving the volume that something is withheld by.

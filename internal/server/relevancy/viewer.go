@@ -31,7 +31,9 @@ type viewer struct {
 	sight sight.Viewer
 	// reliesOnSight is set if something is withheld by a proof from sight.
 	reliesOnSight bool
-	occlusions    occlusions
+	// Nothing is proved before pausedUntilTick. pausedRefreshes is how long that pause is.
+	pausedUntilTick, pausedRefreshes int64
+	occlusions                       occlusions
 }
 
 // watch is a player's components.Watching, with its defaults filled in.

@@ -35,7 +35,8 @@ type keptState struct {
 // QuantiseOwned leaves a client's own entity exactly as the server will send it, and notes that state.
 func (m *Member) QuantiseOwned(w *world.World) {
 	owned := w.Def.Schema.Visible(schema.Owner)
-	m.State.Update(w, m.Entity, owned, owned, owned)
+	_, err := m.State.Update(w, m.Entity, owned, owned, owned)
+	w.CheckRange(err)
 }
 
 // StartKeeping makes room for the states of all the commands that a client may predict.

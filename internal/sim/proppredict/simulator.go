@@ -242,6 +242,7 @@ func (s *Simulator) keep(m *predict.Member, tick int64) {
 	if exact := w.ExactTransform.Get(m.Entity); exact != nil {
 		*exact = exactOf(w.Transform.Get(m.Entity))
 	}
-	m.State.Update(w, m.Entity, s.kept, s.kept, s.kept)
+	_, err := m.State.Update(w, m.Entity, s.kept, s.kept, s.kept)
+	w.CheckRange(err)
 	m.Keep(tick, &m.State.Record)
 }

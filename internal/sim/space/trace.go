@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/internal/sim/level"
+	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -25,9 +25,18 @@ func (s *Solid) MoveTo(origin physics.Vec3) {
 
 // Solids is the level with the colliders near one move, gathered once for all its sweeps.
 type Solids struct {
-	level *level.Level
+	level   physics.Tracer
+	excerpt physics.Excerpt
 	// Near has the movers first, and each kind in order of id.
 	Near []Solid
+}
+
+// Focus makes the sweeps inside some bounds cheaper, until the next Gather. It pays for more than a few.
+func (s *Solids) Focus(w *world.World, bounds physics.Box) {
+	if brushes, isBrushes := w.Level.Collision.(*physics.World); isBrushes {
+		s.excerpt.Take(brushes, bounds)
+		s.level = &s.excerpt
+	}
 }
 
 // Trace makes Solids a physics.Tracer.

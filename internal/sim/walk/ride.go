@@ -46,6 +46,7 @@ func (k *Walkers) surround(q *space.Query, move *physics.MoveConfig, state *phys
 	reach := move.Standing.Translate(state.Origin).Grow(float64(state.Velocity.Len()*seconds) + moveMarginUnits)
 	then := k.space.Ask(q.Asker, tick)
 	then.Gather(&k.near, &space.Area{Bounds: reach, Layers: move.Layers})
+	k.near.Focus(k.world, reach)
 
 	k.carriers = k.carriers[:0]
 	for i := range k.near.Near {

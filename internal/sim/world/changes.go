@@ -2,7 +2,6 @@ package world
 
 import (
 	"bytes"
-	"slices"
 	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -11,11 +10,13 @@ import (
 // Changes lists the entities whose place or shape may differ from what the spatial index last saw. A game writes
 // through pointers, at any time until its system ends, so what it was lent is watched until then.
 type Changes struct {
-	watched []arche.ID
-	listed  []Entity
-	loans   []loan
-	was     []byte
-	marks   []mark // by Arche's index
+	// kinds holds, by Arche's id, one more than a watched type's number, or zero.
+	kinds        [arche.MaskTotalBits]uint8
+	watchedTypes uint8
+	listed       []Entity
+	loans        []loan
+	was          []byte
+	marks        []mark // by Arche's index
 	// A game that holds the Arche world can write to any entity unseen.
 	everExposed, exposed, unsure bool
 }
@@ -24,11 +25,15 @@ type Changes struct {
 const maxWatchedTypes = 8
 
 func (c *Changes) watchType(id arche.ID) {
-	if len(c.watched) == maxWatchedTypes {
+	if c.watchedTypes == maxWatchedTypes {
 		panic("too many of the engine's components are tagged places: raise maxWatchedTypes")
 	}
-	c.watched = append(c.watched, id)
+	c.watchedTypes++
+	c.kinds[numberOf(id)] = c.watchedTypes
 }
+
+// numberOf returns the number inside one of Arche's ids.
+func numberOf(id arche.ID) uint8 { return *(*uint8)(unsafe.Pointer(&id)) }
 
 type mark struct {
 	listed Entity
@@ -56,11 +61,15 @@ func (c *Changes) Note(e Entity) {
 	}
 }
 
-// Lend returns an entity's component, or nil, for the game. One that places the entity is watched.
-func Lend[T any](c *Changes, column Column[T], e Entity) *T {
-	value := column.Get(e)
-	if kind := slices.Index(c.watched, column.ID); kind >= 0 && value != nil {
-		c.watch(e, kind, unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value)))
+// Lend returns a component of an entity for the game, or nil if it lacks that or is dead. One that places the entity is
+// watched.
+func (w *World) Lend(e Entity, id arche.ID, bytes uintptr) unsafe.Pointer {
+	if !w.Alive(e) {
+		return nil
+	}
+	value := w.Arche.GetUnchecked(e, id)
+	if kind := w.Changes.kinds[numberOf(id)]; kind != 0 && value != nil {
+		w.Changes.watch(e, int(kind-1), unsafe.Slice((*byte)(value), bytes))
 	}
 	return value
 }

@@ -97,8 +97,24 @@ func (w *Writer) Head(span Span) uint64 {
 	return v & (1<<uint(span.Len) - 1)
 }
 
+// Align pads with zeros up to a whole word. A span that starts there is quicker to copy.
+func (w *Writer) Align() {
+	if w.used > 0 {
+		w.Exact(0, 64-w.used)
+	}
+}
+
 // Copy appends a run of another writer's bits.
 func (w *Writer) Copy(from *Writer, span Span) {
+	if span.Start&63 == 0 {
+		words := from.full[span.Start>>6:][:span.Len>>6]
+		for _, word := range words {
+			w.full = append(w.full, w.last|word<<(w.used&63))
+			w.last = word >> 1 >> ((63 - w.used) & 63)
+		}
+		w.Bits(from.word(int(span.Start+span.Len)>>6), int(span.Len&63))
+		return
+	}
 	for ; span.Len > 64; span.Len -= 64 {
 		w.Exact(from.Head(Span{span.Start, 64}), 64)
 		span.Start += 64

@@ -111,14 +111,24 @@ func (g *guesses) write(w *bitio.Writer, value triple) {
 		return
 	}
 
-	off := wrapped(minus(value, g.second), g.bits)
-	order := g.secondOrder
-	first := wrapped(minus(value, g.first), g.bits)
-	if g.hasChoice && !w.Bool(cost(first, g.firstOrder) > cost(off, order)) {
-		off = first
-		order = g.firstOrder
+	var off, first triple
+	difference(&off, &value, &g.second, g.bits)
+	if g.hasChoice {
+		difference(&first, &value, &g.first, g.bits)
+		if !w.Bool(cost(&first, g.firstOrder) > cost(&off, g.secondOrder)) {
+			writeSparse(w, first, g.firstOrder)
+			return
+		}
 	}
-	writeSparse(w, off, order)
+	writeSparse(w, off, g.secondOrder)
+}
+
+// difference is wrapped(minus(a, b), bits), without the copies.
+func difference(into, a, b *triple, bits int) {
+	spare := uint(32-bits) & 31
+	into[0] = (a[0] - b[0]) << spare >> spare
+	into[1] = (a[1] - b[1]) << spare >> spare
+	into[2] = (a[2] - b[2]) << spare >> spare
 }
 
 func (g *guesses) read(r *bitio.Reader) triple {
@@ -136,10 +146,10 @@ func (g *guesses) read(r *bitio.Reader) triple {
 
 func magnitude(change int32) uint64 { return uint64(max(int64(change), -int64(change)) - 1) }
 
-func cost(off triple, order int) (count int) {
+func cost(off *triple, order int) (count int) {
 	for _, change := range off {
 		if change != 0 {
-			count += 2*bits.Len64(magnitude(change)+1<<order) - order
+			count += 2*bits.Len64(magnitude(change)+1<<(order&63)) - order
 		}
 	}
 	return count
@@ -148,7 +158,7 @@ func cost(off triple, order int) (count int) {
 func writeSparse(w *bitio.Writer, off triple, order int) {
 	for _, change := range off {
 		if change == 0 {
-			w.Bits(0, 1)
+			w.Exact(0, 1)
 		} else {
 			w.Prefixed(uint64(uint32(change)>>31)<<1|1, 2, magnitude(change), order)
 		}

@@ -78,7 +78,7 @@ func (a *Anchor) at(tick int64) physics.Vec3 {
 }
 
 func wrapped(t triple, bits int) triple {
-	spare := 32 - bits
+	spare := uint(32-bits) & 31
 	return triple{t[0] << spare >> spare, t[1] << spare >> spare, t[2] << spare >> spare}
 }
 

@@ -39,6 +39,7 @@ func Compile(goType reflect.Type) (*Type, error) {
 	for _, f := range t.Fields {
 		t.Classes |= f.Classes
 	}
+	t.indexFields()
 	return t, nil
 }
 

@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/internal/wire/bitio"
 )
@@ -12,6 +13,9 @@ import (
 const (
 	nextField = 0
 	lastField = 1
+	// These are the two as bitio.Writer.Uint codes them.
+	nextFieldCode = 0b1
+	lastFieldCode = 0b010
 
 	maxGap = 1 << 20
 	// maxTravelSteps bounds an extrapolation, so that it fits a word.
@@ -26,14 +30,15 @@ var (
 
 // WriteGap writes how many items to skip before the next of a sorted list; WriteEnd closes the list.
 func WriteGap(w *bitio.Writer, skipped int) {
-	if skipped != nextField {
-		skipped++
+	if skipped == nextField {
+		w.Exact(nextFieldCode, 1)
+	} else {
+		w.Uint(uint64(skipped+1), 0)
 	}
-	w.Uint(uint64(skipped), 0)
 }
 
 // WriteEnd closes a list of gaps.
-func WriteEnd(w *bitio.Writer) { w.Uint(lastField, 0) }
+func WriteEnd(w *bitio.Writer) { w.Exact(lastFieldCode, 3) }
 
 // ReadGap returns how many items to skip, or false at the end of the list or after an error.
 func ReadGap(r *bitio.Reader) (skipped int, more bool) {
@@ -65,40 +70,38 @@ func (t *Type) writeFields(w *bitio.Writer, base, words []int32, class Class, se
 		base = zeros[:]
 		seconds = 0
 	}
-
-	for i := range t.Fields {
-		f := &t.Fields[i]
+	class %= ClassCount
+	nextRank := -skipped // of the field after the last that was listed
+	for at := 0; at < len(t.Words); {
+		at = t.index.nextSuspect(at, base, words)
+		if at == len(t.Words) {
+			break
+		}
+		field := t.index.fieldOf[at]
+		f := &t.Fields[field]
+		at = f.First + f.Count
 		if !f.Classes.Has(class) {
 			continue
 		}
-		if !f.Extrapolated && !f.differs(base, words) {
-			skipped++
-			continue
-		}
 
-		var changes [fieldWords]int32
-		var anyChange int32
-		for n := range f.Count {
-			at := f.First + n
-			expected := base[f.First+n]
-			if f.Extrapolated {
-				expected = t.expected(at, base, words, seconds)
+		expected := base[f.First:at]
+		values := words[f.First:at]
+		var extrapolated [fieldWords]int32
+		if f.Extrapolated {
+			expected = extrapolated[:f.Count]
+			for n := range expected {
+				expected[n] = t.expected(f.First+n, base, words, seconds)
 			}
-			changes[n] = t.Words[at].wrap(words[at] - expected)
-			anyChange |= changes[n]
+			if slices.Equal(expected, values) {
+				continue
+			}
 		}
-		if anyChange == 0 {
-			skipped++
-			continue
-		}
-
-		WriteGap(w, skipped)
-		skipped = 0
-		for n := range f.Count {
-			t.Words[f.First+n].write(w, words[f.First+n], changes[n], whole, min(f.Count-1, 1))
-		}
+		rank := int(t.index.ranks[field][class])
+		WriteGap(w, rank-nextRank)
+		nextRank = rank + 1
+		writeWords(w, t.Words[f.First:at], expected, values, whole)
 	}
-	return skipped
+	return int(t.index.ranks[len(t.Fields)][class]) - nextRank
 }
 
 func (word *Word) order(whole bool) int {
@@ -108,16 +111,23 @@ func (word *Word) order(whole bool) int {
 	return word.Order
 }
 
-// write codes a word, after flagBits that say whether it has changed: one, or none if it is alone in its field.
-func (word *Word) write(w *bitio.Writer, value, change int32, whole bool, flagBits int) {
-	switch {
-	case change == 0:
-		w.Bits(0, 1)
-	case word.RawBits != 0:
-		w.Bits((uint64(uint32(value-word.Low))<<1|1)>>(1-flagBits), word.RawBits+flagBits)
-	default:
-		flagAndSign := (uint64(uint32(change)>>31)<<1 | 1) >> (1 - flagBits)
-		w.Prefixed(flagAndSign, 1+flagBits, uint64(max(int64(change), -int64(change))-1), word.order(whole))
+// writeWords codes a field that has changed. If it has several words, each starts with a flag that says whether it has.
+func writeWords(w *bitio.Writer, words []Word, expected, values []int32, whole bool) {
+	flagBits := min(len(words)-1, 1) & 1
+	expected = expected[:len(words)]
+	values = values[:len(words)]
+	for n := range words {
+		word := &words[n]
+		switch {
+		case values[n] == expected[n]:
+			w.Exact(0, 1)
+		case word.RawBits != 0:
+			w.Bits((uint64(uint32(values[n]-word.Low))<<1|1)>>(1-flagBits), word.RawBits+flagBits)
+		default:
+			change := word.wrap(values[n] - expected[n])
+			flagAndSign := uint64(uint32(change)>>31)<<flagBits | uint64(flagBits)
+			w.Prefixed(flagAndSign, 1+flagBits, uint64(max(int64(change), -int64(change))-1), word.order(whole))
+		}
 	}
 }
 
@@ -163,7 +173,9 @@ func (t *Type) readFields(r *bitio.Reader, base, words []int32, class Class, sec
 		start := r.Position()
 		for at := f.First; at < f.First+f.Count; at++ {
 			word := &t.Words[at]
-			words[at] = t.expected(at, base, words, seconds)
+			if f.Extrapolated {
+				words[at] = t.expected(at, base, words, seconds)
+			}
 			if changed && (f.Count == 1 || r.Bool()) {
 				words[at] = word.read(r, words[at], whole)
 			}

@@ -41,15 +41,20 @@ func (c *Coder) Write(w *bitio.Writer, base, record *Record, class Class, second
 	for left := sent &^ passed; left != 0; left &= left - 1 {
 		index := bits.TrailingZeros64(left)
 		below := left&-left - 1
-		skipped += c.fields[class].over(passed & below)
-		passed &^= below
+		if passed&below != 0 {
+			skipped += c.fields[class].over(passed & below)
+			passed &^= below
+		}
 
 		t := c.Types[index]
 		words := c.Part(record, index)
-		if len(words) >= bulkyWords && !base.Has(index) {
-			skipped = c.writeWhole(w, t, words, class, skipped)
-		} else {
+		switch {
+		case base.Has(index):
 			skipped = t.writeFields(w, c.Part(base, index), words, class, seconds, skipped)
+		case len(words) >= bulkyWords:
+			skipped = c.writeWhole(w, t, words, class, skipped)
+		default:
+			skipped = t.writeFields(w, nil, words, class, 0, skipped)
 		}
 	}
 	WriteEnd(w)

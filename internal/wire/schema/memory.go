@@ -8,8 +8,56 @@ import (
 
 // Capture quantises the struct at p into words. A value out of its range is clamped, NaN becomes zero, and the
 // first of either is returned as an error.
-func (t *Type) Capture(p unsafe.Pointer, words []int32) (err error) {
-	words = words[:len(t.Words)]
+func (t *Type) Capture(p unsafe.Pointer, words []int32) error {
+	if t.captureInRange(p, words) {
+		return nil
+	}
+	return t.captureClamped(p, words)
+}
+
+// captureInRange is the usual case. It gives up at a value that is out of its range.
+func (t *Type) captureInRange(base unsafe.Pointer, words []int32) bool {
+	described := t.Words
+	words = words[:len(described)]
+	for i := range described {
+		w := &described[i]
+		p := unsafe.Add(base, w.Offset)
+		var steps int64
+		switch w.Storage {
+		case Float64, Float32:
+			var value float64
+			if w.Storage == Float64 {
+				value = *(*float64)(p)
+			} else {
+				value = float64(*(*float32)(p))
+			}
+			rounded := math.RoundToEven(value * w.PerUnit)
+			if !(rounded >= math.MinInt32 && rounded <= math.MaxInt32) {
+				return false
+			}
+			steps = int64(w.wrap(int32(rounded)))
+		case Bool, Uint8:
+			steps = int64(*(*uint8)(p))
+		case Int8:
+			steps = int64(*(*int8)(p))
+		case Int16:
+			steps = int64(*(*int16)(p))
+		case Uint16:
+			steps = int64(*(*uint16)(p))
+		case Int32:
+			steps = int64(*(*int32)(p))
+		default:
+			steps = *(*int64)(p)
+		}
+		if steps < int64(w.Low) || steps > int64(w.High) {
+			return false
+		}
+		words[i] = int32(steps)
+	}
+	return true
+}
+
+func (t *Type) captureClamped(p unsafe.Pointer, words []int32) (err error) {
 	for i := range t.Words {
 		w := &t.Words[i]
 		steps := w.load(p)
@@ -104,10 +152,30 @@ func (w *Word) store(base unsafe.Pointer, steps float64) {
 
 // Apply writes words into the struct at p.
 func (t *Type) Apply(p unsafe.Pointer, words []int32) {
-	words = words[:len(t.Words)]
-	for i := range t.Words {
-		t.Words[i].store(p, float64(words[i]))
+	described := t.Words
+	words = words[:len(described)]
+	for i := range described {
+		described[i].store(p, float64(words[i]))
 	}
+}
+
+// Round is Capture, and then moves the struct at p onto the captured values.
+func (t *Type) Round(p unsafe.Pointer, words []int32) error {
+	if !t.captureInRange(p, words) {
+		err := t.captureClamped(p, words)
+		t.Apply(p, words)
+		return err
+	}
+	for _, i := range t.index.floats { // nothing else can have moved
+		w := &t.Words[i]
+		value := float64(words[i]) / w.PerUnit
+		if at := unsafe.Add(p, w.Offset); w.Storage == Float64 {
+			*(*float64)(at) = value
+		} else {
+			*(*float32)(at) = float32(value)
+		}
+	}
+	return nil
 }
 
 // ApplyCopied writes only the fields that are outside prediction.
@@ -140,9 +208,7 @@ func (t *Type) Blend(p unsafe.Pointer, older, newer []int32, fraction float64) {
 // Snap moves the struct at p onto the values that a receiver would hold.
 func (t *Type) Snap(p unsafe.Pointer) error {
 	var words [MaxWords]int32
-	err := t.Capture(p, words[:])
-	t.Apply(p, words[:])
-	return err
+	return t.Round(p, words[:])
 }
 
 // Round returns a float as a receiver would hold it, if it is within its range.

@@ -54,11 +54,13 @@ func (t *maskSums) add(component, count int) {
 	}
 }
 
-func (t *maskSums) over(mask uint64) (sum int) {
-	for i := 0; mask != 0; i, mask = i+1, mask>>8 {
-		sum += int(t[i&7][uint8(mask)])
+func (t *maskSums) over(mask uint64) int {
+	// No sum is beyond a uint16, as a type has at most MaxWords.
+	sum := t[0][uint8(mask)] + t[1][uint8(mask>>8)] + t[2][uint8(mask>>16)] + t[3][uint8(mask>>24)]
+	for i := 4; mask>>32 != 0; i, mask = i+1, mask>>8 {
+		sum += t[i&7][uint8(mask>>32)]
 	}
-	return sum
+	return int(sum)
 }
 
 // Schema is the list of replicated component types.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// Validate checks a type that was read from a file, rather than compiled, before anything is decoded with it.
+// Validate checks a type that was read from a file, rather than compiled, and readies it for coding.
 func (t *Type) Validate() error {
 	errBad := errors.New("the schema is inconsistent")
 	if t == nil || len(t.Words) > MaxWords || !t.Classes.Has(Recorder) {
@@ -35,6 +35,7 @@ func (t *Type) Validate() error {
 	if next != len(t.Words) {
 		return errBad
 	}
+	t.indexFields()
 	return nil
 }
 

@@ -84,6 +84,8 @@ type Type struct {
 	Classes Classes `json:"Audience"` // everyone who is sent any of its fields
 	// FieldBits, while it is not nil, adds up the bits read for each field.
 	FieldBits []int64 `json:"-"`
+
+	index fieldIndex
 }
 
 // Hash is equal for two types exactly when they mean the same on the wire.

@@ -27,7 +27,7 @@ func (e *dueEntry) band() uint8 {
 // choose assigns the most urgent entries to a datagram and returns how many are left. The most urgent of all may
 // exceed roomBits, up to maxBits, or a large entity would never be sent on a thin link.
 func (s *Sender) choose(due []dueEntry, datagram int8, roll int64, roomBits, maxBits int) (left int) {
-	if s.encoder.mostBits() <= roomBits {
+	if s.encoder.mostBits <= roomBits {
 		for i := range due {
 			if due[i].datagram == deferred {
 				due[i].datagram = datagram
@@ -96,15 +96,13 @@ func edgeBand(due []dueEntry, roll int64, roomBits int) int {
 	return 0
 }
 
-// mostBits returns the room that all the due entries take, if none answers a roll.
-func (c *Encoder) mostBits() int { return c.dueBits + len(c.due)*entryOverheadBits }
-
 // overflowsInComfort reports whether the due entries need several datagrams, and half of the budget holds them all.
 // Priority then decides nothing.
 func (c *Encoder) overflowsInComfort(budget Budget) bool {
 	datagramBits := budget.DatagramBytes * 8
 	budgetBits := min(budget.Bytes*8, MaxDatagramsPerTick*datagramBits)
-	return c.largestDueBits <= datagramBits/4 && c.mostBits() > datagramBits && c.mostBits() < budgetBits/2
+	return c.mostBits > datagramBits && c.mostBits < budgetBits/2 &&
+		!slices.ContainsFunc(c.due, func(e dueEntry) bool { return int(e.bits.span.Len) > datagramBits/4 })
 }
 
 // chooseInOrder fills a datagram with neighbours, which share a baseline and leave no gaps to code.

@@ -42,48 +42,101 @@ func (s *Sender) settle() {
 
 // collect returns a coded entry for each track that has something to say, by slot.
 func (s *Sender) collect() []dueEntry {
+	c := s.encoder
 	s.settle()
 	s.Lagging = s.Lagging[:0]
-	due := slices.Grow(s.encoder.due[:0], len(s.watched))
-	heads := s.store.heads
-	tracks := s.tracks
+	c.uncoded = c.uncoded[:0]
+	c.essentials = c.essentials[:0]
+	busy := s.busy()
+	due := slices.Grow(c.due[:0], len(busy))[:len(busy)]
+	count := 0
 	ended := false
-	for i := range s.watched {
-		w := &s.watched[i]
-		h := &heads[w.slot]
-		changedTick := h.changed[w.class%schema.ClassCount]
-		if w.idle && changedTick <= s.sentTick {
-			continue
+	for len(busy) > 0 {
+		taken := s.takeSteady(busy, due[count:])
+		count += taken
+		busy = busy[taken:]
+		if len(busy) == 0 {
+			break
 		}
-		t := &tracks[w.track]
-		s.wake(w, t)
-		if t.shown && h.id != t.id {
-			s.hide(w.track)
-		}
-		if !t.shown {
-			changedTick = 0
-		}
-		// Most entities have moved since a sample that has just been acknowledged.
-		steady := changedTick > t.ackedTick && changedTick > t.restTick && s.store.tick-t.ackedTick <= s.LagTicks
-		if steady && !t.lagging && t.intervalTicks <= 1 || s.review(w, t, max(changedTick, t.flipTick)) {
-			due = due[:len(due)+1]
-			s.prepare(&due[len(due)-1], w, t)
+		w := busy[0]
+		busy = busy[1:]
+		if t := &s.tracks[w.track]; s.review(w, t) {
+			s.prepare(&due[count], w, t)
+			count++
 		} else if !t.watched {
 			ended = true
 		}
 	}
 	if ended {
-		s.watched = slices.DeleteFunc(s.watched, func(w watched) bool { return w.idle && !tracks[w.track].watched })
+		s.watched = slices.DeleteFunc(s.watched, func(w watched) bool { return w.idle && !s.tracks[w.track].watched })
 	}
 	s.sentTick = s.store.tick
-	s.encoder.due = due
-	s.codeUnshared(due)
-	return due
+	c.due = due[:count]
+	s.codeUnshared()
+	return c.due
 }
 
-// review reports whether a track has something to say, given when it last changed.
-func (s *Sender) review(w *watched, t *track, changedTick int64) (due bool) {
+// busy returns the tracks that may have something to say.
+func (s *Sender) busy() []*watched {
+	busy := slices.Grow(s.encoder.busy[:0], len(s.watched))[:len(s.watched)]
+	s.encoder.busy = busy
+	heads := s.store.heads
+	sentTick := s.sentTick
+	count := 0
+	all := s.watched
+	for i := range all {
+		if w := &all[i]; !w.idle || heads[w.slot].changed[w.class%schema.ClassCount] > sentTick {
+			busy[count] = w
+			count++
+		}
+	}
+	return busy[:count]
+}
+
+// takeSteady makes entries for as many of some tracks as are steady, from the first on, and returns that number. Most
+// are: their entities keep moving, nothing of theirs is lost, and another sender has had their deltas coded. It does
+// just what review and prepare would.
+func (s *Sender) takeSteady(busy []*watched, due []dueEntry) int {
 	tick := s.store.tick
+	due = due[:len(busy)]
+	for i, w := range busy {
+		t := &s.tracks[w.track]
+		h := &s.store.heads[w.slot]
+		ageTicks := tick - t.ackedTick
+		steady := t.trackFlags == trackFlags{shown: true} && t.lastSeq > s.acks.newest && t.intervalTicks <= 1 &&
+			t.restTick <= t.ackedTick && t.baseSeq != 0 && ageTicks <= s.LagTicks &&
+			h.id == t.id && h.changed[w.class%schema.ClassCount] > t.ackedTick && !w.idle
+		if !steady {
+			return i
+		}
+		shared := s.encoder.shared(w.slot, w.class, int32(ageTicks))
+		if shared == nil || shared.span.Len == 0 {
+			return i
+		}
+		t.waiting += t.priority
+		entry := &due[i]
+		entry.sentEntry = sentEntry{w.track, uint16(w.class)}
+		entry.slot = w.slot
+		entry.datagram = deferred
+		entry.priority = t.waiting
+		entry.baseSeq = t.baseSeq
+		entry.bits = *shared
+	}
+	return len(busy)
+}
+
+// review reports whether a track has something to say.
+func (s *Sender) review(w *watched, t *track) (due bool) {
+	tick := s.store.tick
+	h := &s.store.heads[w.slot]
+	s.wake(w, t)
+	if t.shown && h.id != t.id {
+		s.hide(w.track)
+	}
+	changedTick := t.flipTick
+	if t.shown {
+		changedTick = max(changedTick, h.changed[t.class%schema.ClassCount])
+	}
 	knownTick := max(t.restTick, t.ackedTick)
 	neverHeardOf := !t.shown && t.lastSeq == 0
 	upToDate := neverHeardOf || t.ackedTick != 0 && knownTick >= changedTick
@@ -114,6 +167,7 @@ func (s *Sender) prepare(entry *dueEntry, w *watched, t *track) {
 	*entry = dueEntry{sentEntry: sentEntry{w.track, uint16(t.class)}, slot: w.slot, priority: t.waiting, datagram: deferred}
 	if t.essential {
 		entry.datagram = essential
+		s.encoder.essentials = append(s.encoder.essentials, entry)
 	}
 	if !t.shown {
 		entry.detail = goneBit
@@ -135,40 +189,36 @@ func (s *Sender) prepare(entry *dueEntry, w *watched, t *track) {
 	if entry.baseSeq != 0 {
 		entry.ageTicks = int32(min(tick-fromTick, math.MaxInt32))
 	}
-	if shared := s.encoder.shared(w.slot, t.class, entry.ageTicks); shared != nil {
+	if shared := s.encoder.shared(w.slot, t.class, entry.ageTicks); shared != nil && shared.span.Len != 0 {
 		entry.bits = *shared
+	} else {
+		s.encoder.uncoded = append(s.encoder.uncoded, entry)
 	}
 }
 
 // codeUnshared codes the entries that have no bits yet, and bounds the essential ones.
-func (s *Sender) codeUnshared(due []dueEntry) {
+func (s *Sender) codeUnshared() {
 	c := s.encoder
-	uncoded := c.uncoded[:0]
-	for i := range due {
-		if entry := &due[i]; entry.bits.span.Len == 0 && !entry.gone() {
-			uncoded = append(uncoded, entry)
-		}
-	}
-	c.uncoded = uncoded
-	s.store.prefetchStates(uncoded)
-	for _, entry := range uncoded {
+	s.store.prefetchStates(c.uncoded)
+	for _, entry := range c.uncoded {
 		c.code(entry, &s.histories[entry.track].anchor)
 	}
 
-	c.dueBits = 0
-	c.largestDueBits = 0
 	urgentBits := 0
-	for i := range due {
-		entry := &due[i]
-		size := int(entry.bits.span.Len)
-		c.dueBits += size
-		c.largestDueBits = max(c.largestDueBits, size)
-		if entry.datagram == essential && entry.class() != schema.Owner {
-			urgentBits += size
-			if urgentBits > maxUrgentBits {
-				entry.datagram = deferred
-				entry.priority = math.MaxFloat32
-			}
+	for _, entry := range c.essentials {
+		if entry.class() == schema.Owner {
+			continue
+		}
+		urgentBits += int(entry.bits.span.Len)
+		if urgentBits > maxUrgentBits {
+			entry.datagram = deferred
+			entry.priority = math.MaxFloat32
 		}
 	}
+
+	dueBits := 0
+	for i := range c.due {
+		dueBits += int(c.due[i].bits.span.Len)
+	}
+	c.mostBits = dueBits + len(c.due)*entryOverheadBits
 }

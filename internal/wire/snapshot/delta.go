@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"errors"
+	"slices"
 	"unsafe"
 
 	"github.com/hindsight/hindsight/internal/wire/bitio"
@@ -22,12 +23,15 @@ func (f *Format) posed(base *schema.Record, class schema.Class) bool {
 	return s.Pose != s.Course && base.Has(s.Pose) && s.Visible(class)>>s.Pose&1 != 0
 }
 
-func (f *Format) poseOf(record *schema.Record, state *pose.State) {
-	state.Words = *(*pose.Words)(unsafe.Pointer(&f.Schema.Part(record, f.Schema.Pose)[0]))
+// poseOf reads a record's pose and course, and returns the rest of its published pose.
+func (f *Format) poseOf(record *schema.Record, state *pose.State) (rest []int32) {
+	words := f.Schema.Part(record, f.Schema.Pose)
+	state.Words = *(*pose.Words)(unsafe.Pointer(&words[0]))
 	state.Course = pose.Course{}
-	if course := f.Schema.Part(record, f.Schema.Course); course != nil {
-		state.Course = *(*pose.Course)(unsafe.Pointer(&course[0]))
+	if record.Has(f.Schema.Course) {
+		state.Course = *(*pose.Course)(unsafe.Pointer(&f.Schema.Part(record, f.Schema.Course)[0]))
 	}
+	return words[poseWords:]
 }
 
 func (f *Format) span(tick, ticks int64) pose.Span {
@@ -47,11 +51,10 @@ func (c *Encoder) writeDelta(base, record *schema.Record, class schema.Class, ti
 		return
 	}
 	var from, to pose.State
-	f.poseOf(base, &from)
-	plain := !record.Has(s.Pose) || !schema.Equal(s.Part(base, s.Pose)[poseWords:], s.Part(record, s.Pose)[poseWords:])
-	to = from
-	if !plain {
-		f.poseOf(record, &to)
+	rest := f.poseOf(base, &from)
+	plain := !record.Has(s.Pose) || !slices.Equal(rest, f.poseOf(record, &to))
+	if plain {
+		to = from
 	}
 	apart := uint64(1)<<s.Pose | 1<<s.Course
 	changed, _ := s.Changes(base, record, ^same&^apart&s.Visible(class))

@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/internal/wire/bitio"
 	"github.com/hindsight/hindsight/internal/wire/schema"
 )
@@ -54,7 +56,7 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 		roll := s.writeTick(w)
 		if w.Bool(n == 0) {
 			receipt.write(w, s.store.tick)
-			s.writeEntries(w, due, essential, roll, budget.DatagramBytes*8-2*closingBits)
+			s.writeEntries(w, encoder.essentials, essential, roll, budget.DatagramBytes*8-2*closingBits)
 			// The client's own state must not starve the rest for good, on a link too thin for it.
 			limitBits = min(max(limitBits, w.Len()+minimumRoomBits), budget.DatagramBytes*8-closingBits)
 		}
@@ -65,10 +67,13 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 		} else {
 			left = s.choose(due, n, roll, limitBits-w.Len(), budget.DatagramBytes*8-closingBits-w.Len())
 		}
-		if roll != 0 && n == 0 {
-			s.writeRoll(w, due, roll, budget.DatagramBytes*8-closingBits)
+		if n == 0 && roll != 0 {
+			encoder.listChosen(n, roll)
+			s.writeRoll(w, roll, budget.DatagramBytes*8-closingBits)
+		} else {
+			encoder.listChosen(n, noRollSeq)
 		}
-		left += s.writeEntries(w, due, n, roll, budget.DatagramBytes*8-closingBits)
+		left += s.writeEntries(w, encoder.listed, n, roll, budget.DatagramBytes*8-closingBits)
 
 		s.encoder.bytes = w.AppendTo(s.encoder.bytes[:0])
 		out.SendDatagram(s.encoder.bytes)
@@ -83,10 +88,34 @@ func (s *Sender) Send(encoder *Encoder, receipt Receipt, budget Budget, out Outl
 	s.Stats.Deferred += int64(unsent)
 }
 
+// noRollSeq is no entry's baseline.
+const noRollSeq = -1
+
+// listChosen sorts a datagram's entries into those that can answer a roll, and those that must be listed.
+func (c *Encoder) listChosen(datagram int8, roll int64) {
+	due := c.due
+	answering := slices.Grow(c.answering[:0], len(due))[:len(due)]
+	listed := slices.Grow(c.listed[:0], len(due))[:len(due)]
+	answers, listings := 0, 0
+	for i := range due {
+		switch entry := &due[i]; {
+		case entry.datagram != datagram:
+		case entry.baseSeq == roll && entry.restAge() == 0:
+			answering[answers] = entry
+			answers++
+		default:
+			listed[listings] = entry
+			listings++
+		}
+	}
+	c.answering = answering[:answers]
+	c.listed = listed[:listings]
+}
+
 // record puts the datagram that has just gone into the log, and returns how many entries it had.
 func (s *Sender) record(due []dueEntry) (count int) {
 	seq := s.NextSeq()
-	entries := s.encoder.written[:0]
+	entries := slices.Grow(s.encoder.written[:0], len(due))[:len(due)]
 	tracks := s.tracks
 	for i := range due {
 		entry := &due[i]
@@ -94,7 +123,8 @@ func (s *Sender) record(due []dueEntry) (count int) {
 			continue
 		}
 		entry.datagram = sent
-		entries = append(entries, entry.sentEntry)
+		entries[count] = entry.sentEntry
+		count++
 		t := &tracks[entry.track]
 		t.waiting = 0
 		t.lastSeq = seq
@@ -102,10 +132,10 @@ func (s *Sender) record(due []dueEntry) (count int) {
 			s.histories[entry.track].sentTick = s.store.tick
 		}
 	}
-	s.log.add(s.store.tick, entries)
+	s.log.add(s.store.tick, entries[:count])
 	s.encoder.written = entries
-	s.Stats.Entries += int64(len(entries))
-	return len(entries)
+	s.Stats.Entries += int64(count)
+	return count
 }
 
 // writeTick codes the tick against that of the datagram whose roll can be called, which it returns, or else whole.
@@ -127,10 +157,9 @@ const (
 )
 
 // writeEntries returns how many of the datagram's entries did not fit after all.
-func (s *Sender) writeEntries(w *bitio.Writer, due []dueEntry, datagram int8, lastBaseSeq int64, limitBits int) (left int) {
+func (s *Sender) writeEntries(w *bitio.Writer, entries []*dueEntry, datagram int8, lastBaseSeq int64, limitBits int) (left int) {
 	nextSlot := 0
-	for i := range due {
-		entry := &due[i]
+	for _, entry := range entries {
 		if entry.datagram != datagram {
 			continue
 		}

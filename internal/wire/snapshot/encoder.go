@@ -21,14 +21,16 @@ type Encoder struct {
 	retained, released []*Version
 
 	// The rest is scratch for one sender.
-	due                     []dueEntry
-	dueBits, largestDueBits int
-	uncoded, answering      []*dueEntry
-	written                 []sentEntry
-	ranks                   []uint64
-	replaced                []bool // by track
-	datagram                bitio.Writer
-	bytes                   []byte
+	due []dueEntry
+	// mostBits is the room that all of due takes, if none answers a roll.
+	mostBits                               int
+	uncoded, essentials, answering, listed []*dueEntry
+	busy                                   []*watched
+	written                                []sentEntry
+	ranks                                  []uint64
+	replaced                               []bool // by track
+	datagram                               bitio.Writer
+	bytes                                  []byte
 }
 
 // codedBits is a span of an encoder's deltas, with a copy of its first 64 bits, which are mostly all.
@@ -42,19 +44,22 @@ func NewEncoder(store *Store) *Encoder {
 	const room = 1024 // from the start, so that play seldom allocates
 	return &Encoder{
 		store: store, coder: schema.Coder{Schema: store.Schema},
-		ages:      max(store.TickRate/2, 32), // an older baseline is seldom that of two clients
-		deltas:    bitio.NewWriter(make([]uint64, 16*room)),
-		filled:    make([]*codedBits, 0, 4*room),
-		retained:  make([]*Version, 0, 4*room),
-		released:  make([]*Version, 0, 4*room),
-		due:       make([]dueEntry, 0, room),
-		uncoded:   make([]*dueEntry, 0, room),
-		answering: make([]*dueEntry, 0, room),
-		written:   make([]sentEntry, 0, room),
-		ranks:     make([]uint64, 0, room),
-		replaced:  make([]bool, 0, room),
-		datagram:  bitio.NewWriter(make([]uint64, room/4)),
-		bytes:     make([]byte, 0, 2*room),
+		ages:       max(store.TickRate/2, 32), // an older baseline is seldom that of two clients
+		deltas:     bitio.NewWriter(make([]uint64, 16*room)),
+		filled:     make([]*codedBits, 0, 4*room),
+		retained:   make([]*Version, 0, 4*room),
+		released:   make([]*Version, 0, 4*room),
+		due:        make([]dueEntry, 0, room),
+		uncoded:    make([]*dueEntry, 0, room),
+		essentials: make([]*dueEntry, 0, room),
+		busy:       make([]*watched, 0, room),
+		listed:     make([]*dueEntry, 0, room),
+		answering:  make([]*dueEntry, 0, room),
+		written:    make([]sentEntry, 0, room),
+		ranks:      make([]uint64, 0, room),
+		replaced:   make([]bool, 0, room),
+		datagram:   bitio.NewWriter(make([]uint64, room/4)),
+		bytes:      make([]byte, 0, 2*room),
 	}
 }
 
@@ -131,6 +136,7 @@ func (c *Encoder) code(entry *dueEntry, anchor *anchor) {
 	c.writeDelta(base, &e.newest().Record, class, int64(entry.ageTicks), same)
 	entry.bits.span = c.deltas.Since(start)
 	entry.bits.head = c.deltas.Head(entry.bits.span)
+	c.deltas.Align()
 	if sharable && shared != nil {
 		*shared = entry.bits
 		c.filled = append(c.filled, shared)

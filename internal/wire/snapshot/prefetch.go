@@ -12,18 +12,6 @@ func (s *Sender) Prefetch() {
 	}
 }
 
-// PrefetchTracks asks for the tracks that Send reads, once Prefetch has brought their list.
-func (s *Sender) PrefetchTracks() {
-	if s.acks.newest >= s.log.firstSeq {
-		prefetch.Slice(s.log.entriesOf(s.acks.newest))
-	}
-	for _, w := range s.watched {
-		if !w.idle {
-			prefetch.Value(&s.tracks[w.track].id)
-		}
-	}
-}
-
 // prefetchStates asks for the states that some entries are coded from, one link of the chain at a time.
 func (s *Store) prefetchStates(entries []*dueEntry) {
 	for _, entry := range entries {

@@ -25,36 +25,33 @@ func (s *Sender) rollSeq() int64 {
 	return seq
 }
 
-// writeRoll writes those of a datagram's entries that answer a roll.
-func (s *Sender) writeRoll(w *bitio.Writer, due []dueEntry, seq int64, limitBits int) {
+// writeRoll writes the entries that answer a roll. If that does not pay, it leaves them to be listed.
+func (s *Sender) writeRoll(w *bitio.Writer, seq int64, limitBits int) {
 	c := s.encoder
-	answering := c.answering[:0]
-	bits := 0
-	for i := range due {
-		if entry := &due[i]; entry.baseSeq == seq && entry.datagram == 0 && entry.restAge() == 0 {
-			answering = append(answering, entry)
-			bits += int(entry.bits.span.Len)
-		}
-	}
-	c.answering = answering
-
 	start := w.Len()
 	w.Bool(true)
-	skipped := writeAbsences(w, s.log.entriesOf(seq), answering)
-	if len(answering) <= skipped || w.Len()+bits+closingBits > limitBits {
-		w.Truncate(start)
-		w.Bool(false)
-		return
-	}
-	schema.WriteEnd(w)
-	for _, entry := range answering {
-		if size := entry.bits.span.Len; size <= 64 {
-			w.Exact(entry.bits.head, uint(size))
-		} else {
-			w.Copy(&c.deltas, entry.bits.span)
+	if absent := writeAbsences(w, s.log.entriesOf(seq), c.answering); absent < len(c.answering) {
+		closing := w.Len() + closingBits
+		schema.WriteEnd(w)
+		first := w.Len()
+		for _, entry := range c.answering {
+			entry.datagram = written
+			if size := entry.bits.span.Len; size <= 64 {
+				w.Exact(entry.bits.head, uint(size))
+			} else {
+				w.Copy(&c.deltas, entry.bits.span)
+			}
 		}
-		entry.datagram = written
+		if closing+w.Len()-first <= limitBits {
+			return
+		}
+		for _, entry := range c.answering {
+			entry.datagram = 0
+		}
 	}
+	w.Truncate(start)
+	w.Bool(false)
+	c.listChosen(0, noRollSeq)
 }
 
 // writeAbsences lists the places in a roll that no entry answers, and returns how many there are.

@@ -11,19 +11,22 @@ type track struct {
 	// waiting gains priority for each snapshot that the track is left out of.
 	priority, waiting float32
 	intervalTicks     int32
-	class             schema.Class
-	refresh           uint8
-	shown, essential  bool
-	// goneSinceBase is set if the client has acknowledged that the entity left view, since its baseline.
-	goneSinceBase bool
-	lagging       bool
-	watched       bool // it is in the sender's list
+	trackFlags
+	class   schema.Class
+	refresh uint8
+	watched bool // it is in the sender's list
 
 	lastSeq   int64 // of the newest sample, or zero
 	baseSeq   int64 // of the newest acknowledged sample that showed this entity to this class, or zero
 	ackedTick int64 // of the newest acknowledged sample, or zero
 	flipTick  int64 // when its entity or class changed, or it was shown or hidden
 	restTick  int64 // the last snapshot that had nothing to say
+}
+
+type trackFlags struct {
+	shown, essential, lagging bool
+	// goneSinceBase is set if the client has acknowledged that the entity left view, since its baseline.
+	goneSinceBase bool
 }
 
 // trackHistory is the part of a track that an entity in steady motion never touches.

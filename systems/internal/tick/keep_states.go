@@ -2,12 +2,13 @@ package tick
 
 import (
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/plumbing/workers"
 	"github.com/hindsight/hindsight/internal/server/entities"
 	"github.com/hindsight/hindsight/internal/sim/world"
 )
 
 // KeepStates copies what has changed in the world into the store, which snapshots are coded from.
-func KeepStates(w *world.World, table *entities.Table) func() {
+func KeepStates(w *world.World, table *entities.Table, pool *workers.Pool) func() {
 	replicated := w.With(w.Identity.ID)
 	var ids []components.ID
 	return func() {
@@ -18,6 +19,6 @@ func KeepStates(w *world.World, table *entities.Table) func() {
 				ids = append(ids, id)
 			}
 		}
-		table.Keep(ids)
+		table.Keep(ids, pool)
 	}
 }

@@ -56,7 +56,6 @@ type sending struct {
 }
 
 func (s *sending) updateAndSend(worker int, p *player.Player) {
-	p.Link.Sender().PrefetchTracks()
 	s.rules.Update(worker, p)
 	s.send(worker, p)
 }
