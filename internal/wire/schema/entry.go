@@ -3,26 +3,49 @@ package schema
 import (
 	"errors"
 	"math/bits"
+	"unsafe"
 
+	"github.com/hindsight/hindsight/internal/plumbing/digest"
 	"github.com/hindsight/hindsight/internal/wire/bitio"
 )
 
 var errNoSuchComponent = errors.New("an entry names a component that does not exist")
 
+// UnchangedCode, of UnchangedBits, is what a Coder writes of a record that is as its baseline predicts.
+const (
+	UnchangedCode = lastFieldCode << 1
+	UnchangedBits = 4
+)
+
 // Coder writes records. One goroutine uses it at a time.
 type Coder struct {
 	*Schema
-	// Bulky components are mostly alike from entity to entity, so the last few that were coded whole are kept.
-	wholeCache [4]cachedWhole
-	nextCached int
+	// An entity that comes into view is sent whole for several ticks, and many of its components are like those of
+	// others. So the components that were last coded whole are kept, each in the place that its digest names.
+	wholes *[wholeCacheSize]cachedWhole
 }
 
+const (
+	wholeCacheSize = 512
+	// A component that is larger than these, before or after coding, makes its place in the cache grow.
+	cachedWords, cachedCodeWords = 64, 16
+)
+
 type cachedWhole struct {
-	t                 *Type
-	class             Class
-	words             []int32
-	skipped, trailing int
-	bits              bitio.Writer
+	key      wholeKey
+	trailing int
+	words    []int32
+	bits     bitio.Writer
+
+	wordStorage [cachedWords]int32
+	bitStorage  [cachedCodeWords]uint64
+}
+
+// wholeKey is all that decides a component's code, beside its words.
+type wholeKey struct {
+	t       *Type
+	skipped int32
+	class   Class
 }
 
 // Write codes what a class may see of a record against a baseline, which may be empty, that is seconds older.
@@ -51,38 +74,34 @@ func (c *Coder) Write(w *bitio.Writer, base, record *Record, class Class, second
 		switch {
 		case base.Has(index):
 			skipped = t.writeFields(w, c.Part(base, index), words, class, seconds, skipped)
-		case len(words) >= bulkyWords:
-			skipped = c.writeWhole(w, t, words, class, skipped)
-		default:
+		case len(words) == 0:
+		case c.extrapolated>>index&1 != 0: // what moves is never the same twice
 			skipped = t.writeFields(w, nil, words, class, 0, skipped)
+		default:
+			skipped = c.writeWhole(w, wholeKey{t, int32(skipped), class}, words)
 		}
 	}
 	WriteEnd(w)
 }
 
-func (c *Coder) writeWhole(w *bitio.Writer, t *Type, words []int32, class Class, skipped int) int {
-	for i := range c.wholeCache {
-		known := &c.wholeCache[i]
-		if known.t == t && known.class == class && known.skipped == skipped && Equal(known.words, words) {
-			w.Copy(&known.bits, known.bits.Since(0))
-			return known.trailing
+func (c *Coder) writeWhole(w *bitio.Writer, key wholeKey, words []int32) (trailing int) {
+	if c.wholes == nil {
+		c.wholes = new([wholeCacheSize]cachedWhole)
+		for i := range c.wholes {
+			c.wholes[i].words = c.wholes[i].wordStorage[:0]
+			c.wholes[i].bits = bitio.NewWriter(c.wholes[i].bitStorage[:])
 		}
 	}
-
-	c.nextCached = (c.nextCached + 1) % len(c.wholeCache)
-	coded := &c.wholeCache[c.nextCached]
-	if coded.words == nil { // room for any component, so that this allocates once
-		coded.words = make([]int32, 0, MaxWords)
-		coded.bits = bitio.NewWriter(make([]uint64, MaxWords))
+	sum := digest.Of(unsafe.Pointer(&words[0]), uintptr(4*len(words)))
+	known := &c.wholes[(sum+uint64(uintptr(unsafe.Pointer(key.t))>>4)+uint64(key.skipped))%wholeCacheSize]
+	if known.key != key || !Equal(known.words, words) {
+		known.key = key
+		known.words = append(known.words[:0], words...)
+		known.bits.Truncate(0)
+		known.trailing = key.t.writeFields(&known.bits, nil, words, key.class, 0, int(key.skipped))
 	}
-	coded.t = t
-	coded.class = class
-	coded.skipped = skipped
-	coded.words = append(coded.words[:0], words...)
-	coded.bits.Truncate(0)
-	coded.trailing = t.writeFields(&coded.bits, nil, words, class, 0, skipped)
-	w.Copy(&coded.bits, coded.bits.Since(0))
-	return coded.trailing
+	w.Copy(&known.bits, known.bits.Since(0))
+	return known.trailing
 }
 
 // Read decodes what a Coder wrote into record.

@@ -41,16 +41,13 @@ func (t *Type) indexFields() {
 }
 
 // nextSuspect returns the first word, from one on, whose field may need coding, or else the number of words.
+// Inlined, its loop would be short of registers.
+//
+//go:noinline
 func (x *fieldIndex) nextSuspect(at int, base, words []int32) int {
-	end := int(x.nextExtrapolated[at])
-	base = base[:end]
-	words = words[:end]
-	for ; at+4 <= end; at += 4 {
-		if [4]int32(base[at:at+4]) != [4]int32(words[at:at+4]) {
-			break
-		}
-	}
-	for at < end && base[at] == words[at] {
+	words = words[:x.nextExtrapolated[at]]
+	base = base[:len(words)]
+	for uint(at) < uint(len(words)) && base[at] == words[at] {
 		at++
 	}
 	return at

@@ -110,6 +110,9 @@ func (s *Schema) Visible(class Class) uint64 { return s.visible[class] }
 // Predicted returns the components that have a field which their owner predicts.
 func (s *Schema) Predicted() uint64 { return s.predicted }
 
+// Extrapolated returns the components that have a field with a rate.
+func (s *Schema) Extrapolated() uint64 { return s.extrapolated }
+
 // Bulky returns the components whose words lie in a record's Bulk.
 func (s *Schema) Bulky() uint64 { return s.bulky }
 

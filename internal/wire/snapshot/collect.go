@@ -51,8 +51,9 @@ func (s *Sender) collect() []dueEntry {
 	due := slices.Grow(c.due[:0], len(busy))[:len(busy)]
 	count := 0
 	ended := false
+	run := steadyRun{tracks: s.tracks, heads: s.store.heads, newestAck: s.acks.newest, baseSeq: noRollSeq}
 	for len(busy) > 0 {
-		taken := s.takeSteady(busy, due[count:])
+		taken := s.takeSteady(busy, due[count:], &run)
 		count += taken
 		busy = busy[taken:]
 		if len(busy) == 0 {
@@ -96,21 +97,22 @@ func (s *Sender) busy() []*watched {
 // takeSteady makes entries for as many of some tracks as are steady, from the first on, and returns that number. Most
 // are: their entities keep moving, nothing of theirs is lost, and another sender has had their deltas coded. It does
 // just what review and prepare would.
-func (s *Sender) takeSteady(busy []*watched, due []dueEntry) int {
-	tick := s.store.tick
+func (s *Sender) takeSteady(busy []*watched, due []dueEntry, run *steadyRun) int {
 	due = due[:len(busy)]
 	for i, w := range busy {
-		t := &s.tracks[w.track]
-		h := &s.store.heads[w.slot]
-		ageTicks := tick - t.ackedTick
-		steady := t.trackFlags == trackFlags{shown: true} && t.lastSeq > s.acks.newest && t.intervalTicks <= 1 &&
-			t.restTick <= t.ackedTick && t.baseSeq != 0 && ageTicks <= s.LagTicks &&
-			h.id == t.id && h.changed[w.class%schema.ClassCount] > t.ackedTick && !w.idle
+		t := &run.tracks[w.track]
+		steady := t.trackFlags == trackFlags{shown: true} && t.lastSeq > run.newestAck && t.intervalTicks <= 1 && !w.idle
 		if !steady {
 			return i
 		}
-		shared := s.encoder.shared(w.slot, w.class, int32(ageTicks))
-		if shared == nil || shared.span.Len == 0 {
+		if t.baseSeq != run.baseSeq || w.class != run.class {
+			if !s.startRun(run, t) {
+				return i
+			}
+		}
+		h := &run.heads[w.slot]
+		bits := &run.table[w.slot]
+		if t.restTick > run.baseTick || h.id != t.id || h.changed[w.class%schema.ClassCount] <= run.baseTick || bits.span.Len == 0 {
 			return i
 		}
 		t.waiting += t.priority
@@ -120,9 +122,34 @@ func (s *Sender) takeSteady(busy []*watched, due []dueEntry) int {
 		entry.datagram = deferred
 		entry.priority = t.waiting
 		entry.baseSeq = t.baseSeq
-		entry.bits = *shared
+		entry.bits = *bits
 	}
 	return len(busy)
+}
+
+// steadyRun is what neighbouring steady tracks mostly have in common.
+type steadyRun struct {
+	tracks    []track
+	heads     []head
+	newestAck int64
+
+	baseSeq, baseTick int64
+	class             schema.Class
+	table             []codedBits // by slot, of that class and that age
+}
+
+// startRun makes a run that of a track, if the track's baseline is recent.
+func (s *Sender) startRun(run *steadyRun, t *track) bool {
+	ageTicks := s.store.tick - t.ackedTick
+	table := s.encoder.tables[t.class%schema.ClassCount]
+	if t.baseSeq == 0 || ageTicks > s.LagTicks || ageTicks >= int64(s.encoder.ages) || table == nil {
+		return false
+	}
+	run.baseSeq = t.baseSeq
+	run.baseTick = t.ackedTick
+	run.class = t.class
+	run.table = table[int(ageTicks)*s.encoder.slots:]
+	return true
 }
 
 // review reports whether a track has something to say.
@@ -189,7 +216,9 @@ func (s *Sender) prepare(entry *dueEntry, w *watched, t *track) {
 	if entry.baseSeq != 0 {
 		entry.ageTicks = int32(min(tick-fromTick, math.MaxInt32))
 	}
-	if shared := s.encoder.shared(w.slot, t.class, entry.ageTicks); shared != nil && shared.span.Len != 0 {
+	if t.class == schema.Owner && entry.baseSeq != 0 && s.store.isStill(w.slot, t.class, fromTick) {
+		entry.bits = unchangedBits
+	} else if shared := s.encoder.shared(w.slot, t.class, entry.ageTicks); shared != nil && shared.span.Len != 0 {
 		entry.bits = *shared
 	} else {
 		s.encoder.uncoded = append(s.encoder.uncoded, entry)

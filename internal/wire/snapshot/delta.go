@@ -41,6 +41,16 @@ func (f *Format) span(tick, ticks int64) pose.Span {
 	return pose.Span{Tick: tick, Ticks: ticks, TickRate: f.TickRate}
 }
 
+// unchangedBits is the delta of an entity that is still: the same components, and an empty list of fields.
+var unchangedBits = codedBits{head: schema.UnchangedCode, span: bitio.Span{Len: schema.UnchangedBits}}
+
+// isStill reports whether an entity is as a class saw it at a tick, and has no pose or rate that would be taken to move.
+func (s *Store) isStill(slot uint16, class schema.Class, tick int64) bool {
+	h := &s.heads[slot]
+	moving := s.Schema.Extrapolated() | 1<<s.Schema.Pose
+	return h.changed[class] <= tick && h.mask&s.Schema.Visible(class)&moving == 0
+}
+
 // writeDelta codes a record against a baseline, which may be empty. The components in same are equal in both.
 func (c *Encoder) writeDelta(base, record *schema.Record, class schema.Class, ticks int64, same uint64) {
 	f := &c.store.Format

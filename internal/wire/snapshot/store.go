@@ -41,6 +41,7 @@ type Store struct {
 type head struct {
 	id      uint32
 	changed [schema.ClassCount]int64 // the last tick at which each class could see a change
+	mask    uint64                   // its components
 }
 
 // stored is one slot's recent states, oldest first. Those of a removed entity stay, as clients still draw them.
@@ -100,6 +101,7 @@ func (s *Store) Put(id uint32, record *schema.Record, suspects uint64) {
 		}
 	}
 	h.id = id
+	h.mask = record.Mask
 	if parts&s.Schema.Bulky() != 0 {
 		current = nil
 	}
