@@ -57,5 +57,6 @@ func afterEachSystem(order []string, s *server.Server) func(system string) {
 		if slices.Contains(late, system) {
 			watch(system)
 		}
+		s.Pacer.EndSystem(system)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/internal/plumbing/alarm"
 	"github.com/hindsight/hindsight/internal/plumbing/schedule"
 	"github.com/hindsight/hindsight/internal/server"
+	"github.com/hindsight/hindsight/internal/server/pacing"
 	"github.com/hindsight/hindsight/internal/server/player"
 	"github.com/hindsight/hindsight/internal/sim/missile"
 	"github.com/hindsight/hindsight/internal/sim/space"
@@ -20,12 +21,8 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-const (
-	// firstTick leaves room to rewind into, and keeps zero free to mean "never".
-	firstTick = 1024
-	// maxCatchUp is how much of a stall a server makes up. The rest is lost, and clients' clocks follow.
-	maxCatchUp = 250 * time.Millisecond
-)
+// firstTick leaves room to rewind into, and keeps zero free to mean "never".
+const firstTick = 1024
 
 // Server runs a match. One goroutine owns it.
 type Server struct {
@@ -38,8 +35,8 @@ type Server struct {
 	rand          physics.Rand
 	// batching is the listener, if that can take a tick's packets together.
 	batching tickListener
-	// pacing is the listener, if that wants to know when the next tick is due.
-	pacing pacedListener
+	// expecting is the listener, if that wants to know when the next tick is due.
+	expecting pacedListener
 
 	// The next tick is due ticksRun ticks after epoch, on the host's clock.
 	started  bool
@@ -60,10 +57,11 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 	side := server.New(g.definition(), config.rules(), chosen, orSilent(config.Logger))
 	s.World = newWorld(&engine.State{Core: side.Core, Server: side}, false)
 	s.side = side
+	s.state().RunTick = s.runLoneTick
 	s.engineSystems = engine.MakeAll(engineSystems.Server, side)
 	s.rand = physics.NewRand(chosen.Seed, 0)
 	s.batching, _ = listener.(tickListener)
-	s.pacing, _ = listener.(pacedListener)
+	s.expecting, _ = listener.(pacedListener)
 	s.newBot = botMaker(g, s)
 	listen(g, s, &config)
 	if g.ReplayLength > 0 {
@@ -99,13 +97,13 @@ func NewServer[I any](g *Game[I], listener transport.Listener, config ServerConf
 }
 
 // Advance runs the ticks that are due by now, a time on any clock that does not run backwards, and returns when
-// the next is due.
+// the next is due. It never slows the match down: only Run does.
 func (s *Server) Advance(now time.Duration) (next time.Duration) {
-	if !s.started || now-s.due() > maxCatchUp {
+	if !s.started || now-s.due() > pacing.MaxCatchUp {
 		s.epoch = now
 		s.ticksRun = 0
 		if s.started {
-			s.epoch -= maxCatchUp
+			s.epoch -= pacing.MaxCatchUp
 		}
 		s.started = true
 	}
@@ -114,11 +112,24 @@ func (s *Server) Advance(now time.Duration) (next time.Duration) {
 		defer s.batching.EndTick()
 	}
 	for ; s.due() <= now; s.ticksRun++ {
-		s.side.BeginTick(now)
-		s.runner.Run(s)
-		s.side.EndFrame()
+		s.runTick(now)
 	}
 	return s.due()
+}
+
+func (s *Server) runTick(now time.Duration) {
+	s.side.BeginTick(now)
+	s.runner.Run(s)
+	s.side.EndFrame()
+}
+
+// runLoneTick runs a tick, and sends its packets before any other.
+func (s *Server) runLoneTick(now time.Duration) {
+	if s.batching != nil {
+		s.batching.BeginTick()
+		defer s.batching.EndTick()
+	}
+	s.runTick(now)
 }
 
 // tickListener reads and sends the packets of a tick together.
@@ -138,22 +149,34 @@ func (s *Server) due() time.Duration {
 
 // Run advances the server in real time until the context ends. between, which may be nil, runs after each tick:
 // it is the only safe place for other goroutines' work on the server.
+//
+// A short stall is made up. If ticks keep taking too long, the match runs in slow motion: see Speed.
 func (s *Server) Run(ctx context.Context, between func()) {
 	start := time.Now()
 	sleeper := alarm.New()
 	defer sleeper.Close()
 	defer context.AfterFunc(ctx, sleeper.Close)()
+	pacer := s.side.Pacer
+	pacer.Restart()
 	for ctx.Err() == nil {
-		next := s.Advance(time.Since(start))
-		if between != nil {
-			between()
+		now := time.Since(start)
+		pacer.Skip(now)
+		if pacer.Due() <= now {
+			s.runLoneTick(now)
+			if between != nil {
+				between()
+			}
+			pacer.Ran(time.Since(start) - now)
 		}
-		if s.pacing != nil {
-			s.pacing.ExpectTick(next - time.Since(start))
+		if s.expecting != nil {
+			s.expecting.ExpectTick(pacer.Due() - time.Since(start))
 		}
-		sleeper.Sleep(next - time.Since(start))
+		sleeper.Sleep(pacer.Due() - time.Since(start))
 	}
 }
+
+// Speed returns how fast the match runs beside real time: 1, or less while Run finds the server overloaded.
+func (s *Server) Speed() float64 { return float64(s.side.Pacer.SpeedPercent()) / pacing.FullSpeed }
 
 // Rand returns the server's random numbers, which follow from ServerConfig.Seed.
 func (s *Server) Rand() *physics.Rand { return &s.rand }

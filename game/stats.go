@@ -49,3 +49,7 @@ func (c *Client[I]) Stats() Stats {
 		Holding: side.Predictor.Holding(), Mode: side.World.Mode,
 	}
 }
+
+// Speed returns how fast the match runs beside real time: 1, or less while the server is overloaded and runs in slow
+// motion. The client follows by itself; a game need only tell the player.
+func (c *Client[I]) Speed() float64 { return c.side.Timeline.Speed() }

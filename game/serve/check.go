@@ -87,7 +87,7 @@ func newMatch(r rules, settings *config.Config, listener transport.Listener, mat
 		return nil, settings.BlameLine("map", err)
 	}
 
-	if err := setBots(server, bots); err != nil {
+	if err := addBots(server, bots); err != nil {
 		return nil, settings.Blame("bots", err)
 	}
 	return server, nil

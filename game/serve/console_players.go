@@ -21,6 +21,9 @@ func (h *host) status(out io.Writer, _ []string) error {
 		if h.link != "" {
 			fmt.Fprintln(out, "in a browser:", h.link)
 		}
+		if speed := h.server.Speed(); speed < 1 {
+			fmt.Fprintf(out, "overloaded, and running at %.0f%% speed: the log and `profile` say why\n", 100*speed)
+		}
 		if h.draining() {
 			fmt.Fprintf(out, "draining, for at most another %v\n", h.drainLeft().Round(time.Second))
 		}

@@ -5,12 +5,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/internal/engine"
-	"github.com/hindsight/hindsight/internal/server"
-	"github.com/hindsight/hindsight/internal/server/player"
-	"github.com/hindsight/hindsight/netsync/transport"
 )
 
 // liveSettings can change during play, and so can the game's own.
@@ -22,7 +16,7 @@ func (h *host) set(out io.Writer, args []string) error {
 	}
 	return h.do(func() error {
 		match := &h.settings.Match
-		match.Bots = len(botsOf(h.state))
+		match.Bots = len(botsOf(h.state)) + h.waitingBots
 		if len(args) == 0 {
 			return h.settings.Write(out)
 		}
@@ -40,7 +34,7 @@ func (h *host) set(out io.Writer, args []string) error {
 			h.state.Gate.Policy.ServerName = h.settings.Name()
 			h.state.Roster.Limits.MaxPlayers = match.MaxPlayers
 			h.state.Roster.Limits.RejoinWindow = match.RejoinWindow
-			if err := setBots(h.server, match.Bots); err != nil {
+			if err := h.setBots(match.Bots); err != nil {
 				return err
 			}
 			h.log.Info("setting changed", "setting", key, "value", h.settings.Show(key))
@@ -75,29 +69,4 @@ func (h *host) changeMap(out io.Writer, args []string) error {
 		_, err := fmt.Fprintln(out, "playing", level.Name)
 		return err
 	})
-}
-
-func botsOf(state *server.Server) []*player.Player {
-	return slices.DeleteFunc(slices.Clone(state.Roster.All()), func(p *player.Player) bool { return p.Bot == nil || p.Bot.Dismissed() })
-}
-
-func setBots(server *game.Server, wanted int) error {
-	state := (*engine.Handle)(server.World).State().Server
-	bots := botsOf(state)
-	taken := map[string]bool{}
-	for i, bot := range bots {
-		taken[bot.Name] = true
-		if i >= wanted {
-			bot.Dismiss(transport.ReasonKicked, "")
-		}
-	}
-	for have, number := len(bots), 1; have < wanted; number++ {
-		if name := fmt.Sprintf("Bot %d", number); !taken[name] {
-			if _, err := server.AddBot(name); err != nil {
-				return err
-			}
-			have++
-		}
-	}
-	return nil
 }

@@ -54,6 +54,7 @@ type host struct {
 	lastTick   atomic.Int64 // as time since started
 	drainSince atomic.Pointer[time.Time]
 	profiling  atomic.Bool
+	overloaded atomic.Bool
 	started    time.Time
 
 	// The rest belongs to the goroutine that ticks. Others reach it through do.
@@ -61,9 +62,11 @@ type host struct {
 	server   *game.Server
 	state    *server.Server
 	guesses  access.Guesses
-	recorder *demo.Recorder
-	stop     context.CancelCauseFunc
-	failure  error // why it stopped, if no one asked it to
+	// waitingBots is how many more an admin has asked for than have joined yet.
+	waitingBots int
+	recorder    *demo.Recorder
+	stop        context.CancelCauseFunc
+	failure     error // why it stopped, if no one asked it to
 }
 
 // start opens everything. After it succeeds, call run and then close.
@@ -142,6 +145,7 @@ func (h *host) run(ctx context.Context) {
 	began := time.Now()
 	h.server.Run(ctx, func() {
 		h.metrics.tickSeconds.Observe((time.Since(began) - h.state.Clock.Now).Seconds())
+		h.overloaded.Store(h.server.Speed() < 1)
 		h.lastTick.Store(int64(time.Since(h.started)))
 		select {
 		case work := <-h.work:
@@ -151,6 +155,7 @@ func (h *host) run(ctx context.Context) {
 			h.stop(h.failure)
 		default:
 		}
+		h.admitWaitingBots()
 		if h.recorder != nil && h.recorder.Err() != nil {
 			h.stopRecording()
 		}

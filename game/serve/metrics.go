@@ -20,7 +20,7 @@ func newMetrics(h *host) *metrics {
 	m := &metrics{host: h, registry: prometheus.NewRegistry()}
 	m.tickSeconds = prometheus.NewHistogram(prometheus.HistogramOpts{
 		Name:    "hindsight_tick_seconds",
-		Help:    "Time to run the ticks that were due, which is one unless the server is behind.",
+		Help:    "Time to run one tick, and hand its packets to the socket.",
 		Buckets: prometheus.ExponentialBuckets(0.000125, 2, 13), // from 125 µs to half a second
 	})
 	m.registry.MustRegister(m, m.tickSeconds, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
@@ -76,6 +76,8 @@ func (s *samples) addMatch(h *host) {
 	s.gauge("players", "Players who are connected.", info.Players)
 	s.gauge("players_away", "Players who may still rejoin.", len(h.state.Roster.Away()))
 	s.gauge("max_players", "The player limit.", info.MaxPlayers)
+	s.add(prometheus.GaugeValue, "speed_ratio", "1, or less while the server is overloaded and runs in slow motion.", h.server.Speed(), nil)
+	s.add(prometheus.GaugeValue, "tick_rate_hertz", "Ticks a second, at that speed.", float64(h.state.World.TickRate)*h.server.Speed(), nil)
 	s.gauge("bots", "Bots.", info.Bots)
 	s.gauge("entities", "Entities in the world.", h.state.World.Arche.Stats().Entities.Used)
 	s.gauge("recording", "1 while a demo is being written.", oneIf(h.recorder != nil))

@@ -76,6 +76,8 @@ func (h *host) answerProbe(w http.ResponseWriter, draining bool) {
 		http.Error(w, "not ticking", http.StatusServiceUnavailable)
 	case draining:
 		http.Error(w, "draining", http.StatusServiceUnavailable)
+	case h.overloaded.Load(): // a restart would only end the match
+		fmt.Fprintln(w, "overloaded: running in slow motion")
 	default:
 		fmt.Fprintln(w, "ok")
 	}

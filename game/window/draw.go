@@ -55,7 +55,9 @@ func (a *app[I]) drawMatch() ui.Canvas {
 	canvas := ui.On(f)
 	a.drawOverlays(canvas)
 	if a.state().Predictor.Holding() {
-		drawInterrupted(canvas)
+		drawWarning(canvas, "Connection interrupted: waiting for the server")
+	} else if speed := a.host.Client.Speed(); speed < 1 {
+		drawWarning(canvas, fmt.Sprintf("The server is overloaded: playing at %.0f%% speed", 100*speed))
 	}
 	if a.trial.running {
 		a.drawTrial(canvas)
@@ -87,8 +89,7 @@ func (a *app[I]) drawLevel(f *render.Frame) {
 	}
 }
 
-func drawInterrupted(c ui.Canvas) {
-	const text = "Connection interrupted: waiting for the server"
+func drawWarning(c ui.Canvas, text string) {
 	c.Panel(c.Width/2-230, 140, 460, 40)
 	c.Text(text, c.Width/2, 149, render.TextStyle{Font: render.FontBold, Size: 18, Color: ui.Bad, Align: render.AlignCenter})
 }

@@ -3,6 +3,8 @@
 package engine
 
 import (
+	"time"
+
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/internal/client"
@@ -49,6 +51,8 @@ type State struct {
 
 	// given is the query that the engine has handed to the game code that is running. It is zero in a game's own systems.
 	given space.Query
+	// RunTick runs one tick of a server, for a host that follows its Pacer.
+	RunTick func(now time.Duration)
 }
 
 // Profiled is a schedule that is ready to run.

@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/internal/server/events"
 	"github.com/hindsight/hindsight/internal/server/lagcomp"
 	"github.com/hindsight/hindsight/internal/server/link"
+	"github.com/hindsight/hindsight/internal/server/pacing"
 	"github.com/hindsight/hindsight/internal/server/player"
 	"github.com/hindsight/hindsight/internal/server/relevancy"
 	"github.com/hindsight/hindsight/internal/server/trust"
@@ -32,6 +33,7 @@ const trailCommands = 16
 type Server struct {
 	*core.Core
 	Clock     *link.Clock
+	Pacer     *pacing.Pacer
 	Workers   *workers.Pool
 	Entities  *entities.Table
 	Roster    *player.Roster
@@ -64,6 +66,7 @@ func New(def *world.Definition, rules control.Rules, config Config, log *slog.Lo
 	w := world.New(def, rules, log)
 	w.SetTick(config.FirstTick)
 	s := &Server{Clock: &link.Clock{}, Workers: workers.NewPool(), Entities: entities.NewTable(w), Coast: config.Coast}
+	s.Pacer = pacing.New(rules.TickRate, log)
 	s.Core = core.New(w, side{s}, trailCommands)
 	store := s.Entities.Store()
 	s.Roster = player.NewRoster(w, s.Entities, s.Members, config.Seed, config.Limits)
@@ -88,5 +91,7 @@ func New(def *world.Definition, rules control.Rules, config Config, log *slog.Lo
 func (s *Server) BeginTick(now time.Duration) {
 	s.World.SetTick(s.World.Tick() + 1)
 	s.Clock.Now = now
+	s.Clock.SlowdownPercent = pacing.FullSpeed - s.Pacer.SpeedPercent()
+	s.Pacer.BeginTick()
 	s.Events.DropSent()
 }

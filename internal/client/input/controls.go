@@ -93,7 +93,8 @@ func (c *Controls) TakeEcho(times *timeline.Timeline, d *snapshot.Datagram, arri
 	}
 	c.echoed = max(c.echoed, echoed)
 	sentAt := c.madeAt[echoed%command.Kept]
-	c.pace.RoundTrip(times.Now(), arrival-sentAt-d.Receipt.EchoAge.Duration(c.world.TickRate))
+	heldAtServer := time.Duration(float64(d.Receipt.EchoAge.Duration(c.world.TickRate)) / times.Speed())
+	c.pace.RoundTrip(times.Now(), arrival-sentAt-heldAtServer)
 	times.Echo(d, sentAt)
 }
 

@@ -21,6 +21,9 @@ type Timeline struct {
 	now, elapsed time.Duration
 	started      bool
 	sync         *clock.Sync
+	// The local clock counts ticks at the server's speed, since it read baseTicks at the host's time baseAt.
+	speed, baseTicks float64
+	baseAt           time.Duration
 	// The server was at knownTick when the host's clock was at knownAt.
 	knownTick int64
 	knownAt   time.Duration
@@ -30,7 +33,7 @@ type Timeline struct {
 }
 
 // New returns the timeline of a client that has not yet heard from its server.
-func New(w *world.World) *Timeline { return &Timeline{world: w} }
+func New(w *world.World) *Timeline { return &Timeline{world: w, speed: 1} }
 
 // BeginFrame moves the host's clock on.
 func (t *Timeline) BeginFrame(now time.Duration) {
@@ -48,14 +51,36 @@ func (t *Timeline) Now() time.Duration { return t.now }
 // Elapsed returns the time since the frame before.
 func (t *Timeline) Elapsed() time.Duration { return t.elapsed }
 
-// ticksOf returns a time on the host's clock in ticks.
-func (t *Timeline) ticksOf(at time.Duration) float64 { return at.Seconds() * float64(t.world.TickRate) }
+// ticksOf returns a span of the match's time in ticks.
+func (t *Timeline) ticksOf(span time.Duration) float64 {
+	return span.Seconds() * float64(t.world.TickRate)
+}
+
+// localTicks returns what the local clock reads at a time of the host's.
+func (t *Timeline) localTicks(at time.Duration) float64 {
+	return t.baseTicks + float64(t.ticksOf(at-t.baseAt)*t.speed)
+}
+
+// Speed returns how fast the match runs beside the host's clock: 1, or less while the server is overloaded.
+func (t *Timeline) Speed() float64 { return t.speed }
+
+// followSpeed takes the speed that a snapshot, which arrived at a time, says that the server has.
+func (t *Timeline) followSpeed(slowdownPercent int, at time.Duration) {
+	speed := 1 - float64(float64(slowdownPercent)/100)
+	if speed == t.speed {
+		return
+	}
+	t.baseTicks = t.localTicks(at)
+	t.baseAt = at
+	t.sync.Rescale(speed / t.speed)
+	t.speed = speed
+}
 
 // Start follows the server's welcome, which came a round trip after the hello.
 func (t *Timeline) Start(roundTrip time.Duration) {
 	w := t.world
 	config := clock.Config{TickRate: w.TickRate, IntervalTicks: float64(w.IntervalTicks()), MaxDelayTicks: t.ticksOf(w.MaxViewDelay)}
-	t.sync = clock.NewSync(config, t.ticksOf(t.now), t.ticksOf(roundTrip))
+	t.sync = clock.NewSync(config, t.localTicks(t.now), t.ticksOf(roundTrip))
 }
 
 // Know notes that the server was at a tick at a time of the host's.
@@ -71,7 +96,7 @@ func (t *Timeline) KnownTick() int64 { return t.knownTick }
 func (t *Timeline) SinceKnown() time.Duration { return t.now - t.knownAt }
 
 // GuessTick returns roughly the tick of a datagram that arrives now.
-func (t *Timeline) GuessTick() int64 { return t.knownTick + int64(t.ticksOf(t.SinceKnown())) }
+func (t *Timeline) GuessTick() int64 { return t.knownTick + int64(t.ticksOf(t.SinceKnown())*t.speed) }
 
 // SeqTicks returns the ticks of recent datagrams.
 func (t *Timeline) SeqTicks() *rewind.SeqTicks { return &t.seqTicks }
@@ -89,18 +114,21 @@ func (t *Timeline) Datagram(d *snapshot.Datagram, arrival time.Duration) {
 	if d.Newest {
 		t.Know(d.Tick, arrival)
 	}
+	if d.HasReceipt && d.Newest {
+		t.followSpeed(d.Receipt.SlowdownPercent, arrival)
+	}
 	if d.HasReceipt {
-		t.sync.Snapshot(float64(d.Tick), t.ticksOf(arrival))
+		t.sync.Snapshot(float64(d.Tick), t.localTicks(arrival))
 	}
 }
 
 // Echo takes a datagram's word on when a packet, which left at a time, reached the server.
 func (t *Timeline) Echo(d *snapshot.Datagram, sentAt time.Duration) {
-	t.sync.Echo(t.ticksOf(sentAt), float64(d.Tick)-float64(float64(d.Receipt.EchoAge)/float64(netsync.OneTick)))
+	t.sync.Echo(t.localTicks(sentAt), float64(d.Tick)-float64(float64(d.Receipt.EchoAge)/float64(netsync.OneTick)))
 }
 
 // Advance moves the view's clock and the commands' on to now. It comes after a frame's datagrams.
-func (t *Timeline) Advance() { t.sync.Advance(t.ticksOf(t.now)) }
+func (t *Timeline) Advance() { t.sync.Advance(t.localTicks(t.now)) }
 
 // CommandTick returns the commands' clock.
 func (t *Timeline) CommandTick() float64 { return t.sync.Command.Now }

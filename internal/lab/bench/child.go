@@ -36,6 +36,7 @@ type role struct {
 	Bots          int
 	Runners       bool
 	Seed          uint64
+	FieldPlayers  int // not zero: the scale part's field for so many, in slow motion
 	BareSendBytes int // not zero: a bare quic-go server that sends this much at 60 Hz
 }
 
@@ -48,6 +49,7 @@ type report struct {
 	Deaths               int64
 	Counts               game.Counts
 	Wire                 quic.Stats
+	Ticks                []time.Duration // since the last report
 }
 
 func (r report) coresSince(before report) float64 {
@@ -89,6 +91,10 @@ func serveAsChild(text string) {
 		return
 	}
 	cli.CollectSooner() // as serve.Main does
+	if r.FieldPlayers > 0 {
+		serveField(ctx, r, asked)
+		return
+	}
 	g := arena.New()
 	if r.Runners {
 		g = peersLoad()
@@ -112,7 +118,7 @@ func listen() (listener *quic.Listener, fingerprint string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	listener, err = quic.Listen("127.0.0.1:0", quic.ListenConfig{Identity: identity, MaxPerAddress: 1024})
+	listener, err = quic.Listen("127.0.0.1:0", quic.ListenConfig{Identity: identity, MaxPerAddress: 1024, MaxConnections: 1024})
 	return listener, identity.Fingerprint(), err
 }
 
@@ -194,14 +200,20 @@ func startChild(r role) (*child, error) {
 func (c *child) measure(warmUp, span time.Duration) (reports [2]report, err error) {
 	for i, wait := range []time.Duration{warmUp, span} {
 		time.Sleep(wait)
-		if _, err := fmt.Fprintln(c.ask); err != nil {
-			return reports, err
-		}
-		if err := c.answers.Decode(&reports[i]); err != nil {
+		reports[i], err = c.report()
+		if err != nil {
 			return reports, err
 		}
 	}
 	return reports, nil
+}
+
+func (c *child) report() (r report, err error) {
+	if _, err := fmt.Fprintln(c.ask); err != nil {
+		return r, err
+	}
+	err = c.answers.Decode(&r)
+	return r, err
 }
 
 func (c *child) stop() {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
@@ -51,6 +52,8 @@ type scaleResult struct {
 	observed
 	shared, alone tickMeter
 	heapMiB       float64
+	oneCore       tickMeter
+	serialShare   float64
 	fingerprint   string
 }
 
@@ -69,12 +72,28 @@ func tapeCrowd(players int, seed uint64, span time.Duration) (t *tape, r scaleRe
 	return t, r, err
 }
 
+// playOnOneCore returns the share of the ticks' time that more cores could not have split. The match must end in the same
+// state as on any number of cores.
+func playOnOneCore(t *tape, meter *tickMeter) (serialShare float64, err error) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var sharable, whole time.Duration
+	_, err = t.play(t.newGame(), func(s *game.Server, now time.Duration) time.Duration {
+		pool := (*engine.Handle)(s.World).State().Server.Workers
+		before := pool.SharableTime()
+		next := meter.advance(s, now)
+		sharable += pool.SharableTime() - before
+		whole += meter.ticks[len(meter.ticks)-1]
+		return next
+	})
+	return 1 - sharable.Seconds()/whole.Seconds(), err
+}
+
 func (b *bench) scale() error {
 	fmt.Fprintln(b.out, "The server's tick at 60 Hz with real clients in memory, 60 ms away, who aim and shoot, on a field that grows with them.")
 	fmt.Fprintln(b.out, "Shared: the clients run between the ticks, on the same cores and heap. Alone: the same match again, from their packets.")
 	table := tabwriter.NewWriter(b.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "players\tshared p50 ms\tp99\talone p50 ms\tp99\theap MiB\tallocations\tseen\tdeaths/min\tbytes/s each")
-	var fingerprints []string
+	var notes []string
 	for _, players := range []int{100, 256, 1000} {
 		results, err := repeat(b, fmt.Sprint(players, " players"), func(seed uint64) (scaleResult, error) {
 			t, r, err := tapeCrowd(players, seed, b.span)
@@ -87,6 +106,10 @@ func (b *bench) scale() error {
 			r.fingerprint = t.fingerprint()
 			runtime.KeepAlive(server)
 			runtime.KeepAlive(t)
+			if err != nil {
+				return r, err
+			}
+			r.serialShare, err = playOnOneCore(t, &r.oneCore)
 			return r, err
 		})
 		if err != nil {
@@ -95,7 +118,9 @@ func (b *bench) scale() error {
 		figure := func(of func(r scaleResult) float64) float64 { return median(results, of) }
 		row := scaleRow{players, figure(func(r scaleResult) float64 { return r.alone.millis(0.5) }), figure(func(r scaleResult) float64 { return r.alone.millis(0.99) })}
 		b.scaling = append(b.scaling, row)
-		fingerprints = append(fingerprints, fmt.Sprintf("The first tape of %d players: %s", players, results[0].fingerprint))
+		notes = append(notes, fmt.Sprintf("%d players on one core: p50 %.2f ms, of which %.0f%% is serial. The first tape: %s", players,
+			figure(func(r scaleResult) float64 { return r.oneCore.millis(0.5) }),
+			figure(func(r scaleResult) float64 { return 100 * r.serialShare }), results[0].fingerprint))
 		fmt.Fprintf(table, "%d\t%.2f\t%.2f\t%.2f\t%.2f\t%.0f\t%.0f in %d ticks\t%.1f\t%.0f\t%.0f\n", players,
 			figure(func(r scaleResult) float64 { return r.shared.millis(0.5) }), figure(func(r scaleResult) float64 { return r.shared.millis(0.99) }),
 			row.p50Millis, row.p99Millis, figure(func(r scaleResult) float64 { return r.heapMiB }),
@@ -103,7 +128,7 @@ func (b *bench) scale() error {
 			figure(func(r scaleResult) float64 { return r.seen }), figure(func(r scaleResult) float64 { return r.deathsPerMinute }),
 			figure(func(r scaleResult) float64 { return r.bytesPerClient }))
 	}
-	for _, line := range fingerprints {
+	for _, line := range notes {
 		fmt.Fprintln(table, line)
 	}
 	return table.Flush()

@@ -5,6 +5,9 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
+
+	"github.com/hindsight/hindsight/internal/plumbing/stopwatch"
 )
 
 // Job does the items from one index up to another. It may change only those items and its worker's own scratch, and
@@ -22,8 +25,9 @@ type Split struct {
 // Pool runs one job at a time. The caller's goroutine is worker zero.
 type Pool struct {
 	// starts holds what each further worker's goroutine runs. A goroutine on a new closure would allocate.
-	starts []func()
-	most   int
+	starts   []func()
+	most     int
+	sharable time.Duration
 
 	job     Job
 	items   int
@@ -47,12 +51,21 @@ func (p *Pool) Size() int { return len(p.starts) }
 // MostUsed returns the most workers that one job has had.
 func (p *Pool) MostUsed() int { return p.most }
 
+// SharableTime returns the time spent in jobs that were large enough for several cores, whether or not it had them.
+func (p *Pool) SharableTime() time.Duration { return p.sharable }
+
 // Share runs a job on so many items, and returns when all are done.
 func (p *Pool) Share(items int, split Split, job Job) {
-	count := 1
-	if split.PerWorker > 0 {
-		count = min(max(items/split.PerWorker, 1), p.Size())
+	if split.PerWorker == 0 || items < 2*split.PerWorker {
+		p.run(1, items, split, job)
+		return
 	}
+	began := stopwatch.Now()
+	p.run(min(items/split.PerWorker, p.Size()), items, split, job)
+	p.sharable += stopwatch.Now() - began
+}
+
+func (p *Pool) run(count, items int, split Split, job Job) {
 	p.most = max(p.most, count)
 	p.job = job
 	p.items = items

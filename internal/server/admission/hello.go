@@ -77,7 +77,7 @@ func (g *Gate) welcome(conn transport.Conn, hello *control.Hello) *transport.Clo
 }
 
 func (g *Gate) newSender() *snapshot.Sender {
-	usualEntities := min(2*g.roster.Limits.MaxPlayers+96, 512)
+	usualEntities := min(2*g.roster.Limits.MaxPlayers+96, 224)
 	sender := snapshot.NewSender(g.store, g.world.Tick(), usualEntities)
 	sender.LagTicks = g.world.Ticks(world.LagAllowance)
 	return sender

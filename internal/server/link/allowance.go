@@ -25,13 +25,13 @@ type allowances struct{ datagrams, messages, requests float64 }
 var fullAllowances = allowances{datagramBurst, messageBurst, requestBurst}
 
 // refill moves each allowance a tick towards its burst. After a gap it adds what an honest client sent meanwhile.
-func (a *allowances) refill(tickRate int, gap time.Duration) {
+func (a *allowances) refill(ticksPerSecond float64, gap time.Duration) {
 	var stallSeconds float64
 	if gap > shortestStall {
 		stallSeconds = min(gap, commandTimeout).Seconds()
 	}
 	refill := func(allowance *float64, perSecond, burst, stallSeconds float64) {
-		step := perSecond / float64(tickRate)
+		step := perSecond / ticksPerSecond
 		*allowance += min(max(burst-*allowance, -step), step) + float64(perSecond*stallSeconds)
 	}
 	refill(&a.datagrams, datagramsPerSecond, datagramBurst, stallSeconds)

@@ -15,8 +15,18 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
-// Clock is the host's time at the start of the tick that is running. All of a server's links share one.
-type Clock struct{ Now time.Duration }
+// Clock relates the host's time to the tick that is running. All of a server's links share one.
+type Clock struct {
+	// Now is the host's time at the start of the tick.
+	Now time.Duration
+	// SlowdownPercent is by how much the match runs slower than that clock.
+	SlowdownPercent int
+}
+
+// inMatch returns how much of the match's time passes in some of the host's.
+func (c *Clock) inMatch(span time.Duration) time.Duration {
+	return span * time.Duration(100-c.SlowdownPercent) / 100
+}
 
 // maxBacklog bounds the reliable messages that wait for a slow client.
 const maxBacklog = 512

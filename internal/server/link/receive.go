@@ -25,7 +25,7 @@ const (
 // closes a connection that breaks the protocol, floods, or has been silent too long.
 func (l *Link) Receive(inbox *command.Inbox, preferences *control.Preferences) {
 	w := l.world
-	l.allowed.refill(w.TickRate, l.clock.Now-l.readAt)
+	l.allowed.refill(float64(w.TickRate)*l.clock.inMatch(time.Second).Seconds(), l.clock.Now-l.readAt)
 	l.readAt = l.clock.Now
 	l.readMessages(preferences)
 	l.readDatagrams(inbox)
@@ -131,7 +131,7 @@ func (l *Link) takeHeader(header command.Header, waited time.Duration) {
 	if header.Newest > l.newestEcho {
 		l.newestEcho = min(header.Newest, w.Tick()+command.Window)
 		l.echoed = header.Newest
-		l.echoArrival = netsync.AtTick(w.Tick()) - w.Span(waited)
+		l.echoArrival = netsync.AtTick(w.Tick()) - w.Span(l.clock.inMatch(waited))
 	}
 	seq := header.Held.Newest
 	if !l.sender.WasSent(seq) {

@@ -72,6 +72,7 @@ func (l *Link) SendSnapshot(encoder *snapshot.Encoder, inbox *command.Inbox) {
 	receipt := snapshot.Receipt{
 		Command: inbox.Last.Number, Requests: inbox.RequestsRun(),
 		Echoed: l.echoed, EchoAge: netsync.AtTick(w.Tick()) - l.echoArrival,
+		SlowdownPercent: l.clock.SlowdownPercent,
 	}
 	l.echoed = 0
 	// The budget is what the transport allows, and less while the delay is high.

@@ -50,6 +50,8 @@ func (a *Average) Add(sample, margin float64) {
 type Slewed struct {
 	Now     float64
 	started bool
+	// waiting stops it until the target has caught up.
+	waiting bool
 }
 
 const (
@@ -67,8 +69,9 @@ func (c *Slewed) Advance(elapsed, target float64, tickRate int) {
 	case !c.started || behind > limit:
 		c.Now = target
 		c.started = true
-	case behind < -limit: // it waits for the target
+	case behind < -limit || c.waiting && behind < 0: // it waits for the target
 	default:
+		c.waiting = false
 		share := min(slewPerSecond*elapsed/float64(tickRate), 1)
 		c.Now += elapsed + min(max(behind*share, -maxSlew*elapsed), maxSlew*elapsed)
 	}

@@ -21,6 +21,8 @@ const (
 	// The clocks stop this long after a snapshot was due. A server that stalls falls behind for good, and the clocks
 	// never run backwards, so this is the longest that they then wait for it to catch up.
 	silenceSeconds = 0.7
+	// A snapshot that announces slow motion and is later than this is taken at its word.
+	slowedTicks = 2
 )
 
 // Config is fixed for a connection, except for the fields that a player may change.
@@ -45,6 +47,7 @@ type Sync struct {
 	local      float64
 	newestTick float64
 	heardAt    float64
+	slowed bool // the snapshot that is being taken has said so
 
 	waits      [delaySamples]float64
 	waitCount  int
@@ -67,7 +70,14 @@ func (s *Sync) Snapshot(tick, arrival float64) {
 	if afterSilence && lost > outlierSeconds*float64(s.TickRate) {
 		s.down.Mean -= lost
 		s.up.Mean -= lost
+	} else if s.slowed && s.Ready() && lost > slowedTicks {
+		// The server fell behind before it knew that it was overloaded. Slewing would take the clocks a long time.
+		s.down.Mean -= lost
+		s.up.Mean -= lost
+		s.View.waiting = true
+		s.Command.waiting = true
 	}
+	s.slowed = false
 
 	s.heardAt = max(s.heardAt, arrival)
 	if !s.Frozen || !s.down.Ready() {
@@ -99,6 +109,16 @@ func (s *Sync) addWait(ticks float64) {
 	known := sorted[:min(s.waitCount, delaySamples)]
 	slices.Sort(known)
 	s.delayTicks = known[int(delayQuantile*float64(len(known)-1))]
+}
+
+// Rescale follows a change, by a factor, in how fast the local clock counts ticks. The link then takes that many times
+// as many.
+func (s *Sync) Rescale(factor float64) {
+	s.roundTrip *= factor
+	s.slowed = factor < 1
+	if s.up.Ready() {
+		s.up.Mean = s.down.Mean + float64((s.up.Mean-s.down.Mean)*factor)
+	}
 }
 
 // Echo notes that a packet sent at a local time arrived at a server time.

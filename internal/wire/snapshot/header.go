@@ -26,9 +26,14 @@ type Receipt struct {
 	// A packet whose newest command was Echoed arrived EchoAge before this tick. Zero: none since the last receipt.
 	Echoed  int64
 	EchoAge netsync.Time
+	// SlowdownPercent, below 100, is by how much an overloaded server runs slower than real time.
+	SlowdownPercent int
 }
 
-const echoPrecision = netsync.OneTick / 16
+const (
+	echoPrecision                     = netsync.OneTick / 16
+	slowdownOrder, maxSlowdownPercent = 5, 99
+)
 
 func (r Receipt) write(w *bitio.Writer, tick int64) {
 	w.Uint(uint64(tick-r.Command), 0)
@@ -38,6 +43,9 @@ func (r Receipt) write(w *bitio.Writer, tick int64) {
 	if w.Bool(r.Echoed != 0) {
 		w.Int(r.Echoed-tick, 1)
 		w.Uint(uint64(r.EchoAge/echoPrecision), 4)
+	}
+	if w.Bool(r.SlowdownPercent != 0) {
+		w.Uint(uint64(r.SlowdownPercent), slowdownOrder)
 	}
 }
 
@@ -49,6 +57,9 @@ func readReceipt(r *bitio.Reader, tick int64) (receipt Receipt) {
 	if r.Bool() {
 		receipt.Echoed = tick + int64(int32(r.Int(1)))
 		receipt.EchoAge = netsync.Time(r.Bounded(4, 1<<30)) * echoPrecision
+	}
+	if r.Bool() {
+		receipt.SlowdownPercent = int(r.Bounded(slowdownOrder, maxSlowdownPercent))
 	}
 	return receipt
 }

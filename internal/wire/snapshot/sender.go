@@ -59,7 +59,7 @@ func NewSender(store *Store, firstSeq int64, usualTracks int) *Sender {
 		log: sentLog{
 			firstSeq:  firstSeq,
 			datagrams: newQueue[sentDatagram](usualDatagrams),
-			entries:   newQueue[sentEntry](usualDatagrams * usualTracks / 8),
+			entries:   newQueue[sentEntry](usualDatagrams * usualTracks / 7),
 		},
 		watched:   make([]watched, 0, usualTracks),
 		tracks:    make([]track, 1, 1+usualTracks),
@@ -105,13 +105,21 @@ func (s *Sender) addTrack(id uint32) trackNumber {
 	}
 	if len(s.spare) == 0 {
 		s.spare = append(s.spare, trackNumber(len(s.tracks)))
-		s.tracks = append(s.tracks, track{})
-		s.histories = append(s.histories, trackHistory{})
+		s.tracks = extended(s.tracks)
+		s.histories = extended(s.histories)
 	}
 	number := s.spare[len(s.spare)-1]
 	s.spare = s.spare[:len(s.spare)-1]
 	s.numbers[Slot(id)] = number
 	return number
+}
+
+// extended adds a zero element. It grows more slowly than append, as every client has such lists.
+func extended[T any](list []T) []T {
+	if len(list) == cap(list) {
+		list = append(make([]T, 0, len(list)+len(list)/4+8), list...)
+	}
+	return list[:len(list)+1]
 }
 
 // Show starts or goes on sending an entity.

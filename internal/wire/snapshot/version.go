@@ -20,10 +20,11 @@ type Version struct {
 
 // pool reuses versions by size, so that a steady tick allocates nothing.
 type pool struct {
-	free      [11]*Version
+	free      [12]*Version
 	liveWords int
 	small     slab[sized[[24]int32]]
 	medium    slab[sized[[48]int32]]
+	wide      slab[sized[[72]int32]]
 	large     slab[sized[[96]int32]]
 	headers   slab[Version]
 	words     slab[int32]
@@ -37,10 +38,14 @@ type sized[Words any] struct {
 
 const versionOverheadWords = 24
 
-// sizeClass rounds up to 24 words times a power of two.
+// sizeClass rounds up to a multiple of 24 words, and beyond 96 to that times a power of two.
 func sizeClass(words int) (class, capacity int) {
-	class = bits.Len(uint(max(words-1, 0) / 24))
-	return class, 24 << class
+	units := max(words-1, 0) / 24
+	if units < 4 {
+		return units, 24 * (units + 1)
+	}
+	doublings := bits.Len(uint(units))
+	return doublings + 1, 24 << doublings
 }
 
 // clone copies a record. sameBulk, if not nil, is a version whose Bulk is equal to the record's.
@@ -88,6 +93,10 @@ func (p *pool) make(capacity int) *Version {
 		storage = both.storage[:]
 	case 48:
 		both := p.medium.one()
+		v = &both.Version
+		storage = both.storage[:]
+	case 72:
+		both := p.wide.one()
 		v = &both.Version
 		storage = both.storage[:]
 	case 96:

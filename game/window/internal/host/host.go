@@ -140,6 +140,7 @@ func (h *Host[I]) Advance(now, elapsed time.Duration, input I) (time.Duration, e
 	}
 
 	h.Client.Advance(now, input)
+	elapsed = time.Duration(float64(elapsed) * h.Client.Speed())
 	if h.recorder != nil && h.recorder.Err() != nil {
 		h.StopRecording()
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/netsync/transport/memory"
 )
 
@@ -11,13 +12,12 @@ import (
 // since the last one, each at its own time on the network's clock.
 type local struct {
 	server  *game.Server
+	state   *engine.State
 	network *memory.Network
-	next    time.Duration // of the next tick
-	started bool
 }
 
-// maxLocalCatchUp is how much of a long frame the server makes up tick by tick.
-const maxLocalCatchUp = 250 * time.Millisecond
+// tickShare is how much of the time ticks may take before the match slows down. The rest is for drawing.
+const tickShare = 2.0 / 3
 
 func startLocal[I any](g *game.Game[I], config game.ServerConfig) (*local, error) {
 	network := memory.NewNetwork()
@@ -25,17 +25,18 @@ func startLocal[I any](g *game.Game[I], config game.ServerConfig) (*local, error
 	if err != nil {
 		return nil, err
 	}
-	return &local{server: server, network: network}, nil
+	state := (*engine.Handle)(server.World).State()
+	state.Server.Pacer.Share = tickShare
+	return &local{server: server, state: state, network: network}, nil
 }
 
 func (l *local) advance(now time.Duration) {
-	if !l.started || now-l.next > maxLocalCatchUp {
-		l.started = true
-		l.next = now
-	}
-	for l.next <= now {
-		l.network.SetTime(l.next)
-		l.next = l.server.Advance(l.next)
+	pacer := l.state.Server.Pacer
+	for pacer.Skip(now); pacer.Due() <= now; pacer.Skip(now) {
+		began := time.Now()
+		l.network.SetTime(pacer.Due())
+		l.state.RunTick(pacer.Due())
+		pacer.Ran(time.Since(began))
 	}
 	l.network.SetTime(now)
 }

@@ -9,9 +9,10 @@ import (
 // A queue's buffers are all small until a packet needs more, and come many at a time, so that it stops
 // allocating early. Packets above the large size are rare, and their buffers are not kept.
 const (
-	smallBytes = 128
-	largeBytes = 1280
-	firstRing  = 16
+	smallBytes      = 128
+	largeBytes      = 1280
+	firstRing       = 16
+	firstBlockBytes = 4 * largeBytes
 )
 
 // Packet is some bytes and the time at which they arrive or arrived.
@@ -96,7 +97,7 @@ func (q *Queue) buffer(bytes int) []byte {
 	}
 
 	if len(q.free) == 0 {
-		block := make([]byte, len(q.ring)*q.bufferBytes)
+		block := make([]byte, max(q.count, min(firstBlockBytes/q.bufferBytes, firstRing))*q.bufferBytes)
 		q.free = slices.Grow(q.free, 2*len(q.ring))
 		for buffer := range slices.Chunk(block, q.bufferBytes) {
 			q.free = append(q.free, buffer)
