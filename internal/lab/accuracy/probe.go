@@ -2,7 +2,6 @@ package accuracy
 
 import (
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
@@ -41,13 +40,7 @@ var probeType = func() *schema.Type {
 // probed returns a world's command format with the probe after the game's input.
 func probed(w *core.Core) command.Format {
 	format := w.World.CommandFormat()
-	input := *format.Input
-	input.Words, input.Fields = slices.Concat(input.Words, probeType.Words), slices.Clone(input.Fields)
-	for _, field := range probeType.Fields {
-		field.First += len(format.Input.Words)
-		input.Fields = append(input.Fields, field)
-	}
-	format.Input = &input
+	format.Input = format.Input.Followed(probeType)
 	return format
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"reflect"
+	"slices"
 )
 
 // MaxWords bounds one type: a word is a bool, a number or four bytes of a string.
@@ -97,6 +98,19 @@ func (t *Type) Hash() uint64 {
 		fmt.Fprint(h, w)
 	}
 	return h.Sum64()
+}
+
+// Followed returns a type that is coded as t's words and then another's. It describes no one struct in memory.
+func (t *Type) Followed(by *Type) *Type {
+	both := *t
+	both.Words = slices.Concat(t.Words, by.Words)
+	both.Fields = slices.Clone(t.Fields)
+	for _, field := range by.Fields {
+		field.First += len(t.Words)
+		both.Fields = append(both.Fields, field)
+	}
+	both.indexFields()
+	return &both
 }
 
 func (t *Type) fieldOf(word int) *Field {
