@@ -39,7 +39,8 @@ const (
 	Uncompensated Compensation = iota
 	// CatchUp missiles start further along, by the shooter's round trip.
 	CatchUp
-	// Rewound missiles meet targets where the shooter draws them, for their whole flight.
+	// Rewound missiles meet targets where the shooter draws them, for their whole flight. The shooter sees the impact
+	// at once: see game.Client.Impacts.
 	Rewound
 )
 
@@ -51,7 +52,9 @@ type Missile struct {
 	// Bounce is the share of its speed that it keeps off the level. Zero means that it does not bounce.
 	Bounce float64 `net:"range=0:1"`
 
-	// The rest matters only to the server.
+	Compensation Compensation `net:"range=0:2"`
+
+	// The rest is known only to the server, and to the client whose command made the missile.
 
 	// Layers is what it meets, and what its splash catches. Zero means physics.LayerSolid and physics.LayerTarget.
 	Layers physics.Layers `net:"-"`
@@ -59,10 +62,12 @@ type Missile struct {
 	SplashLayers physics.Layers `net:"-"`
 	SplashRadius float64        `net:"-"`
 	Seconds      float64        `net:"-"` // until it expires; zero means 10
-	Compensation Compensation   `net:"-"`
 	// MeetsParts makes the missile meet limbs and zones, as a ray does, and makes its splash meet limbs. Otherwise both
 	// meet the Hitbox.
 	MeetsParts bool `net:"-"`
+	// FromMuzzle starts the missile at the base of its path, at the instant of the picture that it was fired in.
+	// Otherwise it has a head start of 50 ms, which suits a rocket and spoils the aim of a bullet.
+	FromMuzzle bool `net:"-"`
 }
 
 // Mover makes an entity with a Trajectory a solid that walkers ride and are pushed by. Its shape is its

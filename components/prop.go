@@ -14,4 +14,7 @@ type Prop struct {
 	Friction, Bounce, Drag float64 `net:"step=0.001"`
 	// OwnRules leaves all its movement to PropRule. It is then no rigid body, and needs no mass or Hitbox.
 	OwnRules bool
+	// FromStamp makes everyone but its controller draw it from the server's states, however near they are. Shots at it
+	// are then exact, and each bump into it is a correction. Only the server knows this field.
+	FromStamp bool `net:"-"`
 }

@@ -3,6 +3,7 @@ package game
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"log/slog"
 	"runtime"
 	"runtime/debug"
@@ -199,3 +200,27 @@ func (c *Client[I]) Aim(angles physics.Angles) physics.Angles {
 
 // ViewTime returns the server time at which other entities are drawn.
 func (c *Client[I]) ViewTime() netsync.Time { return c.side.Screen.View().View }
+
+// SeenImpact is the end of one of the player's own Rewound missiles, on its screen.
+type SeenImpact struct {
+	Hit
+	// Missile may have gone already.
+	Missile Entity
+	// Predicted is set if the client found it for itself, ahead of the server. If the server then disagrees, it is visited
+	// once more, with Withdrawn set and the same Key. The server's own impact, if there is one, follows with another Key,
+	// and has no Zone.
+	Predicted, Withdrawn bool
+	Key                  uint64
+}
+
+// Impacts visits the impacts of the player's own Rewound missiles in the last Advance, for dust and hit markers. Damage
+// is the server's to deal, from [Server.Impacts].
+func (c *Client[I]) Impacts() iter.Seq[SeenImpact] {
+	return func(yield func(SeenImpact) bool) {
+		for _, impact := range c.side.Bullets.Impacts() {
+			if !yield(SeenImpact{Hit(impact.Hit), impact.Missile, impact.Predicted, impact.Withdrawn, impact.Key}) {
+				return
+			}
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/walk"
 	"github.com/hindsight/hindsight/internal/wire/command"
+	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -101,14 +102,18 @@ func (c *Command[I]) Eye() physics.Vec3 { return c.state().Commands.Eye() }
 // Call it only to fire, as it costs the command five bytes.
 func (c *Command[I]) Camera() physics.Vec3 { return c.state().Commands.Camera() }
 
-// Unheard reports whether the command was made before its player could have heard of a tick, and at most 250 ms after
-// it. A game that lets the dead fire for that long has trades.
+// Unheard reports whether the command was made before its player could have heard of a tick, and runs on the
+// server at most 250 ms after it. A game that lets the dead fire for that long has trades.
 func (c *Command[I]) Unheard(tick int64) bool { return c.state().Commands.Unheard(tick) }
 
 // RoundTrip returns the player's latency, up to the rewind limit. Both sides find the same value.
 func (c *Command[I]) RoundTrip() time.Duration {
 	return time.Duration(c.run().RoundTripTicks) * time.Second / time.Duration(c.entities().TickRate)
 }
+
+// ViewTime returns the server time at which the player's screen showed other entities, when the command was made. It
+// is within the server's limits, so it is never older than the rewind limit.
+func (c *Command[I]) ViewTime() netsync.Time { return c.run().Trusted.View }
 
 // Rewind runs a function in the past that the player saw: [World.Cast], [World.Overlap], [World.Pose] and [Seen]
 // then answer as the player's screen did, so an entity that the player was not sent is not there. Make all the casts of one shot in one call. The function must not spawn

@@ -2,6 +2,9 @@ package game
 
 import (
 	"iter"
+	"time"
+
+	"github.com/hindsight/hindsight/netsync"
 
 	"github.com/hindsight/hindsight/netsync/transport"
 )
@@ -73,6 +76,8 @@ type Counts struct {
 	Datagrams, BytesDown, BytesUp int64
 	// Entries are states of entities that were sent; DeferredEntries waited for lack of room.
 	Entries, DeferredEntries, DroppedEvents int64
+	// LateBursts counts the times that commands fell more than 100 ms behind. A lag switch does that, at each use.
+	LateBursts int64
 }
 
 // Counts returns a player's counts, or for the zero Player the server's totals.
@@ -84,4 +89,16 @@ func (s *Server) Counts(p Player) Counts {
 		return Counts(found.Total())
 	}
 	return Counts{}
+}
+
+// ViewDelay returns how far behind the server's present a player's commands see other entities, up to the rewind limit:
+// what happens now shows in that player's commands this much later. It is zero for a bot, or a player who is not here.
+func (s *Server) ViewDelay(player Player) time.Duration {
+	p := s.side.Roster.ByID(player.ID)
+	if p == nil || p.Link == nil {
+		return 0
+	}
+	w := s.entities()
+	age := netsync.AtTick(w.Tick()) - s.side.Judge.Last(p).Stamp.View
+	return min(age, w.Span(w.MaxRewind)).Duration(w.TickRate)
 }

@@ -17,7 +17,7 @@ type Stats struct {
 	Mispredictions                  int64
 	// MispredictionsByField counts the first field that differed in each misprediction, as "Component.Field".
 	MispredictionsByField map[string]int64
-	// Shots are rewinds that cast a ray or found an overlap. HitsSeen hit on this screen, and the server agreed with HitsConfirmed of
+	// Shots are rewinds that cast a ray or found an overlap, and Rewound missiles that have ended. HitsSeen hit on this screen, and the server agreed with HitsConfirmed of
 	// those. HitsUnseen hit only on the server.
 	Shots, HitsSeen, HitsConfirmed, HitsUnseen int64
 	// HitsLate hit on this screen and in the rewind, but on a target that was no longer one. They are not confirmed.

@@ -85,14 +85,14 @@ func (w *World) SpawnWalker(origin physics.Vec3) Entity {
 // SpawnMissile makes an entity that flies along a path from now until [Server.Impacts] reports it.
 func (w *World) SpawnMissile(path physics.Path, missile components.Missile) Entity {
 	commands := w.state().Commands
-	var roundTripTicks int64
+	when := missiles.Firing{Tick: w.Tick()}
 	if run := commands.Running(); run != nil {
-		roundTripTicks = run.RoundTripTicks
+		when = run.Firing()
 	}
 	q := w.query()
 	path.Base = commands.Muzzle(&q, path.Base)
 	e := w.Spawn(path.Base)
-	missiles.Launch(w.entities(), e, path, missile, w.Tick(), roundTripTicks)
+	missiles.Launch(w.entities(), e, path, missile, when)
 	return e
 }
 

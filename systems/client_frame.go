@@ -12,7 +12,7 @@ var clientFrame = []engine.System[*client.Client]{
 	{Name: ReceiveSnapshots, Make: func(c *client.Client) func() {
 		return frame.ReceiveSnapshots(frame.Receiving{
 			World: c.World, Session: c.Session, Timeline: c.Timeline, Controls: c.Controls, Replica: c.Replica,
-			Predicted: c.Predicted, Predictor: c.Predictor, Events: c.Events, Shots: c.Shots, Tuning: c.Tuning,
+			Predicted: c.Predicted, Predictor: c.Predictor, Events: c.Events, Shots: c.Shots, Bullets: c.Bullets, Tuning: c.Tuning,
 		})
 	}},
 	{Name: SampleInput, Options: after(ReceiveSnapshots, "the clocks follow the newest snapshot"), Make: func(c *client.Client) func() {
@@ -29,7 +29,7 @@ var clientFrame = []engine.System[*client.Client]{
 		return inPlay(c, frame.Interpolate(c.World, c.Screen, c.Predicted))
 	}},
 	{Name: DrawMissiles, Options: after(Interpolate, "it needs the frame's stamp"), Make: func(c *client.Client) func() {
-		return inPlay(c, frame.DrawMissiles(c.World, c.Screen.View(), c.Smoother, c.Tuning))
+		return inPlay(c, frame.DrawMissiles(c.World, c.Screen.View(), c.Bullets, c.Smoother, c.Tuning))
 	}},
 	{Name: DropDeparted, Options: after(DrawMissiles, "what is still drawn stays"), Make: func(c *client.Client) func() {
 		return inPlay(c, frame.DropDeparted(c.World, c.Screen.View()))

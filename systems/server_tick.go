@@ -18,7 +18,7 @@ var serverTick = []engine.System[*server.Server]{
 		return tick.ThinkBots(s.Space, s.Roster)
 	}},
 	{Name: RunCommands, Options: shifting(after(ThinkBots, "it needs every player's input")), Make: func(s *server.Server) func() {
-		return tick.RunCommands(s.World, s.Roster, s.Judge, s.Commands, s.Entities)
+		return tick.RunCommands(s.World, s.Roster, s.Judge, s.Views, s.Commands, s.Entities)
 	}},
 	{Name: MoveMovers, Options: after(RunCommands, "players set off doors and lifts"), Make: func(s *server.Server) func() {
 		return tick.MoveMovers(s.Space, s.Roster)
@@ -27,13 +27,15 @@ var serverTick = []engine.System[*server.Server]{
 		return tick.StepProps(s.World, s.Props)
 	}},
 	{Name: MissileThink, Options: shifting(after(MoveMovers, "missiles fly after all other movement")), Make: func(s *server.Server) func() {
-		return tick.MissileThink(s.Space, s.Missiles, s.Shifter, s.Views, s.Roster, s.Relevancy)
+		return tick.MissileThink(tick.Flying{
+			Space: s.Space, Flights: s.Missiles, Shifter: s.Shifter, Views: s.Views, Roster: s.Roster, Relevancy: s.Relevancy, Commands: s.Commands,
+		})
 	}},
 
 	// A game's own systems go here.
 
 	{Name: RetireMissiles, Options: after(MissileThink, "the game has read the impacts"), Make: func(s *server.Server) func() {
-		return tick.RetireMissiles(s.World, s.Missiles)
+		return tick.RetireMissiles(s.World, s.Missiles, s.Events)
 	}},
 	{Name: MeasureLinks, Options: after(RunCommands, "it flags the players whose commands are late"), Make: func(s *server.Server) func() {
 		return tick.MeasureLinks(s.World, s.Roster)

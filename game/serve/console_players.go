@@ -33,7 +33,7 @@ func (h *host) status(out io.Writer, _ []string) error {
 			fmt.Fprintln(out, "the recording has stopped: the log says why")
 		}
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "ID\tADDRESS\tPING\tLOST COMMANDS\tCLAMPED STAMPS\tNAME")
+		fmt.Fprintln(table, "ID\tADDRESS\tPING\tLOST COMMANDS\tCLAMPED STAMPS\tLATE BURSTS\tNAME")
 		for _, p := range h.state.Roster.All() {
 			address := "bot"
 			ping := "-"
@@ -46,7 +46,7 @@ func (h *host) status(out io.Writer, _ []string) error {
 				ping = fmt.Sprintf("%.0fms", p.Link.PingSeconds()*1000)
 			}
 			clamped := c.FutureStamps + c.OldStamps + c.BackwardStamps + c.LimitedStamps
-			fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%d\t%q\n", p.ID, address, ping, c.NeutralCommands, clamped, p.Name)
+			fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%d\t%d\t%q\n", p.ID, address, ping, c.NeutralCommands, clamped, c.LateBursts, p.Name)
 		}
 		return table.Flush()
 	})

@@ -85,6 +85,7 @@ func (s *samples) addMatch(h *host) {
 
 	s.counters("commands_total", "Commands that ran as sent, stood in for a lost one, or were dropped as too early.", "result",
 		map[string]int64{"run": c.Commands, "neutral": c.NeutralCommands, "early": c.EarlyCommands})
+	s.counter("late_bursts_total", "Times that a player's commands fell more than 100 ms behind.", c.LateBursts)
 	s.counters("packets_dropped_total", "Command packets with nothing new, or over the rate.", "cause",
 		map[string]int64{"replayed": c.ReplayedPackets, "excess": c.ExcessPackets})
 	s.counters("stamps_clamped_total", "View stamps that were not believed as sent.", "cause", map[string]int64{

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/client/bullets"
 	"github.com/hindsight/hindsight/internal/client/input"
 	"github.com/hindsight/hindsight/internal/client/prediction"
 	"github.com/hindsight/hindsight/internal/client/replica"
@@ -40,6 +41,7 @@ type Client struct {
 	Smoother  *smoothing.Smoother
 	Screen    *screen.Screen
 	Shots     *shots.Log
+	Bullets   *bullets.Tracker
 	Tuning    *Tuning
 }
 
@@ -66,6 +68,7 @@ func New(def *world.Definition, conn transport.Conn, hello control.Hello, log *s
 	c.Smoother = smoothing.New(w)
 	c.Replica = replica.New(c.Space, c.Walkers, c.Smoother)
 	c.Screen = screen.New(c.Space, c.Predicted, c.Replica, c.Timeline, c.Smoother)
+	c.Bullets = bullets.New(c.Core, c.Predicted, c.Replica, c.Controls)
 	c.Predictor = prediction.New(prediction.Parts{
 		Space: c.Space, Set: c.Predicted, Members: c.Members, Commands: c.Commands, Events: c.Events,
 		Props:   proppredict.NewSimulator(c.Space, c.Props, c.Commands, c.PropFader, c.Replica, c.Predicted),

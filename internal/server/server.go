@@ -75,9 +75,9 @@ func New(def *world.Definition, rules control.Rules, config Config, log *slog.Lo
 	s.Relevancy = relevancy.New(config.Relevancy, relevancy.Parts{
 		Space: s.Space, Walkers: s.Walkers, Props: s.Props, Entities: s.Entities, Roster: s.Roster, Judge: s.Judge,
 	}, s.Workers.Size())
-	s.Views = lagcomp.NewViews(s.Space, store, s.Judge, s.Relevancy)
+	s.Views = lagcomp.NewViews(s.Space, store, s.Judge, s.Relevancy, s.Roster)
 	s.Events = events.NewOutbox(w, store, s.Relevancy, s.Workers.Size())
-	s.Missiles = missile.NewFlights(w)
+	s.Missiles = missile.NewFlights(w, s.Sweeper)
 
 	var singles []arche.ID
 	for _, single := range def.Singles {

@@ -20,6 +20,7 @@ type Timeline struct {
 	// now is the host's clock, and elapsed the time since the frame before.
 	now, elapsed time.Duration
 	started      bool
+	commanding   bool // a command has reached the server
 	sync         *clock.Sync
 	// The local clock counts ticks at the server's speed, since it read baseTicks at the host's time baseAt.
 	speed, baseTicks float64
@@ -79,7 +80,10 @@ func (t *Timeline) followSpeed(slowdownPercent int, at time.Duration) {
 // Start follows the server's welcome, which came a round trip after the hello.
 func (t *Timeline) Start(roundTrip time.Duration) {
 	w := t.world
-	config := clock.Config{TickRate: w.TickRate, IntervalTicks: float64(w.IntervalTicks()), MaxDelayTicks: t.ticksOf(w.MaxViewDelay)}
+	config := clock.Config{
+		TickRate: w.TickRate, IntervalTicks: float64(w.IntervalTicks()),
+		MaxDelayTicks: t.ticksOf(w.MaxViewDelay), MaxAgeTicks: t.ticksOf(w.MaxRewind),
+	}
 	t.sync = clock.NewSync(config, t.localTicks(t.now), t.ticksOf(roundTrip))
 }
 
@@ -120,10 +124,14 @@ func (t *Timeline) Datagram(d *snapshot.Datagram, arrival time.Duration) {
 	if d.HasReceipt {
 		t.sync.Snapshot(float64(d.Tick), t.localTicks(arrival))
 	}
+	if d.HasReceipt && t.commanding {
+		t.sync.Receipt(float64(d.Tick - d.Receipt.Command))
+	}
 }
 
 // Echo takes a datagram's word on when a packet, which left at a time, reached the server.
 func (t *Timeline) Echo(d *snapshot.Datagram, sentAt time.Duration) {
+	t.commanding = true
 	t.sync.Echo(t.localTicks(sentAt), float64(d.Tick)-float64(float64(d.Receipt.EchoAge)/float64(netsync.OneTick)))
 }
 

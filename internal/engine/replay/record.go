@@ -45,6 +45,7 @@ func Record(s *space.Space, commands *predict.Runner, roster *player.Roster, rul
 	for _, t := range w.Def.Schema.Types {
 		r.scratch = make([]uint64, max(len(r.scratch), t.Bytes/8+1))
 	}
+	rules.ExpectSightings()
 	commands.Began.Listen(r.takePicture)
 	commands.Shots.Listen(r.takeShot)
 	w.Unbound.Listen(func(id components.ID) { delete(r.rings, id) })
@@ -125,6 +126,10 @@ func (t *thing) add(types *schema.Schema, index int, value unsafe.Pointer) {
 
 // takeShot keeps a command's first shot that hit, or else its last.
 func (r *Recorder) takeShot(shot predict.Fired) {
+	if shot.Flown {
+		r.takeFlight(shot.Shot)
+		return
+	}
 	if r.current == nil || r.current.Hit != 0 {
 		return
 	}
@@ -132,5 +137,18 @@ func (r *Recorder) takeShot(shot predict.Fired) {
 	r.current.Hit = shot.Hit
 	if camera, believed := r.commands.Running().BelievedCamera(); believed {
 		r.current.Eye = camera
+	}
+}
+
+// takeFlight keeps a missile's hit in its shooter's newest picture, which is the first that shows it.
+func (r *Recorder) takeFlight(shot *predict.Shot) {
+	ring := r.rings[shot.Player]
+	if ring == nil || shot.Hit == 0 {
+		return
+	}
+	last := r.roster.ByID(shot.Player).LastCommand()
+	if picture := &ring[last%r.ticks]; picture.Command == last && picture.Hit == 0 {
+		picture.Ray = shot.Ray
+		picture.Hit = shot.Hit
 	}
 }

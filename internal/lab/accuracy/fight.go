@@ -75,7 +75,7 @@ func (p *hand) predictShot(shot predict.Fired) {
 	l := p.lab
 	stamp := c.Commands.Last().Command.Stamp
 	at := slices.IndexFunc(p.pictures, func(picture *click) bool { return picture.stamp.View == stamp.View && picture.stamp.Held == stamp.Held })
-	if at < 0 || int(l.fired) >= l.Shots {
+	if at < 0 || shot.Flown || int(l.fired) >= l.Shots {
 		return
 	}
 	made := *p.pictures[at]
@@ -105,7 +105,7 @@ func (p *hand) predictShot(shot predict.Fired) {
 // judgeFight takes one of the game's shots as the server runs it.
 func (l *lab) judgeFight(shot predict.Fired) {
 	p := l.playerOf(shot.Player)
-	if p == nil || !p.shoots || len(p.pictures) == 0 {
+	if p == nil || shot.Flown || !p.shoots || len(p.pictures) == 0 {
 		return
 	}
 	if at := slices.IndexFunc(p.clicks, func(c *click) bool { return c.command == shot.Command && c.index == shot.Index }); at >= 0 {

@@ -19,7 +19,7 @@ import (
 const FirstTick = 100
 
 // Event is the type of the one event that the game has, which is an int32.
-const Event = world.ShotVerdictEvent + 1
+const Event = world.EngineEvents
 
 var rules = control.Rules{TickRate: 60, SnapshotRate: 60, MaxRewind: time.Second, MaxViewDelay: time.Second}
 

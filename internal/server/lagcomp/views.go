@@ -21,11 +21,12 @@ type Views struct {
 	store *snapshot.Store
 	judge *trust.Judge
 	rules *relevancy.Rules
+	noted *player.Table[tickStamps]
 }
 
 // NewViews returns those of a server.
-func NewViews(s *space.Space, store *snapshot.Store, judge *trust.Judge, rules *relevancy.Rules) *Views {
-	return &Views{world: s.World, space: s, store: store, judge: judge, rules: rules}
+func NewViews(s *space.Space, store *snapshot.Store, judge *trust.Judge, rules *relevancy.Rules, roster *player.Roster) *Views {
+	return &Views{world: s.World, space: s, store: store, judge: judge, rules: rules, noted: player.NewTable[tickStamps](roster)}
 }
 
 // uncompensated is the time that a client with no latency draws.
@@ -41,11 +42,41 @@ func (v *Views) WithNoLatency(view *rewind.View) {
 	view.Store = v.store
 }
 
-// OfLastCommand makes a view that of a client's last command.
-func (v *Views) OfLastCommand(view *rewind.View, p *player.Player) {
+// Believed is the stamp of one of a client's commands, as far as that was believed.
+type Believed struct {
+	Command int64
+	Stamp   command.Stamp
+	Clamped bool
+}
+
+// tickStamps are those of the commands that one client has run in a tick.
+type tickStamps struct {
+	tick   int64
+	stamps []Believed
+}
+
+// NoteCommand remembers the stamp of a client's last command, for StampsOfTick.
+func (v *Views) NoteCommand(p *player.Player) {
+	noted := v.noted.Of(p)
+	if noted.tick != v.world.Tick() {
+		*noted = tickStamps{v.world.Tick(), noted.stamps[:0]}
+	}
 	ruling := v.judge.Last(p)
-	*view = rewind.View{Space: v.space, Stamp: ruling.Stamp, Viewer: &p.Predicted, PresentTick: v.world.Tick()}
-	view.Clamped = ruling.Clamped
+	noted.stamps = append(noted.stamps, Believed{p.LastCommand(), ruling.Stamp, ruling.Clamped})
+}
+
+// StampsOfTick returns those that were noted of a client in this tick, in order.
+func (v *Views) StampsOfTick(p *player.Player) []Believed {
+	if noted := v.noted.Of(p); noted.tick == v.world.Tick() {
+		return noted.stamps
+	}
+	return nil
+}
+
+// OfCommand makes a view that of one of a client's commands.
+func (v *Views) OfCommand(view *rewind.View, p *player.Player, believed *Believed) {
+	*view = rewind.View{Space: v.space, Stamp: believed.Stamp, Viewer: &p.Predicted, PresentTick: v.world.Tick()}
+	view.Clamped = believed.Clamped
 	v.Compensate(view, p, 0)
 }
 

@@ -8,6 +8,7 @@ type Counts struct {
 	LimitedStamps                                                  int64
 	Datagrams, BytesDown, BytesUp                                  int64
 	Entries, DeferredEntries, DroppedEvents                        int64
+	LateBursts                                                     int64
 }
 
 // Total returns the player's counts, with those kept by its inbox, link and sender.
@@ -28,11 +29,11 @@ func (p *Player) Total() Counts {
 	return total
 }
 
-func (c *Counts) fields() [17]*int64 {
+func (c *Counts) fields() [18]*int64 {
 	return [...]*int64{
 		&c.Commands, &c.NeutralCommands, &c.EarlyCommands, &c.ReplayedPackets, &c.ExcessPackets, &c.FutureStamps,
 		&c.OldStamps, &c.BackwardStamps, &c.UnsentStamps, &c.BadEyes, &c.LimitedStamps, &c.Datagrams, &c.BytesDown,
-		&c.BytesUp, &c.Entries, &c.DeferredEntries, &c.DroppedEvents,
+		&c.BytesUp, &c.Entries, &c.DeferredEntries, &c.DroppedEvents, &c.LateBursts,
 	}
 }
 

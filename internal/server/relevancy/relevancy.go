@@ -55,6 +55,8 @@ type Rules struct {
 	scene   sight.Scene
 	viewers *player.Table[viewer]
 	scratch []scratch // by worker
+	// sightings is set if replays need the survey, even while no client does.
+	sightings bool
 	// filling guards the subjects' volumes, which workers fill when they first need them.
 	filling sync.Mutex
 }

@@ -22,6 +22,9 @@ type Sighting struct {
 	radiusUnits float64
 }
 
+// ExpectSightings must come before the first Sighting.
+func (r *Rules) ExpectSightings() { r.sightings = true }
+
 // Sighting notes an entity that a player's picture has in some pose.
 func (r *Rules) Sighting(p *player.Player, e world.Entity, id components.ID, pose *components.Pose) Sighting {
 	s := r.subject(id)

@@ -79,6 +79,9 @@ func (s *survey) init(w *world.World, viewDistance float64) {
 func (r *Rules) Survey() {
 	w := r.world
 	s := &r.survey
+	if r.roster.Clients() == 0 && !r.sightings {
+		return
+	}
 	if r.config.LineOfSight {
 		r.surveyDoors()
 	}

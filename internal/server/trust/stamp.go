@@ -23,6 +23,8 @@ const (
 	frameAllowance = 100 * time.Millisecond
 	// A stamp must hold what its client had acknowledged this long before it.
 	ackAllowance = 250 * time.Millisecond
+	// burstLateness is more than jitter and a few lost packets explain.
+	burstLateness = 100 * time.Millisecond
 )
 
 // Judge checks what a server's clients claim.
@@ -32,7 +34,9 @@ type Judge struct {
 	extents *rewind.Extents
 	roster  *player.Roster
 	records *player.Table[record]
-	nearby  []world.Entity // scratch
+	// A command that is later than burstTicks belongs to a burst.
+	burstTicks int64
+	nearby     []world.Entity // scratch
 }
 
 // record is what the judge remembers of one player.
@@ -41,6 +45,8 @@ type record struct {
 	claimed      command.Stamp
 	ruling       Ruling
 	disturbances disturbances
+	// lateTick is the last in which a command of a burst ran.
+	lateTick int64
 }
 
 // Ruling is what a command is believed about.
@@ -57,6 +63,7 @@ type Ruling struct {
 // NewJudge returns the judge of a roster that is still empty.
 func NewJudge(s *space.Space, extents *rewind.Extents, roster *player.Roster, table *entities.Table) *Judge {
 	j := &Judge{world: s.World, space: s, extents: extents, roster: roster, records: player.NewTable[record](roster)}
+	j.burstTicks = min(s.World.Ticks(burstLateness), s.World.SilenceTicks()-1)
 	if s.World.Def.Cameras {
 		table.Overruled.Listen(j.noteOverruled)
 	}
@@ -80,6 +87,9 @@ func (j *Judge) Rule(p *player.Player, neutral bool) Ruling {
 		check.counts = &player.Counts{}
 	}
 
+	if w.Tick()-last.Number > j.burstTicks {
+		j.noteLate(p, known)
+	}
 	check.limitEye()
 	check.refuseFuture()
 	if check.followsOn(known.claimed) {
@@ -100,6 +110,15 @@ func (j *Judge) Rule(p *player.Player, neutral bool) Ruling {
 		j.noticePush(p, neutral)
 	}
 	return known.ruling
+}
+
+// noteLate counts a burst of late commands once, however many it holds and whether they came or were given up. A lag
+// switch makes such bursts, and so does a link that stalls.
+func (j *Judge) noteLate(p *player.Player, known *record) {
+	if j.world.Tick()-known.lateTick > j.burstTicks && p.Link.Ready() && p.Counts.Commands > 0 {
+		p.Counts.LateBursts++
+	}
+	known.lateTick = j.world.Tick()
 }
 
 // explainedAge returns how far before its command's number a link explains a view. Measured from there, a stamp's age

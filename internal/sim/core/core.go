@@ -3,6 +3,7 @@ package core
 
 import (
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/sim/missile"
 	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/internal/sim/prop"
 	"github.com/hindsight/hindsight/internal/sim/proppredict"
@@ -22,6 +23,7 @@ type Core struct {
 	// Extents is nil on a client.
 	Extents   *rewind.Extents
 	Shifter   *rewind.Shifter
+	Sweeper   *missile.Sweeper
 	Members   *predict.Members
 	Commands  *predict.Runner
 	Props     *prop.Props
@@ -49,6 +51,7 @@ func New(w *world.World, side Side, trailCommands int) *Core {
 		c.Extents = rewind.NewExtents(c.Space)
 	}
 	c.Shifter = rewind.NewShifter(c.Space, c.Extents)
+	c.Sweeper = missile.NewSweeper(w, c.Shifter)
 	c.Walkers = walk.New(c.Space)
 	c.Commands = predict.NewRunner(c.Space, c.Shifter, c.Members, side)
 	c.Props = prop.New(c.Space, c.Walkers)

@@ -6,8 +6,10 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/sim/rewind"
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/netsync"
 )
 
 const (
@@ -22,6 +24,8 @@ type Impact struct {
 	space.Hit
 	Expired bool
 	Splash  []Caught
+	// At is when the missile got there.
+	At netsync.Time
 }
 
 // progress is how far the server has flown a missile.
@@ -31,22 +35,23 @@ type progress struct{ sweptTick, expiryTick int64 }
 type Flights struct {
 	world    *world.World
 	progress world.Column[progress]
+	sweeps   world.Column[Progress] // of Rewound missiles
 	missiles *arche.CachedFilter
 	flying   []world.Entity
 
 	impacts []Impact
 	caught  []Caught // each impact's Splash is a part of this
 
-	// passed lists what the missile being flown passes through: itself, and whatever carries its shooter.
-	passed []world.Entity
-	meets  func(world.Entity) bool
+	passage *passage
+	sweeper *Sweeper
 }
 
 // NewFlights returns those of a world.
-func NewFlights(w *world.World) *Flights {
-	f := &Flights{world: w, progress: world.Private[progress](w), missiles: w.With(w.Identity.ID, w.Missile.ID, w.Trajectory.ID)}
-	f.meets = func(e world.Entity) bool { return !slices.Contains(f.passed, e) }
-	return f
+func NewFlights(w *world.World, sweeper *Sweeper) *Flights {
+	return &Flights{
+		world: w, progress: world.Private[progress](w), sweeps: world.Private[Progress](w),
+		missiles: w.With(w.Identity.ID, w.Missile.ID, w.Trajectory.ID), passage: newPassage(), sweeper: sweeper,
+	}
 }
 
 // Begin forgets the last impacts, and returns the missiles to fly, in order.
@@ -56,6 +61,9 @@ func (f *Flights) Begin() []world.Entity {
 	f.world.SortBySlot(f.flying)
 	for _, e := range f.flying {
 		f.progress.Ensure(e)
+		if f.world.Missile.Get(e).Compensation == components.Rewound {
+			f.sweeps.Ensure(e)
+		}
 	}
 	return f.flying
 }
@@ -79,10 +87,7 @@ func (f *Flights) Fly(q space.Query, e world.Entity) {
 	if flown.expiryTick == 0 {
 		*flown = f.start(kind, trajectory, q.Tick)
 	}
-	q.Asker, _ = w.Entity(kind.Shooter)
-	f.listPassed(q.Space, e, q.Asker)
-
-	cast := space.Cast{Radius: kind.Radius, Layers: kind.Layers, Filter: f.meets, WholeHitbox: !kind.MeetsParts}
+	cast := f.passage.begin(&q, e, kind)
 	for flown.sweptTick < q.Tick {
 		flown.sweptTick++
 		cast.Ray = leg(w, trajectory, flown.sweptTick)
@@ -92,34 +97,43 @@ func (f *Flights) Fly(q space.Query, e world.Entity) {
 			hit, met = q.Cast(&cast)
 		}
 
-		bounces := met && kind.Bounce > 0 && (hit.Entity.IsZero() || q.Space.IsMover(hit.Entity))
-		if bounces {
+		if met && bouncesOff(q.Space, kind, &hit) {
 			bounce(w, trajectory, kind.Bounce, hit.Point, hit.Normal, flown.sweptTick)
 			hit = space.Hit{Point: trajectory.Base}
 			met = false
 		}
 		if met || flown.sweptTick >= flown.expiryTick {
-			f.impacts = append(f.impacts, Impact{Missile: e, Hit: hit, Expired: !met, Splash: f.splash(q, e, &hit, kind)})
+			at := netsync.AtTick(flown.sweptTick - 1)
+			if met {
+				at += netsync.Time(float64(netsync.OneTick) * hit.Distance / cast.Ray.Length)
+			}
+			f.impacts = append(f.impacts, Impact{Missile: e, Hit: hit, Expired: !met, Splash: f.splash(q, e, &hit, kind), At: at})
 			return
 		}
 	}
 }
 
-func (f *Flights) start(kind *components.Missile, trajectory *components.Trajectory, tick int64) progress {
-	seconds := kind.Seconds
-	if seconds <= 0 {
-		seconds = defaultLifeSeconds
+// FlyRewound is Fly for a missile that meets what its shooter draws: see Sweeper.Advance.
+func (f *Flights) FlyRewound(q space.Query, view *rewind.View, e world.Entity, wantsMisses bool) (end End, ended bool) {
+	w := f.world
+	flight := Flight{Entity: e, Kind: w.Missile.Get(e), Path: w.Trajectory.Get(e), Progress: f.sweeps.Get(e), WantsMisses: wantsMisses}
+	end, ended = f.sweeper.Advance(q, view, flight)
+	// Fly takes over if the shooter leaves.
+	*f.progress.Get(e) = progress{sweptTick: flight.Progress.swept.Tick(), expiryTick: flight.Progress.expiryTick}
+	if ended {
+		q.Asker, _ = w.Entity(flight.Kind.Shooter)
+		splash := f.splash(q, e, &end.Hit, flight.Kind)
+		f.impacts = append(f.impacts, Impact{Missile: e, Hit: end.Hit, Expired: end.Expired, Splash: splash, At: end.At})
 	}
-	return progress{
-		sweptTick:  max(trajectory.StartTick-1, tick-maxCatchUpSeconds*int64(f.world.TickRate)),
-		expiryTick: trajectory.StartTick + int64(seconds*float64(f.world.TickRate)),
-	}
+	return end, ended
 }
 
-func (f *Flights) listPassed(s *space.Space, missile, shooter world.Entity) {
-	f.passed = append(f.passed[:0], missile)
-	for carrier := shooter; !carrier.IsZero() && len(f.passed) <= world.MaxParents; {
-		carrier = s.ParentOf(carrier)
-		f.passed = append(f.passed, carrier)
+// Claim takes the impacts for which a function is true off the list, before the game reads it. It is for labs.
+func (f *Flights) Claim(claims func(Impact) bool) { f.impacts = slices.DeleteFunc(f.impacts, claims) }
+
+func (f *Flights) start(kind *components.Missile, trajectory *components.Trajectory, tick int64) progress {
+	return progress{
+		sweptTick:  max(trajectory.StartTick-1, tick-maxCatchUpSeconds*int64(f.world.TickRate)),
+		expiryTick: expiryTickOf(f.world, kind, trajectory),
 	}
 }

@@ -19,7 +19,7 @@ func TestAMissilePassesItsShooterAndHitsWhatIsBeyond(t *testing.T) {
 	target := bare.Ball(s, physics.Vec3{X: 300, Z: 50}, 10)
 	e := s.Spawn(muzzle, false)
 	path := physics.Path{Kind: physics.PathLinear, Base: muzzle, Rate: physics.Vec3{X: 600}}
-	missile.Launch(s.World, e, path, components.Missile{Shooter: s.World.ID(shooter)}, bare.FirstTick, 0)
+	missile.Launch(s.World, e, path, components.Missile{Shooter: s.World.ID(shooter)}, missile.Firing{Tick: bare.FirstTick})
 
 	// 290 units take 29 ticks, less a lead of 3.
 	for wantImpacts, ticks := range []int{25, 27} {

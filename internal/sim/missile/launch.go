@@ -3,6 +3,7 @@
 package missile
 
 import (
+	"math"
 	"time"
 
 	"github.com/hindsight/hindsight/components"
@@ -14,15 +15,31 @@ import (
 // lead is how far into its flight a missile starts, unless it catches up.
 const lead = 50 * time.Millisecond
 
-// Launch makes an entity a missile that starts along a path at a tick.
-func Launch(w *world.World, e world.Entity, path physics.Path, kind components.Missile, tick, roundTripTicks int64) {
+// leadStepsPerSecond is the precision of a trajectory's lead.
+const leadStepsPerSecond = 256
+
+// Firing is when a missile is fired.
+type Firing struct {
+	Tick int64
+	// For a command's missile, these are the time of the shooter's eye, and its round trip. Otherwise they are zero.
+	Eye            netsync.Time
+	RoundTripTicks int64
+}
+
+// Launch makes an entity a missile that starts along a path.
+func Launch(w *world.World, e world.Entity, path physics.Path, kind components.Missile, when Firing) {
 	trajectory := components.Trajectory{
-		Kind: path.Kind, Base: path.Base, Rate: path.Rate, Seconds: path.Seconds, Gravity: path.Gravity, StartTick: tick,
+		Kind: path.Kind, Base: path.Base, Rate: path.Rate, Seconds: path.Seconds, Gravity: path.Gravity, StartTick: when.Tick,
 	}
 	switch {
 	case w.Off.Has(netsync.MissileLead):
 	case kind.Compensation == components.CatchUp:
-		trajectory.StartTick -= roundTripTicks
+		trajectory.StartTick -= when.RoundTripTicks
+	case kind.FromMuzzle:
+		if when.Eye != 0 {
+			sinceEye := (netsync.AtTick(when.Tick) - when.Eye).Seconds(w.TickRate)
+			trajectory.LeadSeconds = math.Floor(max(sinceEye, 0)*leadStepsPerSecond) / leadStepsPerSecond
+		}
 	default:
 		trajectory.LeadSeconds = lead.Seconds()
 	}
@@ -32,6 +49,7 @@ func Launch(w *world.World, e world.Entity, path physics.Path, kind components.M
 	*w.Missile.Ensure(e) = kind
 	w.Transform.Get(e).Origin = path.Base
 	w.Changes.Note(e)
+	w.HasRewoundMissiles = w.HasRewoundMissiles || kind.Compensation == components.Rewound
 }
 
 // FliesAlone reports whether an entity is a missile that each client flies for itself. One that can be shot is drawn

@@ -64,9 +64,10 @@ func (r *Runner) Muzzle(q *space.Query, base physics.Vec3) physics.Vec3 {
 	return base
 }
 
-// Unheard reports whether the running command was made before its player could have heard of a tick.
+// Unheard reports whether the running command was made before its player could have heard of a tick, and has
+// reached the server soon after that.
 func (r *Runner) Unheard(tick int64) bool {
 	run := &r.run
-	recent := run.Command.Number-tick <= r.world.Ticks(maxUnheard)
+	recent := max(run.Command.Number, run.Tick)-tick <= r.world.Ticks(maxUnheard)
 	return !run.Bot && !run.Neutral && run.HeardTick < tick && recent
 }

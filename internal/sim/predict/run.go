@@ -32,6 +32,11 @@ type Runner struct {
 	// Scratch: the event being raised, the view of a rewind, and the view that finds an eye or a shot's evidence.
 	words         []int32
 	view, eyeView rewind.View
+	// flown stands in for the command that fired a missile, when that is reported.
+	flown struct {
+		run     Run
+		command command.Command
+	}
 }
 
 // Game runs the game's own code for the command in progress. The query's asker is the entity that it runs for.

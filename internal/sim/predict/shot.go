@@ -23,6 +23,8 @@ type Shot struct {
 	Blocker components.ID
 	// Late is set if Hit can no longer be hit in the present.
 	Late bool
+	// Flown is set for a missile. Its Ray is the line from the muzzle to where it hit, or came nearest to Target.
+	Flown bool
 
 	// The rest is filled in only for someone who asks.
 	Tick             int64 // when it ran
@@ -95,7 +97,7 @@ func (r *Runner) reportShot(q space.Query) {
 	if !run.shot.cast || run.Replay {
 		return
 	}
-	if r.Shots.Heard() || run.Set.Preferences.DebugShots {
+	if r.WantsMisses(run.Set) {
 		r.describeShot(&q, &run.shot)
 	}
 	r.Shots.Raise(Fired{&run.shot, q})

@@ -30,6 +30,8 @@ type sphere struct {
 	// slackUnits is how much further from the player it could be, and still be predicted.
 	slackUnits float64
 	chosen     bool
+	// fromStamp is set if only its controller may predict it.
+	fromStamp bool
 }
 
 // Chooser decides, on a server, who predicts each prop.
@@ -52,7 +54,9 @@ func (c *Chooser) Begin(props []world.Entity) {
 	c.loose = c.loose[:0]
 	for _, e := range props {
 		if c.space.ParentOf(e).IsZero() && !space.OnPath(c.world.Trajectory.Get(e)) {
-			c.loose = append(c.loose, c.sphereOf(e))
+			prop := c.sphereOf(e)
+			prop.fromStamp = c.world.Prop.Get(e).FromStamp
+			c.loose = append(c.loose, prop)
 		}
 	}
 }
@@ -150,7 +154,7 @@ func (c *Chooser) weigh(list *world.PredictedProps, from sphere, units, seconds 
 		prop := &c.loose[i]
 		room := units + from.reach + prop.reach + float64((from.speed+prop.speed)*seconds)
 		apart := prop.origin.Sub(from.origin)
-		if prop.chosen || apart.Dot(apart) > (room+hysteresisUnits)*(room+hysteresisUnits) {
+		if prop.chosen || prop.fromStamp && prop.id != from.id || apart.Dot(apart) > (room+hysteresisUnits)*(room+hysteresisUnits) {
 			continue
 		}
 		slack := room - apart.Len()

@@ -52,7 +52,8 @@ func (s *Shifter) Shift(q space.Query, view *View, during func(past space.Query)
 	s.view = view
 	finished := false
 	defer func() {
-		s.restore()
+		s.Refresh()
+		s.view = nil
 		lock.Close()
 		s.Shifting.Raise(false)
 		if !finished {
@@ -75,13 +76,13 @@ func explainPanic(cause any) {
 	}
 }
 
-func (s *Shifter) restore() {
+// Refresh follows a change to the view of the shift in progress.
+func (s *Shifter) Refresh() {
 	for _, e := range s.moved {
 		saved := s.space.World.SavedState.Get(e)
 		saved.Shifted = false
 		saved.Unseen = false
 	}
-	s.view = nil
 	s.moved = s.moved[:0]
 }
 

@@ -32,16 +32,10 @@ const entityLayers = physics.LayerTarget | physics.LayerBody
 // Cast returns the first thing along a ray. Of two entities at one distance, the lower id wins on every side.
 func (q *Query) Cast(cast *Cast) (first Hit, met bool) {
 	s := q.Space
+	layers := cast.layers()
+	first, met = s.CastLevel(cast)
 	ray := cast.Ray
-	layers := cmp.Or(cast.Layers, physics.LayerSolid|physics.LayerTarget)
-	if layers&^entityLayers != 0 {
-		if wall := s.World.Level.Cast(ray.From, ray.End(), cast.Radius, layers); wall.Fraction < 1 {
-			ray.Length = float64(ray.Length * wall.Fraction)
-			first = Hit{Normal: wall.Normal, Layers: wall.Layers}
-			met = true
-		}
-	}
-	first.Distance = ray.Length
+	ray.Length = first.Distance
 
 	found := q.near(Probe{IsRay: true, Ray: ray, Radius: cast.Radius})
 	defer s.recycle(found)
@@ -58,6 +52,55 @@ func (q *Query) Cast(cast *Cast) (first Hit, met bool) {
 	}
 	first.Point = ray.At(first.Distance)
 	return first, met
+}
+
+func (c *Cast) layers() physics.Layers {
+	return cmp.Or(c.Layers, physics.LayerSolid|physics.LayerTarget)
+}
+
+// CastLevel is Cast for the level alone. If it meets nothing, the hit is at the end of the ray.
+func (s *Space) CastLevel(cast *Cast) (hit Hit, met bool) {
+	ray := &cast.Ray
+	hit.Distance = ray.Length
+	if layers := cast.layers(); layers&^entityLayers != 0 {
+		if wall := s.World.Level.Cast(ray.From, ray.End(), cast.Radius, layers); wall.Fraction < 1 {
+			hit = Hit{Normal: wall.Normal, Layers: wall.Layers, Distance: float64(ray.Length * wall.Fraction)}
+			met = true
+		}
+	}
+	hit.Point = ray.At(hit.Distance)
+	return hit, met
+}
+
+// Along appends, in order of id, the entities that a cast might meet.
+func (q *Query) Along(cast *Cast, list []Entity) []Entity {
+	found := q.near(Probe{IsRay: true, Ray: cast.Ray, Radius: cast.Radius})
+	list = append(list, q.Space.inOrder(found)...)
+	q.Space.recycle(found)
+	return list
+}
+
+// CastAt is Cast for one entity alone.
+func (q *Query) CastAt(e Entity, cast *Cast) (hit Hit, met bool) {
+	var collider Collider
+	if !q.meet(&collider, e, cast.layers(), cast.Filter) {
+		return hit, false
+	}
+	hit = Hit{Entity: e, Layers: collider.Layers}
+	met = q.castParts(&collider, cast, cast.Ray, cast.layers(), &hit)
+	hit.Point = cast.Ray.At(hit.Distance)
+	return hit, met
+}
+
+// Skims reports whether a cast may come within some units of an entity. It is never false if it does.
+func (q *Query) Skims(e Entity, cast Cast, units float64) bool {
+	cast.Radius += units
+	if q.Space.IsMover(e) { // a sweep that starts inside brushes and leaves them meets nothing
+		var collider Collider
+		return q.meet(&collider, e, cast.layers(), cast.Filter) && collider.Bounds().Overlaps(cast.Ray.Bounds().Grow(cast.Radius))
+	}
+	_, met := q.CastAt(e, &cast)
+	return met
 }
 
 func (s *Space) nearer(a, b *Hit) bool {

@@ -55,6 +55,8 @@ func NewRegistry(input reflect.Type) *Registry {
 	r.registerEngineComponents()
 	r.AddEvent(reflect.TypeFor[ShotVerdict](), OnArrival)
 	r.Events[ShotVerdictEvent].Name = "Verdict" // as demos know it
+	r.AddEvent(reflect.TypeFor[MissileStop](), OnArrival)
+	r.Events[MissileStopEvent].Name = "engine MissileStop"
 	return r
 }
 

@@ -34,8 +34,26 @@ type PredictedProp struct {
 	Tick    int64
 }
 
-// ShotVerdictEvent is the type of the engine's own event.
-const ShotVerdictEvent = 0
+// The types of the engine's own events, and how many there are.
+const (
+	ShotVerdictEvent = iota
+	MissileStopEvent
+	EngineEvents
+)
+
+// MissileStop is where a Rewound missile has ended, for its shooter and for those who were sent it.
+type MissileStop struct {
+	Missile components.ID
+	Spawned components.Spawned
+	// Age is how long before the event's tick that was.
+	Age     int32
+	Expired bool
+	Hit     components.ID
+	Limb    uint8
+	Layers  physics.Layers
+	Point   physics.Vec3 `net:"step=0.125"`
+	Normal  physics.Vec3 `net:"range=-1:1,bits=8"`
+}
 
 // ShotVerdict is the server's word on a shot, for its shooter. It is sent for hits, and for every shot to a player
 // who is debugging, who also gets the numbers.

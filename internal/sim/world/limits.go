@@ -12,7 +12,7 @@ const (
 	MaxSkipCorrection = 100 * time.Millisecond
 	// MaxEyeAge is how far before its command a shot's eye may lie, or three ticks if that is longer.
 	MaxEyeAge = 100 * time.Millisecond
-	// MaxSilence is how late a command may be before a neutral one takes its number.
+	// MaxSilence is how late a command may be, unless the rewind limit is shorter: see World.SilenceTicks.
 	MaxSilence = 500 * time.Millisecond
 	// MaxGapWait is how long a missing command is awaited once a later one has arrived.
 	MaxGapWait = 70 * time.Millisecond

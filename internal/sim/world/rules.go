@@ -31,3 +31,7 @@ func (w *World) Format() snapshot.Format {
 func (w *World) CommandFormat() command.Format {
 	return command.Format{Input: w.Def.Input, Requests: w.Def.Requests, TickRate: w.TickRate}
 }
+
+// SilenceTicks returns how late a command may be before a neutral one takes its number. A late command acts on a picture
+// that is that much older, so the rewind limit bounds it too.
+func (w *World) SilenceTicks() int64 { return max(w.Ticks(min(w.MaxRewind, MaxSilence)), 1) }

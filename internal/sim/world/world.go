@@ -24,8 +24,10 @@ type World struct {
 	Log        *slog.Logger
 	// Replica is set on a client.
 	Replica bool
-	Slots   []Slot
-	Changes Changes
+	// HasRewoundMissiles is set from the first such launch on. Until then nothing is kept for them.
+	HasRewoundMissiles bool
+	Slots              []Slot
+	Changes            Changes
 	// Unbound hears of every id that is freed.
 	Unbound Signal[components.ID]
 

@@ -30,9 +30,11 @@ type Config struct {
 	TickRate      int
 	IntervalTicks float64 // between snapshots, as announced
 	MaxDelayTicks float64
-	NudgeTicks    float64 // taken off the view delay
-	FixedDelay    bool
-	Frozen        bool // keep the first estimates
+	// MaxAgeTicks is the rewind limit: how old a command's view may be when it runs.
+	MaxAgeTicks float64
+	NudgeTicks  float64 // taken off the view delay
+	FixedDelay  bool
+	Frozen      bool // keep the first estimates
 }
 
 // Sync runs a client's two clocks: the view, a little behind the newest snapshot, and the command clock, far
@@ -47,16 +49,16 @@ type Sync struct {
 	local      float64
 	newestTick float64
 	heardAt    float64
-	slowed bool // the snapshot that is being taken has said so
+	slowed     bool // the snapshot that is being taken has said so
 
-	waits      [delaySamples]float64
-	waitCount  int
-	delayTicks float64
+	// waits says how far the view must lag, and lateness how long after their ticks commands have run.
+	waits, lateness quantile
+	leadTicks       float64 // of the command clock, over the mean arrival of snapshots
 }
 
 // NewSync starts from the round trip of the handshake.
 func NewSync(config Config, local, roundTrip float64) *Sync {
-	return &Sync{Config: config, local: local, roundTrip: roundTrip, delayTicks: config.IntervalTicks}
+	return &Sync{Config: config, local: local, roundTrip: roundTrip}
 }
 
 // Ready reports whether a snapshot has arrived.
@@ -88,7 +90,7 @@ func (s *Sync) Snapshot(tick, arrival float64) {
 		return
 	}
 	if s.newestTick != 0 {
-		s.addWait(arrival + s.down.Mean - s.newestTick)
+		s.waits.add(arrival + s.down.Mean - s.newestTick) // the lag at which the view would still have had a sample ahead
 	}
 	s.newestTick = tick
 }
@@ -97,18 +99,26 @@ func (s *Sync) stopsAt() float64 {
 	return s.heardAt + s.IntervalTicks + silenceSeconds*float64(s.TickRate)
 }
 
-// addWait notes how far the view would have had to lag to still have a sample ahead of it.
-func (s *Sync) addWait(ticks float64) {
-	s.waits[s.waitCount%delaySamples] = ticks
-	s.waitCount++
-	if s.waitCount%delayUpdateSamples != 0 {
+// Receipt notes how many ticks the server's newest command was behind it.
+func (s *Sync) Receipt(lateTicks float64) { s.lateness.add(lateTicks) }
+
+// quantile follows the value that delayQuantile of the recent samples are within.
+type quantile struct {
+	value   float64
+	samples [delaySamples]float64
+	count   int
+}
+
+func (q *quantile) add(sample float64) {
+	q.samples[q.count%delaySamples] = sample
+	q.count++
+	if q.count%delayUpdateSamples != 0 {
 		return
 	}
-
-	sorted := s.waits
-	known := sorted[:min(s.waitCount, delaySamples)]
+	sorted := q.samples
+	known := sorted[:min(q.count, delaySamples)]
 	slices.Sort(known)
-	s.delayTicks = known[int(delayQuantile*float64(len(known)-1))]
+	q.value = known[int(delayQuantile*float64(len(known)-1))]
 }
 
 // Rescale follows a change, by a factor, in how fast the local clock counts ticks. The link then takes that many times
@@ -132,9 +142,20 @@ func (s *Sync) Echo(sent, arrival float64) {
 func (s *Sync) DelayTicks() float64 {
 	delay := s.IntervalTicks
 	if !s.FixedDelay {
-		delay = min(max(s.delayTicks, delay)+float64(delayMarginSeconds*float64(s.TickRate)), s.MaxDelayTicks)
+		margin := float64(delayMarginSeconds * float64(s.TickRate))
+		delay = min(max(min(s.waits.value, s.roomTicks()), delay)+margin, s.MaxDelayTicks)
 	}
 	return max(delay-s.NudgeTicks, 0)
+}
+
+// roomTicks returns the view delay that the rewind limit leaves, after the link and a stall of the commands. If the link
+// alone is beyond the limit, a shorter delay would only freeze frames, and there is no bound.
+func (s *Sync) roomTicks() float64 {
+	afterLink := s.MaxAgeTicks - s.leadTicks - s.frameTicks - 1
+	if afterLink < s.IntervalTicks {
+		return s.MaxDelayTicks
+	}
+	return afterLink - s.lateness.value
 }
 
 // Advance moves both clocks to a local time.
@@ -153,6 +174,7 @@ func (s *Sync) Advance(local float64) {
 		lead = s.up.Mean + jitterCover*s.up.Deviation
 	}
 	lead += s.frameTicks + leadMarginSeconds*float64(s.TickRate)
+	s.leadTicks = lead - s.down.Mean
 
 	s.View.Advance(elapsed, s.local+s.down.Mean-s.DelayTicks(), s.TickRate)
 	s.Command.Advance(elapsed, s.local+lead, s.TickRate)

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/bullets"
 	"github.com/hindsight/hindsight/internal/client/input"
 	"github.com/hindsight/hindsight/internal/client/prediction"
 	"github.com/hindsight/hindsight/internal/client/replica"
@@ -32,6 +33,7 @@ type Receiving struct {
 	Predictor *prediction.Predictor
 	Events    *predict.Events
 	Shots     *shots.Log
+	Bullets   *bullets.Tracker
 	Tuning    *client.Tuning
 }
 
@@ -39,6 +41,7 @@ type Receiving struct {
 func ReceiveSnapshots(r Receiving) func() {
 	return func() {
 		r.Events.BeginFrame()
+		r.Bullets.BeginFrame()
 		if r.Session.Phase() != session.Ended {
 			r.Session.Converse(r.Timeline.Now(), r.Predicted.Preferences)
 		}
@@ -94,12 +97,21 @@ func (r *Receiving) take(d *snapshot.Datagram, arrival time.Duration) {
 		r.Predictor.Update(&d.Updates[i])
 	}
 	for _, event := range d.Events {
-		if event.Type != world.ShotVerdictEvent {
-			r.Events.Arrive(event)
-			continue
-		}
+		r.takeEvent(event)
+	}
+}
+
+func (r *Receiving) takeEvent(event snapshot.Event) {
+	switch t := r.World.Def.Events[event.Type]; event.Type {
+	case world.ShotVerdictEvent:
 		var verdict world.ShotVerdict
-		r.World.Def.Events[event.Type].Apply(unsafe.Pointer(&verdict), event.Words)
+		t.Apply(unsafe.Pointer(&verdict), event.Words)
 		r.Shots.Judge(event.Command, verdict)
+	case world.MissileStopEvent:
+		var stop world.MissileStop
+		t.Apply(unsafe.Pointer(&stop), event.Words)
+		r.Bullets.TakeStop(event.Tick, &stop)
+	default:
+		r.Events.Arrive(event)
 	}
 }

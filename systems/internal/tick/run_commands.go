@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/internal/plumbing/prefetch"
 	"github.com/hindsight/hindsight/internal/server/entities"
+	"github.com/hindsight/hindsight/internal/server/lagcomp"
 	"github.com/hindsight/hindsight/internal/server/player"
 	"github.com/hindsight/hindsight/internal/server/trust"
 	"github.com/hindsight/hindsight/internal/sim/predict"
@@ -23,20 +24,28 @@ const (
 )
 
 // RunCommands runs the command schedule for every command that is due.
-func RunCommands(w *world.World, roster *player.Roster, judge *trust.Judge, runner *predict.Runner, table *entities.Table) func() {
-	c := &commands{world: w, judge: judge, runner: runner, entities: table}
+func RunCommands(w *world.World, roster *player.Roster, judge *trust.Judge, views *lagcomp.Views, runner *predict.Runner,
+	table *entities.Table) func() {
+	c := &commands{world: w, judge: judge, views: views, runner: runner, entities: table}
 	return func() { c.runAll(roster.All()) }
 }
 
 type commands struct {
 	world    *world.World
 	judge    *trust.Judge
+	views    *lagcomp.Views
+	patience command.Patience
 	runner   *predict.Runner
 	entities *entities.Table
 	clients  []*player.Player // scratch
 }
 
 func (c *commands) runAll(players []*player.Player) {
+	w := c.world
+	c.patience = command.Patience{GapTicks: max(w.Ticks(world.MaxGapWait), 1), SilenceTicks: w.SilenceTicks()}
+	if w.Off.Has(netsync.NeutralCommands) {
+		c.patience.SilenceTicks = math.MaxInt64
+	}
 	for batch := range slices.Chunk(players, player.Split.PerBatch) {
 		c.prefetch(batch)
 		for _, p := range batch {
@@ -59,14 +68,10 @@ func (c *commands) runBot(p *player.Player) {
 
 func (c *commands) runClient(p *player.Player) {
 	w := c.world
-	patience := command.Patience{GapTicks: max(w.Ticks(world.MaxGapWait), 1), SilenceTicks: w.Ticks(world.MaxSilence)}
-	if w.Off.Has(netsync.NeutralCommands) {
-		patience.SilenceTicks = math.MaxInt64
-	}
 	p.Inbox.SkipTo(w.Tick() - maxLagCommands)
 
 	for range maxCommandsPerTick {
-		due, neutral := p.Inbox.Next(w.Tick(), patience)
+		due, neutral := p.Inbox.Next(w.Tick(), c.patience)
 		if !due {
 			return
 		}
@@ -80,6 +85,9 @@ func (c *commands) runClient(p *player.Player) {
 			Set: &p.Predicted, Command: &p.Inbox.Last, Tick: w.Tick(), Seed: c.seedOf(p), Neutral: neutral,
 			Trusted: ruling.Stamp, Clamped: ruling.Clamped, RoundTripTicks: ruling.RoundTripTicks, HeardTick: ruling.HeardTick,
 		}, p)
+		if w.HasRewoundMissiles {
+			c.views.NoteCommand(p)
+		}
 	}
 }
 
