@@ -23,6 +23,9 @@ type AccuracyConfig struct {
 	Players int
 	// Target picks what to shoot at among the shiftable entities: all of them by default. It is asked on both sides.
 	Target func(w *game.World, e game.Entity) bool
+	// MissileSpeed, if not zero, makes the shots Rewound missiles that drop, at so many units a second. Only those that
+	// pass 0.15 to 1 unit from an edge are counted.
+	MissileSpeed float64
 	// MaxWrong fails the test if more than this share of the shots disagree, whatever the causes. Zero sets no limit,
 	// and a negative share allows none.
 	MaxWrong float64
@@ -34,6 +37,9 @@ type AccuracyReport struct {
 	Shots, SeenHits int64
 	// Disagreements are the shots that the server judged otherwise, for any cause.
 	Disagreements int64
+	// Corrected of the Shots were fired while a correction of the shooter's own entity was on screen, as after a bump.
+	// CorrectedDisagreements of the Disagreements are among those.
+	Corrected, CorrectedDisagreements int64
 	// Causes says why, in words.
 	Causes string
 	// Clamped shots reached further back than the server allows.
@@ -56,7 +62,7 @@ func Accuracy[I any](t testing.TB, g *game.Game[I], config AccuracyConfig) Accur
 	host := &rig.Memory[I]{Match: New(t, g, config.Server).match}
 	report, err := accuracy.Run(t.Context(), g, host, accuracy.Config{
 		Shots: config.Shots, Link: config.Link, FrameRate: config.FrameRate, Players: config.Players, Target: config.Target,
-		Seed: cmp.Or(config.Server.Seed, 1),
+		Seed: cmp.Or(config.Server.Seed, 1), MissileSpeed: config.MissileSpeed,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -70,5 +76,6 @@ func Accuracy[I any](t testing.TB, g *game.Game[I], config AccuracyConfig) Accur
 	return AccuracyReport{
 		Shots: report.Shots, SeenHits: report.SeenHits, Disagreements: report.Disagreements(), Causes: report.Causes.String(),
 		Clamped: report.ClampedShots, MaxErrorUnits: report.MaxErrorUnits,
+		Corrected: report.CorrectedShots, CorrectedDisagreements: report.WrongCorrectedShots,
 	}
 }

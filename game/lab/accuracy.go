@@ -25,6 +25,8 @@ const (
 	defaultShots, maxShots = 2500, 100_000_000
 	maxAccuracyPlayers     = 64
 
+	defaultMissileSpeed, minMissileSpeed, maxMissileSpeed = 3000, 500, 100_000
+
 	// A run of a sweep proves something only if few of its shots were clamped, and about half were seen to hit.
 	maxClampedShare                  = 0.01
 	minSeenHitShare, maxSeenHitShare = 0.4, 0.6
@@ -36,6 +38,8 @@ type trial struct {
 	shots, budgetBytes int
 	transport          string
 	fight, pixels      bool
+	missiles           bool
+	speed              float64 // of a missile
 }
 
 func accuracyCommand[I any](g *game.Game[I]) *cobra.Command {
@@ -64,6 +68,7 @@ With no flags it compares the three modes over a range of links. It fails if exa
   netlab accuracy --shots 10000 --rtt 150ms --jitter 20ms --loss 0.05 --json
   netlab accuracy --table --rtt 80ms --snapshot-rate 20
   netlab accuracy --transport quic --rtt 150ms --budget 64
+  netlab accuracy --missiles --speed 28000 --rtt 150ms --loss 0.05
   netlab accuracy --sweep`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -109,6 +114,8 @@ With no flags it compares the three modes over a range of links. It fails if exa
 	flags.IntVar(&base.budgetBytes, "budget", 0,
 		"the most `bytes` in a snapshot, from 64; a tight one defers entities (default: the link's)")
 	flags.BoolVar(&base.fight, "fight", false, "let the game's bot play everyone, and judge the game's own shots")
+	flags.BoolVar(&base.missiles, "missiles", false, "fire Rewound missiles that drop, and count those that pass 0.15 to 1 unit from an edge")
+	flags.Float64Var(&base.speed, "speed", defaultMissileSpeed, "with --missiles, their speed in `units` a second")
 	flags.BoolVar(&base.pixels, "pixels", false, "also rasterise the targets' skinned meshes, and set them against what a cast meets")
 	flags.Float64Var(&maxWrong, "max-wrong", 1, "fail if more than this `share` of the shots differ, whatever the causes")
 	flags.BoolVar(&compare, "table", false, "compare the three modes, on the given link or over a range of them")
@@ -125,6 +132,12 @@ func (t *trial) check(command *cobra.Command) error {
 		return usage("--shots is %d: use 1 to %d", t.shots, maxShots)
 	case t.players > maxAccuracyPlayers:
 		return usage("--players is %d: use 1 to %d", t.players, maxAccuracyPlayers)
+	case !(t.speed >= minMissileSpeed && t.speed <= maxMissileSpeed):
+		return usage("--speed is %g: use %d to %d", t.speed, minMissileSpeed, maxMissileSpeed)
+	case !t.missiles && command.Flags().Changed("speed"):
+		return usage("--speed is that of missiles: add --missiles")
+	case t.missiles && t.fight:
+		return usage("--fight judges the game's own shots: drop it or --missiles")
 	case t.budgetBytes != 0 && t.budgetBytes < transport.MinBudgetBytes:
 		return usage("--budget is %d: use %d or more", t.budgetBytes, transport.MinBudgetBytes)
 	}
@@ -189,16 +202,20 @@ func runTrial[I any](ctx context.Context, g *game.Game[I], t trial, progress fun
 		FrameRate:       t.frameRate,
 		BudgetBytes:     t.budgetBytes,
 	}
+	if t.missiles {
+		row.MissileSpeed = t.speed
+	}
 	row.Report, err = accuracy.Run(ctx, g, host, accuracy.Config{
-		Shots:       t.shots,
-		Link:        link,
-		FrameRate:   t.frameRate,
-		Players:     t.players,
-		BudgetBytes: t.budgetBytes,
-		Fight:       t.fight,
-		Pixels:      t.pixels,
-		Seed:        flags.Seed,
-		Progress:    progress,
+		Shots:        t.shots,
+		Link:         link,
+		FrameRate:    t.frameRate,
+		Players:      t.players,
+		BudgetBytes:  t.budgetBytes,
+		Fight:        t.fight,
+		MissileSpeed: row.MissileSpeed,
+		Pixels:       t.pixels,
+		Seed:         flags.Seed,
+		Progress:     progress,
 	})
 	return row, err
 }
@@ -229,6 +246,7 @@ type accuracyRow struct {
 	SnapshotRate    int          `json:"snapshot_rate"`
 	FrameRate       float64      `json:"fps"`
 	BudgetBytes     int          `json:"budget_bytes,omitempty"`
+	MissileSpeed    float64      `json:"missile_speed,omitempty"`
 }
 
 func (r *accuracyRow) link() string {
@@ -281,17 +299,30 @@ func (r *accuracyRow) text(out io.Writer) {
 	if r.EdgeShots != r.Shots {
 		t.add("at an edge\t%d shots, of which %d disagreed; %d hits came too late to count", r.EdgeShots, r.WrongEdgeShots, r.LateHits)
 	}
+	if r.CorrectedShots > 0 {
+		t.add("during a correction\t%d shots, of which %d disagreed", r.CorrectedShots, r.WrongCorrectedShots)
+	}
 	t.add("causes\t%s", r.Causes)
-	t.add("hitbox error\t%.4g units at most, %.4g on average", r.MaxErrorUnits, r.MeanErrorUnits)
+	if r.MissileSpeed > 0 {
+		t.add("missiles\t%d fired at %g units a second, of which those above passed an edge", r.MissilesFired, r.MissileSpeed)
+	} else {
+		t.add("hitbox error\t%.4g units at most, %.4g on average", r.MaxErrorUnits, r.MeanErrorUnits)
+	}
 	t.add("clamped\t%d shots; %d more never arrived", r.ClampedShots, r.LostShots)
-	t.add("view delay\t%.0f ms; shots went back %.0f ms", r.ViewDelayMillis, r.RewindMillis)
+	if r.MissileSpeed > 0 {
+		t.add("view delay\t%.0f ms", r.ViewDelayMillis)
+	} else {
+		t.add("view delay\t%.0f ms; shots went back %.0f ms", r.ViewDelayMillis, r.RewindMillis)
+	}
 	t.add("frozen\t%.2f%% of moving entities in frames; %.1f%% of updates deferred", 100*r.FrozenFrameShare, 100*r.DeferredShare)
 	t.add("prediction\t%.3f moves a command, %d mispredictions", float64(r.MovesRun)/float64(max(r.Commands, 1)), r.Mispredictions)
 	if p := r.Pixels; p != nil {
 		t.add("pixels\t%.1f%% of hittable ones are empty, %.1f%% of drawn ones cannot be hit, in %d poses",
 			100*p.HittableButEmptyShare, 100*p.DrawnButUnhittableShare, p.Poses)
 	}
-	t.add("behind cover\t%s", coverText(r.Cover))
+	if r.MissileSpeed == 0 {
+		t.add("behind cover\t%s", coverText(r.Cover))
+	}
 	t.add("targets\t%s", targetsText(r.Targets))
 	t.write(out)
 }

@@ -43,7 +43,7 @@ func root[I any](g *game.Game[I], config Config, name string) *cobra.Command {
 		Example: "  netlab accuracy\n  netlab profile --players 32\n  netlab demo match.demo --shot 12 --plot shot.png",
 	}
 	command.AddCommand(
-		accuracyCommand(g), orderCommand(g), profileCommand(g), loadCommand(g, config),
+		accuracyCommand(g), duelCommand(), orderCommand(g), profileCommand(g), loadCommand(g, config),
 		soak.Command(g), mapCommand(g), modelCommand(), demoCommand(),
 	)
 

@@ -57,7 +57,7 @@ var layers = [][]string{
 	{"game"},
 	{"internal/host/match", "internal/host/demo", "internal/host/cli"},
 	{"internal/lab/rig", "internal/lab/picture", "internal/lab/pixels", "internal/lab/randomgame"},
-	{"internal/lab/accuracy", "internal/lab/soak"},
+	{"internal/lab/accuracy", "internal/lab/duel", "internal/lab/soak"},
 	{"game/gametest", "game/window", "game/serve", "game/lab"},
 	{"game/arena"},
 	{"examples"},

@@ -94,6 +94,15 @@ func (j *Jumps) Smooth() {
 	j.Forget()
 }
 
+// SnapControlled drops the corrections of all that the player controls.
+func (j *Jumps) SnapControlled() {
+	for _, m := range j.set.Controlled {
+		if j.world.Alive(m.Entity) {
+			j.smoother.Snap(m.Entity)
+		}
+	}
+}
+
 func (j *Jumps) smoothPredicted(was *predictedPose) {
 	e := was.entity
 	if !j.world.Alive(e) || !j.world.Transform.Has(e) {

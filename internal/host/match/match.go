@@ -40,6 +40,8 @@ type Client[I any] struct {
 	// Input is what the player holds. Script, if set, replaces it after each frame is drawn.
 	Input  I
 	Script func() I
+	// Hand, if set, runs just before each frame, and may change Input.
+	Hand func()
 	// FramePeriod and StalledUntil shape the host's loop, and Drift is how much faster its clock runs.
 	FramePeriod, StalledUntil time.Duration
 	Drift                     float64
@@ -142,6 +144,9 @@ func (c *Client[I]) frame(now time.Duration) {
 	c.clock += time.Duration(float64(now-c.lastFrame) * (1 + c.Drift))
 	c.lastFrame = now
 	c.nextFrame = now + c.FramePeriod
+	if c.Hand != nil {
+		c.Hand()
+	}
 	c.Advance(c.clock, c.Input)
 	if c.Script != nil && c.Phase() == game.Playing {
 		c.Input = c.Script()

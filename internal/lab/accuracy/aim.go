@@ -54,6 +54,8 @@ type click struct {
 	atEdge   bool
 	hitUnits float64
 	began    uint32
+	// bullet is set once a missile has been fired on screen.
+	bullet *bullet
 }
 
 // click aims at the edge of a target, inside and outside by turns, and presses the button.
@@ -65,6 +67,9 @@ func (p *hand) click(self game.Entity) {
 		at := p.rand.IntN(len(targets))
 		if aim, found := p.edge(eye, targets[at], l.fired%2 == 0, quantised); found {
 			l.fired++
+			if l.MissileSpeed > 0 {
+				aim = p.leadEdge(eye, aim, targets[at])
+			}
 			p.input.Aim, p.input.Shot, p.input.Fire = aim, l.fired, netsync.Hold(true)
 			made := p.witness(self, targets[at], rayOf(eye, aim))
 			made.atEdge = true
@@ -81,11 +86,18 @@ func (p *hand) targets(eye physics.Vec3) (targets []game.Entity) {
 	c := p.client
 	l := p.lab
 	for e, drawn := range game.Each[components.Drawn](p.world) {
-		if drawn.Visible && c.World.ID(e) != 0 && c.Predicted.Controlling(c.World.ID(e)) == nil && l.isTarget(p.world, c.Core, e) && drawn.Origin.Dist(eye) < aimRangeUnits {
+		if drawn.Visible && c.World.ID(e) != 0 && c.Predicted.Controlling(c.World.ID(e)) == nil && l.isTarget(p.world, c.Core, e) && drawn.Origin.Dist(eye) < l.rangeUnits() {
 			targets = append(targets, e)
 		}
 	}
 	return targets
+}
+
+func (l *lab) rangeUnits() float64 {
+	if l.MissileSpeed > 0 {
+		return missileRangeUnits
+	}
+	return aimRangeUnits
 }
 
 func rayOf(eye physics.Vec3, aim physics.Angles) physics.Ray {

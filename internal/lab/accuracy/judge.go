@@ -191,6 +191,10 @@ func (l *lab) judgeDropped() {
 		known := l.state.Roster.ByID(p.client.Predicted.PlayerID())
 		for known != nil && len(p.clicks) > 0 && p.clicks[0].command != 0 && p.clicks[0].command <= known.Inbox.Last.Number {
 			made := p.clicks[0]
+			if made.bullet != nil { // it is settled once it has ended on screen
+				p.clicks = p.clicks[1:]
+				continue
+			}
 			cause := &l.report.Causes.CommandLost
 			if ran := p.ran[made.command%int64(len(p.ran))] == made.command; ran && l.Fight {
 				cause = l.unfired(p, made)
@@ -221,7 +225,13 @@ func (l *lab) settle(made *click, serverHit components.ID, cause *int64) {
 	if made.atEdge {
 		r.EdgeShots++
 	}
+	if made.corrected {
+		r.CorrectedShots++
+	}
 	if serverHit != made.hit {
+		if made.corrected {
+			r.WrongCorrectedShots++
+		}
 		if made.atEdge {
 			r.WrongEdgeShots++
 		}

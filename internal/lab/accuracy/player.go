@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/client/screen"
 	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/internal/server/player"
 	"github.com/hindsight/hindsight/internal/sim/core"
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/wire/command"
@@ -31,7 +32,8 @@ type hand struct {
 	legs
 
 	// clicks have been made and not yet judged, oldest first.
-	clicks []*click
+	clicks  []*click
+	bullets []*bullet // that are in flight, or await the server's verdict
 	// pictures are the last that a button was held in, in a fight, which counts the shots after firstCommand.
 	pictures     []*click
 	firstCommand int64
@@ -47,6 +49,8 @@ type hand struct {
 	// The server's part: its record of the shooter, and a ring of the commands that arrived in time.
 	actual footings
 	ran    [command.Window]int64
+	// countsBefore are the shooter's after the command before the one that is running.
+	countsBefore player.Counts
 }
 
 func (p *hand) attach(world *game.World, eye func(game.Entity) physics.Vec3) {
@@ -55,6 +59,9 @@ func (p *hand) attach(world *game.World, eye func(game.Entity) physics.Vec3) {
 	hook(p.client.Core, func(q *space.Query, input probe, systems func()) {
 		if input.Fire.Pressed() {
 			p.client.Commands.Camera() // so that the command carries it
+		}
+		if input.Fire.Pressed() && p.lab.MissileSpeed > 0 {
+			p.predictMissile(q, input)
 		}
 		if p.lab.Fight {
 			p.predicted.began = digest(q)
@@ -83,6 +90,7 @@ func (p *hand) frame() {
 		return
 	}
 	p.findClicks()
+	p.followBullets()
 	p.input.Steers = p.lab.walks(c.Core, self)
 	if p.input.Steers {
 		p.walk(self)
@@ -93,13 +101,16 @@ func (p *hand) frame() {
 	released := !p.input.Fire.Down() && (len(p.clicks) == 0 || p.clicks[len(p.clicks)-1].command != 0)
 	p.input.Fire = netsync.Hold(false)
 	p.input.Shot = 0
-	if ready && released && c.Timeline.Now() >= p.nextClickAt && c.World.Alive(self) && int(p.lab.fired) < p.lab.Shots {
+	if ready && released && c.Timeline.Now() >= p.nextClickAt && c.World.Alive(self) && p.lab.wantsShots() {
 		period := max(clickPeriod, 2*time.Second/time.Duration(c.World.TickRate))
 		p.nextClickAt = c.Timeline.Now() + time.Duration(p.rand.Range(0.6, 1.4)*float64(period))
 		p.click(self)
 	}
 	p.input.hold(c)
 }
+
+// wantsShots is true until enough have been fired. Few missiles count, so those go on until enough are judged.
+func (l *lab) wantsShots() bool { return int(l.fired) < l.Shots || l.MissileSpeed > 0 }
 
 // counts is what the report takes from a client.
 type counts struct {

@@ -17,6 +17,11 @@ type Report struct {
 	// EdgeShots went along an aim at an edge, as all do but those of a fight with a spread or with no edge in view.
 	EdgeShots      int64 `json:"edge_shots"`
 	WrongEdgeShots int64 `json:"wrong_edge_shots"`
+	// CorrectedShots were fired while the shooter's screen still showed a correction of its own entity, as after a bump.
+	CorrectedShots      int64 `json:"corrected_shots"`
+	WrongCorrectedShots int64 `json:"wrong_corrected_shots"`
+	// MissilesFired counts all, of which Shots passed an edge.
+	MissilesFired int64 `json:"missiles_fired,omitempty"`
 	// LateHits met what was on screen, but that was no longer a target.
 	LateHits int64 `json:"late_hits"`
 	// MaxErrorUnits is the largest difference between a drawn and a rewound hitbox or limb, in origin, shape or turn, over
@@ -67,6 +72,8 @@ type Causes struct {
 	TargetWithheld int64 `json:"target_withheld"`
 	// Mover: something that is not rewound, such as a door, was elsewhere.
 	Mover int64 `json:"mover"`
+	// PictureRevised: a snapshot changed the picture of a missile's crossing, before the next command was made.
+	PictureRevised int64 `json:"picture_revised"`
 	// CommandLost: the click never reached the server in time.
 	CommandLost int64 `json:"command_lost"`
 	// InexactRewind: in a mode other than exact, the server tested another pose than was drawn.
@@ -124,7 +131,7 @@ func (c Causes) String() string {
 		count int64
 	}{
 		{"clamped", c.Clamped}, {"shooter mispredicted", c.ShooterMispredicted}, {"shooter dead", c.ShooterDead}, {"target gone", c.TargetGone},
-		{"target mispredicted", c.TargetMispredicted},
+		{"target mispredicted", c.TargetMispredicted}, {"picture revised", c.PictureRevised},
 		{"target withheld", c.TargetWithheld}, {"mover", c.Mover}, {"command lost", c.CommandLost}, {"inexact rewind", c.InexactRewind}, {"UNEXPLAINED", c.Unexplained},
 	} {
 		if cause.count > 0 {
@@ -167,7 +174,8 @@ func (r *Report) counts() []*int64 {
 	t := &r.Targets
 	return []*int64{
 		&r.SeenHits, &r.SeenMisses, &r.FalseMisses, &r.FalseHits, &r.StateMismatches, &r.ClampedShots, &r.LostShots,
-		&r.EdgeShots, &r.WrongEdgeShots, &r.LateHits, &c.TargetWithheld,
+		&r.EdgeShots, &r.WrongEdgeShots, &r.LateHits, &c.TargetWithheld, &c.PictureRevised,
+		&r.CorrectedShots, &r.WrongCorrectedShots, &r.MissilesFired,
 		&r.Commands, &r.MovesRun, &r.Mispredictions, &r.Cover.Hits, &t.Moving, &t.Airborne, &t.Crouched, &t.Teleporting, &t.Riding,
 		&c.Clamped, &c.ShooterMispredicted, &c.ShooterDead, &c.TargetGone, &c.TargetMispredicted, &c.Mover, &c.CommandLost, &c.InexactRewind, &c.Unexplained,
 	}

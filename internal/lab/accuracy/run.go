@@ -39,6 +39,8 @@ type Config struct {
 	// Fight leaves every player to the game's bot, and judges the game's own shots. Otherwise the lab moves walkers itself, through each other, and
 	// the bot moves the rest with no button pressed.
 	Fight bool
+	// MissileSpeed, if not zero, makes the lab's shots Rewound missiles that drop, at so many units a second.
+	MissileSpeed float64
 	// Pixels also compares the targets' meshes with what a cast meets.
 	Pixels bool
 	// Target, if set, picks what to shoot at among the shiftable entities. It is asked on clients and on the server.
@@ -79,8 +81,10 @@ type lab struct {
 	open    bool // shooting has begun
 	fired   uint32
 	pending map[uint32]*click
-	report  Report
-	props   propLog
+	// missiles holds the lab's own on the server. One that no click is known for has nil.
+	missiles map[game.Entity]*bullet
+	report   Report
+	props    propLog
 	tally
 	director
 }
@@ -94,6 +98,7 @@ func Run[I any](ctx context.Context, g *game.Game[I], host rig.Host[I], config C
 	l := &lab{
 		Config: config, server: host.Server(), state: (*engine.Handle)(host.Server().World).State().Server, now: host.Now,
 		rand: physics.NewRand(config.Seed, 0), pending: map[uint32]*click{}, props: propLog{},
+		missiles: map[game.Entity]*bullet{},
 	}
 	if _, found := aimWords(l.state.World.Def.Input); config.Fight && !found {
 		return Report{}, errors.New("a fight needs an input with physics.Angles that are tagged `net:\"aim\"`")
@@ -199,9 +204,12 @@ func (l *lab) probeServer(running rewinder) {
 		if l.Fight {
 			p.actual.began = digest(q)
 		}
-		if input.Fire.Pressed() {
+		if input.Fire.Pressed() && l.MissileSpeed > 0 {
+			l.fireMissile(q, p, input)
+		} else if input.Fire.Pressed() {
 			l.shoot(q, running, p, input)
 		}
+		p.countsBefore = s.Roster.ByID(s.Commands.Last().Set.PlayerID()).Counts
 		if !s.Commands.Last().Neutral {
 			p.ran[q.Tick%int64(len(p.ran))] = q.Tick
 		}
@@ -211,6 +219,7 @@ func (l *lab) probeServer(running rewinder) {
 	if l.Fight {
 		s.Commands.Shots.Listen(l.judgeFight)
 	}
+	s.SystemEnded.Listen(func(string) { s.Missiles.Claim(l.claimImpact) })
 	s.FrameEnded.Listen(func(struct{}) {
 		l.props.note(s)
 		l.judgeDropped()

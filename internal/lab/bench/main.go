@@ -42,7 +42,7 @@ type part struct {
 var parts = []part{
 	{"bots", (*bench).bots}, {"bandwidth", (*bench).bandwidthTable}, {"quic", (*bench).overQUIC},
 	{"scale", (*bench).scale}, {"instructions", (*bench).instructions}, {"rewind", (*bench).rewind}, {"horde", (*bench).horde}, {"motions", (*bench).motions}, {"sight", (*bench).sight},
-	{"sockets", (*bench).sockets}, {"overload", (*bench).overload},
+	{"sockets", (*bench).sockets}, {"overload", (*bench).overload}, {"bullets", (*bench).bullets},
 }
 
 var errNoPeer = errors.New("the script that unpacks and runs OpenArena is missing: name it with --peer")

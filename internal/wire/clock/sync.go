@@ -151,7 +151,7 @@ func (s *Sync) DelayTicks() float64 {
 // roomTicks returns the view delay that the rewind limit leaves, after the link and a stall of the commands. If the link
 // alone is beyond the limit, a shorter delay would only freeze frames, and there is no bound.
 func (s *Sync) roomTicks() float64 {
-	afterLink := s.MaxAgeTicks - s.leadTicks - s.frameTicks - 1
+	afterLink := s.MaxAgeTicks - s.leadTicks - s.frameTicks
 	if afterLink < s.IntervalTicks {
 		return s.MaxDelayTicks
 	}

@@ -30,6 +30,10 @@ func PredictReplay(predictor *prediction.Predictor, states *replica.Replica, con
 		if predictor.CanRun() {
 			predictor.RunUpTo(head) // the replay, if there was a rollback
 			jumps.Smooth()
+			// While the server gives commands up, smoothing would keep the eye round a corner that the body never gets to.
+			if receipt := states.Receipt(); receipt.Tick-receipt.Acked >= view.Space.World.SilenceTicks() {
+				jumps.SnapControlled()
+			}
 			predictor.RunUpTo(controls.Outbox().Newest())
 		} else {
 			jumps.Forget()
