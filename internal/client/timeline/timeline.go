@@ -2,6 +2,7 @@
 package timeline
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hindsight/hindsight/internal/sim/rewind"
@@ -20,8 +21,9 @@ type Timeline struct {
 	// now is the host's clock, and elapsed the time since the frame before.
 	now, elapsed time.Duration
 	started      bool
-	commanding   bool // a command has reached the server
-	sync         *clock.Sync
+	// firstEchoed is the first command that is known to have reached the server. Those before it were never made.
+	firstEchoed int64
+	sync        *clock.Sync
 	// The local clock counts ticks at the server's speed, since it read baseTicks at the host's time baseAt.
 	speed, baseTicks float64
 	baseAt           time.Duration
@@ -124,14 +126,14 @@ func (t *Timeline) Datagram(d *snapshot.Datagram, arrival time.Duration) {
 	if d.HasReceipt {
 		t.sync.Snapshot(float64(d.Tick), t.localTicks(arrival))
 	}
-	if d.HasReceipt && t.commanding {
+	if d.HasReceipt && t.firstEchoed != 0 && d.Receipt.Command >= t.firstEchoed {
 		t.sync.Receipt(float64(d.Tick - d.Receipt.Command))
 	}
 }
 
 // Echo takes a datagram's word on when a packet, which left at a time, reached the server.
 func (t *Timeline) Echo(d *snapshot.Datagram, sentAt time.Duration) {
-	t.commanding = true
+	t.firstEchoed = cmp.Or(t.firstEchoed, d.Receipt.Echoed)
 	t.sync.Echo(t.localTicks(sentAt), float64(d.Tick)-float64(float64(d.Receipt.EchoAge)/float64(netsync.OneTick)))
 }
 

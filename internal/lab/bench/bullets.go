@@ -19,9 +19,18 @@ const (
 	bulletSeconds, bulletGravity   = 1, 800
 )
 
+// volley is how bullets are fired. Aimed ones soon hit something, so many more are fired to keep as many in flight.
+type volley struct {
+	name         string
+	speed        float64
+	raiseDegrees float64
+}
+
+var volleys = []volley{{"over their heads", 3000, 15}, {"aimed", 3000, 0}, {"aimed", 28000, 0}}
+
 // rifles makes every player fire harmless Rewound bullets along its aim, so that some number are always in flight.
 type rifles struct {
-	speed    float64
+	volley
 	firing   bool
 	inFlight int
 	rand     physics.Rand
@@ -35,7 +44,9 @@ func (r *rifles) fire(c *game.Command[arena.Input]) {
 		return
 	}
 	r.inFlight++
-	path := physics.Path{Kind: physics.PathGravity, Base: c.Eye(), Rate: c.Input.Aim.Forward().Scale(r.speed), Gravity: bulletGravity}
+	aim := c.Input.Aim
+	aim.Pitch -= r.raiseDegrees
+	path := physics.Path{Kind: physics.PathGravity, Base: c.Eye(), Rate: aim.Forward().Scale(r.speed), Gravity: bulletGravity}
 	c.SpawnMissile(path, components.Missile{
 		Shooter: c.ID(c.Self), Compensation: components.Rewound, MeetsParts: true, FromMuzzle: true, Seconds: bulletSeconds,
 	})
@@ -46,13 +57,14 @@ type bulletCost struct{ withMillis, withoutMillis, flightMillis, inFlight, endsP
 func (b *bench) bullets() error {
 	fmt.Fprintf(b.out, "The scale part's match of %d players, who also fire Rewound bullets that drop and meet limbs, to keep %d in flight.\n", bulletPlayers, bulletsInFlight)
 	fmt.Fprintln(b.out, "Seconds with bullets and without take turns. The clients run between the ticks, so caches are cold.")
-	for _, speed := range []float64{3000, 28000} {
-		results, err := repeat(b, fmt.Sprint("bullets at ", speed), func(seed uint64) (bulletCost, error) { return b.flyBullets(speed, seed) })
+	for _, v := range volleys {
+		results, err := repeat(b, fmt.Sprint("bullets ", v.name), func(seed uint64) (bulletCost, error) { return b.flyBullets(v, seed) })
 		if err != nil {
 			return err
 		}
 		figure := func(of func(bulletCost) float64) float64 { return median(results, of) }
-		fmt.Fprintf(b.out, "%.0f units a second: %.0f in flight, %.0f end each tick; tick p50 %.2f ms without, and %.2f more with, of which MissileThink %.2f\n", speed,
+		fmt.Fprintf(b.out, "%s at %.0f units a second: %.0f in flight, %.0f end each tick; tick p50 %.2f ms without, and %.2f more with, "+
+			"of which MissileThink %.2f\n", v.name, v.speed,
 			figure(func(c bulletCost) float64 { return c.inFlight }), figure(func(c bulletCost) float64 { return c.endsPerTick }),
 			figure(func(c bulletCost) float64 { return c.withoutMillis }), figure(func(c bulletCost) float64 { return c.withMillis - c.withoutMillis }),
 			figure(func(c bulletCost) float64 { return c.flightMillis }))
@@ -60,8 +72,8 @@ func (b *bench) bullets() error {
 	return nil
 }
 
-func (b *bench) flyBullets(speed float64, seed uint64) (cost bulletCost, err error) {
-	r := &rifles{speed: speed, rand: physics.NewRand(seed, 0)}
+func (b *bench) flyBullets(v volley, seed uint64) (cost bulletCost, err error) {
+	r := &rifles{volley: v, rand: physics.NewRand(seed, 0)}
 	g := onField(aimingRunners(), bulletPlayers)
 	g.Command.Add("Rifle", r.fire)
 	var with, without, flights, unmeasured tickMeter

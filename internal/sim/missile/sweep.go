@@ -2,6 +2,7 @@ package missile
 
 import (
 	"math"
+	"time"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/sim/rewind"
@@ -20,6 +21,8 @@ const (
 	longestSweep = 2 * netsync.OneTick
 	// strayUnits widens that look, for a path that curves and a target that starts to move.
 	strayUnits = 8
+	// longestChord is a time in which a falling missile strays from a straight line by a thirtieth of a unit.
+	longestChord = 17 * time.Millisecond
 )
 
 // Progress is how far a Rewound missile has been swept. The zero value is one that has just been fired.
@@ -155,25 +158,32 @@ func (s *Sweeper) sweepOn(until netsync.Time) (hit space.Hit, at netsync.Time, m
 	return p.wall, to, to == p.wallAt
 }
 
-// meetLevel tests the level against the leg of a whole tick, as every client does to draw the missile.
+// meetLevel tests the level against the next leg. A missile that bounces takes it whole, as every client does to draw
+// that. Any other follows its curve.
 func (s *Sweeper) meetLevel() {
 	p := s.Progress
-	cast := s.cast
-	cast.Ray = leg(s.world, s.Path, p.legTick)
-	if cast.Ray.Length == 0 {
-		return
-	}
-	wall, met := s.query.Space.CastLevel(&cast)
-	if !met {
-		return
-	}
 	start := netsync.AtTick(p.legTick - 1)
 	if p.legTick == s.Path.StartTick {
 		start = startOf(s.world, s.Path)
 	}
-	span := float64(netsync.AtTick(p.legTick) - start)
-	p.wall = wall
-	p.wallAt = max(start+netsync.Time(math.Ceil(span*wall.Distance/cast.Ray.Length)), p.swept+1)
+	end := netsync.AtTick(p.legTick)
+	chord := end - start
+	if s.Kind.Bounce == 0 && s.Path.Kind != physics.PathLinear {
+		chord = s.world.Span(longestChord)
+	}
+	cast := s.cast
+	for from := start; from < end; from += chord {
+		to := min(from+chord, end)
+		cast.Ray = space.RayBetween(s.placeAt(from), s.placeAt(to))
+		if cast.Ray.Length == 0 {
+			continue
+		}
+		if wall, met := s.query.Space.CastLevel(&cast); met {
+			p.wall = wall
+			p.wallAt = max(from+netsync.Time(math.Ceil(float64(to-from)*wall.Distance/cast.Ray.Length)), p.swept+1)
+			return
+		}
+	}
 }
 
 // placeAt returns where the missile is at a time, as far as the level lets it get.

@@ -44,16 +44,32 @@ func (r *Runner) isDisplacedCamera(point physics.Vec3) bool {
 	return r.running && camera.believed && point == camera.origin && point != camera.eye
 }
 
-// eyeReaches reports whether the eye could have made a cast to the point of an entity that the camera's has met. The
-// entity itself is not in the way, as another part of it would then have been hit.
+// eyeReaches reports whether the eye could have made a hit as good as one that the camera's cast has made: on the same
+// point, or for an entity with no parts, on its middle.
 func (r *Runner) eyeReaches(q *space.Query, cast space.Cast, hit *space.Hit) bool {
-	fromEye := space.RayBetween(r.run.camera.eye, hit.Point)
+	if r.eyeReachesPoint(q, cast, hit.Entity, hit.Point) {
+		return true
+	}
+	pose, _ := q.Pose(hit.Entity)
+	hasParts := r.space.PartsReach(hit.Entity) > 0
+	return !hasParts && r.eyeReachesPoint(q, cast, hit.Entity, pose.Shape.Bounds(pose.Origin, pose.Angles).Center())
+}
+
+// eyeReachesPoint is for a point of an entity. That itself is not in the way, as another part of it would then be hit.
+func (r *Runner) eyeReachesPoint(q *space.Query, cast space.Cast, e world.Entity, point physics.Vec3) bool {
+	fromEye := space.RayBetween(r.run.camera.eye, point)
 	if fromEye.Length > cast.Ray.Length {
 		return false
 	}
 	cast.Ray = fromEye
 	first, met := q.Cast(&cast)
-	return !met || first.Entity == hit.Entity || first.Distance >= fromEye.Length-physics.Gap
+	// An eye is inside a body that has been rewound to where the player has since driven. That is no cover.
+	if inside := first.Entity; met && first.Distance == 0 && inside != e && r.space.IsTarget(inside) {
+		filter := cast.Filter
+		cast.Filter = func(other world.Entity) bool { return other != inside && (filter == nil || filter(other)) }
+		first, met = q.Cast(&cast)
+	}
+	return !met || first.Entity == e || first.Distance >= fromEye.Length-physics.Gap
 }
 
 // Muzzle returns where a missile may start: not at a camera that is beyond a wall from its eye.

@@ -65,11 +65,12 @@ func (s *Sender) collect() []dueEntry {
 			s.prepare(&due[count], w, t)
 			count++
 		} else if !t.watched {
+			w.ended = true
 			ended = true
 		}
 	}
 	if ended {
-		s.watched = slices.DeleteFunc(s.watched, func(w watched) bool { return w.idle && !s.tracks[w.track].watched })
+		s.watched = slices.DeleteFunc(s.watched, func(w watched) bool { return w.ended })
 	}
 	s.sentTick = s.store.tick
 	c.due = due[:count]

@@ -59,4 +59,6 @@ type watched struct {
 	class schema.Class
 	// idle is set while the client is up to date. The track is then left alone until the entity changes.
 	idle bool
+	// ended is set once the client knows that the entity has gone, just before the track leaves the list.
+	ended bool
 }
