@@ -95,3 +95,57 @@ func TestKillCamIsTheKillersPictureAndTheInspectorsShot(t *testing.T) {
 		t.Errorf("the kill-cam's crosshair is on %+v, and the shot went %v", hit, last.Ray.Length)
 	}
 }
+
+type rifleInput struct {
+	Aim  physics.Angles `net:"aim"`
+	Fire netsync.Button
+}
+
+func TestABulletIsInTheKillCamAndTheInspector(t *testing.T) {
+	g := game.New[rifleInput]("rifles")
+	g.ReplayLength = time.Second
+	g.Collision = physics.NewWorld([]physics.Brush{
+		physics.BoxBrush(physics.Box{Min: physics.Vec3{X: -9000, Y: -9000, Z: -99}, Max: physics.Vec3{X: 9000, Y: 9000, Z: -24}}, physics.LayerSolid),
+	})
+	var players []game.Player
+	g.OnJoin = func(s *game.Server, p game.Player) {
+		s.Control(p, s.SpawnWalker(physics.Vec3{X: 3000 * float64(len(players)), Z: 1}))
+		players = append(players, p)
+	}
+	g.Command.Add("Rifle", func(c *game.Command[rifleInput]) {
+		if c.Input.Fire.Pressed() {
+			path := physics.Path{Kind: physics.PathLinear, Base: c.Eye(), Rate: c.Input.Aim.Forward().Scale(28000)}
+			c.SpawnMissile(path, components.Missile{Shooter: c.ID(c.Self), Compensation: components.Rewound, FromMuzzle: true})
+		}
+	})
+	g.Server.Add("KillCam", func(s *game.Server) {
+		for range s.Impacts() {
+			s.ShowReplay(players[1], players[0])
+		}
+	})
+	m := gametest.New(t, g, game.ServerConfig{})
+	path := filepath.Join(t.TempDir(), "bullet.demo")
+	recorder, err := demo.Record(path, m.Server.World)
+	if err != nil {
+		t.Fatal(err)
+	}
+	killer, victim := m.Join(gametest.JoinConfig{}), m.Join(gametest.JoinConfig{})
+	victimID := victim.ID(victim.Self())
+	m.Run(2 * time.Second)
+	killer.Hold(rifleInput{Fire: netsync.Hold(true)})
+	m.RunUntil(5*time.Second, func() bool {
+		replay, playing := victim.Replay()
+		return playing && replay.ID(replay.Hit) == victimID
+	})
+
+	if err := recorder.Close(); err != nil {
+		t.Fatal(err)
+	}
+	file, err := demo.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(file.Shots) != 1 || file.Shots[0].Hit != victimID || file.Shots[0].SeenHit != victimID || !file.Shots[0].SeenOK {
+		t.Errorf("the demo has the shots %+v", file.Shots)
+	}
+}
