@@ -129,7 +129,7 @@ func (f *screenFlight) drawnNear(ray physics.Ray) (near []sphere) {
 		}
 		for _, drawn := range [...]components.Drawn{*c.World.Drawn.Get(e), before.Draw(slot.ID)} {
 			around := sphere{drawn.Origin, c.Space.Reach(e, drawn.Shape) + looseUnits}
-			if mover := c.World.Mover.Get(e); mover != nil && mover.Model != 0 {
+			if mover := c.World.Mover.Get(e); mover != nil && c.World.Level.Mover(mover.Model) != nil {
 				bounds := c.World.Level.Mover(mover.Model).Bounds
 				around = sphere{drawn.Origin.Add(bounds.Center()), bounds.Max.Dist(bounds.Min) + looseUnits}
 			}
