@@ -17,6 +17,8 @@ type Animation struct {
 	// Aim bends the joints that the model chooses. Its pitch is added to the entity's own, its yaw twists them, and
 	// its roll is a lean.
 	Aim physics.Angles `net:"bits=10,blend"`
+	// Each layer may have a fourth play, which waits until the oldest has faded out.
+	NextBody, NextUpper Play
 }
 
 // Layer holds the last clips that were started, in no order. Each fades in over the earlier ones, and counts for

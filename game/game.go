@@ -68,6 +68,11 @@ type Game[I any] struct {
 	// rigid bodies move: on the server, and for each player who predicts that prop. It may change and push the entity,
 	// whose hitbox its queries pass through, going by replicated state alone. It must not spawn or despawn.
 	PropRule func(w *World, e Entity)
+	// OnContact, if set, hears on the server of each rigid prop that has met something at ContactSpeed or faster, once the
+	// tick's props have moved. It is the place for damage, and for emitting an event that plays a sound.
+	OnContact func(*Server, Contact)
+	// ContactSpeed is in units a second, and 120 if it is zero: that of a fall from 9 units.
+	ContactSpeed float64
 
 	// ViewDistance is how far from a player entities are sent. Zero is no limit.
 	ViewDistance float64

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/sim/prop"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/server"
 	"github.com/hindsight/hindsight/internal/server/player"
@@ -54,6 +56,10 @@ func listen[I any](g *Game[I], s *Server, config *ServerConfig) {
 	}
 	if g.OnLevel != nil {
 		side.LevelStarted.Listen(func(struct{}) { g.OnLevel(s) })
+	}
+	if g.OnContact != nil {
+		const usualContactSpeed = 120
+		side.Props.Listen(cmp.Or(g.ContactSpeed, usualContactSpeed), func(c prop.Contact) { g.OnContact(s, Contact(c)) })
 	}
 
 	policy := &side.Gate.Policy

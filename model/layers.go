@@ -33,8 +33,12 @@ func secondsInto(p *components.Play, ticks float64, tickRate int) float64 {
 	return p.FromSeconds + float64(ticks*(1+p.Haste))/float64(max(tickRate, 1))
 }
 
-// newestFirst lists the plays in use.
-func newestFirst(layer *components.Layer) (plays [len(components.Layer{})]*components.Play, count int) {
+// newestFirst lists the plays in use. At most three of them show at any time.
+func newestFirst(layer *components.Layer, waiting *components.Play) (plays [len(components.Layer{}) + 1]*components.Play, count int) {
+	if waiting.FadeTicks > 0 {
+		plays[0] = waiting
+		count++
+	}
 	for i := range layer {
 		if p := &layer[i]; p.StartTick != 0 || *p != (components.Play{}) {
 			at := count
@@ -62,7 +66,7 @@ func fade(ticks float64, p *components.Play) float64 {
 // mix works out the samples. velocity is along the entity's own axes.
 func (f *Figure) mix(m *mix, velocity physics.Vec3) {
 	bodyShare := 1.0 // of the upper body
-	plays, count := newestFirst(&f.Animation.Upper)
+	plays, count := newestFirst(&f.Animation.Upper, &f.Animation.NextUpper)
 	for i, left := 0, 1.0; i < count && left > 0; i++ {
 		p := plays[i]
 		c := f.Model.clip(plays[i].Clip)
@@ -75,12 +79,14 @@ func (f *Figure) mix(m *mix, velocity physics.Vec3) {
 		}
 		if c.once && p.Haste > -1 { // a clip that plays once fades out as it ends
 			weight = float64(weight * fade((c.Seconds-seconds)*float64(f.TickRate)/(1+p.Haste), p))
+		} else if c.once && p.Haste < -1 {
+			weight = float64(weight * fade(-seconds*float64(f.TickRate)/(1+p.Haste), p))
 		}
 		bodyShare -= weight
 		m.play(c, seconds, velocity, [2]float64{0, weight})
 	}
 
-	plays, count = newestFirst(&f.Animation.Body)
+	plays, count = newestFirst(&f.Animation.Body, &f.Animation.NextBody)
 	left := 1.0
 	for i := 0; i < count && left > 0; i++ {
 		ticks := ticksOld(plays[i], f.At)
@@ -129,7 +135,7 @@ func (m *mix) play(c *clip, seconds float64, velocity physics.Vec3, weights [2]f
 // add takes a nil clip for the rest pose.
 func (m *mix) add(c *clip, seconds float64, weights [2]float64, share float64) {
 	weights = [2]float64{float64(weights[0] * share), float64(weights[1] * share)}
-	if !(weights[0] > 0 || weights[1] > 0) {
+	if !(weights[0] > 0 || weights[1] > 0) || m.count == len(m.samples) {
 		return
 	}
 

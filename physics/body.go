@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -17,11 +18,15 @@ const (
 // maxFrictionOrDrag bounds a body's Friction and its Drag.
 const maxFrictionOrDrag = 10
 
-// Body is a rigid sphere, capsule or oriented box of even density, which a [Solver] moves. Its fields are all that one
-// step hands to the next, so a step from a copy of them gives the same bits.
+// Body is a rigid solid, which a [Solver] moves. Its fields are all that one step hands to the next, so a step from a
+// copy of them gives the same bits.
 type Body struct {
-	Shape Shape
-	Mass  float64
+	// Shape is a sphere, a capsule or an oriented box. Compound, if not nil, stands in for it.
+	Shape    Shape
+	Compound *Compound
+	Mass     float64
+	// CenterOffset moves the centre of mass, along the body's own axes, from where an even density has it.
+	CenterOffset Vec3
 	// Friction is the tangent of the steepest slope that it rests on. Two bodies use the geometric mean of theirs.
 	Friction float64
 	// Bounce, from 0 to 1, is the share of its speed that it keeps in an impact. Two bodies use the higher.
@@ -29,9 +34,13 @@ type Body struct {
 	// Drag takes this many times its speed and its spin each second.
 	Drag float64
 
+	// Vehicle, if not nil, gives it wheels, which Controls work.
+	Vehicle  *Vehicle
+	Controls Controls
+
 	Origin   Vec3
 	Rotation Quat
-	// Velocity is that of the middle of its shape. Spin is in degrees a second, as [QuatAbout] reads a turn.
+	// Velocity is that of its centre of mass. Spin is in degrees a second, as [QuatAbout] reads a turn.
 	Velocity, Spin Vec3
 
 	// RestSeconds is how long it has been almost still. When that reaches half a second for all the bodies that touch,
@@ -40,23 +49,47 @@ type Body struct {
 	Asleep      bool
 }
 
-// Check says what keeps a body from being stepped, or returns nil.
-func (b *Body) Check() error {
-	size := b.Shape.B.Sub(b.Shape.A)
+// checkSolid says what keeps a shape from being a body, or a part of one.
+func (s *Shape) checkSolid() error {
+	size := s.B.Sub(s.A)
 	least := min(size.X, size.Y, size.Z)
 	most := max(size.X, size.Y, size.Z)
-	switch b.Shape.Kind {
+	switch s.Kind {
 	case ShapeOrientedBox:
 	case ShapeSphere, ShapeCapsule:
-		least = float64(2 * b.Shape.Radius)
-		most = least + b.Shape.A.Dist(b.Shape.otherEnd())
+		least = float64(2 * s.Radius)
+		most = least + s.A.Dist(s.otherEnd())
 	default:
 		return errors.New("a body's shape must be a Sphere, a Capsule or an OrientedBox")
 	}
+	return checkAcross(least, most)
+}
+
+func checkAcross(least, most float64) error {
+	if !(least >= MinBodySize && most <= MaxBodySize) {
+		return fmt.Errorf("a body must be from %d to %d units across, not from %v to %v", MinBodySize, MaxBodySize, least, most)
+	}
+	return nil
+}
+
+// Check says what keeps a body from being stepped, or returns nil.
+func (b *Body) Check() error {
+	if b.Compound == nil {
+		if err := b.Shape.checkSolid(); err != nil {
+			return err
+		}
+	}
+	if b.Vehicle != nil {
+		if err := cmp.Or(b.Vehicle.Check(), b.Controls.check()); err != nil {
+			return err
+		}
+	}
 
 	switch q := b.Rotation; {
-	case !(least >= MinBodySize && most <= MaxBodySize):
-		return fmt.Errorf("a body must be from %d to %d units across, not from %v to %v", MinBodySize, MaxBodySize, least, most)
+	case b.Compound != nil && len(b.Compound.parts) == 0:
+		return errors.New("a body's Compound must come from NewCompound")
+	case !(b.CenterOffset.Dot(b.CenterOffset) <= MaxBodySize*MaxBodySize):
+		return fmt.Errorf("a body's centre of mass can be moved by at most %d units, not by %v", MaxBodySize, b.CenterOffset)
 	case !(b.Mass >= MinBodyMass && b.Mass <= MaxBodyMass):
 		return fmt.Errorf("a body's mass must be from %v to %v, not %v", MinBodyMass, MaxBodyMass, b.Mass)
 	case !(b.Friction >= 0 && b.Friction <= maxFrictionOrDrag), !(b.Drag >= 0 && b.Drag <= maxFrictionOrDrag):
@@ -74,7 +107,15 @@ func (b *Body) Check() error {
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // Center returns where the body's mass is centred.
-func (b *Body) Center() Vec3 { return b.Origin.Add(b.Rotation.Rotate(b.Shape.middle())) }
+func (b *Body) Center() Vec3 { return b.Origin.Add(b.Rotation.Rotate(b.ownCenter())) }
+
+// ownCenter returns the centre of mass in the body's own axes.
+func (b *Body) ownCenter() Vec3 {
+	if b.Compound != nil {
+		return b.Compound.center.Add(b.CenterOffset)
+	}
+	return b.Shape.middle().Add(b.CenterOffset)
+}
 
 // VelocityAt returns the velocity of a point of the body.
 func (b *Body) VelocityAt(point Vec3) Vec3 {
@@ -95,56 +136,12 @@ func (q Quat) frame() frame {
 	return frame{x, y, x.Cross(y)}
 }
 
-// tensor is a symmetric matrix, by its rows.
-type tensor struct{ x, y, z Vec3 }
-
-func (t tensor) times(v Vec3) Vec3 { return Vec3{t.x.Dot(v), t.y.Dot(v), t.z.Dot(v)} }
-
-// plus adds a scale along a unit axis.
-func (t tensor) plus(axis Vec3, scale float64) tensor {
-	v := axis.Scale(scale)
-	return tensor{t.x.AddScaled(v, axis.X), t.y.AddScaled(v, axis.Y), t.z.AddScaled(v, axis.Z)}
-}
-
-// inverse returns the inverse matrix, by cofactors.
-func (t tensor) inverse() tensor {
-	x, y, z := t.y.Cross(t.z), t.z.Cross(t.x), t.x.Cross(t.y)
-	scale := 1 / t.x.Dot(x)
-	return tensor{x.Scale(scale), y.Scale(scale), z.Scale(scale)}
-}
-
-func (b *Body) inverseInertia(axes frame) tensor {
-	s := &b.Shape
-	size := s.otherEnd().Sub(s.A)
-	if s.Kind == ShapeOrientedBox {
-		xx := float64(size.X * size.X)
-		yy := float64(size.Y * size.Y)
-		zz := float64(size.Z * size.Z)
-		scale := 12 / b.Mass
-		return tensor{}.plus(axes.x, scale/(yy+zz)).plus(axes.y, scale/(xx+zz)).plus(axes.z, scale/(xx+yy))
-	}
-
-	// A capsule is a cylinder and the two halves of a ball, and a sphere is one with no cylinder.
-	length := size.Len()
-	rr := float64(s.Radius * s.Radius)
-	cylinder := float64(b.Mass*length) / (length + float64(s.Radius*4/3))
-	ball := b.Mass - cylinder
-	ll := float64(length * length)
-	// The moments of inertia about the capsule's axis, and about any line across it.
-	along := float64(rr * (float64(cylinder*0.5) + float64(ball*0.4)))
-	cylinderAcross := float64(cylinder * (float64(rr*0.25) + ll/12))
-	ballAcross := float64(ball * (float64(rr*0.4) + float64(ll*0.25) + float64(length*s.Radius*0.375)))
-	across := cylinderAcross + ballAcross
-
-	even := tensor{Vec3{X: 1 / across}, Vec3{Y: 1 / across}, Vec3{Z: 1 / across}}
-	return even.plus(axes.toWorld(size.Normalize()), 1/along-1/across)
-}
-
 // Obstacle is a solid that bodies meet but cannot move, such as a door or a walker.
 type Obstacle struct {
-	// Brushes, if not nil, stands in for Shape.
-	Shape   Shape
-	Brushes *World
+	// Brushes or Compound, if not nil, stands in for Shape. With none of the three, it can still hold a joint.
+	Shape    Shape
+	Brushes  *World
+	Compound *Compound
 	// It starts a step at Origin and Rotation. Velocity is that of Origin, and Spin is about there.
 	Origin         Vec3
 	Rotation       Quat

@@ -1,66 +1,17 @@
 package physics
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // convex is a posed solid, in the form that contact finding uses: a box, a brush, or a round solid, which is all the
 // points within a radius of a segment.
 type convex struct {
 	center Vec3
 	axes   frame
-	// half is a box's half size in its own axes. For a round solid it is the vector from the center to an end.
+	// half is the half size of a box, or of a hull's bounds, in its own axes.
+	// For a round solid it is the vector from the center to an end.
 	half   Vec3
 	radius float64 // zero unless it is round
-	hull   *hull   // of a brush that is no box; center is then the origin of its world
-}
-
-// hull holds a brush's corners, faces and edges, which are worked out from its planes.
-type hull struct {
-	brush   *Brush
-	corners []Vec3
-	faces   []face
-	edges   []Vec3 // one unit vector for each direction
-}
-
-type face struct {
-	Plane
-	outline []Vec3 // counter-clockwise from outside
-}
-
-func newHull(b *Brush) *hull {
-	const (
-		minDoubleArea = 1e-2 // in square units; a smaller outline is a bevel, and no face
-		minEdgeUnits  = 1e-3
-	)
-	planes := make([]Plane, len(boxNormals)+len(b.slanted))
-	for i := range planes {
-		planes[i] = b.plane(i)
-	}
-	outlines := Outlines(planes)
-	h := &hull{brush: b, corners: distinctCorners(outlines)}
-
-	for i, outline := range outlines {
-		var area Vec3
-		for j := 2; j < len(outline); j++ {
-			area = area.Add(outline[j-1].Sub(outline[0]).Cross(outline[j].Sub(outline[0])))
-		}
-		if area.Len() < minDoubleArea {
-			continue
-		}
-
-		h.faces = append(h.faces, face{planes[i], outline})
-		for j, from := range outline {
-			edge := outline[(j+1)%len(outline)].Sub(from)
-			along := edge.Normalize()
-			parallel := func(known Vec3) bool { return math.Abs(known.Dot(along)) > parallelCosine }
-			if edge.Len() > minEdgeUnits && !slices.ContainsFunc(h.edges, parallel) {
-				h.edges = append(h.edges, along)
-			}
-		}
-	}
-	return h
+	hull   *hull   // of a solid that is no box; center is then the origin of the hull's axes
 }
 
 func (c *convex) setShape(s *Shape, origin Vec3, axes frame) {
@@ -78,13 +29,99 @@ var worldAxes = frame{Vec3{X: 1}, Vec3{Y: 1}, Vec3{Z: 1}}
 
 func (c *convex) round() bool { return c.radius > 0 }
 
-// bounds returns the box round a solid. It must not be a hull.
-func (c *convex) bounds() Box {
-	half := c.half.abs().Add(Vec3{c.radius, c.radius, c.radius})
-	if !c.round() {
-		half = c.axes.x.abs().Scale(c.half.X).AddScaled(c.axes.y.abs(), c.half.Y).AddScaled(c.axes.z.abs(), c.half.Z)
+// placed returns in the world a solid that is given in the axes of its owner.
+func (c *convex) placed(origin Vec3, axes frame) convex {
+	placed := convex{center: origin.Add(axes.toWorld(c.center)), axes: axes, half: c.half, radius: c.radius, hull: c.hull}
+	if c.round() {
+		placed.half = axes.toWorld(c.half)
 	}
-	return Box{c.center.Sub(half), c.center.Add(half)}
+	return placed
+}
+
+// middle returns a point deep inside the solid.
+func (c *convex) middle() Vec3 {
+	if c.hull != nil {
+		return c.center.Add(c.toWorld(c.hull.middle))
+	}
+	return c.center
+}
+
+// thickness returns the radius of a ball about the middle that the solid holds.
+func (c *convex) thickness() float64 {
+	if c.round() {
+		return c.radius
+	} else if c.hull == nil {
+		return min(c.half.X, c.half.Y, c.half.Z)
+	}
+	least := infinity
+	for _, f := range c.hull.faces {
+		least = min(least, -f.height(c.hull.middle))
+	}
+	return least
+}
+
+// bounds returns a box round a solid.
+func (c *convex) bounds() Box {
+	center := c.center
+	half := c.half
+	if c.hull != nil {
+		center = center.Add(c.toWorld(c.hull.brush.bounds.Center()))
+	}
+	if c.round() {
+		half = half.abs().Add(Vec3{c.radius, c.radius, c.radius})
+	} else {
+		half = c.axes.x.abs().Scale(half.X).AddScaled(c.axes.y.abs(), half.Y).AddScaled(c.axes.z.abs(), half.Z)
+	}
+	return Box{center.Sub(half), center.Add(half)}
+}
+
+// contains reports whether a point is inside the solid, or within some slack of each of its faces.
+func (c *convex) contains(point Vec3, slack float64) bool {
+	if c.round() {
+		return point.Dist(c.nearestCore(point)) <= c.radius+slack
+	}
+	local := c.toLocal(point.Sub(c.center))
+	for i := range c.planeCount() {
+		if c.plane(i).height(local) > slack {
+			return false
+		}
+	}
+	return true
+}
+
+// cast returns where a ray that starts outside the solid first meets it.
+func (c *convex) cast(from, dir Vec3) contact {
+	if c.round() {
+		return castCapsule(from, dir, c.center.Sub(c.half), c.center.Add(c.half), c.radius)
+	}
+	from, dir = c.toLocal(from.Sub(c.center)), c.toLocal(dir)
+	first := contact{}
+	leave := infinity
+	for i := range c.planeCount() {
+		p := c.plane(i)
+		switch height, closing := p.height(from), -p.Normal.Dot(dir); {
+		case height > 0 && closing <= 0:
+			return noContact
+		case closing < 0:
+			leave = min(leave, height/closing)
+		case height > 0 && height/closing > first.distance:
+			first = contact{height / closing, p.Normal}
+		}
+	}
+	if first.distance == 0 || first.distance > leave {
+		return noContact
+	}
+	return contact{first.distance, c.toWorld(first.normal)}
+}
+
+// lowest returns the least height of the solid along a direction, and the end of its segment that is lowest.
+func (c *convex) lowest(dir Vec3) (height float64, core Vec3) {
+	if c.round() {
+		core = c.center.AddScaled(c.half, -math.Copysign(1, c.half.Dot(dir)))
+		return core.Dot(dir) - c.radius, core
+	}
+	low, _ := c.span(c.toLocal(dir))
+	return c.center.Dot(dir) + low, c.center
 }
 
 func (c *convex) toLocal(v Vec3) Vec3 { return Vec3{v.Dot(c.axes.x), v.Dot(c.axes.y), v.Dot(c.axes.z)} }
@@ -140,13 +177,6 @@ func (c *convex) plane(i int) Plane {
 	return Plane{boxNormals[i], boxNormals[i].abs().Dot(c.half)}
 }
 
-func (c *convex) edges() []Vec3 {
-	if c.hull != nil {
-		return c.hull.edges
-	}
-	return unitAxes[:]
-}
-
 // facing returns the face whose normal is closest to a direction, among the faces that touch the solid's furthest
 // corner that way. A box's outline is written to corners.
 func (c *convex) facing(dir Vec3, corners *[4]Vec3) face {
@@ -181,23 +211,4 @@ func (c *convex) facing(dir Vec3, corners *[4]Vec3) face {
 	corners[2] = out.Add(u).Add(v)
 	corners[3] = out.Sub(u).Add(v)
 	return face{Plane{normal, normal.Dot(out)}, corners[:]}
-}
-
-func (h *hull) facing(dir Vec3) (best face) {
-	const touchUnits = 1e-2
-	tip := h.corners[0]
-	for _, corner := range h.corners {
-		if corner.Dot(dir) > tip.Dot(dir) {
-			tip = corner
-		}
-	}
-
-	most := -infinity
-	for _, f := range h.faces {
-		if along := f.Normal.Dot(dir); along > most && f.height(tip) > -touchUnits {
-			best = f
-			most = along
-		}
-	}
-	return best
 }

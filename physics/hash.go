@@ -26,3 +26,20 @@ func mixInto(hash uint64, value float64) uint64 {
 	random := NewRand(hash, uint64(int64(math.Round(value))))
 	return random.Uint64()
 }
+
+// Hash identifies the compound's parts, as [World.Hash] does a world's brushes.
+func (c *Compound) Hash() (hash uint64) {
+	const stepsPerUnit = 1 << 12
+	for _, part := range c.parts {
+		hash = mixVector(hash, part.center.Scale(stepsPerUnit))
+		hash = mixVector(hash, part.half.Scale(stepsPerUnit))
+		hash = mixInto(hash, part.radius*stepsPerUnit)
+		if part.hull == nil {
+			continue
+		}
+		for _, corner := range part.hull.corners {
+			hash += mixVector(0, corner.Scale(stepsPerUnit))
+		}
+	}
+	return hash
+}

@@ -29,16 +29,17 @@ type point struct {
 	radius float64
 }
 
-// manifold is where two solids touch, or may within the step. Friction acts once, amid its points.
+// manifold is where a body, a, touches another solid, or may within the step. Friction acts once, amid its points.
 type manifold struct {
 	a, b             *solid
 	normal           Vec3 // from b to a
 	tangents         [2]Vec3
 	friction, bounce float64
 	count            int
-	points           [4]point
 	slides           [2]row
+	points           [4]point
 	pivot            row
+	middle           Vec3 // on b
 }
 
 // set returns the speed that a unit impulse gives along the row.
@@ -52,15 +53,14 @@ func (r *row) set(a, b *solid, leverA, leverB Vec3, inverseMass float64) float64
 	return give
 }
 
-// set readies a manifold from touches that were found with a moved by an offset.
-func (m *manifold) set(a, b *solid, normal Vec3, touches []touch, moved Vec3) {
+func (m *manifold) set(a, b *solid, found *patch) {
+	normal := found.normal
+	moved := found.moved
+	touches := found.touches[:found.count]
 	m.a = a
 	m.b = b
 	m.normal = normal
 	m.count = len(touches)
-	for i := range m.points {
-		m.points[i].rebound = 0
-	}
 	inverseMass := a.inverseMass + b.inverseMass
 	least := infinity
 	for _, t := range touches {
@@ -75,26 +75,54 @@ func (m *manifold) set(a, b *solid, normal Vec3, touches []touch, moved Vec3) {
 		}
 	}
 	middle = middle.Scale(1 / near)
+	m.middle = middle.AddScaled(normal, -least)
 	centerA := a.center.Add(moved)
 	for i, t := range touches {
 		p := &m.points[i]
 		p.set(a, b, t.point.Sub(centerA).Cross(normal), t.point.Sub(b.center).Cross(normal), inverseMass)
 		p.gap, p.radius = t.gap-moved.Dot(normal), t.point.Dist(middle)
 	}
-	across := Vec3{X: 1}
-	if math.Abs(normal.X) > 0.7 {
-		across = Vec3{Y: 1}
-	}
-	across = normal.Cross(across)
-	m.tangents[0] = across.Scale(1 / across.Len())
+	m.tangents[0] = acrossOf(normal)
 	m.tangents[1] = normal.Cross(m.tangents[0])
-	armA, armB := middle.Sub(centerA), middle.AddScaled(normal, -least).Sub(b.center)
+	armA, armB := middle.Sub(centerA), m.middle.Sub(b.center)
 	u, v := &m.slides[0], &m.slides[1]
 	give := max(u.set(a, b, armA.Cross(m.tangents[0]), armB.Cross(m.tangents[0]), inverseMass),
 		v.set(a, b, armA.Cross(m.tangents[1]), armB.Cross(m.tangents[1]), inverseMass))
 	// One mass for both keeps friction opposed to the slide, whichever way that goes.
 	u.mass = 1 / (give + math.Abs(u.leverA.Dot(v.twistA)+u.leverB.Dot(v.twistB)))
-	m.pivot.set(a, b, normal, normal, 0)
+	if m.count > 1 {
+		m.pivot.set(a, b, normal, normal, 0)
+	}
+}
+
+// acrossOf returns some unit vector at a right angle to another.
+func acrossOf(normal Vec3) Vec3 {
+	across := Vec3{X: 1}
+	if math.Abs(normal.X) > 0.7 {
+		across = Vec3{Y: 1}
+	}
+	across = normal.Cross(across)
+	return across.Scale(1 / across.Len())
+}
+
+// followTurn moves the contact on round an obstacle that turns, by some seconds. Without that a body would leave a
+// turntable along the tangent.
+func (m *manifold) followTurn(seconds float64) {
+	moved := m.b.spin.Cross(m.a.start.Sub(m.b.center)).Scale(seconds)
+	for i := range m.count {
+		m.points[i].leverB = m.points[i].leverB.Add(moved.Cross(m.normal))
+	}
+	for i := range m.slides {
+		m.slides[i].leverB = m.slides[i].leverB.Add(moved.Cross(m.tangents[i]))
+	}
+}
+
+// load returns the impulse with which it holds its solids apart.
+func (m *manifold) load() (sum float64) {
+	for i := range m.count {
+		sum += m.points[i].impulse
+	}
+	return sum
 }
 
 // speed returns how fast a point parts.
@@ -118,8 +146,10 @@ func (m *manifold) aim(seconds, gravity float64) (passing bool) {
 		p.rebound = 0
 		if m.bounce > 0 {
 			if speed := m.speed(p); speed < -bounceSpeed {
-				// One that falls on something fixed gains speed over what is left of the gap.
-				fall := float64(2 * gravity * m.normal.Z * (m.a.falls - m.b.falls) * max(p.gap, 0))
+				fall := 0.0
+				if m.b.body == nil { // one that falls on something fixed gains speed over what is left of the gap
+					fall = float64(2 * gravity * m.normal.Z * max(p.gap, 0))
+				}
 				p.rebound = float64(m.bounce * math.Sqrt(max(float64(speed*speed)+fall, 0)))
 			}
 		}
@@ -148,10 +178,14 @@ func (m *manifold) advance(seconds float64) (struck bool) {
 
 // forgetImpact keeps the impulses of a bounce from being given again.
 func (m *manifold) forgetImpact() {
-	if m.points[0].rebound+m.points[1].rebound+m.points[2].rebound+m.points[3].rebound == 0 {
+	rebound := 0.0
+	for i := 0; i < m.count && m.bounce > 0; i++ {
+		rebound += m.points[i].rebound
+	}
+	if rebound == 0 {
 		return
 	}
-	for i := range m.points {
+	for i := range m.count {
 		m.points[i].impulse = 0
 		m.points[i].rebound = 0
 	}
@@ -171,8 +205,11 @@ func (m *manifold) repeat() {
 		p := &m.points[i]
 		spinA, spinB, load = spinA.AddScaled(p.twistA, p.impulse), spinB.AddScaled(p.twistB, -p.impulse), load+p.impulse
 	}
-	a.spin = spinA.AddScaled(u.twistA, u.impulse).AddScaled(v.twistA, v.impulse).AddScaled(m.pivot.twistA, m.pivot.impulse)
-	b.spin = spinB.AddScaled(u.twistB, -u.impulse).AddScaled(v.twistB, -v.impulse).AddScaled(m.pivot.twistB, -m.pivot.impulse)
+	if m.count > 1 {
+		spinA, spinB = spinA.AddScaled(m.pivot.twistA, m.pivot.impulse), spinB.AddScaled(m.pivot.twistB, -m.pivot.impulse)
+	}
+	a.spin = spinA.AddScaled(u.twistA, u.impulse).AddScaled(v.twistA, v.impulse)
+	b.spin = spinB.AddScaled(u.twistB, -u.impulse).AddScaled(v.twistB, -v.impulse)
 	push := m.normal.Scale(load).AddScaled(m.tangents[0], u.impulse).AddScaled(m.tangents[1], v.impulse)
 	a.velocity, b.velocity = a.velocity.AddScaled(push, a.inverseMass), b.velocity.AddScaled(push, -b.inverseMass)
 }

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"math"
 	"slices"
 )
 
@@ -10,14 +11,87 @@ type touch struct {
 	gap   float64
 }
 
+// patch is where a body touches another solid, or will within the step. Its points are on the body, once that has moved.
+type patch struct {
+	normal  Vec3 // towards the body
+	moved   Vec3
+	count   int
+	touches [4]touch
+}
+
+// meet finds where a part of a body first touches a part of another solid, as the body travels.
+func (c *clipper) meet(own, other *convex, travel Vec3, margin float64, found *patch) bool {
+	first, second := *own, other
+	swapped := other.round() && !own.round()
+	if swapped {
+		first, second = *other, own
+		travel = travel.Scale(-1)
+	}
+	plane, moved, near := firstTouch(&first, second, travel, margin)
+	if !near {
+		return false
+	}
+	touches := c.clip(&first, second, &plane, margin+max(0-travel.Dot(plane.normal), 0))
+	if len(touches) == 0 && plane.gap < 0 {
+		nearest := second.nearest(second.toLocal(first.middle().Sub(second.center)))
+		touches = append(touches, touch{second.center.Add(second.toWorld(nearest)), plane.gap})
+	}
+
+	found.normal = plane.normal
+	found.moved = moved
+	found.count = copy(found.touches[:], touches)
+	if swapped {
+		found.normal = plane.normal.Scale(-1)
+		found.moved = moved.Scale(-1)
+		for i, t := range touches {
+			found.touches[i].point = t.point.Add(found.moved).AddScaled(found.normal, t.gap)
+		}
+	}
+	return found.count > 0
+}
+
+// onOther returns the point of the other solid that faces a touch.
+func (p *patch) onOther(index int) Vec3 {
+	return p.touches[index].point.AddScaled(p.normal, -p.touches[index].gap)
+}
+
+// liesFlat reports whether all its points touch. Only such patches of different parts are put together, as the others
+// need every point that they have.
+func (p *patch) liesFlat() bool {
+	return p.moved.IsZero() && !slices.ContainsFunc(p.touches[:p.count], func(t touch) bool { return math.Abs(t.gap) > Gap })
+}
+
+// absorb takes in a patch that lies in the same plane, so that a floor of many pieces holds a body as one piece would.
+// It is false for any other.
+func (p *patch) absorb(other *patch) bool {
+	const (
+		sameCosine = 1 - 1e-8
+		sameUnits  = 0.01
+	)
+	if p.normal.Dot(other.normal) < sameCosine || math.Abs(p.onOther(0).Sub(other.onOther(0)).Dot(p.normal)) > sameUnits {
+		return false
+	}
+	var both [2 * len(p.touches)]touch
+	touches := append(both[:0], p.touches[:p.count]...)
+	shift := p.moved.Sub(other.moved)
+	for _, t := range other.touches[:other.count] {
+		t = touch{t.point.Add(shift), t.gap + shift.Dot(p.normal)}
+		if !slices.ContainsFunc(touches, func(known touch) bool { return known.point.Dist(t.point) < sameUnits }) {
+			touches = append(touches, t)
+		}
+	}
+	p.count = copy(p.touches[:], fourOf(touches, p.normal))
+	return true
+}
+
 // clipper finds where two solids touch. It keeps its lists from one pair to the next.
 type clipper struct {
 	polygon, spare []Vec3
 	touches        []touch
 }
 
-// patch returns up to four contact points, at which two solids are within margin of each other. s separates the two.
-func (c *clipper) patch(a, b *convex, s *separation, margin float64) []touch {
+// clip returns up to four contact points, at which two solids are within margin of each other. s separates the two.
+func (c *clipper) clip(a, b *convex, s *separation, margin float64) []touch {
 	const (
 		lyingFlatCosine = 0.999 // between the normal and a face, for a capsule to lie along that face
 		sameDepthUnits  = 0.01
@@ -31,10 +105,6 @@ func (c *clipper) patch(a, b *convex, s *separation, margin float64) []touch {
 			c.polygon = append(c.polygon, b.toLocal(a.center.Sub(b.center).Add(a.toWorld(corner))))
 		}
 		c.overFace(b, s.normal, margin, 0)
-		if len(c.touches) == 0 && s.gap < 0 {
-			nearest := b.nearest(b.toLocal(a.center.Sub(b.center)))
-			c.touches = append(c.touches, touch{b.center.Add(b.toWorld(nearest)), s.gap})
-		}
 		return fourOf(c.touches, s.normal)
 	case a.half.IsZero(): // a sphere has only its deepest point
 	case b.round():
@@ -105,15 +175,24 @@ func fourOf(touches []touch, normal Vec3) []touch {
 		return touches
 	}
 
+	// Of points that are as deep, the first should be a corner.
+	const depthPerUnitOut = 1e-5
+	var middle Vec3
+	for _, t := range touches {
+		middle = middle.AddScaled(t.point, 1/float64(len(touches)))
+	}
+
 	for place := range 4 {
 		best := place
 		most := -infinity
 		for i := place; i < len(touches); i++ {
-			worth := -touches[i].gap
-			way := touches[i].point.Sub(touches[0].point)
-			if place == 1 {
+			var worth float64
+			switch way := touches[i].point.Sub(touches[0].point); place {
+			case 0:
+				worth = float64(touches[i].point.Dist(middle)*depthPerUnitOut) - touches[i].gap
+			case 1:
 				worth = way.Dot(way)
-			} else if place > 1 {
+			default:
 				side := float64(5 - 2*place) // 1 for the third point, and -1 for the fourth
 				worth = float64(touches[1].point.Sub(touches[0].point).Cross(way).Dot(normal) * side)
 			}

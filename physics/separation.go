@@ -12,15 +12,23 @@ type separation struct {
 }
 
 // separate returns the plane with the widest gap between two solids, or any plane whose gap is more than enough. If
-// either solid is round, a must be. a must not be a hull.
+// either solid is round, a must be.
 func separate(a, b *convex, enough float64) separation {
 	switch {
 	case b.round():
 		return separateRounds(a, b)
 	case a.round():
 		return separateRound(a, b)
+	case a.hull == nil && b.hull == nil:
+		return separateBoxes(a, b, enough)
+	case a.hull == nil:
+		return separateBoxAndHull(a, b, enough)
+	case b.hull == nil:
+		s := separateBoxAndHull(b, a, enough)
+		s.normal = s.normal.Scale(-1)
+		return s
 	default:
-		return separateBox(a, b, enough)
+		return separateHulls(a, b, enough)
 	}
 }
 
@@ -102,54 +110,125 @@ func (c *convex) nearestAlong(from, to Vec3) Vec3 {
 	return from.Lerp(to, low/(low-high))
 }
 
-// separateBox tries the faces of both, and then the planes along an edge of each. A later kind must be clearly better,
-// so that rounding does not make the choice flicker.
-func separateBox(a, b *convex, enough float64) separation {
-	const (
-		clearlyUnits  = 0.01
-		alignedCosine = 1 - 1e-5
-	)
+// Between two solids with flat faces, the widest gap is at a face of either, or at a plane along an edge of each. A
+// later kind must be clearlyUnits better, so that rounding does not make the choice flicker.
+const clearlyUnits = 0.01
+
+func separateBoxes(a, b *convex, enough float64) separation {
+	const alignedCosine = 1 - 1e-5
 	center := b.toLocal(a.center.Sub(b.center))
 	axes := [3]Vec3{b.toLocal(a.axes.x), b.toLocal(a.axes.y), b.toLocal(a.axes.z)}
-	x, y, z := axes[0].Scale(a.half.X), axes[1].Scale(a.half.Y), axes[2].Scale(a.half.Z)
-	normal := Vec3{}
-	gap := -infinity
+	sizes := [3]Vec3{axes[0].abs(), axes[1].abs(), axes[2].abs()}
+	half := a.half.array()
 
-	try := func(dir Vec3, margin float64) {
-		low, high := b.span(dir)
-		height := center.Dot(dir)
-		reach := Vec3{x.Dot(dir), y.Dot(dir), z.Dot(dir)}.abs()
-		room := reach.X + reach.Y + reach.Z
-		if above := height - room - high; above > gap+margin {
-			normal = dir
-			gap = above
-		}
-		if below := low - height - room; below > gap+margin {
-			normal = dir.Scale(-1)
-			gap = below
-		}
+	gaps := center.abs().Sub(b.half).Sub(frame{sizes[0], sizes[1], sizes[2]}.toWorld(a.half))
+	normal, gap := unitAxes[0], gaps.X
+	if gaps.Y > gap {
+		normal, gap = unitAxes[1], gaps.Y
 	}
-
-	for i := range b.planeCount() {
-		if b.hull != nil || i%2 == 1 {
-			try(b.plane(i).Normal, 0)
-		}
+	if gaps.Z > gap {
+		normal, gap = unitAxes[2], gaps.Z
 	}
-	for _, axis := range axes {
-		try(axis, clearlyUnits)
+	for i := 0; i < len(axes) && gap <= enough; i++ {
+		if apart := math.Abs(center.Dot(axes[i])) - half[i] - sizes[i].Dot(b.half); apart > gap+clearlyUnits {
+			normal, gap = axes[i], apart
+		}
 	}
 
 	// Two boxes that lie face to face need no edge planes.
 	lean := Vec3{axes[0].Dot(normal), axes[1].Dot(normal), axes[2].Dot(normal)}.abs()
-	isFaceOfA := max(lean.X, lean.Y, lean.Z) > alignedCosine
-	isFaceOfB := max(math.Abs(normal.X), math.Abs(normal.Y), math.Abs(normal.Z)) > alignedCosine
-	flush := b.hull == nil && isFaceOfA && isFaceOfB
-	if gap <= enough && !flush {
-		for _, edge := range b.edges() {
-			for _, axis := range axes {
-				if across := axis.Cross(edge); across.Dot(across) > minCrossSquared {
-					try(across.Scale(1/across.Len()), clearlyUnits)
-				}
+	upright := normal.abs()
+	flush := (lean.X > alignedCosine || lean.Y > alignedCosine || lean.Z > alignedCosine) &&
+		(upright.X > alignedCosine || upright.Y > alignedCosine || upright.Z > alignedCosine)
+	for i := 0; i < len(axes) && gap <= enough && !flush; i++ {
+		axis := axes[i]
+		next, last := (i+1)%3, (i+2)%3
+		reaches := sizes[last].Scale(half[next]).AddScaled(sizes[next], half[last]).array()
+		for k, across := range [3]Vec3{{0, axis.Z, -axis.Y}, {-axis.Z, 0, axis.X}, {axis.Y, -axis.X, 0}} {
+			squared := across.Dot(across)
+			length := math.Sqrt(squared)
+			apart := math.Abs(center.Dot(across)) - across.abs().Dot(b.half) - reaches[k]
+			if squared > minCrossSquared && apart > (gap+clearlyUnits)*length {
+				normal, gap = across.Scale(1/length), apart/length
+			}
+		}
+	}
+	return separation{normal: b.toWorld(normal.Scale(math.Copysign(1, center.Dot(normal)))), gap: gap}
+}
+
+func separateBoxAndHull(a, b *convex, enough float64) separation {
+	center := b.toLocal(a.center.Sub(b.center))
+	axes := [3]Vec3{b.toLocal(a.axes.x), b.toLocal(a.axes.y), b.toLocal(a.axes.z)}
+	x, y, z := axes[0].Scale(a.half.X), axes[1].Scale(a.half.Y), axes[2].Scale(a.half.Z)
+	room := func(dir Vec3) float64 { return math.Abs(x.Dot(dir)) + math.Abs(y.Dot(dir)) + math.Abs(z.Dot(dir)) }
+	normal := Vec3{}
+	gap := -infinity
+
+	try := func(dir Vec3) {
+		low, high := b.span(dir)
+		height := center.Dot(dir)
+		reach := room(dir)
+		if above := height - reach - high; above > gap+clearlyUnits {
+			normal, gap = dir, above
+		}
+		if below := low - height - reach; below > gap+clearlyUnits {
+			normal, gap = dir.Scale(-1), below
+		}
+	}
+
+	for i := range b.hull.faces {
+		f := &b.hull.faces[i]
+		if above := f.height(center) - room(f.Normal); above > gap {
+			normal, gap = f.Normal, above
+		}
+	}
+	for i := 0; i < len(axes) && gap <= enough; i++ {
+		try(axes[i])
+	}
+	for i := 0; i < len(b.hull.edges) && gap <= enough; i++ {
+		for _, axis := range axes {
+			if across := axis.Cross(b.hull.edges[i]); across.Dot(across) > minCrossSquared {
+				try(across.Scale(1 / across.Len()))
+			}
+		}
+	}
+	return separation{normal: b.toWorld(normal), gap: gap}
+}
+
+func separateHulls(a, b *convex, enough float64) separation {
+	center := b.toLocal(a.center.Sub(b.center))
+	axes := frame{b.toLocal(a.axes.x), b.toLocal(a.axes.y), b.toLocal(a.axes.z)}
+	normal := Vec3{}
+	gap := -infinity
+	for i := 0; i < len(b.hull.faces) && gap <= enough; i++ {
+		f := &b.hull.faces[i]
+		if low, _ := a.span(axes.toLocal(f.Normal)); f.height(center)+low > gap {
+			normal, gap = f.Normal, f.height(center)+low
+		}
+	}
+	for i := 0; i < len(a.hull.faces) && gap <= enough; i++ {
+		f := &a.hull.faces[i]
+		dir := axes.toWorld(f.Normal)
+		if low, _ := b.span(dir); low-center.Dot(dir)-f.Dist > gap+clearlyUnits {
+			normal, gap = dir.Scale(-1), low-center.Dot(dir)-f.Dist
+		}
+	}
+
+	for i := 0; i < len(a.hull.ridges) && gap <= enough; i++ {
+		own := &a.hull.ridges[i]
+		from, along := center.Add(axes.toWorld(own.from)), axes.toWorld(own.along)
+		left, right := axes.toWorld(own.left), axes.toWorld(own.right)
+		for j := range b.hull.ridges {
+			// Two edges can touch only if the plane along both lies between the faces of each.
+			other := &b.hull.ridges[j]
+			if other.left.Dot(along)*other.right.Dot(along) >= 0 || left.Dot(other.along)*right.Dot(other.along) >= 0 {
+				continue
+			}
+			across := along.Cross(other.along)
+			dir := across.Normalize().Scale(math.Copysign(1, across.Dot(other.left.Add(other.right))))
+			facing := across.Dot(across) > minCrossSquared && dir.Dot(left.Add(right)) < 0
+			if apart := from.Sub(other.from).Dot(dir); facing && apart > gap+clearlyUnits {
+				normal, gap = dir, apart
 			}
 		}
 	}

@@ -380,7 +380,16 @@ func TestBodiesKeepTheirBits(t *testing.T) {
 	s := rattle(1, 0.6, 0.5)
 	s.level = NewWorld(append(closedBox(150, 8), mustBrush(t, turnedBox(Vec3{Z: -150}, Vec3{90, 60, 20}, Angles{Pitch: 20, Yaw: 30}))))
 	s.run(t, 600)
-	if got, want := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, s.bodies))), "5b0f4bfc54a77564"; got != want {
+	towing := convoy(t)
+	towing.run(t, 240)
+	deep := heap(300, 4)
+	deep.run(t, 120)
+
+	digest := sha256.New()
+	for _, b := range slices.Concat(s.bodies, towing.bodies, deep.bodies) {
+		fmt.Fprintln(digest, b.Origin, b.Rotation, b.Velocity, b.Spin)
+	}
+	if got, want := fmt.Sprintf("%.8x", digest.Sum(nil)), "5b0f4bfc54a77564"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}
 }

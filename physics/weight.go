@@ -1,50 +1,86 @@
 package physics
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
+
+// A normal rises by more than supportSlope where one solid is on another, and by bearingSlope where it bears that.
+const supportSlope, bearingSlope = 0.2, 0.5
+
+// An island's effort is at most maxEffort, and at most contactEfforts over the number of its contacts.
+const maxEffort, contactEfforts = 12, 3 * MaxStiffContacts
 
 // support is a manifold by which one solid rests on another.
 type support struct {
 	*manifold
 	upper, lower *solid
+	// Supports are sorted by height, and then by order.
+	height float64
+	order  uint64
 }
 
 // bearWeight starts a step's impulses at those that carry each body's weight down to the ground. Other solvers start
 // from the impulses of the step before, but those are no part of a body's state; and from none, a stack sags. fall is
 // the speed that gravity adds in a substep.
 func (is *island) bearWeight(fall float64) {
-	const leastSlope = 0.5
-	is.supports = is.supports[:0]
-	for i := range is.manifolds {
-		if m := &is.manifolds[i]; m.normal.Z > leastSlope && m.a.body != nil {
-			is.supports = append(is.supports, support{m, m.a, m.b})
-		} else if m.normal.Z < -leastSlope && m.b.body != nil {
-			is.supports = append(is.supports, support{m, m.b, m.a})
-		}
-	}
-	slices.SortStableFunc(is.supports, func(a, b support) int { return cmp.Compare(a.upper.center.Z, b.upper.center.Z) })
-	grounded := is.supports[:0]
-	storeys := 0
+	is.bearing = is.bearing[:0]
 	for _, s := range is.supports {
-		s.upper.storey = max(s.upper.storey, s.lower.storey+1)
-		storeys = max(storeys, s.upper.storey)
-		if (s.lower.body == nil || s.lower.grounded) && s.resting() {
-			s.upper.grounded, s.upper.sink, grounded = true, Vec3{Z: -fall}, append(grounded, s)
+		if s.bears() && (s.lower.body == nil || s.lower.grounded) && s.resting() {
+			s.upper.grounded = true
+			s.upper.sink = Vec3{Z: -fall}
+			is.bearing = append(is.bearing, s)
 		}
 	}
-	is.effort = min(max(2*storeys-10, 1), 12)
-	for end := len(grounded); end > 0; {
+	for end := len(is.bearing); end > 0; {
 		start := end - 1
-		for start > 0 && grounded[start-1].upper == grounded[start].upper {
+		for start > 0 && is.bearing[start-1].upper == is.bearing[start].upper {
 			start--
 		}
-		bear(grounded[start:end], mostPasses*is.effort)
+		is.bear(is.bearing[start:end])
 		end = start
 	}
 }
+
+// findSupports lists the manifolds by which one solid may rest on another, from the ground up. How high they go
+// sets the effort.
+func (is *island) findSupports() {
+	is.supports = is.supports[:0]
+	for i := range is.manifolds {
+		m := &is.manifolds[i]
+		s := support{manifold: m, upper: m.a, lower: m.b}
+		rise := m.normal.Z
+		if m.b.body != nil && rise < 0 {
+			s.upper, s.lower = m.b, m.a
+			rise = -rise
+		}
+		if rise > supportSlope {
+			s.height = s.upper.center.Z
+			s.order = pairOf(s.upper.index, int32(i))
+			is.supports = append(is.supports, s)
+		}
+	}
+	slices.SortFunc(is.supports, func(a, b support) int {
+		if a.height < b.height || a.height == b.height && a.order < b.order {
+			return -1
+		}
+		return 1
+	})
+
+	storeys := 0
+	for _, s := range is.supports {
+		if s.bears() {
+			s.upper.storey = max(s.upper.storey, s.lower.storey+1)
+			storeys = max(storeys, s.upper.storey)
+		}
+	}
+	is.effort = 1
+	if !is.isHeap() {
+		is.effort = max(min(2*storeys-10, maxEffort, contactEfforts/(len(is.manifolds)+1)), 1)
+	}
+}
+
+func (s *support) bears() bool { return math.Abs(s.normal.Z) > bearingSlope }
 
 func (m *manifold) resting() bool {
 	for i := range m.count {
@@ -55,64 +91,41 @@ func (m *manifold) resting() bool {
 	return false
 }
 
-// bear finds the impulses that hold one body up as if its supports were fixed, and then loads those with them.
-func bear(supports []support, passes int) {
-	for range passes {
-		change := 0.0
-		for _, s := range supports {
-			change += s.hold()
+// bear finds the impulses that hold one body up as if its supports were fixed, and then loads those with them. It holds
+// back nothing that can roll.
+func (is *island) bear(supports []support) {
+	f := &is.footing
+	f.reset(supports[0].upper)
+	for i := range supports {
+		s := &supports[i]
+		touching := 0
+		for j := range s.count {
+			if p := &s.points[j]; p.gap <= restGap {
+				f.addPoint(s, p, 0)
+				touching++
+			}
 		}
-		if change < settledSpeed/100 {
-			break
-		}
+		f.endSupport(s, touching > 2, [2]float64{})
 	}
-	for _, s := range supports {
-		for i := range s.count {
-			s.load(s.lower, s.normal, &s.points[i].row, s.points[i].impulse)
-		}
-		for i := range s.slides {
-			s.load(s.lower, s.tangents[i], &s.slides[i], s.slides[i].impulse)
+	f.solve(f.body.sink, f.body.tilt, mostPasses*is.effort, settledSpeed/10/float64(is.effort))
+
+	for i := range supports {
+		if s := &supports[i]; s.lower.body != nil {
+			for j := range s.count {
+				s.loadLower(s.normal, &s.points[j].row)
+			}
+			for j := range s.slides {
+				s.loadLower(s.tangents[j], &s.slides[j])
+			}
 		}
 	}
 }
 
-// hold corrects each impulse once, and returns the change of speed that it made. It holds back nothing
-// that can roll.
-func (s support) hold() (change float64) {
-	weight := 0.0
-	touching := 0
-	for i := range s.count {
-		if p := &s.points[i]; p.gap <= restGap {
-			change += s.holdAlong(s.normal, &p.row, 0, infinity)
-			weight = weight + p.impulse
-			touching = touching + 1
-		}
-	}
-	for i := 0; i < len(s.slides) && touching > 2; i++ {
-		grip := float64(weight * s.friction * math.Sqrt2 * 0.5)
-		change += s.holdAlong(s.tangents[i], &s.slides[i], -grip, grip)
-	}
-	return change
-}
-
-func (s support) holdAlong(dir Vec3, r *row, least, most float64) (change float64) {
-	d := s.upper
-	speed := d.sink.Dot(dir) + d.tilt.Dot(r.leverA)
-	give := r.leverA.Dot(r.twistA)
+func (s *support) loadLower(dir Vec3, r *row) {
+	d := s.lower
+	twist, impulse := r.twistA, r.impulse
 	if d == s.b {
-		speed, give = -d.sink.Dot(dir)-d.tilt.Dot(r.leverB), r.leverB.Dot(r.twistB)
-	}
-	more := min(max(r.impulse-speed/(d.inverseMass+give), least), most) - r.impulse
-	r.impulse += more
-	s.load(d, dir, r, more)
-	return float64(math.Abs(more) * d.inverseMass)
-}
-
-func (s support) load(d *solid, dir Vec3, r *row, impulse float64) {
-	twist := r.twistA
-	if d == s.b {
-		twist = r.twistB
-		impulse = -impulse
+		twist, impulse = r.twistB, -r.impulse
 	}
 	d.sink, d.tilt = d.sink.AddScaled(dir, impulse*d.inverseMass), d.tilt.AddScaled(twist, impulse)
 }

@@ -138,3 +138,29 @@ func (c *caster) meetAll(brushes []Brush, layers Layers) {
 		}
 	}
 }
+
+// appendNear appends the brushes on some layers whose bounds overlap a box.
+func (w *World) appendNear(found []*Brush, box *Box, layers Layers) []*Brush {
+	if w == nil || len(w.nodes) == 0 {
+		return found
+	}
+	bounds := w.grid.pack(box)
+	var pending [maxDepth + 1]int32
+	for count := 1; count > 0; {
+		count--
+		at := pending[count]
+		switch n := &w.nodes[at]; {
+		case n.layers&layers == 0 || !n.bounds.overlaps(bounds):
+		case n.count == 0:
+			pending[count], pending[count+1] = n.index, at+1
+			count += 2
+		default:
+			for i := range int32(n.count) {
+				if b := &w.brushes[n.index+i]; b.layers&layers != 0 && overlap(&b.bounds, box) {
+					found = append(found, b)
+				}
+			}
+		}
+	}
+	return found
+}

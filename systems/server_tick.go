@@ -44,7 +44,7 @@ var serverTick = []engine.System[*server.Server]{
 		return tick.EquipEntities(s.World, s.Walkers, s.Extents)
 	}},
 	{Name: ShareProps, Options: after(EquipEntities, "it rounds the tick's final states"), Make: func(s *server.Server) func() {
-		return tick.ShareProps(s.World, s.Props, proppredict.NewChooser(s.Space, s.PropFader), s.Entities, s.Roster, s.Relevancy)
+		return tick.ShareProps(s.World, s.Props, proppredict.NewChooser(s.Space, s.Props, s.PropFader), s.Entities, s.Roster, s.Relevancy)
 	}},
 	{Name: SmoothClients, Options: after(MissileThink, "it publishes the tick's final poses"), Make: func(s *server.Server) func() {
 		return tick.SmoothClients(s.Space, s.Walkers, s.Entities, s.Roster, s.Relevancy, s.Coast)

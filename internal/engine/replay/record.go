@@ -1,10 +1,13 @@
 package replay
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"time"
 	"unsafe"
+
+	"github.com/hindsight/hindsight/physics"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/server/player"
@@ -26,9 +29,12 @@ type Recorder struct {
 	roster   *player.Roster
 	rules    *relevancy.Rules
 
-	ticks   int64
-	rings   map[components.ID][]Picture // by command
-	current *Picture
+	ticks int64
+	rings map[components.ID][]Picture // by command
+	// current is the picture of the command that is running, and taking its player.
+	current    *Picture
+	taking     *player.Player
+	candidates []candidate
 
 	view    rewind.View
 	cache   rewind.BulkCache
@@ -75,11 +81,47 @@ func (r *Recorder) takePicture(run *predict.Run) {
 		Eye: eye, Self: self.ID, things: picture.things[:0],
 	}
 	r.current = picture
-	for _, slot := range w.Slots {
-		if slot.ID != 0 && len(picture.things) < maxThings && w.Alive(slot.Entity) && w.Transform.Has(slot.Entity) {
-			r.takeThing(p, slot.Entity, slot.ID)
+	r.taking = p
+	for _, c := range r.rank(self.Entity, eye) {
+		if len(picture.things) < maxThings-1 { // the last place is kept for what a shot hits
+			r.takeThing(p, c.entity, w.ID(c.entity))
 		}
 	}
+	picture.sortThings()
+}
+
+// candidate is an entity that a picture may hold.
+type candidate struct {
+	entity world.Entity
+	// Those of a lower class come first: the player itself, then what any player controls, then the rest.
+	class    int
+	distance float64
+}
+
+// rank lists the entities that have a place. If a picture cannot hold them all, those that matter most come first.
+func (r *Recorder) rank(self world.Entity, eye physics.Vec3) []candidate {
+	w := r.world
+	r.candidates = r.candidates[:0]
+	for _, slot := range w.Slots {
+		if slot.ID == 0 || !w.Alive(slot.Entity) || !w.Transform.Has(slot.Entity) {
+			continue
+		}
+		c := candidate{entity: slot.Entity, class: 2, distance: w.Transform.Get(slot.Entity).Origin.Dist(eye)}
+		if slot.Entity == self {
+			c.class = 0
+		} else if w.Controlled.Has(slot.Entity) {
+			c.class = 1
+		}
+		r.candidates = append(r.candidates, c)
+	}
+	if len(r.candidates) >= maxThings {
+		slices.SortStableFunc(r.candidates, func(a, b candidate) int { return cmp.Or(a.class-b.class, cmp.Compare(a.distance, b.distance)) })
+	}
+	return r.candidates
+}
+
+func (p *Picture) sortThings() {
+	slices.SortFunc(p.things, func(a, b thing) int { return world.SlotOf(a.id) - world.SlotOf(b.id) })
 }
 
 // takeThing adds an entity as a player saw it, if it did. A bot sees the present.
@@ -135,6 +177,11 @@ func (r *Recorder) takeShot(shot predict.Fired) {
 	}
 	r.current.Ray = shot.Ray
 	r.current.Hit = shot.Hit
+	held := slices.ContainsFunc(r.current.things, func(t thing) bool { return t.id == shot.Hit })
+	if e, alive := r.world.Entity(shot.Hit); alive && !held {
+		r.takeThing(r.taking, e, shot.Hit)
+		r.current.sortThings()
+	}
 	if camera, believed := r.commands.Running().BelievedCamera(); believed {
 		r.current.Eye = camera
 	}

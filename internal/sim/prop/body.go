@@ -1,6 +1,7 @@
 package prop
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -29,6 +30,11 @@ func (p *Props) BodyOf(e world.Entity) (physics.Body, bool) {
 	body := physics.Body{
 		Mass: prop.Mass, Friction: prop.Friction, Bounce: prop.Bounce, Drag: prop.Drag, RestSeconds: prop.RestSeconds, Asleep: prop.Asleep,
 		Origin: transform.Origin, Rotation: transform.Angles.Quat(), Velocity: transform.Velocity, Spin: prop.Spin,
+		CenterOffset: prop.CenterOffset, Compound: w.CompoundOf(e),
+	}
+	if vehicle := w.Vehicle.Get(e); vehicle != nil {
+		body.Vehicle = w.Def.VehicleOf(vehicle)
+		body.Controls = vehicle.Controls
 	}
 	if hitbox := w.Hitbox.Get(e); hitbox != nil {
 		body.Shape = hitbox.Shape
@@ -42,12 +48,31 @@ func (p *Props) placed(e world.Entity) bool {
 	return space.OnPath(p.world.Trajectory.Get(e)) || attached != nil && attached.Parent != 0
 }
 
-// Equip makes an entity with a Transform a shiftable prop that blocks walkers.
+// Check says what keeps a body from being a prop, or returns nil.
+func (p *Props) Check(body *physics.Body) error {
+	_, _, unknown := p.world.Def.NumberBody(body)
+	return cmp.Or(body.Check(), unknown)
+}
+
+// Equip makes an entity with a Transform a shiftable prop that blocks walkers. The body must have passed Check.
 func (p *Props) Equip(e world.Entity, body *physics.Body) {
+	const roundingUnits = 0.125
 	w := p.world
+	compound, vehicle, _ := w.Def.NumberBody(body)
+	shape := body.Shape
+	if compound != 0 {
+		shape = body.Compound.Bounds()
+		bounds := physics.Box{Min: shape.A, Max: shape.B}.Grow(roundingUnits)
+		shape = physics.OrientedBox(bounds.Min, bounds.Max)
+	}
+	if vehicle != 0 {
+		*w.Vehicle.Ensure(e) = components.Vehicle{Kind: vehicle, Controls: body.Controls}
+	}
 	w.Shiftable.Ensure(e)
-	*w.Hitbox.Ensure(e) = components.Hitbox{Shape: body.Shape, Layers: physics.LayerBody | physics.LayerTarget}
-	*w.Prop.Ensure(e) = components.Prop{Mass: body.Mass, Friction: body.Friction, Bounce: body.Bounce, Drag: body.Drag}
+	*w.Hitbox.Ensure(e) = components.Hitbox{Shape: shape, Layers: physics.LayerBody | physics.LayerTarget}
+	*w.Prop.Ensure(e) = components.Prop{
+		Mass: body.Mass, Friction: body.Friction, Bounce: body.Bounce, Drag: body.Drag, CenterOffset: body.CenterOffset, Compound: compound,
+	}
 	p.storePose(e, body)
 	p.storeMotion(e, body)
 	w.Hitbox.Round(w.Hitbox.Get(e))
@@ -66,6 +91,19 @@ func (p *Props) storeMotion(e world.Entity, body *physics.Body) {
 	prop.Spin = body.Spin
 	prop.RestSeconds = body.RestSeconds
 	prop.Asleep = body.Asleep
+}
+
+// dither moves a body's velocity and spin by under half a step, and by another share in each tick. Rounding then takes
+// nothing from them and adds nothing, on average. Otherwise it would undo all that drag takes from a slow body.
+func dither(body *physics.Body, tick int64) {
+	const (
+		velocityStep, spinStep = 1.0 / 16, 1.0 / 8
+		goldenShare            = 0x9e3779b9 // of 2³², which spreads the shares evenly
+	)
+	share := float64(float64(int32(uint32(tick)*goldenShare)) * (0.99 / (1 << 32)))
+	each := physics.Vec3{X: share, Y: share, Z: share}
+	body.Velocity = body.Velocity.AddScaled(each, velocityStep)
+	body.Spin = body.Spin.AddScaled(each, spinStep)
 }
 
 // round leaves a prop as those who predict it are sent it, so that their replay repeats the server exactly.

@@ -23,6 +23,7 @@ func (p *Props) gatherObstacles(awake bool, tick int64) bool {
 	w := p.world
 	q := p.space.Ask(world.Entity{}, tick)
 	p.obstacles = p.obstacles[:0]
+	p.blocking = p.blocking[:0]
 	p.found = w.Collect(p.movers, p.found)
 	w.SortBySlot(p.found)
 	for _, e := range p.found {
@@ -85,9 +86,11 @@ func (p *Props) addSolid(q *space.Query, e world.Entity) {
 	w := p.world
 	to, _ := q.Present(e)
 	from := to
-	obstacle := physics.Obstacle{Shape: to.Shape, Restless: w.Controlled.Has(e)}
+	obstacle := physics.Obstacle{Shape: to.Shape, Compound: w.CompoundOf(e), Restless: w.Controlled.Has(e)}
 	switch r := world.Row(&p.rows, w.ID(e)); {
-	case r.step == p.steps && r.from.Teleports == to.Teleports: // a prop with its own rules
+	case r.passedStep == p.steps:
+		return
+	case p.movesItself(e, r, &to):
 		from.Origin = r.from.Origin
 		from.Angles = r.from.Angles
 	case !obstacle.Restless: // a client has no better pose
@@ -106,6 +109,12 @@ func (p *Props) addSolid(q *space.Query, e world.Entity) {
 	p.add(e, obstacle, &from, &to, physics.Vec3{})
 }
 
+// movesItself reports whether a solid has gone to a pose within this step, as a shoved walker or a prop with its own
+// rules does. One that is attached is put in its place, however far off that is, and strikes nothing on the way.
+func (p *Props) movesItself(e world.Entity, r *row, to *components.Pose) bool {
+	return r.step == p.steps && r.from.Teleports == to.Teleports && p.space.ParentOf(e).IsZero()
+}
+
 // add lists an obstacle whose middle, in its own axes, goes straight from one pose to another. It reports whether
 // those differ.
 func (p *Props) add(e world.Entity, obstacle physics.Obstacle, from, to *components.Pose, middle physics.Vec3) (moves bool) {
@@ -120,12 +129,10 @@ func (p *Props) add(e world.Entity, obstacle physics.Obstacle, from, to *compone
 		obstacle.Spin = space.TurnBetween(from.Angles, to.Angles).Scale(rate)
 		obstacle.Velocity = middleVelocity.Sub(obstacle.Spin.Scale(math.Pi / 180).Cross(arm))
 	}
+	r := world.Row(&p.rows, w.ID(e))
+	r.obstacleStep = p.steps
+	r.obstacle = len(p.obstacles)
 	p.obstacles = append(p.obstacles, obstacle)
-
-	if !obstacle.Restless && !w.Prop.Has(e) {
-		r := world.Row(&p.rows, w.ID(e))
-		r.id = w.ID(e)
-		r.bounds = from.Shape.Bounds(from.Origin, from.Angles)
-	}
+	p.blocking = append(p.blocking, e)
 	return moves
 }

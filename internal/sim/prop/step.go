@@ -23,6 +23,8 @@ type Props struct {
 	Rule func(space.Query)
 	// MayPush, on a client, says whether it may change a prop at a tick. It is nil on a server.
 	MayPush func(e world.Entity, tick int64) bool
+	// MayShove is the same for a walker.
+	MayShove func(e world.Entity) bool
 
 	world    *world.World
 	space    *space.Space
@@ -31,13 +33,23 @@ type Props struct {
 	steps    int64
 	rows     []row // by slot
 
-	solids, walking, movers *arche.CachedFilter
+	solids, unplayed, walking, movers, attached *arche.CachedFilter
+
+	heard func(Contact)
+	// watched has the slots of this step's supports, and watchedBefore those of the last.
+	watched, watchedBefore []int
+	warnedOfSoftness       bool
 
 	// Scratch for a step.
-	solver       physics.Solver
-	bodies       []physics.Body
-	rigid, found []world.Entity
-	obstacles    []physics.Obstacle
+	solver    physics.Solver
+	bodies    []physics.Body
+	obstacles []physics.Obstacle
+	// rigid has the entity of each body, and blocking that of each obstacle.
+	rigid, blocking, found []world.Entity
+	joints                 []*components.Joint
+	contacts               []Contact
+	sleepers               []sleeper
+	near                   space.Solids
 }
 
 // row is what is known of one slot.
@@ -46,10 +58,16 @@ type row struct {
 	step int64
 	from components.Pose
 	body int
-	// left is the state in which a step or Settle last left it, and bounds the room that it or an obstacle last took.
-	id     components.ID
-	left   components.Transform
-	bounds physics.Box
+	// In one step it was the obstacle with this index. In another it was a walker that a client let props pass.
+	obstacleStep, passedStep int64
+	obstacle                 int
+	support                  support
+	rolled                   odometer
+	// left is the state in which a step or Settle last left the prop, and bounds the room that it last took.
+	settings settings
+	id       components.ID
+	left     components.Transform
+	bounds   physics.Box
 	// riddenTick is the last at which a walker stood on it.
 	riddenTick int64
 }
@@ -59,9 +77,11 @@ func New(s *space.Space, walkers *walk.Walkers) *Props {
 	w := s.World
 	p := &Props{
 		world: w, space: s, walkers: walkers,
-		solids:  w.Lacking(w.Mover.ID, w.Identity.ID, w.Transform.ID, w.Hitbox.ID),
-		walking: w.With(w.Walker.ID, w.Transform.ID),
-		movers:  w.With(w.Identity.ID, w.Transform.ID, w.Mover.ID, w.Trajectory.ID),
+		solids:   w.Lacking(w.Mover.ID, w.Identity.ID, w.Transform.ID, w.Hitbox.ID),
+		unplayed: w.Lacking(w.Controlled.ID, w.Identity.ID, w.Transform.ID, w.Hitbox.ID),
+		attached: w.With(w.Attached.ID),
+		walking:  w.With(w.Walker.ID, w.Transform.ID),
+		movers:   w.With(w.Identity.ID, w.Transform.ID, w.Mover.ID, w.Trajectory.ID),
 	}
 	walkers.Bumps.Listen(p.bump)
 	return p
@@ -95,14 +115,23 @@ func (p *Props) Step(props []world.Entity, tick int64) {
 	p.solve(props, tick)
 	p.carryRiders(tick)
 	p.stepping = false
+	p.tellContacts()
 }
 
 func (p *Props) solve(props []world.Entity, tick int64) {
 	w := p.world
-	awake := p.gatherBodies(props)
-	if len(p.bodies) == 0 || !p.gatherObstacles(awake, tick) {
+	stirring := p.gatherBodies(props)
+	if len(p.bodies) == 0 {
 		return
 	}
+	if !w.Replica {
+		p.watchSupports(tick)
+	}
+	p.shoveWalkers(tick)
+	if !p.gatherObstacles(stirring || p.anyAwake(), tick) {
+		return
+	}
+	p.gatherJoints(tick)
 	brushes, known := w.Level.Collision.(*physics.World)
 	if !known && w.Level.Collision != nil {
 		w.Fault("prop level", errNoBrushes)
@@ -114,10 +143,20 @@ func (p *Props) solve(props []world.Entity, tick int64) {
 		if err := p.solver.Step(p.bodies, p.obstacles, brushes, 1/float64(w.TickRate*parts)); err != nil {
 			w.Fault("prop", fmt.Errorf("a prop stays where it is: %w", err))
 		}
+		p.hearSolver()
+	}
+	if p.solver.Softened() && !p.warnedOfSoftness && !w.Replica {
+		p.warnedOfSoftness = true
+		w.Log.Warn("a heap of props is too large or too crowded to solve in full, so its props may sink a little into each other",
+			"stiff_contacts", physics.MaxStiffContacts)
 	}
 
+	p.storeJoints()
 	for i, e := range p.rigid {
 		body := &p.bodies[i]
+		if !body.Asleep && body.Drag > 0 {
+			dither(body, tick)
+		}
 		p.storeMotion(e, body)
 		if !body.Asleep {
 			p.storePose(e, body)
@@ -127,8 +166,8 @@ func (p *Props) solve(props []world.Entity, tick int64) {
 	}
 }
 
-// gatherBodies lists the rigid bodies among some props, and reports whether anything may move them.
-func (p *Props) gatherBodies(props []world.Entity) (awake bool) {
+// gatherBodies lists the rigid bodies among some props, and reports whether a motor or another prop may move them.
+func (p *Props) gatherBodies(props []world.Entity) (stirring bool) {
 	w := p.world
 	p.bodies = p.bodies[:0]
 	p.rigid = p.rigid[:0]
@@ -137,13 +176,22 @@ func (p *Props) gatherBodies(props []world.Entity) (awake bool) {
 			p.bodies = append(p.bodies, body)
 			p.rigid = append(p.rigid, e)
 			p.rows[world.SlotOf(w.ID(e))].body = len(p.bodies)
-			awake = awake || !body.Asleep || !body.Velocity.IsZero() || !body.Spin.IsZero()
+			stirring = stirring || body.Controls.Throttle != 0 || p.hasMotor(e)
 		} else if w.Alive(e) && w.Prop.Has(e) && w.Transform.Has(e) {
 			p.round(e)
-			awake = true // it may run into the others
+			stirring = true // it may run into the others
 		}
 	}
-	return awake
+	return stirring
+}
+
+func (p *Props) anyAwake() bool {
+	for i := range p.bodies {
+		if body := &p.bodies[i]; !body.Asleep || !body.Velocity.IsZero() || !body.Spin.IsZero() {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *Props) carryRiders(tick int64) {
@@ -168,4 +216,16 @@ func (p *Props) carryRiders(tick int64) {
 // Ridden reports whether a walker stands on a prop. Those who are sent the walker must be sent the prop.
 func (p *Props) Ridden(id components.ID) bool {
 	return world.SlotOf(id) < len(p.rows) && p.rows[world.SlotOf(id)].riddenTick == p.world.Tick()
+}
+
+// Moves reports whether a walker stands on a prop, or was shoved by one in a tick.
+func (p *Props) Moves(e world.Entity, tick int64) bool {
+	w := p.world
+	walker := w.Walker.Get(e)
+	if walker == nil {
+		return false
+	}
+	footing := p.walkers.Footing.Get(e)
+	ground, alive := w.Entity(walker.Ground)
+	return alive && w.Prop.Has(ground) || footing != nil && footing.ShovedTick == tick
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hindsight/hindsight/internal/sim/prop"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/internal/sim/space"
@@ -32,21 +34,25 @@ type sphere struct {
 	chosen     bool
 	// fromStamp is set if only its controller may predict it.
 	fromStamp bool
+	// nextJoined makes a ring of the loose props that joints hold together, by their indices.
+	nextJoined int
 }
 
 // Chooser decides, on a server, who predicts each prop.
 type Chooser struct {
 	world *world.World
 	space *space.Space
+	props *prop.Props
 	fader *Fader
 
 	loose, chosen []sphere
+	looseIndex    []int   // by slot
 	predictedTick []int64 // by slot: the last at which someone predicted it
 }
 
 // NewChooser returns that of a server's space.
-func NewChooser(s *space.Space, fader *Fader) *Chooser {
-	return &Chooser{world: s.World, space: s, fader: fader}
+func NewChooser(s *space.Space, props *prop.Props, fader *Fader) *Chooser {
+	return &Chooser{world: s.World, space: s, props: props, fader: fader}
 }
 
 // Begin starts a tick with all the world's props.
@@ -54,9 +60,16 @@ func (c *Chooser) Begin(props []world.Entity) {
 	c.loose = c.loose[:0]
 	for _, e := range props {
 		if c.space.ParentOf(e).IsZero() && !space.OnPath(c.world.Trajectory.Get(e)) {
-			prop := c.sphereOf(e)
-			prop.fromStamp = c.world.Prop.Get(e).FromStamp
-			c.loose = append(c.loose, prop)
+			loose := c.sphereOf(e)
+			loose.fromStamp = c.world.Prop.Get(e).FromStamp
+			loose.nextJoined = len(c.loose)
+			*world.Row(&c.looseIndex, loose.id) = len(c.loose)
+			c.loose = append(c.loose, loose)
+		}
+	}
+	for _, e := range props {
+		if joints := c.world.Joints.Get(e); joints != nil {
+			c.link(c.world.ID(e), joints)
 		}
 	}
 }
@@ -101,7 +114,7 @@ func (c *Chooser) Serve(p Player) (gained bool) {
 	for _, m := range p.Set.Props {
 		*world.Row(&c.predictedTick, m.ID) = w.Tick()
 	}
-	markTrails(c.space, p.Set, w.Tick(), p.LastCommand == w.Tick())
+	markTrails(c.space, c.props, p.Set, w.Tick(), p.LastCommand == w.Tick())
 	return gained
 }
 
@@ -142,9 +155,7 @@ func (c *Chooser) choose(set *predict.Set) {
 		if next == nil {
 			return
 		}
-		next.chosen = true
-		c.chosen = append(c.chosen, *next)
-		c.weigh(list, *next, neighbourUnits, neighbourSeconds)
+		c.chooseJoined(list, next)
 	}
 }
 

@@ -8,6 +8,8 @@ package proppredict
 import (
 	"time"
 
+	"github.com/hindsight/hindsight/internal/sim/prop"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/internal/sim/space"
@@ -56,25 +58,16 @@ func exactOf(t *components.Transform) world.ExactTransform {
 	return world.ExactTransform{Velocity: t.Velocity, Origin: t.Origin, Angles: t.Angles}
 }
 
-// markTrails notes where a tick's step has left a player's props, and the walkers that ride them. A prop's trail goes by
+// markTrails notes where a tick's step has left a player's props, and the walkers that they move. A prop's trail goes by
 // ticks, however late its player's commands are; commandsAreCurrent says that those have reached this tick.
-func markTrails(s *space.Space, set *predict.Set, tick int64, commandsAreCurrent bool) {
+func markTrails(s *space.Space, props *prop.Props, set *predict.Set, tick int64, commandsAreCurrent bool) {
 	w := s.World
 	for _, m := range set.Props {
 		m.Mark(s, tick)
 	}
 	for _, m := range set.Controlled {
-		if w.Alive(m.Entity) && (w.Prop.Has(m.Entity) || commandsAreCurrent && standsOnProp(w, m.Entity)) {
+		if w.Alive(m.Entity) && (w.Prop.Has(m.Entity) || commandsAreCurrent && props.Moves(m.Entity, tick)) {
 			m.Mark(s, tick)
 		}
 	}
-}
-
-func standsOnProp(w *world.World, e world.Entity) bool {
-	walker := w.Walker.Get(e)
-	if walker == nil {
-		return false
-	}
-	ground, alive := w.Entity(walker.Ground)
-	return alive && w.Prop.Has(ground)
 }

@@ -63,6 +63,7 @@ func NewSimulator(s *space.Space, props *prop.Props, commands *predict.Runner, f
 		}
 		return predicting && simulated
 	}
+	props.MayShove = func(e world.Entity) bool { return set.Controlling(w.ID(e)) != nil }
 	return sim
 }
 
@@ -234,7 +235,7 @@ func (s *Simulator) keepAll(tick int64, commandsAreCurrent bool) {
 	for m := range s.others {
 		s.keep(m, tick)
 	}
-	markTrails(s.space, s.set, tick, commandsAreCurrent)
+	markTrails(s.space, s.props, s.set, tick, commandsAreCurrent)
 }
 
 func (s *Simulator) keep(m *predict.Member, tick int64) {

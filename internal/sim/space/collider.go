@@ -16,6 +16,8 @@ type Collider struct {
 	components.Pose
 	// Built, for a mover of the map, has the brushes that stand in for a shape.
 	Built *maps.Mover
+	// Compound, for a prop, stands in for the shape too. The shape bounds it.
+	Compound *physics.Compound
 }
 
 // IsMover reports whether an entity has all that a mover needs.
@@ -62,6 +64,7 @@ func (q *Query) mayMeet(c *Collider, e Entity, layers physics.Layers, filter fun
 	c.Layers = q.Layers(e)
 	c.Mover = s.IsMover(e)
 	c.Built = nil
+	c.Compound = s.World.CompoundOf(e)
 	if c.Mover {
 		c.Layers |= physics.LayerSolid
 		c.Built = s.World.Level.Mover(s.World.Mover.Get(e).Model)
@@ -98,6 +101,8 @@ func (c *Collider) Trace(sweep physics.Sweep) physics.Hit {
 	switch {
 	case c.Built != nil:
 		return c.Built.Collision.TraceAt(c.Origin, c.Angles, sweep)
+	case c.Compound != nil:
+		hit = c.Compound.Trace(c.Origin, c.Angles, sweep)
 	case c.Lies:
 		hit = c.Shape.Trace(c.Origin, c.Angles, sweep)
 	default:
@@ -109,7 +114,9 @@ func (c *Collider) Trace(sweep physics.Sweep) physics.Hit {
 
 // cast sweeps a sphere against the collider as it lies.
 func (c *Collider) cast(ray physics.Ray, radius float64, layers physics.Layers) (distance float64, normal physics.Vec3, met bool) {
-	if c.Built == nil {
+	if c.Compound != nil {
+		return c.Compound.Cast(c.Origin, c.Angles, ray, radius)
+	} else if c.Built == nil {
 		return c.Shape.Cast(c.Origin, c.Angles, ray, radius)
 	}
 	if c.Layers&layers&^(physics.LayerSolid|physics.LayerClip) != 0 { // a game has made it a target

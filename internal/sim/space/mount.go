@@ -85,6 +85,17 @@ func (s *Space) ParentOf(e Entity) Entity {
 	return Entity{}
 }
 
+// Carries reports whether an entity is attached to a carrier, itself or through others.
+func (s *Space) Carries(carrier, e Entity) bool {
+	for range world.MaxParents {
+		e = s.ParentOf(e)
+		if e.IsZero() || e == carrier {
+			return !e.IsZero()
+		}
+	}
+	return false
+}
+
 // TurnsChild reports whether the child's angles in the world come from its parent.
 func (m *Mount) TurnsChild() bool { return m.Kind == Turned || m.Kind == Jointed }
 

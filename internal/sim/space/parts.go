@@ -87,6 +87,10 @@ func (q *Query) distanceTo(c *Collider, center physics.Vec3, radius float64, lim
 		on, within := figure.Nearest(center, radius)
 		return on.Distance, within
 	}
-	distance = c.hull().Distance(c.Origin, c.Angles, center)
+	if c.Compound != nil {
+		distance = c.Compound.Distance(c.Origin, c.Angles, center)
+	} else {
+		distance = c.hull().Distance(c.Origin, c.Angles, center)
+	}
 	return distance, distance <= radius
 }

@@ -65,7 +65,8 @@ type Area struct {
 	Filter func(Entity) bool
 }
 
-// Gather fills solids with what can block the asker in an area. Movement meets the present, whatever the picture.
+// Gather fills solids with what can block the asker in an area. Movement meets the present, whatever the picture, and
+// passes through what the asker carries.
 func (q *Query) Gather(solids *Solids, area *Area) {
 	s := q.Space
 	now := s.Ask(q.Asker, q.Tick)
@@ -76,7 +77,7 @@ func (q *Query) Gather(solids *Solids, area *Area) {
 	movers := 0
 	var solid Solid
 	for _, e := range found {
-		if !now.mayMeet(&solid.Collider, e, area.Layers, area.Filter) {
+		if !now.mayMeet(&solid.Collider, e, area.Layers, area.Filter) || s.Carries(q.Asker, e) {
 			continue
 		}
 		var placed bool

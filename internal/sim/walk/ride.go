@@ -216,6 +216,37 @@ func (k *Walkers) Ride(e world.Entity, from *components.Pose, tick int64) {
 	}
 }
 
+// GiveWay moves a walker out of the way of a prop in a tick, as far as all else allows.
+func (k *Walkers) GiveWay(e, prop world.Entity, by physics.Vec3, tick int64) {
+	w := k.world
+	q := k.space.Ask(e, tick)
+	transform := w.Transform.Get(e)
+	walker := w.Walker.Get(e)
+	move := k.movementOf(walker)
+	state := moveStateOf(transform, walker)
+	hull := move.Hull(state.Crouched)
+	q.Gather(&k.near, &space.Area{Bounds: hull.Translate(state.Origin).Grow(by.Len() + moveMarginUnits), Layers: move.Layers})
+	k.ignoreOverlapped(move, &state)
+	for i := range k.near.Near {
+		if solid := &k.near.Near[i]; solid.Entity == prop {
+			solid.Layers = 0
+		}
+	}
+
+	const slides = 3
+	for range slides {
+		hit := k.near.Trace(physics.Sweep{From: state.Origin, To: state.Origin.Add(by), Box: hull, Layers: move.Layers})
+		state.Origin = hit.End
+		by = by.Scale(1 - hit.Fraction)
+		by = by.AddScaled(hit.Normal, -by.Dot(hit.Normal))
+	}
+	transform.Origin = physics.Snap(state.Origin, components.OriginStep, hull, move.Layers, &k.near)
+	if footing := k.Footing.Get(e); footing != nil {
+		footing.ShovedTick = tick
+	}
+	w.Changes.Note(e)
+}
+
 // ignoreOverlapped leaves out the bodies that a walker is already inside, so that two who share a spot can walk apart.
 func (k *Walkers) ignoreOverlapped(move *physics.MoveConfig, state *physics.MoveState) {
 	inside := move.Hull(state.Crouched).Translate(state.Origin)

@@ -60,6 +60,8 @@ type Footing struct {
 	RoomyOrigin physics.Vec3
 	// Push is what the movers did to it in that tick.
 	Push Push
+	// ShovedTick is the last in which a prop shoved it.
+	ShovedTick int64
 }
 
 // New returns the walkers of a space.

@@ -40,6 +40,8 @@ type Columns struct {
 	Controlled     Replicated[components.Controlled]
 	Group          Replicated[components.Group]
 	Connection     Replicated[components.Connection]
+	Joints         Replicated[components.Joints]  `demo:"engine Joints"`
+	Vehicle        Replicated[components.Vehicle] `demo:"engine Vehicle"`
 
 	Identity   Column[components.Identity]
 	History    Column[components.History]

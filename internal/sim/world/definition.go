@@ -32,6 +32,8 @@ type Registry struct {
 	Timings                   []Timing
 	Requests                  []*schema.Type
 	models                    []*model.Model
+	compounds                 []*physics.Compound
+	vehicles                  []*physics.Vehicle
 	mistakes                  []error
 	engineTypes, engineLocals int // how many of Schema's and Local's are the engine's
 
@@ -155,6 +157,7 @@ func (d *Definition) Hashes() []control.TypeHash {
 	for _, m := range d.models {
 		hashes = append(hashes, control.TypeHash{Name: "model " + m.Name(), Hash: m.Hash()})
 	}
+	hashes = d.appendBodyHashes(hashes)
 	level := control.TypeHash{Name: control.CollisionName}
 	if hashed, ok := d.Collision.(interface{ Hash() uint64 }); ok {
 		level.Hash = hashed.Hash()
