@@ -114,3 +114,42 @@ func TestAimAndLeanBendTheChosenJoints(t *testing.T) {
 		}
 	}
 }
+
+// largestStep plays something in each of 120 ticks, and returns the most that a joint moves from one to the next.
+func largestStep(t *testing.T, f *Figure, playAt func(tick int64) Play) (units float64) {
+	for tick := int64(100); tick < 220; tick++ {
+		before := f.at(float64(tick - 1))
+		units = max(units, gap(before, f.start(t, tick, playAt(tick)).at(float64(tick)), "head"))
+	}
+	return units
+}
+
+func TestAFadeStaysSmoothUnderAnyNumberOfClipsAndRates(t *testing.T) {
+	const fade = 500 * time.Millisecond
+	m := openTrooper(t)
+	calm := largestStep(t, playing(t, m, "idle"), func(int64) Play { return Play{Clip: "squat", Fade: fade} })
+	hurried := largestStep(t, playing(t, m, "idle"), func(tick int64) Play { return Play{Clip: "squat", Fade: fade, Rate: float64(tick) / 100} })
+	if hurried > 1.5*calm {
+		t.Errorf("with a rising rate the head moves %.2f units in a tick, and with a steady one %.2f", hurried, calm)
+	}
+	for _, every := range []int64{1, 3, 8} {
+		f := playing(t, m, "idle")
+		changing := largestStep(t, f, func(tick int64) Play { return Play{Clip: []string{"idle", "squat"}[tick/every%2], Fade: fade} })
+		f.start(t, 220, Play{Clip: "die", Fade: fade})
+		if changing > 2*calm || gap(f.at(500), playing(t, m, "die").at(500), body...) != 0 {
+			t.Errorf("with a new clip every %d ticks the head moves %.2f units in one, against %.2f; or the last clip is lost", every, changing, calm)
+		}
+	}
+}
+
+func TestAClipThatPlaysOnceStartsAtItsEndIfItRunsBackwards(t *testing.T) {
+	m := openTrooper(t)
+	forwards, backwards := playing(t, m, "die"), (&Figure{Model: m}).start(t, 10, Play{Clip: "die", Rate: -1})
+	if gap(backwards.at(10), forwards.at(500), body...) > 1e-6 || gap(backwards.at(500), forwards.at(10), body...) > 1e-6 {
+		t.Error("it does not go from the end to the start")
+	}
+	standing := playing(t, m, "idle")
+	if kicking := playing(t, m, "idle").start(t, 20, Play{Clip: "kick", Upper: true, Rate: -1}); gap(kicking.at(500), standing.at(500), body...) != 0 {
+		t.Error("on the upper body it does not hand back")
+	}
+}

@@ -48,14 +48,15 @@ func (s *Solver) sweepCore(d *solid, part *convex) (free float64) {
 	return free
 }
 
-// sweepSolids is sweepCore for the obstacles, and the bodies of other islands.
+// sweepSolids is sweepCore for the obstacles, and the bodies that have not moved with it.
 func (s *Solver) sweepSolids(d *solid, ball convex, to Vec3) (free float64) {
 	from := ball.center
 	way := Box{from.lower(to), from.upper(to)}.Grow(ball.radius)
 	free = 1
 	for i := range s.pairs.sweep {
 		other := s.pairs.sweep[i].solid
-		if other.inIsland || other.rides(d) || !overlap(&other.bounds, &way) || s.joined(d, other) {
+		alsoMoved := other.inIsland && (other == d || other.center.Dist(other.start) > ball.radius)
+		if alsoMoved || other.rides(d) || !overlap(&other.bounds, &way) || s.joined(d, other) {
 			continue
 		}
 		travel := to.Sub(from)
