@@ -67,7 +67,7 @@ func TestAFightIsJudgedAsItWasSeen(t *testing.T) {
 }
 
 func TestMaxWrongFailsWhateverTheCause(t *testing.T) {
-	command := exec.CommandContext(t.Context(), os.Args[0], strings.Fields("accuracy --fight --trades off --rtt 250ms --fps 60 --shots 400 --max-wrong 0")...)
+	command := exec.CommandContext(t.Context(), os.Args[0], strings.Fields("accuracy --fight --trades off --rtt 250ms --fps 60 --shots 1500 --max-wrong 0")...)
 	command.Env = append(os.Environ(), asNetlab+"=1")
 	if out, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), "the limit is 0%") || !strings.Contains(string(out), "shooter dead") {
 		t.Errorf("it exits with %d:\n%s", command.ProcessState.ExitCode(), out)

@@ -117,7 +117,7 @@ func (a *app[I]) drawOverlays(canvas ui.Canvas) {
 		overlay.Shots(column, overlay.DemoShots(a.host.Demo.File, player.ID, a.scene.ViewTime().Tick()))
 	}
 	if a.settings.Misses && a.host.Demo == nil {
-		overlay.Misses(column, a.scene.Client.Stats())
+		overlay.Misses(column, a.scene.Stats())
 		overlay.TrailOf(state).Draw(column, a.camera.Angles.Yaw)
 	}
 	a.clientTimings.Draw(column, "Client systems", a.now)

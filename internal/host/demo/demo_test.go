@@ -160,7 +160,7 @@ func TestPlayingShowsTheMatchAndSeekingGivesTheSameWorld(t *testing.T) {
 func TestACutDemoPlaysUpToTheCutAndDamageIsNamed(t *testing.T) {
 	data := must[[]byte](t)(os.ReadFile(record(t, 4*time.Second).server))
 	var longest int64
-	for cut := 0; cut < len(data); cut += 1 + cut/60 {
+	for cut := 0; cut < len(data); cut += 1 + min(cut/60, 64) {
 		file, err := Read(data[:cut])
 		if err != nil || !file.Truncated || file.Ticks() < longest {
 			t.Fatalf("cut at %d: %v", cut, err)

@@ -36,8 +36,9 @@ type bullet struct {
 	screen           screenFlight
 	endedAt          time.Duration // on screen
 
-	judged    bool
-	serverHit components.ID
+	judged         bool
+	serverHit      components.ID
+	serverMetMover bool
 	// before and after are the shooter's counts on the server, at either end of the flight.
 	before, after player.Counts
 }
@@ -111,6 +112,8 @@ func (l *lab) claimImpact(impact missile.Impact) bool {
 	b.judged = true
 	if s.Space.IsTarget(impact.Entity) {
 		b.serverHit = s.World.ID(impact.Entity)
+	} else {
+		b.serverMetMover = !impact.Entity.IsZero()
 	}
 	if known := s.Roster.ByID(b.made.shooter.client.Predicted.PlayerID()); known != nil {
 		b.after = known.Counts
@@ -180,7 +183,7 @@ func (l *lab) bulletCause(b *bullet) *int64 {
 		return &causes.TargetGone
 	case b.screen.predictedProp:
 		return &causes.TargetMispredicted
-	case b.screen.metMover:
+	case b.screen.metMover || b.serverMetMover:
 		return &causes.Mover
 	case w.Mode != netsync.ModeExact:
 		return &causes.InexactRewind

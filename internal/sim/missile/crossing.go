@@ -47,7 +47,7 @@ func (s *Sweeper) meetEntities(from, to netsync.Time) (first contact) {
 		return first
 	}
 	seconds := (to - from).Seconds(s.world.TickRate)
-	look.Radius += strayUnits + float64(s.Path.Gravity*seconds*seconds)/8
+	look.Radius += strayUnits + float64(s.Path.Gravity*seconds*seconds/8)
 	s.show((from + to) / 2)
 	s.nearby = s.query.Along(&look, s.nearby[:0])
 	for _, e := range s.nearby {

@@ -148,12 +148,18 @@ func (s *Sync) DelayTicks() float64 {
 	return max(delay-s.NudgeTicks, 0)
 }
 
+// stallSeconds is the least lateness of commands that counts as a stall.
+const stallSeconds = 0.075
+
 // roomTicks returns the view delay that the rewind limit leaves, after the link and a stall of the commands. If the link
 // alone is beyond the limit, a shorter delay would only freeze frames, and there is no bound.
 func (s *Sync) roomTicks() float64 {
 	afterLink := s.MaxAgeTicks - s.leadTicks - s.frameTicks
 	if afterLink < s.IntervalTicks {
 		return s.MaxDelayTicks
+	}
+	if s.lateness.value < stallSeconds*float64(s.TickRate) { // a few lost packets, which are not worth frozen frames
+		return afterLink
 	}
 	return afterLink - s.lateness.value
 }

@@ -125,7 +125,7 @@ func (c *commands) prefetch(batch []*player.Player) {
 	}
 	for _, p := range c.clients {
 		for _, m := range p.Predicted.Controlled {
-			m.Trail.Prefetch(p.LastCommand() + 1)
+			m.Prefetch(p.LastCommand() + 1)
 			c.entities.PrefetchRow(m.ID)
 		}
 	}
