@@ -389,6 +389,7 @@ func TestBodiesKeepTheirBits(t *testing.T) {
 	for _, b := range slices.Concat(s.bodies, towing.bodies, deep.bodies) {
 		fmt.Fprintln(digest, b.Origin, b.Rotation, b.Velocity, b.Spin)
 	}
+	t.Logf("state hash %.8x", digest.Sum(nil))
 	if got, want := fmt.Sprintf("%.8x", digest.Sum(nil)), "6a487ae322d57da6"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}

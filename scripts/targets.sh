@@ -10,7 +10,7 @@ CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build ./internal/plumbing/alarm ./netsy
 GOOS=js GOARCH=wasm go build -trimpath ./netsync/transport/browser ./examples/...
 
 state_hash() {
-	go test "$@" ./internal/project ./model -run 'TestARecordedRunRepeats|TestPosesHaveTheSameBits' -v | grep -o 'state hash .*'
+	go test "$@" ./internal/project ./model ./physics -run 'TestARecordedRunRepeats|TestPosesHaveTheSameBits|TestBodiesKeepTheirBits' -v | grep -o 'state hash .*'
 }
 
 same() {
