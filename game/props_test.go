@@ -283,6 +283,7 @@ func TestAJointThatCannotBeIsRefusedWithItsCause(t *testing.T) {
 	for want, err := range map[string]error{
 		"rigid prop":       add(m.Server.Spawn(xyz{}), crate, ball),
 		"another entity":   add(crate, crate, ball),
+		"needs an axis":    m.Server.AddJoint(crate, game.Entity{}, physics.Joint{Kind: physics.JointHinge}, xyz{}, xyz{}),
 		"needs a Kind":     add(crate, game.Entity{}, physics.Joint{}),
 		"at most 1e+09":    add(crate, game.Entity{}, physics.Joint{Kind: physics.JointBall, BreakForce: 1e12}),
 		"at most 2 joints": add(crate, game.Entity{}, ball),
@@ -326,5 +327,32 @@ func TestAReplayOfABusyLevelHoldsTheShooterAndWhatItHit(t *testing.T) {
 	m.Run(1800 * time.Millisecond)
 	if replay, playing := c.Replay(); !playing || replay.Self.IsZero() || replay.Hit.IsZero() {
 		t.Errorf("playing: %v, with %+v", playing, replay)
+	}
+}
+
+func TestABulletPushesAMovingPropWhereItHitIt(t *testing.T) {
+	g := yardGame()
+	g.Movement.Gravity = 0
+	g.Command.Add("Rifle", func(c *game.Command[yardInput]) {
+		if c.Input.Fire.Pressed() {
+			path := physics.Path{Kind: physics.PathLinear, Base: xyz{Y: 3000, Z: 200}, Rate: xyz{X: 28000}}
+			c.SpawnMissile(path, components.Missile{Shooter: c.ID(c.Self), Compensation: components.Rewound, FromMuzzle: true, Seconds: 1})
+		}
+	})
+	var offsets []xyz
+	g.Server.Add("Hits", func(s *game.Server) {
+		for impact := range s.Impacts() {
+			body, _ := s.Body(impact.Entity)
+			offsets = append(offsets, impact.Point.Sub(body.Origin), impact.PresentPoint.Sub(body.Origin))
+		}
+	})
+	m := gametest.New(t, g, game.ServerConfig{})
+	c := joinYard(m)
+	addProp(t, m, physics.Body{Shape: block(xyz{X: 40, Y: 40, Z: 40}), Origin: xyz{X: 500, Y: 3000, Z: 200}, Velocity: xyz{X: 600}, Mass: 20})
+	m.Run(time.Second)
+	c.Hold(yardInput{Fire: netsync.Hold(true)})
+	m.Run(time.Second)
+	if len(offsets) != 2 || offsets[0].X > -100 || offsets[1].Dist(xyz{X: -40}) > 0.5 {
+		t.Errorf("from the prop's middle, the point and the present point are at %.1f", offsets)
 	}
 }

@@ -211,6 +211,8 @@ type Impact struct {
 	Hit
 	// Expired is set if it met nothing in its time.
 	Expired bool
+	// PresentPoint is where the entity that was hit has taken Point by now, as it was met in the past. Push a prop there.
+	PresentPoint physics.Vec3
 
 	splash []missile.Caught
 }
@@ -237,7 +239,7 @@ func (i Impact) Splash() iter.Seq[Caught] {
 func (s *Server) Impacts() iter.Seq[Impact] {
 	return func(yield func(Impact) bool) {
 		for _, impact := range s.side.Missiles.Impacts() {
-			if !yield(Impact{impact.Missile, Hit(impact.Hit), impact.Expired, impact.Splash}) {
+			if !yield(Impact{impact.Missile, Hit(impact.Hit), impact.Expired, impact.PresentPoint, impact.Splash}) {
 				return
 			}
 		}

@@ -226,3 +226,22 @@ func TestWheelsAreDrawnOnTheGroundSteeredAndRolled(t *testing.T) {
 		t.Errorf("after its radius a wheel has rolled by %v degrees", pitch)
 	}
 }
+
+func TestARiderWhoseVehicleGoesWalksOn(t *testing.T) {
+	g := newGarage()
+	m := gametest.New(t, g.Game, game.ServerConfig{})
+	c := joinYard(m)
+	jeep, carried := addProp(t, m, g.jeep), addProp(t, m, g.jeep)
+	if first, second := m.Server.Seat(carried, jeep, 1), m.Server.Seat(jeep, carried, 1); first != nil || second == nil {
+		t.Errorf("seating two vehicles in each other gives %v, and then %v", first, second)
+	}
+	m.Server.Despawn(carried)
+	walker := takeTheWheel(t, m, c, jeep)
+	m.Run(time.Second)
+	m.Server.Despawn(jeep)
+	c.Hold(yardInput{Forward: 1})
+	m.Run(2 * time.Second)
+	if at := placeOf(m, walker); at.X < 500 || at.Z > 25 {
+		t.Errorf("it is at %v", at)
+	}
+}

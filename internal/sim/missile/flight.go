@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/physics"
 )
 
 const (
@@ -26,6 +27,21 @@ type Impact struct {
 	Splash  []Caught
 	// At is when the missile got there.
 	At netsync.Time
+	// PresentPoint is where the entity that was hit has taken Point by now.
+	PresentPoint physics.Vec3
+}
+
+// presentPoint takes the point of a hit from a query's picture to the present.
+func presentPoint(q *space.Query, hit *space.Hit) physics.Vec3 {
+	if hit.Entity.IsZero() {
+		return hit.Point
+	}
+	seen, shown := q.Pose(hit.Entity)
+	now, placed := q.Present(hit.Entity)
+	if !shown || !placed {
+		return hit.Point
+	}
+	return space.Carried(hit.Point, &seen, &now)
 }
 
 // progress is how far the server has flown a missile.
@@ -107,7 +123,9 @@ func (f *Flights) Fly(q space.Query, e world.Entity) {
 			if met {
 				at += netsync.Time(float64(netsync.OneTick) * hit.Distance / cast.Ray.Length)
 			}
-			f.impacts = append(f.impacts, Impact{Missile: e, Hit: hit, Expired: !met, Splash: f.splash(q, e, &hit, kind), At: at})
+			f.impacts = append(f.impacts, Impact{
+				Missile: e, Hit: hit, Expired: !met, Splash: f.splash(q, e, &hit, kind), At: at, PresentPoint: presentPoint(&q, &hit),
+			})
 			return
 		}
 	}
@@ -123,7 +141,9 @@ func (f *Flights) FlyRewound(q space.Query, view *rewind.View, e world.Entity, w
 	if ended {
 		q.Asker, _ = w.Entity(flight.Kind.Shooter)
 		splash := f.splash(q, e, &end.Hit, flight.Kind)
-		f.impacts = append(f.impacts, Impact{Missile: e, Hit: end.Hit, Expired: end.Expired, Splash: splash, At: end.At})
+		f.impacts = append(f.impacts, Impact{
+			Missile: e, Hit: end.Hit, Expired: end.Expired, Splash: splash, At: end.At, PresentPoint: presentPoint(&q, &end.Hit),
+		})
 	}
 	return end, ended
 }

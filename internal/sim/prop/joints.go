@@ -34,6 +34,8 @@ func (p *Props) AddJoint(e, other world.Entity, joint physics.Joint, at, axis ph
 		return err
 	} else if joint.Kind == physics.JointNone {
 		return errors.New("a joint needs a Kind")
+	} else if joint.Kind == physics.JointHinge && axis.IsZero() {
+		return errors.New("a hinge needs an axis")
 	} else if max(joint.MotorTorque, joint.BreakForce) > maxJointForce {
 		return fmt.Errorf("a prop's joint has a torque and a breaking force of at most %g, not %g and %g", maxJointForce, joint.MotorTorque, joint.BreakForce)
 	}

@@ -137,6 +137,8 @@ func (p *Props) Seat(rider, vehicle world.Entity, seat int) error {
 		return err
 	} else if !w.Alive(rider) || !w.Transform.Has(rider) || rider == vehicle {
 		return errors.New("a rider must be another entity with a Transform")
+	} else if p.space.Carries(rider, vehicle) {
+		return errors.New("a vehicle cannot seat what carries it")
 	} else if taken := p.Rider(vehicle, seat); !taken.IsZero() && taken != rider {
 		return fmt.Errorf("seat %d is taken", seat)
 	}
@@ -147,6 +149,21 @@ func (p *Props) Seat(rider, vehicle world.Entity, seat int) error {
 	p.space.Follow(rider, w.Tick())
 	w.Changes.Note(rider)
 	return nil
+}
+
+// DropRiders lets go of each walker whose vehicle has gone, where it sat.
+func (p *Props) DropRiders() {
+	w := p.world
+	if !w.Def.HasVehicles() {
+		return
+	}
+	p.found = w.Collect(p.attached, p.found)
+	for _, e := range p.found {
+		attached := w.Attached.Get(e)
+		if _, current := w.Current(attached.Parent); attached.Turns && attached.Parent != 0 && !current && w.Walker.Has(e) {
+			w.Attached.Remove(e)
+		}
+	}
 }
 
 // Unseat sets a rider down beside its vehicle: on its own side, on the other, behind, ahead or on top, whichever first

@@ -66,6 +66,9 @@ func (r *Registry) NumberBody(body *physics.Body) (compound, vehicle uint8, err 
 	return compound, vehicle, err
 }
 
+// HasVehicles reports whether the game has any.
+func (r *Registry) HasVehicles() bool { return len(r.vehicles) > 0 }
+
 // VehicleOf returns what a component names. Either may be nil.
 func (r *Registry) VehicleOf(v *components.Vehicle) *physics.Vehicle {
 	if v == nil {

@@ -11,6 +11,7 @@ func StepProps(w *world.World, props *prop.Props) func() {
 	w.Unbound.Listen(props.Vacate)
 	var found []world.Entity
 	return func() {
+		props.DropRiders()
 		found = w.Collect(all, found)
 		props.Step(found, w.Tick())
 	}
