@@ -3,6 +3,7 @@ package game_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/systems"
 )
 
 type yardInput struct {
@@ -355,4 +357,50 @@ func TestABulletPushesAMovingPropWhereItHitIt(t *testing.T) {
 	if len(offsets) != 2 || offsets[0].X > -100 || offsets[1].Dist(xyz{X: -40}) > 0.5 {
 		t.Errorf("from the prop's middle, the point and the present point are at %.1f", offsets)
 	}
+}
+
+// It times the server's two systems for props, in the first three seconds of a heap of 1,000.
+func BenchmarkHeapInAGame(b *testing.B) {
+	for _, players := range []int{0, 1} {
+		b.Run(fmt.Sprint(players, " players"), func(b *testing.B) {
+			const ticks = 180
+			var took time.Duration
+			for b.Loop() {
+				m := heapYard(b, players, &took)
+				took = 0
+				m.Run(ticks * oneTick)
+			}
+			b.ReportMetric(took.Seconds()*1000/ticks, "ms/tick")
+		})
+	}
+}
+
+// heapYard drops 1,000 props into a pit, with some players just outside it.
+func heapYard(b *testing.B, players int, took *time.Duration) *yardMatch {
+	wall := func(low, high xyz) physics.Brush {
+		return physics.BoxBrush(physics.Box{Min: low, Max: high.Add(xyz{Z: 1500})}, physics.LayerSolid)
+	}
+	g := yardGame(wall(xyz{X: 30}, xyz{X: 50, Y: 300}), wall(xyz{X: 350}, xyz{X: 370, Y: 300}),
+		wall(xyz{X: 30, Y: -20}, xyz{X: 370}), wall(xyz{X: 30, Y: 300}, xyz{X: 370, Y: 320}))
+	for _, name := range []string{systems.StepProps, systems.ShareProps} {
+		g.Server.Wrap(name, func(s *game.Server, run func(*game.Server)) {
+			began := time.Now()
+			run(s)
+			*took += time.Since(began)
+		})
+	}
+	m := gametest.New(b, g, game.ServerConfig{Logger: slog.New(slog.DiscardHandler)})
+	for range players {
+		joinYard(m)
+	}
+	random := physics.NewRand(1, 0)
+	for i := range 1000 {
+		shape := []physics.Shape{block(xyz{X: 12, Y: 12, Z: 12}), physics.Sphere(12)}[(i+i/36)%2]
+		at := xyz{X: float64(77 + i%6*49), Y: float64(27 + i/6%6*49), Z: float64(30 + i/36*49)}
+		turn := physics.Angles{Pitch: random.Range(0, 90), Yaw: random.Range(0, 90)}
+		if _, err := m.Server.SpawnProp(physics.Body{Shape: shape, Origin: at, Rotation: turn.Quat(), Mass: 10, Friction: 0.6}); err != nil {
+			b.Fatal(err)
+		}
+	}
+	return m
 }

@@ -218,7 +218,7 @@ func (is *island) solve(seconds float64, passesInHeap int) {
 		passes = passesInHeap
 	}
 	if len(is.joints) > 0 {
-		passes = max(passes, jointPasses)
+		passes = max(passes, jointPasses*min(is.effort, 2))
 	}
 	tolerance := settledSpeed / float64(is.effort)
 	left := 0.0

@@ -78,6 +78,9 @@ func (is *island) findSupports() {
 	if !is.isHeap() {
 		is.effort = max(min(2*storeys-10, maxEffort, contactEfforts/(len(is.manifolds)+1)), 1)
 	}
+	if len(is.joints) > 0 && len(is.manifolds) > stickyContacts { // a tangle is no tower, however high
+		is.effort = min(is.effort, 2)
+	}
 }
 
 func (s *support) bears() bool { return math.Abs(s.normal.Z) > bearingSlope }
