@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -403,4 +404,23 @@ func heapYard(b *testing.B, players int, took *time.Duration) *yardMatch {
 		}
 	}
 	return m
+}
+
+func TestJoinedPropsAreDrawnAtOneTimeHoweverFarApart(t *testing.T) {
+	g := yardGame()
+	g.Movement.Gravity = 0
+	m := gametest.New(t, g, game.ServerConfig{})
+	c := joinYard(m)
+	ball := physics.Body{Shape: physics.Sphere(20), Origin: xyz{X: -900, Y: 100, Z: 100}, Velocity: xyz{X: 300}, Mass: 5}
+	near := addProp(t, m, ball)
+	ball.Origin.Y += 2000
+	far := addProp(t, m, ball)
+	if err := m.Server.AddJoint(far, near, physics.Joint{Kind: physics.JointFixed}, ball.Origin, xyz{X: 1}); err != nil {
+		t.Fatal(err)
+	}
+	m.Run(3 * time.Second)
+	nearX, farX := drawnOn(m, c, near).Origin.X, drawnOn(m, c, far).Origin.X
+	if nearX <= placeOf(m, near).X || math.Abs(nearX-farX) > 1 {
+		t.Errorf("with both at %.0f, the near one is drawn at %.0f and the far one at %.0f", placeOf(m, near).X, nearX, farX)
+	}
 }
