@@ -68,7 +68,6 @@ func (is *island) reset() {
 func (is *island) queue(d *solid) {
 	if !d.inIsland {
 		d.inIsland = true
-		d.state = queued
 		d.inverseInertia = d.body.inverseInertia(d.axes)
 		is.bodies = append(is.bodies, d)
 	}
@@ -89,8 +88,7 @@ func (is *island) begin(gravity, seconds float64) float64 {
 		d.start = d.center
 		d.inertia = d.inverseInertia.inverse()
 		d.plannedUnits = float64(d.velocity.Len()*seconds) + d.swing
-		keep := 1 / (1 + float64(d.body.Drag*seconds))
-		d.velocity, d.spin = d.velocity.Scale(keep), d.spin.Scale(keep)
+		d.drag(d.body.Drag, seconds)
 	}
 
 	is.worked = len(is.tyres) > 0 // their springs store energy
@@ -195,6 +193,12 @@ func (is *island) substep(gravity, elapsed, seconds float64) {
 	for i := 0; i < len(is.manifolds) && passing; i++ {
 		is.manifolds[i].forgetImpact()
 	}
+}
+
+// drag takes some times its speed and its spin from a body each second.
+func (d *solid) drag(perSecond, seconds float64) {
+	keep := 1 / (1 + float64(perSecond*seconds))
+	d.velocity, d.spin = d.velocity.Scale(keep), d.spin.Scale(keep)
 }
 
 // advance moves a body through a substep in which gravity has added some speed.

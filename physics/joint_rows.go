@@ -152,9 +152,7 @@ func (j *jointRows) pushAnchors(impulse Vec3) {
 }
 
 func (j *jointRows) pushTurn(r *turnRow, impulse float64) {
-	a, b := j.a, j.b
-	a.velocity, b.velocity = a.velocity.AddScaled(r.push, impulse*a.inverseMass), b.velocity.AddScaled(r.push, -impulse*b.inverseMass)
-	a.spin, b.spin = a.spin.AddScaled(r.twistA, impulse), b.spin.AddScaled(r.twistB, -impulse)
+	pushApart(j.a, j.b, r.push, r.twistA, r.twistB, impulse)
 }
 
 // repeat gives a share of the impulses that it holds once more.

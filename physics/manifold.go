@@ -53,6 +53,18 @@ func (r *row) set(a, b *solid, leverA, leverB Vec3, inverseMass float64) float64
 	return give
 }
 
+// speed returns how fast two solids part along the row, which runs in some direction.
+func (r *row) speed(a, b *solid, dir Vec3) float64 {
+	return a.velocity.Sub(b.velocity).Dot(dir) + a.spin.Dot(r.leverA) - b.spin.Dot(r.leverB)
+}
+
+// pushApart gives one solid an impulse along a direction, and another the opposite. A twist is the spin that a unit
+// impulse gives each.
+func pushApart(a, b *solid, dir, twistA, twistB Vec3, impulse float64) {
+	a.velocity, b.velocity = a.velocity.AddScaled(dir, impulse*a.inverseMass), b.velocity.AddScaled(dir, -impulse*b.inverseMass)
+	a.spin, b.spin = a.spin.AddScaled(twistA, impulse), b.spin.AddScaled(twistB, -impulse)
+}
+
 func (m *manifold) set(a, b *solid, found *patch) {
 	normal := found.normal
 	moved := found.moved
@@ -126,9 +138,7 @@ func (m *manifold) load() (sum float64) {
 }
 
 // speed returns how fast a point parts.
-func (m *manifold) speed(p *point) float64 {
-	return m.a.velocity.Sub(m.b.velocity).Dot(m.normal) + m.a.spin.Dot(p.leverA) - m.b.spin.Dot(p.leverB)
-}
+func (m *manifold) speed(p *point) float64 { return p.speed(m.a, m.b, m.normal) }
 
 // aim sets the speeds that close each gap or undo each overlap in a substep. It reports whether any is such that the
 // solids must not keep it.

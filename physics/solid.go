@@ -35,7 +35,6 @@ type solidState uint8
 const (
 	dormant solidState = iota // asleep, or an obstacle that stands still
 	astir
-	queued   // in the island being gathered
 	finished // all its contacts are known
 	refused
 )

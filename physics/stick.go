@@ -16,7 +16,6 @@ func (d *solid) stick(seconds float64) {
 		d.center, d.rotation = d.start, d.body.Rotation.Normalize()
 		d.velocity, d.spin = Vec3{}, Vec3{}
 	case d.velocity.Len() < slowSpeed:
-		keep := 1 / (1 + float64(stickyDrag*seconds))
-		d.velocity, d.spin = d.velocity.Scale(keep), d.spin.Scale(keep)
+		d.drag(stickyDrag, seconds)
 	}
 }

@@ -130,14 +130,10 @@ func (v *Vehicle) drivenWheels() (count float64) {
 	return count
 }
 
-func (t *tyre) speed(dir Vec3, r *row) float64 {
-	return t.a.velocity.Sub(t.b.velocity).Dot(dir) + t.a.spin.Dot(r.leverA) - t.b.spin.Dot(r.leverB)
-}
+func (t *tyre) speed(dir Vec3, r *row) float64 { return r.speed(t.a, t.b, dir) }
 
 func (t *tyre) push(dir Vec3, r *row, impulse float64) {
-	a, b := t.a, t.b
-	a.velocity, b.velocity = a.velocity.AddScaled(dir, impulse*a.inverseMass), b.velocity.AddScaled(dir, -impulse*b.inverseMass)
-	a.spin, b.spin = a.spin.AddScaled(r.twistA, impulse), b.spin.AddScaled(r.twistB, -impulse)
+	pushApart(t.a, t.b, dir, r.twistA, r.twistB, impulse)
 }
 
 // correct changes a row's impulse, and returns the square of the change of speed that it made.

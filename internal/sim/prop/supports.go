@@ -76,10 +76,12 @@ func (p *Props) watch(e world.Entity, from, to *components.Pose, slack float64) 
 
 	bounds := to.Shape.Bounds(to.Origin, to.Angles)
 	turned := known.pose.Angles != from.Angles && space.TurnBetween(known.pose.Angles, from.Angles).Len() > slack
-	if !isNew && (turned || known.pose.Origin.Dist(from.Origin) > slack || known.pose.Shape != to.Shape) {
-		p.wakeAround(known.bounds)
+	jumped := turned || known.pose.Origin.Dist(from.Origin) > slack || known.pose.Shape != to.Shape
+	switch {
+	case isNew:
 		p.wakeAround(bounds)
-	} else if isNew {
+	case jumped:
+		p.wakeAround(known.bounds)
 		p.wakeAround(bounds)
 	}
 	known.pose = *to
