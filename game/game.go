@@ -21,6 +21,7 @@ import (
 	"github.com/hindsight/hindsight/internal/sim/level"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/physics"
+	"github.com/hindsight/hindsight/physics/maps"
 )
 
 // Game defines a game whose players send an input of type I each tick. Make one with [New], and change nothing in
@@ -46,12 +47,17 @@ type Game[I any] struct {
 	// NewBot makes the mind of one bot. It drives bots on the server, autoplay on a client, and every lab.
 	NewBot func() func(*Senses) I
 
-	// Maps holds the game's own .map and .bsp files, and DefaultMap names the one to start on.
+	// Maps holds the game's own .glb, .gltf, .map and .bsp files, and DefaultMap names the one to start on.
 	Maps       fs.FS
 	DefaultMap string
 	// ItemClasses, if set, lists the items of a map that the game places. A server warns of any other.
 	ItemClasses []string
-	// Collision is the level of a game without maps: a physics.World built in code, a tracer of the game's own,
+	// MapLayers gives the game's own layers the names by which the materials of a glTF map ask for them.
+	MapLayers map[string]physics.Layers
+	// Level is a map that is made in code, by maps.Make. The engine draws it, and plays it unless a server is given a map
+	// file. It is not downloaded, and a client whose own differs from its server's is refused.
+	Level *maps.Map
+	// Collision is a level that the game draws itself, if it has no Level: a physics.World built in code, a tracer of the game's own,
 	// or nil for open space. A client whose world differs from its server's is refused. A game's own tracer is
 	// compared only if it has a method Hash() uint64.
 	Collision physics.Tracer
@@ -78,6 +84,9 @@ type Game[I any] struct {
 	ViewDistance float64
 	// LineOfSight withholds the entities that the level and its closed doors are proved to hide from a player.
 	LineOfSight bool
+	// CameraReach is how far from a player's eye its camera may be, for LineOfSight. In third person, set it to the
+	// Reach of the longest [Boom]. At zero, an enemy that only the camera can see is withheld.
+	CameraReach float64
 	// ThroughWalls, if set, can send a player what LineOfSight would withhold, such as a team-mate.
 	ThroughWalls func(s *Server, viewer Player, e Entity) bool
 	// Visible, if set, can withhold any entity that a player does not control. It is asked every tick.
@@ -123,7 +132,11 @@ func (g *Game[I]) Name() string { return g.name }
 func (g *Game[I]) MapNames() []string { return g.definition().MapNames() }
 
 func (g *Game[I]) definition() *world.Definition {
-	return &world.Definition{Registry: g.registry, Name: g.name, Move: g.Movement, Collision: g.Collision, Cameras: g.ShootFromCamera, Shelf: level.Shelf{Maps: g.Maps, Cache: &g.registry.Levels}}
+	shelf := level.Shelf{
+		Maps: g.Maps, Options: maps.Options{Layers: g.MapLayers}, Made: g.Level, Collision: g.Collision, Move: g.Movement,
+		Cache: &g.registry.Levels,
+	}
+	return &world.Definition{Registry: g.registry, Name: g.name, Cameras: g.ShootFromCamera, Shelf: shelf}
 }
 
 // Replicate registers a component that is sent to clients as its `net` tags say (see package netsync). On an entity

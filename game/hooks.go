@@ -27,7 +27,7 @@ func serverConfigOf[I any](g *Game[I], s *Server, listener transport.Listener, c
 		Listener: listener, Seed: cmp.Or(config.Seed, rand.Uint64()),
 		FirstTick: firstTick + int64(config.Uptime.Seconds()*float64(config.rules().TickRate)),
 		Limits:    player.Limits{MaxPlayers: cmp.Or(config.MaxPlayers, 64), RejoinWindow: cmp.Or(config.RejoinWindow, 2*time.Minute)},
-		Relevancy: relevancy.Config{ViewDistance: g.ViewDistance, LineOfSight: g.LineOfSight},
+		Relevancy: relevancy.Config{ViewDistance: g.ViewDistance, LineOfSight: g.LineOfSight, CameraReach: g.CameraReach},
 	}
 	if g.Visible != nil {
 		made.Relevancy.Visible = func(p *player.Player, e Entity) bool { return g.Visible(s, playerOf(p), e) }

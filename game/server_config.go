@@ -19,7 +19,7 @@ const maxPlayers = 4096
 type ServerConfig struct {
 	// Name is what the server calls itself.
 	Name string
-	// Map is one of Game.Maps by name, a .map, .bsp or .pk3 file, or ARCHIVE.pk3:NAME.
+	// Map is one of Game.Maps by name, a .glb, .gltf, .map, .bsp or .pk3 file, or ARCHIVE.pk3:NAME.
 	Map  string
 	Bots int
 	// MaxPlayers is 64 by default. Bots do not count.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight/hindsight/model/internal/gltf"
+	"github.com/hindsight/hindsight/internal/plumbing/gltf"
 	"github.com/hindsight/hindsight/physics"
 )
 

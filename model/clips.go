@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hindsight/hindsight/model/internal/gltf"
+	"github.com/hindsight/hindsight/internal/plumbing/gltf"
 	"github.com/hindsight/hindsight/physics"
 )
 

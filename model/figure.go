@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/components"
-	"github.com/hindsight/hindsight/model/internal/gltf"
+	"github.com/hindsight/hindsight/internal/plumbing/gltf"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )

@@ -5,7 +5,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/hindsight/hindsight/model/internal/gltf"
+	"github.com/hindsight/hindsight/internal/plumbing/gltf"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -42,7 +42,7 @@ type Material struct {
 	Name string
 	// Color is linear, with its opacity last. It multiplies the texture.
 	Color [4]float64
-	// Texture may be nil. Unless the material is Opaque, it has holes where that is less than half opaque.
+	// Texture may be nil. Unless the material is Opaque, its opacity blends or cuts holes.
 	Texture             *Texture
 	Opaque, DoubleSided bool
 }
@@ -52,6 +52,12 @@ type Texture gltf.Image
 
 // Decode unpacks the image.
 func (t *Texture) Decode() image.Image { return (*gltf.Image)(t).Decode() }
+
+// Shading is the whole of a glTF material, for package render.
+type Shading gltf.Material
+
+// Shading returns that of one of the model's meshes.
+func (m *Model) Shading(mesh int) *Shading { return m.shadings[mesh] }
 
 // bone is a joint, or the root for none, as a mesh is bound to it. A model's are in the order of its joints.
 type bone struct {
@@ -120,12 +126,14 @@ func (m *mesher) add(joint int, p *gltf.Primitive) (err error) {
 
 func (m *mesher) meshFor(material int) *Mesh {
 	if _, known := m.meshOf[material]; !known {
-		in := gltf.Material{Color: [4]float64{1, 1, 1, 1}, Opaque: true}
+		in := &gltf.Plain
 		if material != none {
-			in = m.file.Materials[material]
+			in = &m.file.Materials[material]
 		}
+		base := Material{in.Name, in.Color, (*Texture)(in.Images[gltf.BaseColor]), in.Alpha == gltf.Opaque, in.DoubleSided}
 		m.meshOf[material] = len(m.meshes)
-		m.meshes = append(m.meshes, Mesh{Material: Material{in.Name, in.Color, (*Texture)(in.Image), in.Opaque, in.DoubleSided}})
+		m.meshes = append(m.meshes, Mesh{Material: base})
+		m.shadings = append(m.shadings, (*Shading)(in))
 	}
 	return &m.meshes[m.meshOf[material]]
 }

@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hindsight/hindsight/model/internal/gltf"
+	"github.com/hindsight/hindsight/internal/plumbing/gltf"
 )
 
 // Model is a file made ready for a game. It never changes, so any number of servers and clients may share it.
@@ -15,14 +15,15 @@ type Model struct {
 	name string
 	hash uint64
 	// root takes the file's axes and units to the entity's.
-	root   Matrix
-	tilts  bool
-	joints []joint
-	clips  []clip
-	limbs  []limb
-	bones  []bone
-	meshes []Mesh
-	reach  float64
+	root     Matrix
+	tilts    bool
+	joints   []joint
+	clips    []clip
+	limbs    []limb
+	bones    []bone
+	meshes   []Mesh
+	shadings []*Shading
+	reach    float64
 }
 
 // Open reads a .glb or a .gltf. Whatever the file names must lie in its folder, or below that.

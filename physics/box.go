@@ -53,3 +53,8 @@ func (r Ray) Bounds() Box {
 	end := r.End()
 	return Box{r.From.lower(end), r.From.upper(end)}
 }
+
+// RayThrough returns the ray of some length that starts at one point and passes through another.
+func RayThrough(from, through Vec3, length float64) Ray {
+	return Ray{from, through.Sub(from).Normalize(), length}
+}

@@ -1,7 +1,7 @@
 // Package physics is geometry and movement that give the same bits on every
 // CPU, so that a client can predict exactly what its server will compute.
 //
-// A level is a [World] of convex brushes, which boxes and rays are swept
+// A level is a [World] of convex brushes, meshes and terrain, which boxes and rays are swept
 // through. A [Shape] is a hitbox, a [Path] is a trajectory in closed form, and
 // [MoveConfig.Move] walks, jumps and swims a player through any [Tracer].
 // A [Solver] steps rigid bodies. Traces, moves and steps do not allocate.

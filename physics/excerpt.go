@@ -6,6 +6,8 @@ type Excerpt struct {
 	whole *World
 	area  Box
 	part  World
+	// terrainAlone stands in for the whole's surfaces where no mesh is near.
+	terrainAlone surfaces
 }
 
 // Take makes e the excerpt of a world, which may be nil, about an area. It reuses e's storage.
@@ -13,7 +15,14 @@ func (e *Excerpt) Take(whole *World, area Box) {
 	e.whole = whole
 	e.area = area
 	e.part.nodes = e.part.nodes[:0]
-	if whole == nil || len(whole.nodes) == 0 {
+	e.part.surfaces = nil
+	if whole == nil {
+		return
+	}
+	if whole.surfaces != nil {
+		e.part.surfaces = whole.surfaces.about(&area, &e.terrainAlone)
+	}
+	if len(whole.nodes) == 0 {
 		return
 	}
 	e.part.brushes = whole.brushes
@@ -74,8 +83,8 @@ func (e *Excerpt) Trace(s Sweep) Hit {
 	if !holds(&e.area, &c.bounds) {
 		w = e.whole
 	}
-	if w != nil && len(w.nodes) > 0 {
-		w.meetBrushes(&c, s.Layers, false)
+	if w != nil {
+		w.meetAll(&c, s.Layers, false)
 	}
 	return c.finish(&s)
 }

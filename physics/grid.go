@@ -50,8 +50,8 @@ type gridLine [3]struct {
 	perCell           float64 // of the sweep's length; zero if it hardly moves along this axis
 }
 
+// line takes the half size of the swept box, with any margin.
 func (g *grid) line(from, travel, half Vec3) (line gridLine) {
-
 	const (
 		roundingCells = 2
 		minMoveCells  = 1e-6
@@ -62,7 +62,7 @@ func (g *grid) line(from, travel, half Vec3) (line gridLine) {
 
 	for axis := range line {
 		center := float64(start[axis] * g.cellsPerUnit)
-		margin := float64((reach[axis]+2*Gap)*g.cellsPerUnit) + roundingCells
+		margin := float64(reach[axis]*g.cellsPerUnit) + roundingCells
 		line[axis].fromLow = center + margin
 		line[axis].fromHigh = center - margin
 		if cells := float64(along[axis] * g.cellsPerUnit); cells > minMoveCells || cells < -minMoveCells {

@@ -113,7 +113,7 @@ func (p *patch) startGap() float64 {
 	return least - p.moved.Dot(p.normal)
 }
 
-// partsNear returns a solid's parts; of brushes, only those that can come into a box. The list lasts until the next call.
+// partsNear returns a solid's parts; of a world, only those that can come into a box. The list lasts until the next call.
 func (s *Solver) partsNear(d *solid, box *Box) []convex {
 	if d.brushes == nil {
 		return d.parts
@@ -124,9 +124,8 @@ func (s *Solver) partsNear(d *solid, box *Box) []convex {
 		half := frame{d.axes.x.abs(), d.axes.y.abs(), d.axes.z.abs()}.toLocal(box.halfSize())
 		local = Box{middle.Sub(half), middle.Add(half)}.Grow(float64(d.velocity.Len()*s.seconds) + d.swing)
 	}
-	s.brushes = d.brushes.appendNear(s.brushes[:0], &local, LayerSolid)
 	s.near = s.near[:0]
-	for _, b := range s.brushes {
+	for b := range d.brushes.BrushesIn(local, LayerSolid) {
 		part := convex{center: d.origin.Add(d.axes.toWorld(b.bounds.Center())), axes: d.axes, half: b.bounds.halfSize()}
 		if len(b.slanted) > 0 {
 			if s.hulls[b] == nil {
@@ -138,6 +137,9 @@ func (s *Solver) partsNear(d *solid, box *Box) []convex {
 		if part.hull == nil || len(part.hull.faces) >= 4 {
 			s.near = append(s.near, part)
 		}
+	}
+	if d.brushes.surfaces != nil {
+		s.addPrisms(d, &local)
 	}
 	return s.near
 }

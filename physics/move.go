@@ -27,6 +27,10 @@ type MoveConfig struct {
 	StandingEye, CrouchedEye float64 // above the origin
 
 	Layers Layers // what blocks the player
+
+	// StickHeight is how far the ground may fall away in one move and still be followed. At zero, a runner takes off
+	// from every crest. On terrain, set it to about half of StepHeight.
+	StickHeight float64
 }
 
 // DefaultMoveConfig returns the feel of a classic arena shooter, strafe jumping included.
@@ -186,7 +190,10 @@ type walker struct {
 // finish senses the new surroundings and replaces the state that the move began with.
 func (w *walker) finish(s *MoveState) {
 	if w.Origin != s.Origin {
-		w.senseGround(w.probeGround())
+		sticks := w.StickHeight > 0 && w.OnGround && w.SlipSeconds == 0 && w.WaterLevel < waistDeep
+		if !sticks || !w.stickToGround() {
+			w.senseGround(w.probeGround())
+		}
 	}
 	w.senseWater()
 	if w.OnGround && !s.OnGround {

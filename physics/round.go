@@ -3,7 +3,7 @@ package physics
 // TraceSphere sweeps a sphere, which rounds edges and corners as a box does not. It follows the rules of [Hit].
 func (w *World) TraceSphere(from, to Vec3, radius float64, layers Layers) Hit {
 	s := Sweep{From: from, To: to, Box: Box{}.Grow(radius), Layers: layers}
-	if w == nil || len(w.nodes) == 0 {
+	if !w.hasAny(layers) {
 		return Hit{Fraction: 1, End: to}
 	}
 	c := caster{radius: radius}

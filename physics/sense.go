@@ -34,6 +34,21 @@ func (w *walker) findFooting() {
 	w.senseGround(below)
 }
 
+// stickToGround brings a walker down onto ground that is within StickHeight, and reports whether there is any.
+func (w *walker) stickToGround() bool {
+	below := w.sweep(w.Origin, w.Origin.Sub(Vec3{Z: w.StickHeight}))
+	if below.Normal.Z <= 0 || below.Normal.Z < w.WalkableNormalZ {
+		return false
+	}
+	w.Origin = below.End
+	w.standOn(below)
+	// It keeps its heading and its speed.
+	along := w.Velocity
+	along.Z -= along.Dot(below.Normal) / below.Normal.Z
+	w.Velocity = along.Normalize().Scale(w.Velocity.Len())
+	return true
+}
+
 func (w *walker) senseGround(below Hit) {
 	if w.Velocity.Z > 0 && w.Velocity.Dot(below.Normal) > takeOffSpeed {
 		below = Hit{}

@@ -30,7 +30,7 @@ type Solver struct {
 	parts   []convex // of all those
 	pairs   pairs
 	links   []uint64 // each joint under each of its solids, in order
-	brushes []*Brush
+	prisms  []*prism
 	near    []convex
 	hulls   map[*Brush]*hull
 	clipper clipper
@@ -45,7 +45,7 @@ type Solver struct {
 // contactMargin is how far apart two solids at rest can be and still get a contact.
 const contactMargin = 0.5
 
-// Step moves bodies through a span of at most a tenth of a second, among obstacles and the solid brushes of a level,
+// Step moves bodies through a span of at most a tenth of a second, among obstacles and the solid parts of a level,
 // which may be nil. A body that fails [Body.Check] is left out, as is a joint that fails [Joint.Check] or names no
 // solid, and the error of the first is returned.
 func (s *Solver) Step(bodies []Body, obstacles []Obstacle, level *World, seconds float64) error {

@@ -10,6 +10,8 @@ const (
 	LayerWater                     // any liquid that can be swum in
 	LayerBody                      // entities that block walkers
 	LayerTarget                    // entities that shots and missiles hit
+	// LayerSeeThrough marks solid triangles that hide nothing from line of sight, such as glass or a fence.
+	LayerSeeThrough
 )
 
 // LayerUser is the first of the eight bits that are free for games. Those below it are the engine's.
@@ -110,6 +112,9 @@ func (c *caster) start(s *Sweep) {
 	s.bound(&c.bounds)
 	c.hit.Fraction = 1
 }
+
+// halfWithMargin covers all that can stop the sweep.
+func (c *caster) halfWithMargin() Vec3 { return c.half.Add(Vec3{2 * Gap, 2 * Gap, 2 * Gap}) }
 
 func (c *caster) finish(s *Sweep) Hit {
 	c.hit.End = s.From.Lerp(s.To, c.hit.Fraction)

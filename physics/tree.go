@@ -6,45 +6,82 @@ import (
 )
 
 const (
-	leafBrushes = 2
 	// Below freeDepth every split is an even one, so no tree outgrows maxDepth.
 	freeDepth = 32
 	maxDepth  = 64
 )
 
-func (w *World) build(brushes []*Brush, depth int) {
-	var all cluster
-	for _, b := range brushes {
-		all.add(cluster{b.bounds, 1})
-	}
-	n := node{bounds: w.grid.pack(&all.bounds)}
-	for _, b := range brushes {
-		n.layers |= b.layers
-	}
-
-	at := len(w.nodes)
-	w.nodes = append(w.nodes, node{})
-	if len(brushes) <= leafBrushes {
-		n.index = int32(len(w.brushes))
-		n.count = uint8(len(brushes))
-		for _, b := range brushes {
-			w.brushes = append(w.brushes, *b)
-		}
-	} else {
-		axis, lower := split(brushes)
-		if lower == 0 || depth >= freeDepth {
-			slices.SortStableFunc(brushes, func(a, b *Brush) int { return cmp.Compare(a.center(axis), b.center(axis)) })
-			lower = len(brushes) / 2
-		}
-		w.build(brushes[:lower], depth+1)
-		n.index = int32(len(w.nodes))
-		n.axis = uint8(axis)
-		w.build(brushes[lower:], depth+1)
-	}
-	w.nodes[at] = n
+// tree is a bounding volume hierarchy over a list: of brushes, of a mesh's triangles, or of a world's meshes.
+type tree struct {
+	nodes []node // depth first, so that a node's first child follows it
+	grid  grid
 }
 
-func (b *Brush) center(axis int) float64 { return b.bounds.Center().array()[axis] }
+type node struct {
+	bounds packedBox
+	index  int32 // a leaf's first item, or an inner node's second child
+	count  uint8 // of a leaf's items; 0 in an inner node
+	axis   uint8 // along which the first child is the lower
+	layers Layers
+}
+
+// treeItem stands for an item of the list while its tree is built.
+type treeItem struct {
+	bounds Box
+	index  int32
+	layers Layers
+}
+
+// plant builds the tree over a list, and returns a copy of the list in the order of the leaves, with its bounds.
+func plant[T any](t *tree, list []T, leafItems int, describe func(*T) (Box, Layers)) (ordered []T, bounds Box) {
+	var all cluster
+	items := make([]treeItem, len(list))
+	for i := range list {
+		items[i].index = int32(i)
+		items[i].bounds, items[i].layers = describe(&list[i])
+		all.add(cluster{items[i].bounds, 1})
+	}
+	t.grid = gridOver(all.bounds)
+	if len(items) > 0 {
+		t.build(items, 0, leafItems, 0)
+	}
+	ordered = make([]T, len(list))
+	for i := range items {
+		ordered[i] = list[items[i].index]
+	}
+	return ordered, all.bounds
+}
+
+// build adds the nodes over some items, which start at an index of the ordered list.
+func (t *tree) build(items []treeItem, first, leafItems, depth int) {
+	var all cluster
+	var n node
+	for i := range items {
+		all.add(cluster{items[i].bounds, 1})
+		n.layers |= items[i].layers
+	}
+	n.bounds = t.grid.pack(&all.bounds)
+
+	at := len(t.nodes)
+	t.nodes = append(t.nodes, node{})
+	if len(items) <= leafItems {
+		n.index = int32(first)
+		n.count = uint8(len(items))
+	} else {
+		axis, lower := split(items)
+		if lower == 0 || depth >= freeDepth {
+			slices.SortStableFunc(items, func(a, b treeItem) int { return cmp.Compare(a.center(axis), b.center(axis)) })
+			lower = len(items) / 2
+		}
+		t.build(items[:lower], first, leafItems, depth+1)
+		n.index = int32(len(t.nodes))
+		n.axis = uint8(axis)
+		t.build(items[lower:], first+lower, leafItems, depth+1)
+	}
+	t.nodes[at] = n
+}
+
+func (item *treeItem) center(axis int) float64 { return item.bounds.Center().array()[axis] }
 
 // cluster sums up a group of brushes while the tree is built.
 type cluster struct {
@@ -66,24 +103,24 @@ func (c *cluster) cost() float64 {
 	return float64(size.Dot(Vec3{size.Y, size.Z, size.X}) * float64(c.count))
 }
 
-// split moves the brushes below the cheapest cut to the front, and returns the
+// split moves the items below the cheapest cut to the front, and returns the
 // axis of the cut and their number: 0 if no cut separates any.
-func split(brushes []*Brush) (axis, lower int) {
+func split(items []treeItem) (axis, lower int) {
 	const (
 		binCount       = 12
 		maxSpreadUnits = 1e300 // so that nothing overflows
 	)
-	first := brushes[0].bounds.Center()
+	first := items[0].bounds.Center()
 	centers := Box{first, first}
-	for _, b := range brushes {
-		center := b.bounds.Center()
+	for i := range items {
+		center := items[i].bounds.Center()
 		centers = centers.Union(Box{center, center})
 	}
 
 	low := centers.Min.array()
 	spread := centers.Max.Sub(centers.Min).array()
-	binOf := func(b *Brush, axis int) int {
-		return min(int((b.center(axis)-low[axis])/spread[axis]*binCount), binCount-1)
+	binOf := func(item *treeItem, axis int) int {
+		return min(int((item.center(axis)-low[axis])/spread[axis]*binCount), binCount-1)
 	}
 
 	bestCut := 0
@@ -94,8 +131,8 @@ func split(brushes []*Brush) (axis, lower int) {
 		}
 
 		var bins [binCount]cluster
-		for _, b := range brushes {
-			bins[binOf(b, a)].add(cluster{b.bounds, 1})
+		for i := range items {
+			bins[binOf(&items[i], a)].add(cluster{items[i].bounds, 1})
 		}
 		above := bins
 		for i := binCount - 2; i > 0; i-- {
@@ -113,9 +150,9 @@ func split(brushes []*Brush) (axis, lower int) {
 		}
 	}
 
-	for i, b := range brushes {
-		if bestCut > 0 && binOf(b, axis) < bestCut {
-			brushes[lower], brushes[i] = b, brushes[lower]
+	for i := range items {
+		if bestCut > 0 && binOf(&items[i], axis) < bestCut {
+			items[lower], items[i] = items[i], items[lower]
 			lower++
 		}
 	}

@@ -6,7 +6,7 @@ func (w *World) TraceAt(origin Vec3, angles Angles, s Sweep) Hit {
 	local := s
 	local.From, local.To = s.From.Sub(origin), s.To.Sub(origin)
 	var hit Hit
-	if angles == (Angles{}) || w == nil || len(w.nodes) == 0 {
+	if angles == (Angles{}) || !w.hasAny(s.Layers) {
 		hit = w.Trace(local)
 	} else {
 		var c caster

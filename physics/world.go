@@ -1,41 +1,61 @@
 package physics
 
-// World is a fixed set of brushes in a bounding volume hierarchy. It is safe
-// for concurrent use. A nil World is empty.
-type World struct {
-	nodes   []node // depth first, so that a node's first child follows it
-	brushes []Brush
-	bounds  Box
-	grid    grid
-}
+import (
+	"fmt"
+	"iter"
+)
 
-type node struct {
-	bounds packedBox
-	index  int32 // a leaf's first brush, or an inner node's second child
-	count  uint8 // of a leaf's brushes; 0 in an inner node
-	axis   uint8 // along which the first child is the lower
-	layers Layers
+// World is a fixed level: convex brushes, meshes of triangles and terrain, all behind one Trace. It is safe for
+// concurrent use. A nil World is empty.
+type World struct {
+	tree
+	brushes  []Brush
+	bounds   Box
+	surfaces *surfaces // nil if it has brushes alone
 }
 
 // NewWorld returns a world that holds a copy of brushes.
 func NewWorld(brushes []Brush) *World {
-	w := &World{brushes: make([]Brush, 0, len(brushes))}
-	var all cluster
-	order := make([]*Brush, len(brushes))
-	for i := range brushes {
-		order[i] = &brushes[i]
-		all.add(cluster{brushes[i].bounds, 1})
-	}
-
-	w.bounds = all.bounds
-	w.grid = gridOver(all.bounds)
-	if len(order) > 0 {
-		w.build(order, 0)
-	}
+	const leafBrushes = 2
+	w := new(World)
+	w.brushes, w.bounds = plant(&w.tree, brushes, leafBrushes, func(b *Brush) (Box, Layers) { return b.bounds, b.layers })
 	return w
 }
 
-// Bounds returns the smallest box that holds every brush, or the zero Box if there are none.
+// With returns a world that has the brushes of w, some meshes, and terrain, which may be nil. Those take the place of
+// any that w has. It fails if a mesh is squashed flat, or reaches beyond [MaxCoordinate].
+func (w *World) With(meshes []PlacedMesh, terrain *Terrain) (*World, error) {
+	var whole World
+	if w != nil {
+		whole = World{tree: w.tree, brushes: w.brushes}
+	}
+	var all cluster
+	for i := range whole.brushes {
+		all.add(cluster{whole.brushes[i].bounds, 1})
+	}
+	copies := make([]meshCopy, 0, len(meshes))
+	for i, placed := range meshes {
+		if placed.Mesh == nil || len(placed.Mesh.faces) == 0 {
+			continue
+		}
+		made, err := newMeshCopy(placed)
+		if err != nil {
+			return nil, fmt.Errorf("mesh %d %w", i, err)
+		}
+		copies = append(copies, made)
+		all.add(cluster{made.bounds, 1})
+	}
+	if terrain != nil {
+		all.add(cluster{terrain.bounds, 1})
+	}
+	whole.bounds = all.bounds
+	if len(copies) > 0 || terrain != nil {
+		whole.surfaces = newSurfaces(copies, terrain)
+	}
+	return &whole, nil
+}
+
+// Bounds returns the smallest box that holds everything, or the zero Box if there is nothing.
 func (w *World) Bounds() Box {
 	if w == nil {
 		return Box{}
@@ -45,7 +65,7 @@ func (w *World) Bounds() Box {
 
 // Trace returns the first thing that s meets.
 func (w *World) Trace(s Sweep) Hit {
-	if w == nil || len(w.nodes) == 0 || w.nodes[0].layers&s.Layers == 0 {
+	if !w.hasAny(s.Layers) {
 		return Hit{Fraction: 1, End: s.To}
 	}
 	var c caster
@@ -53,16 +73,24 @@ func (w *World) Trace(s Sweep) Hit {
 	return c.finish(&s)
 }
 
+func (w *World) hasAny(layers Layers) bool {
+	return w != nil && (len(w.nodes) > 0 && w.nodes[0].layers&layers != 0 || w.surfaces != nil && w.surfaces.layers&layers != 0)
+}
+
 // Obstacle returns some brush that stops a ray between two points, or nil if Trace would find the way clear. It is
-// cheaper than Trace, and what stops one line of sight often stops the next: see [Brush.Stops].
+// cheaper than Trace, and what stops one line of sight often stops the next: see [Brush.Stops]. For a triangle it
+// returns a brush that stops nothing.
 func (w *World) Obstacle(from, to Vec3, layers Layers) *Brush {
-	if w == nil || len(w.nodes) == 0 {
+	if !w.hasAny(layers) {
 		return nil
 	}
 	var c caster
 	w.cast(&c, &Sweep{From: from, To: to, Layers: layers}, true)
 	return c.stopper
 }
+
+// someTriangle lies where no ray goes.
+var someTriangle = BoxBrush(Box{}.Translate(Vec3{Z: -1e30}), 0)
 
 // Stops reports whether b stops a ray between two points.
 func (b *Brush) Stops(from, to Vec3) bool {
@@ -71,28 +99,41 @@ func (b *Brush) Stops(from, to Vec3) bool {
 	return c.hit.Fraction < 1
 }
 
-// cast meets the brushes along a sweep, near ones first, or with anyHit only until one stops it.
+// cast meets what lies along a sweep, near things first, or with anyHit only until one stops it.
 func (w *World) cast(c *caster, s *Sweep, anyHit bool) {
 	c.start(s)
-	w.meetBrushes(c, s.Layers, anyHit)
+	w.meetAll(c, s.Layers, anyHit)
 }
 
-// meetBrushes is cast for a caster that has started.
+// meetAll is cast for a caster that has started.
+func (w *World) meetAll(c *caster, layers Layers, anyHit bool) {
+	if len(w.nodes) > 0 {
+		w.meetBrushes(c, layers, anyHit)
+	}
+	if w.surfaces == nil || w.surfaces.layers&layers == 0 || anyHit && c.stopper != nil {
+		return
+	}
+	among := amongTriangles(c, layers, anyHit)
+	w.surfaces.meet(&among)
+	if among.end() {
+		c.stopper = &someTriangle
+	}
+}
+
+// meetBrushes is a treeSearch written out, as it is the innermost loop of a walker's step.
 func (w *World) meetBrushes(c *caster, layers Layers, anyHit bool) {
 	if root := &w.nodes[0]; root.count > 0 {
-		c.meetAll(w.brushes[root.index:][:root.count], layers)
+		c.meetEach(w.brushes[root.index:][:root.count], layers)
 		return
 	}
 	travel := c.to.Sub(c.from)
 	bounds := w.grid.pack(&c.bounds)
 	backwards := [3]bool{travel.X < 0, travel.Y < 0, travel.Z < 0}
 
-	// The bounds of a short sweep are tight enough by themselves.
-	const shortSweepUnits = 64
 	long := travel.Dot(travel) > shortSweepUnits*shortSweepUnits
 	var line gridLine
 	if long {
-		line = w.grid.line(c.from, travel, c.half)
+		line = w.grid.line(c.from, travel, c.halfWithMargin())
 	}
 
 	var pending [maxDepth]int32
@@ -107,7 +148,7 @@ func (w *World) meetBrushes(c *caster, layers Layers, anyHit bool) {
 				break
 			}
 			if n.count > 0 {
-				c.meetAll(w.brushes[n.index:][:n.count], layers)
+				c.meetEach(w.brushes[n.index:][:n.count], layers)
 				break
 			}
 			near, far := at+1, n.index
@@ -121,7 +162,7 @@ func (w *World) meetBrushes(c *caster, layers Layers, anyHit bool) {
 	}
 }
 
-func (c *caster) meetAll(brushes []Brush, layers Layers) {
+func (c *caster) meetEach(brushes []Brush, layers Layers) {
 	for i := range brushes {
 		if b := &brushes[i]; b.layers&layers != 0 && overlap(&b.bounds, &c.bounds) {
 			switch {
@@ -139,28 +180,18 @@ func (c *caster) meetAll(brushes []Brush, layers Layers) {
 	}
 }
 
-// appendNear appends the brushes on some layers whose bounds overlap a box.
-func (w *World) appendNear(found []*Brush, box *Box, layers Layers) []*Brush {
-	if w == nil || len(w.nodes) == 0 {
-		return found
-	}
-	bounds := w.grid.pack(box)
-	var pending [maxDepth + 1]int32
-	for count := 1; count > 0; {
-		count--
-		at := pending[count]
-		switch n := &w.nodes[at]; {
-		case n.layers&layers == 0 || !n.bounds.overlaps(bounds):
-		case n.count == 0:
-			pending[count], pending[count+1] = n.index, at+1
-			count += 2
-		default:
-			for i := range int32(n.count) {
-				if b := &w.brushes[n.index+i]; b.layers&layers != 0 && overlap(&b.bounds, box) {
-					found = append(found, b)
-				}
+// BrushesIn visits the brushes on some layers whose bounds overlap an area. The caller must not change them.
+func (w *World) BrushesIn(area Box, layers Layers) iter.Seq[*Brush] {
+	return func(yield func(*Brush) bool) {
+		if w == nil {
+			return
+		}
+		var search treeSearch
+		search.within(&w.tree, &area, layers)
+		for i := range search.items {
+			if b := &w.brushes[i]; b.layers&layers != 0 && overlap(&b.bounds, &area) && !yield(b) {
+				return
 			}
 		}
 	}
-	return found
 }

@@ -6,23 +6,17 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// patrols are loops of waypoints from the base at high X. A bot mirrors them to suit its team.
+// patrols are loops of places to look for the enemy, from the base at high X. A bot mirrors them to suit its team.
 var patrols = [][]vec{
 	// Out by one lane, and back by the other.
-	{{X: 930, Y: 580}, {Y: 580}, {X: -930, Y: 580}, {X: -930, Y: -580}, {Y: -580}, {X: 930, Y: -580}},
+	{{Y: 580}, {X: -930}, {Y: -580}, {X: 930}},
 	// Out through the door, and back by a lane.
-	{
-		{X: 930, Y: 330}, {X: 620, Y: 330}, {X: 220, Y: 10}, {X: -220, Y: 10},
-		{X: -620, Y: -330}, {X: -930, Y: -330}, {X: -930, Y: -580}, {X: 930, Y: -580},
-	},
+	{{X: -220}, {X: -930}, {Y: -580}, {X: 930}},
 }
 
 const (
 	// A waypoint is reached within arrivedUnits.
 	arrivedUnits = 50
-	// A bot is stuck once it has been slower than stuckUnitsPerSecond for stuckSeconds.
-	stuckUnitsPerSecond = 100
-	stuckSeconds        = 0.3
 
 	reactionSeconds = 0.5
 	dodgesPerSecond = 2
@@ -42,13 +36,13 @@ type bot struct {
 	body game.Entity
 	aim  physics.Angles
 
+	follower game.Follower
 	route    []vec
 	waypoint int     // how many it has reached
 	mirrorY  float64 // 1 or -1: which way round it takes the route
 	dodge    float64 // -1, 0 or 1: the side that it steps to
 
 	enemySeenSeconds float64
-	slowSeconds      float64
 }
 
 func newBot() func(*game.Senses) Input { return new(bot).think }
@@ -69,7 +63,7 @@ func (b *bot) think(s *game.Senses) Input {
 	if enemy, found := nearestEnemyInView(s); found {
 		in = b.fight(s, enemy)
 	} else {
-		in = b.patrol(s, self.Velocity)
+		in = b.patrol(s)
 	}
 	in.Use = netsync.Hold(true) // opens the door whenever it is in reach
 	return in
@@ -107,28 +101,20 @@ func (b *bot) fight(s *game.Senses, enemy vec) Input {
 	}
 }
 
-func (b *bot) patrol(s *game.Senses, velocity vec) Input {
+func (b *bot) patrol(s *game.Senses) Input {
 	b.enemySeenSeconds = 0
 
 	goal := b.route[b.waypoint%len(b.route)]
 	goal.X = float64(goal.X * baseSide(Team(s, s.Self)))
 	goal.Y = float64(goal.Y * b.mirrorY)
-	goal.Z = s.Eye.Z
-	if goal.Dist(s.Eye) < arrivedUnits {
+	if goal.Dist(vec{X: s.Eye.X, Y: s.Eye.Y}) < arrivedUnits {
 		b.waypoint++
 	}
-	b.turnTowards(s, goal)
 
-	b.slowSeconds += s.Seconds
-	if velocity.Len() > stuckUnitsPerSecond {
-		b.slowSeconds = 0
-	}
-
-	in := Input{Forward: 1, Aim: b.aim}
-	if b.slowSeconds > stuckSeconds {
-		in.Right = b.dodge // step round whatever is in the way
-	}
-	return in
+	steering := b.follower.Towards(s, s.Self, goal)
+	b.turnTowards(s, vec{X: steering.Look.X, Y: steering.Look.Y, Z: s.Eye.Z})
+	move := steering.Input(b.aim)
+	return Input{Forward: move.Forward, Right: move.Right, Aim: b.aim}
 }
 
 func (b *bot) turnTowards(s *game.Senses, point vec) {

@@ -60,16 +60,15 @@ func newGame(chosen settings) *game.Game[Input] {
 
 	r := &referee{settings: chosen, ownMaps: g.MapNames()}
 	g.Settings = r.settings.list(r.ownMaps)
-	graphs := &graphCache{movement: &g.Movement}
 	g.OnLevel = r.startMatch
 	g.OnJoin = func(s *game.Server, p game.Player) {
 		join(s, p)
 		if game.Get[components.Connection](s, p.Entity).Bot {
-			graphs.graph(s.Map()) // build it now, rather than in the middle of a tick
+			goalsOf(s.World) // this maps the level now, rather than in the middle of a tick
 		}
 	}
 	g.NewBot = func() func(*game.Senses) Input {
-		b := &bot{graphs: graphs, settings: &r.settings, fleeBelow: fleeHealth}
+		b := &bot{settings: &r.settings, fleeBelow: fleeHealth}
 		return b.think
 	}
 

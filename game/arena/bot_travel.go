@@ -1,10 +1,7 @@
 package arena
 
 import (
-	"math"
-
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/arena/internal/nav"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -14,12 +11,8 @@ const (
 	furthestGoalUnits = 6000
 	// A goal's worth halves at this distance.
 	halfWorthUnits = 500
-	arrivedUnits   = 24
-	// A bot is stuck once it has got no nearer its goal for stuckSeconds, or has waited for patientSeconds.
-	stuckSeconds   = 1.2
-	patientSeconds = 8
-	// After more than mostSetbacks detours it picks another goal.
-	mostSetbacks = 2
+	// One that has found no floor to go to for lostSeconds goes blindly.
+	lostSeconds = 0.3
 	// One that has stayed within trappedUnits for trappedSeconds holds the grapple for grappleSeconds.
 	trappedUnits   = 200
 	trappedSeconds = 10
@@ -36,18 +29,17 @@ const (
 
 // journey is a bot's state of travel.
 type journey struct {
-	follower nav.Follower
-	// goal is an index in the follower's Goals, and shunned is the last goal that the bot gave up on.
+	follower game.Follower
+	// goal is an index in the map's goals, and shunned is the last goal that the bot gave up on.
 	goal, shunned int
 	planAt        float64
 	// healing is set if the goal is health.
 	healing bool
-	// nearestUnits is the nearest that it has been to the goal, as of nearerAt.
-	nearestUnits, nearerAt float64
-	setbacks               int
 	// heading is its way while it has no goal, or until detourUntil.
 	heading     physics.Vec3
 	detourUntil float64
+	// freeAt is when it last knew a way to go.
+	freeAt float64
 	// circling is the side that it strafes to: 1 or -1, or 0 to keep to its route.
 	circling, circleUntil float64
 	// anchor is where it was at movedAt.
@@ -56,38 +48,33 @@ type journey struct {
 	grappleAim            physics.Angles
 }
 
-func (b *bot) travel() nav.Steering {
+func (b *bot) travel() game.Steering {
 	b.escape()
 	if steering, ok := b.strafe(); ok {
-		b.nearestUnits = math.Inf(1)
 		return steering
 	}
 	if b.now < b.detourUntil {
-		steering := b.roam()
-		steering.Jump = true
-		return steering
+		return b.roam()
 	}
 
-	if b.now >= b.planAt && b.follower.Node != nav.None {
+	if b.now >= b.planAt && b.onGround {
 		b.plan()
 	}
 	if b.goal == noGoal {
 		return b.roam()
 	}
 
-	steering, routed := b.follower.Towards(b.goal, &b.body)
-	if !routed {
-		// From the goal's own node, it walks straight there.
-		goal := &b.follower.Goals[b.goal]
-		way := goal.Origin.Sub(b.body.Origin)
-		way.Z = 0
-		if b.follower.Node != goal.Node || way.Len() < arrivedUnits {
-			b.giveUp()
-			return b.roam()
-		}
-		steering = nav.Steering{Push: way.Normalize(), Look: goal.Origin}
+	steering := b.follower.Towards(b, b.Self, goalsOf(b.World)[b.goal].origin)
+	b.freeAt = b.now
+	switch steering.Progress {
+	case game.Arrived:
+		b.giveUp()
+	case game.NoWay, game.Stuck:
+		b.giveUp()
+		b.detourUntil = b.now + b.Rand.Range(leastDetourSeconds, mostDetourSeconds)
+		b.heading = physics.Angles{Yaw: b.Rand.Range(0, 360)}.Forward()
+	case game.Moving, game.Waiting:
 	}
-	b.checkProgress(steering.Waiting)
 	return steering
 }
 
@@ -102,16 +89,17 @@ func (b *bot) plan() {
 	best := noGoal
 	bestWorth := 0.0
 	hasItems := game.Single[Match](b).hasItems()
-	for i := range b.follower.Goals {
-		units := b.follower.Distance(b.follower.Node, i)
-		if i == b.shunned || units > furthestGoalUnits {
+	goals := goalsOf(b.World)
+	for i := range goals {
+		units, reachable := b.TravelDistance(b.origin, goals[i].origin)
+		if !reachable || i == b.shunned || units > furthestGoalUnits {
 			continue
 		}
 
 		// Any far place is worth a visit, for the enemies on the way.
 		farness := min(units/(4*halfWorthUnits), 1)
 		worth := b.Rand.Float64() * farness / 20
-		if index := b.follower.Goals[i].Item; hasItems && index >= 0 {
+		if index := goals[i].item; hasItems && index >= 0 {
 			worth += b.itemWorth(index) * b.Rand.Range(0.7, 1.3) * halfWorthUnits / (halfWorthUnits + units)
 		}
 		if i == b.goal {
@@ -123,12 +111,8 @@ func (b *bot) plan() {
 		}
 	}
 
-	if best != b.goal {
-		b.goal = best
-		b.nearestUnits = math.Inf(1)
-		b.setbacks = 0
-	}
-	b.healing = hasItems && best != noGoal && b.isHealth(b.follower.Goals[best].Item)
+	b.goal = best
+	b.healing = hasItems && best != noGoal && b.isHealth(goals[best].item)
 	b.planAt = b.now + b.Rand.Range(leastPlanSeconds, mostPlanSeconds)
 }
 
@@ -171,48 +155,21 @@ func (b *bot) itemWorth(index int) float64 {
 	return 0
 }
 
-// checkProgress sends a stuck bot on a detour, and after a few of those to another goal.
-func (b *bot) checkProgress(waiting bool) {
-	patience := stuckSeconds
-	if waiting || !b.body.OnGround {
-		patience = patientSeconds
+// roam keeps to a heading until that is blocked. Where no floor leads anywhere it goes blindly, and jumps.
+func (b *bot) roam() game.Steering {
+	steering := b.follower.Along(b, b.Self, b.heading)
+	blocked := steering.Progress == game.NoWay
+	if !blocked {
+		b.freeAt = b.now
 	}
-	if b.follower.Node != nav.None {
-		if units := b.follower.Distance(b.follower.Node, b.goal); units < b.nearestUnits {
-			b.nearestUnits = units
-			b.nearerAt = b.now
-		}
-	}
-	if b.now-b.nearerAt < patience {
-		return
-	}
-
-	b.nearestUnits = math.Inf(1)
-	b.detourUntil = b.now + b.Rand.Range(leastDetourSeconds, mostDetourSeconds)
-	b.heading = physics.Angles{Yaw: b.Rand.Range(0, 360)}.Forward()
-	b.setbacks++
-	if b.setbacks > mostSetbacks {
-		b.giveUp()
-	}
-}
-
-// roam keeps to a heading until that is blocked. Off the graph it goes blindly, and jumps.
-func (b *bot) roam() nav.Steering {
-	steering, wayOpen := b.follower.Along(b.heading, &b.body)
-	falling := !b.body.OnGround && !b.body.Swimming
-	if !wayOpen && falling {
-		return nav.Steering{}
-	}
-
-	lost := b.follower.Node == nav.None || len(b.follower.Edges(b.follower.Node)) == 0
-	blocked := !wayOpen && !lost
-	if blocked || b.Rand.Float64() < b.Seconds { // by chance, about once a second
+	lost := b.now-b.freeAt > lostSeconds
+	if blocked && !lost || b.Rand.Float64() < b.Seconds { // by chance, about once a second
 		b.heading = b.heading.RotateZ(b.Rand.Range(-mostRoamTurnDegrees, mostRoamTurnDegrees)).Normalize()
 	}
-	if !wayOpen && (lost || b.follower.Nodes[b.follower.Node].Trigger) {
-		steering = nav.Steering{Push: b.heading, Jump: true}
+	if lost {
+		steering = game.Steering{Push: b.heading, Jump: b.onGround}
 	}
-	steering.Look = b.body.Origin.Add(b.heading)
+	steering.Look = b.origin.Add(b.heading)
 	return steering
 }
 
@@ -220,10 +177,10 @@ func (b *bot) roam() nav.Steering {
 func (b *bot) fleeing() bool { return b.vitals.Health < b.fleeBelow && b.goal != noGoal && b.healing }
 
 // strafe circles an enemy at a distance that suits the weapon. It is false while the bot keeps to its route.
-func (b *bot) strafe() (nav.Steering, bool) {
+func (b *bot) strafe() (game.Steering, bool) {
 	target, fighting := b.Pose(b.enemy)
 	if !fighting || b.fleeing() {
-		return nav.Steering{}, false
+		return game.Steering{}, false
 	}
 
 	if b.now >= b.circleUntil {
@@ -234,10 +191,10 @@ func (b *bot) strafe() (nav.Steering, bool) {
 		}
 	}
 	if b.circling == 0 {
-		return nav.Steering{}, false
+		return game.Steering{}, false
 	}
 
-	line := target.Origin.Sub(b.body.Origin)
+	line := target.Origin.Sub(b.origin)
 	line.Z = 0
 	ideal := weaponRanges[b.arsenal.Next]
 	wantedUnits := min((ideal.nearUnits+ideal.farUnits)/2, halfWorthUnits)
@@ -245,7 +202,8 @@ func (b *bot) strafe() (nav.Steering, bool) {
 
 	towards := line.Normalize()
 	sideways := towards.Cross(physics.Vec3{Z: b.circling})
-	steering, ok := b.follower.Along(sideways.AddScaled(towards, closing).Normalize(), &b.body)
+	steering := b.follower.Along(b, b.Self, sideways.AddScaled(towards, closing))
+	ok := steering.Progress != game.NoWay
 	if !ok {
 		b.circleUntil = b.now
 	}
@@ -254,8 +212,8 @@ func (b *bot) strafe() (nav.Steering, bool) {
 
 // escape throws the grapple when walking has got the bot nowhere.
 func (b *bot) escape() {
-	if b.body.Origin.Dist(b.anchor) > trappedUnits || !b.enemy.IsZero() {
-		b.anchor = b.body.Origin
+	if b.origin.Dist(b.anchor) > trappedUnits || !b.enemy.IsZero() {
+		b.anchor = b.origin
 		b.movedAt = b.now
 	}
 	if b.now-b.movedAt > trappedSeconds {

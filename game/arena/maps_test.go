@@ -10,7 +10,6 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
-	"github.com/hindsight/hindsight/game/arena/internal/nav"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
 )
@@ -48,20 +47,8 @@ func playBots(t *testing.T, name string, span time.Duration) (frags, deaths int6
 	for _, score := range game.Each[Score](m.Server) {
 		deaths += int64(score.Deaths)
 	}
-	began := time.Now()
-	graph := nav.Build(m.Server.Map(), g.Movement)
-	took := time.Since(began)
-	routes := 0
-	for _, from := range graph.Goals {
-		for to := range graph.Goals {
-			if graph.Distance(from.Node, to) < 1e9 {
-				routes++
-			}
-		}
-	}
 	frags = Frags(m.Server)
-	t.Logf("%d frags in %d deaths; %d nodes %v apart, built in %v; %d goals, %d%% of pairs joined",
-		frags, deaths, len(graph.Nodes), graph.CellUnits, took.Round(time.Millisecond), len(graph.Goals), 100*routes/max(len(graph.Goals)*len(graph.Goals), 1))
+	t.Logf("%d frags in %d deaths", frags, deaths)
 	return frags, deaths
 }
 

@@ -241,8 +241,7 @@ func autoplay(t *testing.T, g *game.Game[Input], config game.ServerConfig, clien
 func TestServerConfirmsTheHitsSeenOnTheLiving(t *testing.T) {
 	g := New()
 	tactics := defaultSettings()
-	charts := &graphCache{movement: &g.Movement}
-	g.NewBot = func() func(*game.Senses) Input { return (&bot{graphs: charts, settings: &tactics}).think } // it never flees
+	g.NewBot = func() func(*game.Senses) Input { return (&bot{settings: &tactics}).think } // it never flees
 	share := func(mode netsync.Mode, seeds uint64) float64 {
 		var living, confirmed, late int64
 		for seed := range seeds {

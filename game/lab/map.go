@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/host/cli"
 	"github.com/hindsight/hindsight/internal/sim/level"
 	"github.com/hindsight/hindsight/physics"
 	levels "github.com/hindsight/hindsight/physics/maps"
@@ -27,36 +28,63 @@ type mapReport struct {
 	Teleporters   int            `json:"teleporters"`
 	Unsupported   map[string]int `json:"unsupported"`
 	Warnings      []string       `json:"warnings"`
+	Triangles     int            `json:"triangles"`
+	// These are in the file's own units. A miss, or no way, is nil.
+	RayDistances []*float64 `json:"ray_distances,omitzero"`
+	PathLengths  []*float64 `json:"path_lengths,omitzero"`
 }
 
 func mapCommand[I any](g *game.Game[I]) *cobra.Command {
 	var out output
-	var name string
+	var name, rays, paths string
+	shelf := level.Shelf{Maps: g.Maps, Options: levels.Options{Layers: g.MapLayers}, Move: g.Movement, Cache: new(level.Cache)}
 	command := &cobra.Command{
 		Use:     "map FILE",
-		Short:   "Read a .map, .bsp or .pk3, or one of the game's own maps, and say what is in it",
-		Example: "  netlab map castle.map\n  netlab map levels.pk3 --name castle --json",
+		Short:   "Read a .glb, .gltf, .map, .bsp or .pk3, or one of the game's own maps, and say what is in it",
+		Example: "  netlab map castle.glb\n  netlab map levels.pk3 --name castle --json",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) (err error) {
-			var source levels.Source
-			if name != "" {
-				source, err = levels.Open(args[0], name)
-			} else {
-				source, err = (&level.Shelf{Maps: g.Maps}).FindMap(args[0])
+		RunE: func(command *cobra.Command, args []string) error {
+			if scale := shelf.Options.MetresPerUnit; command.Flags().Changed("metres-per-unit") && !(scale > 0 && scale <= maxMetresPerUnit) {
+				return cli.Usage(fmt.Errorf("--metres-per-unit is %v: use over 0, and at most %d", scale, maxMetresPerUnit))
 			}
+			loaded, err := loadMap(&shelf, args[0], name)
 			if err != nil {
 				return err
 			}
-			level, err := levels.Read(source.Name, source.Data)
+			report := describeMap(loaded.Map, &g.Movement)
+			tables := mapTables{level: loaded, move: g.Movement}
+			report.RayDistances, err = tables.answer(rays, tables.ray)
 			if err != nil {
 				return err
 			}
-			return out.print(command, describeMap(level, &g.Movement))
+			report.PathLengths, err = tables.answer(paths, tables.path)
+			if err != nil {
+				return err
+			}
+			return out.print(command, report)
 		},
 	}
-	command.Flags().StringVar(&name, "name", "", "which `map` of a .pk3 that holds several")
+	flags := command.Flags()
+	flags.StringVar(&name, "name", "", "which `map` of a .pk3 that holds several")
+	flags.Float64Var(&shelf.Options.MetresPerUnit, "metres-per-unit", 0, "the `scale` of a glTF file, in place of the one that it states")
+	flags.StringVar(&rays, "rays", "", "a CSV `file` of rays to cast: a point and a direction in each row, in the map file's own axes and units")
+	flags.StringVar(&paths, "paths", "", "a CSV `file` of ways to find on foot: two points in each row")
 	out.flags(command)
 	return command
+}
+
+const maxMetresPerUnit = 1000
+
+func loadMap(shelf *level.Shelf, file, name string) (*level.Level, error) {
+	find := shelf.FindMap
+	if name != "" {
+		find = func(file string) (levels.Source, error) { return levels.Open(file, name) }
+	}
+	source, err := find(file)
+	if err != nil {
+		return nil, err
+	}
+	return shelf.LoadLevel(source)
 }
 
 func describeMap(level *levels.Map, move *physics.MoveConfig) *mapReport {
@@ -64,6 +92,7 @@ func describeMap(level *levels.Map, move *physics.MoveConfig) *mapReport {
 		Name:        level.Name,
 		Brushes:     level.Brushes,
 		Patches:     level.Patches,
+		Triangles:   level.Triangles,
 		Spawns:      len(level.Spawns),
 		Items:       len(level.Items),
 		Movers:      len(level.Movers),
@@ -88,6 +117,7 @@ func (r *mapReport) text(out io.Writer) {
 	t := table{layout: "ll"}
 	t.add("map\t%s", printable(r.Name))
 	t.add("brushes\t%d, and %d patches", r.Brushes, r.Patches)
+	t.add("triangles\t%d", r.Triangles)
 	t.add("spawns\t%d, of which %d in solid", r.Spawns, r.SpawnsInSolid)
 	t.add("items\t%d", r.Items)
 	t.add("movers\t%d", r.Movers)
@@ -99,7 +129,20 @@ func (r *mapReport) text(out io.Writer) {
 	for _, warning := range r.Warnings {
 		t.add("warning\t%s", printable(warning))
 	}
+	for i, distance := range r.RayDistances {
+		t.add("ray %d\t%s", i+1, lengthOr(distance, "a miss"))
+	}
+	for i, length := range r.PathLengths {
+		t.add("path %d\t%s", i+1, lengthOr(length, "no way"))
+	}
 	t.write(out)
+}
+
+func lengthOr(length *float64, otherwise string) string {
+	if length == nil {
+		return otherwise
+	}
+	return fmt.Sprintf("%.3f", *length)
 }
 
 // printable writes control characters as their codes, so that text from a file cannot steer the terminal.

@@ -58,7 +58,7 @@ func newCommand[I any](g *game.Game[I], view View[I]) *cobra.Command {
 	set.StringVar(&f.token, "token", "", "a login for the server to verify, as a launcher would give it")
 	set.StringVar(&f.fingerprint, "fingerprint", "", "accept only the server key with this `HEX` fingerprint")
 	set.StringVar(&f.config, "config", "", "the settings `FILE` (default: hindsight/"+g.Name()+".toml in your config folder)")
-	set.StringVar(&f.maps, "map-folder", "", "a `FOLDER` of .pk3, .bsp and .map files, for maps and their textures")
+	set.StringVar(&f.maps, "map-folder", "", "a `FOLDER` of .glb, .gltf, .pk3, .bsp and .map files, for maps and their textures")
 	set.DurationVar(&f.duration, "duration", 0, "play for this long, then report and exit")
 	set.StringVar(&f.screenshot, "screenshot", "", "save the last frame to a PNG `FILE`")
 	set.StringVar(&f.record, "record", "", "record a demo to a `FILE`")

@@ -184,6 +184,13 @@ func (s *Scene[I]) FirstPerson(aim physics.Angles) render.Camera {
 	return camera
 }
 
+// ThirdPerson is FirstPerson from the end of a boom. Aim shots with the same boom: see [game.World.Crosshair].
+func (s *Scene[I]) ThirdPerson(aim physics.Angles, boom game.Boom) render.Camera {
+	camera := s.FirstPerson(aim)
+	camera.Position = s.BoomCamera(camera.Position, camera.Angles, boom)
+	return camera
+}
+
 // Print adds a line to the console, as plain text whatever it holds.
 func (s *Scene[I]) Print(text string) {
 	if s.console != nil {

@@ -76,7 +76,7 @@ func TestARecordedRunRepeats(t *testing.T) {
 // A fused multiply-add rounds once where other CPUs round twice. Package physics checks itself.
 func TestSharedMathsHoldsNoFusedInstructionOnARM64(t *testing.T) {
 	assembly := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"}, "build", "-gcflags=-S",
-		"./components", "./model/...", "./netsync", "./internal/wire/schema", "./internal/wire/snapshot", "./internal/sim/spatial", "./internal/sim/history",
+		"./components", "./model/...", "./internal/plumbing/gltf", "./netsync", "./internal/wire/schema", "./internal/wire/snapshot", "./internal/sim/spatial", "./internal/sim/history",
 		"./internal/sim/world", "./internal/sim/space", "./internal/sim/walk", "./internal/sim/rewind", "./internal/sim/predict", "./internal/sim/prop",
 		"./internal/sim/proppredict", "./internal/sim/missile", "./internal/client/...", "./systems/internal/frame",
 		"./game", "./examples/carball", "./examples/tactical")

@@ -15,11 +15,13 @@ const (
 	editor   dialect = iota // a .map for Quake 2, Quake III or this engine
 	quake1                  // a .map that names a texture wad
 	compiled                // a .bsp
+	modelled                // a glTF file, or a layout made in code
 )
 
 // builder gives a file's entities their meaning.
 type builder struct {
 	*Map
+	options   Options
 	dialect   dialect
 	entities  []*entity
 	named     map[string]*entity   // what a name is aimed at: the first marker that has it, or else the first entity
@@ -29,6 +31,13 @@ type builder struct {
 	routed    []door
 	switches  map[string][]physics.Box // where a player sets off each target
 	exits     []place                  // of each teleporter's destination
+
+	// These are for glTF scenes.
+	markers       []marker
+	solids        map[solidsKey]*meshSolids
+	unknownLayers map[string]bool
+	copies        int
+	flaws         flaws
 
 	budget   budget
 	searches int             // overlap tests made by freeSpot
@@ -64,16 +73,21 @@ func (b *builder) assemble() error {
 		return b.err
 	}
 
-	b.Collision = b.static.collision()
+	var ground *physics.Terrain
+	if b.Terrain != nil {
+		ground = b.Terrain.Ground
+	}
+	b.Collision = b.collision(&b.static, ground)
 	b.Surfaces = b.static.surfaces
-	if b.Brushes+b.Patches == 0 {
+	b.Scenery = b.static.scenery
+	if b.Brushes+b.Patches == 0 && b.dialect != modelled {
 		return errors.New("it has no brushes")
 	}
 
 	b.addLiquidHurts()
 	b.settle()
 	b.finishRouted()
-	if len(b.Spawns) == 0 {
+	if len(b.Spawns) == 0 && b.dialect != modelled {
 		b.Warnings = append(b.Warnings, "the map has no spawn point; add an info_player_deathmatch")
 	}
 	return b.err

@@ -7,13 +7,15 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// entity is what both formats are read into, before any class has a meaning.
+// entity is what every format is read into, before any class has a meaning.
 type entity struct {
 	Entity
 	place   place
 	brushes []brush
 	patches []patch
 	meshes  []mesh
+	copies  []meshCopy
+	node    *marker      // in a glTF scene
 	offset  physics.Vec3 // from its geometry to map coordinates
 }
 

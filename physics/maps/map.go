@@ -1,5 +1,6 @@
-// Package maps reads levels: .map files as TrenchBroom and Radiant save them,
-// and compiled Quake III .bsp files, alone or in a .pk3.
+// Package maps reads levels: .glb and .gltf files as Blender exports them, .map files as TrenchBroom and Radiant save
+// them, and compiled Quake III .bsp files, alone or in a .pk3. [Make] builds a level in code, from terrain and copies of
+// glTF files.
 //
 // [Open] finds a level's bytes and textures on disk, and [Read] turns the bytes
 // into a [Map]. The same bytes give the same collision on every CPU, so a
@@ -24,6 +25,12 @@ type Map struct {
 	Lightmaps []*image.RGBA
 	Lights    []Light
 
+	// Scenery is the meshes of a glTF level, or of one made in code, and Terrain its ground or nil. Such a level has no
+	// Surfaces. Sun points at the sun, if the level has one.
+	Scenery []Placement
+	Terrain *Terrain
+	Sun     physics.Vec3
+
 	Spawns      []Spawn
 	Items       []Item
 	Movers      []Mover
@@ -39,6 +46,9 @@ type Map struct {
 	Warnings    []string       // what was wrong but did not stop the reading, each with its place
 
 	Brushes, Patches int // how many the file holds
+	// UnitsPerFileUnit is the scale at which a glTF file was read, and zero for any other level.
+	UnitsPerFileUnit float64
+	Triangles        int // of its meshes, counting each copy
 
 	visibility *visibility
 }
@@ -99,9 +109,10 @@ const (
 type Mover struct {
 	Kind MoverKind
 
-	// Collision, Surfaces and Bounds are in map coordinates, as it was built.
+	// Collision, Surfaces, Scenery and Bounds are in map coordinates, as it was built.
 	Collision *physics.World
 	Surfaces  []Surface
+	Scenery   []Placement
 	Bounds    physics.Box
 
 	Rest, Active physics.Vec3 // offsets from there, when idle and when triggered

@@ -1,6 +1,7 @@
 package maps
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hindsight/hindsight/physics"
@@ -11,6 +12,8 @@ type model struct {
 	parts    []part
 	surfaces []Surface
 	batches  map[batch]int // indexes surfaces
+	solids   []physics.PlacedMesh
+	scenery  []Placement
 }
 
 type part struct {
@@ -31,6 +34,8 @@ type use uint8
 const (
 	collides use = 1 << iota
 	drawn
+	// encloses asks for a mesh as the region inside it.
+	encloses
 )
 
 // spend charges the budget, and reports whether building may go on.
@@ -47,6 +52,9 @@ func (b *builder) addGeometry(to *model, e *entity, wanted use) {
 	}
 	for i := range e.patches {
 		b.addPatch(to, &e.patches[i], e.offset, wanted)
+	}
+	for i := 0; i < len(e.copies) && b.err == nil; i++ {
+		b.addCopy(to, &e.copies[i], e.offset, wanted)
 	}
 	for _, m := range e.meshes {
 		if wanted&drawn != 0 {
@@ -159,14 +167,16 @@ func (b *builder) addMesh(to *model, at place, m mesh, offset physics.Vec3) {
 }
 
 // collision returns the parts that block or hold liquid.
-func (m *model) collision() *physics.World {
+func (b *builder) collision(m *model, terrain *physics.Terrain) *physics.World {
 	brushes := make([]physics.Brush, 0, len(m.parts))
 	for _, p := range m.parts {
 		if p.matter.layers() != layerVolume {
 			brushes = append(brushes, p.Brush)
 		}
 	}
-	return physics.NewWorld(brushes)
+	world, err := physics.NewWorld(brushes).With(m.solids, terrain)
+	b.err = cmp.Or(b.err, err)
+	return world
 }
 
 // volume returns the region of all parts, whatever they are made of.

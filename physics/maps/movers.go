@@ -22,8 +22,8 @@ func (b *builder) newMover(e *entity) Mover {
 	}
 	var body model
 	b.addGeometry(&body, e, collides|drawn)
-	collision := body.collision()
-	return Mover{Collision: collision, Surfaces: body.surfaces, Bounds: collision.Bounds()}
+	collision := b.collision(&body, nil)
+	return Mover{Collision: collision, Surfaces: body.surfaces, Scenery: body.scenery, Bounds: collision.Bounds()}
 }
 
 func (b *builder) addMover(e *entity) {

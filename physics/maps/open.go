@@ -17,7 +17,7 @@ import (
 // Source is a level as it was found on disk.
 type Source struct {
 	Name string // with no folder or extension
-	Data []byte // the .map or .bsp, for Read and for sending to clients
+	Data []byte // for Read and for sending to clients: the file, bundled with any others that a glTF file names
 
 	// Assets finds files such as "textures/stone/wall.jpg", in any letter case.
 	// It looks in the level's own archive, in its folder (and the one above, if
@@ -26,12 +26,17 @@ type Source struct {
 	Assets fs.FS
 }
 
-// Open finds a level in a .map, .bsp or .pk3 file. In a .pk3, mapName picks the
+// Open finds a level in a .glb, .gltf, .map, .bsp or .pk3 file. In a .pk3, mapName picks the
 // level, and may be empty if there is only one; otherwise it is ignored.
 func Open(path, mapName string) (Source, error) {
 	file, pack, err := openLevelFile(path)
 	if err != nil {
 		return Source{}, err
+	}
+
+	if isGLTFName(path) {
+		file.Close()
+		return OpenFS(os.DirFS(filepath.Dir(path)), filepath.Base(path))
 	}
 
 	source := Source{Name: stem(filepath.Base(path)), Assets: newAssets(path, pack)}
@@ -46,6 +51,20 @@ func Open(path, mapName string) (Source, error) {
 	}
 	if err != nil {
 		return Source{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return source, nil
+}
+
+// OpenFS is Open for a .glb, .gltf, .map or .bsp among some files, such as those that a game embeds.
+func OpenFS(folder fs.FS, name string) (source Source, err error) {
+	source = Source{Name: stem(path.Base(name)), Assets: folder}
+	if isGLTFName(name) {
+		source.Data, err = bundle(folder, name)
+	} else {
+		source.Data, err = fs.ReadFile(folder, name)
+	}
+	if err != nil {
+		return Source{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return source, nil
 }
@@ -76,7 +95,7 @@ func openLevelFile(path string) (*os.File, archive, error) {
 	switch {
 	case err != nil:
 	case info.IsDir():
-		err = errors.New("this is a folder; name a .map, .bsp or .pk3 file")
+		err = errors.New("this is a folder; name a .glb, .gltf, .map, .bsp or .pk3 file")
 	default:
 		_, _ = file.ReadAt(magic[:], 0) // a file too short for it is no archive
 		if string(magic[:]) == zipMagic || isArchiveName(path) {

@@ -4,6 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/hindsight/hindsight/internal/plumbing/gltf"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // MaxFileBytes limits a map, and any one file unpacked from an archive.
@@ -18,7 +22,8 @@ const (
 	maxPlanePairs   = 1 << 25 // summed over brushes; the time to build them grows with it
 	maxVertices     = 1 << 22
 	maxTriangles    = 1 << 22
-	maxPatchSide    = 129 // control points
+	maxPatchSide    = 129     // control points
+	maxCopies       = 1 << 18 // of meshes
 	maxMovers       = 1 << 10
 	maxSpotSearches = 1 << 22 // overlap tests, in looking for room around spawns and destinations
 	maxNamesakes    = 32      // entities that one target sets off
@@ -26,14 +31,43 @@ const (
 	maxArchiveFiles = 1 << 17
 )
 
-// Read builds the level in data, which is a .map or a .bsp. The name labels the
+// Read builds the level in data, which is what [Open] found. The name labels the
 // result and any error. Faults that leave the level playable become Warnings.
-func Read(name string, data []byte) (*Map, error) {
-	b := builder{Map: &Map{Name: name, Unsupported: map[string]int{}, SpawnItems: map[int][]string{}}}
+func Read(name string, data []byte) (*Map, error) { return Options{}.Read(name, data) }
+
+// Options say how to read a glTF level.
+type Options struct {
+	// Layers gives a game's own layers the names by which a material's custom property "layers" can ask for them.
+	// Letter case is ignored.
+	Layers map[string]physics.Layers
+	// MetresPerUnit, if not zero, takes the place of the scale that the file states.
+	MetresPerUnit float64
+}
+
+// Read is the function [Read], with options.
+func (o Options) Read(name string, data []byte) (*Map, error) {
+	b := newBuilder(name, o)
 	if err := b.read(data); err != nil {
 		return nil, fmt.Errorf("map %q: %w", name, err)
 	}
 	return b.Map, nil
+}
+
+func (o Options) layer(name string) (layers physics.Layers, known bool) {
+	for own, named := range o.Layers {
+		if strings.EqualFold(own, name) {
+			layers |= named
+			known = true
+		}
+	}
+	return layers, known
+}
+
+func newBuilder(name string, options Options) *builder {
+	return &builder{
+		Map: &Map{Name: name, Unsupported: map[string]int{}, SpawnItems: map[int][]string{}}, options: options,
+		solids: map[solidsKey]*meshSolids{}, unknownLayers: map[string]bool{}, flaws: flaws{files: map[*gltf.File]bool{}},
+	}
 }
 
 func (b *builder) read(data []byte) (err error) {
@@ -43,6 +77,10 @@ func (b *builder) read(data []byte) (err error) {
 	case bytes.HasPrefix(data, []byte(bspMagic)):
 		b.dialect = compiled
 		b.entities, err = b.readBSP(data)
+	case isBundle(data) || isGLTF(data):
+		return b.readGLTF(data)
+	case bytes.HasPrefix(data, []byte("BLENDER")):
+		return errors.New("this is Blender's own file; export it as glTF 2.0")
 	case bytes.HasPrefix(data, []byte(zipMagic)):
 		return errors.New("this is an archive; take the map out of it with maps.Open")
 	case isOtherBSP(data):
@@ -87,7 +125,7 @@ func (b *budget) spend(more budget) error {
 	return nil
 }
 
-// place is a line of a .map, or a record of a .bsp.
+// place is a line of a .map, a record of a .bsp, or a node.
 type place struct {
 	unit   string
 	number int

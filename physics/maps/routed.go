@@ -25,7 +25,7 @@ func (b *builder) addRouted(e *entity) {
 	}
 
 	solid := m.Bounds != (physics.Box{})
-	turnsInView := marked && len(m.Surfaces) > 0
+	turnsInView := marked && len(m.Surfaces)+len(m.Scenery) > 0
 	switch {
 	case !solid && !turnsInView:
 	case e.Class == "func_train":

@@ -20,7 +20,10 @@ func (b *builder) region(e *entity) (Volume, bool) {
 		return Volume{Bounds: physics.Box{}.Grow(halfSizeUnits).Translate(b.origin(e))}, true
 	}
 	var m model
-	b.addGeometry(&m, e, collides)
+	b.addGeometry(&m, e, collides|encloses)
+	if e.node != nil && len(e.copies) == 0 {
+		b.addHull(&m, e.place, cube.Parts, &e.node.at, air)
+	}
 	if len(m.parts) == 0 {
 		b.warn(e.place, "skipped: this %s has no brushes", e.Class)
 	}
@@ -128,6 +131,9 @@ func (b *builder) addButton(e *entity) {
 	b.addGeometry(&b.static, e, collides|drawn)
 	if b.number(e, "health", 0) > 0 {
 		b.warn(e.place, "this button cannot be shot, so its door opens on approach")
+	} else if len(e.copies) > 0 {
+		shape, _ := b.region(e)
+		b.addSwitch(e, shape.Bounds.Grow(reachUnits))
 	} else if button := (model{parts: b.static.parts[before:]}); len(button.parts) > 0 {
 		b.addSwitch(e, button.volume().Bounds.Grow(reachUnits))
 	}

@@ -65,7 +65,7 @@ func (s *Session) takeOffer(message []byte) error {
 func (s *Session) findLevel(offer control.Level) error {
 	def := s.world.Def
 	if offer.Bytes == 0 {
-		s.setLevel(level.Bare(def.Collision))
+		s.setLevel(def.BareLevel())
 		return nil
 	}
 	if loaded := def.LoadedLevel(offer.SHA256); loaded != nil {

@@ -16,7 +16,7 @@ import (
 // MatchFlags adds the flags of every command that runs a server, and the game's own settings. What config holds
 // for Bots is that flag's default.
 func MatchFlags(flags *pflag.FlagSet, config *game.ServerConfig, settings []game.Setting) {
-	flags.StringVar(&config.Map, "map", config.Map, "a map's `name`, a .map, .bsp or .pk3 file, or ARCHIVE.pk3:NAME")
+	flags.StringVar(&config.Map, "map", config.Map, "a map's `name`, a .glb, .gltf, .map, .bsp or .pk3 file, or ARCHIVE.pk3:NAME")
 	flags.IntVar(&config.Bots, "bots", config.Bots, "bots on the server")
 	flags.IntVar(&config.TickRate, "tick-rate", 60, "ticks a second, from 10 to 128")
 	flags.IntVar(&config.SnapshotRate, "snapshot-rate", 0, "snapshots a second, a divisor of the tick rate (default: every tick)")

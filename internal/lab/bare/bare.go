@@ -26,7 +26,7 @@ var rules = control.Rules{TickRate: 60, SnapshotRate: 60, MaxRewind: time.Second
 func definition() *world.Definition {
 	registry := world.NewRegistry(reflect.TypeFor[struct{}]())
 	registry.AddEvent(reflect.TypeFor[struct{ Value int32 }](), world.OnArrival)
-	return &world.Definition{Registry: registry, Move: physics.DefaultMoveConfig()}
+	return &world.Definition{Registry: registry, Shelf: level.Shelf{Move: physics.DefaultMoveConfig()}}
 }
 
 // Server returns a server whose level is a floor, with its top at Z = 0.

@@ -37,6 +37,7 @@ func (r *Rules) eyeReach(p *player.Player, v *viewer) sight.Reach {
 	stamp := &r.judge.Last(p).Stamp
 	leadSeconds := max((stamp.Eye - stamp.View).Seconds(w.TickRate), p.Link.AckTrip().Mean)
 	reach.Stopped = r.travel(e, min(leadSeconds, maxLeadSeconds)+coveredSnapshots/float64(w.SnapshotRate))
+	reach.Stopped = reach.Stopped.Grow(max(r.config.CameraReach, 0)) // walls stop a boom as they do an eye
 	if eye := w.Eye.Get(e); eye != nil {
 		reach.From = reach.From.Add(eye.Offset)
 	}

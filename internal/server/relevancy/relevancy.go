@@ -25,6 +25,7 @@ import (
 type Config struct {
 	ViewDistance float64
 	LineOfSight  bool
+	CameraReach  float64
 	Visible      func(*player.Player, world.Entity) bool
 	ThroughWalls func(*player.Player, world.Entity) bool
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/internal/sim/rewind"
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/walk"
+	"github.com/hindsight/hindsight/internal/sim/wayfind"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/physics"
 )
@@ -17,9 +18,10 @@ import (
 // Core is a world, its space, and the means to walk, rewind and run commands in it. It only holds the parts: a system
 // takes those that it uses.
 type Core struct {
-	World   *world.World
-	Space   *space.Space
-	Walkers *walk.Walkers
+	World     *world.World
+	Space     *space.Space
+	Walkers   *walk.Walkers
+	Wayfinder *wayfind.Wayfinder
 	// Extents is nil on a client.
 	Extents   *rewind.Extents
 	Shifter   *rewind.Shifter
@@ -53,6 +55,7 @@ func New(w *world.World, side Side, trailCommands int) *Core {
 	c.Shifter = rewind.NewShifter(c.Space, c.Extents)
 	c.Sweeper = missile.NewSweeper(w, c.Shifter)
 	c.Walkers = walk.New(c.Space)
+	c.Wayfinder = wayfind.New(c.Space)
 	c.Commands = predict.NewRunner(c.Space, c.Shifter, c.Members, side)
 	c.Props = prop.New(c.Space, c.Walkers)
 	c.PropFader = proppredict.NewFader(w, c.Members)

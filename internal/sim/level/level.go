@@ -7,12 +7,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"hash/fnv"
 	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hindsight/hindsight/internal/plumbing/files"
+	"github.com/hindsight/hindsight/internal/sim/nav"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
 )
@@ -28,6 +30,22 @@ type Level struct {
 	Collision physics.Tracer
 	// Packed returns the file deflated, as downloads and demos carry it. From then on only that is kept.
 	Packed func() []byte
+
+	hash      func() uint64 // of a bare level
+	mapping   sync.Mutex
+	graph     *nav.Graph
+	graphMove physics.MoveConfig
+}
+
+// Graph returns the ways through the level. The first call builds them, and the worlds that share the level share those.
+func (l *Level) Graph(move physics.MoveConfig) *nav.Graph {
+	l.mapping.Lock()
+	defer l.mapping.Unlock()
+	if l.graph == nil || l.graphMove != move {
+		l.graph = nav.Build(l.Collision, l.Map, move)
+		l.graphMove = move
+	}
+	return l.graph
 }
 
 func pack(data []byte) []byte {
@@ -45,7 +63,37 @@ func Unpack(packed []byte, limitBytes int) ([]byte, error) {
 
 // Bare returns the level of a game without maps.
 func Bare(collision physics.Tracer) *Level {
-	return &Level{Collision: collision, Packed: sync.OnceValue(func() []byte { return pack(nil) })}
+	l := &Level{Collision: collision, Packed: sync.OnceValue(func() []byte { return pack(nil) })}
+	l.hash = sync.OnceValue(l.measureHash)
+	return l
+}
+
+// Hash identifies all that prediction takes from a level that is made in code. It is zero for a game's own tracer, unless
+// that has a method Hash.
+func (l *Level) Hash() uint64 { return l.hash() }
+
+func (l *Level) measureHash() (sum uint64) {
+	if hashed, ok := l.Collision.(interface{ Hash() uint64 }); ok {
+		sum = hashed.Hash()
+	}
+	if l.Map == nil {
+		return sum
+	}
+	rest := fnv.New64a()
+	for i := range l.Map.Movers {
+		mover := &l.Map.Movers[i]
+		fmt.Fprintf(rest, "%d %v %.3f", mover.Collision.Hash(), mover.Route, mover.Pivot)
+	}
+	for _, pad := range l.Map.Pads {
+		fmt.Fprintf(rest, "%.3f %.3f %.3f", pad.Volume.Bounds, pad.Target, pad.Velocity)
+	}
+	for _, gate := range l.Map.Teleporters {
+		fmt.Fprintf(rest, "%.3f %.3f", gate.Volume.Bounds, gate.Destination)
+	}
+	for _, hurt := range l.Map.Hurts {
+		fmt.Fprintf(rest, "%.3f", hurt.Volume.Bounds)
+	}
+	return sum ^ rest.Sum64()
 }
 
 // Trace sweeps through the level alone.

@@ -29,6 +29,7 @@ type Scene struct {
 	Map   *maps.Map // may be nil
 	Doors []Door
 	tiers [3]*physics.World // large brushes, smaller ones and trim
+	hills hills
 }
 
 // Door is a mover that will stand still for as long as any proof lasts.

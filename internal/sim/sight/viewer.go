@@ -41,6 +41,9 @@ func (v *Viewer) Hidden(s *Scene, target *Volume) bool {
 	if v.Rays < 0 {
 		return false
 	}
+	if s.hills.ground != nil && s.hills.hides(&v.Volume, target) {
+		return true
+	}
 	first := s.bulkBetween(v.middle, target.middle, v.Sent)
 	v.remember(&first)
 	return first.Brush != nil && (first.covers(&v.span, &target.span) || v.beamsEnd(s, target))

@@ -15,11 +15,12 @@ const maxGrowths = 64
 // Brushes over largeUnits in two directions are tried first. Those under leastUnits are trim, which only plugs holes.
 const leastUnits, largeUnits = 48, 192
 
-// SetLevel takes a level's solid brushes in a form that hides as much with fewer: each box is grown through its
+// SetLevel takes a level's terrain, its meshes' walls and its solid brushes in a form that hides as much with fewer: each box is grown through its
 // neighbours as far as it stays solid, so that a wall built of many is one. A nil level hides nothing.
 func (s *Scene) SetLevel(level *physics.World) {
 	var boxes, kept []physics.Brush
-	for brush := range level.Brushes(physics.LayerSolid) {
+	s.hills = hillsOf(level.Terrain())
+	for _, brush := range slices.AppendSeq(meshSlabs(level), level.Brushes(physics.LayerSolid)) {
 		if len(brush.Slanted()) > 0 {
 			kept = append(kept, brush)
 		} else {

@@ -44,10 +44,8 @@ type Registry struct {
 type Definition struct {
 	*Registry
 	level.Shelf
-	Name      string
-	Move      physics.MoveConfig
-	Collision physics.Tracer
-	Cameras   bool
+	Name    string
+	Cameras bool
 }
 
 // NewRegistry returns a registry that holds the engine's own types.
@@ -159,10 +157,8 @@ func (d *Definition) Hashes() []control.TypeHash {
 	}
 	hashes = d.appendBodyHashes(hashes)
 	level := control.TypeHash{Name: control.CollisionName}
-	if hashed, ok := d.Collision.(interface{ Hash() uint64 }); ok {
-		level.Hash = hashed.Hash()
-	}
+	level.Hash = d.BareLevel().Hash()
 	hashes = append(hashes, level)
-	movement := schema.Type{Name: fmt.Sprint(d.Move, d.Cameras)}
+	movement := schema.Type{Name: fmt.Sprint(d.Move, d.Cameras, d.Options.Layers)}
 	return append(hashes, control.TypeHash{Name: "the movement config", Hash: movement.Hash()})
 }

@@ -43,7 +43,7 @@ type World struct {
 // New returns an empty world on a game's bare level.
 func New(def *Definition, rules control.Rules, log *slog.Logger) *World {
 	entities := arche.NewWorld(16)
-	w := &World{Arche: &entities, Def: def, Rules: rules, Level: level.Bare(def.Collision), Log: log, faultKinds: map[string]bool{}}
+	w := &World{Arche: &entities, Def: def, Rules: rules, Level: def.BareLevel(), Log: log, faultKinds: map[string]bool{}}
 	for _, t := range def.Schema.Types {
 		w.replicated = append(w.replicated, w.register(t.Go))
 	}

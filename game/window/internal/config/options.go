@@ -44,7 +44,7 @@ func (c *Config) Options() []Option {
 	options := []Option{
 		text(&c.Name, len(netsync.Name{})).is("player.name", "Name", "What other players call you, from the next match on."),
 		text(&c.LastServer, 512).is("player.server", "Server", "The server that you last joined."),
-		text(&c.MapFolder, 4096).is("player.map-folder", "Map folder", "A folder of .pk3, .bsp and .map files, read at start."),
+		text(&c.MapFolder, 4096).is("player.map-folder", "Map folder", "A folder of .glb, .gltf, .pk3, .bsp and .map files, read at start."),
 		number(&c.Sensitivity, 0.05, 20, 0.05).is("mouse.sensitivity", "Sensitivity", "At 1, a count of the mouse turns 0.022 degrees."),
 		toggle(&c.InvertMouse).is("mouse.invert", "Invert mouse", "Pushing the mouse away looks down."),
 		number(&c.Volume, 0, 1, 0.05).is("sound.volume", "Volume", "The master volume."),

@@ -32,7 +32,7 @@ func OpenLibrary(folder string, log *slog.Logger) (Library, error) {
 			return strings.Compare(strings.ToLower(a.Name()), strings.ToLower(b.Name()))
 		})
 		for _, entry := range entries {
-			if !slices.Contains([]string{".pk3", ".bsp", ".map"}, strings.ToLower(filepath.Ext(entry.Name()))) {
+			if extension := strings.ToLower(filepath.Ext(entry.Name())); extension != ".pk3" && !slices.Contains(level.Extensions, extension) {
 				continue
 			}
 			file := filepath.Join(dir, entry.Name())

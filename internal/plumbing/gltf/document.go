@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,25 +17,38 @@ import (
 type document struct {
 	Asset              struct{ Version string }
 	ExtensionsRequired []string
-	Scene              *int
-	Scenes             []struct{ Nodes []int }
-	Nodes              []nodeJSON
-	Meshes             []struct{ Primitives []primitiveJSON }
-	Skins              []skinJSON
-	Animations         []animationJSON
-	Materials          []materialJSON
-	Textures           []struct{ Source *int }
-	Images             []imageJSON
-	Accessors          []accessorJSON
-	BufferViews        []struct{ Buffer, ByteOffset, ByteLength, ByteStride int }
-	Buffers            []struct {
+	Extensions         struct {
+		Lights struct{ Lights []lightJSON } `json:"KHR_lights_punctual"`
+	}
+	Scene  *int
+	Scenes []struct {
+		Nodes  []int
+		Extras Keys
+	}
+	Nodes       []nodeJSON
+	Meshes      []struct{ Primitives []primitiveJSON }
+	Skins       []skinJSON
+	Animations  []animationJSON
+	Materials   []materialJSON
+	Textures    []struct{ Source *int }
+	Images      []imageJSON
+	Accessors   []accessorJSON
+	BufferViews []struct{ Buffer, ByteOffset, ByteLength, ByteStride int }
+	Buffers     []struct {
 		URI        string
 		ByteLength int
 	}
 }
 
-// supportedExtensions may be required.
-var supportedExtensions = []string{"KHR_mesh_quantization"}
+// mayRequire reports whether a file can be read in spite of requiring an extension. Those of materials change only
+// the shading, so a file is drawn without any that is unknown.
+func mayRequire(extension string) bool {
+	read := []string{"KHR_mesh_quantization", "KHR_texture_transform", "KHR_lights_punctual", "EXT_mesh_gpu_instancing"}
+	return slices.Contains(read, extension) || strings.HasPrefix(extension, "KHR_materials_")
+}
+
+// pointZero finds a whole number that is written as a decimal, which the format allows and package json does not.
+var pointZero = regexp.MustCompile(`([:,\[]\s*-?\d+)\.0+\b`)
 
 func (r *reader) parse(data []byte) (err error) {
 	if bytes.HasPrefix(data, []byte("glTF")) {
@@ -48,6 +62,10 @@ func (r *reader) parse(data []byte) (err error) {
 	}
 
 	err = json.Unmarshal([]byte(files.Text(data)), &r.doc)
+	if _, wellFormed := errors.AsType[*json.UnmarshalTypeError](err); wellFormed {
+		r.doc = document{}
+		err = json.Unmarshal(pointZero.ReplaceAll([]byte(files.Text(data)), []byte("$1")), &r.doc)
+	}
 	mistyped, wellFormed := errors.AsType[*json.UnmarshalTypeError](err)
 	switch version := r.doc.Asset.Version; {
 	case err != nil && !wellFormed:
@@ -59,7 +77,7 @@ func (r *reader) parse(data []byte) (err error) {
 	}
 
 	for _, name := range r.doc.ExtensionsRequired {
-		if !slices.Contains(supportedExtensions, name) {
+		if !mayRequire(name) {
 			return fmt.Errorf("it requires the extension %.64q, which is not supported: export it without", name)
 		}
 	}

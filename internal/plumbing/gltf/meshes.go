@@ -25,6 +25,8 @@ type Primitive struct {
 	Vertices []Vertex
 	Indices  []uint32
 	Material int // or None
+	// Faceted is set if the file gives no normals.
+	Faceted bool
 }
 
 // Vertex is model.Vertex, except that Bones index a skin's joints. Its weights add up to 1.
@@ -76,9 +78,9 @@ func (r *reader) readPrimitive(in *primitiveJSON, mode int) (p Primitive, err er
 		p.Vertices[i] = Vertex{Position: [3]float32(positions[3*i:]), Color: [3]float32{1, 1, 1}}
 	}
 
-	uvSet := 0
+	var layout mapping
 	if p.Material != None {
-		uvSet = r.out.Materials[p.Material].uvSet
+		layout = r.out.Materials[p.Material].mapping
 	}
 	for _, kind := range []struct {
 		name   string
@@ -86,7 +88,7 @@ func (r *reader) readPrimitive(in *primitiveJSON, mode int) (p Primitive, err er
 		of     func(*Vertex) []float32
 	}{
 		{"NORMAL", []int{3}, func(v *Vertex) []float32 { return v.Normal[:] }},
-		{fmt.Sprint("TEXCOORD_", uvSet), []int{2}, func(v *Vertex) []float32 { return v.UV[:] }},
+		{fmt.Sprint("TEXCOORD_", layout.uvSet), []int{2}, func(v *Vertex) []float32 { return v.UV[:] }},
 		{"COLOR_0", []int{3, 4}, func(v *Vertex) []float32 { return v.Color[:] }},
 	} {
 		numbers, err := r.attribute(in, kind.name, len(p.Vertices), kind.widths...)
@@ -98,6 +100,10 @@ func (r *reader) readPrimitive(in *primitiveJSON, mode int) (p Primitive, err er
 		}
 	}
 
+	for i := 0; layout != (mapping{}) && i < len(p.Vertices); i++ {
+		p.Vertices[i].UV = layout.apply(p.Vertices[i].UV)
+	}
+
 	if err := r.readWeights(in, p.Vertices); err != nil {
 		return p, err
 	}
@@ -106,6 +112,7 @@ func (r *reader) readPrimitive(in *primitiveJSON, mode int) (p Primitive, err er
 		return p, err
 	}
 	if _, given := in.Attributes["NORMAL"]; !given {
+		p.Faceted = true
 		p.findNormals()
 	}
 	return p, nil

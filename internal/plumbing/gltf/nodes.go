@@ -15,6 +15,11 @@ type nodeJSON struct {
 	Matrix             *[16]float64
 	Translation, Scale *[3]float64
 	Rotation           *[4]float64
+	Extras             Keys
+	Extensions         struct {
+		Lights     struct{ Light *int }                `json:"KHR_lights_punctual"`
+		Instancing struct{ Attributes map[string]int } `json:"EXT_mesh_gpu_instancing"`
+	}
 }
 
 type skinJSON struct {
@@ -24,10 +29,15 @@ type skinJSON struct {
 
 // Node is a joint, or a place for a mesh.
 type Node struct {
-	Name               string
-	Parent, Mesh, Skin int // or None
-	Translation, Scale physics.Vec3
-	Rotation           physics.Quat
+	Name                      string
+	Parent, Mesh, Skin, Light int // or None
+	Translation, Scale        physics.Vec3
+	Rotation                  physics.Quat
+	// Local is those three together, with any shear that the file has.
+	Local physics.Affine
+	// Instances, in a level, are where its mesh is shown, if that is not once at the node itself.
+	Instances []physics.Affine
+	Keys      Keys
 }
 
 // Skin lists the nodes that move a mesh.
@@ -38,8 +48,8 @@ type Skin struct {
 }
 
 func (r *reader) readNodes() error {
-	if len(r.doc.Nodes) > MaxNodes {
-		return overLimit("nodes", MaxNodes)
+	if len(r.doc.Nodes) > r.maxNodes {
+		return overLimit("nodes", r.maxNodes)
 	}
 	r.out.Nodes = slices.Repeat([]Node{{Parent: None}}, len(r.doc.Nodes))
 	for i := range r.doc.Nodes {
@@ -81,9 +91,16 @@ func (r *reader) readNode(index int) (err error) {
 		return err
 	}
 
+	node.Light, err = optional(r.out.Lights, in.Extensions.Lights.Light, "light")
+	if err != nil {
+		return err
+	}
+
 	node.Name = in.Name
-	if in.Matrix != nil {
-		node.decompose(in.Matrix)
+	node.Keys = in.Extras
+	if m := in.Matrix; m != nil {
+		node.decompose(m)
+		node.Local = physics.Affine{X: vector(m[0:]), Y: vector(m[4:]), Z: vector(m[8:]), Origin: vector(m[12:])}
 		return checkNumbers(in.Matrix[:])
 	}
 	t := cmp.Or(in.Translation, &[3]float64{})
@@ -91,7 +108,15 @@ func (r *reader) readNode(index int) (err error) {
 	s := cmp.Or(in.Scale, &[3]float64{1, 1, 1})
 	node.Translation, node.Scale = vector(t[:]), vector(s[:])
 	node.Rotation = physics.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}.Normalize()
+	node.Local = node.compose()
 	return checkNumbers(slices.Concat(t[:], q[:], s[:]))
+}
+
+func (n *Node) compose() physics.Affine {
+	return physics.Affine{
+		X: n.Rotation.Rotate(physics.Vec3{X: n.Scale.X}), Y: n.Rotation.Rotate(physics.Vec3{Y: n.Scale.Y}),
+		Z: n.Rotation.Rotate(physics.Vec3{Z: n.Scale.Z}), Origin: n.Translation,
+	}
 }
 
 func vector[T float32 | float64](v []T) physics.Vec3 {
@@ -165,6 +190,7 @@ func (r *reader) orderNodes() error {
 			return err
 		}
 		members = scene.Nodes
+		r.out.Keys = scene.Extras
 	}
 	for _, skin := range r.out.Skins {
 		members = append(members, skin.Joints...)
