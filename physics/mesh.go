@@ -109,13 +109,12 @@ func withinLimits(b Box) bool {
 	return limits.Contains(b.Min) && limits.Contains(b.Max)
 }
 
-// triangle returns one of the mesh's in the world. A mirror does not turn it inside out.
-func (m *meshCopy) triangle(index int32) Triangle {
-	t := m.Mesh.faces[index].triangle()
+// place takes one of the mesh's triangles into the world. A mirror does not turn it inside out.
+func (m *meshCopy) place(t *Triangle) {
 	if m.mirrored {
 		t.B, t.C = t.C, t.B
 	}
-	return Triangle{m.At.Point(t.A), m.At.Point(t.B), m.At.Point(t.C), t.Layers}
+	t.A, t.B, t.C = m.At.Point(t.A), m.At.Point(t.B), m.At.Point(t.C)
 }
 
 func (m *meshCopy) meet(c *triangleCaster, long bool) {
@@ -127,8 +126,8 @@ func (m *meshCopy) meet(c *triangleCaster, long bool) {
 	}
 	for first, end := search.next(c.limit()); first < end; first, end = search.next(c.limit()) {
 		for i := first; i < end; i++ {
-			if m.Mesh.faces[i].layers&c.layers != 0 {
-				t := m.triangle(i)
+			if t := m.Mesh.faces[i].triangle(); t.Layers&c.layers != 0 && !t.beside(&local) {
+				m.place(&t)
 				c.meet(&t)
 			}
 		}
@@ -141,7 +140,9 @@ func (m *meshCopy) visit(area *Box, layers Layers, yield func(Triangle) bool) bo
 	local := m.toMesh.Box(*area)
 	search.within(&m.Mesh.tree, &local, layers)
 	for i := range search.items {
-		if t := m.triangle(i); t.Layers&layers != 0 && !t.beside(area) && !yield(t) {
+		t := m.Mesh.faces[i].triangle()
+		m.place(&t)
+		if t.Layers&layers != 0 && !t.beside(area) && !yield(t) {
 			return false
 		}
 	}

@@ -47,7 +47,10 @@ func Make(config Config) (*maps.Map, error) {
 		}
 		for placed := 0; placed < kind.count; {
 			at, normal, _ := ground.Ground(vec{X: random.Range(-half, half), Y: random.Range(-half, half)}.Scale(0.95))
-			if normal.Z > 0.99 || kind.file == "tree.gltf" {
+			const yardUnits = 10 * maps.UnitsPerMetre
+			houses := layout.Copies[:min(len(layout.Copies), config.Houses)]
+			inAYard := slices.ContainsFunc(houses, func(house maps.Copy) bool { return house.Origin.Dist(at) < yardUnits })
+			if !inAYard && (normal.Z > 0.99 || kind.file == "tree.gltf") {
 				layout.Copies = append(layout.Copies, maps.Copy{Prefab: prefab, Origin: at, Angles: physics.Angles{Yaw: random.Range(0, 360)}})
 				placed++
 			}

@@ -23,13 +23,18 @@ type builder struct {
 	survey surveyor
 	// expanded counts the nodes whose edges are known.
 	expanded nodeID
+	// shunned has the cells of the wilderness that are known not to be open, with their heights.
+	shunned map[cell]float32
 }
 
 // Build maps the floors of a level for a walker. The map may be nil. Of a Quake map it takes only what can be reached
 // from the spawns, as the rest is outside its walls.
 func Build(collision physics.Tracer, m *maps.Map, move physics.MoveConfig) *Graph {
 	l := newLevel(collision, m, move)
-	b := builder{Graph: &Graph{serial: serials.Add(1), level: l, cells: map[cell]nodeID{}}, prober: prober{level: l}, survey: surveyor{level: l}}
+	b := builder{
+		Graph:  &Graph{serial: serials.Add(1), level: l, cells: map[cell]nodeID{}},
+		prober: prober{level: l}, survey: surveyor{level: l}, shunned: map[cell]float32{},
+	}
 	if collision == nil {
 		return b.Graph
 	}
@@ -90,43 +95,48 @@ func (b *builder) flood() {
 	}
 }
 
-// nodeAt returns the node of a footing's cell and floor, and makes one there if there is none. Bare terrain beside a
-// steep slope gets none.
+// nodeAt returns the node of a footing's cell and floor, and makes one there if there is none. In the wilderness a cell
+// that is not open gets none.
 func (b *builder) nodeAt(rest *footing) nodeID {
 	if n := b.at(rest.origin); n != none {
 		return n
 	}
-	made, open := b.openNode(rest)
-	if !open {
-		if b.inWilderness(rest.origin) {
-			return none
-		}
-		height := float32(rest.origin.Z)
-		made = node{origin: rest.origin, low: height, high: height, trigger: b.triggers(rest.origin), wet: rest.wet}
-		if rest.mover != 0 && b.carries(&b.Movers[rest.mover-1]) {
-			made.lift = rest.mover
-			made.raised = rest.mover == b.raised
-		}
+	if n := b.openAt(rest); n != none || b.inWilderness(rest.origin) {
+		return n
 	}
+	height := float32(rest.origin.Z)
+	made := node{origin: rest.origin, low: height, high: height, trigger: b.triggers(rest.origin), wet: rest.wet}
+	if rest.mover != 0 && b.carries(&b.Movers[rest.mover-1]) {
+		made.lift = rest.mover
+		made.raised = rest.mover == b.raised
+	}
+	return b.add(&made)
+}
+
+func (b *builder) add(made *node) nodeID {
 	c := cellOf(made.size, made.origin)
 	made.below = b.firstIn(c)
 	b.cells[c] = nodeID(len(b.nodes))
 	b.largest = max(b.largest, made.size)
-	b.nodes = append(b.nodes, made)
+	b.nodes = append(b.nodes, *made)
 	return nodeID(len(b.nodes) - 1)
 }
 
-func (b *builder) openNode(rest *footing) (node, bool) {
+// openAt makes a node of the largest open cell about a footing, if there is one.
+func (b *builder) openAt(rest *footing) nodeID {
 	size, found, open := b.survey.largestOpen(rest)
 	if !open {
-		return node{}, false
+		return none
 	}
 	legs := -b.move.Standing.Min.Z
 	made := node{origin: squareOf(size, rest.origin).Center(), low: float32(found.low + legs), high: float32(found.high + legs), size: size, open: true, onTerrain: found.isTerrain}
 	middle, ok := b.standIn(&made, made.origin)
+	if !ok {
+		return none
+	}
 	made.origin = middle.origin
 	made.wet = middle.wet
-	return made, ok
+	return b.add(&made)
 }
 
 // standIn returns the footing at a point of an open cell.
@@ -144,15 +154,15 @@ func (p *prober) standIn(n *node, point vec) (footing, bool) {
 // inWilderness reports whether nothing is near a point but terrain, and perhaps one tree or rock. Probing round each of
 // those, and along every steep hillside, would take nearly all the time on a large level. So there only open cells count.
 func (b *builder) inWilderness(origin vec) bool {
-	const reachUnits, loneUnits = 3 * cellUnits, 3 * cellUnits
+	const reachUnits, loneUnits = 2 * cellUnits, 3 * cellUnits
 	if b.world.Terrain() == nil {
 		return false
 	}
 	if ground, _, ok := b.world.Terrain().Ground(origin); ok && math.Abs(origin.Z-ground.Z) > 2*floorUnits && !b.isWet(origin) {
 		return false
 	}
-	about := b.move.Standing.Translate(origin)
-	about.Min, about.Max = about.Min.Sub(vec{X: reachUnits, Y: reachUnits, Z: floorUnits}), about.Max.Add(vec{X: reachUnits, Y: reachUnits})
+	about := b.move.Standing.Translate(origin).Grow(reachUnits)
+	about.Min.Z, about.Max.Z = origin.Z+b.move.Standing.Min.Z-floorUnits, origin.Z+b.move.Standing.Max.Z
 	var taken physics.Box
 	for t := range b.world.MeshTrianglesIn(about, b.blocking) {
 		taken = cmp.Or(taken, t.Bounds()).Union(t.Bounds())

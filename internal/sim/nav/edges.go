@@ -9,7 +9,8 @@ import (
 
 const (
 	// leapShare is the part of a run's speed that a leap can count on.
-	leapShare = 0.88
+	leapShare  = 0.88
+	runUpUnits = 40
 	// A pad that throws more slowly than this across the ground expects its rider to steer.
 	steeredPadSpeed = 160
 	// brinkUnits is added to an edge that ends beside a deadly place. It keeps paths a step away where there is room.
@@ -91,15 +92,22 @@ func (b *builder) explore(n nodeID, inside, heading vec) nodeID {
 	start := from.origin
 	if from.open {
 		// An open floor reaches a little way into each neighbour.
+		if next := b.terrainAt(beyond, &from); next != none {
+			return next
+		}
 		border, _ := b.passThrough(&from, inside.AddScaled(heading, cellUnits/2+0.5))
 		next := b.at(border.origin)
-		if next == none && b.opens(&border) {
-			next = b.nodeAt(&border)
+		if next == none && b.isShunned(border.origin) {
+			return none
+		}
+		if next == none {
+			next = b.openAt(&border)
 		}
 		if next != none && b.nodes[next].open {
 			return next
 		}
-		if b.inWilderness(border.origin) {
+		if next == none && b.inWilderness(border.origin) {
+			b.shunned[cellOf(0, border.origin)] = float32(border.origin.Z)
 			return none
 		}
 		standing, _ := b.standIn(&from, inside)
@@ -116,8 +124,11 @@ func (b *builder) explore(n nodeID, inside, heading vec) nodeID {
 	}
 	if heading.X == 0 || heading.Y == 0 {
 		aside := heading.Cross(vec{Z: 0.4 * cellUnits})
-		short := heading.Scale(-0.4 * cellUnits)
-		for _, offset := range [...]vec{aside, aside.Scale(-1), short} {
+		offsets := []vec{aside, aside.Scale(-1), heading.Scale(-0.4 * cellUnits)}
+		if end == blocked {
+			offsets = offsets[:2] // stopping short is for the edge of a floor
+		}
+		for _, offset := range offsets {
 			beside, ended := b.walk(start, beyond.Add(offset))
 			if next := b.arrive(n, &beside, ended); next != none {
 				return next
@@ -130,9 +141,25 @@ func (b *builder) explore(n nodeID, inside, heading vec) nodeID {
 	return none
 }
 
-func (b *builder) opens(rest *footing) bool {
-	_, open := b.survey.openAbout(0, rest)
-	return open
+// terrainAt returns the open node of the terrain at a point on the plan, or none. It is for a neighbour on the terrain,
+// whose size it tries first.
+func (b *builder) terrainAt(point vec, beside *node) nodeID {
+	if !beside.onTerrain {
+		return none
+	}
+	for step := range largestSize + 1 {
+		for n := b.firstIn(cellOf((beside.size+step)%(largestSize+1), point)); n != none; n = b.nodes[n].below {
+			if b.nodes[n].onTerrain {
+				return n
+			}
+		}
+	}
+	return none
+}
+
+func (b *builder) isShunned(origin vec) bool {
+	height, shunned := b.shunned[cellOf(0, origin)]
+	return shunned && math.Abs(float64(height)-origin.Z) < 2*floorUnits
 }
 
 // arrive returns the node at the end of a walk, if a walker can go straight there from another.
@@ -155,6 +182,10 @@ func (b *builder) arrive(n nodeID, rest *footing, end outcome) nodeID {
 // cells.
 func (b *builder) joins(from, to nodeID) bool {
 	source, target := &b.nodes[from], &b.nodes[to]
+	level := math.Abs(source.origin.Z-target.origin.Z) < 1 && source.plain() && target.plain() && source.wet == target.wet
+	if level && slices.ContainsFunc(b.edgesOf(to), func(back edge) bool { return back.to == from && back.travel.onFoot() }) {
+		return true
+	}
 	start, goal := source.origin, target.origin
 	way := goal.Sub(start)
 	if target.size > 0 {
@@ -181,14 +212,15 @@ func (b *builder) addWalk(from, to nodeID) {
 	b.edges = append(b.edges, edge{to: to, travel: how, units: float32(start.Dist(end) + extraUnits[how])})
 }
 
-func (b *builder) addLink(from nodeID, start vec, rest *footing, how travel, units float64) {
+func (b *builder) addLink(from nodeID, start vec, rest *footing, how travel, units float64) (added bool) {
 	to := b.nodeAt(rest)
 	if to == none || to == from {
-		return
+		return false
 	}
 	units += b.nodes[from].origin.Dist(start) + rest.origin.Dist(b.nodes[to].origin) + extraUnits[how]
 	b.edges = append(b.edges, edge{to: to, travel: how, units: float32(units), link: int32(len(b.links))})
-	b.links = append(b.links, link{start, rest.origin})
+	b.links = append(b.links, link{start: start, end: rest.origin})
+	return true
 }
 
 // leave adds the jumps and drops from a point towards another that cannot be walked to.
@@ -234,7 +266,10 @@ func (b *builder) leap(n nodeID, start, heading vec, below *footing, end outcome
 	velocity := heading.Scale(leapShare * b.move.Speed).Add(vec{Z: b.move.JumpSpeed})
 	rest, seconds, ok := b.fly(start, velocity, vec{})
 	if ok && rest.origin.Dist(start) > 2*cellUnits && (end != safe || rest.origin.Z > below.origin.Z+b.climbUnits()) {
-		b.addLink(n, start, &rest, leap, seconds*b.move.Speed)
+		if b.addLink(n, start, &rest, leap, seconds*b.move.Speed) {
+			runUp, _ := b.walk(start, start.AddScaled(heading, -runUpUnits))
+			b.links[len(b.links)-1].runUp = runUp.origin
+		}
 	}
 }
 

@@ -32,6 +32,7 @@ type travel uint8
 
 const (
 	walk     travel = iota
+	runUp           // walk, with no short cut
 	door            // walk, and wait for it to open
 	climb           // jump onto a ledge
 	drop            // step off one
@@ -83,7 +84,11 @@ type edge struct {
 }
 
 // link has the ends of a jump, a drop or a ride.
-type link struct{ start, end vec }
+type link struct {
+	start, end vec
+	// runUp is where a leap is begun from, so that the walker is up to speed and on its line by the start.
+	runUp vec
+}
 
 // Graph is the ways through one level. It never changes, so any number of goroutines may share it.
 type Graph struct {

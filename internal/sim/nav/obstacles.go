@@ -1,7 +1,6 @@
 package nav
 
 import (
-	"iter"
 	"math"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 
 // Obstacle is a box that is turned about the vertical.
 type Obstacle struct {
+	ID     uint32
 	Box    physics.Box // about Origin
 	Origin vec
 	Yaw    float64
@@ -40,19 +40,18 @@ type corner struct {
 // maxObstacleUnits limits each side of an obstacle. Of a larger one, only so much about its middle counts.
 const maxObstacleUnits = 4096
 
-// SetObstacles replaces the obstacles. Each has an id, and only those that have changed cost more than a look-up.
-func (f *Finder) SetObstacles(all iter.Seq2[uint32, Obstacle]) {
+// SetObstacles replaces the obstacles. Only those that have changed cost more than a look-up.
+func (f *Finder) SetObstacles(all []Obstacle) {
 	f.surveys++
-	seen := 0
-	for id, now := range all {
+	for _, now := range all {
+		id := now.ID
 		if known := f.obstacles[id]; known == nil || known.Obstacle != now {
 			f.removeObstacle(id)
 			f.addObstacle(id, now)
 		}
 		f.obstacles[id].survey = f.surveys
-		seen++
 	}
-	if seen == len(f.obstacles) {
+	if len(all) == len(f.obstacles) {
 		return
 	}
 	for id, known := range f.obstacles {

@@ -216,7 +216,9 @@ func (q *query) retrace() {
 			q.steps = append(q.steps, next)
 		}
 		q.steps = append(q.steps, stepTo(l.end, e.travel, host))
-		if l.start != source.origin {
+		if e.travel == leap {
+			q.steps = append(q.steps, stepTo(l.start, runUp, source), stepTo(l.runUp, walk, source))
+		} else if l.start != source.origin {
 			q.steps = append(q.steps, stepTo(l.start, walk, source))
 		}
 	}

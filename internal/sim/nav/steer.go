@@ -104,7 +104,7 @@ func (t turn) steer() Steering {
 		line := way.Normalize()
 		past := flat(body.Origin.Sub(from)).Dot(line)
 		steering.Push = t.run(way, t.speed())
-		steering.Jump = past > 0 && body.Velocity.Dot(line) > takeOffShare*t.speed() || past > cellUnits/3
+		steering.Jump = body.Velocity.Dot(line) > takeOffShare*t.speed() && past > -reachedUnits || past > reachedUnits/2
 	case to.travel == climb:
 		steering.Push = t.run(way, t.speed())
 		steering.Jump = true

@@ -3,6 +3,7 @@ package sight
 import (
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/hindsight/hindsight/internal/lab/outdoors"
@@ -23,9 +24,15 @@ func survey(t *testing.T, level *maps.Map, seed uint64, cameraUnits float64) (sh
 	scene.SetLevel(level.Collision)
 	random := physics.NewRand(seed, 0)
 	start := graph.Spawns()[0].Origin
+	var meshes []physics.PlacedMesh
+	for placed := range level.Collision.Meshes() {
+		triangles := slices.DeleteFunc(slices.Collect(placed.Mesh.Triangles()), func(t physics.Triangle) bool { return t.Layers&physics.LayerSeeThrough != 0 })
+		placed.Mesh, _ = physics.NewMesh(triangles)
+		meshes = append(meshes, placed)
+	}
+	opaque, _ := level.Collision.With(meshes, level.Collision.Terrain())
 	blocked := func(from, to vec) bool {
-		hit := level.Collision.Trace(physics.Sweep{From: from, To: to, Layers: physics.LayerSolid})
-		return hit.Fraction < 1 && hit.Layers&physics.LayerSeeThrough == 0
+		return opaque.Trace(physics.Sweep{From: from, To: to, Layers: physics.LayerSolid}).Fraction < 1
 	}
 	// within returns a point of a box that can be reached from another. It favours the faces, from which the most is seen.
 	within := func(box physics.Box, middle vec) vec {

@@ -2,8 +2,6 @@
 package wayfind
 
 import (
-	"iter"
-
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
@@ -24,7 +22,7 @@ type Wayfinder struct {
 	finder *nav.Finder
 
 	solids, movers *arche.CachedFilter
-	obstacles      iter.Seq2[uint32, nav.Obstacle]
+	obstacles      []nav.Obstacle
 	surveyedTick   int64
 
 	// These are for the follower that is being steered.
@@ -46,7 +44,6 @@ func (f *Wayfinder) Finder() *nav.Finder {
 	if f.solids == nil {
 		f.solids = w.Lacking(w.Walker.ID, w.Transform.ID, w.Hitbox.ID)
 		f.movers = w.With(w.Mover.ID)
-		f.obstacles = f.eachObstacle
 	}
 	f.level = w.Level
 	f.finder = nav.NewFinder(w.Level.Graph(w.Def.Move))
@@ -61,7 +58,7 @@ func (f *Wayfinder) Finder() *nav.Finder {
 // Path appends the way between two points, among the obstacles as they are now.
 func (f *Wayfinder) Path(path []nav.Waypoint, from, to physics.Vec3, avoid nav.Way) ([]nav.Waypoint, bool) {
 	finder := f.Finder()
-	finder.SetObstacles(f.obstacles)
+	finder.SetObstacles(f.listObstacles())
 	return finder.Path(path, from, to, avoid)
 }
 
@@ -69,12 +66,13 @@ func (f *Wayfinder) Path(path []nav.Waypoint, from, to physics.Vec3, avoid nav.W
 func (f *Wayfinder) SurveyObstacles() {
 	if tick := f.space.World.Tick(); f.surveyedTick != tick {
 		f.surveyedTick = tick
-		f.finder.SetObstacles(f.obstacles)
+		f.finder.SetObstacles(f.listObstacles())
 	}
 }
 
-// eachObstacle visits the entities that block walkers, and that stay where they are.
-func (f *Wayfinder) eachObstacle(yield func(uint32, nav.Obstacle) bool) {
+// listObstacles returns the entities that block walkers, and that stay where they are.
+func (f *Wayfinder) listObstacles() []nav.Obstacle {
+	f.obstacles = f.obstacles[:0]
 	w := f.space.World
 	for query := w.Arche.Query(f.solids); query.Next(); {
 		e := query.Entity()
@@ -85,16 +83,14 @@ func (f *Wayfinder) eachObstacle(yield func(uint32, nav.Obstacle) bool) {
 		if w.Prop.Has(e) || w.Mover.Has(e) || w.Attached.Has(e) || w.Controlled.Has(e) {
 			continue
 		}
-		obstacle := nav.Obstacle{Origin: at.Origin, Box: hitbox.Shape.Bounds(physics.Vec3{}, at.Angles)}
+		obstacle := nav.Obstacle{ID: e.ID(), Origin: at.Origin, Box: hitbox.Shape.Bounds(physics.Vec3{}, at.Angles)}
 		if hitbox.AsItLies && hitbox.Shape.Kind != physics.ShapeBox {
 			obstacle.Yaw = at.Angles.Yaw
 			obstacle.Box = hitbox.Shape.Bounds(physics.Vec3{}, physics.Angles{Pitch: at.Angles.Pitch, Roll: at.Angles.Roll})
 		}
-		if !yield(e.ID(), obstacle) {
-			query.Close()
-			return
-		}
+		f.obstacles = append(f.obstacles, obstacle)
 	}
+	return f.obstacles
 }
 
 // Body returns what a follower needs to know of a walker, or nil for any other entity. It is valid until the next call.
