@@ -37,6 +37,7 @@ func Dusk() Atmosphere {
 }
 
 // Sky draws a sky behind everything, and lights and fogs the frame to match.
+// Unless the frame has a Quake map, the sun then casts shadows and roofs block the sky: see [Quality].
 // Without it, solids are lit by Daylight and there is no fog.
 func (f *Frame) Sky(a Atmosphere) {
 	f.atmosphere = a

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/hindsight/hindsight/model"
+	"github.com/hindsight/hindsight/render/internal/scenery"
 )
 
 // Paint gives one of a model's materials a style of its own, such as a team's colour.
@@ -28,6 +30,7 @@ type drawnFigure struct {
 	model                        *model.Model
 	layer                        int
 	firstStyle, firstRow, endRow int
+	bounds                       scenery.Box
 }
 
 func (f *figures) reset() {

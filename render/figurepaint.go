@@ -1,47 +1,57 @@
 package render
 
 import (
-	"image"
+	"cmp"
 	"math"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/hindsight/hindsight/internal/plumbing/gltf"
 	"github.com/hindsight/hindsight/model"
+	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/render/internal/gpu"
-	"golang.org/x/image/draw"
+	"github.com/hindsight/hindsight/render/internal/scenery"
 )
 
-// unusedFrames is how long a model stays on the card without being drawn: some minutes.
-const unusedFrames = 1 << 15
+const (
+	// unusedFrames is how long a model stays on the card without being drawn: some minutes.
+	unusedFrames = 1 << 15
+	// blockRows is the size of the shader's block of bones. As many figures as fit in it share a draw call.
+	blockRows = 1024
+)
 
 // figurePainter keeps models on the graphics card, and draws them.
 type figurePainter struct {
-	shader       gpu.Program
-	color, style gpu.Uniform
-	bones        gpu.Block
-	models       map[*model.Model]*uploadedModel
-	frame        int
+	bones  gpu.Block
+	models map[*model.Model]*uploadedModel
+	frame  int
+	// drawn has the models of this frame.
+	drawn []*uploadedModel
+
+	batch     []*drawnFigure
+	rows      []mgl32.Vec4
+	instances []figureInstance
 }
 
 type uploadedModel struct {
 	meshes   []uploadedMesh
-	textures map[textureKey]*Texture
-	// drawnFrame is when it was last used.
+	textures textureSet
+	// reaches bounds the vertices that each bone moves, before it moves them.
+	reaches []physics.Box
+	// drawnFrame is when it was last used, and figures are its own in that frame.
 	drawnFrame int
-}
-
-type textureKey struct {
-	source *model.Texture
-	opaque bool
+	figures    []*drawnFigure
 }
 
 type uploadedMesh struct {
 	geometry *gpu.Geometry
-	texture  *Texture
-	color    Color
+	indices  int
+	material material
+	culled   bool
 }
 
-// skinnedVertex is laid out as the solid shader reads it.
+// skinnedVertex and figureInstance are laid out as the surface shader reads them.
 type skinnedVertex struct {
 	position, normal [3]float32
 	uv               [2]float32
@@ -50,75 +60,64 @@ type skinnedVertex struct {
 	weights          [4]float32
 }
 
-func (p *figurePainter) link() (err error) {
-	p.shader, err = link("solid", "#define SKINNED\n")
-	if err != nil {
-		return err
-	}
-	p.color, p.style = p.shader.Uniform("color"), p.shader.Uniform("style")
-	p.bones = gpu.NewBlock(gpu.Bones, 3*model.MaxBones*int(unsafe.Sizeof(mgl32.Vec4{})))
+type figureInstance struct {
+	color                 Color
+	glow, gloss, firstRow float32
+}
+
+func (p *figurePainter) start() {
+	p.bones = gpu.NewBlock(gpu.Bones, blockRows*int(unsafe.Sizeof(mgl32.Vec4{})))
 	p.models = map[*model.Model]*uploadedModel{}
-	return nil
 }
 
-// displayed turns a linear colour's channel into sRGB, which is what the renderer works in.
-func displayed(linear float64) float32 {
-	if linear <= 0.0031308 {
-		return float32(12.92 * max(linear, 0))
-	}
-	return float32(1.055*math.Pow(linear, 1/2.4) - 0.055)
-}
-
-func uploadModel(m *model.Model) *uploadedModel {
-	u := &uploadedModel{textures: map[textureKey]*Texture{}}
-	for _, mesh := range m.Meshes() {
+func uploadModel(m *model.Model, bones int) *uploadedModel {
+	u := &uploadedModel{textures: textureSet{}, reaches: make([]physics.Box, bones)}
+	for index, mesh := range m.Meshes() {
 		vertices := make([]skinnedVertex, len(mesh.Vertices))
 		for i, v := range mesh.Vertices {
 			vertices[i] = skinnedVertex{position: v.Position, normal: v.Normal, uv: v.UV, weights: v.Weights}
 			for n, linear := range v.Color {
-				vertices[i].color[n] = displayed(float64(linear))
+				vertices[i].color[n] = gltf.Displayed(float64(linear))
 			}
+			point := physics.Box{}.Translate(unvec(v.Position))
 			for n, bone := range v.Bones {
 				vertices[i].bones[n] = uint8(bone)
+				if v.Weights[n] > 0 {
+					u.reaches[bone] = cmp.Or(u.reaches[bone], point).Union(point)
+				}
 			}
 		}
 
-		g := gpu.NewGeometry([]gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec2, gpu.Vec3, gpu.Bytes4, gpu.Vec4}, nil)
+		g := gpu.NewGeometry([]gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec2, gpu.Vec3, gpu.Bytes4, gpu.Vec4}, []gpu.Attribute{gpu.Vec4, gpu.Vec3})
 		gpu.SetVertices(g, gpu.Once, vertices)
 		g.SetIndices(mesh.Indices)
-
-		key := textureKey{mesh.Material.Texture, mesh.Material.Opaque}
-		c := mesh.Material.Color
-		if key.source != nil && u.textures[key] == nil {
-			u.textures[key] = uploadTexture(key.source.Decode(), key.opaque)
-		}
-		color := Color{displayed(c[0]), displayed(c[1]), displayed(c[2]), float32(c[3])}
-		u.meshes = append(u.meshes, uploadedMesh{g, u.textures[key], color})
+		shading := (*gltf.Material)(m.Shading(index))
+		u.meshes = append(u.meshes, uploadedMesh{g, len(mesh.Indices), u.textures.material(shading), !shading.DoubleSided})
 	}
 	return u
 }
 
-// uploadTexture shrinks a picture that is too large for the card.
-func uploadTexture(picture image.Image, opaque bool) *Texture {
-	if straight, ok := picture.(*image.NRGBA); ok && opaque { // its colours count even where it is clear
-		for i := 3; i < len(straight.Pix); i += 4 {
-			straight.Pix[i] = math.MaxUint8
-		}
-	}
-
-	size := picture.Bounds().Size()
-	limit := gpu.MaxTextureSide()
-	rgba := image.NewRGBA(image.Rect(0, 0, min(size.X, limit), min(size.Y, limit)))
-	if opaque {
-		draw.Draw(rgba, rgba.Rect, image.Black, image.Point{}, draw.Src)
-	}
-	draw.ApproxBiLinear.Scale(rgba, rgba.Rect, picture, picture.Bounds(), draw.Over, nil)
-	return &Texture{texture: gpu.NewTexture(rgba.Rect.Dx(), rgba.Rect.Dy(), rgba.Pix, gpu.Sampling{Repeat: true, Mipmaps: true})}
-}
-
-// beginFrame frees the models that have long been unused.
-func (p *figurePainter) beginFrame() {
+// beginFrame sorts a frame's figures by model, and frees the models that have long been unused.
+func (p *figurePainter) beginFrame(all *figures) {
 	p.frame++
+	p.drawn = p.drawn[:0]
+	for i := range all.drawn {
+		figure := &all.drawn[i]
+		rows := all.rows[figure.firstRow:figure.endRow]
+		u := p.models[figure.model]
+		if u == nil {
+			u = uploadModel(figure.model, len(rows)/3)
+			p.models[figure.model] = u
+		}
+		if u.drawnFrame != p.frame {
+			u.drawnFrame = p.frame
+			u.figures = u.figures[:0]
+			p.drawn = append(p.drawn, u)
+		}
+		figure.bounds = u.bounds(rows)
+		u.figures = append(u.figures, figure)
+	}
+
 	if p.frame%unusedFrames != 0 {
 		return
 	}
@@ -129,57 +128,67 @@ func (p *figurePainter) beginFrame() {
 		for _, mesh := range u.meshes {
 			mesh.geometry.Free()
 		}
-		for _, t := range u.textures {
-			t.texture.Free()
-		}
+		u.textures.free()
 		delete(p.models, m)
 	}
 }
 
-// paintFigures draws a layer's see-through meshes if the mode blends, and otherwise its opaque ones. It leaves the mode
-// as it was.
-func (p *painter) paintFigures(all *figures, layer int, mode gpu.Mode) {
-	skin := &p.figures
-	for _, drawn := range all.drawn {
-		if drawn.layer != layer {
-			continue
-		}
-
-		u := skin.models[drawn.model]
-		if u == nil {
-			u = uploadModel(drawn.model)
-			skin.models[drawn.model] = u
-		}
-		u.drawnFrame = skin.frame
-
-		posed := false
-		for i, mesh := range u.meshes {
-			style := &all.styles[drawn.firstStyle+i]
-			source := &drawn.model.Meshes()[i]
-			tint := style.Color.orWhite()
-			c := mgl32.Vec4{tint.R * mesh.color.R, tint.G * mesh.color.G, tint.B * mesh.color.B, tint.A * mesh.color.A}
-			seeThrough := c[3] < 1
-			blending := mode&gpu.Blend != 0
-			if c[3] <= 0 || seeThrough != blending {
-				continue
-			}
-			if !posed {
-				skin.shader.Use()
-				gpu.Update(skin.bones, all.rows[drawn.firstRow:drawn.endRow])
-				posed = true
-			}
-
-			skin.color.SetVec4(c)
-			skin.style.SetVec4(mgl32.Vec4{float32(style.Glow), float32(style.Gloss)})
-			p.bind(mesh.texture, p.white)
-			if source.Material.DoubleSided {
-				gpu.SetMode(mode &^ gpu.Cull)
-			}
-			mesh.geometry.DrawIndexed(0, len(source.Indices), 1)
-			p.count(len(source.Indices))
-			if source.Material.DoubleSided {
-				gpu.SetMode(mode)
-			}
+// bounds returns a box that holds the model in a pose.
+func (u *uploadedModel) bounds(rows []mgl32.Vec4) (box scenery.Box) {
+	low, high := mgl32.Vec3{math.MaxFloat32, math.MaxFloat32, math.MaxFloat32}, mgl32.Vec3{-math.MaxFloat32, -math.MaxFloat32, -math.MaxFloat32}
+	for bone, reach := range u.reaches {
+		centre, half := vec(reach.Center()).Vec4(1), vec(reach.Max.Sub(reach.Center()))
+		for axis, row := range rows[3*bone:][:3] {
+			middle := row.Dot(centre)
+			extent := mgl32.Abs(row[0])*half[0] + mgl32.Abs(row[1])*half[1] + mgl32.Abs(row[2])*half[2]
+			low[axis], high[axis] = min(low[axis], middle-extent), max(high[axis], middle+extent)
 		}
 	}
+	return scenery.Box{Centre: low.Add(high).Mul(0.5), Half: high.Sub(low).Mul(0.5)}
+}
+
+func (p *painter) paintFigures(s *pass, all *figures) {
+	skin := &p.figures
+	for _, u := range skin.drawn {
+		for _, figure := range u.figures {
+			if figure.layer != s.layer || !s.view.Sees(&figure.bounds) {
+				continue
+			}
+			if len(skin.rows)+figure.endRow-figure.firstRow > blockRows {
+				p.paintBatch(s, u, all)
+			}
+			skin.batch = append(skin.batch, figure)
+			skin.rows = append(skin.rows, all.rows[figure.firstRow:figure.endRow]...)
+		}
+		p.paintBatch(s, u, all)
+	}
+}
+
+// paintBatch draws the figures that have been gathered, which are of one model, and forgets them.
+func (p *painter) paintBatch(s *pass, u *uploadedModel, all *figures) {
+	skin := &p.figures
+	posed := false
+	for i := range u.meshes {
+		mesh := &u.meshes[i]
+		skin.instances = skin.instances[:0]
+		for n, figure := range skin.batch {
+			style := &all.styles[figure.firstStyle+i]
+			tint := style.Color.orWhite()
+			if tint.A > 0 && (tint.A < 1 || mesh.material.blends) == s.blends() {
+				skin.instances = append(skin.instances, figureInstance{tint, float32(style.Glow), float32(style.Gloss), float32(n * 3 * len(u.reaches))})
+			}
+		}
+		if len(skin.instances) == 0 || p.use(s, skinnedVariant, &mesh.material, mesh.culled && s.shading != depthVariant) == nil {
+			continue
+		}
+		if !posed {
+			gpu.Update(skin.bones, skin.rows)
+			posed = true
+		}
+		gpu.SetInstances(mesh.geometry, skin.instances)
+		mesh.geometry.DrawIndexed(0, mesh.indices, len(skin.instances))
+		p.count(mesh.indices * len(skin.instances))
+	}
+	skin.batch = skin.batch[:0]
+	skin.rows = skin.rows[:0]
 }

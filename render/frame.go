@@ -36,14 +36,17 @@ type Frame struct {
 	scale      float64
 	time       time.Duration
 	brightness float64
+	quality    Quality
 
 	background Color
 	atmosphere Atmosphere
 	sky        bool
 	skyOf      *Level // whose own picture is the sky, or nil
 	lights     []light
-	levelParts []levelPart
-	figures    figures
+	// levelParts are of Quake maps, and sceneryParts of all others. sceneryLevels lists each of those once.
+	levelParts, sceneryParts []levelPart
+	sceneryLevels            []*Level
+	figures                  figures
 
 	layers [layerCount]layer
 	layer  int
@@ -75,6 +78,8 @@ func (f *Frame) reset(camera Camera, pixels image.Point, scale float64, now time
 	f.skyOf = nil
 	f.lights = f.lights[:0]
 	f.levelParts = f.levelParts[:0]
+	f.sceneryParts = f.sceneryParts[:0]
+	f.sceneryLevels = f.sceneryLevels[:0]
 
 	f.layer = worldLayer
 	f.local = mgl32.Ident4()

@@ -1,9 +1,11 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -11,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/physics/maps"
 	"github.com/hindsight/hindsight/render/internal/level"
+	"github.com/hindsight/hindsight/render/internal/scenery"
 )
 
 // LevelConfig describes how a map should look. The zero value is a good one.
@@ -30,17 +33,23 @@ type LevelConfig struct {
 	Atmosphere Atmosphere
 }
 
-// Level is a map that is ready to draw. Its fixed part and each mover take at
-// most four draw calls, however many brushes and textures there are.
+// Level is a map that is ready to draw. Of a Quake map, the fixed part and each mover take at most four draw calls,
+// however many brushes and textures there are. Any other takes one for its terrain, and one for each material of each mesh
+// in view, however many copies of that there are.
 type Level struct {
-	data       *level.Level
-	collision  *physics.World
-	atmosphere Atmosphere
-	ownSky     bool // the sky is the picture in data
-	uploaded   *uploadedLevel
+	// One of data and scenery is set.
+	data            *level.Level
+	scenery         *scenery.Level
+	uploadedScenery *uploadedScenery
+	lights          []maps.Light
+	movers          int
+	collision       *physics.World
+	atmosphere      Atmosphere
+	ownSky          bool // the sky is the picture in data
+	uploaded        *uploadedLevel
 }
 
-// NewLevel prepares a map. If the map has no lightmaps it bakes some, with
+// NewLevel prepares a map. If it is a Quake map that has no lightmaps it bakes some, with
 // shadows, from the map's lights and the sky, which takes about a second. It
 // needs no window and may run on any goroutine, so a game can keep going meanwhile.
 func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
@@ -51,6 +60,13 @@ func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
 	chosen := config.Atmosphere != Atmosphere{}
 	if !chosen {
 		a = atmosphereOf(m)
+	}
+
+	if len(m.Scenery) > 0 || m.Terrain != nil {
+		if !chosen {
+			a = a.suiting(m)
+		}
+		return &Level{scenery: scenery.Build(m), lights: m.Lights, movers: len(m.Movers), collision: m.Collision, atmosphere: a}, nil
 	}
 
 	sky := level.Sky{Sun: unvec(unit(vec(a.Sun))), Sunlight: a.Sunlight.rgb(), Ambient: a.Ambient.rgb()}
@@ -67,7 +83,7 @@ func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
 		a = a.recoloured(data.Sky.Zenith, data.Sky.Horizon)
 	}
 
-	return &Level{data: data, collision: m.Collision, atmosphere: a, ownSky: !chosen && data.Sky != nil}, nil
+	return &Level{data: data, movers: len(m.Movers), collision: m.Collision, atmosphere: a, ownSky: !chosen && data.Sky != nil}, nil
 }
 
 func atmosphereOf(m *maps.Map) Atmosphere {
@@ -77,6 +93,19 @@ func atmosphereOf(m *maps.Map) Atmosphere {
 		}
 	}
 	return Daylight()
+}
+
+// suiting takes a map's own sun, and thins the fog so that all of a large one can be seen.
+func (a Atmosphere) suiting(m *maps.Map) Atmosphere {
+	bounds := m.Collision.Bounds()
+	if m.Terrain != nil {
+		bounds = m.Terrain.Ground.Bounds()
+	}
+	a.Sun = cmp.Or(m.Sun, a.Sun)
+	a.Fog = a.Horizon
+	a.Nadir = a.Nadir.Mix(a.Horizon, 0.6)
+	a.FogDistance = max(3*a.FogDistance, 0.7*bounds.Max.Dist(bounds.Min))
+	return a
 }
 
 func (a Atmosphere) recoloured(zenith, horizon mgl32.Vec3) Atmosphere {
@@ -91,7 +120,12 @@ func (a Atmosphere) recoloured(zenith, horizon mgl32.Vec3) Atmosphere {
 }
 
 // Warnings lists the assets that could not be used, and why.
-func (l *Level) Warnings() []string { return l.data.Warnings }
+func (l *Level) Warnings() []string {
+	if l.data == nil {
+		return nil
+	}
+	return l.data.Warnings
+}
 
 // Close frees the level's memory on the graphics card before the window does.
 // Drawing the level again uploads it again.
@@ -99,6 +133,10 @@ func (l *Level) Close() {
 	if l.uploaded != nil {
 		l.uploaded.free()
 		l.uploaded = nil
+	}
+	if l.uploadedScenery != nil {
+		l.uploadedScenery.free()
+		l.uploadedScenery = nil
 	}
 }
 
@@ -116,7 +154,27 @@ func (f *Frame) Level(l *Level) {
 	if l.ownSky {
 		f.skyOf = l
 	}
-	f.levelParts = append(f.levelParts, levelPart{level: l, turn: mgl32.QuatIdent()})
+	f.addPart(levelPart{level: l, turn: mgl32.QuatIdent()})
+
+	// A Quake map's lights are baked in. Any other's shine as they are drawn.
+	outer := f.local
+	f.local = mgl32.Ident4()
+	for _, light := range l.lights {
+		const strength = 0.6
+		f.Light(light.Origin, light.Intensity, Color{float32(light.Color.X), float32(light.Color.Y), float32(light.Color.Z), strength})
+	}
+	f.local = outer
+}
+
+func (f *Frame) addPart(part levelPart) {
+	if part.level.scenery == nil {
+		f.levelParts = append(f.levelParts, part)
+		return
+	}
+	f.sceneryParts = append(f.sceneryParts, part)
+	if !slices.Contains(f.sceneryLevels, part.level) {
+		f.sceneryLevels = append(f.sceneryLevels, part.level)
+	}
 }
 
 // Mover draws Map.Movers[index] at an offset from where it was built.
@@ -126,29 +184,36 @@ func (f *Frame) Mover(l *Level, index int, offset physics.Vec3) {
 
 // TurnedMover is Mover for one that is first turned about the map's origin, as its entity's pose says.
 func (f *Frame) TurnedMover(l *Level, index int, offset physics.Vec3, angles physics.Angles) {
-	if movers := len(l.data.Models) - 1; index < 0 || index >= movers {
-		panic(fmt.Sprintf("render: no mover %d: pass an index into the Map.Movers of this level, which has %d", index, movers))
+	if index < 0 || index >= l.movers {
+		panic(fmt.Sprintf("render: no mover %d: pass an index into the Map.Movers of this level, which has %d", index, l.movers))
 	}
 
 	q := angles.Quat()
 	turn := mgl32.Quat{W: float32(q.W), V: vec(physics.Vec3{X: q.X, Y: q.Y, Z: q.Z})}
-	f.levelParts = append(f.levelParts, levelPart{l, 1 + index, vec(offset), turn})
+	f.addPart(levelPart{l, 1 + index, vec(offset), turn})
 }
 
 // Shadow draws a soft round shadow under a point, such as a figure's feet. It
 // falls on the fixed floor of the level drawn so far and fades with height. With
-// no level, it lies at the point itself.
+// no level, it lies at the point itself. Where the sun casts real shadows, it draws nothing.
 func (f *Frame) Shadow(feet physics.Vec3, radius float64) {
 	const (
 		aboveUnits, reachUnits = 4, 256 // the floor is sought from above the feet to below them
 		spritePerRadius        = 1.6    // the sprite fades out well inside its edge
 		opacity                = 0.75
 	)
+	if f.castsShadows() {
+		return
+	}
+	parts := f.levelParts
+	if len(parts) == 0 {
+		parts = f.sceneryParts
+	}
 	at := unvec(f.point(feet))
 	normal := physics.Vec3{Z: 1}
 	strength := 1.0
-	if len(f.levelParts) > 0 {
-		hit := f.levelParts[0].level.collision.Trace(physics.Sweep{
+	if len(parts) > 0 {
+		hit := parts[0].level.collision.Trace(physics.Sweep{
 			From: at.AddScaled(normal, aboveUnits), To: at.AddScaled(normal, -reachUnits), Layers: physics.LayerSolid,
 		})
 		if hit.Fraction == 1 || hit.AllSolid {

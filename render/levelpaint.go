@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/hindsight/hindsight/render/internal/assets"
 	"github.com/hindsight/hindsight/render/internal/gpu"
 	"github.com/hindsight/hindsight/render/internal/level"
@@ -28,7 +29,7 @@ func (lp *levelPainter) link() (err error) {
 		assets.Opaque: {"level", "OPAQUE"}, assets.Cutout: {"level", "CUTOUT"},
 		assets.Sky: {"sky", "SURFACE"}, assets.Translucent: {"level", "TRANSLUCENT"},
 	} {
-		lp.shaders[pass], err = link(source.name, "#define "+source.define+"\n")
+		lp.shaders[pass], err = link("#define "+source.define+"\n", source.name)
 		if err != nil {
 			return err
 		}

@@ -71,6 +71,7 @@ func (w *Window) start(config WindowConfig) (err error) {
 	}
 
 	w.frame = newFrame(w.painter.solids)
+	w.SetQuality(AutoQuality)
 	w.SetVSync(config.VSync)
 	w.SetMaxFPS(config.MaxFPS)
 	w.SetFullscreen(config.Fullscreen)

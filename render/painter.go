@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/hindsight/hindsight/render/internal/assets"
 	"github.com/hindsight/hindsight/render/internal/glyphs"
 	"github.com/hindsight/hindsight/render/internal/gpu"
@@ -18,30 +19,34 @@ var shaders embed.FS
 
 // painter turns a Frame into calls of package gpu. All blending is premultiplied.
 type painter struct {
-	solidShader, spriteShader, flatShader, skyShader gpu.Program
-	white, spritePictures, clouds, glyphs            gpu.Texture
-	sprites, flat, nothing                           *gpu.Geometry
-	solids                                           *solids
-	spriteLayers                                     [][]byte
-	levels                                           levelPainter
-	figures                                          figurePainter
-	scene                                            []sceneBlock
-	sceneBlock                                       gpu.Block
-	fromRed                                          gpu.Uniform
-	stats                                            Stats
-	closed                                           bool // its context is gone
+	spriteShader, flatShader, skyShader   gpu.Program
+	white, spritePictures, clouds, glyphs gpu.Texture
+	sprites, flat, nothing                *gpu.Geometry
+	solids                                *solids
+	spriteLayers                          [][]byte
+	levels                                levelPainter
+	figures                               figurePainter
+	surfaceShaders                        map[variant]*surfaceShader
+	depth                                 depthMaps
+	maxTextureSide                        int
+	scene                                 []sceneBlock
+	sceneBlock                            gpu.Block
+	fromRed                               gpu.Uniform
+	stats                                 Stats
+	closed                                bool // its context is gone
 }
 
-func link(name, defines string) (gpu.Program, error) {
+// link joins some files of the folder of shaders, after scene.glsl.
+func link(defines string, names ...string) (gpu.Program, error) {
 	source := defines
-	for _, file := range []string{"scene", name} {
+	for _, file := range append([]string{"scene"}, names...) {
 		text, err := shaders.ReadFile("shaders/" + file + ".glsl")
 		if err != nil {
 			return 0, err
 		}
 		source += string(text)
 	}
-	return gpu.Link(name, source)
+	return gpu.Link(names[0], source)
 }
 
 func newPainter() (p *painter, err error) {
@@ -56,6 +61,8 @@ func newPainter() (p *painter, err error) {
 		sprites:        gpu.NewGeometry([]gpu.Attribute{gpu.Vec3, gpu.Vec3, gpu.Vec4}, nil),
 		flat:           gpu.NewGeometry([]gpu.Attribute{gpu.Vec2, gpu.Vec2, gpu.Vec4}, nil),
 		nothing:        gpu.NewGeometry(nil, nil),
+		surfaceShaders: map[variant]*surfaceShader{},
+		maxTextureSide: gpu.MaxTextureSide(),
 		scene:          make([]sceneBlock, 1),
 		sceneBlock:     gpu.NewBlock(gpu.Scene, int(unsafe.Sizeof(sceneBlock{}))),
 		solids: &solids{
@@ -65,15 +72,18 @@ func newPainter() (p *painter, err error) {
 	}
 
 	for name, program := range map[string]*gpu.Program{
-		"solid": &p.solidShader, "sprite": &p.spriteShader, "flat": &p.flatShader, "sky": &p.skyShader,
+		"sprite": &p.spriteShader, "flat": &p.flatShader, "sky": &p.skyShader,
 	} {
-		*program, err = link(name, "")
+		*program, err = link("", name)
 		if err != nil {
 			return nil, err
 		}
 	}
 	p.fromRed = p.flatShader.Uniform("fromRed")
-	return p, errors.Join(p.levels.link(), p.figures.link())
+	p.figures.start()
+	// A driver that takes the richest variant takes the rest.
+	_, err = p.surfaceShader(skinnedVariant | sunlitVariant | cutoutVariant | mapsVariant | shadowsVariant | roofsVariant)
+	return p, errors.Join(err, p.levels.link())
 }
 
 func (p *painter) count(vertices int) {
@@ -83,7 +93,8 @@ func (p *painter) count(vertices int) {
 
 func (p *painter) paint(f *Frame) {
 	p.stats = Stats{}
-	p.figures.beginFrame()
+	p.figures.beginFrame(&f.figures)
+	p.paintDepthMaps(f)
 	gpu.Clear(f.pixels.X, f.pixels.Y, f.background.R, f.background.G, f.background.B)
 
 	for i := range f.layers {
@@ -100,54 +111,66 @@ func (p *painter) paint(f *Frame) {
 func (p *painter) paintLayer(f *Frame, index int) {
 	l := &f.layers[index]
 	p.scene[0].describe(f, index)
+	p.scene[0].depthPlaces = p.depth.placed
 	gpu.Update(p.sceneBlock, p.scene)
 	gpu.SetMode(gpu.Depth | gpu.Cull)
 	gpu.ClearDepth()
+
+	s := pass{view: f.viewThrough(&l.lens.toClip), layer: index, shading: shadingOf(f), mode: gpu.Depth}
 	if index == worldLayer {
 		p.paintLevels(f, assets.Opaque, assets.Cutout, assets.Sky)
+		showScenery(f, &s.view, true)
+		p.paintScenery(f, &s)
 	}
-	p.paintSolids(l.batches, false)
-	p.paintFigures(&f.figures, index, gpu.Depth|gpu.Cull)
+	p.paintSolids(&s, l.batches)
+	p.paintFigures(&s, &f.figures)
+	if index == worldLayer {
+		p.paintTerrain(f, &s, false) // last, as it is the dearest to shade and the most often hidden
+	}
 	if index == worldLayer && f.sky {
+		gpu.SetMode(gpu.Depth)
 		p.skyTexture(f).Bind(0)
 		p.skyShader.Use()
 		p.nothing.Draw(0, 3)
 		p.count(3)
 	}
 
-	const seeThrough = gpu.Depth | gpu.Blend
-	gpu.SetMode(seeThrough | gpu.Decal)
+	s.mode |= gpu.Blend
+	gpu.SetMode(s.mode | gpu.Decal)
 	p.paintSprites(l.decals)
 	if index == worldLayer {
-		gpu.SetMode(seeThrough | gpu.Decal | gpu.Cull)
+		gpu.SetMode(s.mode | gpu.Decal | gpu.Cull)
 		p.paintLevels(f, assets.Translucent)
+		p.paintScenery(f, &s)
 	}
-	gpu.SetMode(seeThrough | gpu.Cull)
-	p.paintSolids(l.batches, true)
-	p.paintFigures(&f.figures, index, seeThrough|gpu.Cull)
-	gpu.SetMode(seeThrough)
+	p.paintSolids(&s, l.batches)
+	p.paintFigures(&s, &f.figures)
+	gpu.SetMode(s.mode)
 	p.paintSprites(l.sprites)
 }
 
-func (p *painter) paintSolids(batches []*batch, translucent bool) {
-	p.solidShader.Use()
+func (p *painter) paintSolids(s *pass, batches []*batch) {
+	own := *s
+	if own.shading == sunlitVariant { // with no shadows and no roofs, the cheaper shading looks as good
+		own.shading = plainVariant
+	}
 	for _, b := range batches {
 		m := b.mesh
-		if b.translucent != translucent || m.indices == 0 {
+		paint := solidMaterial(m.texture)
+		if b.translucent != s.blends() || m.indices == 0 || p.use(&own, solidVariant, &paint, s.shading != depthVariant) == nil {
 			continue
 		}
-		p.bind(m.texture, p.white)
 		gpu.SetInstances(m.geometry, b.instances)
 		m.geometry.DrawIndexed(0, m.indices, len(b.instances))
 		p.count(m.indices * len(b.instances))
 	}
 }
 
-func (p *painter) bind(t *Texture, otherwise gpu.Texture) {
+func (p *painter) bind(unit uint32, t *Texture, otherwise gpu.Texture) {
 	if t != nil {
 		otherwise = t.texture
 	}
-	otherwise.Bind(0)
+	otherwise.Bind(unit)
 }
 
 func (p *painter) paintSprites(vertices []spriteVertex) {
@@ -176,7 +199,7 @@ func (p *painter) paintFlat(f *Frame) {
 		if i+1 < len(f.runs) {
 			end = f.runs[i+1].first
 		}
-		p.bind(run.texture, p.glyphs)
+		p.bind(0, run.texture, p.glyphs)
 		var fromRed mgl32.Vec4
 		if run.texture == nil {
 			fromRed = mgl32.Vec4{1, 1, 1, 1}

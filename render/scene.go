@@ -12,8 +12,10 @@ type sceneBlock struct {
 	eye, forward, right, up, sun              mgl32.Vec4
 	sunlight, ambient, zenith, horizon, nadir Color
 	fog                                       mgl32.Vec4
-	lightCount                                [4]int32
-	lights                                    [MaxLights]light
+	depthPlaces
+	layerOrigin mgl32.Vec4
+	lightCount  [4]int32
+	lights      [MaxLights]light
 }
 
 func (s *sceneBlock) describe(f *Frame, layer int) {
@@ -46,7 +48,9 @@ func (s *sceneBlock) describe(f *Frame, layer int) {
 	}
 
 	s.lightCount[0] = int32(copy(s.lights[:], f.lights))
+	s.layerOrigin[3] = 1.0 / roofDepthUnits
 	if layer == viewModelLayer {
+		s.layerOrigin = f.layers[worldLayer].lens.eye.Vec4(s.layerOrigin[3])
 		for i := range f.lights {
 			s.lights[i].place = s.lights[i].place.Sub(f.layers[worldLayer].lens.eye.Vec4(0))
 		}

@@ -124,9 +124,12 @@ func (a *app[I]) look(motion render.Point) {
 
 // windowControl switches an overlay or the full screen, or takes a screenshot. It reports whether the key was for that.
 func (a *app[I]) windowControl(is func(action string) bool) bool {
-	for _, name := range []string{"lagometer", "timings", "misses", "hitboxes", "fullscreen"} {
-		if is(name) {
-			option := a.option(name)
+	for _, toggle := range [...]struct{ action, setting string }{
+		{"lagometer", "overlay.lagometer"}, {"timings", "overlay.timings"}, {"misses", "overlay.misses"}, {"hitboxes", "overlay.hitboxes"},
+		{"show_collision", "overlay.collision"}, {"show_navigation", "overlay.navigation"}, {"fullscreen", "video.fullscreen"},
+	} {
+		if is(toggle.action) {
+			option := a.option(toggle.setting)
 			on := option.Get() == "true"
 			a.complain(a.changed(option.Set(strconv.FormatBool(!on))))
 			return true

@@ -45,11 +45,22 @@ func (a *app[I]) drawMatch() ui.Canvas {
 	} else {
 		a.camera = s.FirstPerson(s.Look)
 	}
+	if level := s.Map(); a.camera.Far == 0 && level != nil {
+		const usualFarUnits = 32768
+		bounds := level.Collision.Bounds()
+		a.camera.Far = max(bounds.Max.Dist(bounds.Min), usualFarUnits)
+	}
 	s.Sound.SetListener(a.camera.Position, a.camera.Angles)
 	f := a.window.Begin(a.camera)
 	f.SetTime(s.Time)
 	f.SetBrightness(a.settings.Brightness)
 	a.drawLevel(f)
+	if a.settings.Collision {
+		overlay.Collision(f, a.state().World.Level, a.camera.Position)
+	}
+	if a.settings.Navigation {
+		overlay.Navigation(f, a.state().Wayfinder.Finder().Graph, a.camera.Position)
+	}
 	a.view.Draw(s, f)
 
 	canvas := ui.On(f)

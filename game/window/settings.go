@@ -2,9 +2,11 @@ package window
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/window/internal/config"
+	"github.com/hindsight/hindsight/render"
 )
 
 // option returns a setting that is known to exist.
@@ -54,6 +56,7 @@ func (a *app[I]) applySettings() {
 	}
 	a.scene.Sound.SetVolume(s.Volume)
 	a.window.SetMaxFPS(s.MaxFPS)
+	a.window.SetQuality(render.Quality(slices.Index(config.Qualities, s.Quality)))
 	a.window.SetVSync(s.VSync)
 	a.window.SetFullscreen(s.Fullscreen)
 

@@ -75,13 +75,15 @@ func own(action, label string, watching bool, key render.Key) config.Binding {
 	return config.Binding{Action: action, Label: label, Keys: []render.Key{key}, Watching: watching}
 }
 
-// ownBindings are the window's actions. An overlay's has the name of its setting.
+// ownBindings are the window's actions. A new one has an underscore in its name, which no game's can have.
 var ownBindings = []config.Binding{
 	own("console", "Console", false, render.KeyGrave),
 	own("lagometer", "Lagometer", false, render.KeyF1),
 	own("timings", "System timings", false, render.KeyF2),
 	own("misses", "Prediction misses", false, render.KeyF3),
 	own("hitboxes", "Shot hitboxes", false, render.KeyF4),
+	own("show_collision", "Collision", false, render.KeyF7),
+	own("show_navigation", "Navigation", false, render.KeyF8),
 	own("lag-trial", "Lag trial (solo)", false, render.KeyL),
 	own("fullscreen", "Full screen", false, render.KeyF11),
 	own("screenshot", "Screenshot", false, render.KeyF12),

@@ -2,7 +2,7 @@
 varies vec3 world, facing, vertexLight;
 varies vec2 textureUV;
 centroid varies vec2 lightUV; // so multisampled edges never read a neighbour in the atlas
-flat varies vec2 layerMotion;
+varies vec2 layerMotion;
 
 #ifdef VERTEX
 layout(location = 0) in vec3 position;

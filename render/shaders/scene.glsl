@@ -1,4 +1,4 @@
-// Shared by every shader. Colours stay in display space throughout.
+// Shared by every shader. These colours are in display space.
 layout(std140) uniform Scene {
 	mat4 toClip;
 	vec4 eye;     // w: seconds
@@ -12,6 +12,10 @@ layout(std140) uniform Scene {
 	vec4 horizon;
 	vec4 nadir;
 	vec4 fog;     // w: density
+	vec4 sunRight, sunUp; // the axes of the shadow maps; sunRight.w: a texel of theirs; sunUp.w: 1 over their half depth
+	vec4 cascades[4];     // the middle of each along those axes and the sun's; w: 1 over its half width
+	vec4 roofs;           // the middle of the map of roofs; w: 1 over its half width
+	vec4 layerOrigin;     // in the world; w: 1 over the half depth of the map of roofs
 	ivec4 lightCount;
 	vec4 lights[32]; // position and radius, then colour
 };

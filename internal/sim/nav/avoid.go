@@ -83,7 +83,7 @@ func (f *Follower) Along(finder *Finder, body *Body, direction vec) Steering {
 	const keepSeconds = 0.08
 	t := f.begin(finder, body)
 	if !f.thrown && !f.flying && !body.airborne() {
-		f.count = 0
+		f.aside = true
 		f.hasNoWay = false
 	}
 	if steering, busy := t.carriedAlong(); busy {

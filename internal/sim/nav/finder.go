@@ -42,7 +42,7 @@ type Waypoint struct {
 // Path appends the corners of the way between two points, starting with the walkable point nearest the first.
 func (f *Finder) Path(path []Waypoint, from, to vec, avoid Way) ([]Waypoint, bool) {
 	const longestLegUnits = 8192
-	at, ok := f.plan(from, to, avoid)
+	at, ok := f.plan(from, to, avoid, pathHaste)
 	if !ok {
 		return path, false
 	}
@@ -56,11 +56,11 @@ func (f *Finder) Path(path []Waypoint, from, to vec, avoid Way) ([]Waypoint, boo
 }
 
 // plan lists the steps between two points, and returns where they start.
-func (f *Finder) plan(from, to vec, avoid Way) (vec, bool) {
+func (f *Finder) plan(from, to vec, avoid Way, haste float32) (vec, bool) {
 	var start, goal guest
 	start.origin, start.host = f.nearest(from, endUnits)
 	goal.origin, goal.host = f.nearest(to, endUnits)
-	return start.origin, start.host != none && goal.host != none && f.route(start, goal, avoid)
+	return start.origin, start.host != none && goal.host != none && f.route(start, goal, avoid, haste)
 }
 
 // Outline visits what an overlay shows about a point: the cells as squares, and the edges that are not plain walks.

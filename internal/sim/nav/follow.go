@@ -84,6 +84,8 @@ type Follower struct {
 	additions   uint32
 	plannedAt   float64
 	hasNoWay    bool
+	// aside is set once Along has taken it off its steps.
+	aside bool
 
 	// flying is set from when it leaves the ground on a jump, a drop or a pad, and thrown for a pad alone.
 	flying, thrown bool
@@ -123,6 +125,9 @@ func (f *Follower) Towards(finder *Finder, body *Body, goal vec, avoid Way) Stee
 		return t.finish(steering)
 	}
 
+	if f.aside {
+		t.rejoin()
+	}
 	t.advance()
 	if !t.keepsPath(goal) {
 		t.plan(goal, avoid)
@@ -168,6 +173,22 @@ func (t turn) keepsPath(goal vec) bool {
 	return t.hasStep() && (t.whole || t.count-t.next > heldSteps/8) && !t.hasStrayed() && !t.isWalledOff()
 }
 
+// rejoin goes back to the nearest step that is on foot from where it left off, or else gives the steps up.
+func (t turn) rejoin() {
+	t.aside = false
+	apart := func(i int) float64 { return t.steps[i].place().Dist(t.body.Origin) }
+	for i := t.next; i < t.count && t.steps[i].travel == walk; i++ {
+		if apart(i) < apart(t.next) {
+			t.next = i
+		}
+	}
+	if t.hasStep() && t.steps[t.next].travel == walk && apart(t.next) < pullUnits && t.finder.straight(t.body.Origin, t.steps[t.next].place()) {
+		t.startStep(step{})
+	} else {
+		t.count = 0
+	}
+}
+
 func (t turn) hasStrayed() bool {
 	to := &t.steps[t.next]
 	if to.travel == rideLift {
@@ -211,7 +232,7 @@ func (t turn) plan(goal vec, avoid Way) {
 	t.additions = t.finder.additions
 	t.goal = goal
 	t.plannedAt = t.body.Seconds
-	start, found := t.finder.plan(t.body.Origin, goal, avoid)
+	start, found := t.finder.plan(t.body.Origin, goal, avoid, followerHaste)
 	t.hasNoWay = !found
 	t.next, t.count = 0, 0
 	if !found {

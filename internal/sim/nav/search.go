@@ -5,8 +5,9 @@ import "slices"
 const (
 	// maxVisits bounds a search, to some 10 ms. Only a goal that obstacles or avoided ways cut off takes so many.
 	maxVisits = 40_000
-	// haste overstates the distance that is left. A path may be that much longer than the best, and is found far sooner.
-	haste = 1.05
+	// A search's haste overstates the distance that is left. Its path may be that much longer than the best, though it
+	// seldom is, and is found far sooner. A follower searches often, and so is hastier.
+	pathHaste, followerHaste = 1.05, 1.25
 )
 
 // search is the scratch space of A*. Its vertices are the graph's nodes and then its guests: the two ends, and the corners
@@ -54,12 +55,13 @@ type query struct {
 	*Finder
 	*search
 	avoid Way
+	haste float32
 	goal  guest
 	end   nodeID // the goal's vertex
 }
 
 // route writes the steps of the way between two guests to the finder's list, and reports whether there is one.
-func (f *Finder) route(start, goal guest, avoid Way) bool {
+func (f *Finder) route(start, goal guest, avoid Way, haste float32) bool {
 	f.steps = f.steps[:0]
 	onFootAlone := avoid|Doors == Doors|Drops|Jumps|Pads|Lifts
 	if onFootAlone && f.nodes[start.host].region != f.nodes[goal.host].region ||
@@ -79,7 +81,7 @@ func (f *Finder) route(start, goal guest, avoid Way) bool {
 	s.waiting = s.waiting[:0]
 	f.searches++
 
-	q := query{Finder: f, search: s, avoid: avoid, goal: goal}
+	q := query{Finder: f, search: s, avoid: avoid, haste: haste, goal: goal}
 	q.end = q.invite(goal)
 	q.reach(q.invite(start), none, 0, -1)
 	for visits := 0; len(s.waiting) > 0 && visits < maxVisits; {
@@ -120,7 +122,7 @@ func (q *query) reach(v, parent nodeID, units float32, edge int32) {
 	at := q.place(v)
 	left := max(q.marks[at.host].atLeast(&q.marks[q.goal.host]), float32(q.asTheCrowFlies(at.origin, q.goal.origin)))
 	if left < unreached/2 {
-		q.waiting.push(v, units+haste*left)
+		q.waiting.push(v, units+q.haste*left)
 	}
 }
 
@@ -215,7 +217,12 @@ func (q *query) retrace() {
 		if l.end != at.origin {
 			q.steps = append(q.steps, next)
 		}
-		q.steps = append(q.steps, stepTo(l.end, e.travel, host))
+		arrival := stepTo(l.end, e.travel, host)
+		if e.travel == rideLift {
+			arrival.lift = source.lift // the floor beside the lift may share its cell at the top
+			arrival.raised = true
+		}
+		q.steps = append(q.steps, arrival)
 		if e.travel == leap {
 			q.steps = append(q.steps, stepTo(l.start, runUp, source), stepTo(l.runUp, walk, source))
 		} else if l.start != source.origin {

@@ -22,6 +22,7 @@ func (t turn) speed() float64 { return t.finder.level.move.Speed }
 // takeOff finds where the pad that has just thrown the walker should take it.
 func (t turn) takeOff() {
 	const soonSteps = 4
+	t.aside = false
 	for i := t.next; i < min(t.next+soonSteps, t.count); i++ {
 		if wayOf[t.steps[i].travel] == Pads {
 			t.next = i
@@ -48,7 +49,7 @@ func (t turn) carriedAlong() (Steering, bool) {
 		return t.ride(body.Mover - 1), true
 	case !body.airborne() && !body.OnPad:
 		return Steering{}, false
-	case !t.hasStep():
+	case !t.hasStep() || t.aside:
 		return Steering{Look: body.Origin.Add(body.Velocity)}, true
 	}
 	to := &t.steps[t.next]

@@ -5,6 +5,7 @@ package gpu
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -15,7 +16,7 @@ import (
 type Program uint32
 
 // Link compiles source twice, with VERTEX and then FRAGMENT defined. The source must suit both GLSL 3.30 and GLSL ES
-// 3.00, which never turns an int into a float by itself. The samplers "tex0" and "tex1" are bound to their units.
+// 3.00, which never turns an int into a float by itself. The samplers "tex0" to "tex6" are bound to their units.
 func Link(name, source string) (Program, error) {
 	p, complaint := link(
 		dialect+"#define VERTEX\n#define varies out\n"+source,
@@ -29,8 +30,10 @@ func Link(name, source string) (Program, error) {
 	for point, block := range blockNames {
 		bindBlock(p, block, uint32(point))
 	}
-	setSampler(p.Uniform("tex0"), 0)
-	setSampler(p.Uniform("tex1"), 1)
+	const units = 7
+	for unit := range int32(units) {
+		setSampler(p.Uniform(fmt.Sprint("tex", unit)), unit)
+	}
 	return p, nil
 }
 
@@ -111,6 +114,16 @@ func Software() bool {
 	name := strings.ToLower(rendererName())
 	return strings.Contains(name, "llvmpipe") || strings.Contains(name, "soft") || strings.Contains(name, "swiftshader")
 }
+
+// Weak reports whether the card is a phone's, or the CPU.
+func Weak() bool {
+	name := strings.ToLower(rendererName())
+	phones := []string{"mali", "adreno", "powervr", "videocore", "v3d", "xclipse", "apple gpu"}
+	return Software() || slices.ContainsFunc(phones, func(maker string) bool { return strings.Contains(name, maker) })
+}
+
+// Integrated reports whether the card is one of Intel's, most of which share a laptop's memory.
+func Integrated() bool { return strings.Contains(strings.ToLower(rendererName()), "intel") }
 
 // Err returns the first call that the driver has refused since the last Err. It waits for the card.
 func Err() error {

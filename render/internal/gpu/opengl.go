@@ -95,12 +95,33 @@ func setMode(m Mode) {
 }
 
 func clearColor(width, height int32, r, g, b float32) {
+	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
 	gl.Viewport(0, 0, width, height)
 	gl.ClearColor(r, g, b, 1)
 	gl.Clear(gl.COLOR_BUFFER_BIT)
 }
 
 func clearDepth() { gl.Clear(gl.DEPTH_BUFFER_BIT) }
+
+// newDepthTarget takes the texture that is bound.
+func newDepthTarget(texture uint32, side int32) uint32 {
+	gl.TexImage2D(texture2D, 0, gl.DEPTH_COMPONENT24, side, side, 0, gl.DEPTH_COMPONENT, gl.UNSIGNED_INT, nil)
+	setSampling(texture2D, false, false, false)
+	gl.TexParameteri(texture2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE)
+	target := generate(gl.GenFramebuffers)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, target)
+	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, texture2D, texture, 0)
+	gl.DrawBuffer(gl.NONE)
+	gl.ReadBuffer(gl.NONE)
+	return target
+}
+
+func drawTo(target uint32, x, y, side int32) {
+	gl.BindFramebuffer(gl.FRAMEBUFFER, target)
+	gl.Viewport(x, y, side, side)
+}
+
+func freeTarget(id uint32) { gl.DeleteFramebuffers(1, &id) }
 
 func readPixels(width, height int32, rgba unsafe.Pointer) {
 	gl.ReadPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, rgba)

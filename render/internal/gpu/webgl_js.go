@@ -5,7 +5,8 @@ import (
 	"unsafe"
 )
 
-const dialect = "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2DArray;\n"
+const dialect = "#version 300 es\nprecision highp float;\nprecision highp int;\n" +
+	"precision highp sampler2D;\nprecision highp sampler2DArray;\nprecision highp sampler2DShadow;\n"
 
 type byteOffset = int32
 
@@ -120,3 +121,12 @@ func setSampling(target uint32, repeat, mipmaps, cheaply bool)
 
 //go:wasmimport gpu maxTextureSide
 func maxTextureSide() int32
+
+//go:wasmimport gpu newDepthTarget
+func newDepthTarget(texture uint32, side int32) uint32
+
+//go:wasmimport gpu drawTo
+func drawTo(target uint32, x, y, side int32)
+
+//go:wasmimport gpu freeTarget
+func freeTarget(id uint32)

@@ -25,11 +25,11 @@ type Config struct {
 	FOV, Brightness       float64
 	Width, Height, MaxFPS int
 	Fullscreen, VSync     bool
-	Antialias             string
+	Antialias, Quality    string
 
 	Tuning game.Tuning
 
-	Lagometer, Timings, Misses, Hitboxes bool
+	Lagometer, Timings, Misses, Hitboxes, Collision, Navigation bool
 
 	Bindings    []Binding
 	Preferences []Preference
@@ -61,6 +61,7 @@ func Default(bindings []Binding, preferences ...Preference) Config {
 		Height:      720,
 		MaxFPS:      250,
 		Antialias:   "auto",
+		Quality:     "auto",
 		Tuning:      game.Tuning{SmoothTime: 100 * time.Millisecond, SnapUnits: 64, SnapDegrees: 45},
 		Bindings:    slices.Clone(bindings),
 		Preferences: slices.Clone(preferences),

@@ -38,6 +38,9 @@ func (o Option) Set(value string) error {
 	return nil
 }
 
+// Qualities names each render.Quality, in order.
+var Qualities = []string{"auto", "low", "medium", "high"}
+
 // Options lists the settings, in the order of the file. They read and write c.
 func (c *Config) Options() []Option {
 	t := &c.Tuning
@@ -53,6 +56,8 @@ func (c *Config) Options() []Option {
 		toggle(&c.Fullscreen).is("video.fullscreen", "Full screen", "Fill the monitor at the desktop's resolution."),
 		toggle(&c.VSync).is("video.vsync", "Vertical sync", "Stops tearing, and adds latency."),
 		number(&c.MaxFPS, 20, 1000, 5).is("video.max-fps", "Frame cap", "The most frames a second."),
+		choice(&c.Quality, Qualities...).
+			is("video.quality", "Quality", "How good shadows are. Low has none, and is what auto means on a weak device."),
 		choice(&c.Antialias, "auto", "off", "2", "4", "8").
 			is("video.antialias", "Anti-aliasing", "From the next start. Auto is 4 with a graphics card."),
 		number(&c.Width, 320, 7680, 80).is("video.width", "Window width", "From the next start."),
@@ -71,6 +76,8 @@ func (c *Config) Options() []Option {
 		toggle(&c.Misses).
 			is("overlay.misses", "Prediction misses", "The fields that prediction got wrong, and its trail beside the server's."),
 		toggle(&c.Hitboxes).is("overlay.hitboxes", "Shot hitboxes", "For each shot, the box you drew and the box the server tested."),
+		toggle(&c.Collision).is("overlay.collision", "Collision", "The outlines of what is solid near you."),
+		toggle(&c.Navigation).is("overlay.navigation", "Navigation", "Where bots can walk, jump and drop near you."),
 	}
 	for i, p := range c.Preferences {
 		options = append(options, choice(&c.Preferences[i].Value, p.Values...).is("game."+p.Name, p.Label, p.Help))
@@ -81,6 +88,10 @@ func (c *Config) Options() []Option {
 // Option finds a setting by its key, or by the name after the dot, in any letter case and with _ for -.
 func (c *Config) Option(key string) (Option, error) {
 	want := strings.ReplaceAll(strings.ToLower(key), "_", "-")
+	isPreference := slices.ContainsFunc(c.Preferences, func(p Preference) bool { return p.Name == want })
+	if isPreference && slices.Contains([]string{"quality", "collision", "navigation"}, want) {
+		want = "game." + want // a game may have had one of these names before the window did
+	}
 	section, _, _ := strings.Cut(want, ".")
 	var all, near []string
 	for _, o := range c.Options() {

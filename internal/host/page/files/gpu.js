@@ -96,11 +96,26 @@ export const gpu = {
 		mode = wanted;
 	},
 	clearColor(width, height, r, g, b) {
+		gl.bindFramebuffer(gl.FRAMEBUFFER, null);
 		gl.viewport(0, 0, width, height);
 		gl.clearColor(r, g, b, 1);
 		gl.clear(gl.COLOR_BUFFER_BIT);
 	},
 	clearDepth() { gl.clear(gl.DEPTH_BUFFER_BIT); },
+	newDepthTarget(texture, side) {
+		gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, side, side);
+		gpu.setSampling(gl.TEXTURE_2D, false, false, false);
+		gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+		const target = gl.createFramebuffer();
+		gl.bindFramebuffer(gl.FRAMEBUFFER, target);
+		gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, objects[texture], 0);
+		return keep(target);
+	},
+	drawTo(target, x, y, side) {
+		gl.bindFramebuffer(gl.FRAMEBUFFER, objects[target]);
+		gl.viewport(x, y, side, side);
+	},
+	freeTarget(id) { gl.deleteFramebuffer(forget(id)); },
 	readPixels(width, height, rgba) { gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, heap().u8, rgba); },
 
 	newBuffer: () => keep(gl.createBuffer()),
