@@ -118,24 +118,20 @@ func (b *builder) explore(n nodeID, inside, heading vec) nodeID {
 	if known := b.at(beyond); known != none && b.joins(n, known) {
 		return known
 	}
-	rest, end := b.walk(start, beyond)
+	rest, end := b.approach(start, beyond)
 	if next := b.arrive(n, &rest, end); next != none {
 		return next
 	}
 	if heading.X == 0 || heading.Y == 0 {
 		aside := heading.Cross(vec{Z: 0.4 * cellUnits})
-		offsets := []vec{aside, aside.Scale(-1), heading.Scale(-0.4 * cellUnits)}
-		if end == blocked {
-			offsets = offsets[:2] // stopping short is for the edge of a floor
-		}
-		for _, offset := range offsets {
-			beside, ended := b.walk(start, beyond.Add(offset))
+		for _, offset := range [...]vec{aside, aside.Scale(-1)} {
+			beside, ended := b.approach(start, beyond.Add(offset))
 			if next := b.arrive(n, &beside, ended); next != none {
 				return next
 			}
 		}
 	}
-	if end != safe {
+	if end != safe && end != walled {
 		b.leave(n, start, beyond, end)
 	}
 	return none
@@ -160,6 +156,20 @@ func (b *builder) terrainAt(point vec, beside *node) nodeID {
 func (b *builder) isShunned(origin vec) bool {
 	height, shunned := b.shunned[cellOf(0, origin)]
 	return shunned && math.Abs(float64(height)-origin.Z) < 2*floorUnits
+}
+
+// approach is walk, but first rules out a target that is in a wall, which a walk would find out the slow way.
+// Whatever fills a walker's box both above a step and above a jump cannot be stood on, or climbed.
+func (b *builder) approach(start, target vec) (footing, outcome) {
+	for _, aboveFeet := range [...]float64{b.climbUnits() + 2, b.move.StepHeight + 2} {
+		slice := b.move.Standing
+		slice.Min.Z += aboveFeet
+		slice.Max.Z = slice.Min.Z + 1
+		if !b.sweepBox(target, target, slice).StartSolid {
+			return b.walk(start, target)
+		}
+	}
+	return footing{}, walled
 }
 
 // arrive returns the node at the end of a walk, if a walker can go straight there from another.

@@ -8,7 +8,7 @@ import (
 
 const (
 	// A follower holds this many steps, and searches again when those run out.
-	heldSteps = 64
+	heldSteps = 128
 	// pullUnits is the furthest that it looks for a straight way.
 	pullUnits = 640
 	// A goal that has moved by movedGoalUnits is sought afresh, but no more often than every replanSeconds.
@@ -170,7 +170,7 @@ func (t turn) keepsPath(goal vec) bool {
 	if t.hasNoWay {
 		return sincePlan < retrySeconds
 	}
-	return t.hasStep() && (t.whole || t.count-t.next > heldSteps/8) && !t.hasStrayed() && !t.isWalledOff()
+	return t.hasStep() && (t.whole || t.count-t.next > heldSteps/16) && !t.hasStrayed() && !t.isWalledOff()
 }
 
 // rejoin goes back to the nearest step that is on foot from where it left off, or else gives the steps up.
@@ -277,6 +277,8 @@ func (t turn) advance() {
 	switch {
 	case to.travel == rideLift:
 		reached = math.Abs(way.Z) < liftSlackUnits
+	case to.travel == runUp:
+		reached = way.Dot(line.Normalize()) < takeOffUnits && t.isAt(to.place(), cellUnits)
 	case to.travel.onFoot():
 		reached = t.isAt(to.place(), reachedUnits) || way.Dot(line) <= 0 && t.isAt(to.place(), cellUnits)
 	case landed:

@@ -11,6 +11,8 @@ const (
 	dropShare = 0.4
 	// A leap starts once the run is this share of full speed.
 	takeOffShare = 0.8
+	// It may start takeOffUnits early, as a slow frame would otherwise carry it over the edge.
+	takeOffUnits = 18
 	// liftSlackUnits is how far from its end of the trip a lift can be and still be boarded.
 	liftSlackUnits = 12
 	// lookAheadSteps is how far beyond a near step a walker looks.
@@ -105,7 +107,7 @@ func (t turn) steer() Steering {
 		line := way.Normalize()
 		past := flat(body.Origin.Sub(from)).Dot(line)
 		steering.Push = t.run(way, t.speed())
-		steering.Jump = body.Velocity.Dot(line) > takeOffShare*t.speed() && past > -reachedUnits || past > reachedUnits/2
+		steering.Jump = body.Velocity.Dot(line) > takeOffShare*t.speed() && past > -takeOffUnits || past > reachedUnits/2
 	case to.travel == climb:
 		steering.Push = t.run(way, t.speed())
 		steering.Jump = true
@@ -137,7 +139,7 @@ func (t turn) run(way vec, speed float64) vec {
 	line := way.Normalize()
 	velocity := flat(t.body.Velocity)
 	drift := velocity.AddScaled(line, -velocity.Dot(line))
-	return line.AddScaled(drift, -2/t.speed()).Normalize().Scale(speed / t.speed())
+	return line.AddScaled(drift, -1/t.speed()).Normalize().Scale(speed / t.speed())
 }
 
 // glide steers in the air so as to come down on a step. A pad's own throw is left alone until it has peaked.
