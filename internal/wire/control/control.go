@@ -170,7 +170,7 @@ func (r Rules) Validate() error {
 }
 
 // CollisionName names the hash of a level that is made in code.
-const CollisionName = "the level in Game.Collision or Game.Level"
+const CollisionName = "Game.Level or the level in Game.Collision"
 
 // Mismatch names the first type on which two ends differ, or returns "".
 func Mismatch(server, client []TypeHash) string {

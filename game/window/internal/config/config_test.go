@@ -27,7 +27,7 @@ var defaults = []Binding{
 var golden = Config{
 	Name: `Zoë "Z" \o/`, LastServer: "game.example:27960", MapFolder: `C:\Games\maps`,
 	Sensitivity: 1.35, InvertMouse: true, Volume: 0.25,
-	FOV: 110, Width: 1920, Height: 1080, MaxFPS: 144, Fullscreen: true, VSync: true, Antialias: "8",
+	FOV: 110, Width: 1920, Height: 1080, MaxFPS: 144, Fullscreen: true, VSync: true, Antialias: "8", Quality: "auto",
 	Tuning: game.Tuning{
 		TimeNudge: 10 * time.Millisecond, ProjectileNudge: 45 * time.Millisecond, SmoothTime: 80 * time.Millisecond, SnapUnits: 32, SnapDegrees: 30,
 		GiveUp: 2500 * time.Microsecond, OptOut: 1<<2 | 1<<7, Off: netsync.ErrorSmoothing | netsync.AdaptiveDelay,
