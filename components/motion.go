@@ -68,6 +68,10 @@ type Missile struct {
 	// FromMuzzle starts the missile at the base of its path, at the instant of the picture that it was fired in.
 	// Otherwise it has a head start of 50 ms, which suits a rocket and spoils the aim of a bullet.
 	FromMuzzle bool `net:"-"`
+	// Light is for bullets, of which there may be hundreds. Only the player who fired one is sent its entity. Whoever is sent
+	// Shooter gets an event of about ten bytes, and draws the flight from game.Client.Bullets. Hits are as exact as without
+	// it. It is ignored unless the missile is Rewound, has a Shooter and does not bounce.
+	Light bool `net:"-"`
 }
 
 // Mover makes an entity with a Trajectory a solid that walkers ride and are pushed by. Its shape is its

@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/internal/engine/replay"
 
 	"github.com/hindsight/hindsight/internal/client"
+	"github.com/hindsight/hindsight/internal/client/bullets"
 	"github.com/hindsight/hindsight/internal/client/session"
 	"github.com/hindsight/hindsight/internal/client/smoothing"
 	"github.com/hindsight/hindsight/internal/engine"
@@ -222,5 +223,26 @@ func (c *Client[I]) Impacts() iter.Seq[SeenImpact] {
 				return
 			}
 		}
+	}
+}
+
+// Bullet is a Light missile in one frame. Another player's is an estimate, which stops at solids and passes through other
+// targets: a game that shows who was hit sends an event of its own.
+type Bullet struct {
+	// Shooter may have gone since.
+	Shooter Entity
+	// It started at Muzzle. In this frame it has flown from From to To.
+	Muzzle, From, To physics.Vec3
+	// Fired is set in its first frame and Ended in its last, which may be the same. HitWall is set with Ended if it has
+	// met a solid, which faces along Normal.
+	Fired, Ended, HitWall bool
+	Normal                physics.Vec3
+}
+
+// Bullets visits the Light missiles to draw: the player's own, and those of every shooter that it is sent. A frame has at
+// most 4,096.
+func (c *Client[I]) Bullets() iter.Seq[Bullet] {
+	return func(yield func(Bullet) bool) {
+		c.side.Bullets.Tracers(func(drawn bullets.Drawn) bool { return yield(Bullet(drawn)) })
 	}
 }

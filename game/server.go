@@ -198,7 +198,7 @@ func (s *Server) ChangeMap(name string) error {
 	}
 	if skipped := level.Skipped(s.itemClasses); skipped != "" && !s.warned[level.SHA256] {
 		s.warned[level.SHA256] = true
-		s.entities().Log.Warn("part of the map is not played", "map", level.Name, "skipped", skipped)
+		s.entities().Log.Warn("part of the map is flawed or not played", "map", level.Name, "skipped", skipped)
 	}
 	s.side.SetLevel(level)
 	return nil

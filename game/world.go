@@ -93,6 +93,9 @@ func (w *World) SpawnMissile(path physics.Path, missile components.Missile) Enti
 	path.Base = commands.Muzzle(&q, path.Base)
 	e := w.Spawn(path.Base)
 	missiles.Launch(w.entities(), e, path, missile, when)
+	if server := w.state().Server; server != nil {
+		server.Events.AnnounceMissile(&q, e)
+	}
 	return e
 }
 

@@ -43,6 +43,9 @@ var clientFrame = []engine.System[*client.Client]{
 	{Name: FollowGround, Options: after(SmoothErrors, "it goes by the drawn pose"), Make: func(c *client.Client) func() {
 		return frame.FollowGround(c.Space, c.Walkers, c.Predicted, c.Screen)
 	}},
+	{Name: FlyBullets, Options: after(SmoothErrors, "a bullet leaves its shooter's drawn eye"), Make: func(c *client.Client) func() {
+		return inPlay(c, frame.FlyBullets(c.Bullets, c.Events, c.Screen))
+	}},
 
 	// A game's own systems go here.
 }

@@ -29,6 +29,8 @@ type mapReport struct {
 	Unsupported   map[string]int `json:"unsupported"`
 	Warnings      []string       `json:"warnings"`
 	Triangles     int            `json:"triangles"`
+	TerrainCells  int            `json:"terrain_cells"`
+	SpawnsFound   bool           `json:"spawns_found"`
 	// These are in the file's own units. A miss, or no way, is nil.
 	RayDistances []*float64 `json:"ray_distances,omitzero"`
 	PathLengths  []*float64 `json:"path_lengths,omitzero"`
@@ -52,6 +54,7 @@ func mapCommand[I any](g *game.Game[I]) *cobra.Command {
 				return err
 			}
 			report := describeMap(loaded.Map, &g.Movement)
+			report.SpawnsFound = loaded.SpawnsFound
 			tables := mapTables{level: loaded, move: g.Movement}
 			report.RayDistances, err = tables.answer(rays, tables.ray)
 			if err != nil {
@@ -102,6 +105,10 @@ func describeMap(level *levels.Map, move *physics.MoveConfig) *mapReport {
 		Unsupported: map[string]int{},
 		Warnings:    append([]string{}, level.Warnings...),
 	}
+	if level.Terrain != nil {
+		columns, rows, _ := level.Terrain.Ground.Size()
+		r.TerrainCells = columns * rows
+	}
 	maps.Copy(r.Unsupported, level.Unsupported)
 
 	for _, spawn := range level.Spawns {
@@ -118,7 +125,14 @@ func (r *mapReport) text(out io.Writer) {
 	t.add("map\t%s", printable(r.Name))
 	t.add("brushes\t%d, and %d patches", r.Brushes, r.Patches)
 	t.add("triangles\t%d", r.Triangles)
-	t.add("spawns\t%d, of which %d in solid", r.Spawns, r.SpawnsInSolid)
+	if r.TerrainCells > 0 {
+		t.add("terrain\t%d cells", r.TerrainCells)
+	}
+	if r.SpawnsFound {
+		t.add("spawns\t%d, chosen by the engine (if you placed some, export with Custom Properties)", r.Spawns)
+	} else {
+		t.add("spawns\t%d, of which %d in solid", r.Spawns, r.SpawnsInSolid)
+	}
 	t.add("items\t%d", r.Items)
 	t.add("movers\t%d", r.Movers)
 	t.add("jump pads\t%d", r.Pads)

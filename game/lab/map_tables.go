@@ -42,6 +42,9 @@ func (t *mapTables) answer(file string, ask func(a, b physics.Vec3) (units float
 	for i, row := range rows {
 		numbers, ok := sixNumbers(row)
 		isHeading := i == 0 && !ok && len(row) >= len(numbers)
+		if isHeading && !namesTwoVectors(row) {
+			return nil, fmt.Errorf("%s: the first six columns must be a point's x, y and z, and then a direction's or a goal's: not %.60q", file, strings.Join(row, ","))
+		}
 		if isHeading || strings.TrimSpace(strings.Join(row, "")) == "" {
 			continue
 		}
@@ -55,6 +58,18 @@ func (t *mapTables) answer(file string, ask func(a, b physics.Vec3) (units float
 		answers = append(answers, answer)
 	}
 	return answers, nil
+}
+
+// namesTwoVectors reports whether a heading starts like "x,y,z,dx,dy,dz" or "from_x,from_y,from_z,to_x,to_y,to_z".
+func namesTwoVectors(heading []string) bool {
+	for i, axis := range "xyzxyz" {
+		name := strings.ToLower(strings.TrimSpace(heading[i]))
+		swapped := i == 0 && (name == "dx" || strings.HasPrefix(name, "dir") || strings.HasPrefix(name, "to"))
+		if swapped || !strings.ContainsRune(name, axis) {
+			return false
+		}
+	}
+	return true
 }
 
 func sixNumbers(row []string) (numbers [6]float64, ok bool) {

@@ -17,6 +17,8 @@ type entity struct {
 	copies  []meshCopy
 	node    *marker      // in a glTF scene
 	offset  physics.Vec3 // from its geometry to map coordinates
+	// headingIsOwn is set if its angle is that of its node, and was not typed.
+	headingIsOwn bool
 }
 
 type brush struct {

@@ -247,3 +247,21 @@ func TestBadScenesGetAnErrorThatNamesTheCause(t *testing.T) {
 		t.Errorf("half a heightmap: %v", err)
 	}
 }
+
+func TestADoorWithNoAngleLeavesItsDoorway(t *testing.T) {
+	for _, metres := range []float64{0.1, 0.2, 0.3} {
+		s := yardScene()
+		s.Node("Door", -1, point{}, `"extras":{"classname":"func_door"}`, s.Block(point{Y: -1}, point{X: metres, Y: 1, Z: 3}, ""))
+		if movers := readScene(t, maps.Options{}, s.Bytes()).Movers; len(movers) != 1 || movers[0].Active.Dist(point{Z: 112}) > 1e-3 {
+			t.Errorf("%v m thick, it is %+v", metres, movers)
+		}
+	}
+}
+
+func TestPropertiesThatDoNothingGetAWarning(t *testing.T) {
+	for want, extras := range map[string]string{`give a lift a "height"`: `"classname":"func_plat"`, "belongs on a material": `"layers":"clip"`} {
+		s := yardScene()
+		s.Node("Slab", -1, point{}, `"extras":{`+extras+`}`, s.Block(point{}, point{X: 2, Y: 2, Z: 0.1}, ""))
+		readScene(t, maps.Options{}, s.Bytes(), want)
+	}
+}

@@ -45,6 +45,9 @@ func (b *builder) addMover(e *entity) {
 
 	switch {
 	case m.Rest.Dist(m.Active) < leastTravelUnits:
+		if e.node != nil {
+			b.warn(e.place, `a %s has nowhere to go, and is left as a wall: give a lift a "height", or a door a smaller "lip"`, e.Class)
+		}
 		b.addGeometry(&b.static, e, collides|drawn)
 	case m.Kind == Door:
 		b.doors = append(b.doors, door{m, e})
@@ -66,6 +69,10 @@ func (b *builder) shapeDoor(m *Mover, e *entity) {
 	dir := b.direction(e)
 	size := m.Bounds.Max.Sub(m.Bounds.Min)
 	length := size.Dot(physics.Vec3{X: math.Abs(dir.X), Y: math.Abs(dir.Y), Z: math.Abs(dir.Z)})
+	if staysInTheWay := length < max(size.X, size.Y)/2; staysInTheWay && e.headingIsOwn {
+		dir = physics.Vec3{Z: 1}
+		length = size.Z
+	}
 	usualSpeed := 400.0
 	if b.dialect == quake1 {
 		usualSpeed = 100

@@ -42,11 +42,21 @@ func (b *builder) addScene(p *Prefab, root physics.Affine, world *entity, suffix
 			return fmt.Errorf("%v has more than %d custom properties", here, maxKeys)
 		}
 
+		if in.Keys["layers"] != "" && in.Keys["classname"] == "" {
+			b.warn(here, `ignored "layers", which belongs on a material`)
+		}
+
 		class := cmp.Or(in.Keys["classname"], in.Keys["class"])
 		switch {
 		case in.Keys[heightmapKey] != "":
 			if err := b.addTerrain(p, in, here, &node.at); err != nil {
 				return fmt.Errorf("%v: %w", here, err)
+			}
+			if turned := node.at.X.Normalize().X < 0.9999 || node.at.Z.Normalize().Z < 0.9999; turned || node.use != collides|drawn {
+				b.warn(here, `terrain cannot be turned, and takes no "collide" or "draw"`)
+			}
+			if scaled := math.Abs(node.at.X.Len()/root.X.Len()-1) > 1e-3; scaled && in.Keys["width"] == "" {
+				b.warn(here, `terrain takes its size from "width" and "height", and not from its scale`)
 			}
 			node.use = 0 // any mesh that it has is a stand-in, for the editor's view
 		case in.Light != gltf.None && p.file.Lights[in.Light].Sun:
@@ -135,6 +145,8 @@ func (b *builder) entityOf(in *gltf.Node, here place, class string, at, root *ph
 		if yaw != up && yaw != down {
 			yaw = fullTurn(yaw + yawOf(root))
 		}
+	} else {
+		e.headingIsOwn = true
 	}
 	e.setPose(at.Origin, yaw)
 	return e

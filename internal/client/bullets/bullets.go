@@ -1,6 +1,6 @@
 // Package bullets ends a client's Rewound missiles on its screen. It sweeps the player's own through each frame's
 // picture, as the server will through each command's, so that they stop at once. It then holds that against the
-// server's word. Other players' stop where the server says.
+// server's word. Other players' stop where the server says, but for light ones, which it flies by itself.
 package bullets
 
 import (
@@ -82,6 +82,12 @@ type Tracker struct {
 	impacts []Impact
 	lastKey uint64
 	view    rewind.View
+
+	tracers []tracer
+	// Scratch for flying those.
+	launched world.LightLaunch
+	query    space.Query
+	leg      space.Cast
 }
 
 // New returns a tracker that knows of no missile.
@@ -137,6 +143,7 @@ func (t *Tracker) launch(e world.Entity) *bullet {
 	path := *w.Trajectory.Get(e)
 	t.own = append(t.own, bullet{key: *w.Spawned.Get(e), kind: *w.Missile.Get(e), sent: path, path: path, state: overruled})
 	b := &t.own[len(t.own)-1]
+	t.startOwn(b)
 	number := predict.CommandOf(b.key, w.Tick())
 	if fired := t.controls.Outbox().Find(number); fired != nil && w.ID(e) == 0 {
 		b.state = flying
@@ -161,6 +168,7 @@ func (t *Tracker) sweep(b *bullet, e world.Entity, stamp command.Stamp) {
 		b.hit = t.world.ID(end.Entity)
 		if !end.Expired {
 			b.impact = t.show(Impact{Hit: end.Hit, Missile: e, Predicted: true})
+			t.stopOwn(b.key, &end.Hit)
 		}
 	})
 }

@@ -177,7 +177,7 @@ func (r *Recorder) takeEvents() {
 	if c := r.state.Client; c != nil {
 		for _, shown := range c.Events.Fired() {
 			if !shown.Withdrawn {
-				r.events = append(r.events, snapshot.Event{Type: shown.Type, Words: shown.Words})
+				r.events = append(r.events, snapshot.Event{Type: shown.Type, Words: slices.Clone(shown.Words)})
 			}
 		}
 		return

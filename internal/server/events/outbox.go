@@ -7,7 +7,9 @@ import (
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/server/relevancy"
+	"github.com/hindsight/hindsight/internal/sim/missile"
 	"github.com/hindsight/hindsight/internal/sim/sight"
+	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/snapshot"
 )
@@ -39,7 +41,8 @@ type Outbox struct {
 	sent       int
 	volumes    []sight.Volume
 	index      index
-	candidates [][]int32 // scratch, by worker
+	candidates [][]int32         // scratch, by worker
+	launch     world.LightLaunch // scratch
 }
 
 // NewOutbox returns an empty outbox, for so many workers.
@@ -54,6 +57,14 @@ func (o *Outbox) Len() int { return len(o.posted) }
 func (o *Outbox) Post(eventType int, value unsafe.Pointer, to relevancy.Audience, cause Cause) {
 	t := o.world.Def.Events[eventType]
 	o.world.CheckRange(t.Capture(value, o.add(eventType, to, cause)))
+}
+
+// AnnounceMissile tells of a missile that has just been launched, if it is light.
+func (o *Outbox) AnnounceMissile(q *space.Query, e world.Entity) {
+	var light bool
+	if o.launch, light = missile.Announce(q, e); light {
+		o.Post(world.LightLaunchEvent, unsafe.Pointer(&o.launch), relevancy.Audience{Kind: relevancy.ToWatchers, ID: o.launch.Shooter}, Cause{})
+	}
 }
 
 // PostWords is Post for an event that is already quantised.

@@ -62,6 +62,9 @@ func (t *turn) consider(id components.ID, depth int) decision {
 
 // decide holds the rules of relevancy for an entity, in the order in which they apply.
 func (t *turn) decide(id components.ID, s *subject, depth int) decision {
+	if s.traits.light && s.traits.spawner != t.player.ID {
+		return withheld
+	}
 	isRoot := s.traits.root == id
 	if isRoot && s.traits.placed && !t.inRange(t.viewer, s.origin, s.spanUnits) && !t.owns(id, s) {
 		return t.withhold(id)

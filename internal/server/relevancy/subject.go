@@ -33,6 +33,8 @@ type traits struct {
 	group        uint16
 	teleports    uint8
 	surveyed     bool
+	// light is set for a missile that only its spawner is sent.
+	light bool
 	// placed is set if it is sent by distance, and hideable if walls may hide it too.
 	placed, hideable bool
 }

@@ -7,6 +7,7 @@ import (
 	arche "github.com/mlange-42/arche/ecs"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/sim/missile"
 	"github.com/hindsight/hindsight/internal/sim/space"
 	"github.com/hindsight/hindsight/internal/sim/spatial"
 	"github.com/hindsight/hindsight/internal/sim/world"
@@ -172,7 +173,7 @@ func (r *Rules) note(query *arche.Query, id components.ID) {
 	if query.Has(w.Attached.ID) {
 		now.parent = r.space.MountOf(e).Parent
 	}
-	if query.Has(w.Transform.ID) && r.sentByDistance(e) {
+	if query.Has(w.Transform.ID) && !now.light && r.sentByDistance(e) {
 		r.place(e, id, s, &now)
 	} else if s.player == nil || len(r.roster.All()) <= rosterLimit || s.interest.Everywhere {
 		r.survey.everywhere = append(r.survey.everywhere, id)
@@ -217,6 +218,7 @@ func (r *Rules) ownershipOf(query *arche.Query, id components.ID) traits {
 	if spawned := w.Spawned.In(query); spawned != nil {
 		whose.spawner = spawned.Player
 	}
+	whose.light = query.Has(w.Missile.ID) && missile.IsLight(w.Missile.In(query))
 	return whose
 }
 

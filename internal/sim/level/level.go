@@ -21,8 +21,10 @@ import (
 
 // Level is the part of the world that never changes.
 type Level struct {
-	Name   string
-	Assets fs.FS
+	// SpawnsFound is set if the map had no spawn, and the engine chose some.
+	SpawnsFound bool
+	Name        string
+	Assets      fs.FS
 	// Bytes and SHA256 are those of the map's file.
 	Bytes     int
 	SHA256    string

@@ -148,6 +148,7 @@ func (s *Shelf) LoadLevel(source maps.Source) (*Level, error) {
 
 func (l *Level) findSpawns(move physics.MoveConfig) {
 	l.Map.Spawns = l.Graph(move).Spawns()
+	l.SpawnsFound = true
 	if len(l.Map.Spawns) == 0 {
 		l.Map.Warnings = append(l.Map.Warnings, "the level has no spawn, and no floor with room for one: is it in metres, with Y up?")
 	}

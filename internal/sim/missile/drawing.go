@@ -71,7 +71,7 @@ func (d *Drawer) Draw(e world.Entity, at netsync.Time) (jump physics.Vec3) {
 	drawn.Pose = space.OwnPose(w.Transform.Get(e), w.Hitbox.Get(e))
 	drawn.Origin, drawn.Velocity = d.fly(flight, kind, at)
 	drawn.Angles = physics.AnglesOf(drawn.Velocity)
-	early := kind.Compensation == components.Rewound && at < startOf(w, &flight.flown) && kind.Bounce == 0
+	early := kind.Compensation == components.Rewound && at < StartOf(w, &flight.flown) && kind.Bounce == 0
 	drawn.Visible = !flight.stopped && !early
 	if replaced {
 		return before.Sub(drawn.Origin)

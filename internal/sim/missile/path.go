@@ -28,18 +28,22 @@ func leg(w *world.World, t *components.Trajectory, tick int64) physics.Ray {
 	return space.RayBetween(from, to)
 }
 
-// startOf returns when a missile is at the base of its path.
-func startOf(w *world.World, t *components.Trajectory) netsync.Time {
+// StartOf returns when a missile is at the base of its path.
+func StartOf(w *world.World, t *components.Trajectory) netsync.Time {
 	return netsync.AtTick(t.StartTick) - netsync.Time(math.Round(t.LeadSeconds*float64(w.TickRate)*float64(netsync.OneTick)))
 }
 
 // expiryTickOf returns the tick at which a missile ends if it meets nothing.
 func expiryTickOf(w *world.World, kind *components.Missile, t *components.Trajectory) int64 {
-	seconds := kind.Seconds
-	if seconds <= 0 {
-		seconds = defaultLifeSeconds
+	return t.StartTick + int64(LifeSeconds(kind)*float64(w.TickRate))
+}
+
+// LifeSeconds returns how long a missile flies if it meets nothing.
+func LifeSeconds(kind *components.Missile) float64 {
+	if kind.Seconds <= 0 {
+		return defaultLifeSeconds
 	}
-	return t.StartTick + int64(seconds*float64(w.TickRate))
+	return kind.Seconds
 }
 
 // bounce gives a missile the trajectory that leaves a surface at a tick, with a share of its speed.

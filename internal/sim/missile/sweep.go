@@ -105,7 +105,7 @@ func (s *Sweeper) Advance(q space.Query, view *rewind.View, flight Flight) (end 
 	s.to = stampTimes{view.View, view.Eye}
 	if p.expiryTick == 0 {
 		*p = Progress{
-			swept: startOf(s.world, flight.Path), last: s.to,
+			swept: StartOf(s.world, flight.Path), last: s.to,
 			expiryTick: expiryTickOf(s.world, flight.Kind, flight.Path), legTick: flight.Path.StartTick - 1,
 		}
 	}
@@ -164,7 +164,7 @@ func (s *Sweeper) meetLevel() {
 	p := s.Progress
 	start := netsync.AtTick(p.legTick - 1)
 	if p.legTick == s.Path.StartTick {
-		start = startOf(s.world, s.Path)
+		start = StartOf(s.world, s.Path)
 	}
 	end := netsync.AtTick(p.legTick)
 	chord := end - start
@@ -191,7 +191,7 @@ func (s *Sweeper) placeAt(at netsync.Time) physics.Vec3 {
 	if p := s.Progress; p.wallAt != 0 && at >= p.wallAt {
 		return p.wall.Point
 	}
-	if at <= startOf(s.world, s.Path) {
+	if at <= StartOf(s.world, s.Path) {
 		return s.Path.Base
 	}
 	origin, _ := space.Along(s.world, s.Path, at)

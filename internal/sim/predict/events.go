@@ -23,7 +23,10 @@ type Event struct {
 	Tick                 int64
 	Key                  uint64
 	Predicted, Withdrawn bool
-	Words                []int32
+	// Words is good for the frame in which it fires.
+	Words []int32
+	// reusable is set if nothing keeps Words after that.
+	reusable bool
 }
 
 // Events makes sure that a client fires each event once, whether it predicts it, replays it or is sent it.
@@ -35,6 +38,7 @@ type Events struct {
 	delayed, reliable []Event
 	predicted         []predictedEvent
 	lastKey           uint64
+	spareWords        [][]int32
 }
 
 // Whoever raises an event again claims the predicted one that it is.
@@ -61,7 +65,22 @@ func NewEvents(w *world.World) *Events { return &Events{world: w} }
 func (e *Events) Fired() []Event { return e.fired }
 
 // BeginFrame forgets the events of the last frame.
-func (e *Events) BeginFrame() { e.fired = e.fired[:0] }
+func (e *Events) BeginFrame() {
+	for i := range e.fired {
+		if e.fired[i].reusable {
+			e.spareWords = append(e.spareWords, e.fired[i].Words)
+		}
+	}
+	e.fired = e.fired[:0]
+}
+
+func (e *Events) copyOf(words []int32) []int32 {
+	var storage []int32
+	if last := len(e.spareWords) - 1; last >= 0 {
+		storage, e.spareWords = e.spareWords[last][:0], e.spareWords[:last]
+	}
+	return append(storage, words...)
+}
 
 // Postpone keeps this frame's events for a host that reads events between frames, and is not yet doing so.
 func (e *Events) Postpone() {
@@ -131,7 +150,7 @@ func (e *Events) Predict(eventType int, words []int32, command int64) {
 
 // Arrive takes an event from the server.
 func (e *Events) Arrive(sent snapshot.Event) {
-	event := Event{Type: sent.Type, Tick: sent.Tick, Words: slices.Clone(sent.Words)}
+	event := Event{Type: sent.Type, Tick: sent.Tick, Words: e.copyOf(sent.Words), reusable: sent.Command == 0}
 	switch timing := e.world.Def.Timings[sent.Type]; {
 	case sent.Command != 0:
 		if left, isNew := e.match(byServer, event, sent.Command); isNew {

@@ -57,6 +57,8 @@ func NewRegistry(input reflect.Type) *Registry {
 	r.Events[ShotVerdictEvent].Name = "Verdict" // as demos know it
 	r.AddEvent(reflect.TypeFor[MissileStop](), OnArrival)
 	r.Events[MissileStopEvent].Name = "engine MissileStop"
+	r.AddEvent(reflect.TypeFor[LightLaunch](), AtViewTime)
+	r.Events[LightLaunchEvent].Name = "engine LightLaunch"
 	return r
 }
 

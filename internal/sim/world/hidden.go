@@ -38,8 +38,26 @@ type PredictedProp struct {
 const (
 	ShotVerdictEvent = iota
 	MissileStopEvent
+	LightLaunchEvent
 	EngineEvents
 )
+
+// MaxLightSeconds is the longest that a bystander draws a light missile for.
+const MaxLightSeconds = 4
+
+// LightLaunch is all that a bystander is sent of a light missile. It is coarse, as it is only drawn, and a zero field
+// costs nothing.
+type LightLaunch struct {
+	Shooter    components.ID
+	Pitch, Yaw float64 `net:"angle,bits=13"`
+	Speed      float64 `net:"step=256"`
+	Seconds    float64 `net:"range=0:4,step=0.25"`
+	Gravity    float64 `net:"step=32"`
+	// FromEye is where it starts, from Shooter's eye.
+	FromEye physics.Vec3 `net:"step=16"`
+	// ByOther is set unless the player who controls Shooter fired it, and so draws it already.
+	ByOther bool
+}
 
 // MissileStop is where a Rewound missile has ended, for its shooter and for those who were sent it.
 type MissileStop struct {
