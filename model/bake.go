@@ -35,10 +35,12 @@ type value = [4]float64
 func (b *builder) bake(in *gltf.Clip) (clip, error) {
 	atRest := slices.Repeat([][3]int32{{none, none, none}}, len(b.joints))
 	k := &baker{builder: b, out: clip{Clip: Clip{Name: in.Name}, columns: atRest}}
-	keys := []float32{0}
+	start := firstKey(in)
+	k.out.startSeconds = float64(start)
+	keys := []float32{start}
 	for i := range in.Channels {
 		channel := &in.Channels[i]
-		k.out.Seconds = max(k.out.Seconds, float64(channel.Seconds[len(channel.Seconds)-1]))
+		k.out.Seconds = max(k.out.Seconds, float64(channel.Seconds[len(channel.Seconds)-1])-k.out.startSeconds)
 		if k.addTrack(channel) {
 			keys = append(keys, channel.Seconds...)
 		}
@@ -46,7 +48,8 @@ func (b *builder) bake(in *gltf.Clip) (clip, error) {
 
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
-	k.addFrame(0, k.frame(0, false))
+	keys = keys[slices.Index(keys, start):]
+	k.addFrame(k.out.startSeconds, k.frame(k.out.startSeconds, false))
 	for i, key := range keys[1:] {
 		from, to := float64(keys[i]), float64(key)
 		arriving := k.frame(to, true)
@@ -63,6 +66,20 @@ func (b *builder) bake(in *gltf.Clip) (clip, error) {
 		k.widenBounds(&t)
 	}
 	return k.out, nil
+}
+
+// firstKey returns when a clip starts in its file. Blender counts frames from 1, so a clip that started at zero would
+// stand still for a frame in every loop. A channel with one key holds at all times, and has no say.
+func firstKey(in *gltf.Clip) (seconds float32) {
+	found := false
+	for i := range in.Channels {
+		keys := in.Channels[i].Seconds
+		if len(keys) > 1 && (!found || keys[0] < seconds) {
+			seconds = keys[0]
+			found = true
+		}
+	}
+	return seconds
 }
 
 func (k *baker) tooLong() bool {
@@ -190,7 +207,7 @@ func (k *baker) addFrame(seconds float64, values []value) {
 			c.frames = append(c.frames, float32(n))
 		}
 	}
-	c.times = append(c.times, seconds)
+	c.times = append(c.times, seconds-c.startSeconds)
 	k.bakedNumbers += c.width
 }
 

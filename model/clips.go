@@ -12,7 +12,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Clip is an animation of a model's file.
+// Clip is an animation of a model's file. It lasts from its first key to its last.
 type Clip struct {
 	Name    string
 	Seconds float64
@@ -22,8 +22,10 @@ type Clip struct {
 // So posing needs one search for each clip, and no trigonometry. Two frames at one time make a step.
 type clip struct {
 	Clip
-	once  bool
-	times []float64
+	once bool
+	// startSeconds is the time in the file that is zero here.
+	startSeconds float64
+	times        []float64
 	// frames has a row of width numbers for each time.
 	frames []float32
 	width  int

@@ -48,7 +48,11 @@ func table(t *testing.T, name string) (rows []map[string]float64) {
 	return rows
 }
 
+// still poses a model at a time of its file, or at rest for a clip of -1.
 func still(m *Model, clip int, seconds float64) *Figure {
+	if clip >= 0 {
+		seconds = max(seconds-m.clips[clip].startSeconds, 0)
+	}
 	return &Figure{Model: m, Animation: components.Animation{Body: components.Layer{{Clip: uint8(clip + 1), FromSeconds: seconds}}}}
 }
 
