@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/plumbing/files"
@@ -47,8 +49,19 @@ func mayRequire(extension string) bool {
 	return slices.Contains(read, extension) || strings.HasPrefix(extension, "KHR_materials_")
 }
 
-// pointZero finds a whole number that is written as a decimal, which the format allows and package json does not.
-var pointZero = regexp.MustCompile(`([:,\[]\s*-?\d+)\.0+\b`)
+var stringOrNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*`)
+
+// withPlainIntegers rewrites whole numbers such as 3.0 and 1e2, which the format allows for a count or an index and
+// package json does not. It leaves strings alone.
+func withPlainIntegers(text string) string {
+	return stringOrNumber.ReplaceAllStringFunc(text, func(token string) string {
+		number, err := strconv.ParseFloat(token, 64)
+		if err != nil || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
+			return token
+		}
+		return strconv.Itoa(int(number))
+	})
+}
 
 func (r *reader) parse(data []byte) (err error) {
 	if bytes.HasPrefix(data, []byte("glTF")) {
@@ -64,7 +77,7 @@ func (r *reader) parse(data []byte) (err error) {
 	err = json.Unmarshal([]byte(files.Text(data)), &r.doc)
 	if _, wellFormed := errors.AsType[*json.UnmarshalTypeError](err); wellFormed {
 		r.doc = document{}
-		err = json.Unmarshal(pointZero.ReplaceAll([]byte(files.Text(data)), []byte("$1")), &r.doc)
+		err = json.Unmarshal([]byte(withPlainIntegers(files.Text(data))), &r.doc)
 	}
 	mistyped, wellFormed := errors.AsType[*json.UnmarshalTypeError](err)
 	switch version := r.doc.Asset.Version; {

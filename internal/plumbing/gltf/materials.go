@@ -22,7 +22,7 @@ type materialJSON struct {
 	Extras                                           Keys
 	Extensions                                       struct {
 		Unlit        *struct{}                            `json:"KHR_materials_unlit"`
-		Emissive     *struct{ EmissiveStrength float64 }  `json:"KHR_materials_emissive_strength"`
+		Emissive     struct{ EmissiveStrength *float64 }  `json:"KHR_materials_emissive_strength"`
 		Transmission struct{ TransmissionFactor float64 } `json:"KHR_materials_transmission"`
 	}
 }
@@ -96,6 +96,7 @@ func (in *textureJSON) mapping() mapping {
 	return mapping{*cmp.Or(t.TexCoord, &in.TexCoord), t.Offset, *cmp.Or(t.Scale, &[2]float64{1, 1}), t.Rotation}
 }
 
+// apply scales, turns and then shifts. The turn is counter-clockwise on an image, whose V runs down.
 func (m *mapping) apply(uv [2]float32) [2]float32 {
 	point := physics.Vec3{X: float64(uv[0]) * m.scale[0], Y: float64(uv[1]) * m.scale[1]}.RotateZ(-m.radians * 180 / math.Pi)
 	return [2]float32{float32(point.X + m.offset[0]), float32(point.Y + m.offset[1])}
@@ -138,10 +139,7 @@ func materialOf(in *materialJSON) Material {
 		m.Color[3] *= physics.Lerp(1, clearestOpacity, clear)
 	}
 
-	strength := 1.0
-	if given := in.Extensions.Emissive; given != nil {
-		strength = min(max(given.EmissiveStrength, 0), maxStrength)
-	}
+	strength := min(max(*cmp.Or(in.Extensions.Emissive.EmissiveStrength, new(1.0)), 0), maxStrength)
 	for i, c := range in.EmissiveFactor {
 		m.Emissive[i] = share(&c, 0) * strength
 	}
@@ -173,7 +171,14 @@ func (r *reader) readSlots(in *materialJSON, m *Material, images []*Image) error
 		if m.Images == [Slots]*Image{} {
 			m.mapping = use.mapping()
 		}
-		if source == None || use.mapping() != m.mapping {
+		if source == None {
+			m.doWithout(Slot(slot))
+			continue
+		}
+		if use.mapping() != m.mapping {
+			const warning = "image %d is left out of the material %.40q: give all its images one UV map and one transform"
+			r.out.Warnings = append(r.out.Warnings, fmt.Sprintf(warning, source, m.Name))
+			m.doWithout(Slot(slot))
 			continue
 		}
 		if images[source] == nil {
@@ -183,11 +188,23 @@ func (r *reader) readSlots(in *materialJSON, m *Material, images []*Image) error
 			} else if err != nil {
 				r.out.Warnings = append(r.out.Warnings, fmt.Sprintf("image %d is left out: %v", source, err))
 				images[source] = nil
+				m.doWithout(Slot(slot))
 			}
 		}
 		m.Images[slot] = images[source]
 	}
 	return checkNumbers([]float64{m.mapping.offset[0], m.mapping.offset[1], m.mapping.scale[0], m.mapping.scale[1], m.mapping.radians})
+}
+
+// doWithout makes up for an image that is left out. Exporters set its factor to 1, which alone would make the whole
+// surface glow, or turn it to metal.
+func (m *Material) doWithout(slot Slot) {
+	switch slot {
+	case Emissive:
+		m.Emissive = [3]float64{}
+	case MetalRoughness:
+		m.Metal = 0
+	}
 }
 
 // Displayed turns a channel of a linear colour into sRGB.
