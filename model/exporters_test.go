@@ -4,8 +4,10 @@ import (
 	"math"
 	"os"
 	"testing"
+	"testing/fstest"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/plumbing/gltf/gltftest"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -46,5 +48,20 @@ func TestWhatExportersWriteIsRead(t *testing.T) {
 	}
 	if openTestdata(t, "glass-blend").Meshes()[0].Material.Opaque {
 		t.Error("the glass is opaque")
+	}
+}
+
+// gltfpack stores whole numbers, and gives each mesh a node of its own to scale them back.
+func TestALimbKeepsItsShapeThroughGltfpack(t *testing.T) {
+	var scene gltftest.Scene
+	packed := scene.Node("", scene.Mesh(-1, gltftest.Box(physics.Vec3{}, xyz(64, 64, 64))...), xyz(-0.25, -0.25, 0), `"scale":[0.0078125,0.0078125,0.0078125]`)
+	scene.Node("hitsphere_head", -1, xyz(0, 0, 1), "", packed)
+	m, err := Open(fstest.MapFS{"packed.gltf": {Data: scene.Bytes()}}, "packed.gltf", Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	head := (&Figure{Model: m}).Limbs(nil)[0]
+	if head.Origin.Dist(xyz(0, 0, 40)) > 1e-6 || math.Abs(head.Shape.Reach()-8) > 1e-6 || len(m.Meshes()) != 0 {
+		t.Errorf("the head is %+v, and %d meshes are drawn", head, len(m.Meshes()))
 	}
 }

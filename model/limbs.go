@@ -75,11 +75,33 @@ func (b *builder) addLimbs() error {
 	return b.checkZones()
 }
 
+// holdsLimbMesh reports whether a joint's mesh is its parent's limb. gltfpack moves a node's mesh to a child with no name.
+func (b *builder) holdsLimbMesh(index int) bool {
+	j := &b.joints[index]
+	if j.Name != "" || j.parent == none || b.file.Nodes[j.Node].Mesh == none {
+		return false
+	}
+	parent := &b.file.Nodes[b.joints[j.parent].Node]
+	kind, _ := limbNamed(parent.Name)
+	return kind != physics.ShapeNone && parent.Mesh == none
+}
+
+// meshHolder returns the joint that would have a limb's mesh: its own, or a child.
+func (b *builder) meshHolder(limb int) int {
+	for index := range b.joints {
+		if b.joints[index].parent == limb && b.holdsLimbMesh(index) {
+			return index
+		}
+	}
+	return limb
+}
+
 // addNodeLimb fills the bounds of the node's mesh or, for an empty, the cube from -1 to 1 that Blender shows.
 func (b *builder) addNodeLimb(index int, kind physics.ShapeKind, name string) error {
 	bounds := physics.Box{}.Grow(1)
-	rest := b.rest[index]
-	if mesh := b.file.Nodes[b.joints[index].Node].Mesh; mesh != none {
+	holder := b.meshHolder(index)
+	rest := b.rest[holder]
+	if mesh := b.file.Nodes[b.joints[holder].Node].Mesh; mesh != none {
 		var points []physics.Vec3
 		for _, p := range b.file.Meshes[mesh] {
 			for _, v := range p.Vertices {

@@ -80,7 +80,7 @@ func (b *builder) addMeshes() error {
 	m := &mesher{builder: b, meshOf: map[int]int{}, boneOf: map[bone]uint16{}}
 	for index := range b.joints {
 		node := &b.file.Nodes[b.joints[index].Node]
-		if kind, _ := limbNamed(node.Name); node.Mesh == none || kind != physics.ShapeNone {
+		if kind, _ := limbNamed(node.Name); node.Mesh == none || kind != physics.ShapeNone || b.holdsLimbMesh(index) {
 			continue
 		}
 		for i := range b.file.Meshes[node.Mesh] {
