@@ -2,8 +2,8 @@ package render
 
 import "github.com/hindsight/hindsight/render/internal/gpu"
 
-// Quality trades the look of shadows for speed. It never changes what can be seen: shapes, fog and the dark of a room are
-// the same at each. A Quake map has its light baked in, and looks the same at all.
+// Quality trades the look of shadows for speed. Shapes, fog and the dark of a level's nearby rooms are the same at each, so
+// none shows what another hides. A Quake map has its light baked in, and looks the same at all.
 type Quality uint8
 
 // The qualities.

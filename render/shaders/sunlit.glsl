@@ -27,14 +27,15 @@ vec3 toneMap(vec3 c) {
 float openSky(vec3 p, vec3 n) {
 #ifdef ROOFS
 	const float reach = 22.0;
-	vec3 middle = p + vec3(n.xy * (reach + 10.0), 4.0 * n.z + 40.0 * min(n.z, 0.0) - 4.0 * (1.0 - n.z)) - roofs.xyz;
-	vec2 slope = n.z > 0.3 ? -n.xy / n.z : vec2(0);
-	middle.z += dot(slope, n.xy) * (reach + 10.0) + 10.0 * max(n.z, 0.0);
+	vec2 ahead = n.xy * (reach + 10.0);
+	vec3 middle = p + vec3(ahead, n.z * (n.z > 0.0 ? 18.0 : 12.0) - 4.0) - roofs.xyz;
+	// The points rise with a slope, so that it is not its own roof. They never sink with it, as that would bury them.
+	vec2 slope = -n.xy / max(n.z, 0.3) * smoothstep(0.0, 0.3, n.z);
 	float open = 0.0;
 	for (int i = 0; i < ROOFS; i++) {
 		float turn = 6.2832 * float(i) / float(ROOFS) + 0.4;
 		vec2 aside = vec2(cos(turn), sin(turn)) * reach * (i % 2 == 0 ? 1.0 : 0.55);
-		vec3 at = vec3((middle.xy + aside) * roofs.w, -(middle.z + dot(slope, aside)) * layerOrigin.w);
+		vec3 at = vec3((middle.xy + aside) * roofs.w, -(middle.z + max(dot(slope, ahead + aside), 0.0)) * layerOrigin.w);
 		open += texture(tex6, at * 0.5 + 0.5);
 	}
 	open /= float(ROOFS);
@@ -142,7 +143,8 @@ void main() {
 	sky = mix(ground, mix(sky, overhead, roughness), smoothstep(-0.05 - roughness, 0.05 + roughness, mirrored.z));
 	vec3 tinted = mix(vec3(0.04), albedo, metal);
 	float grazing = pow(1.0 - head, 5.0);
-	vec3 reflected = mix(tinted, max(vec3(1.0 - roughness), tinted), grazing) * (1.0 - 0.3 * roughness * roughness);
+	float escapes = 1.0 - 0.5 * roughness * roughness * roughness; // a rough surface traps some of what it reflects
+	vec3 reflected = mix(tinted, max(vec3(1.0 - roughness), tinted), grazing) * escapes;
 	vec3 shine = reflected * sky * shade + tinted * direct * highlight(n, view, roughness, facingSun);
 
 	vec3 c = albedo * (1.0 - metal) * (direct + around * (1.0 - reflected)) + albedo * dynamicLight(world, n) + glow;
