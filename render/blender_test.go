@@ -24,6 +24,8 @@ var sideBySidePath = flag.String("side-by-side", "", "save Blender's picture of 
 func cyclesPicture(t *testing.T, folder string, size image.Point, samples int) image.Image {
 	blender := exec.CommandContext(t.Context(), "blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", "testdata/materials.py",
 		"--", folder, strconv.Itoa(size.X), strconv.Itoa(size.Y), strconv.Itoa(samples))
+	// Debian's Blender takes the libraries of the first Python on the path, which must be the system's.
+	blender.Env = append(os.Environ(), "PATH="+filepath.Dir(blender.Path)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	if output, err := blender.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

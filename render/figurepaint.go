@@ -141,7 +141,8 @@ func (u *uploadedModel) bounds(rows []mgl32.Vec4) (box scenery.Box) {
 		for axis, row := range rows[3*bone:][:3] {
 			middle := row.Dot(centre)
 			extent := mgl32.Abs(row[0])*half[0] + mgl32.Abs(row[1])*half[1] + mgl32.Abs(row[2])*half[2]
-			low[axis], high[axis] = min(low[axis], middle-extent), max(high[axis], middle+extent)
+			low[axis] = min(low[axis], middle-extent)
+			high[axis] = max(high[axis], middle+extent)
 		}
 	}
 	return scenery.Box{Centre: low.Add(high).Mul(0.5), Half: high.Sub(low).Mul(0.5)}

@@ -103,6 +103,8 @@ func TestEmissionOcclusionAndUnlit(t *testing.T) {
 		left, right := s.halves(blackMetal+`,"emissiveFactor":[0.2158,0,0],"emissiveTexture":{"index":0}`, whiteThenBlack)
 		s.want("what emits", left, RGB(0x800000))
 		s.want("what does not", right, black)
+		left, _ = s.halves(blackMetal+`,"emissiveFactor":[1,1,1],"emissiveTexture":{"index":0}`, stripes(color.NRGBA{R: 128, A: 255}))
+		s.want("a dim image, which is sRGB", left, RGB(0x800000))
 		left, _ = s.halves(blackMetal + `,"emissiveFactor":[0,0.05,0],"extensions":{"KHR_materials_emissive_strength":{"emissiveStrength":4.316}}`)
 		s.want("a strengthened emission", left, RGB(0x008000))
 		left, _ = s.halves(`"pbrMetallicRoughness":{"baseColorFactor":[1,0.2158,0,1]},"extensions":{"KHR_materials_unlit":{}}`)
