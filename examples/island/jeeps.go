@@ -38,7 +38,9 @@ func parkJeeps(s *game.Server) {
 				Friction:     0.3,
 				Vehicle:      jeepWheels,
 			}))
-			game.Get[components.Prop](s, jeep).Shoves = true
+			prop := game.Get[components.Prop](s, jeep)
+			prop.Shoves = true    // it knocks soldiers aside
+			prop.FromStamp = true // only its driver predicts it, so that others' shots at its riders are exact
 			s.Drive(jeep, physics.Controls{Brake: 1})
 		}
 	}

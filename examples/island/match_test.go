@@ -9,22 +9,19 @@ import (
 )
 
 func TestAHundredBotsPlayToAWinAndStartAgain(t *testing.T) {
-	m := gametest.New(t, New(), game.ServerConfig{Bots: 100})
+	m := gametest.New(t, sharedGame(), game.ServerConfig{Bots: 100})
 	match := game.Single[Match](m.Server)
 	m.Run(time.Second)
 	if match.Alive != 100 || match.Squads != 25 {
 		t.Fatalf("the match starts as %+v", *match)
 	}
-	for !match.Decided() && m.Now() < 10*time.Minute {
-		m.Run(10 * time.Second)
-		t.Logf("after %v, %d are alive", m.Now(), match.Alive)
-	}
+	m.RunUntil(10*time.Minute, match.Decided)
 
 	kills := int32(0)
 	for p := range m.Server.Players() {
 		kills += game.Get[Record](m.Server, p.Entity).Kills
 	}
-	if !match.Decided() || match.Winner == NoSquad || kills < 70 {
+	if match.Winner == NoSquad || kills < 70 {
 		t.Fatalf("the match is %+v, and players have killed %d", *match, kills)
 	}
 	m.Run(pauseTime + time.Second)

@@ -88,11 +88,8 @@ func (t *Tracker) startAnnounced(event *predict.Event, screen Screen, now netsyn
 	if !known || !w.Transform.Has(shooter) || !launch.ByOther && t.controlsEntity(shooter) {
 		return
 	}
-	path := physics.Path{
-		Kind: physics.PathGravity, Base: screen.Eye(shooter).Add(launch.FromEye), Gravity: launch.Gravity,
-		Rate: physics.Angles{Pitch: launch.Pitch, Yaw: launch.Yaw}.Forward().Scale(launch.Speed),
-	}
-	t.addTracer(tracer{path: path, start: now, endSeconds: launch.Seconds}, shooter)
+	path, seconds := missile.Announced(launch, screen.Eye(shooter))
+	t.addTracer(tracer{path: path, start: now, endSeconds: seconds}, shooter)
 }
 
 // startOwn starts the tracer of one of the player's own missiles, unless an event will.

@@ -42,17 +42,15 @@ const (
 	EngineEvents
 )
 
-// MaxLightSeconds is the longest that a bystander draws a light missile for.
-const MaxLightSeconds = 4
-
 // LightLaunch is all that a bystander is sent of a light missile. It is coarse, as it is only drawn, and a zero field
 // costs nothing.
 type LightLaunch struct {
 	Shooter    components.ID
-	Pitch, Yaw float64 `net:"angle,bits=13"`
-	Speed      float64 `net:"step=256"`
-	Seconds    float64 `net:"range=0:4,step=0.25"`
-	Gravity    float64 `net:"step=32"`
+	Pitch, Yaw float64 `net:"angle,bits=12"`
+	// These three are logarithms: see package missile.
+	Speed   int8 `net:"range=-48:24"`
+	Gravity int8 `net:"range=-24:16"`
+	Seconds int8 `net:"range=-4:2"`
 	// FromEye is where it starts, from Shooter's eye.
 	FromEye physics.Vec3 `net:"step=16"`
 	// ByOther is set unless the player who controls Shooter fired it, and so draws it already.
