@@ -97,21 +97,25 @@ func (s *Senses) client() *World    { return s.World }
 
 // Events visits the events of a type that fired in the client's last Advance.
 func Events[T any](scope ClientScope) iter.Seq[Event[T]] {
-	c := scope.client()
+	return func(yield func(Event[T]) bool) { eachEvent(scope.client(), yield) } // small enough to inline, so it allocates nothing
+}
+
+// decoded is where an event is unpacked, as a variable of the loop's own would be allocated.
+type decoded[T any] struct{ value T }
+
+func eachEvent[T any](c *World, yield func(Event[T]) bool) {
 	index := eventType[T](c.entities())
-	return func(yield func(Event[T]) bool) {
-		if c.state().Client == nil {
-			return
+	if c.state().Client == nil {
+		return
+	}
+	for _, shown := range c.state().Client.Events.Fired() {
+		if shown.Type != index {
+			continue
 		}
-		for _, shown := range c.state().Client.Events.Fired() {
-			if shown.Type != index {
-				continue
-			}
-			event := Event[T]{Tick: shown.Tick, Predicted: shown.Predicted, Withdrawn: shown.Withdrawn, Key: shown.Key}
-			c.entities().Def.Events[index].Apply(unsafe.Pointer(&event.Value), shown.Words)
-			if !yield(event) {
-				return
-			}
+		scratch := Local[decoded[T]](c)
+		c.entities().Def.Events[index].Apply(unsafe.Pointer(&scratch.value), shown.Words)
+		if !yield(Event[T]{Value: scratch.value, Tick: shown.Tick, Predicted: shown.Predicted, Withdrawn: shown.Withdrawn, Key: shown.Key}) {
+			return
 		}
 	}
 }

@@ -35,7 +35,7 @@ var level = sync.OnceValue(func() *maps.Map {
 
 // covers lists the kinds of ground. Each lies over those before it.
 func covers() []maps.Cover {
-	grass := color.RGBA{R: 112, G: 142, B: 66, A: 255}
+	grass := color.RGBA{R: 92, G: 124, B: 60, A: 255}
 	dirt := color.RGBA{R: 156, G: 132, B: 96, A: 255}
 	sand := color.RGBA{R: 220, G: 202, B: 156, A: 255}
 	stone := color.RGBA{R: 130, G: 126, B: 120, A: 255}
