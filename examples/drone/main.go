@@ -29,7 +29,7 @@ var (
 
 func main() {
 	window.Main(newGame(), window.View[input]{
-		Actions: window.MoveActions(window.Action{Name: "fire", Keys: []render.Key{render.MouseLeft}}),
+		Actions: window.MoveActions(window.Action{Name: "fire", Label: "Fire", Keys: []render.Key{render.MouseLeft}}),
 		Input:   readInput,
 		Draw:    draw,
 	})

@@ -37,8 +37,8 @@ func main() {
 
 	window.Main(newGame(m), window.View[input]{
 		Actions: window.MoveActions(
-			window.Action{Name: "fire", Keys: []render.Key{render.MouseLeft}},
-			window.Action{Name: "limbs", Keys: []render.Key{render.MouseRight}},
+			window.Action{Name: "fire", Label: "Fire", Keys: []render.Key{render.MouseLeft}},
+			window.Action{Name: "limbs", Label: "Show limbs (hold)", Keys: []render.Key{render.MouseRight}},
 		),
 		Input: readInput,
 		Draw:  draw,

@@ -105,6 +105,8 @@ func (a *app[I]) route(e render.Event, keys ui.Keyboard) {
 		a.menu.Take(e, keys)
 	case s.prompt != nil:
 		s.typePrompt(e, keys)
+	case is("show_keys") && !e.Repeat:
+		a.switchKeyCard()
 	case is("lag-trial") && !e.Repeat:
 		a.complain(a.switchTrial())
 	case e.Key == render.KeyEscape && !e.Repeat:

@@ -64,6 +64,7 @@ func (a *app[I]) drawMatch() ui.Canvas {
 	a.view.Draw(s, f)
 
 	canvas := ui.On(f)
+	a.drawKeyCard(canvas)
 	a.drawOverlays(canvas)
 	if a.state().Predictor.Holding() {
 		drawWarning(canvas, "Connection interrupted: waiting for the server")

@@ -37,6 +37,7 @@ type app[I any] struct {
 	menu    ui.Menu
 	camera  render.Camera
 	trial   lagTrial
+	keyCard keyCard
 
 	lagometer                    overlay.Lagometer
 	clientTimings, serverTimings overlay.Timings

@@ -47,7 +47,7 @@ func newCommand[I any](g *game.Game[I], view View[I]) *cobra.Command {
 		Use:     g.Name(),
 		Args:    cobra.NoArgs,
 		Example: strings.ReplaceAll(examples, "GAME", g.Name()),
-		Long:    "Play " + view.Title + ". Escape opens the menu, ` the console, and F1 to F4 show the netcode at work.",
+		Long:    "Play " + view.Title + ". H lists the keys, Escape opens the menu, ` the console, and F1 to F4 show the netcode at work.",
 	}
 
 	set := command.Flags()

@@ -21,7 +21,7 @@ import (
 type View[I any] struct {
 	// Title names the window and the menu. It is the game's name by default.
 	Title string
-	// Actions are what players can bind keys to.
+	// Actions are what players can bind keys to. The window lists them on a card, for a player's first moments and on H.
 	Actions []Action
 	// Commands are added to the console.
 	Commands []Command[I]
@@ -48,7 +48,7 @@ type View[I any] struct {
 type Action struct {
 	// Name is for the config file and the console: lower-case letters, digits and hyphens.
 	Name string
-	// Label is for the menu. It is the name by default.
+	// Label is for the menu and the card of keys. It is the name by default.
 	Label string
 	// Keys are the defaults, at most four.
 	Keys []render.Key
@@ -77,6 +77,7 @@ func own(action, label string, watching bool, key render.Key) config.Binding {
 
 // ownBindings are the window's actions. A new one has an underscore in its name, which no game's can have.
 var ownBindings = []config.Binding{
+	own("show_keys", "Card of keys", false, render.KeyH),
 	own("console", "Console", false, render.KeyGrave),
 	own("lagometer", "Lagometer", false, render.KeyF1),
 	own("timings", "System timings", false, render.KeyF2),

@@ -54,7 +54,6 @@ func (v *stage) drawHUD(s screen) {
 	} else {
 		v.drawClock(s, standings)
 		v.drawCountdown(s)
-		v.drawHints(s)
 	}
 }
 

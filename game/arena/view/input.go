@@ -29,7 +29,7 @@ func actions() []window.Action {
 		action("fire", "Fire", render.MouseLeft),
 		action("jump", "Jump", render.KeySpace),
 		action("crouch", "Crouch", render.KeyCtrl, render.KeyC),
-		action("grapple", "Grapple", render.MouseRight, render.KeyE),
+		action("grapple", "Grapple (hold)", render.MouseRight, render.KeyE),
 		action("zoom", "Zoom", render.KeyShift, render.MouseMiddle),
 		action("next-weapon", "Next weapon", render.WheelDown),
 		action("previous-weapon", "Previous weapon", render.WheelUp),

@@ -62,11 +62,9 @@ type stage struct {
 	feed     []killLine
 	chat     []chatLine
 	over     bool
-	// arrived is when the player first had a body.
-	arrived moment
 }
 
-// stageOf returns a client's stage. A new map starts it afresh, but for the chat and the time of arrival.
+// stageOf returns a client's stage. A new map starts it afresh, but for the chat.
 func stageOf(s *scene, free *freeCamera) *stage {
 	v := game.Local[stage](s)
 	if v.scene == nil || v.level != s.Map() {
@@ -77,7 +75,6 @@ func stageOf(s *scene, free *freeCamera) *stage {
 			actors:     map[components.ID]*actor{},
 			missiles:   map[game.Entity]*missile{},
 			chat:       v.chat,
-			arrived:    v.arrived,
 		}
 	}
 	return v
@@ -86,9 +83,6 @@ func stageOf(s *scene, free *freeCamera) *stage {
 func (v *stage) update() {
 	if yaw, turn := arena.Turn(v.Client); turn {
 		v.Look = physics.Angles{Yaw: yaw}
-	}
-	if !v.arrived.set && !v.Self().IsZero() {
-		v.arrived = v.now()
 	}
 
 	v.moveFreeCamera()
