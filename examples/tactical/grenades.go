@@ -103,7 +103,8 @@ func explode(s *game.Server, impact game.Impact, throwerID components.ID) {
 	thrower.Entity, _ = s.Entity(throwerID)
 	for caught := range impact.Splash() {
 		nearness := 1 - caught.Distance/blastUnits
-		hurt(s, caught.Entity, thrower, int32(blastDamage*nearness), false)
+		damage := int32(blastDamage * nearness)
+		hurt(s, caught.Entity, blow{attacker: thrower, weapon: ByGrenade, from: impact.Point, damage: damage})
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 type Fired struct{ From, To physics.Vec3 }
 
 type gun struct {
+	kind   Weapon
 	damage int32
 	// A bullet hits at once. Its speed only sets how far it drops on the way.
 	unitsPerSecond float64
@@ -19,8 +20,8 @@ type gun struct {
 }
 
 var (
-	pistol = gun{damage: 26, unitsPerSecond: 7000, refireTime: 300 * time.Millisecond}
-	rifle  = gun{damage: 30, unitsPerSecond: 14000, refireTime: 110 * time.Millisecond}
+	pistol = gun{kind: ByPistol, damage: 26, unitsPerSecond: 7000, refireTime: 300 * time.Millisecond}
+	rifle  = gun{kind: ByRifle, damage: 30, unitsPerSecond: 14000, refireTime: 110 * time.Millisecond}
 )
 
 const (
@@ -63,9 +64,7 @@ func shoot(c *command) {
 		return
 	}
 	headshot := hit.Zone.String() == headZone
-	if victim, killed := hurt(s, hit.Entity, c.Player, damage, headshot); killed {
-		s.ShowReplay(victim, c.Player) // the kill-cam
-	}
+	hurt(s, hit.Entity, blow{attacker: c.Player, weapon: weapon.kind, from: from, damage: damage, headshot: headshot})
 }
 
 // traceBullet follows a bullet to its end, and returns the damage that it has left there.

@@ -8,7 +8,7 @@
 //
 //	soldier.go     a player's body: spawning, walking and leaning
 //	guns.go        lag-compensated bullets that drop and pass through wood
-//	damage.go      health, armour and death
+//	damage.go      health, armour, death and the kill-cam
 //	grenades.go    frag grenades, and smoke that hides enemies
 //	teams.go       joining a team
 //	rounds.go      the phases of a round, and who wins it
@@ -62,6 +62,8 @@ func New() *game.Game[Input] {
 	game.DefineEvent[Killed](g, game.Reliably)
 	game.DefineEvent[Bought](g, game.OnArrival)
 	game.DefineEvent[Refused](g, game.OnArrival)
+	game.DefineEvent[Struck](g, game.OnArrival)
+	game.DefineEvent[Wounded](g, game.OnArrival)
 	game.DefineRequest(g, buy)
 
 	g.AddModel(trooper())

@@ -1,6 +1,8 @@
 package tactical
 
 import (
+	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -236,5 +238,58 @@ func TestDeadPlayerClicksThroughTeamMates(t *testing.T) {
 	player, _ := c.Controller(mate)
 	if kit := game.Get[Kit](c, player.Entity); c.ID(mate) == before || kit == nil || !kit.Carried[Rifle] {
 		t.Errorf("it watched %d and then %d, whose kit is %+v", before, c.ID(mate), kit)
+	}
+}
+
+func TestAHitIsToldToItsShooterAndItsVictim(t *testing.T) {
+	m, blue, orange := duel(t, vec{X: -100, Y: 580}, vec{X: 100, Y: 580})
+	var wounds []Wounded
+	orange.Script(func() Input {
+		for event := range game.Events[Wounded](orange) {
+			wounds = append(wounds, event.Value)
+		}
+		for range game.Events[Struck](orange) {
+			t.Error("the victim was given a hit marker")
+		}
+		return Input{}
+	})
+	var hits []Struck
+	aim := physics.AnglesOf(vec{X: 100, Y: 580, Z: 34}.Sub(blue.Eye(blue.Self())))
+	blue.Script(func() Input {
+		for event := range game.Events[Struck](blue) {
+			hits = append(hits, event.Value)
+		}
+		return Input{Aim: aim, Fire: netsync.Hold(true)}
+	})
+	m.Run(3 * time.Second)
+
+	if want := []Struck{{}, {}, {}, {Fatal: true}}; !slices.Equal(hits, want) {
+		t.Errorf("the shooter heard of %+v", hits)
+	}
+	if len(wounds) != 4 || math.Abs(wounds[0].FromYaw) != 180 {
+		t.Errorf("the victim heard of %+v", wounds)
+	}
+}
+
+func TestAGrenadeGivesAKillCamThatShowsIt(t *testing.T) {
+	m, blue, orange := duel(t, vec{X: 800, Y: 580}, vec{X: 900, Y: 580})
+	game.Get[Kit](m.Server, blue.OnServer(blue.Player().Entity)).Carried[FragGrenade] = true
+	game.Get[Soldier](m.Server, orange.OnServer(orange.Self())).Health = 1
+	var death Killed
+	var grenadeShown bool
+	orange.Script(func() Input {
+		for event := range game.Events[Killed](orange) {
+			death = event.Value
+		}
+		if replay, playing := orange.Replay(); playing {
+			_, inPicture := first[Grenade](replay)
+			grenadeShown = grenadeShown || inPicture
+		}
+		return Input{}
+	})
+	click(m, blue, vec{X: 900, Y: 580, Z: 20}, func(in *Input) { in.Frag = netsync.Hold(true) })
+	m.Run(5 * time.Second)
+	if death.Weapon != ByGrenade || !grenadeShown {
+		t.Errorf("the death was %+v, and a replay showed the grenade: %v", death, grenadeShown)
 	}
 }

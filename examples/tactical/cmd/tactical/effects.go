@@ -23,9 +23,6 @@ const (
 	fireballGrowthUnits = 140
 )
 
-// muzzleOffset starts a tracer below the eye. From the eye itself, its shooter would see only a dot.
-var muzzleOffset = vec{Z: -5}
-
 var (
 	shotSound = sound.Synthesize(sound.Tone{
 		Wave:    sound.Noise,
@@ -43,9 +40,16 @@ var (
 
 // effects keeps events on screen for a while. An event itself lasts only one frame.
 type effects struct {
-	tracers  []timed[tactical.Fired]
-	blasts   []timed[tactical.Blast]
-	messages []timed[string]
+	tracers   []timed[tactical.Fired]
+	blasts    []timed[tactical.Blast]
+	messages  []timed[message]
+	particles render.Particles
+}
+
+// message is a line of the feed.
+type message struct {
+	text  string
+	color render.Color
 }
 
 type timed[T any] struct {
@@ -63,6 +67,8 @@ func updateEffects(s *scene) {
 	fx.blasts = dropExpired(fx.blasts, s.Time)
 	fx.messages = dropExpired(fx.messages, s.Time)
 
+	fx.particles.Advance(s.Elapsed)
+
 	fx.addShots(s)
 	fx.addBlasts(s)
 	fx.addKills(s)
@@ -76,6 +82,16 @@ func (fx *effects) addShots(s *scene) {
 			continue
 		}
 		fx.tracers = append(fx.tracers, timed[tactical.Fired]{value: event.Value, until: s.Time + tracerTime})
+		fx.particles.Emit(render.Burst{
+			Sprite:   render.SpriteGlow,
+			Count:    6,
+			Position: event.Value.To,
+			Speed:    160,
+			Gravity:  500,
+			Life:     300 * time.Millisecond,
+			Radius:   1.5,
+			Color:    tracerColor,
+		})
 		s.Sound.Play(shotSound, sound.Options{Position: event.Value.From, Range: shotEarshotUnits})
 	}
 }
@@ -89,36 +105,38 @@ func (fx *effects) addBlasts(s *scene) {
 
 func (fx *effects) addKills(s *scene) {
 	for event := range game.Events[tactical.Killed](s) {
-		verb := " killed "
-		if event.Value.Headshot {
-			verb = " headshot "
-		}
-		fx.addMessage(s, s.PlayerName(event.Value.Killer)+verb+s.PlayerName(event.Value.Victim))
+		kill := event.Value
+		killer, _ := s.Entity(kill.Killer)
+		_, color := teamLook(tactical.Team(s, killer))
+		fx.addMessage(s, s.PlayerName(kill.Killer)+"  ["+means(kill)+"]  "+s.PlayerName(kill.Victim), color)
 	}
 }
 
 func (fx *effects) addPurchases(s *scene) {
 	for event := range game.Events[tactical.Bought](s) {
-		if !event.Withdrawn {
-			fx.addMessage(s, s.PlayerName(event.Value.Player)+" bought: "+tactical.Shop[event.Value.Item].Name)
+		// Of team-mates' purchases only rifles are listed, or they would fill the feed.
+		notable := event.Value.Player == s.Player().ID || event.Value.Item == tactical.Rifle
+		if notable && !event.Withdrawn {
+			fx.addMessage(s, s.PlayerName(event.Value.Player)+" bought: "+tactical.Shop[event.Value.Item].Name, white)
 		}
 	}
 	for event := range game.Events[tactical.Refused](s) {
 		if !event.Withdrawn {
-			fx.addMessage(s, event.Value.Why.String())
+			fx.addMessage(s, event.Value.Why.String(), dangerColor)
 		}
 	}
 }
 
-func (fx *effects) addMessage(s *scene, text string) {
-	fx.messages = append(fx.messages, timed[string]{value: text, until: s.Time + messageTime})
+func (fx *effects) addMessage(s *scene, text string, color render.Color) {
+	fx.messages = append(fx.messages, timed[message]{value: message{text: text, color: color}, until: s.Time + messageTime})
 }
 
 func drawEffects(s *scene, f *render.Frame) {
 	fx := game.Local[effects](s)
+	f.Particles(&fx.particles)
 	for _, tracer := range fx.tracers {
 		shot := tracer.value
-		f.Beam(shot.From.Add(muzzleOffset), shot.To, 0.8, tracerColor)
+		f.Beam(muzzleOf(shot.From, shot.To), shot.To, 0.8, tracerColor)
 		f.Billboard(render.SpriteStar, shot.To, 6, 0, tracerColor)
 	}
 

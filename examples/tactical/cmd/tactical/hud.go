@@ -3,35 +3,40 @@ package main
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/hindsight/hindsight/examples/tactical"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/render"
 )
 
-// Places and sizes in this file are in pixels, from the top left corner.
+// Places and sizes in this file are in a screen's pixels, from the top left corner.
 
-func drawHUD(s *scene, f *render.Frame) {
-	drawClockAndScore(s, f)
-	drawBanner(s, f)
-	drawMessages(s, f)
-	drawHealth(s, f)
-	drawKit(s, f)
+func drawHUD(s *scene, hud screen) {
+	drawClockAndScore(s, hud)
+	drawMessages(s, hud)
+	drawHealth(s, hud)
+	drawKit(s, hud)
+	drawCrosshair(hud)
+	hud.announce(currentBanner(s))
 }
 
-func drawClockAndScore(s *scene, f *render.Frame) {
-	const top, size, scoreOffset = 14, 28, 60
-	width, _ := f.Size()
-	middle := width / 2
-	clock := fmt.Sprintf("%.0f", math.Ceil(secondsLeftInPhase(s)))
-	f.Text(clock, render.Point{X: middle, Y: top}, bold(size, render.AlignCenter, white))
+func drawClockAndScore(s *scene, hud screen) {
+	const top, height, clockWidth, scoreWidth = 14, 44, 92, 60
+	middle := hud.width / 2
+	seconds := int(math.Ceil(secondsLeftInPhase(s)))
+	hud.plate(middle-clockWidth/2, top, clockWidth, height, plateColor)
+	hud.write(fmt.Sprintf("%d:%02d", seconds/60, seconds%60), middle, top+5, 28, render.AlignCenter, white)
 
-	score := game.Single[tactical.Round](s).Score
-	_, blue := teamLook(tactical.Blue)
-	_, orange := teamLook(tactical.Orange)
-	f.Text(fmt.Sprint(score[0]), render.Point{X: middle - scoreOffset, Y: top}, bold(size, render.AlignCenter, blue))
-	f.Text(fmt.Sprint(score[1]), render.Point{X: middle + scoreOffset, Y: top}, bold(size, render.AlignCenter, orange))
+	const scoreOffset = (clockWidth+scoreWidth)/2 + 4
+	for i, x := range []float64{middle - scoreOffset, middle + scoreOffset} {
+		team := tactical.Blue + uint16(i)
+		_, color := teamLook(team)
+		hud.plate(x-scoreWidth/2, top, scoreWidth, height, color)
+		hud.write(fmt.Sprint(game.Single[tactical.Round](s).Score[i]), x, top+5, 28, render.AlignCenter, white)
+		if team == ownTeam(s) {
+			hud.write("YOUR TEAM", x, top+height+3, 12, render.AlignCenter, white)
+		}
+	}
 }
 
 func secondsLeftInPhase(s *scene) float64 {
@@ -45,74 +50,65 @@ func secondsLeftInPhase(s *scene) float64 {
 	return float64(max(endTick-s.Tick(), 0)) * s.TickSeconds()
 }
 
-func drawBanner(s *scene, f *render.Frame) {
-	round := game.Single[tactical.Round](s)
-	watchedPlayer, _ := s.Controller(watched(s))
-
-	var text string
-	switch {
-	case round.Decided():
-		winner, _ := teamLook(round.Winner)
-		text = winner + " wins the round"
-	case shopIsOpen(s):
-		text = "Press " + strings.ToUpper(s.KeyName("buy")) + " to buy"
-	case isDead(s) && watchedPlayer.ID != 0:
-		text = "Watching " + s.PlayerName(watchedPlayer.ID) + ": click for the next"
-	}
-
-	width, height := f.Size()
-	f.Text(text, render.Point{X: width / 2, Y: height / 4}, bold(26, render.AlignCenter, white))
-}
-
 // drawMessages lists the latest kills and purchases, in the top right corner.
-func drawMessages(s *scene, f *render.Frame) {
-	const maxLines, margin, lineHeight = 6, 16, 22
-	width, _ := f.Size()
+func drawMessages(s *scene, hud screen) {
+	const maxLines, margin, padding, lineHeight, size = 5, 14, 8, 25, 14
 	messages := game.Local[effects](s).messages
 	first := max(len(messages)-maxLines, 0)
 	for line, message := range messages[first:] {
-		at := render.Point{X: width - margin, Y: margin + lineHeight*float64(line)}
-		f.Text(message.value, at, bold(16, render.AlignRight, white))
+		y := margin + lineHeight*float64(line)
+		width := hud.measure(message.value.text, size) + 2*padding
+		hud.plate(hud.width-margin-width, y, width, lineHeight-2, plateColor)
+		hud.write(message.value.text, hud.width-margin-padding, y+3, size, render.AlignRight, message.value.color)
 	}
 }
 
-func drawHealth(s *scene, f *render.Frame) {
+func drawHealth(s *scene, hud screen) {
+	const left, barWidth, fullHealth, lowHealth = 16, 120, 100, 30
 	soldier := game.Get[tactical.Soldier](s, watched(s))
 	if soldier == nil {
 		return
 	}
-	_, height := f.Size()
-	f.Text(fmt.Sprintf("+ %d", soldier.Health), render.Point{X: 24, Y: height - 56}, bold(32, render.AlignLeft, white))
+	color := white
+	if soldier.Health <= lowHealth {
+		color = dangerColor
+	}
+
+	top := hud.height - 76
+	hud.plate(left, top, 220, 60, plateColor)
+	hud.write(fmt.Sprint(soldier.Health), left+42, top+9, 34, render.AlignCenter, color)
+	hud.write("HEALTH", left+84, top+12, 12, render.AlignLeft, white)
+	hud.box(left+84, top+33, barWidth, 10, white.Fade(0.2))
+	hud.box(left+84, top+33, barWidth*float64(soldier.Health)/fullHealth, 10, color)
 }
 
-func drawKit(s *scene, f *render.Frame) {
-	watchedPlayer, _ := s.Controller(watched(s))
-	kit := game.Get[tactical.Kit](s, watchedPlayer.Entity)
+// drawKit keeps the money on a plate of its own, so that it cannot be taken for the price of what is carried.
+func drawKit(s *scene, hud screen) {
+	const margin, plateWidth, gap = 16, 104, 6
+	kit := watchedKit(s)
 	if kit == nil {
 		return
 	}
 
-	text := fmt.Sprintf("$%d", kit.Money)
-	for item, carried := range kit.Carried {
-		if carried {
-			text = tactical.Shop[item].Name + "   " + text
-		}
+	top := hud.height - 76
+	right := hud.width - margin
+	drawPlate := func(caption, text string, color render.Color) {
+		hud.plate(right-plateWidth, top, plateWidth, 60, plateColor)
+		hud.write(caption, right-plateWidth/2, top+8, 12, render.AlignCenter, white.Fade(0.7))
+		hud.write(text, right-plateWidth/2, top+25, 21, render.AlignCenter, color)
+		right -= plateWidth + gap
 	}
-	width, height := f.Size()
-	f.Text(text, render.Point{X: width - 24, Y: height - 48}, bold(22, render.AlignRight, white))
+	drawPlate("MONEY", fmt.Sprintf("$%d", kit.Money), moneyColor)
+	drawPlate("GUN", gunModels[heldWeapon(s)].name, white)
+	if kit.Carried[tactical.Armour] {
+		drawPlate("WEARING", tactical.Shop[tactical.Armour].Name, white)
+	}
+	if kit.Carried[tactical.FragGrenade] {
+		drawPlate(keyName(s, "frag"), tactical.Shop[tactical.FragGrenade].Name, white)
+	}
+	if kit.Carried[tactical.SmokeGrenade] {
+		drawPlate(keyName(s, "smoke"), tactical.Shop[tactical.SmokeGrenade].Name, white)
+	}
 }
 
-func drawKillCamBanner(f *render.Frame, killer string) {
-	width, _ := f.Size()
-	f.Rect(render.Rect{Width: width, Height: 64}, killCamColor)
-	f.Text("KILL-CAM: what "+killer+" saw", render.Point{X: width / 2, Y: 16}, bold(26, render.AlignCenter, white))
-}
-
-func drawCrosshair(f *render.Frame) {
-	width, height := f.Size()
-	f.Circle(render.Point{X: width / 2, Y: height / 2}, 2, crosshairColor)
-}
-
-func bold(size float64, align render.Align, color render.Color) render.TextStyle {
-	return render.TextStyle{Font: render.FontBold, Size: size, Align: align, Color: color, Shadow: true}
-}
+func drawCrosshair(hud screen) { hud.cross(hud.middle(), 0, 4, 10, crosshairColor) }

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/hindsight/hindsight/examples/tactical"
-	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/window"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/render"
@@ -19,8 +16,8 @@ var actions = window.MoveActions(
 	window.Action{Name: "lean-right", Label: "Lean right", Keys: []render.Key{render.KeyE}},
 	window.Action{Name: "jump", Label: "Jump", Keys: []render.Key{render.KeySpace}},
 	window.Action{Name: "crouch", Label: "Crouch", Keys: []render.Key{render.KeyC, render.KeyCtrl}},
-	window.Action{Name: "frag", Label: "Grenade", Keys: []render.Key{render.KeyG, render.WheelUp}},
-	window.Action{Name: "smoke", Label: "Smoke", Keys: []render.Key{render.KeyT, render.WheelDown}},
+	window.Action{Name: "frag", Label: "Throw a grenade", Keys: []render.Key{render.KeyG, render.WheelUp}},
+	window.Action{Name: "smoke", Label: "Throw smoke", Keys: []render.Key{render.KeyT, render.WheelDown}},
 )
 
 func input(s *scene) tactical.Input {
@@ -36,31 +33,4 @@ func input(s *scene) tactical.Input {
 		Frag:    netsync.Hold(s.Down("frag")),
 		Smoke:   netsync.Hold(s.Down("smoke")),
 	}
-}
-
-func shopIsOpen(s *scene) bool { return s.Tick() < game.Single[tactical.Round](s).LiveTick }
-
-func updateShop(s *scene) {
-	if !shopIsOpen(s) {
-		s.CloseMenu()
-	} else if s.Pressed("buy") {
-		openShopMenu(s)
-	}
-}
-
-func openShopMenu(s *scene) {
-	var rows []window.Row
-	for item, offer := range tactical.Shop {
-		rows = append(rows, window.Row{
-			Label: fmt.Sprintf("%s   $%d", offer.Name, offer.Price),
-			Do:    func() error { return game.Ask(s, tactical.Buy{Item: tactical.Item(item)}) },
-		})
-	}
-
-	closeMenu := func() error {
-		s.CloseMenu()
-		return nil
-	}
-	rows = append(rows, window.Row{Label: "Done", Do: closeMenu})
-	s.OpenMenu("Buy", rows...)
 }

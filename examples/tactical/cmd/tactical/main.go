@@ -2,9 +2,7 @@
 package main
 
 import (
-	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/examples/tactical"
-	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/window"
 	"github.com/hindsight/hindsight/physics"
 	"github.com/hindsight/hindsight/render"
@@ -29,6 +27,7 @@ func main() {
 
 func update(s *scene) {
 	updateEffects(s)
+	updateFeedback(s)
 	faceEnemyOnSpawn(s)
 	updateShop(s)
 }
@@ -36,22 +35,14 @@ func update(s *scene) {
 func draw(s *scene, f *render.Frame) {
 	if replay, playing := killCam(s); playing {
 		drawKillCam(s, f, replay)
-	} else {
-		drawWorld(f, s.World, watched(s), camera(s).Position)
-		drawEffects(s, f)
-		drawRadar(s, f)
-		drawHUD(s, f)
+		return
 	}
-	drawCrosshair(f)
-}
+	drawWorld(f, s.World, watched(s), camera(s).Position)
+	drawEffects(s, f)
+	drawHeldGun(s, f)
 
-// drawKillCam shows the killer's last seconds. A replay is a world like any other, so the same code draws it.
-func drawKillCam(s *scene, f *render.Frame, replay game.Replay[tactical.Input]) {
-	drawWorld(f, replay.World, replay.Self, replay.Eye)
-	if replay.Ray.Length > 0 {
-		f.Beam(replay.Eye.Add(muzzleOffset), replay.Ray.End(), 1.5, killShotColor)
-	}
-
-	killer, _ := game.Seen[components.Controlled](replay, replay.Self)
-	drawKillCamBanner(f, s.PlayerName(killer.Player))
+	hud := screenOf(f)
+	drawFeedback(s, hud)
+	drawRadar(s, hud)
+	drawHUD(s, hud)
 }

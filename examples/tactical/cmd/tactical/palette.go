@@ -8,12 +8,19 @@ import (
 var (
 	white = render.RGB(0xffffff)
 
-	stoneColor = render.RGB(0xc9bda5)
-	sandColor  = render.RGB(0x8d8270)
-	woodColor  = render.RGB(0x94602f)
-	doorColor  = render.RGB(0x6e3f1c)
+	stoneColor  = render.RGB(0xdcc7a0)
+	trimColor   = render.RGB(0xa98f6b)
+	sandColor   = render.RGB(0xa8977a)
+	pavingColor = render.RGB(0xb5a588)
+	woodColor   = render.RGB(0xa9733c)
+	doorColor   = render.RGB(0x6e3f1c)
+	roofColor   = render.RGB(0xb2573a)
+	windowColor = render.RGB(0x35424f)
+	houseColors = [...]render.Color{render.RGB(0xf0e4cc), render.RGB(0xe0b184), render.RGB(0xd9cdb8)}
 
 	gunColor      = render.RGB(0x394048)
+	steelColor    = render.RGB(0x8c96a3)
+	gloveColor    = render.RGB(0x4a4238)
 	grenadeColor  = render.RGB(0x2f4a22)
 	smokeColor    = render.RGB(0xaab0b5)
 	tracerColor   = render.RGB(0xffd890)
@@ -21,6 +28,10 @@ var (
 	killShotColor = render.RGB(0xff3030)
 
 	crosshairColor  = render.RGB(0x60ff90)
+	dangerColor     = render.RGB(0xff4a40)
+	headshotColor   = render.RGB(0xffc040)
+	moneyColor      = render.RGB(0x8fe89a)
+	plateColor      = render.RGB(0x101418).Fade(0.7)
 	killCamColor    = render.RGB(0x500808).Fade(0.85)
 	radarFloorColor = render.RGB(0x101418).Fade(0.7)
 	radarWallColor  = white.Fade(0.6)

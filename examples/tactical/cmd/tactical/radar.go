@@ -15,14 +15,14 @@ const (
 )
 
 // drawRadar maps the level and the player's team, in the top left corner.
-func drawRadar(s *scene, f *render.Frame) {
+func drawRadar(s *scene, hud screen) {
 	for _, wall := range tactical.Walls {
 		color := radarWallColor
 		if wall.IsFloor() {
 			color = radarFloorColor
 		}
 		low, high := onRadar(wall.Min), onRadar(wall.Max)
-		f.Rect(render.Rect{X: low.X, Y: high.Y, Width: high.X - low.X, Height: low.Y - high.Y}, color)
+		hud.box(low.X, high.Y, high.X-low.X, low.Y-high.Y, color)
 	}
 
 	self := watched(s)
@@ -34,10 +34,10 @@ func drawRadar(s *scene, f *render.Frame) {
 			continue
 		}
 
-		f.Circle(onRadar(pose.Origin), radarDotPixels, color)
+		hud.dot(onRadar(pose.Origin), radarDotPixels, color)
 		if e == self {
 			ahead := pose.Origin.AddScaled(pose.Angles.Forward(), radarPointerUnits)
-			f.Stroke(onRadar(pose.Origin), onRadar(ahead), 2, white)
+			hud.line(onRadar(pose.Origin), onRadar(ahead), 2, white)
 		}
 	}
 }

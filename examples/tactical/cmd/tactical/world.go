@@ -11,20 +11,17 @@ import (
 
 // drawWorld draws the match or a replay. self is the body that the camera looks from, and eye is where the camera is.
 func drawWorld(f *render.Frame, w *game.World, self game.Entity, eye vec) {
-	f.Sky(render.Daylight())
-	drawWalls(f)
+	drawYard(f)
 
 	for e := range game.Each[components.Transform](w) {
 		// Draw from Pose, never from the Transform: the pose is what the server rewinds to.
 		pose, shown := w.Pose(e)
-		if !shown {
+		if !shown || e == self {
 			continue
 		}
 
 		figure, hasModel := w.Figure(e)
 		switch {
-		case e == self:
-			drawOwnGun(f)
 		case hasModel:
 			drawSoldier(f, figure, pose.Origin, tactical.Team(w, e))
 		case game.Get[components.Mover](w, e) != nil:
@@ -35,28 +32,6 @@ func drawWorld(f *render.Frame, w *game.World, self game.Entity, eye vec) {
 			drawSmoke(f, tactical.SmokeBox.Translate(pose.Origin), eye)
 		}
 	}
-}
-
-func drawWalls(f *render.Frame) {
-	for _, wall := range tactical.Walls {
-		color := stoneColor
-		if wall.Layers&tactical.Wood != 0 {
-			color = woodColor
-		} else if wall.IsFloor() {
-			color = sandColor
-		}
-		f.Box(wall.Center(), wall.Max.Sub(wall.Min), render.Style{Color: color, Bevel: 1})
-	}
-}
-
-// drawOwnGun draws in the camera's own axes, in front of the world, so that the gun never pokes into a wall.
-func drawOwnGun(f *render.Frame) {
-	const fovDegrees = 70
-	center := vec{X: 15, Y: -5, Z: -5}
-	size := vec{X: 14, Y: 1.4, Z: 2}
-	f.ViewModel(fovDegrees, func() {
-		f.Box(center, size, render.Style{Color: gunColor, Bevel: 0.3})
-	})
 }
 
 func drawSoldier(f *render.Frame, figure model.Figure, origin vec, team uint16) {

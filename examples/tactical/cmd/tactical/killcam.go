@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/examples/tactical"
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/render"
+)
+
+// drawKillCam shows the killer's last seconds. A replay is a world like any other, so the same code draws it.
+func drawKillCam(s *scene, f *render.Frame, replay game.Replay[tactical.Input]) {
+	drawWorld(f, replay.World, replay.Self, replay.Eye)
+	if replay.Ray.Length > 0 {
+		f.Beam(muzzleOf(replay.Eye, replay.Ray.End()), replay.Ray.End(), 1.5, killShotColor)
+	}
+	// A replay does not hold the killer's kit, so the gun is known only from the kill.
+	if weapon := game.Local[feedback](s).death.Weapon; weapon != tactical.ByGrenade {
+		drawGun(f, weapon, tactical.Team(replay, replay.Self), replay.Ray.Length > 0)
+	}
+
+	const barHeight = 72
+	hud := screenOf(f)
+	middle := hud.width / 2
+	hud.box(0, 0, hud.width, barHeight, killCamColor)
+	hud.write("YOU DIED", middle, 6, 30, render.AlignCenter, white)
+	hud.write(causeOfDeath(s), middle, 44, 17, render.AlignCenter, white)
+
+	killer, _ := game.Seen[components.Controlled](replay, replay.Self)
+	footer := hud.height - barHeight
+	hud.box(0, footer, hud.width, barHeight, killCamColor)
+	hud.write("KILL-CAM: what "+s.PlayerName(killer.Player)+" saw", middle, footer+22, 22, render.AlignCenter, white)
+	drawCrosshair(hud)
+
+	if round := game.Single[tactical.Round](s); round.Decided() {
+		hud.announce(resultBanner(s, round))
+	}
+}
