@@ -2,6 +2,7 @@ package carball
 
 import (
 	"math"
+	"time"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
@@ -12,7 +13,23 @@ import (
 type Ball struct{}
 
 // Score counts each team's goals. Team 0 plays towards +X, and team 1 towards -X.
-type Score struct{ Goals [2]uint16 }
+type Score struct {
+	Goals [2]uint16
+	// Scorer is the team that scored last, at GoalTick. That is zero before the first goal.
+	Scorer   uint8
+	GoalTick int64
+	// RestartTick is when the next match starts. It is zero until this one is won.
+	RestartTick int64
+}
+
+// Won reports whether the match is over. Its winner is Scorer.
+func (s *Score) Won() bool { return s.RestartTick != 0 }
+
+// GoalsToWin ends a match.
+const GoalsToWin = 5
+
+// celebrationTime is the pause between matches, in which goals do not count.
+const celebrationTime = 7 * time.Second
 
 const (
 	ballRadiusUnits = 40
@@ -43,8 +60,15 @@ func TeamAt(point physics.Vec3) int {
 	return 1
 }
 
-// referee counts a goal once the whole ball is over the line, and drops the ball on the centre spot.
+// referee counts a goal once the whole ball is over the line, and drops the ball on the centre spot. Some time after
+// a win, it starts the next match.
 func referee(s *game.Server) {
+	score := game.Single[Score](s)
+	if score.Won() && s.Tick() >= score.RestartTick {
+		s.Reset() // clears the world, and calls startMatch
+		return
+	}
+
 	for e := range game.Each[Ball](s) {
 		ball := game.Get[components.Transform](s, e)
 		inGoal := math.Abs(ball.Origin.X) > Length+ballRadiusUnits
@@ -52,10 +76,20 @@ func referee(s *game.Server) {
 			continue
 		}
 
-		scorer := 1 - TeamAt(ball.Origin)
-		game.Single[Score](s).Goals[scorer]++
+		if !score.Won() {
+			countGoal(s, score, 1-TeamAt(ball.Origin))
+		}
 
 		ball.Teleport(kickOffPoint) // so that no client draws it flying there
 		ball.Velocity = vec{Y: s.Rand().Range(-kickOffUnitsPerSecond, kickOffUnitsPerSecond)}
+	}
+}
+
+func countGoal(s *game.Server, score *Score, team int) {
+	score.Goals[team]++
+	score.Scorer = uint8(team)
+	score.GoalTick = s.Tick()
+	if score.Goals[team] >= GoalsToWin {
+		score.RestartTick = s.Tick() + s.Ticks(celebrationTime)
 	}
 }

@@ -6,7 +6,7 @@
 // The cars and the ball are props: rigid bodies that the engine moves, and that nearby players predict. Start with
 // [New], which lists every part of the game. Then read the files in this order:
 //
-//	ball.go    the ball, goals and the score
+//	ball.go    the ball, goals, the score and the end of a match
 //	car.go     a vehicle: controls, suspension and tyres
 //	turret.go  a gun that is attached to a car, and its lag-compensated shots
 //	seats.go   who drives and who shoots
@@ -66,6 +66,7 @@ func New() *game.Game[Input] {
 }
 
 func startMatch(s *game.Server) {
+	*game.Single[Score](s) = Score{}
 	spawnBall(s)
 	for p := range s.Players() {
 		takeSeat(s, p)

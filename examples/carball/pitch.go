@@ -14,8 +14,9 @@ const (
 	// A goal reaches GoalWidth to either side, and GoalDepth behind its line.
 	GoalWidth = 260
 	GoalDepth = 200
+	// GoalHeight is also the height of the walls beside a goal.
+	GoalHeight = 220
 
-	goalHeight = 220
 	cageHeight = 700
 	// halfWall is half the thickness of the floor, the roof and the walls.
 	halfWall = 20
@@ -71,25 +72,25 @@ func endSlabs() []Slab {
 	const halfDepth = GoalDepth/2 + halfWall // of the blocks round the goal's mouth
 
 	net := Slab{
-		Origin: vec{X: Length + GoalDepth + halfWall, Z: goalHeight / 2},
-		Half:   vec{X: halfWall, Y: GoalWidth, Z: goalHeight / 2},
+		Origin: vec{X: Length + GoalDepth + halfWall, Z: GoalHeight / 2},
+		Half:   vec{X: halfWall, Y: GoalWidth, Z: GoalHeight / 2},
 	}
 	overGoal := Slab{
-		Origin: vec{X: Length + halfDepth, Z: goalHeight + cageHeight/2},
+		Origin: vec{X: Length + halfDepth, Z: GoalHeight + cageHeight/2},
 		Half:   vec{X: halfDepth, Y: Width, Z: cageHeight / 2},
 		Hidden: true,
 	}
 	besideGoal := func(side float64) Slab {
 		return Slab{
-			Origin: vec{X: Length + halfDepth, Y: side * (Width + GoalWidth) / 2, Z: goalHeight / 2},
-			Half:   vec{X: halfDepth, Y: (Width - GoalWidth) / 2, Z: goalHeight / 2},
+			Origin: vec{X: Length + halfDepth, Y: side * (Width + GoalWidth) / 2, Z: GoalHeight / 2},
+			Half:   vec{X: halfDepth, Y: (Width - GoalWidth) / 2, Z: GoalHeight / 2},
 		}
 	}
 	// The corners are cut off, so that the ball cannot stick in one.
 	corner := func(side float64) Slab {
 		return Slab{
-			Origin: vec{X: Length - 40, Y: side * (Width - 160), Z: goalHeight / 2},
-			Half:   vec{X: 110, Y: 330, Z: goalHeight / 2},
+			Origin: vec{X: Length - 40, Y: side * (Width - 160), Z: GoalHeight / 2},
+			Half:   vec{X: 110, Y: 330, Z: GoalHeight / 2},
 			Angles: physics.Angles{Yaw: side * 45},
 		}
 	}

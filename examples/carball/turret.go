@@ -17,7 +17,11 @@ type Turret struct {
 }
 
 // Shot is the path of a shot, for clients to draw.
-type Shot struct{ From, To physics.Vec3 }
+type Shot struct {
+	From, To physics.Vec3
+	// Car is the one that fired. Pushed is the ball or the car that was hit, or zero.
+	Car, Pushed components.ID
+}
 
 // Reach is how many units a shot goes.
 const Reach = 3000
@@ -68,6 +72,11 @@ func shoot(c *command) {
 	c.Rewind(func() {
 		hit, _ := c.Cast(game.Cast{Ray: ray, Filter: notOwnCar})
 		c.Push(hit.Entity, ray.Dir.Scale(shotImpulse), hit.Point) // does nothing unless it is a prop
-		game.Emit(c, Shot{From: ray.From, To: hit.Point})
+
+		shot := Shot{From: ray.From, To: hit.Point, Car: mount.Parent}
+		if game.Get[components.Prop](c, hit.Entity) != nil {
+			shot.Pushed = c.ID(hit.Entity)
+		}
+		game.Emit(c, shot)
 	})
 }

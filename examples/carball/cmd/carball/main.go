@@ -22,7 +22,7 @@ func main() {
 		Bots:  5,
 		Actions: window.MoveActions(
 			window.Action{Name: "jump", Label: "Jump", Keys: []render.Key{render.KeySpace}},
-			window.Action{Name: "fire", Label: "Fire", Keys: []render.Key{render.MouseLeft}},
+			window.Action{Name: "fire", Label: "Fire the turret", Keys: []render.Key{render.MouseLeft}},
 			window.Action{Name: "swap", Label: "Change seats", Keys: []render.Key{render.KeyE}},
 		),
 		Input:  input,
@@ -44,13 +44,16 @@ func input(s *scene) carball.Input {
 
 func update(s *scene) {
 	turnViewWithCar(s)
-	updateTracer(s)
+	updateEffects(s)
+	updateBriefing(s)
 }
 
 func draw(s *scene, f *render.Frame) {
+	f.Sky(render.Daylight())
 	drawPitch(f)
+	drawStadium(f)
 	drawProps(s, f)
 	drawTurrets(s, f)
-	drawTracer(s, f)
-	drawScore(s, f)
+	drawEffects(s, f)
+	drawHUD(s, screenOf(f))
 }

@@ -14,7 +14,11 @@ const (
 	wheelHalfWidthUnits = 5
 )
 
-var darkStyle = render.Style{Color: render.RGB(0x20242c), Bevel: 3}
+var (
+	darkStyle     = render.Style{Color: render.RGB(0x20242c), Bevel: 3}
+	headLampStyle = render.Style{Color: render.RGB(0xfff6d0), Glow: 1}
+	tailLampStyle = render.Style{Color: render.RGB(0xff3030), Glow: 1}
+)
 
 // drawProps draws the ball and the cars.
 func drawProps(s *scene, f *render.Frame) {
@@ -51,6 +55,14 @@ func drawCarBody(f *render.Frame, box physics.Shape, team uint8) {
 	paint := render.Style{Color: teamColors[team%2], Bevel: 4, Gloss: 0.6}
 	f.Box(vec{}, box.B.Sub(box.A), paint)
 	f.Box(vec{X: 12, Z: 9}, vec{X: 22, Y: 32, Z: 6}, darkStyle) // the cabin
+
+	// A spoiler and lamps tell the back from the front.
+	f.Box(vec{X: -36, Z: 17}, vec{X: 9, Y: 44, Z: 2}, render.Style{Color: paint.Color, Bevel: 1, Gloss: 0.6})
+	for _, side := range []float64{-1, 1} {
+		f.Box(vec{X: -35, Y: 14 * side, Z: 12}, vec{X: 4, Y: 2, Z: 9}, darkStyle)
+		f.Box(vec{X: -38, Y: 12 * side, Z: 2}, vec{X: 2, Y: 9, Z: 3}, tailLampStyle)
+		f.Box(vec{X: 38, Y: 12 * side, Z: 2}, vec{X: 2, Y: 9, Z: 4}, headLampStyle)
+	}
 }
 
 // drawWheels casts the same rays as the suspension does, so nothing about the wheels needs to be sent.

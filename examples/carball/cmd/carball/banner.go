@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/examples/carball"
+	"github.com/hindsight/hindsight/game"
+)
+
+const (
+	briefingTime   = 9 * time.Second
+	goalBannerTime = 3 * time.Second
+)
+
+// briefing is when the player took the present seat.
+type briefing struct {
+	seat  game.Entity
+	since time.Duration
+}
+
+func updateBriefing(s *scene) {
+	if b := game.Local[briefing](s); b.seat != s.Self() {
+		*b = briefing{seat: s.Self(), since: s.Time}
+	}
+}
+
+// ownTeam is false while the camera is in no car.
+func ownTeam(s *scene) (team uint8, seated bool) {
+	car := game.Get[carball.Car](s, ownCar(s))
+	if car == nil {
+		return 0, false
+	}
+	return car.Team % 2, true
+}
+
+func goalIsNews(s *scene) bool {
+	goalTick := game.Single[carball.Score](s).GoalTick
+	return goalTick != 0 && s.Tick() < goalTick+s.Ticks(goalBannerTime)
+}
+
+// currentBanner says what has just happened, or what the player should do.
+func currentBanner(s *scene) banner {
+	score := game.Single[carball.Score](s)
+	b := game.Local[briefing](s)
+	switch {
+	case score.Won():
+		return resultBanner(s, score)
+	case goalIsNews(s):
+		return goalBanner(s, score)
+	case !b.seat.IsZero() && s.Time < b.since+briefingTime:
+		return briefingBanner(s)
+	default:
+		return banner{}
+	}
+}
+
+func briefingBanner(s *scene) banner {
+	team, seated := ownTeam(s)
+	if !seated {
+		return banner{}
+	}
+	role := "YOU DRIVE FOR "
+	if !isDriving(s) {
+		role = "YOU SHOOT FOR "
+	}
+	controls := "Your partner has the turret. " + strings.ToUpper(s.KeyName("swap")) + " changes seats."
+	if !ownTurret(s).IsZero() {
+		controls = "The mouse aims the turret, whose shots push the ball and cars."
+	}
+	return banner{
+		title: role + strings.ToUpper(teamNames[team]),
+		color: teamColors[team],
+		lines: []string{
+			fmt.Sprintf("Knock the ball into %s's goal. The first team to %d wins.", teamNames[1-team], carball.GoalsToWin),
+			controls,
+		},
+	}
+}
+
+func goalBanner(s *scene, score *carball.Score) banner {
+	scorer := score.Scorer % 2
+	title := "GOAL!"
+	if team, seated := ownTeam(s); seated && team != scorer {
+		title = "GOAL AGAINST YOU"
+	}
+	return banner{title: title, color: teamColors[scorer], lines: []string{teamNames[scorer] + " scores"}}
+}
+
+func resultBanner(s *scene, score *carball.Score) banner {
+	winner := score.Scorer % 2
+	title := "VICTORY"
+	if team, seated := ownTeam(s); seated && team != winner {
+		title = "DEFEAT"
+	}
+	seconds := math.Ceil(float64(max(score.RestartTick-s.Tick(), 0)) * s.TickSeconds())
+	return banner{
+		title: title,
+		color: teamColors[winner],
+		lines: []string{
+			fmt.Sprintf("%s wins by %d to %d", teamNames[winner], score.Goals[winner], score.Goals[1-winner]),
+			fmt.Sprintf("The next match starts in %.0f s", seconds),
+		},
+	}
+}
