@@ -1,6 +1,9 @@
 package tactical
 
 import (
+	"math"
+
+	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
@@ -10,8 +13,8 @@ import (
 var patrols = [][]vec{
 	// Out by one lane, and back by the other.
 	{{Y: 580}, {X: -930}, {Y: -580}, {X: 930}},
-	// Out through the door, and back by a lane.
-	{{X: -220}, {X: -930}, {Y: -580}, {X: 930}},
+	// Out through the door, and back by a lane. It comes at the doorway head on, as the open door bars one side.
+	{{X: 240}, {X: -220}, {X: -930}, {Y: -580}, {X: 930}},
 }
 
 const (
@@ -113,8 +116,29 @@ func (b *bot) patrol(s *game.Senses) Input {
 
 	steering := b.follower.Towards(s, s.Self, goal)
 	b.turnTowards(s, vec{X: steering.Look.X, Y: steering.Look.Y, Z: s.Eye.Z})
+	if shouldWaitForDoor(s) {
+		return Input{Aim: b.aim}
+	}
 	move := steering.Input(b.aim)
 	return Input{Forward: move.Forward, Right: move.Right, Aim: b.aim}
+}
+
+// shouldWaitForDoor keeps a bot out of the door's swing until it is open. The door would sweep it into the corner.
+func shouldWaitForDoor(s *game.Senses) bool {
+	const (
+		swingUnits  = doorWidthUnits + 30 // from the hinge to an eye that the door just misses
+		openDegrees = doorSwingDegrees - 20
+	)
+	for door := range game.Each[components.Mover](s) {
+		pose, shown := s.Pose(door)
+		distance := s.Eye.Dist(pose.Origin)
+		onSwingSide := s.Eye.X > pose.Origin.X
+		open := math.Abs(math.Remainder(pose.Angles.Yaw, 360)) > openDegrees
+		if shown && onSwingSide && !open && distance > swingUnits && distance < doorReachUnits {
+			return true
+		}
+	}
+	return false
 }
 
 func (b *bot) turnTowards(s *game.Senses, point vec) {

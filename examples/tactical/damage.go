@@ -12,7 +12,7 @@ import (
 type Killed struct {
 	Killer, Victim components.ID
 	Headshot       bool
-	Weapon         Weapon `net:"range=0:2"`
+	Weapon         Weapon `net:"range=0:3"`
 }
 
 // Struck tells a player that it has hurt an enemy.
@@ -24,12 +24,12 @@ type Wounded struct {
 	FromYaw float64 `net:"range=-180:180,step=5"`
 }
 
-// Weapon is what has done some damage.
+// Weapon is what has done some damage. It is zero in a demo that did not record it.
 type Weapon uint8
 
 // The weapons.
 const (
-	ByPistol Weapon = iota
+	ByPistol Weapon = iota + 1
 	ByRifle
 	ByGrenade
 )

@@ -12,7 +12,7 @@ const (
 	doorWidthUnits     = 96
 	doorHeightUnits    = 100
 	doorThicknessUnits = 4
-	doorReachUnits     = 140 // from the hinge
+	doorReachUnits     = 200 // from the hinge
 
 	doorSwingDegrees = 90
 	doorSwingSeconds = 1

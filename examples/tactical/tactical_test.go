@@ -293,3 +293,26 @@ func TestAGrenadeGivesAKillCamThatShowsIt(t *testing.T) {
 		t.Errorf("the death was %+v, and a replay showed the grenade: %v", death, grenadeShown)
 	}
 }
+
+func TestABotIsNotTrappedBehindTheDoor(t *testing.T) {
+	for _, start := range []vec{{X: 400, Y: -200}, {X: 300}, {X: 400, Y: 200}, {X: 900, Y: -400}} {
+		m := gametest.New(t, New(), game.ServerConfig{})
+		m.Join(gametest.JoinConfig{})
+		orange := m.Join(gametest.JoinConfig{})
+		game.Single[Round](m.Server).LiveTick = 0
+		put(m, orange, start)
+		m.Run(time.Second)
+
+		b := &bot{body: orange.Self(), route: patrols[1], mirrorY: 1}
+		orange.Script(func() Input { return b.think(orange.Senses()) })
+		if start.X > 800 { // it finds the door already open
+			m.Run(time.Second)
+			door, _ := first[components.Route](m.Server)
+			game.Get[components.Trajectory](m.Server, door).StartTick = m.Server.Tick()
+		}
+		m.Run(4 * time.Second)
+		if at := orange.Eye(orange.Self()); at.X > -50 {
+			t.Errorf("from %v the bot got only to %v", start, at)
+		}
+	}
+}

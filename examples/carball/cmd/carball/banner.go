@@ -10,10 +10,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 )
 
-const (
-	briefingTime   = 9 * time.Second
-	goalBannerTime = 3 * time.Second
-)
+const briefingTime = 9 * time.Second
 
 // briefing is when the player took the present seat.
 type briefing struct {
@@ -36,11 +33,6 @@ func ownTeam(s *scene) (team uint8, seated bool) {
 	return car.Team % 2, true
 }
 
-func goalIsNews(s *scene) bool {
-	goalTick := game.Single[carball.Score](s).GoalTick
-	return goalTick != 0 && s.Tick() < goalTick+s.Ticks(goalBannerTime)
-}
-
 // currentBanner says what has just happened, or what the player should do.
 func currentBanner(s *scene) banner {
 	score := game.Single[carball.Score](s)
@@ -48,7 +40,7 @@ func currentBanner(s *scene) banner {
 	switch {
 	case score.Won():
 		return resultBanner(s, score)
-	case goalIsNews(s):
+	case s.Time < game.Local[effects](s).goalUntil:
 		return goalBanner(s, score)
 	case !b.seat.IsZero() && s.Time < b.since+briefingTime:
 		return briefingBanner(s)

@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	tracerTime    = 120 * time.Millisecond
-	hitMarkerTime = 300 * time.Millisecond
-	joltTime      = 900 * time.Millisecond
+	tracerTime     = 120 * time.Millisecond
+	hitMarkerTime  = 300 * time.Millisecond
+	goalBannerTime = 3 * time.Second
+	joltTime       = 900 * time.Millisecond
 
 	shotEarshotUnits = 2500
 )
@@ -37,8 +38,9 @@ type effects struct {
 	particles render.Particles
 	// The player's own shot has pushed something until hitUntil, and the player's car has been shot until joltUntil.
 	hitUntil, joltUntil time.Duration
-	// cheeredTick is the tick of the last goal that has had its confetti.
-	cheeredTick int64
+	// A goal is news until goalUntil. lastScore is the score of the frame before, and nil in the first.
+	goalUntil time.Duration
+	lastScore *carball.Score
 }
 
 type tracer struct {
@@ -57,10 +59,13 @@ func updateEffects(s *scene) {
 			fx.addShot(s, event.Value)
 		}
 	}
-	if score := game.Single[carball.Score](s); goalIsNews(s) && score.GoalTick != fx.cheeredTick {
-		fx.cheeredTick = score.GoalTick
+
+	score := *game.Single[carball.Score](s)
+	if fx.lastScore != nil && score.GoalTick > fx.lastScore.GoalTick {
+		fx.goalUntil = s.Time + goalBannerTime
 		fx.cheer(s, score.Scorer)
 	}
+	fx.lastScore = &score
 }
 
 func (fx *effects) addShot(s *scene, shot carball.Shot) {

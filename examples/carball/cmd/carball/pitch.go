@@ -46,7 +46,7 @@ func drawPitch(f *render.Frame) {
 // drawMarkings paints the lines of the half at +X.
 func drawMarkings(f *render.Frame) {
 	const (
-		circleUnits, circleStepDegrees = 240, 10
+		circleUnits, circleStepDegrees = 240, 5
 		areaDepthUnits                 = 380
 		areaWidthUnits                 = carball.GoalWidth + 140
 		areaFrontUnits                 = carball.Length - areaDepthUnits

@@ -45,7 +45,7 @@ func drawProps(s *scene, f *render.Frame) {
 // drawBall adds a band round each axis, which shows the spin.
 func drawBall(f *render.Frame, radius float64) {
 	const bandHalfWidthUnits, bandRaisedUnits = 1.5, 0.3
-	f.Sphere(vec{}, radius, render.Style{Gloss: 0.5})
+	f.Sphere(vec{}, radius, render.Style{Gloss: 0.5, Glow: 0.4})
 	for _, axis := range []vec{{X: 1}, {Y: 1}, {Z: 1}} {
 		f.Cylinder(axis.Scale(-bandHalfWidthUnits), axis.Scale(bandHalfWidthUnits), radius+bandRaisedUnits, darkStyle)
 	}

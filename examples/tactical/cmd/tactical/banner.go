@@ -92,7 +92,7 @@ func causeOfDeath(s *scene) string {
 	}
 }
 
-var weaponNames = [...]string{tactical.ByPistol: "pistol", tactical.ByRifle: "rifle", tactical.ByGrenade: "grenade"}
+var weaponNames = [...]string{"killed", tactical.ByPistol: "pistol", tactical.ByRifle: "rifle", tactical.ByGrenade: "grenade"}
 
 // means says how a kill was made.
 func means(kill tactical.Killed) string {

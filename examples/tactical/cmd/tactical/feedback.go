@@ -59,6 +59,9 @@ func updateFeedback(s *scene) {
 func drawFeedback(s *scene, hud screen) {
 	fb := game.Local[feedback](s)
 	for _, wound := range fb.wounds {
+		if isDead(s) {
+			break // the camera is now someone else's
+		}
 		clockwiseDegrees := s.Input.Aim.Yaw - wound.value.FromYaw
 		drawWound(hud, clockwiseDegrees, float64(wound.until-s.Time)/float64(woundTime))
 	}

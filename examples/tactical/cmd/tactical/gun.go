@@ -39,7 +39,7 @@ var gunModels = map[tactical.Weapon]gunModel{
 	},
 	tactical.ByRifle: {
 		name:     "Rifle",
-		grip:     vec{X: 15, Y: -5.5, Z: -5},
+		grip:     vec{X: 19, Y: -7, Z: -7},
 		muzzle:   vec{X: 20, Z: 0.8},
 		leftHand: vec{X: 9, Y: 0.4, Z: -0.8},
 		parts: []gunPart{
@@ -97,7 +97,7 @@ func drawGun(f *render.Frame, weapon tactical.Weapon, team uint16, firing bool) 
 			f.Box(part.center, part.size, render.Style{Color: part.color, Bevel: 0.12, Gloss: 0.4})
 		}
 		drawArm(f, vec{X: -0.3, Y: -0.2, Z: -2}, vec{X: -10, Y: -3, Z: -6}, team)
-		drawArm(f, gun.leftHand, vec{X: -5, Y: 6, Z: -9}, team)
+		drawArm(f, gun.leftHand, vec{X: -7, Y: 7, Z: -9}, team)
 		if firing {
 			f.Billboard(render.SpriteStar, gun.muzzle, flashUnits, 20, tracerColor)
 		}

@@ -59,7 +59,7 @@ func drawMessages(s *scene, hud screen) {
 		y := margin + lineHeight*float64(line)
 		width := hud.measure(message.value.text, size) + 2*padding
 		hud.plate(hud.width-margin-width, y, width, lineHeight-2, plateColor)
-		hud.write(message.value.text, hud.width-margin-padding, y+3, size, render.AlignRight, message.value.color)
+		hud.write(message.value.text, hud.width-margin-padding, y+3, size, render.AlignRight, message.value.color.Mix(white, 0.3))
 	}
 }
 

@@ -14,7 +14,7 @@ func drawKillCam(s *scene, f *render.Frame, replay game.Replay[tactical.Input]) 
 		f.Beam(muzzleOf(replay.Eye, replay.Ray.End()), replay.Ray.End(), 1.5, killShotColor)
 	}
 	// A replay does not hold the killer's kit, so the gun is known only from the kill.
-	if weapon := game.Local[feedback](s).death.Weapon; weapon != tactical.ByGrenade {
+	if weapon := game.Local[feedback](s).death.Weapon; weapon == tactical.ByPistol || weapon == tactical.ByRifle {
 		drawGun(f, weapon, tactical.Team(replay, replay.Self), replay.Ray.Length > 0)
 	}
 

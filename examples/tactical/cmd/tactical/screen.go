@@ -51,6 +51,7 @@ func (s screen) cross(at render.Point, degrees, inner, outer float64, color rend
 		sin, cos := math.Sincos((degrees + 90*float64(quarter)) * math.Pi / 180)
 		from := render.Point{X: at.X + inner*sin, Y: at.Y - inner*cos}
 		to := render.Point{X: at.X + outer*sin, Y: at.Y - outer*cos}
+		s.line(from, to, 4.5, plateColor) // an outline, for a pale background
 		s.line(from, to, 2.5, color)
 	}
 }
@@ -90,7 +91,7 @@ func (s screen) announce(b banner) {
 
 	middle := s.width / 2
 	s.plate(middle-width/2, top, width, bottom-top, plateColor)
-	s.write(b.title, middle, top+padding, titleSize, render.AlignCenter, b.color)
+	s.write(b.title, middle, top+padding, titleSize, render.AlignCenter, b.color.Mix(white, 0.2))
 	for i, line := range b.lines {
 		s.write(line, middle, linesTop+lineHeight*float64(i), lineSize, render.AlignCenter, white)
 	}

@@ -14,8 +14,10 @@ const (
 	cardLineEms    = 1.35
 	cardPaddingEms = 0.8
 
-	// The card keeps clear of the corners, where games have their scores and ammunition. These are shares of the window.
-	cardTopShare    = 0.2
+	// These are shares of the window. The card never covers the middle, where the player aims, and keeps clear of the
+	// bottom corner, where games have their ammunition.
+	cardWidthShare  = 0.45
+	cardHeightShare = 0.82
 	cardBottomShare = 0.155
 	cardSideShare   = 0.017
 )
@@ -29,8 +31,8 @@ type cardLayout struct {
 
 // layOutCard fits rows into a window: in more columns if it is low, and then in smaller text if it is narrow too.
 func layOutCard(rows int, columnEms, width, height, unit float64) (layout cardLayout) {
-	roomWidth := width * (1 - 2*cardSideShare)
-	roomHeight := height * (1 - cardTopShare - cardBottomShare)
+	roomWidth := width * cardWidthShare
+	roomHeight := height * cardHeightShare
 
 	// Sizes are whole, because glyphs are cached for each.
 	for pixels := max(int(cardTextUnits*unit), legiblePixels); pixels > 0; pixels-- {
