@@ -123,6 +123,17 @@ func drawEffects(s *scene, f *render.Frame) {
 	fx := game.Local[effects](s)
 	f.Particles(&fx.particles)
 	for _, t := range fx.tracers {
-		f.Beam(t.shot.From, t.shot.To, 4, tracerColor)
+		f.Beam(tracerStart(s, t.shot), t.shot.To, 4, tracerColor)
 	}
+}
+
+// tracerStart is where the turret is now. A fast car soon leaves the place that it fired from.
+func tracerStart(s *scene, shot carball.Shot) vec {
+	for turret := range game.Each[carball.Turret](s) {
+		pose, shown := s.Pose(turret)
+		if shown && s.ID(carball.CarOf(s.World, turret)) == shot.Car {
+			return pose.Origin.AddScaled(shot.To.Sub(pose.Origin).Normalize(), barrelLengthUnits)
+		}
+	}
+	return shot.From
 }
