@@ -87,7 +87,10 @@ type Game[I any] struct {
 	// CameraReach is how far from a player's eye its camera may be, for LineOfSight. In third person, set it to the
 	// Reach of the longest [Boom]. At zero, an enemy that only the camera can see is withheld.
 	CameraReach float64
-	// ThroughWalls, if set, can send a player what LineOfSight would withhold, such as a team-mate.
+	// GroupThroughWalls sends a player the entities of its own components.Group, whatever LineOfSight says.
+	GroupThroughWalls bool
+	// ThroughWalls, if set, can send a player anything else that LineOfSight would withhold. With it or with Visible, the
+	// server decides what to send on one core.
 	ThroughWalls func(s *Server, viewer Player, e Entity) bool
 	// Visible, if set, can withhold any entity that a player does not control. It is asked every tick.
 	Visible func(s *Server, viewer Player, e Entity) bool

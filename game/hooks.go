@@ -32,6 +32,7 @@ func serverConfigOf[I any](g *Game[I], s *Server, listener transport.Listener, c
 	if g.Visible != nil {
 		made.Relevancy.Visible = func(p *player.Player, e Entity) bool { return g.Visible(s, playerOf(p), e) }
 	}
+	made.Relevancy.GroupThroughWalls = g.GroupThroughWalls
 	if g.ThroughWalls != nil {
 		made.Relevancy.ThroughWalls = func(p *player.Player, e Entity) bool { return g.ThroughWalls(s, playerOf(p), e) }
 	}

@@ -163,7 +163,7 @@ func BenchmarkMatch(b *testing.B) {
 		for jeep := range game.Each[components.Vehicle](c.Server) {
 			c.Server.Drive(jeep, physics.Controls{Throttle: 0.5, Steer: 1})
 		}
-		c.Run(10 * time.Second)
+		c.Run(5 * time.Second)
 		c.tickTimes = nil
 		c.fired = 0
 		c.Run(20 * time.Second)

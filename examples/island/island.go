@@ -80,7 +80,7 @@ func New() *game.Game[Input] {
 	g.ViewDistance = 450 * Metre
 	g.LineOfSight = true
 	g.CameraReach = DrivingBoom.Reach()
-	g.ThroughWalls = isSquadMate
+	g.GroupThroughWalls = true
 
 	g.OnLevel = startMatch
 	g.OnJoin = join

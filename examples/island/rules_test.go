@@ -182,3 +182,25 @@ func TestSentriesPatrolAndShootAVisitor(t *testing.T) {
 		t.Errorf("%d of %d have moved, and the visitor's health is %d", moved, len(started), health)
 	}
 }
+
+func TestAHillHidesAnEnemyButNotASquadMate(t *testing.T) {
+	m, a, enemy := enemies(t)
+	mate := joinAt(m, laggy, Villages()[0])
+	sees := func(c *testClient) bool {
+		body, _ := a.Entity(c.ID(c.Self()))
+		_, shown := a.Pose(body)
+		return shown
+	}
+	for range 30 {
+		at := dryPoint(m.Server.Rand(), Villages()[0], 400*Metre)
+		place(m.Server, enemy.OnServer(enemy.Self()), at)
+		place(m.Server, mate.OnServer(mate.Self()), at.Add(vec{X: Metre}))
+		m.Run(1500 * time.Millisecond)
+		if !sees(mate) {
+			t.Fatalf("a squad-mate at %v is withheld", at)
+		} else if !sees(enemy) {
+			return
+		}
+	}
+	t.Error("the enemy was never withheld")
+}

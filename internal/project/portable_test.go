@@ -79,7 +79,7 @@ func TestSharedMathsHoldsNoFusedInstructionOnARM64(t *testing.T) {
 		"./components", "./model/...", "./internal/plumbing/gltf", "./netsync", "./internal/wire/schema", "./internal/wire/snapshot", "./internal/sim/spatial", "./internal/sim/history",
 		"./internal/sim/world", "./internal/sim/space", "./internal/sim/walk", "./internal/sim/rewind", "./internal/sim/predict", "./internal/sim/prop",
 		"./internal/sim/proppredict", "./internal/sim/missile", "./internal/client/...", "./systems/internal/frame",
-		"./game", "./examples/carball", "./examples/tactical")
+		"./game", "./examples/carball", "./examples/tactical", "./examples/island")
 	if !regexp.MustCompile(`\sFMULD\s`).MatchString(assembly) {
 		t.Fatal("the compiler printed no floating-point code")
 	}

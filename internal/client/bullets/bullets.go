@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	arche "github.com/mlange-42/arche/ecs"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/client/input"
 	"github.com/hindsight/hindsight/internal/client/replica"
@@ -87,6 +89,8 @@ type Tracker struct {
 	// Scratch for flying those.
 	launched world.LightLaunch
 	query    space.Query
+	drawn    *arche.CachedFilter
+	solids   []world.Entity
 	leg      space.Cast
 }
 

@@ -69,6 +69,7 @@ func (t *Tracker) FlyTracers(events []predict.Event, screen Screen, view *rewind
 		return
 	}
 	t.query = screen.Query()
+	t.listSolids()
 	for i := range t.tracers {
 		tracer := &t.tracers[i]
 		now := view.View
@@ -134,9 +135,8 @@ func (t *tracer) stopAt(hit *space.Hit) {
 func (t *Tracker) flyTracer(tracer *tracer, seconds float64) {
 	for tracer.clearSeconds < min(seconds, tracer.endSeconds) {
 		legEnd := min(tracer.clearSeconds+legSeconds, tracer.endSeconds)
-		t.query.Asker = tracer.Shooter
 		t.leg = space.Cast{Ray: space.RayBetween(tracer.path.At(tracer.clearSeconds), tracer.path.At(legEnd)), Layers: physics.LayerSolid}
-		if hit, met := t.query.Cast(&t.leg); met {
+		if hit, met := t.castLeg(tracer.Shooter); met {
 			tracer.endSeconds = tracer.clearSeconds + (legEnd-tracer.clearSeconds)*hit.Distance/t.leg.Ray.Length
 			tracer.stopAt(&hit)
 		}
@@ -152,4 +152,26 @@ func (t *Tracker) flyTracer(tracer *tracer, seconds float64) {
 		tracer.To = tracer.end
 		tracer.HitWall = !tracer.Normal.IsZero()
 	}
+}
+
+// listSolids finds the few entities that stop a tracer, so that hundreds of tracers do not each go through all the rest.
+func (t *Tracker) listSolids() {
+	w := t.world
+	if t.drawn == nil {
+		t.drawn = w.With(w.Drawn.ID)
+	}
+	t.solids = slices.DeleteFunc(rewind.AllColliders(w, t.drawn, t.solids[:0]), func(e world.Entity) bool {
+		return !w.Mover.Has(e) && w.Hitbox.Get(e).Layers&physics.LayerSolid == 0
+	})
+}
+
+func (t *Tracker) castLeg(shooter world.Entity) (first space.Hit, met bool) {
+	first, met = t.query.Space.CastLevel(&t.leg)
+	t.query.Asker = shooter
+	for _, solid := range t.solids {
+		if hit, meets := t.query.CastAt(solid, &t.leg); meets && hit.Distance < first.Distance {
+			first, met = hit, true
+		}
+	}
+	return first, met
 }

@@ -67,6 +67,9 @@ func (t *turn) provedHidden(root world.Entity, id components.ID) bool {
 	if !v.usesSight() || v.sight.Spent() || t.sender.Shows(uint32(id)) && !t.dueRetest(id) {
 		return false
 	}
+	if t.config.GroupThroughWalls && t.inGroup(t.player, t.subject(id).traits.group) {
+		return false
+	}
 	hidden := v.sight.Hidden(&t.scene, t.volumeOf(root, id)) && !t.seenThroughWalls(t.player, root)
 	v.reliesOnSight = v.reliesOnSight || hidden
 	return hidden

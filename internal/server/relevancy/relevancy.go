@@ -23,11 +23,12 @@ import (
 
 // Config is a game's part in the rules. Either function may be nil.
 type Config struct {
-	ViewDistance float64
-	LineOfSight  bool
-	CameraReach  float64
-	Visible      func(*player.Player, world.Entity) bool
-	ThroughWalls func(*player.Player, world.Entity) bool
+	ViewDistance      float64
+	LineOfSight       bool
+	CameraReach       float64
+	Visible           func(*player.Player, world.Entity) bool
+	ThroughWalls      func(*player.Player, world.Entity) bool
+	GroupThroughWalls bool
 }
 
 // Parts are what the rules read.
