@@ -34,7 +34,6 @@ func postSentries(s *game.Server) {
 			body := spawnSoldier(s, at, NoSquad)
 			game.Get[Soldier](s, body).Health = sentryHealth
 			game.Set(s, body, sentry{post: village, goal: at})
-			game.Set(s, body, components.Interest{MaxRate: 10}) // it moves slowly, so it needs fewer updates than a player
 		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
+const pitchStepDegrees = 360.0 / 4096
+
 // scale rounds a value to one of a few steps, each a fixed ratio above the last. Step zero is unit.
 type scale struct{ unit, stepsPerDoubling, lowest, highest float64 }
 
@@ -29,7 +31,7 @@ func (s scale) value(step float64) float64 { return s.unit * math.Exp2(step/s.st
 func Announced(launch *world.LightLaunch, eye physics.Vec3) (path physics.Path, seconds float64) {
 	path = physics.Path{
 		Kind: physics.PathGravity, Base: eye.Add(launch.FromEye),
-		Rate: physics.Angles{Pitch: launch.Pitch, Yaw: launch.Yaw}.Forward().Scale(speeds.value(float64(launch.Speed))),
+		Rate: physics.Angles{Pitch: float64(launch.Pitch) * pitchStepDegrees, Yaw: launch.Yaw}.Forward().Scale(speeds.value(float64(launch.Speed))),
 	}
 	if float64(launch.Gravity) > gravities.lowest {
 		path.Gravity = gravities.value(float64(launch.Gravity))
@@ -53,7 +55,7 @@ func Announce(q *space.Query, e world.Entity) (launch world.LightLaunch, light b
 	path := w.Trajectory.Get(e)
 	aim := physics.AnglesOf(path.Rate)
 	launch = world.LightLaunch{
-		Shooter: kind.Shooter, Pitch: aim.Pitch, Yaw: aim.Yaw, Speed: int8(speeds.step(path.Rate.Len())), Seconds: int8(lives.step(LifeSeconds(kind))),
+		Shooter: kind.Shooter, Pitch: int16(math.Round(aim.Pitch / pitchStepDegrees)), Yaw: aim.Yaw, Speed: int8(speeds.step(path.Rate.Len())), Seconds: int8(lives.step(LifeSeconds(kind))),
 		FromEye: path.Base.Sub(q.PresentEye(shooter)),
 	}
 	launch.Gravity = int8(gravities.lowest)

@@ -45,8 +45,10 @@ const (
 // LightLaunch is all that a bystander is sent of a light missile. It is coarse, as it is only drawn, and a zero field
 // costs nothing.
 type LightLaunch struct {
-	Shooter    components.ID
-	Pitch, Yaw float64 `net:"angle,bits=12"`
+	Shooter components.ID
+	// Pitch counts 4,096 to a turn. A small integer costs fewer bits than an angle, and most shots are nearly level.
+	Pitch int16
+	Yaw   float64 `net:"angle,bits=12"`
 	// These three are logarithms: see package missile.
 	Speed   int8 `net:"range=-48:24"`
 	Gravity int8 `net:"range=-24:16"`
