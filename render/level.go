@@ -41,7 +41,6 @@ type Level struct {
 	data            *level.Level
 	scenery         *scenery.Level
 	uploadedScenery *uploadedScenery
-	lights          *[]maps.Light // a pointer, so that a Level stays comparable
 	movers          int
 	collision       *physics.World
 	atmosphere      Atmosphere
@@ -66,7 +65,7 @@ func NewLevel(m *maps.Map, config LevelConfig) (*Level, error) {
 		if !chosen {
 			a = a.suiting(m)
 		}
-		return &Level{scenery: scenery.Build(m), lights: &m.Lights, movers: len(m.Movers), collision: m.Collision, atmosphere: a}, nil
+		return &Level{scenery: scenery.Build(m), movers: len(m.Movers), collision: m.Collision, atmosphere: a}, nil
 	}
 
 	sky := level.Sky{Sun: unvec(unit(vec(a.Sun))), Sunlight: a.Sunlight.rgb(), Ambient: a.Ambient.rgb()}
@@ -159,7 +158,10 @@ func (f *Frame) Level(l *Level) {
 	// A Quake map's lights are baked in. Any other's shine as they are drawn.
 	outer := f.local
 	f.local = mgl32.Ident4()
-	for _, light := range *l.lights {
+	if l.scenery == nil {
+		return // its lamps are in its lightmaps
+	}
+	for _, light := range l.scenery.Lights {
 		const strength = 0.6
 		f.Light(light.Origin, light.Intensity, Color{float32(light.Color.X), float32(light.Color.Y), float32(light.Color.Z), strength})
 	}

@@ -35,6 +35,7 @@ type bucket struct {
 
 // Level is a map's scenery.
 type Level struct {
+	Lights  []maps.Light
 	Meshes  []*Mesh
 	Terrain *Terrain // may be nil
 	fixed   []bucket
@@ -49,7 +50,7 @@ type meshKey struct {
 
 // Build prepares a map.
 func Build(m *maps.Map) *Level {
-	l := new(Level)
+	l := &Level{Lights: m.Lights}
 	known := map[meshKey]int32{}
 	place := func(p maps.Placement) instance {
 		key := meshKey{p.Mesh, p.Solid, p.At.Determinant() < 0}
