@@ -25,7 +25,7 @@ const TerrainDrawnError = 0.001
 type Terrain struct {
 	Ground *physics.Terrain
 	// The first cover lies everywhere, and each later one over those before it. With none, it is grass, and rock where
-	// it is steep.
+	// it is steep. There are at most MaxCovers.
 	Covers []Cover
 }
 

@@ -85,7 +85,11 @@ func (t *Tracker) startAnnounced(event *predict.Event, screen Screen, now netsyn
 	w := t.world
 	launch := &t.launched
 	w.Def.Events[event.Type].Apply(unsafe.Pointer(launch), event.Words)
-	shooter, known := w.Entity(launch.Shooter)
+	slot := int(launch.ShooterSlot)
+	if slot < 0 || slot >= len(w.Slots) {
+		return
+	}
+	shooter, known := w.Entity(w.Slots[slot].ID)
 	if !known || !w.Transform.Has(shooter) || !launch.ByOther && t.controlsEntity(shooter) {
 		return
 	}

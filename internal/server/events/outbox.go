@@ -63,7 +63,7 @@ func (o *Outbox) Post(eventType int, value unsafe.Pointer, to relevancy.Audience
 func (o *Outbox) AnnounceMissile(q *space.Query, e world.Entity) {
 	var light bool
 	if o.launch, light = missile.Announce(q, e); light {
-		o.Post(world.LightLaunchEvent, unsafe.Pointer(&o.launch), relevancy.Audience{Kind: relevancy.ToWatchers, ID: o.launch.Shooter}, Cause{})
+		o.Post(world.LightLaunchEvent, unsafe.Pointer(&o.launch), relevancy.Audience{Kind: relevancy.ToWatchers, ID: o.world.Missile.Get(e).Shooter}, Cause{})
 	}
 }
 

@@ -45,7 +45,8 @@ const (
 // LightLaunch is all that a bystander is sent of a light missile. It is coarse, as it is only drawn, and a zero field
 // costs nothing.
 type LightLaunch struct {
-	Shooter components.ID
+	// ShooterSlot stands in for an id, which costs up to three times as much. A float is coded best for values in the hundreds.
+	ShooterSlot float64 `net:"step=1"`
 	// Pitch counts 4,096 to a turn. A small integer costs fewer bits than an angle, and most shots are nearly level.
 	Pitch int16
 	Yaw   float64 `net:"angle,bits=12"`
