@@ -12,7 +12,7 @@ import (
 )
 
 // Protocol changes whenever two builds could no longer play together.
-const Protocol = 3
+const Protocol = 4
 
 // The limits of a message, and of the map that a server may offer.
 const (

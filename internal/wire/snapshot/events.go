@@ -106,7 +106,7 @@ func (s *Sender) Queue(coded *CodedEvent, command int64) {
 func (s *Sender) writeEvents(w *bitio.Writer, limitBits, maxBits int) {
 	tick := s.store.tick
 	kept := s.events.items[:0]
-	last := int64(0)
+	var last queuedEvent
 	full := false
 	for _, e := range s.events.items {
 		if e.sentSeq != 0 && s.acks.has(e.sentSeq) {
@@ -118,12 +118,12 @@ func (s *Sender) writeEvents(w *bitio.Writer, limitBits, maxBits int) {
 		}
 		if !full && e.sentSeq <= s.acks.newest {
 			start := w.Len()
-			e.write(w, last, tick)
-			full = w.Len() > maxBits-closingBits || last != 0 && w.Len() > limitBits
+			e.write(w, &last, tick)
+			full = w.Len() > maxBits-closingBits || last.number != 0 && w.Len() > limitBits
 			if full {
 				w.Truncate(start)
 			} else {
-				last = e.number
+				last = e
 				e.sentSeq = s.NextSeq()
 			}
 		}
@@ -133,16 +133,21 @@ func (s *Sender) writeEvents(w *bitio.Writer, limitBits, maxBits int) {
 	w.Bool(false)
 }
 
-func (e *queuedEvent) write(w *bitio.Writer, lastNumber, tick int64) {
+// write codes an event after the last of its datagram, which is zero for the first.
+func (e *queuedEvent) write(w *bitio.Writer, last *queuedEvent, tick int64) {
 	w.Bool(true)
-	if lastNumber == 0 {
+	alike := false
+	if last.number == 0 {
 		w.Bits(uint64(e.number), bitio.CounterBits)
 	} else {
-		w.Uint(uint64(e.number-lastNumber-1), 0)
+		w.Uint(uint64(e.number-last.number-1), 0)
+		alike = w.Bool(e.tick == last.tick && e.command == 0)
 	}
-	w.Uint(uint64(tick-e.tick), 0)
-	if w.Bool(e.command != 0) {
-		w.Uint(uint64(e.tick-e.command), 0)
+	if !alike {
+		w.Uint(uint64(tick-e.tick), 0)
+		if w.Bool(e.command != 0) {
+			w.Uint(uint64(e.tick-e.command), 0)
+		}
 	}
 	w.Copy(&e.coded.bits, e.coded.bits.Since(0))
 }
@@ -164,9 +169,13 @@ func (c *Receiver) readEvents(r *bitio.Reader, tick int64) {
 			number += r.Bounded(0, eventWindow) + 1
 		}
 		e := pendingEvent{number: number, start: len(c.eventWords)}
-		e.Tick = tick - r.Bounded(0, int64(c.TickRate))
-		if r.Bool() {
-			e.Command = e.Tick - r.Bounded(0, 1<<30)
+		if last := len(c.pendingEvents) - 1; last >= 0 && r.Bool() {
+			e.Tick = c.pendingEvents[last].Tick
+		} else {
+			e.Tick = tick - r.Bounded(0, int64(c.TickRate))
+			if r.Bool() {
+				e.Command = e.Tick - r.Bounded(0, 1<<30)
+			}
 		}
 		e.Type, c.eventWords = c.ReadEvent(r, c.eventWords)
 		e.end = len(c.eventWords)
