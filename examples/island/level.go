@@ -36,12 +36,12 @@ var level = sync.OnceValue(func() *maps.Map {
 // covers lists the kinds of ground. Each lies over those before it.
 func covers() []maps.Cover {
 	grass := color.RGBA{R: 92, G: 124, B: 60, A: 255}
-	dirt := color.RGBA{R: 156, G: 132, B: 96, A: 255}
+	dirt := color.RGBA{R: 138, G: 120, B: 92, A: 255}
 	sand := color.RGBA{R: 220, G: 202, B: 156, A: 255}
 	stone := color.RGBA{R: 130, G: 126, B: 120, A: 255}
 	return []maps.Cover{
-		{Color: grass},
-		{Color: dirt, Mask: mask(trodden)},
+		{Color: grass, RepeatUnits: 11 * Metre},
+		{Color: dirt, RepeatUnits: 7 * Metre, Mask: mask(trodden)},
 		{Color: sand, MinHeight: -20 * Metre, MaxHeight: beachUnits},
 		{Color: stone, MinDegrees: 30},
 	}

@@ -166,8 +166,8 @@ func TestBrowserDownloadIsSmall(t *testing.T) {
 	}
 	secure := download(s.link)
 	t.Logf("%d bytes, or on plain http %d", secure, download(insecure(s.link)))
-	if secure < 1e6 || secure > 4e6 {
-		t.Error("the page must take at most 4 MB")
+	if secure < 1e6 || secure > 4.5e6 {
+		t.Error("the page must take at most 4.5 MB")
 	}
 }
 

@@ -50,7 +50,7 @@ func paintGrain(picture *image.RGBA, base color.Color, noise []byte) {
 	}
 	for y := range CoverSide {
 		for x := range CoverSide {
-			shade := 1 + 0.1*at(x, y) + 0.4*at(5*y, 5*x) + random.Range(-0.09, 0.09)
+			shade := 1 + 0.1*at(x, y) + 0.16*at(3*y, 3*x) + 0.2*at(7*x+2*y, 7*y-2*x+2*CoverSide) + random.Range(-0.09, 0.09)
 			channel := func(c uint32) uint8 { return shareByte(min(float64(c)/math.MaxUint16*shade, 1)) }
 			picture.SetRGBA(x, y, color.RGBA{R: channel(red), G: channel(green), B: channel(blue), A: math.MaxUint8})
 		}

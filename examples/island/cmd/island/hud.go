@@ -51,7 +51,7 @@ func drawHUD(s *scene, f *render.Frame) {
 func drawCounts(s *scene, f *render.Frame, record *island.Record) {
 	text := game.Local[labels](s)
 	width, _ := f.Size()
-	at := render.Point{X: width - margin, Y: 1.5*margin + mapSize}
+	at := render.Point{X: width - margin, Y: 1.5*margin + mapSize(f)}
 	f.Text(text.alive.of("%d alive", game.Single[island.Match](s).Alive), at, bold(20, render.AlignRight, white))
 	at.Y += 26
 	f.Text(text.kills.of("Kills: %d", record.Kills), at, bold(16, render.AlignRight, gold))

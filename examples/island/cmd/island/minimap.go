@@ -11,7 +11,11 @@ import (
 	"github.com/hindsight/hindsight/render"
 )
 
-const mapSize = 190
+// mapSize returns the width of the map in the corner, which is less on a small screen.
+func mapSize(f *render.Frame) float64 {
+	_, height := f.Size()
+	return min(190, height/3.5)
+}
 
 // relief is the map's picture of the island. It is made once for the window.
 var relief *render.Texture
@@ -27,9 +31,10 @@ func (c chart) length(units float64) float64 { return units / (2 * island.Radius
 
 func drawMap(s *scene, f *render.Frame) {
 	width, height := f.Size()
-	c := chart{render.Rect{X: width - margin - mapSize, Y: margin, Width: mapSize, Height: mapSize}}
+	size := mapSize(f)
+	c := chart{render.Rect{X: width - margin - size, Y: margin, Width: size, Height: size}}
 	if s.Down("map") {
-		size := min(width, height) * 0.9
+		size = min(width, height) * 0.9
 		c = chart{render.Rect{X: (width - size) / 2, Y: (height - size) / 2, Width: size, Height: size}}
 	}
 	if relief == nil {

@@ -88,7 +88,7 @@ func drawSigns(s *scene, f *render.Frame) {
 	}
 	for row, line := range shown.feed {
 		if s.Time < line.until {
-			f.Text(line.text, render.Point{X: width - margin, Y: 2*margin + mapSize + 56 + 20*float64(row)}, bold(14, render.AlignRight, line.color))
+			f.Text(line.text, render.Point{X: width - margin, Y: 2*margin + mapSize(f) + 56 + 20*float64(row)}, bold(14, render.AlignRight, line.color))
 		}
 	}
 	drawSquadMarkers(s, f)
