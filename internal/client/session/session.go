@@ -77,6 +77,8 @@ type Session struct {
 	loading                loading
 	// replay holds the bytes of one that is arriving.
 	replay []byte
+
+	watchdog watchdog
 }
 
 // New returns a session that has not yet spoken.

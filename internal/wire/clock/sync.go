@@ -18,6 +18,9 @@ const (
 	outlierSeconds = 0.06
 	// A mean deviation times this covers uniform jitter, with a little to spare.
 	jitterCover = 2.4
+	// maxCoverSeconds bounds that. A client that is starved of datagrams measures seconds of jitter, and would run its
+	// commands so far ahead that the server could take none.
+	maxCoverSeconds = 0.5
 	// The clocks stop this long after a snapshot was due. A server that stalls falls behind for good, and the clocks
 	// never run backwards, so this is the longest that they then wait for it to catch up.
 	silenceSeconds = 0.7
@@ -177,7 +180,7 @@ func (s *Sync) Advance(local float64) {
 	s.frameTicks += (min(elapsed, maxFrameSeconds*float64(s.TickRate)) - s.frameTicks) / frameSamples
 	lead := s.down.Mean + s.roundTrip
 	if s.up.Ready() {
-		lead = s.up.Mean + jitterCover*s.up.Deviation
+		lead = s.up.Mean + min(jitterCover*s.up.Deviation, maxCoverSeconds*float64(s.TickRate))
 	}
 	lead += s.frameTicks + leadMarginSeconds*float64(s.TickRate)
 	s.leadTicks = lead - s.down.Mean

@@ -62,11 +62,14 @@ func (r *Receiving) receiveDatagrams() {
 	r.World.Off = r.Session.Welcome().Off | r.Tuning.Off
 	r.Timeline.Tune()
 	before := r.Replica.Counts()
+	tickBefore := r.Replica.Receiver().NewestTick()
+	heard := false
 	for range maxDatagramsPerFrame {
 		data, waited, ok := r.Session.ReceiveDatagram()
 		if !ok {
 			break
 		}
+		heard = true
 		datagram, err := r.Replica.Receiver().Receive(data, r.Timeline.GuessTick())
 		if errors.Is(err, snapshot.ErrStale) {
 			continue
@@ -77,6 +80,9 @@ func (r *Receiving) receiveDatagrams() {
 		}
 		r.take(&datagram, r.Timeline.Now()-waited)
 		r.Replica.Arrivals.Raise(replica.Arrival{Datagram: datagram, Bytes: len(data)})
+	}
+	if heard && !r.Timeline.PlayingBack() {
+		r.Session.NoteDatagrams(r.Timeline.Now(), r.Replica.Receiver().NewestTick() > tickBefore && !r.Predictor.Holding())
 	}
 	r.Timeline.Advance()
 	if r.Replica.Counts() != before {
