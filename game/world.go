@@ -47,6 +47,7 @@ func (w *World) Arche() *arche.World {
 }
 
 // Tick returns the present: the server's tick, the number of the running command, or on a client its newest.
+// A match starts at tick 1024, so zero is free to mean "never".
 func (w *World) Tick() int64 { return w.query().Tick }
 
 // TickSeconds returns the length of a tick, and so of a command.

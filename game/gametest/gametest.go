@@ -107,7 +107,8 @@ func (m *Match[I]) RunUntil(limit time.Duration, done func() bool) {
 // Now returns the virtual time.
 func (m *Match[I]) Now() time.Duration { return m.match.Now }
 
-// Hold keeps an input down until the next Hold or Script.
+// Hold keeps an input down until the next Hold or Script. A button's press uses the `aim` fields of the picture that is
+// already on screen, as a real click does. So to fire along a new aim, hold that aim alone first, and Run for a frame.
 func (c *Client[I]) Hold(input I) {
 	c.host.Input = input
 	c.host.Script = nil

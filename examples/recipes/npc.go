@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/physics"
+)
+
+// Chaser is on an NPC that runs after the first player.
+type Chaser struct{ Follower game.Follower }
+
+func addChasers(g *game.Game[Input]) {
+	game.Register[Chaser](g) // it stays on the server: clients need only the NPC's pose
+
+	g.Server.Add("Chase", func(s *game.Server) {
+		prey, found := firstPlayer(s)
+		for npc, chaser := range game.Each[Chaser](s) {
+			var input physics.MoveInput
+			if found {
+				steering := chaser.Follower.Towards(s, npc, prey)
+				input = steering.Input(physics.Angles{Yaw: physics.AnglesOf(steering.Push).Yaw})
+			}
+			s.Walk(npc, input) // in every tick, or it would not fall
+		}
+	})
+}
+
+func spawnChaser(s *game.Server, near physics.Vec3) game.Entity {
+	at, _ := s.NearestWalkable(near)
+	npc := s.SpawnWalker(at)
+	game.Set(s, npc, Chaser{})
+	game.Set(s, npc, Health{Points: 50})
+	return npc
+}
+
+func firstPlayer(s *game.Server) (origin physics.Vec3, found bool) {
+	for p := range s.Players() {
+		if body, alive := s.Self(p); alive {
+			pose, _ := s.Pose(body)
+			return pose.Origin, true
+		}
+	}
+	return origin, false
+}
