@@ -69,7 +69,7 @@ type Missile struct {
 	// Otherwise it has a head start of 50 ms, which suits a rocket and spoils the aim of a bullet.
 	FromMuzzle bool `net:"-"`
 	// Light is for bullets, of which there may be hundreds. Only the player who fired one is sent its entity. Whoever is sent
-	// Shooter gets an event of about ten bytes, and draws the flight from game.Client.Bullets. Hits are as exact as without
+	// Shooter gets an event of about eight bytes, and draws the flight from game.Client.Bullets. Hits are as exact as without
 	// it. Others draw it at 300 units a second or more, for at most 4 s. It is ignored unless the missile is Rewound, has a Shooter and does not bounce.
 	Light bool `net:"-"`
 }

@@ -100,7 +100,7 @@ func chooseGoal(s *game.Senses) vec {
 		return dryPoint(&s.Rand, s.Eye.AddScaled(inwards.Normalize(), min(inwards.Len(), strideUnits)), min(storm.To.Radius, 40*Metre))
 	}
 
-	if loot, found := nearestLoot(s.World, s.Eye, botLootUnits); found {
+	if loot, found := nearestLoot(s.World, s.Self, botLootUnits); found {
 		if pose, _ := s.Pose(loot); !closesSoon || storm.To.Holds(pose.Origin) {
 			return pose.Origin
 		}

@@ -49,6 +49,9 @@ func wound(s *game.Server) {
 		chipWall(s, impact.Entity, damage)
 
 		victim, isPlayer := s.Controller(impact.Entity)
+		if bySentry := load.by.ID == 0; bySentry && !isPlayer {
+			continue // sentries do not hurt each other
+		}
 		if hurt(s, impact.Entity, damage, cause{player: load.by, name: "A sentry"}) && isPlayer {
 			flight := game.Get[components.Trajectory](s, impact.Missile).Rate
 			game.Send(s, game.Only(victim), Wounded{FromYaw: physics.AnglesOf(flight.Scale(-1)).Yaw})

@@ -72,7 +72,7 @@ func IsDriver(w *game.World, body game.Entity) bool {
 func JeepInReach(w *game.World, body game.Entity) (game.Entity, bool) {
 	pose, _ := w.Pose(body)
 	for e := range w.Overlap(pose.Origin, reachUnits, physics.LayerBody) {
-		if IsJeep(w, e) {
+		if IsJeep(w, e) && inPlainView(w, pose.Origin, e) {
 			return e, true
 		}
 	}
@@ -98,7 +98,8 @@ func getIn(s *game.Server, p game.Player, body, jeep game.Entity) {
 	}
 }
 
-// getOut does nothing to a body that is on foot.
+// getOut takes a body that is still a Soldier, and does nothing if that is on foot. A dead driver lets go of the jeep even if
+// there is no room to get out.
 func getOut(s *game.Server, body game.Entity) {
 	jeep, _ := JeepOf(s.World, body)
 	drove := IsDriver(s.World, body)

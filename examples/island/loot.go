@@ -49,12 +49,17 @@ func spawnLoot(s *game.Server, at vec, kind LootKind) {
 // LootInReach returns what a soldier would pick up.
 func LootInReach(w *game.World, body game.Entity) (game.Entity, bool) {
 	pose, _ := w.Pose(body)
-	return nearestLoot(w, pose.Origin, reachUnits)
+	loot, found := nearestLoot(w, body, reachUnits)
+	return loot, found && inPlainView(w, pose.Origin, loot)
 }
 
-func nearestLoot(w *game.World, at vec, withinUnits float64) (nearest game.Entity, found bool) {
-	for loot, distance := range w.Overlap(at, withinUnits, lootLayer) {
-		if distance <= withinUnits {
+// nearestLoot passes over a medical kit if the soldier is unhurt.
+func nearestLoot(w *game.World, body game.Entity, withinUnits float64) (nearest game.Entity, found bool) {
+	pose, _ := w.Pose(body)
+	unhurt := game.Get[Soldier](w, body).Health == FullHealth
+	for loot, distance := range w.Overlap(pose.Origin, withinUnits, lootLayer) {
+		useless := unhurt && game.Get[Loot](w, loot).Kind == MedicalKit
+		if distance <= withinUnits && !useless {
 			nearest, withinUnits = loot, distance
 		}
 	}

@@ -34,7 +34,7 @@ func (m *Match) Decided() bool { return m.NextTick != 0 }
 
 // Record is on a player's entity, which lasts when its body has gone.
 type Record struct {
-	_ struct{} `net:"owner,copy"`
+	_ struct{} `net:"owner,copy"` // the tag of a blank field covers the whole struct
 	// Match is the number of the last one in which the player has landed.
 	Match int32
 	Kills int32
@@ -66,14 +66,18 @@ func startMatch(s *game.Server) {
 	postSentries(s)
 }
 
-// join also runs for a player who is back after a lost connection. That one keeps its squad and its record.
+// join also runs for a player who is back after a lost connection. That one keeps its squad and its record. Its body went
+// when it left, so if it was alive, it lands again.
 func join(s *game.Server, p game.Player) {
-	if game.Get[Record](s, p.Entity) != nil {
+	if record := game.Get[Record](s, p.Entity); record != nil {
+		if record.Place == 0 {
+			record.Match = 0
+		}
 		return
 	}
 	members := map[uint16]int{}
-	for other := range s.Players() {
-		members[SquadOf(s, other.Entity)]++
+	for other := range game.Each[Record](s) { // with those who may still come back
+		members[SquadOf(s, other)]++
 	}
 	squad := NoSquad + 1
 	for members[squad] >= squadSize {
@@ -91,9 +95,14 @@ func leave(s *game.Server, p game.Player) {
 	}
 }
 
-// land gives a body to each player who has had none in this match, once its client has loaded the island.
+// land gives a body to each player who has had none in this match, once its client has loaded the island. After the
+// storm's first stage, a newcomer watches until the next match.
 func land(s *game.Server) {
 	match := game.Single[Match](s)
+	tooLate := match.Decided() || game.Single[Storm](s).Stage > 0 && match.Alive > 0
+	if tooLate {
+		return
+	}
 	for p := range s.Players() {
 		record := game.Get[Record](s, p.Entity)
 		if record.Match == match.Number || s.Loading(p) {

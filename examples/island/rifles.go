@@ -52,7 +52,7 @@ func shoot(c *command, soldier *Soldier) {
 
 	// The camera is off to one side, so the bullet does not fly along the aim. It flies from the soldier to whatever this
 	// player had under the crosshair. Inside Rewind, everyone is where the player saw them.
-	muzzle := c.Camera()
+	muzzle := c.Camera() // this is the soldier's eye as it was drawn, and not the end of the boom
 	var target vec
 	c.Rewind(func() { target = c.Crosshair(muzzle, c.Input.Aim, c.Input.Boom(), sightUnits) })
 
@@ -69,7 +69,7 @@ func fire(w *game.World, shooter game.Entity, muzzle, velocity vec, load bullet)
 		Compensation: components.Rewound, // it meets others where its shooter sees them, all the way
 		MeetsParts:   true,               // and meets their limbs, not their boxes
 		FromMuzzle:   true,
-		Light:        true, // others are sent ten bytes, and not an entity
+		Light:        true, // others are sent a few bytes, and not an entity
 	})
 	game.Set(w, missile, load)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/netsync"
+	"github.com/hindsight/hindsight/netsync/transport"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -116,6 +117,7 @@ func TestLootIsInEveryHouseAndIsPickedUpOnce(t *testing.T) {
 	}
 	c := joinAt(m, laggy, items[0].Origin)
 	m.Run(time.Second)
+	soldierOf(m, c).Health-- // or a medical kit would not count
 	loot, inReach := LootInReach(m.Server.World, c.OnServer(c.Self()))
 	if !inReach || len(items) != 2*housesPerVillage*villageCount {
 		t.Fatalf("of %d pieces of loot, none is in reach", len(items))
@@ -203,4 +205,40 @@ func TestAHillHidesAnEnemyButNotASquadMate(t *testing.T) {
 		}
 	}
 	t.Error("the enemy was never withheld")
+}
+
+func TestANewcomerWatchesOnceTheStormIsUnderWay(t *testing.T) {
+	m, _, _ := enemies(t)
+	game.Single[Storm](m.Server).Stage = 1
+	late := m.Join(laggy)
+	m.Run(2 * time.Second)
+	if record := game.Get[Record](late, late.Player().Entity); !late.Self().IsZero() || record.Watched == 0 {
+		t.Errorf("it has the body %v, and the record %+v", late.Self(), record)
+	}
+}
+
+func TestALivingPlayerWhoseLinkFailsLandsAgain(t *testing.T) {
+	m := quietMatch(t)
+	joinAt(m, laggy, Villages()[1])
+	lost := joinAt(m, laggy, Villages()[0])
+	back := laggy
+	back.RejoinKey = lost.RejoinKey()
+	lost.SetLink(transport.Symmetric(transport.Conditions{Loss: 1}, 1))
+	m.Run(20 * time.Second)
+	again := m.Join(back)
+	m.Run(2 * time.Second)
+	if again.Player().ID != lost.Player().ID || again.Self().IsZero() {
+		t.Errorf("%v came back as %v, with the body %v", lost.Player(), again.Player(), again.Self())
+	}
+}
+
+func TestAWallIsNotBuiltInAJeep(t *testing.T) {
+	m := quietMatch(t)
+	jeep, _ := m.Server.Pose(jeepsOf(m.Server)[0])
+	c := joinAt(m, laggy, jeep.Origin.Add(vec{Y: 2 * Metre}.RotateZ(jeep.Angles.Yaw)))
+	m.Run(time.Second)
+	tap(m, c, Input{Aim: physics.Angles{Yaw: jeep.Angles.Yaw - 90}, Build: netsync.Hold(true)})
+	if walls := soldierOf(m, c).Walls; walls != 3 {
+		t.Errorf("the soldier has %d walls", walls)
+	}
 }

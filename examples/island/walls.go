@@ -26,10 +26,14 @@ func build(c *command, soldier *Soldier) {
 	if _, seated := JeepOf(c.World, c.Self); seated {
 		return
 	}
+	ahead := vec{X: aheadUnits, Z: -FeetUnits}.RotateZ(c.Input.Aim.Yaw)
+	foot := game.Get[components.Transform](c, c.Self).Origin.Add(ahead)
+	for range c.Overlap(foot.Add(vec{Z: 0.5 * Metre}), wallShape.B.Y, physics.LayerBody) {
+		return // a soldier, a jeep or another wall is in the way
+	}
 	soldier.Walls--
 
-	ahead := vec{X: aheadUnits, Z: -FeetUnits}.RotateZ(c.Input.Aim.Yaw)
-	wall := c.Spawn(game.Get[components.Transform](c, c.Self).Origin.Add(ahead))
+	wall := c.Spawn(foot)
 	game.Get[components.Transform](c, wall).Angles.Yaw = c.Input.Aim.Yaw
 	game.Set(c, wall, Wall{Strength: FullStrength})
 	game.Set(c, wall, components.Hitbox{
@@ -37,7 +41,8 @@ func build(c *command, soldier *Soldier) {
 		Layers:   physics.LayerSolid | physics.LayerBody | physics.LayerTarget,
 		AsItLies: true, // walkers meet the turned box, and not the bounds round it
 	})
-	// A shot that was fired before its shooter saw the wall is not stopped by it.
+	// A shot that was fired before its shooter saw the wall is not stopped by it. MakeShiftable would set this too,
+	// but with a hitbox that does not block walkers.
 	game.Set(c, wall, components.Shiftable{})
 }
 

@@ -3,6 +3,7 @@ package main
 
 import (
 	"log"
+	"time"
 
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/game"
@@ -56,4 +57,18 @@ func draw(s *window.Scene[Input], f *render.Frame) {
 	}
 	width, height := f.Size()
 	f.Circle(render.Point{X: width / 2, Y: height / 2}, 3, render.RGB(0xffffff)) // the crosshair
+
+	// Impacts lists those of this player's own bullets, each for one frame. Withdrawn means that the server disagreed.
+	marker := game.Local[hitMarker](s)
+	for impact := range s.Impacts() {
+		if !impact.Withdrawn && game.Get[Health](s, impact.Entity) != nil {
+			marker.until = s.Time + 200*time.Millisecond
+		}
+	}
+	if s.Time < marker.until {
+		f.Arc(render.Point{X: width / 2, Y: height / 2}, 14, 3, 0, 360, render.RGB(0xff4030))
+	}
 }
+
+// hitMarker lasts from frame to frame, as game.Local keeps one value of each type.
+type hitMarker struct{ until time.Duration }

@@ -5,7 +5,7 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// Chaser is on an NPC that runs after the first player.
+// Chaser is on an NPC that runs after the first player. When it dies, another takes its place.
 type Chaser struct{ Follower game.Follower }
 
 func addChasers(g *game.Game[Input]) {
@@ -14,6 +14,11 @@ func addChasers(g *game.Game[Input]) {
 	g.Server.Add("Chase", func(s *game.Server) {
 		prey, found := firstPlayer(s)
 		for npc, chaser := range game.Each[Chaser](s) {
+			if game.Get[Health](s, npc).Points == 0 {
+				s.Despawn(npc) // which is safe in a loop: the entity goes when the system ends
+				spawnChaser(s, physics.Vec3{X: 60 * metre})
+				continue
+			}
 			var input physics.MoveInput
 			if found {
 				steering := chaser.Follower.Towards(s, npc, prey)
@@ -25,7 +30,10 @@ func addChasers(g *game.Game[Input]) {
 }
 
 func spawnChaser(s *game.Server, near physics.Vec3) game.Entity {
-	at, _ := s.NearestWalkable(near)
+	at, found := s.NearestWalkable(near)
+	if !found {
+		return game.Entity{} // there is no floor within 50 m
+	}
 	npc := s.SpawnWalker(at)
 	game.Set(s, npc, Chaser{})
 	game.Set(s, npc, Health{Points: 50})

@@ -17,7 +17,7 @@ func addRifle(g *game.Game[Input], direction func(c *game.Command[Input]) physic
 			Shooter:      c.ID(c.Self),
 			Seconds:      2,
 			Compensation: components.Rewound, // it meets others where its shooter sees them
-			FromMuzzle:   true,               // it gets no head start, as a rocket does
+			FromMuzzle:   true,               // it starts at Base; without this, a missile starts 50 ms along its path
 			MeetsParts:   true,               // it meets a model's limbs, and not its box
 			Light:        true,               // others are sent a small event, and not an entity
 		})

@@ -63,8 +63,14 @@ func drawBanner(s *scene, f *render.Frame, record *island.Record) {
 	switch {
 	case match.Decided() && match.Winner == island.SquadOf(s, s.Player().Entity):
 		banner(f, gold, "Your squad wins the island", text.detail.of("The next match starts in %d s", secondsUntil(s, match.NextTick)))
+	case match.Decided() && match.Winner == island.NoSquad:
+		banner(f, white, "No one is left alive", text.detail.of("The next match starts in %d s", secondsUntil(s, match.NextTick)))
 	case match.Decided():
 		banner(f, white, "Another squad wins the island", text.detail.of("The next match starts in %d s", secondsUntil(s, match.NextTick)))
+	case record.Match != match.Number && game.Single[island.Storm](s).Stage > 0:
+		banner(f, white, "This match is under way", "You will land in the next one.")
+	case record.Place != 0 && game.Local[signs](s).epitaph == "": // after a rejoin
+		banner(f, red, "You are dead", "You will land again in the next match.")
 	case record.Place != 0:
 		banner(f, red, game.Local[signs](s).epitaph, text.detail.of("You placed #%d. Watch the rest, or start again from the menu.", record.Place))
 	case game.Single[island.Storm](s).Stage == 0 && secondsUntil(s, game.Single[island.Storm](s).StartTick) > 45:
