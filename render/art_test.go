@@ -26,6 +26,7 @@ func TestOwnSpriteAndFont(t *testing.T) {
 		count, _ := inked(s.shoot(Camera{}, func(f *Frame) { f.Text(text, Point{20, 20}, TextStyle{Size: 60}) }))
 		return count
 	}
+	s.frame.glyphs.Shaper = nil // as on a system with no fonts
 	const aleph = "\u05d0"
 	box := ink("\x01")
 	if ink(aleph) != box {

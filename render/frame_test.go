@@ -132,6 +132,7 @@ func TestTextAndFlatShapes(t *testing.T) {
 	text := func(text string) []byte {
 		return s.shoot(Camera{}, func(f *Frame) { f.Text(text, Point{}, TextStyle{}) }).Pix
 	}
+	s.frame.glyphs.Shaper = nil // as on a system with no fonts
 	box := text("漢")
 	for _, odd := range []string{"\x1b", "\n", "\x00", "\u202e"} {
 		if !bytes.Equal(text(odd), box) {

@@ -10,7 +10,8 @@ import (
 	"github.com/hindsight/hindsight/render/internal/glyphs"
 )
 
-// Font is a typeface. The built-in ones cover Latin, Greek and Cyrillic: see [Window.NewFont] for more.
+// Font is a typeface. The built-in ones cover Latin, Greek and Cyrillic. Other characters come from a font of
+// [Window.NewFont], or else from those of the system or the browser.
 type Font uint8
 
 // The fonts.
@@ -71,6 +72,9 @@ func (f *Frame) typesetter(s TextStyle) typesetter {
 }
 
 func (t typesetter) width(text string) float64 {
+	if line := t.atlas.Line(t.font, t.pixels, text); line != nil {
+		return float64(line.Advance) * t.enlarge
+	}
 	sum := 0
 	for _, r := range text {
 		sum += t.atlas.Glyph(t.font, t.pixels, r).Advance
@@ -86,6 +90,10 @@ func (f *Frame) Measure(text string, s TextStyle) (width, height float64) {
 // Text draws one line with its top at the position, and returns its width. The
 // text is never markup: a control character, a line break, invalid UTF-8 or a
 // rune that every font lacks shows as a box.
+//
+// Any script is shaped and ordered as its readers expect, and a line whose first
+// letter is of a right-to-left script runs from the right. Emoji are drawn in
+// shades of the text's colour.
 func (f *Frame) Text(text string, at Point, s TextStyle) (width float64) {
 	f.useTexture(nil)
 	t := f.typesetter(s)
@@ -106,15 +114,25 @@ func (f *Frame) Text(text string, at Point, s TextStyle) (width float64) {
 }
 
 func (f *Frame) glyphRun(t typesetter, text string, pen mgl32.Vec2, c Color) {
-	times := func(p image.Point, k float32) mgl32.Vec2 { return mgl32.Vec2{float32(p.X) * k, float32(p.Y) * k} }
 	enlarge := float32(t.enlarge)
+	if line := t.atlas.Line(t.font, t.pixels, text); line != nil {
+		for _, strip := range t.atlas.Strips(line) {
+			f.glyph(strip, pen, enlarge, c)
+		}
+		return
+	}
 	for _, r := range text {
 		g := t.atlas.Glyph(t.font, t.pixels, r)
-		low := pen.Add(times(g.Offset, enlarge))
-		high := low.Add(times(g.Cell.Size(), enlarge))
-		if !g.Cell.Empty() && high[0] > 0 && low[0] < float32(f.pixels.X) {
-			f.rectangle(low, high, times(g.Cell.Min, 1.0/glyphs.Side), times(g.Cell.Max, 1.0/glyphs.Side), c, c)
-		}
+		f.glyph(g, pen, enlarge, c)
 		pen[0] += float32(g.Advance) * enlarge
+	}
+}
+
+func (f *Frame) glyph(g glyphs.Glyph, pen mgl32.Vec2, enlarge float32, c Color) {
+	times := func(p image.Point, k float32) mgl32.Vec2 { return mgl32.Vec2{float32(p.X) * k, float32(p.Y) * k} }
+	low := pen.Add(times(g.Offset, enlarge))
+	high := low.Add(times(g.Cell.Size(), enlarge))
+	if !g.Cell.Empty() && high[0] > 0 && low[0] < float32(f.pixels.X) {
+		f.rectangle(low, high, times(g.Cell.Min, 1.0/glyphs.Side), times(g.Cell.Max, 1.0/glyphs.Side), c, c)
 	}
 }

@@ -4,10 +4,12 @@
 set -eu
 
 window="gcc libc6-dev pkg-config xorg-dev libgl-dev libgl1-mesa-dri libasound2-dev"
+# Arabic and Hebrew; Chinese, Japanese and Korean; Hindi; emoji.
+fonts="fonts-dejavu-core fonts-wqy-microhei fonts-lohit-deva fonts-noto-color-emoji"
 case "${1:-}" in
 run) wanted=$window ;;
-test) wanted="$window xvfb xdotool valgrind" ;;
-test-browser) wanted="$window xvfb xdotool valgrind chromium pebble" ;;
+test) wanted="$window $fonts xvfb xdotool valgrind" ;;
+test-browser) wanted="$window $fonts xvfb xdotool valgrind chromium pebble" ;;
 bench) wanted="valgrind" ;;
 dist) wanted="gcc libc6-dev pkg-config xorg-dev libgl-dev libasound2-dev gcc-mingw-w64-x86-64 zip" ;;
 *) echo "usage: $0 run|test|test-browser|bench|dist" >&2; exit 2 ;;

@@ -1,4 +1,5 @@
-// Package glyphs rasterises the Go fonts, on demand, into one atlas.
+// Package glyphs rasterises text, on demand, into one atlas: a glyph at a time from the Go fonts, or a line at a time
+// where the script needs shaping or the system's fonts.
 package glyphs
 
 import (
@@ -46,7 +47,11 @@ type key struct {
 // Atlas caches glyphs on shelves.
 type Atlas struct {
 	Mask *image.Alpha
+	// Shaper is nil where the system has no fonts to offer.
+	Shaper Shaper
 
+	files                 [][]byte
+	lines                 map[lineKey]*Line
 	fonts                 []*sfnt.Font
 	faces                 map[key]font.Face
 	glyphs                map[key]Glyph
@@ -59,8 +64,15 @@ type Atlas struct {
 
 // New returns an empty atlas. Its fonts are 0 regular, 1 bold and 2 mono.
 func New() *Atlas {
-	a := &Atlas{Mask: image.NewAlpha(image.Rect(0, 0, Side, Side)), faces: map[key]font.Face{}, glyphs: map[key]Glyph{}}
-	for _, ttf := range [][]byte{gomedium.TTF, gobold.TTF, gomono.TTF} {
+	a := &Atlas{
+		Mask:   image.NewAlpha(image.Rect(0, 0, Side, Side)),
+		Shaper: newShaper(),
+		files:  [][]byte{gomedium.TTF, gobold.TTF, gomono.TTF},
+		lines:  map[lineKey]*Line{},
+		faces:  map[key]font.Face{},
+		glyphs: map[key]Glyph{},
+	}
+	for _, ttf := range a.files {
 		a.fonts = append(a.fonts, must(opentype.Parse(ttf)))
 	}
 	a.reset()
@@ -83,6 +95,8 @@ func (a *Atlas) Add(data []byte) (int, error) {
 		return 0, err
 	}
 	a.fonts = append(a.fonts, added)
+	a.files = append(a.files, data)
+	clear(a.lines) // the new font may have some of their characters
 	return len(a.fonts) - 1, nil
 }
 
@@ -111,6 +125,7 @@ func must[T any](v T, err error) T {
 func (a *Atlas) reset() {
 	clear(a.Mask.Pix)
 	clear(a.glyphs)
+	clear(a.lines)
 	draw.Draw(a.Mask, image.Rect(0, 0, solidSide, solidSide), image.Opaque, image.Point{}, draw.Src)
 	a.pen = image.Pt(solidSide+1, 0)
 	a.shelfBottom = solidSide + 1

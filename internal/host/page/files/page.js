@@ -5,6 +5,7 @@ import { display } from "./display.js";
 import { gpu } from "./gpu.js";
 import { useMemory } from "./memory.js";
 import { net, offer } from "./net.js";
+import { text } from "./text.js";
 
 // A link can set these flags and no others, so it cannot run commands in a player's name.
 const FLAGS = ["name", "autoplay", "rtt", "jitter", "loss", "burst", "kbps", "queue", "seed"], SOLO_FLAGS = ["map", "bots"];
@@ -39,7 +40,7 @@ fs.writeSync = (fd, bytes) => {
 
 // What Go calls by name. It adds report(), which returns the counts of --json.
 globalThis.hindsight = {
-	gpu, display, net, fail, uncover,
+	gpu, display, net, text, fail, uncover,
 	// Storage throws where the player has blocked it.
 	load(name) { try { return localStorage.getItem(name); } catch { return null; } },
 	keep(name, text) { try { localStorage.setItem(name, text); return true; } catch { return false; } },
