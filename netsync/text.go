@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/hindsight/hindsight/internal/plumbing/letters"
 )
 
 // Name is an inline string of up to 32 bytes.
@@ -22,6 +24,22 @@ func NewName(s string) (n Name) {
 func NewText(s string) (t Text) {
 	appendPrintable(t[:0], s, len(t))
 	return t
+}
+
+// SplitText breaks s into at most maxParts texts, at spaces where it can and never inside a letter. A text holds 160
+// Latin letters but only 53 Chinese ones, so use it for what a player types. If s needs more parts, cut is set and
+// the last one ends with "…".
+func SplitText(s string, maxParts int) (parts []Text, cut bool) {
+	for s != "" && len(parts) < maxParts {
+		if len(parts) == maxParts-1 {
+			last := letters.Shorten(s, len(Text{}))
+			return append(parts, NewText(last)), last != s
+		}
+		var part string
+		part, s = letters.Break(s, len(Text{}))
+		parts = append(parts, NewText(part))
+	}
+	return parts, s != ""
 }
 
 // String never holds a control character, whatever bytes a peer sent.

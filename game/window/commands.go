@@ -21,6 +21,8 @@ var (
 	errNoDemo  = errors.New("that needs a demo: use play FILE")
 )
 
+var demoCommands = []string{"play", "pause", "seek", "speed"}
+
 // byPlace completes the first argument from the first list, the second from the second, and so on.
 func byPlace(lists ...func() []string) func([]string) []string {
 	return func(args []string) []string {
@@ -67,6 +69,10 @@ func (a *app[I]) commands() []console.Command {
 		{Name: "quit", Help: "exit", Run: a.exit},
 	}
 
+	if inPage {
+		commands = slices.DeleteFunc(commands, func(c console.Command) bool { return slices.Contains(demoCommands, c.Name) })
+	}
+
 	for _, command := range a.view.Commands {
 		if slices.ContainsFunc(commands, func(c console.Command) bool { return c.Name == command.Name }) {
 			panic(fmt.Sprintf("the console already has a command %q: give the view's another name", command.Name))
@@ -107,7 +113,7 @@ func (a *app[I]) playMap(name string) error { return a.startMatch(cmp.Or(name, a
 
 func (a *app[I]) connect(args string) error {
 	server, password, _ := strings.Cut(args, " ")
-	return a.join(cmp.Or(server, a.settings.LastServer), strings.TrimSpace(password))
+	return a.join(cmp.Or(server, pageServer(), a.settings.LastServer), strings.TrimSpace(password))
 }
 
 func (a *app[I]) disconnect(string) error {
@@ -206,8 +212,12 @@ func (a *app[I]) bind(args string) error {
 		action = strings.TrimSpace(action)
 		keys, _ := a.settings.Keys(action)
 		keys = append(slices.Clone(keys), key)
+		owner, taken := a.settings.Owner(action, key)
 		if err := a.changed(a.settings.Bind(action, keys...)); err != nil {
 			return err
+		}
+		if taken {
+			a.console.Printf("%s was a key of %s, which now has: %s", key, owner.Action, a.keyNames(owner.Action))
 		}
 	}
 

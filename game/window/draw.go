@@ -102,8 +102,8 @@ func (a *app[I]) drawLevel(f *render.Frame) {
 }
 
 func drawWarning(c ui.Canvas, text string) {
-	c.Panel(c.Width/2-230, 140, 460, 40)
-	c.Text(text, c.Width/2, 149, render.TextStyle{Font: render.FontBold, Size: 18, Color: ui.Bad, Align: render.AlignCenter})
+	c.Panel(c.Width/2-230, 168, 460, 40)
+	c.Text(text, c.Width/2, 177, render.TextStyle{Font: render.FontBold, Size: 18, Color: ui.Bad, Align: render.AlignCenter})
 }
 
 func (p *prompt) draw(c ui.Canvas) {

@@ -104,7 +104,7 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 		return nil, err
 	}
 	if f.name != "" {
-		if err := a.option("player.name").Set(f.name); err != nil {
+		if err := a.option("player.name").SetAs("the name", f.name); err != nil {
 			return nil, cli.Usage(err)
 		}
 		a.settings.Settle()
@@ -118,7 +118,7 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 	if dir, err := os.UserCacheDir(); err == nil && !inPage {
 		a.host.Downloads.Folder = filepath.Join(dir, "hindsight", "maps")
 	}
-	a.host.Library, err = host.OpenLibrary(cmp.Or(f.maps, a.settings.MapFolder), log)
+	a.host.Library, err = a.openLibrary(log)
 	if err != nil {
 		return nil, err
 	}

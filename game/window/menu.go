@@ -2,9 +2,13 @@ package window
 
 import (
 	"cmp"
+	"errors"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/window/internal/config"
 	"github.com/hindsight/hindsight/game/window/internal/host"
 	"github.com/hindsight/hindsight/game/window/internal/ui"
 	"github.com/hindsight/hindsight/render"
@@ -48,7 +52,10 @@ func (a *app[I]) openMenu() {
 		}))
 	}
 
-	rows = append(rows, button("Play", "Start a match on this computer.", a.playPage), button("Join", "Join a server.", a.joinPage))
+	rows = append(rows, button("Play", "Start a match on this computer.", a.playPage))
+	if !inPage || pageServer() != "" {
+		rows = append(rows, button("Join", "Join a server.", a.joinPage))
+	}
 	if !inPage {
 		rows = append(rows, button("Demos", "Record this match, or watch one.", a.demosPage))
 	}
@@ -63,7 +70,11 @@ func (a *app[I]) page(title string, rows ...ui.Row) {
 	a.menu.Push(title, append(rows, button("Back", "", a.menu.Back))...)
 }
 
+// join leaves the match only for a server that may be reached from here.
 func (a *app[I]) join(server, password string) error {
+	if inPage && (server == "" || server != pageServer()) {
+		return errors.New("a page can join only the server that it came from: open the other server's link")
+	}
 	target, err := host.ParseTarget(server, "", password)
 	if err != nil {
 		return err
@@ -111,12 +122,20 @@ func (a *app[I]) settingsPage() {
 		section("Overlays", "See the netcode at work.", "overlay."))
 }
 
+// desktopOnly are the settings and actions that a page has no use for.
+var desktopOnly = []string{
+	"player.map-folder", "video.width", "video.height", "video.vsync",
+	"demo-pause", "demo-back", "demo-forward", "demo-slower", "demo-faster",
+}
+
+func offered(name string) bool { return !inPage || !slices.Contains(desktopOnly, name) }
+
 func (a *app[I]) optionRows(prefixes []string) (rows []ui.Row) {
 	for _, prefix := range prefixes {
 		for _, o := range a.settings.Options() {
-			if strings.HasPrefix(o.Key, prefix) {
+			if strings.HasPrefix(o.Key, prefix) && offered(o.Key) {
 				rows = append(rows, ui.Row{
-					Label: o.Label, Help: o.Help, Get: o.Get, Set: func(value string) error { return a.changed(o.Set(value)) },
+					Label: o.Label, Help: o.Help, Get: o.Get, Set: func(value string) error { return a.changed(o.SetAs(o.Label, value)) },
 					Choices: o.Choices, Min: o.Min, Max: o.Max, Step: o.Step, Unit: o.Unit,
 				})
 			}
@@ -134,13 +153,38 @@ func (a *app[I]) keyNames(action string) string {
 }
 
 func (a *app[I]) keysPage() {
+	a.menu.Clock = func() time.Duration { return a.now }
 	var rows []ui.Row
 	for _, binding := range a.settings.Bindings {
-		rows = append(rows, ui.Row{
-			Label: binding.Label, Help: "Enter or a click, then the new key. Delete clears it.",
-			Get:  func() string { return a.keyNames(binding.Action) },
-			Bind: func(key render.Key) error { return a.changed(a.settings.Bind(binding.Action, key)) },
-		})
+		if offered(binding.Action) {
+			rows = append(rows, a.keyRow(binding))
+		}
 	}
-	a.page("Keys", rows...)
+	a.page("Keys", append(rows, button("Reset all keys", "Give every action its default keys.", a.resetKeysPage))...)
+}
+
+func (a *app[I]) keyRow(binding config.Binding) ui.Row {
+	return ui.Row{
+		Label: binding.Label,
+		Help:  "Enter or a click, then the new key. Delete clears it.",
+		Get:   func() string { return a.keyNames(binding.Action) },
+		Bind:  func(key render.Key) error { return a.changed(a.settings.Bind(binding.Action, key)) },
+		Owner: func(key render.Key) string {
+			if owner, found := a.settings.Owner(binding.Action, key); found && offered(owner.Action) {
+				return owner.Label
+			}
+			return ""
+		},
+	}
+}
+
+func (a *app[I]) resetKeysPage() {
+	reset := func() error {
+		a.settings.ResetKeys()
+		a.menu.Back()
+		return a.changed(nil)
+	}
+	a.menu.Push("Reset all keys?",
+		button("Keep my keys", "", a.menu.Back),
+		ui.Row{Label: "Reset", Help: "The keys that you have chosen are lost.", Do: reset})
 }

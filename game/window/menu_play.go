@@ -2,6 +2,7 @@ package window
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -18,12 +19,16 @@ func (a *app[I]) startMatch(name string) error {
 	if err := a.host.CheckMap(name); err != nil {
 		return err
 	}
+	a.startCheckedMatch(name)
+	return nil
+}
+
+func (a *app[I]) startCheckedMatch(name string) {
 	a.chosen = true
 	a.console.Open = false
 	a.flags.match.Map = name
 	a.menu.Close()
 	a.host.Play(a.flags.match)
-	return nil
 }
 
 const maxMenuBots = 31
@@ -34,10 +39,14 @@ func (a *app[I]) playPage() {
 	chosenMap := cmp.Or(a.flags.match.Map, g.DefaultMap)
 	values := make([]string, len(g.Settings))
 	start := func() error {
+		if err := a.host.CheckMap(chosenMap); err != nil {
+			return err
+		}
 		if err := a.setRules(values); err != nil {
 			return err
 		}
-		return a.startMatch(chosenMap)
+		a.startCheckedMatch(chosenMap)
+		return nil
 	}
 
 	rows := []ui.Row{{Label: "Start", Help: "Leave this match and start the one below.", Do: start}}
@@ -70,7 +79,11 @@ func (a *app[I]) mapRow(names []string, chosen *string) ui.Row {
 		a.menu.Back()
 		return nil
 	}
-	row := button("Map", "For more, set a map folder in the settings.", func() { a.menu.PushList("Map", names, pick) })
+	help := "For more, set a map folder in the settings."
+	if inPage {
+		help = ""
+	}
+	row := button("Map", help, func() { a.menu.PushList("Map", names, pick) })
 	row.Get = func() string { return filepath.Base(*chosen) }
 	return row
 }
@@ -88,10 +101,13 @@ func botsRow(bots *int) ui.Row {
 	}
 }
 
+func ruleLabel(setting game.Setting) string {
+	return capitalise(strings.ReplaceAll(setting.Name, "-", " "))
+}
+
 func ruleRow(setting game.Setting, value *string) ui.Row {
-	label := capitalise(strings.ReplaceAll(setting.Name, "-", " "))
 	help := capitalise(strings.ReplaceAll(setting.Help, "`", ""))
-	row := textRow(label, help, value)
+	row := textRow(ruleLabel(setting), help, value)
 	row.Choices = choicesOf(setting)
 	return row
 }
@@ -101,17 +117,33 @@ func capitalise(text string) string {
 	return strings.ToUpper(text[:size]) + text[size:]
 }
 
-// setRules gives each of the game's settings its value.
+// setRules gives each of the game's settings its value or, if one is refused, leaves them all as they were.
 func (a *app[I]) setRules(values []string) (err error) {
-	for i, setting := range a.host.Game.Settings {
-		a.host.Between(func(*game.Server) {
-			if values[i] != setting.Value.String() {
-				err = setting.Value.Set(values[i])
+	a.host.Between(func(*game.Server) { err = setAll(a.host.Game.Settings, values) })
+	return err
+}
+
+// setAll has to undo its work after an error, as the only way to check a value is to set it.
+func setAll(settings []game.Setting, values []string) error {
+	before := make([]string, len(settings))
+	for i, setting := range settings {
+		before[i] = setting.Value.String()
+	}
+
+	for i, setting := range settings {
+		if err := setIfChanged(setting, values[i]); err != nil {
+			for j := i; j >= 0; j-- {
+				err = errors.Join(err, setIfChanged(settings[j], before[j]))
 			}
-		})
-		if err != nil {
-			return fmt.Errorf("%s: %w", setting.Name, err)
+			return fmt.Errorf("%s: %w", ruleLabel(setting), err)
 		}
 	}
 	return nil
+}
+
+func setIfChanged(setting game.Setting, value string) error {
+	if value == setting.Value.String() {
+		return nil
+	}
+	return setting.Value.Set(value)
 }

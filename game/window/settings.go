@@ -1,11 +1,13 @@
 package window
 
 import (
+	"log/slog"
 	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/window/internal/config"
+	"github.com/hindsight/hindsight/game/window/internal/host"
 	"github.com/hindsight/hindsight/render"
 )
 
@@ -25,6 +27,18 @@ func (a *app[I]) changed(err error) error {
 		a.applySettings()
 	}
 	return err
+}
+
+// openLibrary fails only for the folder of the flag. A stored one may have gone since, and must not stop the game.
+func (a *app[I]) openLibrary(log *slog.Logger) (host.Library, error) {
+	if a.flags.maps != "" || inPage {
+		return host.OpenLibrary(a.flags.maps, log)
+	}
+	library, err := host.OpenLibrary(a.settings.MapFolder, log)
+	if err != nil {
+		a.console.Printf("%v: choose another in Settings > Player", err)
+	}
+	return library, nil
 }
 
 func (a *app[I]) saveSettings() {

@@ -51,6 +51,14 @@ type chatLine struct {
 	born       moment
 }
 
+// colon is drawn apart from the name, as it would go to the left of a name that runs from the right.
+func (l chatLine) colon() string {
+	if l.name == "" {
+		return ""
+	}
+	return ": "
+}
+
 func (v *stage) onHit(hit arena.Hit) {
 	if a := v.actors[hit.Body]; a != nil {
 		a.struck = v.now()
@@ -113,7 +121,7 @@ func (v *stage) onKilled(killed arena.Killed) {
 func (v *stage) onSaid(said arena.Said) {
 	line := chatLine{text: said.Text.String(), color: amber}
 	if said.Player != 0 {
-		line.name = said.Name.String() + ": "
+		line.name = said.Name.String()
 		line.color = v.colorOf(said.Player)
 	}
 	if said.TeamOnly {
@@ -126,7 +134,7 @@ func (v *stage) onSaid(said arena.Said) {
 func (v *stage) addChat(line chatLine) {
 	line.born = v.now()
 	v.chat = push(v.chat, line, chatLines)
-	v.Print("chat: " + line.name + line.text)
+	v.Print("chat: " + line.name + line.colon() + line.text)
 }
 
 // drawWounds points an arc at where each recent hit came from, and reddens the edges of the screen.
@@ -235,6 +243,7 @@ func (v *stage) drawChat(s screen) {
 		rows := (len(text) + columns - 1) / columns
 		y -= rowHeight * float64(rows)
 		x := margin + s.write(line.name, margin, y, size, line.color.Fade(alpha), render.AlignLeft)
+		x += s.write(line.colon(), x, y, size, line.color.Fade(alpha), render.AlignLeft)
 		for row := range rows {
 			part := text[row*columns : min((row+1)*columns, len(text))]
 			s.write(string(part), x, y+rowHeight*float64(row), size, white.Fade(alpha), render.AlignLeft)

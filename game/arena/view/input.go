@@ -48,10 +48,6 @@ func actions() []window.Action {
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
-func say(s *scene, text string, teamOnly bool) error {
-	return game.Ask(s, arena.Say{Text: netsync.NewText(text), TeamOnly: teamOnly})
-}
-
 func commands() []window.Command[arena.Input] {
 	sides := map[string]arena.ChooseSide{"": {}, "red": {Team: arena.Red}, "blue": {Team: arena.Blue}}
 	return []window.Command[arena.Input]{
@@ -100,6 +96,8 @@ func (v *stage) handleChatAndSpectating() {
 	switch {
 	case v.Pressed("chat"):
 		v.Prompt("Say", func(text string) { complain(say(v.scene, text, false)) })
+	case v.Pressed("team-chat") && !hasTeam(v.scene):
+		v.Prompt("To everyone (you have no team)", func(text string) { complain(say(v.scene, text, false)) })
 	case v.Pressed("team-chat"):
 		v.Prompt("Team", func(text string) { complain(say(v.scene, text, true)) })
 	case v.Pressed("spectate"):

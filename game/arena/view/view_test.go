@@ -35,10 +35,12 @@ type rig struct {
 	*gametest.Match[arena.Input]
 	*stage
 	client *gametest.Client[arena.Input]
+	game   *game.Game[arena.Input]
 }
 
 func newRig(t *testing.T, weapon arena.Weapon) rig {
-	m := gametest.New(t, armedGame(t), game.ServerConfig{})
+	g := armedGame(t)
+	m := gametest.New(t, g, game.ServerConfig{})
 	c := m.Join(gametest.JoinConfig{Link: transport.Symmetric(transport.Conditions{Delay: 100 * time.Millisecond}, 1)})
 	v := stageOf(&scene{Client: c.Client, Sound: sound.NewMixer(), Elapsed: framePeriod}, &freeCamera{})
 	v.Input.Weapon = weapon
@@ -49,7 +51,7 @@ func newRig(t *testing.T, weapon arena.Weapon) rig {
 		return v.Input
 	})
 	m.Run(2 * time.Second)
-	return rig{m, v, c}
+	return rig{m, v, c, g}
 }
 
 func TestAShotShowsAtOnceAndGoesIfItNeverHappened(t *testing.T) {

@@ -107,7 +107,9 @@ func (s *Shelf) FindMap(name string) (maps.Source, error) {
 		inner = name[at+len(".pk3:"):]
 	}
 
-	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+	_, err := os.Stat(file)
+	hasNoFiles := errors.Is(err, errors.ErrUnsupported) // as in a browser
+	if hasNoFiles || errors.Is(err, fs.ErrNotExist) {
 		return maps.Source{}, fmt.Errorf("the map %q is %w (%s)", name, ErrNoMap, strings.Join(s.MapNames(), ", "))
 	}
 	return maps.Open(file, inner)

@@ -106,6 +106,21 @@ func (c *Config) Bind(action string, keys ...render.Key) error {
 	return nil
 }
 
+// Owner returns the other action that would lose a key if this one were given it.
+func (c *Config) Owner(action string, key render.Key) (owner Binding, found bool) {
+	at := slices.IndexFunc(c.Bindings, func(b Binding) bool { return strings.EqualFold(b.Action, action) })
+	if at < 0 {
+		return Binding{}, false
+	}
+	for i, other := range c.Bindings {
+		clashes := i != at && other.Watching == c.Bindings[at].Watching
+		if clashes && slices.Contains(other.Keys, key) {
+			return other, true
+		}
+	}
+	return Binding{}, false
+}
+
 // Unbind takes a key from every action.
 func (c *Config) Unbind(key render.Key) {
 	for i := range c.Bindings {

@@ -8,6 +8,9 @@ import (
 
 // In a browser the file is an item of the site's localStorage, named by its path.
 
+// playerCanEdit is false, so a mistake in the file must not stop the game.
+const playerCanEdit = false
+
 func load(path string) ([]byte, error) {
 	if item := js.Global().Get("hindsight").Call("load", path); item.Type() == js.TypeString {
 		return []byte(item.String()), nil

@@ -12,6 +12,9 @@ import (
 	"github.com/hindsight/hindsight/internal/plumbing/files"
 )
 
+// playerCanEdit is true, so a mistake in the file is reported for the player to mend.
+const playerCanEdit = true
+
 func load(path string) ([]byte, error) { return files.Read(path, MaxFileBytes) }
 
 func keep(path string, data []byte) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -73,6 +74,18 @@ func (c *Config) Decode(data []byte) error {
 		}
 	}
 	return parser.Error()
+}
+
+// salvage applies each line that is right of a file that Encode wrote, perhaps in another version of the game.
+func (c *Config) salvage(data []byte) {
+	var table []byte
+	for line := range bytes.Lines(data) {
+		if bytes.HasPrefix(line, []byte("[")) {
+			table = line
+		} else if !bytes.HasPrefix(line, []byte("#")) {
+			_ = c.Decode(slices.Concat(table, line)) // a setting that is refused keeps its default
+		}
+	}
 }
 
 func checkEncoding(data []byte) error {

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hindsight/hindsight/internal/plumbing/letters"
 	"github.com/hindsight/hindsight/netsync"
 )
 
@@ -32,8 +33,14 @@ type Option struct {
 
 // Set takes a value as a person types it.
 func (o Option) Set(value string) error {
+	return o.SetAs(o.Key, value)
+}
+
+// SetAs is Set, with an error that calls the setting what the player knows it as, such as its label or its flag.
+func (o Option) SetAs(name, value string) error {
+	const maxQuotedBytes = 40
 	if !o.parse(strings.TrimSpace(value)) {
-		return fmt.Errorf("%s cannot be %.40q: use %s", o.Key, value, o.Allowed)
+		return fmt.Errorf("%s cannot be %q: use %s", name, letters.Shorten(value, maxQuotedBytes), o.Allowed)
 	}
 	return nil
 }
@@ -45,7 +52,7 @@ var Qualities = []string{"auto", "low", "medium", "high"}
 func (c *Config) Options() []Option {
 	t := &c.Tuning
 	options := []Option{
-		text(&c.Name, len(netsync.Name{})).is("player.name", "Name", "What other players call you, from the next match on."),
+		playerName(&c.Name).is("player.name", "Name", "What other players call you, from the next match on."),
 		text(&c.LastServer, 512).is("player.server", "Server", "The server that you last joined."),
 		text(&c.MapFolder, 4096).is("player.map-folder", "Map folder", "A folder of .glb, .gltf, .pk3, .bsp and .map files, read at start."),
 		number(&c.Sensitivity, 0.05, 20, 0.05).is("mouse.sensitivity", "Sensitivity", "At 1, a count of the mouse turns 0.022 degrees."),
@@ -116,17 +123,28 @@ func (o Option) is(key, label, help string) Option {
 	return o
 }
 
-func text(field *string, maxBytes int) Option {
+// playerName shortens a name that a [netsync.Name] cannot hold, so that the player sees it as others will.
+func playerName(field *string) Option {
 	return Option{
-		Allowed: fmt.Sprintf("printable text of up to %d bytes", maxBytes),
+		Allowed: "printable text",
+		quoted:  true,
+		Get:     func() string { return *field },
+		parse:   func(s string) bool { return store(field, letters.Shorten(s, len(netsync.Name{})), printable(s)) },
+	}
+}
+
+func text(field *string, maxLetters int) Option {
+	return Option{
+		Allowed: fmt.Sprintf("printable text of up to %d letters", maxLetters),
 		quoted:  true,
 		Get:     func() string { return *field },
 		parse: func(s string) bool {
-			printable := utf8.ValidString(s) && !strings.ContainsFunc(s, unprintable)
-			return store(field, s, printable && len(s) <= maxBytes)
+			return store(field, s, printable(s) && utf8.RuneCountInString(s) <= maxLetters)
 		},
 	}
 }
+
+func printable(s string) bool { return utf8.ValidString(s) && !strings.ContainsFunc(s, unprintable) }
 
 // unprintable lets joiners pass, which emoji and some scripts are written with.
 func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }

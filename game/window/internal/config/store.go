@@ -39,11 +39,18 @@ func (s *Store) read() (Config, error) {
 	} else if err != nil {
 		return c, err
 	}
+	if !playerCanEdit {
+		c.salvage(data)
+		return c, nil
+	}
 	if err := c.Decode(data); err != nil {
 		return c, fmt.Errorf("%s: %w", s.Path, err)
 	}
 	return c, nil
 }
+
+// ResetKeys gives every action its default keys.
+func (s *Store) ResetKeys() { s.Bindings = slices.Clone(s.defaults) }
 
 // Settle keeps the changes so far, such as those of flags, out of the file.
 func (s *Store) Settle() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindsight/hindsight/internal/plumbing/letters"
 	"github.com/hindsight/hindsight/render"
 )
 
@@ -67,18 +68,47 @@ func (l *Line) Edit(e render.Event, keys Keyboard) {
 	}
 }
 
-// Draw shows the part around the caret that fits a width, in a monospaced style.
+// Draw shows the part around the caret that fits a width. A line that can take no more says so.
 func (l *Line) Draw(c Canvas, x, y, width float64, style render.TextStyle, caret, secret bool) {
-	advance := c.Measure("0000000000", style) / 10
-	columns := max(int(width/advance), 1)
-	first := 0
-	if caret {
-		first = max(l.caret-columns, 0)
-		c.Fill(x+float64(l.caret-first)*advance, y, 2, style.Size*1.25, Accent)
+	if caret && len(l.runes) == MaxLineRunes {
+		sign := style
+		sign.Color = Bad
+		sign.Align = render.AlignRight
+		width -= c.Text(" full", x+width, y, sign)
 	}
-	shown := l.runes[first:min(first+columns, len(l.runes))]
+
+	runes := l.runes
 	if secret {
-		shown = []rune(strings.Repeat("•", len(shown)))
+		runes = slices.Repeat([]rune{'•'}, len(runes))
 	}
-	c.Text(string(shown), x, y, style)
+	anchor := 0
+	if caret {
+		anchor = l.caret
+	}
+	first, end := around(runes, anchor, width, func(r rune) float64 { return c.Measure(string(r), style) })
+	shown := string(runes[first:end])
+	shownWidth := c.Text(shown, x, y, style)
+
+	if caret {
+		offset := c.Measure(string(runes[first:anchor]), style)
+		if letters.StartsRightToLeft(shown) {
+			offset = shownWidth - offset
+		}
+		c.Fill(x+offset, y, 2, style.Size*1.25, Accent)
+	}
+}
+
+// around returns the part of a line that fits a width: as much as there is room for before the anchor, then after it.
+func around(runes []rune, anchor int, width float64, widthOf func(rune) float64) (first, end int) {
+	first = anchor
+	for first > 0 && widthOf(runes[first-1]) <= width {
+		first--
+		width -= widthOf(runes[first])
+	}
+	end = anchor
+	for end < len(runes) && widthOf(runes[end]) <= width {
+		width -= widthOf(runes[end])
+		end++
+	}
+	return first, end
 }

@@ -1,10 +1,12 @@
 package ui
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hindsight/hindsight/render"
 )
@@ -14,8 +16,10 @@ type Row struct {
 	Label, Help string
 	Do          func() error
 	Bind        func(render.Key) error
-	Get         func() string
-	Set         func(string) error
+	// Owner, if set, names the other action that Bind would take a key from, or returns "".
+	Owner func(render.Key) string
+	Get   func() string
+	Set   func(string) error
 	// A value is one of Choices, or with a Step a number with Unit after it, or else text.
 	Choices        []string
 	Min, Max, Step float64
@@ -60,11 +64,16 @@ type page struct {
 type Menu struct {
 	// Notice is shown under the rows until the next choice.
 	Notice string
+	// Clock, if set, tells a double click on a row from the choice of the left button as its key.
+	Clock func() time.Duration
 
 	pages             []*page
 	binding, dragging bool
-	cursor            render.Point
-	unit              float64
+	// contested is a key of another action, which the player must press again to take.
+	contested render.Key
+	clickedAt time.Duration
+	cursor    render.Point
+	unit      float64
 }
 
 // IsOpen reports whether a page is showing.
@@ -76,7 +85,7 @@ func (m *Menu) Busy() bool {
 }
 
 // Close removes every page.
-func (m *Menu) Close() { *m = Menu{unit: m.unit} }
+func (m *Menu) Close() { *m = Menu{Clock: m.Clock, unit: m.unit} }
 
 // Push opens a page over the present one.
 func (m *Menu) Push(title string, rows ...Row) {
@@ -139,16 +148,48 @@ func (m *Menu) Point(cursor render.Point, held bool) {
 func (m *Menu) Take(e render.Event, keys Keyboard) {
 	switch {
 	case m.binding && e.Key != render.KeyNone && !e.Repeat:
-		m.binding = false
-		if e.Key != render.KeyEscape {
-			m.report(m.row().Bind(e.Key))
-		}
+		m.bind(e.Key)
 	case m.binding: // it waits for a fresh key
 	case m.search(e, keys): // the search field has taken it
 	case e.Key == render.MouseLeft:
 		m.click(m.rowAt(m.cursor))
+		if m.Clock != nil {
+			m.clickedAt = m.Clock()
+		}
 	default:
 		m.key(e, keys)
+	}
+}
+
+// doubleClickTime is the default of Windows, which is the longest of the usual systems.
+const doubleClickTime = 500 * time.Millisecond
+
+// bind takes the key that the selected row waits for.
+func (m *Menu) bind(key render.Key) {
+	if key == render.MouseLeft && m.Clock != nil {
+		sinceLastClick := m.Clock() - m.clickedAt
+		m.clickedAt = m.Clock()
+		if sinceLastClick < doubleClickTime && m.contested != key {
+			return
+		}
+	}
+
+	row := m.row()
+	owner := ""
+	if row.Owner != nil {
+		owner = row.Owner(key)
+	}
+	if owner != "" && key != m.contested {
+		m.contested = key
+		m.Notice = fmt.Sprintf("%s is a key of %s. Press it again to take it, press another key, or Escape to cancel.", key, owner)
+		return
+	}
+
+	m.binding = false
+	m.contested = render.KeyNone
+	m.Notice = ""
+	if key != render.KeyEscape {
+		m.report(row.Bind(key))
 	}
 }
 

@@ -17,10 +17,8 @@ const (
 	valueLeft   = 280
 	valueWidth  = panelWidth - margin - valueLeft
 	trackWidth  = valueWidth - 70
-
-	// These are in characters.
-	helpColumns  = 62
-	valueColumns = 22
+	arrowWidth  = 16
+	textWidth   = panelWidth - 2*margin
 )
 
 // rowAt returns the row under a point, or -1, and how far along a slider's track the point is.
@@ -54,15 +52,26 @@ func (m *Menu) Draw(c Canvas, title string) {
 		c.Round(panelWidth-20, rowsTop+track*float64(p.first)/count, 4, track*visibleRows/count, Dim.Fade(0.6))
 	}
 
+	m.drawHelp(c, rowsTop+float64(min(len(p.rows), visibleRows))*rowHeight+20)
+}
+
+// drawHelp shows the notice, or else the selected row's help. Text with no room below the rows covers the last of them.
+func (m *Menu) drawHelp(c Canvas, y float64) {
+	const lineHeight, padding = 20, 8
 	text := m.row().Help
 	style := render.TextStyle{Size: 15, Color: Dim}
 	if m.Notice != "" {
 		text = m.Notice
 		style.Color = Bad
 	}
-	y := rowsTop + float64(min(len(p.rows), visibleRows))*rowHeight + 20
-	for i, line := range Wrap(text, helpColumns) {
-		c.Text(line, margin, y+float64(i)*20, style)
+
+	lines := c.Wrap(text, textWidth, style)
+	if highest := c.Height - padding - lineHeight*float64(len(lines)); y > highest {
+		y = max(highest, padding)
+		c.Fill(0, y-padding, panelWidth, c.Height, Night)
+	}
+	for i, line := range lines {
+		c.Text(line, margin, y+float64(i)*lineHeight, style)
 	}
 }
 
@@ -77,16 +86,16 @@ func (m *Menu) drawRow(c Canvas, row *Row, y float64, selected bool) {
 	if row.Do != nil {
 		label.Font = render.FontBold
 	}
-	c.Text(row.Label, margin, y+6, label)
+	c.Text(c.Fit(row.Label, textWidth, label), margin, y+6, label)
 
 	switch {
 	case row.Do != nil && row.Get != nil:
-		c.Text(Wrap(row.Get(), valueColumns)[0]+"  ›", valueLeft, y+7, value)
+		c.Text(c.Fit(row.Get(), valueWidth-arrowWidth, value)+"  ›", valueLeft, y+7, value)
 	case row.Do != nil:
 	case row.Bind != nil && selected && m.binding:
 		c.Text("Press a key…", valueLeft, y+7, value)
 	case row.Bind != nil:
-		c.Text(row.Get(), valueLeft, y+7, value)
+		c.Text(c.Fit(row.Get(), valueWidth, value), valueLeft, y+7, value)
 	case row.isText():
 		c.Round(valueLeft-6, y+5, valueWidth+12, rowHeight-10, Ink.Fade(0.08))
 		row.line.Draw(c, valueLeft, y+9, valueWidth, render.TextStyle{Font: render.FontMono, Size: 15, Color: Ink}, selected, row.Secret)
@@ -101,7 +110,7 @@ func (m *Menu) drawRow(c Canvas, row *Row, y float64, selected bool) {
 		c.Text("‹", valueLeft, y+7, value)
 		c.Text("›", valueLeft+valueWidth-6, y+7, value)
 		value.Align = render.AlignCenter
-		shown := cmp.Or(switchWords[row.Get()], Wrap(row.Get(), valueColumns)[0])
+		shown := cmp.Or(switchWords[row.Get()], c.Fit(row.Get(), valueWidth-2*arrowWidth, value))
 		c.Text(shown, valueLeft+valueWidth/2, y+7, value)
 	}
 }

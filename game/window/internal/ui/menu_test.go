@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/hindsight/hindsight/render"
 )
@@ -100,5 +101,35 @@ func TestAListIsSearchedByTyping(t *testing.T) {
 	}
 	if picked != "oa_dm4" {
 		t.Errorf("picked %q", picked)
+	}
+}
+
+func TestWrapGivesSquareCharactersTwoColumns(t *testing.T) {
+	if got, want := Wrap("你好世界a", 4), []string{"你好", "世界", "a"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestADoubleClickBindsNothing(t *testing.T) {
+	var now time.Duration
+	bound := render.KeyNone
+	m := Menu{Clock: func() time.Duration { return now }}
+	m.Push("", Row{Bind: func(key render.Key) error {
+		bound = key
+		return nil
+	}})
+	m.Point(render.Point{X: margin, Y: rowsTop + 1}, false)
+
+	for range 3 {
+		now += 300 * time.Millisecond
+		press(&m, render.MouseLeft)
+	}
+	if bound != render.KeyNone {
+		t.Errorf("quick clicks bound %v", bound)
+	}
+	now += time.Second
+	press(&m, render.MouseLeft)
+	if bound != render.MouseLeft {
+		t.Errorf("a later click bound %v", bound)
 	}
 }

@@ -83,13 +83,42 @@ func Printable(text string) string {
 // isPrintable lets joiners pass, as emoji and some scripts are written with them.
 func isPrintable(r rune) bool { return unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) }
 
-// Wrap breaks text into lines of at most so many characters, at spaces where it can.
-func Wrap(text string, columns int) (lines []string) {
+// Wrap breaks monospaced text into lines of at most so many columns, at spaces where it can.
+func Wrap(text string, columns int) []string { return wrap(text, float64(columns), columnsOf) }
+
+// columnsOf gives two columns to the characters of East Asia and to emoji, which are about square.
+func columnsOf(r rune) float64 {
+	const firstSquare = 0x2e80
+	if r >= firstSquare {
+		return 2
+	}
+	return 1
+}
+
+// Wrap breaks text into lines that fit a width, at spaces where it can.
+func (c Canvas) Wrap(text string, width float64, style render.TextStyle) []string {
+	return wrap(text, width, func(r rune) float64 { return c.Measure(string(r), style) })
+}
+
+// Fit returns text as it is if it fits a width, and otherwise its start and "…".
+func (c Canvas) Fit(text string, width float64, style render.TextStyle) string {
+	if c.Measure(text, style) <= width {
+		return text
+	}
+	return c.Wrap(text, width-c.Measure("…", style), style)[0] + "…"
+}
+
+func wrap(text string, width float64, widthOf func(rune) float64) (lines []string) {
 	rest := []rune(text)
-	columns = max(columns, 1)
-	for len(rest) > columns {
-		end, next := columns, columns
-		for at := columns; at > columns/2; at-- {
+	for {
+		_, fitting := around(rest, 0, width, widthOf)
+		fitting = max(fitting, 1)
+		if fitting >= len(rest) {
+			return append(lines, string(rest))
+		}
+
+		end, next := fitting, fitting
+		for at := fitting; at > fitting/2; at-- {
 			if rest[at] == ' ' {
 				end, next = at, at+1
 				break
@@ -98,5 +127,4 @@ func Wrap(text string, columns int) (lines []string) {
 		lines = append(lines, string(rest[:end]))
 		rest = rest[next:]
 	}
-	return append(lines, string(rest))
 }

@@ -55,6 +55,7 @@ const failing = cause => error => {
 const go = new Go();
 Object.assign(go.importObject, { gpu, display, net });
 const served = await offer().catch(failing("unreachable"));
+if (!served) hindsight.server = ""; // the menu then offers no Join
 const { instance } = await download(served).then(program => WebAssembly.instantiateStreaming(program, go.importObject)).catch(failing("download"));
 useMemory(instance.exports.mem);
 go.argv = ["game", ...flags(served)];
