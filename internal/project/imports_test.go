@@ -36,7 +36,7 @@ func under(path string, folders ...string) bool {
 // layers lists every package, from the bottom up, as docs/architecture.md does. An entry covers the folders in it
 // that have none of their own. A package imports only those of its own entry, and of the rows before its own.
 var layers = [][]string{
-	{"internal/plumbing/digest", "internal/plumbing/files", "internal/plumbing/prefetch", "internal/plumbing/stopwatch", "internal/plumbing/tomltext"},
+	{"internal/plumbing/digest", "internal/plumbing/files", "internal/plumbing/letters", "internal/plumbing/prefetch", "internal/plumbing/stopwatch", "internal/plumbing/tomltext"},
 	{"physics", "internal/plumbing/workers", "internal/plumbing/alarm", "internal/wire/pace", "internal/plumbing/version", "internal/plumbing/schedule", "internal/plumbing/xvfb", "internal/host/page"},
 	{"internal/wire/gamepacket", "internal/plumbing/gltf"},
 	{"physics/maps"},
