@@ -171,7 +171,7 @@ func TestBrowserSaysWhatToDo(t *testing.T) {
 
 		const markup = "<img src=x onerror=document.title=1>"
 		s.admin("ban Guest 1h " + markup)
-		mustContain(t, b.fails("banned"), "Only its host", markup)
+		mustContain(t, b.fails("banned"), "You are banned", "until ", markup)
 		b.picture("banned")
 		b.visit(via(s.link))
 		b.fails("banned")

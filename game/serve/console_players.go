@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game/serve/internal/access"
+	"github.com/hindsight/hindsight/internal/plumbing/letters"
 	"github.com/hindsight/hindsight/internal/server/player"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
@@ -16,8 +17,9 @@ import (
 func (h *host) status(out io.Writer, _ []string) error {
 	return h.do(func() error {
 		info := h.state.Gate.Info()
-		fmt.Fprintf(out, "%s on %s: %d of %d players, %d bots, %d away, up %v\njoin %s\n", info.Name, info.Map,
-			info.Players, info.MaxPlayers, info.Bots, len(h.state.Roster.Away()), time.Since(h.started).Round(time.Second), h.join)
+		fmt.Fprintf(out, "%s on %s: %d of %s, %s, %d away, up %v\njoin %s\n", info.Name, info.Map,
+			info.Players, letters.Count(info.MaxPlayers, "player"), letters.Count(info.Bots, "bot"),
+			len(h.state.Roster.Away()), time.Since(h.started).Round(time.Second), h.join)
 		if h.link != "" {
 			fmt.Fprintln(out, "in a browser:", h.link)
 		}

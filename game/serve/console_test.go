@@ -39,7 +39,7 @@ func TestConsoleOverTheSocket(t *testing.T) {
 	}
 	ann := play(t, s.join, game.ClientConfig{Name: "Ann B"})
 	vandal := play(t, s.join, game.ClientConfig{Name: "\x1b[2J\nlevel=ERROR"})
-	mustContain(t, admin("status"), "2 of 64 players, 1 bots", `"Ann B"`, `"?[2J?level=ERROR"`, s.join)
+	mustContain(t, admin("status"), "2 of 64 players, 1 bot,", `"Ann B"`, `"?[2J?level=ERROR"`, s.join)
 
 	admin("map", "field")
 	eventually(t, "the new map", func() bool {

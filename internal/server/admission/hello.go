@@ -3,6 +3,7 @@ package admission
 import (
 	"fmt"
 
+	"github.com/hindsight/hindsight/internal/plumbing/letters"
 	"github.com/hindsight/hindsight/internal/server/link"
 	"github.com/hindsight/hindsight/internal/sim/world"
 	"github.com/hindsight/hindsight/internal/wire/control"
@@ -60,7 +61,7 @@ func (g *Gate) welcome(conn transport.Conn, hello *control.Hello) *transport.Clo
 		g.roster.Remove(old, true)
 	}
 	if limit := g.roster.Limits.MaxPlayers; g.roster.Clients() >= limit {
-		return &transport.Closed{Reason: transport.ReasonFull, Text: fmt.Sprintf("it holds %d players", limit)}
+		return &transport.Closed{Reason: transport.ReasonFull, Text: "it holds " + letters.Count(limit, "player")}
 	}
 
 	wasAway := g.roster.ByRejoinKey(hello.Rejoin)

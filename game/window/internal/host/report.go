@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/internal/plumbing/letters"
 )
 
 // Report is what a run measured, over all its connections. Scripts rely on its JSON.
@@ -41,10 +42,10 @@ func (r *Report) add(s game.Stats) {
 
 // String is the report for people.
 func (r Report) String() string {
-	return fmt.Sprintf(`%d frames, %d commands and %d snapshots at a ping of %d ms
-%d shots: %d hit on screen and the server confirmed %d of those, and %d came too late; %d hit only on the server
-%d mispredictions; %d bytes down and %d up`,
-		r.Frames, r.Commands, r.Snapshots, r.PingMillis,
-		r.Shots, r.HitsSeen, r.HitsConfirmed, r.HitsLate, r.HitsUnseen,
-		r.Mispredictions, r.BytesDown, r.BytesUp)
+	return fmt.Sprintf(`%s, %s and %s at a ping of %d ms
+%s: %d hit on screen and the server confirmed %d of those, and %d came too late; %d hit only on the server
+%s; %d bytes down and %d up`,
+		letters.Count(r.Frames, "frame"), letters.Count(r.Commands, "command"), letters.Count(r.Snapshots, "snapshot"), r.PingMillis,
+		letters.Count(r.Shots, "shot"), r.HitsSeen, r.HitsConfirmed, r.HitsLate, r.HitsUnseen,
+		letters.Count(r.Mispredictions, "misprediction"), r.BytesDown, r.BytesUp)
 }

@@ -181,7 +181,8 @@ func (m *Menu) bind(key render.Key) {
 	}
 	if owner != "" && key != m.contested {
 		m.contested = key
-		m.Notice = fmt.Sprintf("%s is a key of %s. Press it again to take it, press another key, or Escape to cancel.", key, owner)
+		m.Notice = fmt.Sprintf("%s is in use for “%s”. Press it again to take it, or choose another key. Escape cancels.",
+			strings.ToUpper(key.String()), owner)
 		return
 	}
 

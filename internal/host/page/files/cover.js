@@ -11,7 +11,7 @@ const SENTENCES = {
 	full: "The server is full. Wait for someone to leave, and try again.",
 	needsPassword: "This server has a password. Ask the host for it.",
 	password: "That password is wrong. Check it with the host, and type it again.",
-	banned: "You are banned from this server. Only its host can lift the ban.",
+	banned: "You are banned from this server.",
 	version: "This page and its server are of different versions. Reload it; if that does not help, ask the host to build the page again.",
 	kicked: "You were removed from the match. You may join again.",
 	shutdown: "The server has shut down. Try again once the host has restarted it.",
