@@ -216,7 +216,7 @@ func (b *builder) joins(from, to nodeID) bool {
 func (b *builder) addWalk(from, to nodeID) {
 	start, end := b.nodes[from].origin, b.nodes[to].origin
 	how := walk
-	if !(b.nodes[from].open && b.nodes[to].open) && b.passes(start, end, doorLayer) {
+	if inTheOpen := b.nodes[from].open && b.nodes[to].open; !inTheOpen && b.passes(start, end, doorLayer) {
 		how = door
 	}
 	b.edges = append(b.edges, edge{to: to, travel: how, units: float32(start.Dist(end) + extraUnits[how])})

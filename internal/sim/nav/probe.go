@@ -59,7 +59,7 @@ const (
 	deadly
 	slippery // on a slope too steep to stand on, or inside something
 	blocked
-	walled // blocked, by more than can be climbed
+	walled  // blocked, by more than can be climbed
 	falling // off a ledge
 )
 

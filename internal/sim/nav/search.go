@@ -145,7 +145,7 @@ func (q *query) expand(v nodeID) {
 			q.visitCell(v, e.to)
 		}
 		units := q.visits[v].units + e.units
-		if v == from.host && q.improves(e.to, units) && !(nearObstacle && q.blocks(v, &e)) {
+		if v == from.host && q.improves(e.to, units) && (!nearObstacle || !q.blocks(v, &e)) {
 			q.reach(e.to, v, units, first+int32(i))
 		}
 	}
