@@ -53,6 +53,8 @@ type Config struct {
 	own   map[string]bool // the game's settings
 	path  string
 	lines map[string]int // of the settings that came from the file
+	// filePassword is what the file said when it was last read.
+	filePassword string
 }
 
 // rule is what one setting allows.

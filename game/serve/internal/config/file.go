@@ -32,26 +32,76 @@ func (c *Config) Load(path string) error {
 		return fmt.Errorf("cannot read the config: %w", err)
 	}
 	c.path = path
-	return c.decode([]byte(text))
+	err = c.decode([]byte(text))
+	c.filePassword = c.Password
+	return err
+}
+
+// RereadPassword returns the file's password, and whether that differs from the last reading. It never differs if
+// there is no file, or a flag gave the password. It changes no setting, so one goroutine may call it during play.
+func (c *Config) RereadPassword() (password string, changed bool, err error) {
+	if c.path == "" || c.Flags.Changed("password") {
+		return "", false, nil
+	}
+	text, err := files.ReadText(c.path, maxFileBytes)
+	if err != nil {
+		return "", false, fmt.Errorf("cannot read the config: %w", err)
+	}
+	entries, err := c.settingsIn([]byte(text))
+	if err != nil {
+		return "", false, err
+	}
+
+	for _, e := range entries {
+		if e.key != "password" {
+			continue
+		}
+		if len(e.value) > maxPasswordBytes {
+			return "", false, c.atLine(e.line, fmt.Errorf("the password is too long: use at most %d bytes", maxPasswordBytes))
+		}
+		password = e.value
+	}
+	changed = password != c.filePassword
+	c.filePassword = password
+	return password, changed, nil
 }
 
 func (c *Config) decode(data []byte) error {
+	entries, err := c.settingsIn(data)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		flag := c.Flags.Lookup(e.key)
+		if flag.Changed {
+			continue
+		}
+		c.lines[flag.Name] = e.line
+		if err := c.parse(flag, e.value); err != nil {
+			return c.atLine(e.line, err)
+		}
+	}
+	return nil
+}
+
+// settingsIn checks a file's version and keys, and returns its settings under the names of their flags.
+func (c *Config) settingsIn(data []byte) (settings []entry, err error) {
 	entries, err := c.entries(data)
 	// A newer file may hold anything, so its version is the thing to report.
 	for _, e := range entries {
 		if normal(e.key) == "version" && e.value != strconv.Itoa(Version) {
 			const format = "the file is of version %.20q, and this server reads version %d: use a newer server, or correct the line"
-			return c.atLine(e.line, fmt.Errorf(format, e.value, Version))
+			return nil, c.atLine(e.line, fmt.Errorf(format, e.value, Version))
 		}
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 
 	seen := map[string]int{}
 	for _, e := range entries {
 		if first, twice := seen[normal(e.key)]; twice {
-			return c.atLine(e.line, fmt.Errorf("%s is already set on line %d: keep one", e.key, first))
+			return nil, c.atLine(e.line, fmt.Errorf("%s is already set on line %d: keep one", e.key, first))
 		}
 		seen[normal(e.key)] = e.line
 		if normal(e.key) == "version" {
@@ -59,15 +109,13 @@ func (c *Config) decode(data []byte) error {
 		}
 
 		flag, err := c.Find(e.key)
-		if err == nil && !flag.Changed {
-			c.lines[flag.Name] = e.line
-			err = c.parse(flag, e.value)
-		}
 		if err != nil {
-			return c.atLine(e.line, err)
+			return nil, c.atLine(e.line, err)
 		}
+		e.key = flag.Name
+		settings = append(settings, e)
 	}
-	return nil
+	return settings, nil
 }
 
 // entries returns what comes before the first mistake, and that mistake.
