@@ -61,6 +61,7 @@ func (h *host) monitorRoutes() *http.ServeMux {
 	routes.Handle("GET /metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}))
 	routes.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, false) })
 	routes.HandleFunc("GET /ready", func(w http.ResponseWriter, _ *http.Request) { h.answerProbe(w, h.draining()) })
+	routes.HandleFunc("GET /query", h.serveQuery)
 	routes.HandleFunc("GET /profile", h.serveProfile)
 
 	// Not pprof.Cmdline, which could show the password.

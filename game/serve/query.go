@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
@@ -34,6 +35,11 @@ type report struct {
 	TickRate     int    `json:"tick_rate"`
 	SnapshotRate int    `json:"snapshot_rate"`
 	LagComp      string `json:"lagcomp"`
+
+	// Joinable is true if there is a place for a new player, who must still pass the bans, the password and the game's check.
+	Joinable      bool `json:"joinable"`
+	Draining      bool `json:"draining"`
+	NeedsPassword bool `json:"needs_password"`
 }
 
 func decodeReport(message []byte) (report, error) {
@@ -41,6 +47,10 @@ func decodeReport(message []byte) (report, error) {
 	if err != nil || control.KindOf(message) != control.KindInfo {
 		return report{}, errors.New("the server's answer cannot be understood")
 	}
+	return reportOf(info), nil
+}
+
+func reportOf(info control.Info) report {
 	text := func(s string) string { return netsync.NewText(s).String() }
 	return report{
 		Name:         text(info.Name),
@@ -54,7 +64,50 @@ func decodeReport(message []byte) (report, error) {
 		TickRate:     info.TickRate,
 		SnapshotRate: info.SnapshotRate,
 		LagComp:      info.Mode.String(),
-	}, nil
+
+		Joinable:      !info.Draining && info.Players < info.MaxPlayers,
+		Draining:      info.Draining,
+		NeedsPassword: info.NeedsPassword,
+	}
+}
+
+// entry says in words whether a new player would get in.
+func (r report) entry() string {
+	switch {
+	case r.Draining:
+		return "draining: it takes no new players"
+	case !r.Joinable:
+		return "full"
+	case r.NeedsPassword:
+		return "open to players with the password"
+	}
+	return "open"
+}
+
+func (h *host) describeEntry(info *control.Info) {
+	info.Draining = h.draining()
+	info.NeedsPassword = h.settings.Password != ""
+}
+
+// serveQuery adds the ways to join to a report, for a matchmaker that knows an address but not yet its fingerprint.
+func (h *host) serveQuery(w http.ResponseWriter, _ *http.Request) {
+	var answer struct {
+		report
+		Join string `json:"join"`
+		Link string `json:"link,omitempty"`
+	}
+	err := h.do(func() error {
+		answer.report = reportOf(h.state.Gate.QueryAnswer())
+		answer.Join = h.join
+		answer.Link = h.link
+		return nil
+	})
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = cli.PrintJSON(w, answer) // the asker has gone
 }
 
 func query(ctx context.Context, join string) (report, error) {
@@ -93,7 +146,7 @@ func queryCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:     "query HOST:PORT[#FINGERPRINT]",
-		Short:   "Ask a server what it is playing, without joining",
+		Short:   "Ask a server what it is playing and whether it has room, without joining",
 		Example: examples("query localhost:27960", "query --json 'HOST:PORT#FINGERPRINT'"),
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -104,8 +157,8 @@ func queryCommand() *cobra.Command {
 				return cli.PrintJSON(command.OutOrStdout(), r)
 			}
 			_, err = fmt.Fprintf(command.OutOrStdout(),
-				"%s on %s: %d of %d players, %d bots\n%s %s, %d ticks and %d snapshots a second, lagcomp %s\n",
-				r.Name, r.Map, r.Players, r.MaxPlayers, r.Bots, r.Game, r.Version, r.TickRate, r.SnapshotRate, r.LagComp)
+				"%s on %s: %d of %d players, %d bots\n%s %s, %d ticks and %d snapshots a second, lagcomp %s\n%s\n",
+				r.Name, r.Map, r.Players, r.MaxPlayers, r.Bots, r.Game, r.Version, r.TickRate, r.SnapshotRate, r.LagComp, r.entry())
 			return err
 		},
 	}

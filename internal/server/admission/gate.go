@@ -16,7 +16,10 @@ import (
 )
 
 const (
-	maxHandshakes    = 256
+	// maxHandshakes is as many connections as a listener may hold, so that a hello never waits behind silent ones.
+	maxHandshakes = 1 << 16
+	// maxVerifications bounds the calls to a game's backend that are under way. Further hellos wait.
+	maxVerifications = 256
 	handshakeTimeout = 10 * time.Second
 	// maxJoinsPerTick keeps a rush of players from stalling those who are in.
 	maxJoinsPerTick = 16
@@ -25,7 +28,7 @@ const (
 // ErrVerified ends a verification that admits.
 var ErrVerified = errors.New("verified")
 
-// Policy is a host's part in who gets in. It may change between ticks, and either function may be nil.
+// Policy is a host's part in who gets in. It may change between ticks, and any function may be nil.
 type Policy struct {
 	// ServerName is what the server calls itself.
 	ServerName string
@@ -33,6 +36,8 @@ type Policy struct {
 	Admit func(hello *control.Hello, address string) *transport.Closed
 	// Verify returns a context that ends with a cause: a refusal, or ErrVerified.
 	Verify func(hello *control.Hello, address string) context.Context
+	// Describe adds the host's own conditions to the answer to a query.
+	Describe func(info *control.Info)
 }
 
 // Gate holds the connections that are not yet players.
@@ -46,12 +51,14 @@ type Gate struct {
 	listener   transport.Listener
 	hashes     []control.TypeHash
 	handshakes []handshake
+	verifying  int // handshakes that have a verification
 }
 
 // handshake is a connection that has not yet said who it is, or is being verified.
 type handshake struct {
 	conn         transport.Conn
 	sinceTick    int64
+	spoke        bool // its first message has been read
 	hello        *control.Hello
 	verification context.Context
 }
@@ -83,6 +90,15 @@ func (g *Gate) Info() control.Info {
 	}
 }
 
+// QueryAnswer is Info, with what the host adds for someone who may want to join.
+func (g *Gate) QueryAnswer() control.Info {
+	info := g.Info()
+	if g.Policy.Describe != nil {
+		g.Policy.Describe(&info)
+	}
+	return info
+}
+
 // Admit takes in new connections, and answers those that have said hello.
 func (g *Gate) Admit() {
 	for g.listener != nil && len(g.handshakes) < maxHandshakes {
@@ -96,10 +112,10 @@ func (g *Gate) Admit() {
 	answered := 0
 	waiting := g.handshakes[:0]
 	for _, h := range g.handshakes {
-		if answered < maxJoinsPerTick && g.answer(&h) {
-			answered++
-		} else {
+		if answered == maxJoinsPerTick || !g.answer(&h) {
 			waiting = append(waiting, h)
+		} else if h.spoke {
+			answered++
 		}
 	}
 	clear(g.handshakes[len(waiting):])
@@ -113,12 +129,21 @@ func (g *Gate) answer(h *handshake) (over bool) {
 		g.roster.CountDisconnect(refusal.Reason)
 		h.conn.Close(refusal.Reason, refusal.Text)
 	}
+	if over && h.verification != nil {
+		g.verifying--
+	}
 	return over
 }
 
 // advance has made a player if it is over without a refusal.
 func (g *Gate) advance(h *handshake) (refusal *transport.Closed, over bool) {
 	if h.hello == nil {
+		if g.verifying == maxVerifications {
+			if h.conn.Err() != nil {
+				return &transport.Closed{Reason: transport.ReasonLeft}, true
+			}
+			return nil, false
+		}
 		message, arrived := h.conn.ReceiveMessage()
 		if !arrived {
 			if h.conn.Err() == nil && g.world.Tick()-h.sinceTick < g.world.Ticks(handshakeTimeout) {
@@ -126,8 +151,12 @@ func (g *Gate) advance(h *handshake) (refusal *transport.Closed, over bool) {
 			}
 			return &transport.Closed{Reason: transport.ReasonTimeout, Text: "no hello arrived"}, true
 		}
+		h.spoke = true
 		if refusal := g.readHello(h, message); refusal != nil {
 			return refusal, true
+		}
+		if h.verification != nil {
+			g.verifying++
 		}
 	}
 

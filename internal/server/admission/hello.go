@@ -18,7 +18,7 @@ func (g *Gate) readHello(h *handshake, message []byte) *transport.Closed {
 		return &transport.Closed{Reason: transport.ReasonProtocol, Text: "the first message is not a hello"}
 	}
 	if hello.Query {
-		_ = h.conn.SendMessage(control.Encode(control.KindInfo, g.Info())) // the connection closes either way
+		_ = h.conn.SendMessage(control.Encode(control.KindInfo, g.QueryAnswer())) // the connection closes either way
 		return &transport.Closed{Reason: transport.ReasonLeft}
 	}
 	if difference := g.differs(&hello); difference != "" {

@@ -85,6 +85,8 @@ type Info struct {
 	Version, Game, Name, Map  string
 	Players, Bots, MaxPlayers int
 	Rules
+	// Only the answer to a query has these.
+	Draining, NeedsPassword bool `json:",omitempty"`
 }
 
 // Welcome admits a player.
