@@ -15,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/serve/internal/access"
 	"github.com/hindsight/hindsight/game/serve/internal/config"
+	"github.com/hindsight/hindsight/game/serve/internal/site"
 	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/host/demo"
 	"github.com/hindsight/hindsight/internal/plumbing/version"
@@ -45,8 +46,9 @@ type host struct {
 	metrics     *metrics
 	profiler    *ecs.Profiler
 	join        string
-	link        string   // to the page, or ""
-	monitorAddr net.Addr // nil if off
+	link        string     // to the page, or ""
+	site        *site.Site // nil if off
+	monitorAddr net.Addr   // nil if off
 	closers     []func()
 
 	work       chan func()

@@ -5,6 +5,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/game/serve/internal/site"
 	"github.com/hindsight/hindsight/internal/plumbing/version"
 	"github.com/hindsight/hindsight/netsync/transport"
 )
@@ -36,6 +37,7 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	var s samples
 	err := h.do(func() error {
 		s.addMatch(h)
+		s.addSite(h.site)
 		return nil
 	})
 	s.gauge("ticking", "1 if the server is running ticks.", oneIf(err == nil))
@@ -109,6 +111,16 @@ func (s *samples) addMatch(h *host) {
 		disconnects[reason.String()] += count
 	}
 	s.counters("disconnects_total", "Connections that ended or were refused.", "reason", disconnects)
+}
+
+func (s *samples) addSite(page *site.Site) {
+	if page == nil {
+		return
+	}
+	web := page.Stats()
+	s.gauge("web_connections", "Open TCP connections to the page, WebSockets included.", web.Connections)
+	s.counters("web_connections_total", "TCP connections to the page.", "result",
+		map[string]int64{"accepted": web.Accepted, "full": web.RefusedFull, "per_address": web.RefusedPerAddress})
 }
 
 func (s *samples) add(kind prometheus.ValueType, name, help string, value float64, labels prometheus.Labels) {

@@ -75,6 +75,7 @@ func (h *host) openPage(limits quic.ListenConfig) (err error) {
 	if err != nil {
 		return settings.BlameLine("web", err)
 	}
+	h.site = s
 	h.closers = append(h.closers, s.Close)
 	h.link = pageLink(cmp.Or(settings.WebDomain, settings.Advertise), s.Addr, c.TLS != nil)
 	h.log.Info("serving the page", "link", h.link)

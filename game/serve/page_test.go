@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"io"
@@ -11,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/andybalholm/brotli"
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/serve/internal/config"
@@ -40,11 +43,55 @@ func get(t testing.TB, link string, headers ...string) (http.Response, string) {
 func standInPage(t *testing.T) []string {
 	dir := t.TempDir()
 	for _, name := range append(page.Names(), "notes.txt") {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(strings.Repeat(name, 100)), 0o600); err != nil {
+		data := []byte(strings.Repeat(name, 100))
+		switch name {
+		case page.ProgramGzip:
+			data = page.Gzip([]byte(standInProgram))
+		case page.ProgramBrotli:
+			data = brotliOf(standInProgram)
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
 	return []string{"--web=127.0.0.1:0", "--web-dir", dir}
+}
+
+const standInProgram = "\x00asm, and then enough bytes to be cut in half"
+
+func brotliOf(text string) []byte {
+	var packed bytes.Buffer
+	packer := brotli.NewWriter(&packed)
+	_, _ = io.WriteString(packer, text) // a Buffer cannot fail
+	_ = packer.Close()
+	return packed.Bytes()
+}
+
+func TestADamagedPageIsRefused(t *testing.T) {
+	t.Parallel()
+	gzipped := page.Gzip([]byte(standInProgram))
+	brotlied := brotliOf(standInProgram)
+	for _, damage := range []struct {
+		name string
+		data []byte
+	}{
+		{"index.html", nil},
+		{page.ProgramGzip, gzipped[:len(gzipped)/2]},
+		{page.ProgramGzip, gzipped[:len(gzipped)-1]},
+		{page.ProgramGzip, page.Gzip(nil)},
+		{page.ProgramBrotli, brotlied[:len(brotlied)/2]},
+		{page.ProgramBrotli, brotlied[:len(brotlied)-1]},
+		{page.ProgramBrotli, brotliOf("another build")},
+	} {
+		flags := standInPage(t)
+		if err := os.WriteFile(filepath.Join(flags[len(flags)-1], damage.name), damage.data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		status, _, complaint := command(t, "", append(flags, "--check", "--state-dir", shortDir(t))...)
+		if status == 0 || !strings.Contains(complaint, damage.name) {
+			t.Errorf("%s of %d bytes: status %d, and %q", damage.name, len(damage.data), status, complaint)
+		}
+	}
 }
 
 func TestTheWebAddressServesThePageAndNothingElse(t *testing.T) {
@@ -67,7 +114,7 @@ func TestTheWebAddressServesThePageAndNothingElse(t *testing.T) {
 }
 
 func TestTheWebAddressLimitsConnections(t *testing.T) {
-	s := serve(t, append(standInPage(t), "--max-per-address=1")...)
+	s := serve(t, append(standInPage(t), "--max-per-address=1", "--metrics=127.0.0.1:0")...)
 	answers := func() (net.Conn, bool) {
 		conn, err := net.Dial("tcp", strings.Trim(strings.TrimPrefix(s.link, "http:"), "/"))
 		if err != nil {
@@ -86,6 +133,10 @@ func TestTheWebAddressLimitsConnections(t *testing.T) {
 			last = conn
 		}
 	}
+	_, metrics := get(t, "http://"+s.monitorAddr.String()+"/metrics")
+	mustContain(t, metrics, "hindsight_web_connections 7", `hindsight_web_connections_total{result="per_address"} 1`)
+	eventually(t, "a warning", func() bool { return strings.Contains(s.logged.String(), "max-per-address") })
+
 	last.Close()
 	eventually(t, "a place to be free", func() bool {
 		_, answered := answers()

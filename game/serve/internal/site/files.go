@@ -4,9 +4,11 @@ package site
 import (
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -14,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/andybalholm/brotli"
 
 	"github.com/hindsight/hindsight/internal/host/page"
 )
@@ -52,6 +56,9 @@ func ReadPage(dir string) (Page, error) {
 		if err != nil {
 			return nil, fmt.Errorf("there is no page in %s (build it with hindsight-web, or name its folder with --web-dir): %w", dir, err)
 		}
+		if len(data) == 0 {
+			return nil, fmt.Errorf("%s in %s is empty: build the page again", name, dir)
+		}
 		if name == page.ProgramGzip || name == page.ProgramBrotli {
 			packed[name] = data
 		} else {
@@ -59,14 +66,48 @@ func ReadPage(dir string) (Page, error) {
 		}
 	}
 
-	const trailerBytes = 4 // a gzip file ends with its unpacked length
-	gzipped := packed[page.ProgramGzip]
-	if len(gzipped) < trailerBytes {
-		return nil, fmt.Errorf("%s in %s is cut short: build the page again", page.ProgramGzip, dir)
+	program, err := programOf(packed[page.ProgramGzip], packed[page.ProgramBrotli])
+	if err != nil {
+		return nil, fmt.Errorf("the page in %s must be built or copied again: %w", dir, err)
 	}
-	unpackedBytes := int(binary.LittleEndian.Uint32(gzipped[len(gzipped)-trailerBytes:]))
-	p["game.wasm"] = file{[]form{formOf("br", packed[page.ProgramBrotli]), formOf("gzip", gzipped)}, unpackedBytes}
+	p["game.wasm"] = program
 	return p, nil
+}
+
+// programOf unpacks both forms of the program, to be sure that they are whole and of the same build.
+func programOf(gzipped, brotlied []byte) (file, error) {
+	var fromGzip digest
+	unzipper, err := gzip.NewReader(bytes.NewReader(gzipped))
+	if err == nil {
+		fromGzip, err = digestOf(unzipper)
+	}
+	if err != nil {
+		return file{}, fmt.Errorf("%s is damaged: %w", page.ProgramGzip, err)
+	}
+
+	fromBrotli, err := digestOf(brotli.NewReader(bytes.NewReader(brotlied)))
+	if err != nil {
+		return file{}, fmt.Errorf("%s is damaged: %w", page.ProgramBrotli, err)
+	}
+	if fromBrotli != fromGzip {
+		return file{}, fmt.Errorf("%s does not hold the same program as %s", page.ProgramBrotli, page.ProgramGzip)
+	}
+	return file{[]form{formOf("br", brotlied), formOf("gzip", gzipped)}, int(fromGzip.bytes)}, nil
+}
+
+// digest tells one program from another.
+type digest struct {
+	bytes    int64
+	checksum uint32
+}
+
+func digestOf(unpacked io.Reader) (digest, error) {
+	checksum := crc32.NewIEEE()
+	length, err := io.Copy(checksum, io.LimitReader(unpacked, maxFileBytes+1))
+	if err == nil && (length == 0 || length > maxFileBytes) {
+		err = fmt.Errorf("it unpacks to nothing, or to more than %d MiB", maxFileBytes>>20)
+	}
+	return digest{length, checksum.Sum32()}, err
 }
 
 func readFile(path string) ([]byte, error) {

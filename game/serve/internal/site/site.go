@@ -7,11 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
 	"time"
-
-	"golang.org/x/crypto/acme"
-	"golang.org/x/crypto/acme/autocert"
 )
 
 const (
@@ -39,6 +35,7 @@ type Config struct {
 // Site is a running web server.
 type Site struct {
 	Addr   *net.TCPAddr
+	limits *limited
 	server *http.Server
 	done   chan struct{}
 }
@@ -70,9 +67,9 @@ func Open(c Config) (*Site, error) {
 		ErrorLog:       slog.NewLogLogger(c.Log.Handler(), slog.LevelDebug), // anyone can cause these
 		ConnContext:    withTCPConn,
 	}
-	s := &Site{Addr: tcp.Addr().(*net.TCPAddr), server: server, done: make(chan struct{})}
+	s := &Site{Addr: tcp.Addr().(*net.TCPAddr), limits: newLimited(tcp, c), server: server, done: make(chan struct{})}
 
-	var listener net.Listener = &limited{Listener: tcp, most: c.MaxConnections, mostEach: c.MaxPerAddress, open: map[netip.Prefix]int{}}
+	var listener net.Listener = s.limits
 	if c.TLS != nil {
 		listener = tls.NewListener(listener, c.TLS)
 	}
@@ -91,26 +88,15 @@ func withTCPConn(ctx context.Context, conn net.Conn) context.Context {
 	return context.WithValue(ctx, connKey{}, conn)
 }
 
+// Stats returns the current counts.
+func (s *Site) Stats() Stats {
+	s.limits.mutex.Lock()
+	defer s.limits.mutex.Unlock()
+	return s.limits.stats
+}
+
 // Close stops serving. WebSockets belong to the game's listener, and end with that.
 func (s *Site) Close() {
 	_ = s.server.Close()
 	<-s.done
-}
-
-// ACME gets a domain's certificate from an authority and renews it, and keeps it in a folder. The authority checks
-// the domain on TCP port 443, by TLS-ALPN-01.
-func ACME(domain, directoryURL, dir string) *tls.Config {
-	manager := &autocert.Manager{
-		Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(domain), Cache: autocert.DirCache(dir),
-		Client: &acme.Client{DirectoryURL: directoryURL},
-	}
-	return &tls.Config{GetCertificate: manager.GetCertificate, NextProtos: []string{"http/1.1", acme.ALPNProto}}
-}
-
-// Obtain fetches the certificate before any player needs it, and so finds a mistake at once.
-func Obtain(config *tls.Config, domain string) error {
-	_, err := config.GetCertificate(&tls.ClientHelloInfo{
-		ServerName: domain, CipherSuites: []uint16{tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}, // the kind that browsers get
-	})
-	return err
 }
