@@ -2,11 +2,12 @@ package quic
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net"
 	"net/http"
 	"net/netip"
+	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,6 +24,9 @@ const (
 	// socketBytesPerSecond is the budget of a WebSocket, as TCP keeps its window to itself.
 	socketBytesPerSecond = 96 << 10
 	heartbeatInterval    = time.Second
+	// socketPieceBytes bounds each WebSocket message. A ping can go only between two, and a page hears nothing of one
+	// until all of it has come.
+	socketPieceBytes = 4 << 10
 )
 
 // socketSession is a server's end of a browser's connection by WebSocket, which carries frames of every kind.
@@ -34,6 +38,10 @@ type socketSession struct {
 	hangUp  context.CancelCauseFunc
 	// writingSince is when the write of datagrams that is under way began, or 0.
 	writingSince atomic.Int64
+	// writeTurn is held for all the pieces of a write, so that no other frames come between them.
+	writeTurn chan struct{}
+	// answered is set by each pong, which shows that the link works both ways.
+	answered atomic.Bool
 }
 
 func (l *Listener) serveWebSocket(w http.ResponseWriter, r *http.Request) {
@@ -44,16 +52,11 @@ func (l *Listener) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	defer l.running.Done()
 
-	socket, err := websocket.Accept(w, r, nil) // which refuses, and answers, a page of another origin
+	peer := net.UDPAddrFromAddrPort(address)
+	s, err := acceptSocket(w, r, addrPort(peer).String())
 	if err != nil {
 		return
 	}
-
-	socket.SetReadLimit(2 * maxBacklogBytes)
-	peer := net.UDPAddrFromAddrPort(address)
-	s := &socketSession{socket: socket, address: addrPort(peer).String()}
-	s.open()
-	s.gone, s.hangUp = context.WithCancelCause(context.Background())
 
 	// TCP has proved the address. Passing it as unproved defers the charge to complete, which gives a reason.
 	if claim, err := l.admission.begin(s.gone, &quicgo.ClientInfo{RemoteAddr: peer}); err != nil {
@@ -66,12 +69,28 @@ func (l *Listener) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 	s.run(l.admission.config.IdleTimeout)
 }
 
+// acceptSocket has answered the request if it fails, as it does for a page of another origin.
+func acceptSocket(w http.ResponseWriter, r *http.Request, address string) (*socketSession, error) {
+	s := &socketSession{address: address, writeTurn: make(chan struct{}, 1)}
+	notePong := func(context.Context, []byte) { s.answered.Store(true) }
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{OnPongReceived: notePong})
+	if err != nil {
+		return nil, err
+	}
+	socket.SetReadLimit(2 * maxBacklogBytes)
+	s.socket = socket
+	s.open()
+	s.gone, s.hangUp = context.WithCancelCause(context.Background())
+	return s, nil
+}
+
 func (s *socketSession) run(idleTimeout time.Duration) {
 	var workers sync.WaitGroup
 	workers.Go(func() { s.readMessages(&socketReader{session: s}) })
 	workers.Go(func() { s.writeMessages(s) })
 	workers.Go(s.writeDatagrams)
-	workers.Go(func() { s.heartbeat(idleTimeout) })
+	workers.Go(s.heartbeat)
+	workers.Go(func() { s.hangUpWhenSilent(idleTimeout) })
 
 	s.await(s.gone, explainSocket)
 	s.hangUp(nil)
@@ -88,7 +107,7 @@ func explainSocket(cause error) *transport.Closed {
 }
 
 // heartbeat lets each end notice silence. A browser answers a ping by itself, but does not show it to the page.
-func (s *socketSession) heartbeat(idleTimeout time.Duration) {
+func (s *socketSession) heartbeat() {
 	for {
 		select {
 		case <-s.closing:
@@ -96,13 +115,23 @@ func (s *socketSession) heartbeat(idleTimeout time.Duration) {
 		case <-time.After(heartbeatInterval):
 		}
 		s.SendDatagram(nil)
-		patience, cancel := context.WithTimeout(s.gone, idleTimeout)
-		err := s.socket.Ping(patience)
-		cancel()
-		if err != nil && !errors.Is(err, net.ErrClosed) { // the reader knows why it was closed
-			s.hangUp(err)
+		_ = s.socket.Ping(s.gone) // it fails if it waits 5 s for its turn, which a short outage can cause
+	}
+}
+
+// hangUpWhenSilent ends the connection once a pong is idleTimeout overdue.
+func (s *socketSession) hangUpWhenSilent(idleTimeout time.Duration) {
+	for silence := time.Duration(0); silence < idleTimeout+heartbeatInterval; silence += heartbeatInterval {
+		if s.answered.Swap(false) {
+			silence = 0
+		}
+		select {
+		case <-s.closing:
+			return
+		case <-time.After(heartbeatInterval):
 		}
 	}
+	s.hangUp(os.ErrDeadlineExceeded)
 }
 
 // socketReader joins a socket's messages into one stream.
@@ -131,8 +160,12 @@ func (r *socketReader) Read(p []byte) (n int, err error) {
 
 // Write sends whole frames.
 func (s *socketSession) Write(frames []byte) (int, error) {
-	if len(frames) > 0 && s.socket.Write(s.gone, websocket.MessageBinary, frames) != nil {
-		return 0, net.ErrClosed
+	s.writeTurn <- struct{}{}
+	defer func() { <-s.writeTurn }()
+	for piece := range slices.Chunk(frames, socketPieceBytes) {
+		if s.socket.Write(s.gone, websocket.MessageBinary, piece) != nil {
+			return 0, net.ErrClosed
+		}
 	}
 	return len(frames), nil
 }
