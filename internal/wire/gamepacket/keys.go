@@ -25,16 +25,17 @@ type key struct {
 	iv    [nonceBytes]byte
 }
 
-// keys are those of one direction.
+// keys are those of one direction. The next key is derived ahead, so that refusing a forged packet costs the same
+// whichever epoch it names (RFC 9001, 6.3).
 type keys struct {
-	secret            []byte
-	current, previous key
-	scratch           [nonceBytes]byte
+	secret                  []byte
+	previous, current, next key
+	scratch                 [nonceBytes]byte
 }
 
 func newKeys(secret []byte) keys {
 	first := derive(secret, 0)
-	return keys{secret: secret, current: first, previous: first}
+	return keys{secret: secret, previous: first, current: first, next: derive(secret, 1)}
 }
 
 func derive(secret []byte, epoch uint64) key {
@@ -51,22 +52,26 @@ func sized[T any](value T, err error) T {
 	return value
 }
 
-// of returns the key for a counter. A newly derived key is not stored, as its packet may be forged: see keep.
-func (k *keys) of(counter uint64) key {
-	switch epoch := counter >> epochBits; epoch {
+// of returns the key for a counter, or false if its epoch is not within one of the current one. An honest peer is never
+// that far ahead: while its packets are lost it sends only probes, and 2^22 of those take over two weeks.
+func (k *keys) of(counter uint64) (key, bool) {
+	switch counter >> epochBits {
 	case k.current.epoch:
-		return k.current
+		return k.current, true
 	case k.previous.epoch:
-		return k.previous
-	default:
-		return derive(k.secret, epoch)
+		return k.previous, true
+	case k.next.epoch:
+		return k.next, true
 	}
+	return key{}, false
 }
 
+// keep moves on to a newer key, once that has sealed or opened a packet.
 func (k *keys) keep(used key) {
 	if used.epoch > k.current.epoch {
 		k.previous = k.current
 		k.current = used
+		k.next = derive(k.secret, used.epoch+1)
 	}
 }
 
@@ -79,7 +84,7 @@ func (k *keys) nonce(used key, counter uint64) []byte {
 
 // seal encrypts what follows the header, in place.
 func (k *keys) seal(packet []byte, headerBytes int, counter uint64) []byte {
-	used := k.of(counter)
+	used, _ := k.of(counter) // a sender's counter rises by one
 	k.keep(used)
 	body := used.aead.Seal(packet[headerBytes:headerBytes], k.nonce(used, counter), packet[headerBytes:], packet[:headerBytes])
 	return append(packet[:headerBytes], body...)
@@ -87,7 +92,10 @@ func (k *keys) seal(packet []byte, headerBytes int, counter uint64) []byte {
 
 // open decrypts in place.
 func (k *keys) open(packet []byte, headerBytes int, counter uint64) (body []byte, ok bool) {
-	used := k.of(counter)
+	used, known := k.of(counter)
+	if !known {
+		return nil, false
+	}
 	body, err := used.aead.Open(packet[headerBytes:headerBytes], k.nonce(used, counter), packet[headerBytes:], packet[:headerBytes])
 	if err != nil {
 		return nil, false

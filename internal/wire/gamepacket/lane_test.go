@@ -175,6 +175,18 @@ func TestKeysChangeBeforeTheirLimit(t *testing.T) {
 	}
 }
 
+func TestRefusingAnotherEpochDerivesNoKey(t *testing.T) {
+	_, server := pair(t, 0)
+	for _, epoch := range []uint64{1, 2, 1 << 30} {
+		forged := header{probe, epoch<<epochBits + 1}.appendTo(nil, 7)
+		forged = append(forged, make([]byte, reportBytes+tagBytes)...)
+		wantRefused(t, server, "a forged probe", forged)
+		if allocations := testing.AllocsPerRun(10, func() { server.Open(0, forged) }); allocations != 0 {
+			t.Errorf("epoch %d costs %v allocations", epoch, allocations)
+		}
+	}
+}
+
 func TestALaneShutsWhileEitherWayIsBlocked(t *testing.T) {
 	for blocked := range 2 {
 		client, server := pair(t, 0)

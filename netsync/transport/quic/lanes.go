@@ -2,6 +2,7 @@ package quic
 
 import (
 	"math"
+	"math/rand/v2"
 	"net"
 	"sync"
 	"time"
@@ -17,7 +18,6 @@ import (
 type lanes struct {
 	mutex    sync.RWMutex
 	sessions map[uint16]*session
-	last     uint16
 }
 
 // add gives a session a lane and returns its number, or zero if there is none to give.
@@ -29,12 +29,19 @@ func (l *lanes) add(s *session) uint16 {
 		return 0
 	}
 
-	for l.last++; l.last == 0 || l.sessions[l.last] != nil; {
-		l.last++
-	}
+	number := l.freeNumber()
 	s.lane.Store(gamepacket.NewServerLane(secret))
-	l.sessions[l.last] = s
-	return l.last
+	l.sessions[number] = s
+	return number
+}
+
+// freeNumber starts from a random one, so that a player's own number tells nothing of the others. One must be free.
+func (l *lanes) freeNumber() uint16 {
+	number := uint16(rand.Uint32())
+	for number == 0 || l.sessions[number] != nil {
+		number++
+	}
+	return number
 }
 
 func (l *lanes) remove(number uint16) {

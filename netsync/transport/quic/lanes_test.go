@@ -115,6 +115,26 @@ func TestGamePacketsGoOnlyToTheAddressThatQUICValidated(t *testing.T) {
 	}
 }
 
+func TestConnectionNumbersAreFreeAndDoNotCountUp(t *testing.T) {
+	const connections = 1000
+	l := lanes{sessions: map[uint16]*session{}}
+	taken := &session{}
+	inOrder := 0
+	for range connections {
+		number := l.freeNumber()
+		if number == 0 || l.sessions[number] != nil {
+			t.Fatalf("%d is not free", number)
+		}
+		if l.sessions[number-1] != nil {
+			inOrder++
+		}
+		l.sessions[number] = taken
+	}
+	if inOrder > connections/10 {
+		t.Errorf("%d numbers follow another", inOrder)
+	}
+}
+
 func TestATicksDatagramsLeaveWhenItEnds(t *testing.T) {
 	t.Parallel()
 	s := listen(t, ListenConfig{})
