@@ -214,6 +214,62 @@ func TestALaneShutsWhileEitherWayIsBlocked(t *testing.T) {
 	}
 }
 
+// exchange sends a datagram each way in each tick, and delivers the packets that pass.
+func exchange(now *time.Duration, span time.Duration, client, server *Lane, passes func(from *Lane) bool) {
+	for end := *now + span; *now < end; *now += tick {
+		for _, way := range [][2]*Lane{{client, server}, {server, client}} {
+			from, to := way[0], way[1]
+			for _, packet := range [][]byte{from.Seal(*now, nil, nil), from.Probe(*now, nil)} {
+				if packet != nil && passes(from) {
+					to.Open(*now, packet)
+				}
+			}
+		}
+	}
+}
+
+func always(*Lane) bool { return true }
+
+func TestASenderSoonLearnsThatItsPacketsAloneAreDropped(t *testing.T) {
+	for _, up := range []bool{true, false} {
+		client, server := pair(t, 0)
+		blocked := server
+		if up {
+			blocked = client
+		}
+		var now time.Duration
+		exchange(&now, 5*time.Second, client, server, always)
+		exchange(&now, 150*time.Millisecond, client, server, func(from *Lane) bool { return from != blocked })
+		if blocked.isOpen(now) {
+			t.Errorf("up is %v, and the lane is still open", up)
+		}
+		exchange(&now, 700*time.Millisecond, client, server, always)
+		if !client.isOpen(now) || !server.isOpen(now) {
+			t.Errorf("up is %v, and the lane stays shut", up)
+		}
+	}
+}
+
+func TestOnlyAStreamThatStopsIsOverdue(t *testing.T) {
+	client, server := pair(t, 0)
+	var now time.Duration
+	exchange(&now, 5*time.Second, client, server, always)
+	packets := 0
+	losesATenth := func(*Lane) bool {
+		packets++
+		return packets%20 >= 2
+	}
+	for range 1000 {
+		exchange(&now, tick, client, server, losesATenth)
+		if client.Overdue(now) || !client.isOpen(now) || !server.isOpen(now) {
+			t.Fatal("light loss raised the alarm at", now)
+		}
+	}
+	if !client.Overdue(now + 100*time.Millisecond) {
+		t.Error("100 ms of silence went unnoticed")
+	}
+}
+
 func FuzzOpen(f *testing.F) {
 	stranger, _ := pair(f, 1)
 	f.Add(stranger.Seal(0, nil, []byte("datagram")))

@@ -4,6 +4,8 @@
 // Whatever a round trip takes beyond the recent minimum is time spent in a queue. A sender may keep queuedBytes in that
 // queue, so its rate is at most queuedBytes over that time. A long queue all but stops the sender, while a short one
 // that others keep filled costs it little. The limit falls at once and rises slowly.
+//
+// A link that drops packets and does not queue them has a limit of its own: see policer.
 package pace
 
 import (
@@ -29,6 +31,10 @@ const (
 	baseSpan  = 10 * time.Second
 	drainSpan = time.Second
 
+	// A round trip that rises within stepSpan, by no more than longQueue, and then stays level for as long, looks like
+	// a new route. It is put to the same test at once.
+	stepSpan = time.Second
+
 	// Loss below heavyLoss is taken for a radio's, and above it for congestion.
 	heavyLoss  = 0.1
 	lossWeight = 256 // packets
@@ -50,8 +56,10 @@ const (
 
 // Limit is one sender's. The zero value limits nothing.
 type Limit struct {
-	rate float64 // bytes a second, with headers; zero is no limit
-	loss float64
+	rate    float64 // bytes a second, with headers; zero is no limit
+	loss    float64
+	policer policer
+	step    step
 
 	base, nextBase least
 	draining       bool
@@ -60,6 +68,13 @@ type Limit struct {
 	sentAt         time.Duration
 
 	last, lastStep, jitter time.Duration
+}
+
+// step is a level that the round trip has held since a time.
+type step struct {
+	calmAt           time.Duration // the end of the last round with no queue
+	roundTrip, since time.Duration
+	testing          bool
 }
 
 // least is the shortest round trip since a time.
@@ -91,6 +106,7 @@ func (l *Limit) RoundTrip(now, sample time.Duration) (emptied bool) {
 
 	calm := calmDelay + jitterCover*l.jitter
 	l.renewBase(now, calm)
+	l.followStep(now, calm)
 	l.grow(now - l.round.since)
 	if queue := l.round.roundTrip - l.base.roundTrip; queue > calm {
 		l.lowerTo(queuedBytes / queue.Seconds())
@@ -138,8 +154,34 @@ func (l *Limit) renewBase(now, calm time.Duration) {
 	}
 }
 
+// followStep takes a level round trip for the new least, if halving the rate does not shorten it.
+func (l *Limit) followStep(now, calm time.Duration) {
+	s := &l.step
+	roundTrip := l.round.roundTrip
+	queue := roundTrip - l.base.roundTrip
+	level := (roundTrip - s.roundTrip).Abs() <= calm/3
+	held := now - s.since
+
+	switch {
+	case queue <= calm:
+		*s = step{calmAt: now}
+	case !level || queue > longQueue:
+		*s = step{calmAt: s.calmAt, roundTrip: roundTrip, since: now}
+	case s.since-s.calmAt > stepSpan || held < stepSpan:
+	case !s.testing:
+		s.testing = true
+		l.rate /= 2
+	case held > stepSpan+drainSpan+roundTrip:
+		*s = step{calmAt: now}
+		l.base = l.round
+		l.nextBase = least{}
+		l.draining = false
+		l.rate = 0
+	}
+}
+
 func (l *Limit) grow(elapsed time.Duration) {
-	if l.draining {
+	if l.draining || l.step.testing {
 		return
 	}
 	share := min(elapsed.Seconds()/max(doublingTime, 4*l.round.roundTrip).Seconds(), 1)
@@ -155,18 +197,30 @@ func (l *Limit) lowerTo(rate float64) {
 	}
 }
 
-// Delivered notes how many of some packets arrived. A sender on a transport that answers loss itself need not call it.
+// Sent notes a packet's payload. A sender on a transport that answers loss itself need not call it, nor Delivered.
+func (l *Limit) Sent(now time.Duration, bytes int) { l.policer.noteSent(now, bytes+headerBytes) }
+
+// LastingLoss is the least share of packets that was lost in any of the last three seconds, or longer spans if few were
+// sent. One outage does not raise it.
+func (l *Limit) LastingLoss() float64 { return l.policer.lastingLoss() }
+
+// Delivered notes how many of some packets arrived.
 func (l *Limit) Delivered(arrived, sent int) {
+	l.policer.noteDelivered(arrived, sent)
 	// Reordering makes one count too low and the next too high, so neither is clamped.
 	l.loss += (float64(sent-arrived) - float64(l.loss*float64(sent))) / float64(max(sent, lossWeight))
 }
 
 // Budget lowers the payload that each of so many sends a second may carry, but not below leastBytes.
 func (l *Limit) Budget(sendsPerSecond, leastBytes, mostBytes int) int {
-	if l.rate == 0 {
+	rate := l.rate
+	if ceiling := l.policer.ceiling; rate == 0 || ceiling != 0 && ceiling < rate {
+		rate = ceiling
+	}
+	if rate == 0 {
 		return mostBytes
 	}
-	bytes := int(l.rate) / max(sendsPerSecond, 1)
+	bytes := int(rate) / max(sendsPerSecond, 1)
 	bytes -= headerBytes * (1 + bytes/(datagramBytes+headerBytes))
 	return min(max(bytes, leastBytes), mostBytes)
 }

@@ -97,3 +97,26 @@ func TestHeavyLossLimitsToWhatTCPWouldSend(t *testing.T) {
 		t.Errorf("the budget is %d", got)
 	}
 }
+
+func TestASlightlyLongerRouteIsAcceptedWithinSeconds(t *testing.T) {
+	l := link{rate: 1e8, roundTrip: 20 * time.Millisecond}
+	l.run(12 * time.Second)
+	l.roundTrip += 100 * time.Millisecond
+	l.run(3 * time.Second)
+	if got := l.Budget(sendRate, leastBytes, mostBytes); got != mostBytes {
+		t.Errorf("the budget is %d", got)
+	}
+}
+
+func TestALinkThatNarrowsIsNotTakenForALongerRoute(t *testing.T) {
+	for _, rate := range []float64{16_000, 25_000, 50_000, 80_000} {
+		l := link{rate: 1e8, roundTrip: 20 * time.Millisecond}
+		l.run(2 * time.Second)
+		base := l.base.roundTrip
+		l.rate = rate
+		l.run(7 * time.Second)
+		if l.base.roundTrip > base {
+			t.Errorf("at %v B/s the least round trip became %v", rate, l.base.roundTrip)
+		}
+	}
+}

@@ -55,6 +55,7 @@ type session struct {
 	dialled   *udp.Client // nil on a server
 
 	lane   atomic.Pointer[gamepacket.Lane] // nil until both ends know its number
+	detour detour
 	number uint16
 	source []byte
 	packet [transport.MaxDatagramBytes + gamepacket.MaxOverheadBytes]byte

@@ -34,7 +34,7 @@ func (s *session) SendDatagram(p []byte) {
 // Budget implements [transport.Conn]. It falls as delay rises and under heavy loss. While datagrams go by QUIC, it
 // follows the congestion window.
 func (s *session) Budget(sendsPerSecond int) int {
-	if lane := s.lane.Load(); lane != nil {
+	if lane := s.lane.Load(); lane != nil && !s.detour.taken {
 		if bytes, open := lane.Budget(udp.Now(), sendsPerSecond, transport.MinBudgetBytes, maxBudgetBytes); open {
 			return bytes
 		}

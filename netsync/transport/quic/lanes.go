@@ -84,7 +84,15 @@ func (s *session) sendByLane(now time.Duration, datagram []byte) bool {
 	if lane == nil {
 		return false
 	}
-	packet := lane.Seal(now, s.packet[:], datagram)
+	if now >= s.detour.reviewAt {
+		s.detour.review(now, lane.LastingLoss(), s.quic.ConnectionStats())
+	}
+
+	var packet []byte
+	mayHaveMoved := s.listening == nil && lane.Overdue(now)
+	if !s.detour.taken && !mayHaveMoved {
+		packet = lane.Seal(now, s.packet[:], datagram)
+	}
 	if packet == nil {
 		s.probe(now)
 		return false
