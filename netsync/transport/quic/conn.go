@@ -81,8 +81,11 @@ func (s *session) run() {
 	})
 
 	var ackStream *quicgo.SendStream
-	if messages, err := s.quic.OpenUniStream(); err != nil {
+	messages, err := s.quic.OpenUniStream()
+	if _, forbidden := errors.AsType[*quicgo.StreamLimitReachedError](err); forbidden {
 		s.Close(transport.ReasonProtocol, "the peer allows no message stream")
+	} else if err != nil { // the connection has ended already, as a refused one may have
+		s.end(explain(err))
 	} else {
 		workers.Go(func() { s.writeMessages(messages) })
 		if s.listening != nil {

@@ -50,6 +50,20 @@ func refusal(t *testing.T, s testServer) transport.Reason {
 	return awaitClosed(t, must(client, err)).Reason
 }
 
+func TestARefusalThatComesBeforeTheSessionRunsKeepsItsReason(t *testing.T) {
+	t.Parallel()
+	s := listen(t, ListenConfig{})
+	client, server := s.join(t, transport.Link{})
+	must(0, server.(*session).quic.CloseWithError(quicgo.ApplicationErrorCode(transport.ReasonFull), ""))
+	<-client.Done()
+
+	late := newSession(client.quic)
+	late.run()
+	if got := late.closed.Load(); got.Reason != transport.ReasonFull {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestConnectionLimits(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
