@@ -25,11 +25,21 @@ variable "private_network" {
   default     = "private"
 }
 
+variable "web_dir" {
+  description = "Where the built page is on every Nomad client. Without it, no page is served."
+  type        = string
+  default     = ""
+}
+
 job "arena" {
   type = "service"
 
+  # A replacement would wait for its old server's match to end. So an update starts a whole new fleet beside the old
+  # one, and drains all the old servers at once when all the new ones are healthy. It needs room for both fleets.
   update {
-    max_parallel      = 1
+    canary            = var.count
+    auto_promote      = true
+    max_parallel      = var.count
     healthy_deadline  = "5m"
     progress_deadline = "30m"
     auto_revert       = true
@@ -38,7 +48,7 @@ job "arena" {
   group "server" {
     count = var.count
 
-    # Nomad reserves a port for both UDP and TCP.
+    # Nomad reserves a port for both UDP and TCP, so the page has the game's port number.
     network {
       port "game" {}
       port "metrics" {
@@ -46,7 +56,7 @@ job "arena" {
       }
     }
 
-    # The key and the ban list outlive a restart, and follow the server through an update or a node's drain.
+    # The key outlives a restart, and follows the server through a node's drain. An update makes new keys.
     ephemeral_disk {
       sticky  = true
       migrate = true
@@ -71,11 +81,13 @@ job "arena" {
         args    = ["--config", "local/server.toml"]
       }
 
-      # `nomad var put nomad/jobs/arena password=...` sets a join password.
+      # `nomad var put -force nomad/jobs/arena password=...` sets a join password. SIGHUP puts it in force at once.
       template {
-        destination = "local/server.toml"
-        change_mode = "noop"
-        data        = <<-EOT
+        destination   = "local/server.toml"
+        change_mode   = "signal"
+        change_signal = "SIGHUP"
+        splay         = "0s"
+        data          = <<-EOT
           version = 1
           name = "Arena {{ env "NOMAD_ALLOC_INDEX" }}"
           listen = "{{ env "NOMAD_ADDR_game" }}"
@@ -85,9 +97,28 @@ job "arena" {
           log-format = "json"
           max-players = 16
           drain-limit = "15m"
+          {{ if "${var.web_dir}" }}
+          web = "{{ env "NOMAD_ADDR_game" }}"
+          web-dir = "${var.web_dir}"
+          {{ end }}
           {{ if nomadVarExists "nomad/jobs/arena" }}{{ with nomadVar "nomad/jobs/arena" }}
           password = {{ .password.Value | toJSON }}
           {{ end }}{{ end }}
+        EOT
+      }
+
+      # `nomad var put -force nomad/jobs/arena/server bans=@bans.toml` sets the ban list of the whole fleet.
+      template {
+        destination   = "$${NOMAD_ALLOC_DIR}/data/bans.toml"
+        change_mode   = "signal"
+        change_signal = "SIGHUP"
+        splay         = "0s"
+        data          = <<-EOT
+          {{ if nomadVarExists "nomad/jobs/arena/server" }}{{ with nomadVar "nomad/jobs/arena/server" }}
+          {{ .bans.Value }}
+          {{ end }}{{ else }}
+          version = 1
+          {{ end }}
         EOT
       }
 
@@ -95,7 +126,9 @@ job "arena" {
         name     = "arena"
         provider = "nomad"
         port     = "game"
-        tags     = ["udp"]
+
+        # The key is made at the first start, so a tag cannot hold its fingerprint. This URL answers with the join string.
+        tags = ["udp", "query=http://$${NOMAD_ADDR_metrics}/query"]
 
         check {
           name     = "ticking"
