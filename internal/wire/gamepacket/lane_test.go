@@ -175,6 +175,18 @@ func TestKeysChangeBeforeTheirLimit(t *testing.T) {
 	}
 }
 
+func TestRefusingAnotherEpochDerivesNoKey(t *testing.T) {
+	_, server := pair(t, 0)
+	for _, epoch := range []uint64{1, 2, 1 << 30} {
+		forged := header{probe, epoch<<epochBits + 1}.appendTo(nil, 7)
+		forged = append(forged, make([]byte, reportBytes+tagBytes)...)
+		wantRefused(t, server, "a forged probe", forged)
+		if allocations := testing.AllocsPerRun(10, func() { server.Open(0, forged) }); allocations != 0 {
+			t.Errorf("epoch %d costs %v allocations", epoch, allocations)
+		}
+	}
+}
+
 func TestALaneShutsWhileEitherWayIsBlocked(t *testing.T) {
 	for blocked := range 2 {
 		client, server := pair(t, 0)
@@ -199,6 +211,62 @@ func TestALaneShutsWhileEitherWayIsBlocked(t *testing.T) {
 		play(1400*time.Millisecond, blocked, false)
 		play(30*time.Minute, blocked, false) // so do those in headers
 		play(700*time.Millisecond, -1, true)
+	}
+}
+
+// exchange sends a datagram each way in each tick, and delivers the packets that pass.
+func exchange(now *time.Duration, span time.Duration, client, server *Lane, passes func(from *Lane) bool) {
+	for end := *now + span; *now < end; *now += tick {
+		for _, way := range [][2]*Lane{{client, server}, {server, client}} {
+			from, to := way[0], way[1]
+			for _, packet := range [][]byte{from.Seal(*now, nil, nil), from.Probe(*now, nil)} {
+				if packet != nil && passes(from) {
+					to.Open(*now, packet)
+				}
+			}
+		}
+	}
+}
+
+func always(*Lane) bool { return true }
+
+func TestASenderSoonLearnsThatItsPacketsAloneAreDropped(t *testing.T) {
+	for _, up := range []bool{true, false} {
+		client, server := pair(t, 0)
+		blocked := server
+		if up {
+			blocked = client
+		}
+		var now time.Duration
+		exchange(&now, 5*time.Second, client, server, always)
+		exchange(&now, 150*time.Millisecond, client, server, func(from *Lane) bool { return from != blocked })
+		if blocked.isOpen(now) {
+			t.Errorf("up is %v, and the lane is still open", up)
+		}
+		exchange(&now, 700*time.Millisecond, client, server, always)
+		if !client.isOpen(now) || !server.isOpen(now) {
+			t.Errorf("up is %v, and the lane stays shut", up)
+		}
+	}
+}
+
+func TestOnlyAStreamThatStopsIsOverdue(t *testing.T) {
+	client, server := pair(t, 0)
+	var now time.Duration
+	exchange(&now, 5*time.Second, client, server, always)
+	packets := 0
+	losesATenth := func(*Lane) bool {
+		packets++
+		return packets%20 >= 2
+	}
+	for range 1000 {
+		exchange(&now, tick, client, server, losesATenth)
+		if client.Overdue(now) || !client.isOpen(now) || !server.isOpen(now) {
+			t.Fatal("light loss raised the alarm at", now)
+		}
+	}
+	if !client.Overdue(now + 100*time.Millisecond) {
+		t.Error("100 ms of silence went unnoticed")
 	}
 }
 
