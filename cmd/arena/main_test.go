@@ -35,9 +35,8 @@ func TestThePlayerMovesAndFiresAndADemoShowsIt(t *testing.T) {
 	display := xvfb.Start(t, width, height)
 	home := newHome(t)
 	p := start(t, display, home, yard(t, "--json", "--record=match.demo")...)
-	if got := share(p.picture(), aboveWall, sky); got < 0.9 {
-		t.Fatalf("the sky fills %.2f of the top at the spawn", got)
-	}
+	p.Key("h") // the card of keys covers a part of so small a window
+	p.until("the sky filled the top at the spawn", func() bool { return share(p.picture(), aboveWall, sky) >= 0.9 })
 	p.until("the player reached the wall", func() bool {
 		p.hold("w")
 		return p.place().x > 235
