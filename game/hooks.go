@@ -66,6 +66,7 @@ func listen[I any](g *Game[I], s *Server, config *ServerConfig) {
 	policy := &side.Gate.Policy
 	policy.ServerName = netsync.NewText(cmp.Or(config.Name, g.name)).String()
 	policy.Verify = verifier(config.Verify, config.VerifyTimeout)
+	policy.FixedNames = config.Admit != nil || config.Verify != nil
 	if admit := config.Admit; admit != nil {
 		policy.Admit = func(hello *control.Hello, address string) *transport.Closed {
 			return admit(applicantOf(hello, address))

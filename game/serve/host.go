@@ -121,6 +121,7 @@ func (h *host) open() (err error) {
 	h.state = (*engine.Handle)(h.server.World).State().Server
 	h.refuseNewcomersWhileDraining()
 	h.state.Gate.Policy.Describe = h.describeEntry
+	h.state.Gate.Policy.FixedNames = h.rules.Admit != nil || h.rules.Verify != nil // the server's own checks read no name
 	h.metrics, h.profiler = newMetrics(h), ecs.NewProfiler(ecs.ProfilerConfig{})
 	if err := h.openMonitor(); err != nil {
 		return settings.BlameLine("metrics", err)

@@ -31,13 +31,15 @@ const (
 	maxMessagesPerFrame = 256
 	// preferencesPeriod keeps a dragged slider under the server's limit on messages.
 	preferencesPeriod = 250 * time.Millisecond
+	// renamePeriod does the same for a script that sets the name.
+	renamePeriod = time.Second
 	// welcomeTimeout outlasts a handshake at the longest delay that a link may be given.
 	welcomeTimeout = 30 * time.Second
 )
 
 var errUnexpected = errors.New("the server sent a message out of turn")
 
-// Host is what the program around a client offers it. Any field may be nil.
+// Host is what the program around a client offers it. Any field may be zero.
 type Host struct {
 	// FindMap looks for a map on this machine before it is downloaded.
 	FindMap func(name string) (maps.Source, bool)
@@ -45,6 +47,8 @@ type Host struct {
 	Downloads *level.Downloads
 	// CanDraw keeps the client out of a level until the host is able to show it.
 	CanDraw func(*maps.Map) bool
+	// Reloads is control.Hello.Reloads.
+	Reloads bool
 }
 
 // Welcomed is the server's answer to a hello, and how long that took.
@@ -73,6 +77,8 @@ type Session struct {
 	hello                  control.Hello
 	greeted, welcomed      bool
 	helloAt, preferencesAt time.Duration
+	wantedName             string
+	renamedAt              time.Duration
 	welcome                control.Welcome
 	loading                loading
 	// replay holds the bytes of one that is arriving.
@@ -83,7 +89,7 @@ type Session struct {
 
 // New returns a session that has not yet spoken.
 func New(w *world.World, conn transport.Conn, hello control.Hello) *Session {
-	return &Session{world: w, conn: conn, hello: hello}
+	return &Session{world: w, conn: conn, hello: hello, wantedName: hello.Name}
 }
 
 // Phase returns how far the connection has got.
@@ -107,6 +113,9 @@ func (s *Session) Close(reason transport.Reason, text string) {
 	s.phase = Ended
 }
 
+// Rename asks the server for another name, which it may delay or ignore.
+func (s *Session) Rename(name string) { s.wantedName = name }
+
 // SendDatagram sends a packet of commands.
 func (s *Session) SendDatagram(packet []byte) {
 	s.traffic.BytesUp += int64(len(packet))
@@ -126,12 +135,19 @@ func (s *Session) Converse(now time.Duration, preferences control.Preferences) {
 		s.greeted = true
 		s.helloAt = now
 		s.hello.Preferences = preferences
+		s.hello.Name = s.wantedName
+		s.hello.Reloads = s.Host.Reloads
 		s.tell(control.Encode(control.KindHello, s.hello))
 	}
 	if s.hello.Preferences != preferences && now-s.preferencesAt > preferencesPeriod {
 		s.hello.Preferences = preferences
 		s.preferencesAt = now
 		s.tell(control.Encode(control.KindPreferences, preferences))
+	}
+	if s.hello.Name != s.wantedName && now-s.renamedAt > renamePeriod {
+		s.hello.Name = s.wantedName
+		s.renamedAt = now
+		s.tell(control.Encode(control.KindRename, control.Rename{Name: s.wantedName}))
 	}
 
 	for range maxMessagesPerFrame {

@@ -38,6 +38,8 @@ type Policy struct {
 	Verify func(hello *control.Hello, address string) context.Context
 	// Describe adds the host's own conditions to the answer to a query.
 	Describe func(info *control.Info)
+	// FixedNames ignores a change of name, which would get round a check of the hello's.
+	FixedNames bool
 }
 
 // Gate holds the connections that are not yet players.
@@ -99,8 +101,12 @@ func (g *Gate) QueryAnswer() control.Info {
 	return info
 }
 
-// Admit takes in new connections, and answers those that have said hello.
+// Admit takes in new connections, answers those that have said hello, and grants changes of name.
 func (g *Gate) Admit() {
+	if !g.Policy.FixedNames {
+		g.roster.GrantRenames()
+	}
+
 	for g.listener != nil && len(g.handshakes) < maxHandshakes {
 		conn, ok := g.listener.Accept()
 		if !ok {

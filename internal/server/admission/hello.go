@@ -67,6 +67,7 @@ func (g *Gate) welcome(conn transport.Conn, hello *control.Hello) *transport.Clo
 	wasAway := g.roster.ByRejoinKey(hello.Rejoin)
 	p := g.roster.AddClient(hello.Name, link.New(w, g.clock, conn, g.newSender()), wasAway)
 	p.Token = hello.Token
+	p.Reloads = hello.Reloads
 	p.Predicted.Preferences = link.Allowed(w, hello.Preferences)
 	p.Link.SendMessage(control.Encode(control.KindWelcome, control.Welcome{
 		Info: g.Info(), Player: uint32(p.ID), Seed: p.Predicted.Seed, FirstSeq: p.Link.Sender().NextSeq(), Rejoin: p.RejoinKey(),

@@ -47,6 +47,7 @@ type Link struct {
 	heardTick int64
 	allowed   allowances
 	traffic   Traffic
+	renaming  renaming
 
 	// The newest command that a packet has brought, and when. The next snapshot echoes it, for the client's clock.
 	newestEcho, echoed int64

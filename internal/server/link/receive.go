@@ -73,6 +73,8 @@ func (l *Link) takeMessage(message []byte, preferences *control.Preferences) err
 		wanted, err := control.Decode[control.Preferences](message)
 		*preferences = Allowed(l.world, wanted)
 		return err
+	case control.KindRename:
+		return l.takeRename(message)
 	case control.KindWantMap, control.KindReady:
 		about, err := control.Decode[control.Epoch](message)
 		if err != nil || about.Epoch != l.world.LevelEpoch || l.ready {

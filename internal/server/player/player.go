@@ -18,6 +18,8 @@ type Player struct {
 	Entity world.Entity
 	Name   string
 	Token  string // the game's own, as the client gave it
+	// Reloads is control.Hello.Reloads.
+	Reloads bool
 	// Exactly one of Link and Bot is set.
 	Link *link.Link
 	Bot  *Bot

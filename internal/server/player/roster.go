@@ -121,7 +121,7 @@ func (r *Roster) add(p *Player, e world.Entity) *Player {
 	w := r.world
 	p.ID = w.ID(e)
 	p.Entity = e
-	p.Name = cmp.Or(netsync.NewName(p.Name).String(), "player")
+	p.Name = shownName(p.Name)
 	p.Inbox = command.NewInbox(w.CommandFormat(), w.Tick())
 	p.Predicted.Player.Reset(p.ID, e)
 	p.Predicted.Seed = r.nextSeed()
@@ -136,6 +136,25 @@ func (r *Roster) add(p *Player, e world.Entity) *Player {
 	r.present = append(r.present, p)
 	r.Added.Raise(p)
 	return p
+}
+
+func shownName(wanted string) string { return cmp.Or(netsync.NewName(wanted).String(), "player") }
+
+// GrantRenames gives each client the name that it has asked for, at the rate that its link allows.
+func (r *Roster) GrantRenames() {
+	for _, p := range r.present {
+		if p.Link == nil {
+			continue
+		}
+		wanted, due := p.Link.NextName()
+		if !due {
+			continue
+		}
+		was := p.Name
+		p.Name = shownName(wanted)
+		r.world.Connection.Get(p.Entity).Name = netsync.NewName(p.Name)
+		r.world.Log.Info("player renamed", "player", p.ID, "name", p.Name, "was", was)
+	}
 }
 
 // nextSeed is told to a client, so it must give away nothing of the server's own random numbers.
@@ -196,12 +215,14 @@ func (r *Roster) dropIfDisconnected(p *Player) {
 		return
 	}
 	reason := transport.ReasonProtocol
+	mayBeReloading := false
 	if closed, ok := errors.AsType[*transport.Closed](err); ok {
 		reason = closed.Reason
+		mayBeReloading = p.Reloads && closed.Remote && reason == transport.ReasonLeft
 	}
 	r.CountDisconnect(reason)
 	r.world.Log.Info("player left", "player", p.ID, "name", p.Name, "reason", reason.String(), "detail", err.Error())
-	r.Remove(p, reason == transport.ReasonTimeout)
+	r.Remove(p, reason == transport.ReasonTimeout || mayBeReloading)
 }
 
 // CountDisconnect counts a connection that has ended.

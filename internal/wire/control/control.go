@@ -32,6 +32,7 @@ type Kind byte
 const (
 	KindHello       Kind = 'H'
 	KindPreferences Kind = 'P'
+	KindRename      Kind = 'N'
 	KindWantMap     Kind = 'w'
 	KindReady       Kind = 'R'
 
@@ -59,8 +60,13 @@ type Hello struct {
 	Password string `json:",omitempty"`
 	Token    string `json:",omitempty"` // the game's own
 	Rejoin   string `json:",omitempty"` // from an earlier Welcome
+	// Reloads marks a web page, which cannot tell a reload from leaving. Its player may rejoin after either.
+	Reloads bool `json:",omitempty"`
 	Preferences
 }
+
+// Rename asks for another name than the hello's.
+type Rename struct{ Name string }
 
 // Preferences are a player's own choices about compensation.
 type Preferences struct {
@@ -118,7 +124,7 @@ type Epoch struct {
 
 // Body is the JSON of some message.
 type Body interface {
-	Hello | Preferences | Info | Welcome | Level | Epoch
+	Hello | Preferences | Rename | Info | Welcome | Level | Epoch
 }
 
 // Encode returns a message.
