@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,21 +71,38 @@ func (h *Host[I]) Join(target Target) {
 	})
 }
 
+// outages are the ends of a connection after which the server may be back soon, with what the player is told meanwhile.
+var outages = map[transport.Reason]struct{ cause, status string }{
+	transport.ReasonTimeout:  {"the connection timed out", "Connection lost. Rejoining"},
+	transport.ReasonShutdown: {"the server shut down", "The server has shut down. Waiting for it to return"},
+}
+
 // retries reports whether a rejoin should go on after an error: the server is out of reach, or full for now.
 func retries(err error) bool {
 	closed, refused := errors.AsType[*transport.Closed](err)
-	return !untrusted(err) && (!refused || closed.Reason == transport.ReasonTimeout || closed.Reason == transport.ReasonFull)
+	if !refused {
+		return !untrusted(err)
+	}
+	_, isOutage := outages[closed.Reason]
+	return isOutage || closed.Reason == transport.ReasonFull
 }
 
 // rejoin starts another attempt after the client has ended with an error, if that is worth it.
 func (h *Host[I]) rejoin(cause error) bool {
 	pause := rejoinPause
 	if key := h.Client.RejoinKey(); key != "" {
-		if closed, ok := errors.AsType[*transport.Closed](cause); !ok || closed.Reason != transport.ReasonTimeout {
+		closed, ok := errors.AsType[*transport.Closed](cause)
+		if !ok {
 			return false
 		}
-		h.rejoinKey, h.rejoinUntil, pause = key, time.Now().Add(rejoinFor), 0
-		h.Log.Warn("the connection timed out: rejoining", "server", h.target.Address)
+		if _, isOutage := outages[closed.Reason]; !isOutage {
+			return false
+		}
+		h.rejoinKey = key
+		h.rejoinUntil = time.Now().Add(rejoinFor)
+		h.rejoinAfter = closed.Reason
+		pause = 0
+		h.Log.Warn(outages[closed.Reason].cause+": rejoining", "server", h.target.Address)
 	} else if h.rejoinKey == "" || !retries(cause) || time.Now().After(h.rejoinUntil) {
 		return false
 	}
@@ -92,7 +110,8 @@ func (h *Host[I]) rejoin(cause error) bool {
 	target := h.target
 	local := h.local
 	deadline := h.rejoinUntil
-	h.begin("Connection lost. Rejoining", func(ctx context.Context, dial func(Target) (conn, error)) outcome {
+	outage := outages[h.rejoinAfter]
+	h.begin(outage.status, func(ctx context.Context, dial func(Target) (conn, error)) outcome {
 		if local != nil {
 			return outcome{local: local}
 		}
@@ -107,7 +126,7 @@ func (h *Host[I]) rejoin(cause error) bool {
 				return outcome{conn: conn}
 			}
 			if !retries(err) || time.Now().After(deadline) {
-				return outcome{err: fmt.Errorf("the connection timed out, and rejoining failed: %w", err)}
+				return outcome{err: fmt.Errorf("%s, and rejoining failed: %w", outage.cause, err)}
 			}
 		}
 	})
@@ -122,7 +141,7 @@ func (h *Host[I]) poll() (err error) {
 	result := <-h.attempt.done
 	config := h.Config
 	h.attempt.cancel()
-	config.RejoinKey = h.rejoinKey
+	config.RejoinKey = cmp.Or(h.rejoinKey, h.target.RejoinKey)
 	h.attempt = nil
 	h.conn = result.conn
 	if result.local != nil {
@@ -143,5 +162,6 @@ func (h *Host[I]) poll() (err error) {
 	state := (*engine.Handle)(h.Client.World).State().Client
 	state.Session.Host.Downloads = &h.Downloads
 	state.Session.Host.CanDraw = h.CanDraw
+	state.Session.Host.Reloads = h.Reloads
 	return h.startRecording()
 }

@@ -26,6 +26,8 @@ type Host[I any] struct {
 	Downloads level.Downloads
 	// CanDraw, if set, keeps the player out of a level until it reports true.
 	CanDraw func(*maps.Map) bool
+	// Reloads is set in a web page. A server then keeps the player for a while after it leaves.
+	Reloads bool
 	// Token goes to every server that is joined.
 	Token string
 	// RecordTo, if set, names the demo of the first connection. Later ones get a number.
@@ -47,6 +49,7 @@ type Host[I any] struct {
 	local          *local
 	attempt        *attempt
 	rejoinKey      string
+	rejoinAfter    transport.Reason
 	rejoinUntil    time.Time
 	recorder       *demo.Recorder
 	recordings     int

@@ -78,7 +78,7 @@ func TestRejoinsAsTheSamePlayerAfterATimeout(t *testing.T) {
 }
 
 func TestParseTarget(t *testing.T) {
-	if got, err := ParseTarget(" [::1]:27960#ABCD\n", "abcd", "pw"); err != nil || got != (Target{"[::1]:27960", "ABCD", "pw"}) {
+	if got, err := ParseTarget(" [::1]:27960#ABCD\n", "abcd", "pw"); err != nil || got != (Target{Address: "[::1]:27960", Fingerprint: "ABCD", Password: "pw"}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for _, join := range []string{"", "host", "host:0", "host:port", "host:70000", "host:1#", "host:1#other"} {

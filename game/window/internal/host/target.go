@@ -10,7 +10,11 @@ import (
 )
 
 // Target is a server to join.
-type Target struct{ Address, Fingerprint, Password string }
+type Target struct {
+	Address, Fingerprint, Password string
+	// RejoinKey, if set, asks for the player of an earlier connection.
+	RejoinKey string
+}
 
 // ParseTarget reads HOST:PORT or HOST:PORT#FINGERPRINT. fingerprint is one that was given separately, or "".
 func ParseTarget(join, fingerprint, password string) (Target, error) {
@@ -26,5 +30,5 @@ func ParseTarget(join, fingerprint, password string) (Target, error) {
 	if hasPin && fingerprint != "" && !strings.EqualFold(pinned, fingerprint) {
 		return Target{}, errors.New("the join string and --fingerprint name different keys: give only one")
 	}
-	return Target{address, cmp.Or(pinned, fingerprint), password}, nil
+	return Target{Address: address, Fingerprint: cmp.Or(pinned, fingerprint), Password: password}, nil
 }
