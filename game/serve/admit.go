@@ -31,7 +31,8 @@ func (h *host) refusalFor(applicant game.Applicant) *transport.Closed {
 	}
 
 	refusal := h.checkCredentials(applicant)
-	if refusal != nil && refusal.Reason == transport.ReasonPassword {
+	onlyAsked := h.settings.Password != "" && applicant.Password == "" // as a page does, to learn whether there is one
+	if refusal != nil && refusal.Reason == transport.ReasonPassword && !onlyAsked {
 		h.guesses.Wrong(ip, now)
 	}
 	return refusal

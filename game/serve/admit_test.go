@@ -81,8 +81,8 @@ func TestIdentityAndBansOutliveARestart(t *testing.T) {
 func TestGuessesAreLimited(t *testing.T) {
 	t.Parallel()
 	s := serve(t, "--password=friend")
-	mustContain(t, refusal(t, s.join, game.ClientConfig{}, transport.ReasonPassword), "needs one")
-	for range 4 {
+	mustContain(t, refusal(t, s.join, game.ClientConfig{}, transport.ReasonPassword), "needs one") // which is no guess
+	for range 5 {
 		refusal(t, s.join, game.ClientConfig{Password: "hunter2"}, transport.ReasonPassword)
 	}
 	mustContain(t, refusal(t, s.join, game.ClientConfig{Password: "friend"}, transport.ReasonRefused), "too many wrong passwords", "try again in")
