@@ -62,6 +62,10 @@ type page struct {
 
 // Menu is a stack of pages, worked by keys or the mouse. The zero value is closed.
 type Menu struct {
+	// Touched enlarges the rows on a small screen.
+	Touched bool
+	layout  layout
+
 	// Notice is shown under the rows until the next choice.
 	Notice string
 	// Clock, if set, tells a double click on a row from the choice of the left button as its key.
@@ -125,7 +129,7 @@ func (m *Menu) commit() bool {
 func (m *Menu) moveTo(index int) {
 	if p := m.top(); index != p.selected && m.commit() {
 		p.selected = (index + len(p.rows)) % len(p.rows)
-		p.first = min(max(p.first, p.selected-visibleRows+1), p.selected)
+		p.first = min(max(p.first, p.selected-m.layout.visibleRows()+1), p.selected)
 	}
 }
 

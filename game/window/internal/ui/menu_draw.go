@@ -2,7 +2,6 @@ package ui
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/hindsight/hindsight/render"
 )
@@ -27,9 +26,9 @@ func (m *Menu) rowAt(at render.Point) (index int, along float64) {
 	p := m.top()
 	x, y := at.X/unit, at.Y/unit
 	along = (x - valueLeft) / trackWidth
-	line := int((y - rowsTop) / rowHeight)
-	pastLastRow := line >= visibleRows || p.first+line >= len(p.rows)
-	if x > panelWidth || y < rowsTop || pastLastRow {
+	line := int((y - m.layout.rowsTop()) / rowHeight)
+	pastLastRow := line >= m.layout.visibleRows() || p.first+line >= len(p.rows)
+	if x > panelWidth || y < m.layout.rowsTop() || pastLastRow {
 		return -1, along
 	}
 	return p.first + line, along
@@ -37,19 +36,21 @@ func (m *Menu) rowAt(at render.Point) (index int, along float64) {
 
 // Draw shows the top page under the game's title.
 func (m *Menu) Draw(c Canvas, title string) {
+	c = m.layOut(c)
+	rowsTop := m.layout.rowsTop()
+	visibleRows := m.layout.visibleRows()
 	m.unit = c.Unit
 	p := m.top()
 	c.Fill(0, 0, panelWidth, c.Height, Night.Fade(0.9))
 	c.Fill(panelWidth, 0, 2, c.Height, Accent.Fade(0.7))
-	c.Text(strings.ToUpper(title), margin, 52, render.TextStyle{Font: render.FontBold, Size: 44, Color: Ink})
-	c.Text(strings.ToUpper(p.title), margin+2, 116, render.TextStyle{Font: render.FontBold, Size: 16, Color: Accent})
+	m.drawTitles(c, title)
 
 	for i := p.first; i < min(p.first+visibleRows, len(p.rows)); i++ {
 		m.drawRow(c, &p.rows[i], rowsTop+float64(i-p.first)*rowHeight, i == p.selected)
 	}
-	if count := float64(len(p.rows)); count > visibleRows { // the scroll bar
-		const track = visibleRows * rowHeight
-		c.Round(panelWidth-20, rowsTop+track*float64(p.first)/count, 4, track*visibleRows/count, Dim.Fade(0.6))
+	if count := float64(len(p.rows)); len(p.rows) > visibleRows { // the scroll bar
+		track := float64(visibleRows * rowHeight)
+		c.Round(panelWidth-20, rowsTop+track*float64(p.first)/count, 4, track*float64(visibleRows)/count, Dim.Fade(0.6))
 	}
 
 	m.drawHelp(c, rowsTop+float64(min(len(p.rows), visibleRows))*rowHeight+20)
