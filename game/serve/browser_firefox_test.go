@@ -9,10 +9,12 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/hindsight/hindsight/internal/plumbing/xvfb"
+	"github.com/hindsight/hindsight/internal/server/player"
 )
 
 var withFirefox = flag.Bool("firefox", false, "also play in firefox-esr, under Xvfb")
@@ -43,9 +45,16 @@ func TestBrowserFirefoxPlaysTheArena(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(profile, "xulstore.json"), fmt.Appendf(nil,
 		`{"chrome://browser/content/browser.xhtml": {"main-window": {"width": "%d", "height": "%d"}}}`, pictureWidth, pictureHeight), 0o600))
 	background(t, append(x.Env(), "HOME="+profile), "firefox-esr", "--no-remote", "--profile", profile, "--kiosk", d.link+"?name=Guest")
-	guest := d.playerNamed("Guest")
 	window := x.WaitWindow("Hindsight Arena")
 	x.MoveTo(window, pictureWidth/2, pictureHeight/2)
+	patiently(t, "a click to let the visitor in", func() bool {
+		x.Click(xvfb.Left)
+		time.Sleep(3 * time.Second) // a second click would fire
+		return look(d.running, func() bool {
+			return slices.ContainsFunc(d.state.Roster.All(), func(p *player.Player) bool { return p.Name == "Guest" && p.Link.Ready() })
+		})
+	})
+	guest := d.playerNamed("Guest")
 
 	alike(t, desktop, func() image.Image {
 		x.Do("windowfocus", window)
@@ -60,8 +69,6 @@ func TestBrowserFirefoxPlaysTheArena(t *testing.T) {
 		})
 		return decodePicture(t, "firefox", data)
 	})
-	x.Click(xvfb.Left)
-	time.Sleep(3 * time.Second) // nothing outside the page shows when it has the mouse
 	d.aim(guest, func(right, down float64) { x.MoveBy(int(right), int(down)) })
 	x.ButtonDown(xvfb.Left)
 	patiently(t, "hits that hurt", func() bool { return d.nativeHealth() < 70 })

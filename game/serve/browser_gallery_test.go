@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/game/serve/internal/config"
 	"github.com/hindsight/hindsight/game/serve/testdata/gallery"
 	"github.com/hindsight/hindsight/internal/sim/predict"
+	"github.com/hindsight/hindsight/netsync/transport"
 )
 
 var (
@@ -113,8 +114,11 @@ func TestBrowserStaysHiddenAndRejoinsAfterAnOutage(t *testing.T) {
 
 		b.visit("about:blank")
 		patiently(t, "the player to go with the page", func() bool {
-			return look(s, func() int { return len(s.state.Roster.All()) + len(s.state.Roster.Away()) }) == 0
+			return look(s, func() int64 { return s.state.Roster.Disconnects()[transport.ReasonLeft] }) == 1
 		})
+		if present := look(s, func() int { return len(s.state.Roster.All()) }); present != 0 {
+			t.Errorf("%d players are still in the match", present)
+		}
 	})
 }
 

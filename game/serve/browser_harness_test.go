@@ -19,6 +19,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/hindsight/hindsight/components"
@@ -88,13 +89,27 @@ type tab struct {
 	x, y    float64 // the mouse
 }
 
+// openTab is the tab of a visitor who has been asked for a name before.
 func openTab(t testing.TB, width, height int, more ...chromedp.ExecAllocatorOption) *tab {
+	t.Helper()
+	b := openFreshTab(t, width, height, more...)
+	b.beforeEachPage(`try { localStorage.setItem("hindsight asked for a name " + location.pathname, "yes") } catch {}`)
+	return b
+}
+
+func (b *tab) beforeEachPage(script string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	must(b.t, err)
+}
+
+func openFreshTab(t testing.TB, width, height int, more ...chromedp.ExecAllocatorOption) *tab {
 	t.Helper()
 	path, err := exec.LookPath("chromium")
 	must(t, err)
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path), chromedp.StartTimeout(browserPatience), chromedp.Flag("no-sandbox", os.Getuid() == 0),
-		chromedp.Flag("host-resolver-rules", "MAP game.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("host-resolver-rules", "MAP game.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 	}
 	for name := range strings.FieldsSeq(`headless no-first-run disable-background-networking disable-component-update disable-sync
 		no-proxy-server disable-popup-blocking disable-dev-shm-usage enable-unsafe-swiftshader`) {
@@ -174,12 +189,17 @@ func (b *tab) count(name string) int64 {
 	return eval[int64](b, "hindsight.report()."+name)
 }
 
-// plays waits for the match to be on screen, and for a second's worth of new snapshots.
+// plays waits for the match to be on screen, and for a second's worth of new snapshots. It gives the click without
+// which a visitor does not enter a server's match.
 func (b *tab) plays() {
 	b.t.Helper()
-	b.until("hindsight.report || document.getElementById('cover').dataset.cause")
+	const asksForClick = "!document.getElementById('hint').hidden"
+	b.until("hindsight.report?.().snapshots || document.getElementById('cover').dataset.cause || " + asksForClick)
 	if eval[bool](b, "!!document.getElementById('cover').dataset.cause") {
 		b.t.Fatalf("the page says: %s %s", b.text("sentence"), b.text("detail"))
+	}
+	if b.count("snapshots") == 0 {
+		b.takeMouse()
 	}
 	patiently(b.t, "the level", func() bool { return strings.Contains(b.console.String(), "playing ") })
 	b.until(fmt.Sprint("hindsight.report().snapshots > ", b.count("snapshots")+60))
@@ -215,9 +235,12 @@ func (b *tab) click() {
 	b.mouse(chromedp.MouseReleased, chromedp.ButtonLeft, chromedp.ClickCount(1))
 }
 
-// takeMouse clicks when the page asks for it.
+// takeMouse clicks when the page asks for it, unless the page has the mouse.
 func (b *tab) takeMouse() {
 	b.t.Helper()
+	if eval[bool](b, "!!document.pointerLockElement") {
+		return
+	}
 	b.until("!document.getElementById('hint').hidden")
 	b.moveBy(50-b.x, 50-b.y)
 	b.click()

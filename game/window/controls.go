@@ -69,7 +69,7 @@ func (a *app[I]) readControls() {
 func (a *app[I]) mouseTurnsView() bool {
 	freeCursor := a.view.FreeCursor || a.scene.FreeCursor
 	covered := a.console.Open || a.menu.IsOpen()
-	return !freeCursor && !covered && a.inPlay() && a.bot == nil
+	return !freeCursor && !covered && (a.inPlay() || a.awaitsVisitor()) && a.bot == nil
 }
 
 // route gives a key or a character to the console, the window, the menu or the prompt, in that order of precedence.

@@ -23,6 +23,7 @@ func (a *app[I]) draw() {
 	}
 	a.scene.frame = canvas.Frame
 	if a.menu.IsOpen() {
+		a.menu.Touched = usesTouch()
 		a.menu.Draw(canvas, a.view.Title)
 	}
 	if a.screenshotTo != "" {
@@ -196,6 +197,10 @@ func (a *app[I]) drawWaiting() ui.Canvas {
 			text = fmt.Sprintf("Downloading %s: %.1f of %.1f MB", session.Offer().Name, have/megabyte, total/megabyte)
 			start = 0
 			length = have / total
+		case a.awaitsVisitor():
+			text = session.Offer().Name + " is ready"
+			start = 0
+			length = 1
 		case session.Offer().Name != "":
 			text = "Loading " + session.Offer().Name
 		}

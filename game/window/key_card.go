@@ -37,8 +37,8 @@ func (k *keyCard) opacity(greeting bool) float64 {
 	return min(max(float64(left)/float64(keyCardFade), 0), 1)
 }
 
-// greets reports whether a person is at the controls of a match, and so needs the keys.
-func (a *app[I]) greets() bool { return a.host.Demo == nil && !a.flags.autoplay }
+// greets reports whether a person is at the keys of a match, and so needs to know them.
+func (a *app[I]) greets() bool { return a.host.Demo == nil && !a.flags.autoplay && !usesTouch() }
 
 func (a *app[I]) switchKeyCard() {
 	a.keyCard.open = a.keyCard.opacity(a.greets()) == 0

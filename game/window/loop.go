@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/game/window/internal/ui"
 	"github.com/hindsight/hindsight/internal/client"
 	"github.com/hindsight/hindsight/internal/engine"
+	"github.com/hindsight/hindsight/physics/maps"
 	"github.com/hindsight/hindsight/render"
 	"github.com/hindsight/hindsight/render/sound"
 )
@@ -38,6 +39,7 @@ type app[I any] struct {
 	camera  render.Camera
 	trial   lagTrial
 	keyCard keyCard
+	web     webPage
 
 	lagometer                    overlay.Lagometer
 	clientTimings, serverTimings overlay.Timings
@@ -64,7 +66,8 @@ func (a *app[I]) play(ctx context.Context) error {
 		a.scene.Window, a.scene.Sound = a.window, sound.Open()
 		defer a.scene.Sound.Close()
 		a.takeOverPage()
-		a.host.CanDraw = a.level.ready
+		a.host.CanDraw = a.mayEnter
+		a.askName()
 	}
 	a.applySettings()
 	if err := a.firstMatch(); err != nil {
@@ -119,6 +122,7 @@ func (a *app[I]) firstMatch() error {
 		if err != nil {
 			return err
 		}
+		target.RejoinKey = pageRejoinKey()
 		a.host.Join(target)
 	default:
 		if err := a.host.CheckMap(f.match.Map); err != nil {
@@ -135,6 +139,21 @@ func (a *app[I]) finished() bool {
 	return a.quit || timeUp || nothingLeft
 }
 
+// mayEnter keeps the player out of a level until it can be drawn, and a visitor to a page until they can aim. Otherwise
+// they could be killed while the page still asks for a click.
+func (a *app[I]) mayEnter(level *maps.Map) bool {
+	return a.level.ready(level) && (!a.awaitsVisitor() || hasControls())
+}
+
+// awaitsVisitor reports whether a page has loaded its first level on a server, in a game that will take the mouse.
+func (a *app[I]) awaitsVisitor() bool {
+	if !inPage || a.played || a.flags.autoplay || a.view.FreeCursor || a.host.Address() == "" {
+		return false
+	}
+	c := a.scene.Client
+	return c != nil && a.state().Session.Loaded() && a.level.ready(c.Map())
+}
+
 // inPlay reports whether there is a match to show.
 func (a *app[I]) inPlay() bool {
 	c := a.scene.Client
@@ -149,6 +168,9 @@ func (a *app[I]) frame() error {
 		meanwhile(a.keepPlaying, func() { a.quit = !a.window.Poll() })
 		a.now = max(a.now, a.keptUntil)
 		a.readControls()
+		if err := a.followPage(); err != nil {
+			return err
+		}
 	}
 	if a.inPlay() && a.bot == nil && a.window != nil {
 		s.Input = a.view.Input(s)
@@ -161,10 +183,9 @@ func (a *app[I]) frame() error {
 	covered, err := a.host.Advance(a.now, elapsed, s.Input)
 	err = cmp.Or(a.keptErr, err)
 	a.keptErr = nil
-	if err != nil {
-		if inPage && remote {
-			return failPage(err)
-		}
+	if err != nil && inPage && remote {
+		a.explainLostServer(err)
+	} else if err != nil {
 		// A script, or a command line that never got to play, gets an exit status. A player gets the menu.
 		if a.window == nil || a.flags.duration > 0 || !a.played && !a.chosen {
 			return err

@@ -114,7 +114,7 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 	a.console.Commands = a.commands()
 	log := slog.New(slog.NewTextHandler(&a.console, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: withoutTime}))
 
-	a.host = host.Host[I]{Game: g, RecordTo: f.record, Token: f.token, Log: log}
+	a.host = host.Host[I]{Game: g, RecordTo: f.record, Token: f.token, Reloads: inPage, Log: log}
 	if dir, err := os.UserCacheDir(); err == nil && !inPage {
 		a.host.Downloads.Folder = filepath.Join(dir, "hindsight", "maps")
 	}

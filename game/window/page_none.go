@@ -4,8 +4,16 @@ package window
 
 const inPage = false
 
-func (a *app[I]) takeOverPage() {}
-func failPage(err error) error  { return err }
-func pageServer() string        { return "" }
+type webPage struct{}
 
-func awaitsClick() bool { return false }
+func (a *app[I]) takeOverPage()           {}
+func (a *app[I]) askName()                {}
+func (a *app[I]) followPage() error       { return nil }
+func (a *app[I]) showTouchControls()      {}
+func (a *app[I]) explainLostServer(error) {}
+
+func pageServer() string    { return "" }
+func pageRejoinKey() string { return "" }
+func awaitsClick() bool     { return false }
+func hasControls() bool     { return true }
+func usesTouch() bool       { return false }

@@ -62,12 +62,14 @@ func (a *app[I]) applySettings() {
 			tuning.OptOut = math.MaxUint32
 		}
 		a.scene.Tune(tuning)
+		a.state().Session.Rename(s.Name)
 		a.state().Predicted.Preferences.DebugShots = s.Hitboxes && a.window != nil
 	}
 
 	if a.window == nil {
 		return
 	}
+	a.showTouchControls()
 	a.scene.Sound.SetVolume(s.Volume)
 	a.window.SetMaxFPS(s.MaxFPS)
 	a.window.SetQuality(render.Quality(slices.Index(config.Qualities, s.Quality)))

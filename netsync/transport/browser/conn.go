@@ -22,8 +22,8 @@ const (
 	maxBacklogBytes = 256 << 10
 	// A WebSocket with this much unsent takes no more datagrams, as they would go stale.
 	staleBytes = 4 << 10
-	// A server sends something every second on a WebSocket. QUIC has a timeout of its own.
-	socketSilence = 10 * time.Second
+	// A server sends something every second on a WebSocket, so a shorter silence means nothing.
+	shortestSilence = 3 * time.Second
 	// A browser keeps its congestion window to itself.
 	bytesPerSecond = 64 << 10
 )
@@ -57,7 +57,9 @@ func hangUp(id int32, linger bool)
 type Conn struct {
 	id       int32
 	fallback bool
-	closed   *transport.Closed
+	// idleTimeout is the server's, and ends a silent WebSocket. QUIC sees to that by itself.
+	idleTimeout time.Duration
+	closed      *transport.Closed
 
 	opened           time.Time
 	polled, silence  time.Duration
@@ -85,6 +87,7 @@ func Dial(ctx context.Context) (*Conn, error) {
 			hangUp(id, false)
 		default:
 			conn = &Conn{id: id, fallback: args[1].Bool(), opened: time.Now()}
+			conn.idleTimeout = max(time.Duration(args[2].Int())*time.Millisecond, shortestSilence)
 			result <- nil
 		}
 		return nil
@@ -190,7 +193,7 @@ func (c *Conn) collect() (now time.Duration) {
 
 	for c.closed == nil && c.messages.Bytes() < maxBacklogBytes {
 		kind := receive(c.id, unsafe.Pointer(&c.chunk), int32(len(c.chunk)), unsafe.Pointer(&c.arrival))
-		silentSocket := kind == gotNothing && c.fallback && c.silence > socketSilence
+		silentSocket := kind == gotNothing && c.fallback && c.silence > c.idleTimeout
 		if kind == gotEnd || silentSocket {
 			c.end(&transport.Closed{Reason: transport.ReasonTimeout}, false)
 		}

@@ -42,6 +42,7 @@ func (c *BrowserConfig) validate() error {
 // browsers is the part of a listener that web pages use.
 type browsers struct {
 	port         uint16
+	idleTimeout  time.Duration
 	certificates rotation
 	server       webtransport.Server
 	sessions     sync.Map // of each *quicgo.Conn, its *webSession
@@ -53,7 +54,7 @@ type browsers struct {
 // welcomeBrowsers adds HTTP/3 to what the port speaks.
 func (l *Listener) welcomeBrowsers(config BrowserConfig, secure *tls.Config, limits *quicgo.Config) {
 	const maxHeaderBytes = 16 << 10
-	b := &browsers{port: cmp.Or(config.Port, addrPort(l.Addr()).Port())}
+	b := &browsers{port: cmp.Or(config.Port, addrPort(l.Addr()).Port()), idleTimeout: limits.MaxIdleTimeout}
 	b.certificates.period = cmp.Or(config.Rotation, maxRotation)
 	b.server.H3 = &http3.Server{Handler: http.HandlerFunc(l.serveWebTransport), MaxHeaderBytes: maxHeaderBytes, ConnContext: b.noteSession}
 	b.server.CheckOrigin = fromOwnHost
@@ -82,7 +83,12 @@ func fromOwnHost(r *http.Request) bool {
 		return true
 	}
 	origin, err := url.Parse(header)
-	return err == nil && strings.EqualFold(origin.Hostname(), (&url.URL{Host: r.Host}).Hostname())
+	if err != nil {
+		return false
+	}
+	dialled := (&url.URL{Host: r.Host}).Hostname()
+	localhostByNumber := origin.Hostname() == "localhost" && dialled == "127.0.0.1"
+	return localhostByNumber || strings.EqualFold(origin.Hostname(), dialled)
 }
 
 // BrowserHandler answers a page's requests for "join", beside the page. A plain GET gets the port and the certificates
@@ -110,10 +116,11 @@ func (b *browsers) serveOffer(w http.ResponseWriter) {
 	}
 
 	offer := struct {
-		Version int      `json:"hindsight"`
-		Port    uint16   `json:"port"`
-		Hashes  [][]byte `json:"hashes"`
-	}{Version: offerVersion, Port: b.port}
+		Version    int      `json:"hindsight"`
+		Port       uint16   `json:"port"`
+		Hashes     [][]byte `json:"hashes"`
+		IdleMillis int64    `json:"idleMillis"`
+	}{Version: offerVersion, Port: b.port, IdleMillis: b.idleTimeout.Milliseconds()}
 	for _, certificate := range pair {
 		hash := sha256.Sum256(certificate.Certificate[0])
 		offer.Hashes = append(offer.Hashes, hash[:])

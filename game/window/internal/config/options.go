@@ -52,7 +52,7 @@ var Qualities = []string{"auto", "low", "medium", "high"}
 func (c *Config) Options() []Option {
 	t := &c.Tuning
 	options := []Option{
-		playerName(&c.Name).is("player.name", "Name", "What other players call you, from the next match on."),
+		playerName(&c.Name).is("player.name", "Name", "What other players call you."),
 		text(&c.LastServer, 512).is("player.server", "Server", "The server that you last joined."),
 		text(&c.MapFolder, 4096).is("player.map-folder", "Map folder", "A folder of .glb, .gltf, .pk3, .bsp and .map files, read at start."),
 		number(&c.Sensitivity, 0.05, 20, 0.05).is("mouse.sensitivity", "Sensitivity", "At 1, a count of the mouse turns 0.022 degrees."),

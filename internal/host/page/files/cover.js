@@ -1,5 +1,7 @@
 // What the page itself says: progress, notices and failures. All of it is set as text, never as markup.
 
+import { site, tab } from "./storage.js";
+
 const element = id => document.getElementById(id);
 
 // By the name of a transport.Reason, or of a failure of the page's own.
@@ -23,43 +25,119 @@ const SENTENCES = {
 };
 const BUTTONS = { version: "Reload", quit: "Play again", needsPassword: "Join", password: "Join" };
 
-// The password lasts as long as the tab, and never enters the address. Storage throws where the player has blocked it.
-const passwordKey = "hindsight password " + location.pathname;
+const PASSWORD_ITEM = "hindsight password " + location.pathname;
+const ASKED_NAME_ITEM = "hindsight asked for a name " + location.pathname;
+const PROBE_MILLIS = 5000;
 
-export function password() {
-	try { return sessionStorage.getItem(passwordKey) ?? ""; } catch { return ""; }
+// The password lasts as long as the tab, and never enters the address.
+export let password = tab.load(PASSWORD_ITEM) ?? "";
+
+function setPassword(text) {
+	password = text;
+	tab.keep(PASSWORD_ITEM, text);
 }
 
-element("cover").onsubmit = e => {
+// What the cover's button and its link do at present.
+let onButton, onSolo;
+
+// A click, unlike a form's submission, is allowed in every frame. Enter in a field clicks the button.
+element("again").onclick = e => {
 	e.preventDefault();
-	try {
-		if (!element("password").hidden) sessionStorage.setItem(passwordKey, element("password").value);
-		location.reload();
-	} catch {
-		element("detail").textContent = "Allow this site to store data, or it cannot send the password.";
-	}
+	onButton?.();
 };
+element("solo").onclick = e => {
+	e.preventDefault();
+	onSolo?.();
+};
+
+// whenReachable leaves this page only once its host answers. Otherwise the browser would show an error page of its own.
+async function whenReachable(leave) {
+	element("detail").textContent = "Trying…";
+	try {
+		const response = await fetch(location.pathname, { cache: "no-store", signal: AbortSignal.timeout(PROBE_MILLIS) });
+		if (!response.ok) throw new Error(`status ${response.status}`);
+		leave();
+	} catch {
+		element("detail").textContent = "The server does not answer yet. Try again in a while.";
+	}
+}
 
 export function progress(share) { element("progress").value = share; }
 
-let failed = false;
+export const covered = () => !element("cover").hidden;
 
-export function uncover() { element("cover").hidden = !failed; }
+let ended = false;
 
-// fail covers the game for good. Only the first failure counts, as it causes the rest.
-export function fail(cause, detail = "") {
-	if (failed) return;
-	failed = true;
-	if (cause === "password" && !password()) cause = "needsPassword";
-	element("cover").dataset.cause = cause;
-	element("sentence").textContent = SENTENCES[cause] ?? SENTENCES.other;
+export function uncover() {
+	if (ended) return;
+	delete element("cover").dataset.cause;
+	onButton = onSolo = undefined;
+	element("cover").hidden = true;
+}
+
+// show covers the game. field is the one to type in, if any.
+function show({ sentence, detail, button, field, solo }) {
+	element("sentence").textContent = sentence;
 	element("detail").textContent = detail;
-	element("again").textContent = BUTTONS[cause] ?? "Try again";
-	element("password").hidden = cause !== "password" && cause !== "needsPassword";
-	element("solo").hidden = ["webgl", "context", "download", "quit"].includes(cause);
+	element("again").textContent = button;
+	element("name").hidden = field !== "name";
+	element("password").hidden = field !== "password";
+	element("password").value = "";
+	element("solo").hidden = !solo;
 	element("progress").hidden = true;
-	element("cover").hidden = element("choices").hidden = false;
-	element("password").focus();
+	element("choices").hidden = false;
+	element("cover").hidden = false;
+	if (field) element(field).focus();
+}
+
+function explain(cause, detail) {
+	element("cover").dataset.cause = cause;
+	show({
+		sentence: SENTENCES[cause] ?? SENTENCES.other,
+		detail,
+		button: BUTTONS[cause] ?? "Try again",
+		field: ["password", "needsPassword"].includes(cause) ? "password" : undefined,
+		solo: !["webgl", "context", "download", "quit"].includes(cause),
+	});
+}
+
+// fail covers a game that has ended or never began. Only the first failure counts, as it causes the rest.
+export function fail(cause, detail = "") {
+	if (ended) return;
+	ended = true;
+	explain(cause, detail);
+	onButton = () => whenReachable(() => location.reload());
+	onSolo = () => whenReachable(() => location.assign(element("solo").href));
+}
+
+// lose covers a game that has lost its server and still runs. It calls choose once, with whether to play against bots,
+// and the password to try again with. Neither choice needs the page to load again.
+export function lose(cause, detail, choose) {
+	if (ended) return;
+	if (cause === "password" && !password) cause = "needsPassword";
+	// A lockout is a refusal. To send the same password after it would use up the next guess.
+	if (cause === "password" || cause === "refused") setPassword("");
+	explain(cause, detail);
+
+	const resume = solo => {
+		if (!element("password").hidden) setPassword(element("password").value);
+		uncover();
+		choose(solo, password);
+	};
+	onButton = cause === "version" ? () => whenReachable(() => location.reload()) : () => resume(false);
+	onSolo = () => resume(true);
+}
+
+export const hasAskedName = () => !!site.load(ASKED_NAME_ITEM);
+
+// askName calls answer once, with what was typed. complaint says what was wrong with the answer before.
+export function askName(complaint, answer) {
+	show({ sentence: "What should other players call you?", detail: complaint, button: "Join", field: "name" });
+	onButton = () => {
+		site.keep(ASKED_NAME_ITEM, "yes");
+		uncover();
+		answer(element("name").value.trim());
+	};
 }
 
 // notice shows a line over the game, or with "" none.

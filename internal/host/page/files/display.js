@@ -1,10 +1,12 @@
 // The canvas, pointer lock and full screen: the page's half of render/platform_js.go.
 
-import { fail } from "./cover.js";
+import { covered, fail } from "./cover.js";
 import { nextFrame } from "./frames.js";
 import { pollGamepads } from "./gamepad.js";
 import { useContext } from "./gpu.js";
 import { clipboard, drain, listen, tap } from "./input.js";
+import { listenToTouches, setTouchActions, setTouchMode, usesTouch } from "./touch.js";
+import { composes, setTyping } from "./typing.js";
 
 const hint = document.getElementById("hint");
 let canvas, context, listening, exact;
@@ -13,9 +15,18 @@ let canvas, context, listening, exact;
 let wantsLock = false, wantsFullscreen = false;
 let usesGamepad = false, freed = false;
 
-function lock() {
-	// Not every system has raw motion. A refusal leaves the hint up.
-	canvas.requestPointerLock({ unadjustedMovement: true })?.catch(() => wantsLock && canvas.requestPointerLock()).catch(() => {});
+// Where the page may not take the mouse at all, the free mouse turns the view.
+let everLocked = false, lockless = false;
+
+const hasControls = () => !!document.pointerLockElement || lockless || usesGamepad || usesTouch();
+const looking = () => !!document.pointerLockElement || lockless && wantsLock;
+
+async function lock() {
+	try {
+		await canvas.requestPointerLock({ unadjustedMovement: true });
+	} catch {
+		if (wantsLock) await canvas.requestPointerLock(); // not every system has raw motion
+	}
 }
 
 function enterFullscreen() {
@@ -27,13 +38,16 @@ function enterFullscreen() {
 function claimsClick() {
 	usesGamepad = false;
 	enterFullscreen();
-	const claimed = wantsLock && !document.pointerLockElement;
-	if (claimed) lock();
-	return claimed;
+	if (!wantsLock || document.pointerLockElement) return false;
+	// A browser that has granted the lock before refuses it only for a moment, and the hint stays up.
+	lock().catch(() => { lockless = !everLocked; });
+	return !lockless;
 }
 
 function lockChanged() {
 	if (document.pointerLockElement) {
+		everLocked = true;
+		lockless = false;
 		if (!wantsLock) free();
 	} else if (freed) {
 		freed = false;
@@ -74,7 +88,9 @@ export const display = {
 
 		listening = new AbortController();
 		const { signal } = listening;
-		listen(keyNames.split(" "), claimsClick, signal);
+		listen(keyNames.split(" "), { claimsClick, looking, composes }, signal);
+		listenToTouches(enterFullscreen, signal);
+		if (matchMedia("(pointer: coarse)").matches) hint.textContent = "Tap to play";
 		document.addEventListener("pointerlockchange", lockChanged, { signal });
 		document.addEventListener("fullscreenchange", () => { wantsFullscreen = !!document.fullscreenElement; }, { signal });
 		return true;
@@ -82,6 +98,7 @@ export const display = {
 	close() {
 		listening?.abort();
 		display.capture(false);
+		setTyping(false);
 		observer.disconnect();
 		context?.getExtension("WEBGL_lose_context")?.loseContext();
 		canvas.remove();
@@ -94,20 +111,21 @@ export const display = {
 		}
 		fit();
 		if (!document.hidden && pollGamepads(wantsLock)) usesGamepad = true;
-		const hidden = !wantsLock || !!document.pointerLockElement || usesGamepad;
+		const hidden = !wantsLock || hasControls();
 		if (hint.hidden !== hidden) hint.hidden = hidden;
 		return drain(events, room);
 	},
 	awaitsClick: () => !hint.hidden,
+	hasControls, usesTouch, setTouchActions, setTouchMode, setTyping,
 	width: () => canvas.width,
 	height: () => canvas.height,
 	scale: () => devicePixelRatio,
-	visible: () => !document.hidden,
+	visible: () => !document.hidden && !covered(),
 	nextFrame,
 	capture(on) {
 		if (wantsLock === !!on) return;
 		wantsLock = !!on;
-		if (on && navigator.userActivation?.isActive) lock();
+		if (on && navigator.userActivation?.isActive && !usesTouch()) lock().catch(() => {});
 		if (!on && document.pointerLockElement) free();
 	},
 	clipboard: () => clipboard,

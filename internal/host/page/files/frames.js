@@ -1,6 +1,6 @@
 // Wakes the program for each frame: with the display, or from a worker while the tab is hidden and gets no frames.
 
-const metronome = new Worker("metronome.js");
+const metronome = new Worker("./metronome.js");
 let waiting, requested = false, due = 0, periodMillis = 0;
 
 function wake() {

@@ -11,10 +11,19 @@ const COUNTS_PER_SECOND = 4000; // of mouse motion, with the right stick all the
 
 let before = new Set(), polledAt = 0;
 
+// connected has none where the browser lacks gamepads, or a Permissions-Policy forbids them.
+function connected() {
+	try {
+		return navigator.getGamepads();
+	} catch {
+		return [];
+	}
+}
+
 export function pollGamepads(looking) {
 	const now = performance.now(), seconds = Math.min(now - polledAt, 100) / 1000, down = new Set();
 	polledAt = now;
-	for (const pad of navigator.getGamepads?.() ?? []) {
+	for (const pad of connected()) {
 		if (pad?.mapping !== "standard") continue;
 		const [x, y, lookX, lookY] = pad.axes;
 		BUTTONS.forEach((name, i) => pad.buttons[i]?.pressed && down.add(name));

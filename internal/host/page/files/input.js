@@ -1,5 +1,6 @@
 // Queues the keyboard and the mouse for render/platform_js.go, which takes them once a frame.
 
+import { covered } from "./cover.js";
 import { heap } from "./memory.js";
 
 // The kinds of event. Each has two numbers.
@@ -37,6 +38,9 @@ export function tap(name) {
 	setKey(name, false);
 }
 
+export function type(character) { push(RUNE, character.codePointAt(0)); }
+export function point(x, y) { push(CURSOR, x, y); }
+
 // move joins a run of motions into one, as a mouse may report 8,000 times a second.
 export function move(x, y) {
 	const last = queue.length - 3;
@@ -52,34 +56,43 @@ export function drain(start, room) {
 	return taken.length / 3;
 }
 
-// listen takes the names of render's keys in their order. claims reports whether a click was the page's, not the game's.
-export function listen(names, claims, signal) {
+// listen takes the names of render's keys in their order, and three questions: whether a click was the page's and not the
+// game's, whether the mouse turns the view, and whether a key belongs to an input method.
+export function listen(names, { claimsClick, looking, composes }, signal) {
 	keyNames = names;
-	const on = (type, listener) => addEventListener(type, listener, { signal, passive: false });
+	const always = (type, listener) => addEventListener(type, listener, { signal, passive: false });
+	const on = (type, listener) => always(type, e => covered() || listener(e));
+	const keyOf = e => nameOf(e.code || e.key); // a keyboard on the screen has no codes
 
 	on("keydown", e => {
-		setKey(nameOf(e.code), true);
+		if (composes(e)) return;
+		setKey(keyOf(e), true);
 		const shortcut = (e.ctrlKey || e.metaKey) && !e.getModifierState("AltGraph");
-		if ([...e.key].length === 1 && !shortcut) push(RUNE, e.key.codePointAt(0));
+		if ([...e.key].length === 1 && !shortcut) type(e.key);
 		// The browser keeps its shortcuts while the mouse is free, and pasting always.
 		const browsers = shortcut && e.code === "KeyV" || !document.pointerLockElement && (shortcut || e.code === "F5");
 		if (!browsers) e.preventDefault();
 	});
-	on("keyup", e => setKey(nameOf(e.code), false));
-	on("paste", e => { clipboard = e.clipboardData.getData("text/plain"); });
-	on("blur", () => held.forEach(name => setKey(name, false)));
+	always("keyup", e => setKey(keyOf(e), false));
+	on("paste", e => {
+		clipboard = e.clipboardData.getData("text/plain");
+		if (!e.target.closest?.(".touched")) e.preventDefault(); // the game pastes for itself, on Ctrl+V
+	});
+	always("blur", () => held.forEach(name => setKey(name, false)));
 	// Crouching while walking forward is Ctrl+W, which no page can keep from the browser.
 	on("beforeunload", e => { if (document.pointerLockElement && held.has("ctrl")) e.preventDefault(); });
 
 	on("mousedown", e => {
-		if (!document.pointerLockElement) push(CURSOR, e.clientX, e.clientY);
-		if (!claims()) setKey(BUTTONS[e.button], true);
+		if (e.target.id === "typing") return;
+		if (document.activeElement.id === "typing") e.preventDefault(); // which keeps the focus there
+		if (!looking()) point(e.clientX, e.clientY);
+		if (!claimsClick()) setKey(BUTTONS[e.button], true);
 	});
-	on("mouseup", e => {
+	always("mouseup", e => {
 		setKey(BUTTONS[e.button], false);
 		e.preventDefault(); // the side buttons would leave the page
 	});
-	on("mousemove", e => document.pointerLockElement ? move(e.movementX, e.movementY) : push(CURSOR, e.clientX, e.clientY));
+	on("mousemove", e => looking() ? move(e.movementX, e.movementY) : point(e.clientX, e.clientY));
 	on("contextmenu", e => e.preventDefault());
 	on("wheel", e => {
 		const notch = [100, 3, 1][e.deltaMode]; // in pixels, lines or pages

@@ -43,9 +43,9 @@ class Connection {
 }
 
 class Transport extends Connection {
-	async open({ port, hashes }) {
+	async open({ host, port, hashes }) {
 		const serverCertificateHashes = hashes.map(hash => ({ algorithm: "sha-256", value: Uint8Array.from(atob(hash), c => c.charCodeAt(0)) }));
-		this.session = new WebTransport(`https://${location.hostname}:${port}/`, { serverCertificateHashes, congestionControl: "low-latency" });
+		this.session = new WebTransport(`https://${host}:${port}/`, { serverCertificateHashes, congestionControl: "low-latency" });
 		this.session.closed.catch(() => {}); // the end of the stream says as much
 		await this.session.ready;
 		const { datagrams } = this.session, stream = await this.session.createBidirectionalStream();
@@ -105,6 +105,7 @@ let lastID = 0;
 async function opened(connection, offered, millis) {
 	try {
 		await inTime(connection.open(offered), millis);
+		connection.idleMillis = offered.idleMillis ?? 0;
 		return connection;
 	} catch (error) {
 		connection.close();
@@ -121,22 +122,27 @@ async function connect() {
 	}
 	let why = isSecureContext ? "this browser has no WebTransport" : "this link is plain http";
 	if (globalThis.WebTransport) {
-		try {
-			return [await opened(new Transport(), offered, DIAL_MILLIS), ""];
-		} catch {
-			why = "UDP does not get through";
+		// For WebTransport a browser tries only one address of localhost, which is ::1.
+		const hosts = location.hostname === "localhost" ? ["127.0.0.1", "localhost"] : [location.hostname];
+		for (const host of hosts) {
+			try {
+				return [await opened(new Transport(), { ...offered, host }, DIAL_MILLIS), ""];
+			} catch {
+				why = "UDP does not get through";
+			}
 		}
 	}
 	return [await opened(new Socket(), offered, 4 * DIAL_MILLIS), `On TCP, as ${why}: a lost packet will cause a stutter.`];
 }
 
 export const net = {
-	// dial calls done with a connection's number and whether it is the fallback, or with 0 and the failure.
+	// dial calls done with a connection's number, whether it is the fallback and the server's idle timeout, or with 0 and
+	// the failure.
 	dial(done) {
 		connect().then(([connection, warning]) => {
 			connections.set(++lastID, connection);
 			notice(warning);
-			done(lastID, connection instanceof Socket);
+			done(lastID, connection instanceof Socket, connection.idleMillis);
 		}, error => done(0, String(error?.message)));
 	},
 	// receive moves the next arrival, or as much of it as there is room for, and notes its length and age in milliseconds.

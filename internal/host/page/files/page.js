@@ -1,10 +1,12 @@
 // Loads the game, and runs it with the flags that the link asks for.
 
-import { fail, password, progress, uncover } from "./cover.js";
+import "./wasm_exec.js";
+import { askName, fail, hasAskedName, lose, password, progress, uncover } from "./cover.js";
 import { display } from "./display.js";
 import { gpu } from "./gpu.js";
 import { useMemory } from "./memory.js";
 import { net, offer } from "./net.js";
+import { site, tab } from "./storage.js";
 import { text } from "./text.js";
 
 // A link can set these flags and no others, so it cannot run commands in a player's name.
@@ -27,7 +29,7 @@ async function download(served) {
 function flags(served) {
 	const query = new URLSearchParams(location.search), solo = query.has("solo") || !served;
 	const given = [...FLAGS, ...solo ? SOLO_FLAGS : []].filter(name => query.has(name)).map(name => `--${name}=${query.get(name)}`);
-	return solo ? given : [...given, `--connect=${hindsight.server}`, `--password=${password()}`];
+	return solo ? given : [...given, `--connect=${hindsight.server}`, `--password=${password}`];
 }
 
 // The console's last line explains an exit that the program did not.
@@ -38,14 +40,22 @@ fs.writeSync = (fd, bytes) => {
 	return write(fd, bytes);
 };
 
+const REJOIN_ITEM = "hindsight rejoin " + location.pathname;
+
 // What Go calls by name. It adds report(), which returns the counts of --json.
 globalThis.hindsight = {
-	gpu, display, net, text, fail, uncover,
-	// Storage throws where the player has blocked it.
-	load(name) { try { return localStorage.getItem(name); } catch { return null; } },
-	keep(name, text) { try { localStorage.setItem(name, text); return true; } catch { return false; } },
+	gpu, display, net, text, uncover, lose, askName, hasAskedName,
+	load: site.load,
+	keep: site.keep,
+	rejoinKey: tab.load(REJOIN_ITEM) ?? "", // Go replaces it at each welcome
 	server: `${location.hostname}:${location.port || (location.protocol === "https:" ? 443 : 80)}`,
 };
+
+// The key is in storage only between two loads. A duplicate of the tab gets a copy of the storage, and would take the player.
+const forgetRejoinKey = () => tab.keep(REJOIN_ITEM, "");
+forgetRejoinKey();
+addEventListener("pageshow", forgetRejoinKey);
+addEventListener("pagehide", () => tab.keep(REJOIN_ITEM, hindsight.rejoinKey));
 
 const failing = cause => error => {
 	fail(cause, String(error?.message));
@@ -60,5 +70,19 @@ const { instance } = await download(served).then(program => WebAssembly.instanti
 useMemory(instance.exports.mem);
 go.argv = ["game", ...flags(served)];
 go.env = { XDG_CONFIG_HOME: "/" };
-go.exit = status => status === 0 ? fail("quit") : fail(status === 2 && lastLine.includes("--help") ? "link" : "other", lastLine);
+go.exit = status => {
+	go._resume = () => {}; // timers and sound still call the program, and each call would throw
+	const badFlag = status === 2 && lastLine.includes("--help");
+	if (status === 0) fail("quit");
+	else fail(badFlag ? "link" : "other", lastLine);
+};
+// An exception in a later frame unwinds the program, which cannot go on.
+const resume = go._resume.bind(go);
+go._resume = () => {
+	try {
+		resume();
+	} catch (error) {
+		failing("other")(error);
+	}
+};
 await go.run(instance).catch(failing("other"));
