@@ -238,10 +238,10 @@ func (b *tab) click() {
 // takeMouse clicks when the page asks for it, unless the page has the mouse.
 func (b *tab) takeMouse() {
 	b.t.Helper()
+	b.until("document.pointerLockElement || !document.getElementById('hint').hidden")
 	if eval[bool](b, "!!document.pointerLockElement") {
 		return
 	}
-	b.until("!document.getElementById('hint').hidden")
 	b.moveBy(50-b.x, 50-b.y)
 	b.click()
 	b.until("document.pointerLockElement && document.getElementById('hint').hidden")

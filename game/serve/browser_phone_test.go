@@ -22,11 +22,8 @@ const phoneWidth, phoneHeight = 844, 390
 // openPhone is a first visitor's tab with a touch screen, and no pointer lock.
 func openPhone(t *testing.T) *tab {
 	b := openFreshTab(t, phoneWidth, phoneHeight)
-	_, err := chromedp.Call(b.ctx, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-		Width: phoneWidth, Height: phoneHeight, DeviceScaleFactor: 1, Mobile: true,
-	})
-	must(t, err)
-	_, err = chromedp.Call(b.ctx, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
+	b.resize(phoneWidth, phoneHeight, draftRatio)
+	_, err := chromedp.Call(b.ctx, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
 	must(t, err)
 	b.beforeEachPage("delete Element.prototype.requestPointerLock")
 	return b
@@ -77,7 +74,6 @@ func TestBrowserPhoneMovesAimsHitsABotAndUsesTheMenu(t *testing.T) {
 	b.touch(b.middleOf("document.getElementById('again')"))
 	b.until("!document.getElementById('hint').hidden")
 	mustContain(t, b.text("hint"), "Tap")
-	b.picture("phone-ready")
 	b.touch(phoneWidth/2, phoneHeight/2)
 	b.until("hindsight.report().snapshots")
 	b.plays()
@@ -98,7 +94,7 @@ func TestBrowserPhoneMovesAimsHitsABotAndUsesTheMenu(t *testing.T) {
 		b.plays()
 		return false
 	})
-	b.picture("phone")
+	b.sharpPicture("phone", phoneWidth, phoneHeight)
 	patiently(t, "a confirmed hit", func() bool {
 		b.touchOn("Fire")
 		b.plays()
@@ -112,27 +108,24 @@ func TestBrowserPhoneMovesAimsHitsABotAndUsesTheMenu(t *testing.T) {
 	b.finger("touchEnd", 0, 0)
 
 	b.touchOn("More")
-	b.picture("phone-more")
+	b.sharpPicture("phone-more", phoneWidth, phoneHeight)
 	b.touchOn("Chat")
 	b.focuses("typing")
 	b.compose("hello", "h", "helo")
 	b.do(chromedp.KeyEvent("!?\b"))
-	b.drawsOn()
-	b.picture("phone-chat")
+	b.sharpPicture("phone-chat", phoneWidth, phoneHeight)
 	b.tap("Enter")
 	b.prints("Thumbs: hello!\n")
 
 	b.touchOn("Menu")
 	b.middleOf(touchButton("Back"))
-	b.drawsOn()
-	b.picture("phone-menu")
+	b.sharpPicture("phone-menu", phoneWidth, phoneHeight)
 	const settingsRow, playerRow = 4, 1
 	b.touchRow(settingsRow)
 	b.touchRow(playerRow)
 	b.focuses("typing")
 	b.compose("Up")
-	b.drawsOn()
-	b.picture("phone-settings")
+	b.sharpPicture("phone-settings", phoneWidth, phoneHeight)
 	b.touchOn("Back")
 	s.playerNamed("ThumbsUp")
 }

@@ -55,6 +55,21 @@ func (b *tab) clickOn(id string) {
 	b.click()
 }
 
+// draftRatio leaves a software renderer few pixels to fill.
+const draftRatio = 0.25
+
+// sharpPicture leaves the draft's ratio for one picture, if pictures are kept.
+func (b *tab) sharpPicture(name string, width, height int) {
+	b.t.Helper()
+	if *picturesDir == "" {
+		return
+	}
+	b.resize(width, height, 1)
+	b.drawsOn()
+	b.picture(name)
+	b.resize(width, height, draftRatio)
+}
+
 func (b *tab) reload() {
 	b.t.Helper()
 	b.do(chromedp.Reload())
@@ -63,6 +78,7 @@ func (b *tab) reload() {
 func TestBrowserVisitorGivesANameAndChatsInAnyScript(t *testing.T) {
 	s := serveGame(t, arena.New(), Config{}, webFlags(t, arenaClient)...)
 	b := openFreshTab(t, pictureWidth, pictureHeight)
+	b.resize(pictureWidth, pictureHeight, draftRatio)
 	b.visit(s.link)
 	b.focuses("name")
 	b.compose(strings.Repeat("长", 200))
@@ -70,7 +86,6 @@ func TestBrowserVisitorGivesANameAndChatsInAnyScript(t *testing.T) {
 	b.until("document.getElementById('detail').textContent.includes('too long')")
 	eval[bool](b, "!document.getElementById('name').select()")
 	b.compose("李小龙", "l", "li", "li xiao long")
-	b.picture("name")
 	b.do(chromedp.KeyEvent("\r"))
 	b.plays()
 	visitor := s.playerNamed("李小龙")
@@ -81,8 +96,7 @@ func TestBrowserVisitorGivesANameAndChatsInAnyScript(t *testing.T) {
 	b.compose(" بالجميع")
 	b.tap("Enter")
 	b.prints("李小龙: مرحبا بالجميع\n")
-	b.drawsOn()
-	b.picture("chat")
+	b.sharpPicture("chat", pictureWidth, pictureHeight)
 
 	b.tap("Backquote")
 	b.focuses("typing")

@@ -73,6 +73,7 @@ export function listen(names, { claimsClick, looking, composes }, signal) {
 		const browsers = shortcut && e.code === "KeyV" || !document.pointerLockElement && (shortcut || e.code === "F5");
 		if (!browsers) e.preventDefault();
 	});
+	on("keypress", e => composes(e) || e.preventDefault()); // or a field with the focus would type it a second time
 	always("keyup", e => setKey(keyOf(e), false));
 	on("paste", e => {
 		clipboard = e.clipboardData.getData("text/plain");
