@@ -21,6 +21,8 @@ type relay struct {
 	loss   float64
 	// cut stops everything, as an outage does.
 	cut atomic.Bool
+	// muted swallows what TCP carries, and leaves its connections open.
+	muted atomic.Bool
 }
 
 func newRelay(t testing.TB, roundTrip time.Duration, loss float64) *relay {
@@ -129,6 +131,9 @@ func (r *relay) passStream(from, to net.Conn) {
 		n, err := from.Read(buffer)
 		if err != nil || r.cut.Load() {
 			return
+		}
+		if r.muted.Load() {
+			continue
 		}
 		due := time.Now().Add(r.oneWay)
 		for rand.Float64() < r.loss {

@@ -203,7 +203,7 @@ func TestBrowserWaitsOutTheServersIdleTimeout(t *testing.T) {
 	b := openTab(t, 96, 54)
 	b.visit(insecure(r.front(s)) + "?autoplay=1")
 	b.plays()
-	r.cut.Store(true)
+	r.muted.Store(true)
 	time.Sleep(12 * time.Second)
 	if strings.Contains(b.console.String(), "rejoining") {
 		t.Error("the page gave up before the server would")
