@@ -39,7 +39,7 @@ type app[I any] struct {
 	camera  render.Camera
 	trial   lagTrial
 	keyCard keyCard
-	web     webPage
+	web     webPage //nolint:unused // only in a page
 
 	lagometer                    overlay.Lagometer
 	clientTimings, serverTimings overlay.Timings

@@ -4,7 +4,7 @@ package window
 
 const inPage = false
 
-type webPage struct{}
+type webPage struct{} //nolint:unused // only a page has anything to put in it
 
 func (a *app[I]) takeOverPage()           {}
 func (a *app[I]) askName()                {}
