@@ -77,7 +77,7 @@ func (a *app[I]) askName() {
 			a.saveSettings()
 			return
 		}
-		complaint = "That name is too long, or has a character that cannot be shown."
+		complaint = "That name has a character that cannot be shown."
 	}
 }
 
