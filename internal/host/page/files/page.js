@@ -72,6 +72,7 @@ go.argv = ["game", ...flags(served)];
 go.env = { XDG_CONFIG_HOME: "/" };
 go.exit = status => {
 	go._resume = () => {}; // timers and sound still call the program, and each call would throw
+	go._scheduledTimeouts.clear(); // Go's glue resumes for as long as a timer is listed, which would now be for ever
 	const badFlag = status === 2 && lastLine.includes("--help");
 	if (status === 0) fail("quit");
 	else fail(badFlag ? "link" : "other", lastLine);
