@@ -62,8 +62,7 @@ func (r *Receiving) receiveDatagrams() {
 	r.World.Off = r.Session.Welcome().Off | r.Tuning.Off
 	r.Timeline.Tune()
 	before := r.Replica.Counts()
-	tickBefore := r.Replica.Receiver().NewestTick()
-	heard := false
+	heard, progressed := false, false
 	for range maxDatagramsPerFrame {
 		data, waited, ok := r.Session.ReceiveDatagram()
 		if !ok {
@@ -78,11 +77,13 @@ func (r *Receiving) receiveDatagrams() {
 			r.Session.Close(transport.ReasonProtocol, err.Error())
 			break
 		}
+		// On a very slow link prediction holds for good, and the echo of a command shows that play goes on.
+		progressed = progressed || datagram.Newest && (!r.Predictor.Holding() || datagram.Receipt.Echoed > 0)
 		r.take(&datagram, r.Timeline.Now()-waited)
 		r.Replica.Arrivals.Raise(replica.Arrival{Datagram: datagram, Bytes: len(data)})
 	}
 	if heard && !r.Timeline.PlayingBack() {
-		r.Session.NoteDatagrams(r.Timeline.Now(), r.Replica.Receiver().NewestTick() > tickBefore && !r.Predictor.Holding())
+		r.Session.NoteDatagrams(r.Timeline.Now(), progressed)
 	}
 	r.Timeline.Advance()
 	if r.Replica.Counts() != before {
