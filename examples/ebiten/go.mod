@@ -14,7 +14,7 @@ require (
 	github.com/ebitengine/gomobile v0.0.0-20240911145611-4856209ac325 // indirect
 	github.com/ebitengine/hideconsole v1.0.0 // indirect
 	github.com/ebitengine/purego v0.9.0 // indirect
-	github.com/go-text/typesetting v0.2.0 // indirect
+	github.com/go-text/typesetting v0.3.5 // indirect
 	github.com/jezek/xgb v1.1.1 // indirect
 	github.com/mlange-42/arche v0.15.3 // indirect
 	github.com/natefinch/atomic v1.0.1 // indirect
