@@ -83,7 +83,7 @@ func (c *Receiver) noteRoll(d *Datagram) {
 	r := c.rollOf(d.Seq)
 	r.seq = d.Seq
 	r.tick = d.Tick
-	r.slots = r.slots[:0]
+	r.slots = slices.Grow(r.slots[:0], len(c.pendingEntries))
 	for i := range c.pendingEntries {
 		if entry := &c.pendingEntries[i]; entry.sample.Version != nil {
 			r.slots = append(r.slots, uint16(entry.slot))

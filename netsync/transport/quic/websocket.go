@@ -73,7 +73,7 @@ func (l *Listener) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 func acceptSocket(w http.ResponseWriter, r *http.Request, address string) (*socketSession, error) {
 	s := &socketSession{address: address, writeTurn: make(chan struct{}, 1)}
 	notePong := func(context.Context, []byte) { s.answered.Store(true) }
-	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{OnPongReceived: notePong})
+	socket, err := websocket.Accept(w, r, acceptOptions(notePong))
 	if err != nil {
 		return nil, err
 	}

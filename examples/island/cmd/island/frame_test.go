@@ -112,8 +112,8 @@ func BenchmarkBusiestView(b *testing.B) {
 		window.Present()
 		presenting.stop()
 	}
-	m.Run(12 * time.Second) // so that every buffer has grown
-	for range 10 {
+	m.Run(40 * time.Second) // so that every buffer has grown
+	for range 20 {
 		frame()
 	}
 
