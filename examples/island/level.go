@@ -53,7 +53,7 @@ func woodland(at vec) float64 { return ease(noise(at, 170*Metre), 0.45, 0.65) }
 func meadow(at vec) float64   { return 1 - woodland(at) }
 
 func trodden(at vec) (share float64) {
-	edgeUnits := blend(0.3*villageRadius, 0.8*villageRadius, noise(at, 15*Metre))
+	edgeUnits := physics.Lerp(0.3*villageRadius, 0.8*villageRadius, noise(at, 15*Metre))
 	for _, village := range Villages() {
 		share = max(share, 1-ease(FlatDistance(at, village), edgeUnits-6*Metre, edgeUnits))
 	}

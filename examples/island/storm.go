@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/game"
+	"github.com/hindsight/hindsight/physics"
 )
 
 // Circle is an area on the plan.
@@ -38,7 +39,7 @@ var stages = []struct {
 // SafeAt returns the circle that is safe at a tick.
 func (s *Storm) SafeAt(tick int64) Circle {
 	share := min(max(float64(tick-s.StartTick)/float64(max(s.EndTick-s.StartTick, 1)), 0), 1)
-	return Circle{Centre: s.From.Centre.Lerp(s.To.Centre, share), Radius: blend(s.From.Radius, s.To.Radius, share)}
+	return Circle{Centre: s.From.Centre.Lerp(s.To.Centre, share), Radius: physics.Lerp(s.From.Radius, s.To.Radius, share)}
 }
 
 // startStage picks a circle on land, inside the one before.

@@ -51,7 +51,7 @@ func makeGround() *physics.Terrain {
 func height(at vec) float64 {
 	units := hills(at)
 	for _, village := range Villages() {
-		units = blend(village.Z, units, ease(FlatDistance(at, village), villageRadius, 3*villageRadius))
+		units = physics.Lerp(village.Z, units, ease(FlatDistance(at, village), villageRadius, 3*villageRadius))
 	}
 	return units
 }
@@ -62,12 +62,12 @@ func hills(at vec) float64 {
 	mountains := ease(noise(at, 520*Metre), 0.45, 0.9)
 	units := 3*Metre + float64(75*Metre*mountains)
 	for wavelength := 260.0 * Metre; wavelength > 10*Metre; wavelength /= 2.1 {
-		roughness := blend(0.07, 0.17, mountains)
+		roughness := physics.Lerp(0.07, 0.17, mountains)
 		units += float64((noise(at, wavelength) - 0.25) * wavelength * roughness)
 	}
 
-	coastUnits := blend(0.72*Radius, Radius, noise(at, 330*Metre))
-	return blend(units, seabedUnits, ease(FlatDistance(at, vec{}), coastUnits-260*Metre, coastUnits))
+	coastUnits := physics.Lerp(0.72*Radius, Radius, noise(at, 330*Metre))
+	return physics.Lerp(units, seabedUnits, ease(FlatDistance(at, vec{}), coastUnits-260*Metre, coastUnits))
 }
 
 // noise goes smoothly between 0 and 1, and has a new random value about once in each wavelength.
@@ -79,7 +79,9 @@ func noise(at vec, wavelength float64) float64 {
 		return random.Float64()
 	}
 	across := ease(x, column, column+1)
-	return blend(blend(corner(0, 0), corner(1, 0), across), blend(corner(0, 1), corner(1, 1), across), ease(y, row, row+1))
+	south := physics.Lerp(corner(0, 0), corner(1, 0), across)
+	north := physics.Lerp(corner(0, 1), corner(1, 1), across)
+	return physics.Lerp(south, north, ease(y, row, row+1))
 }
 
 // ease goes smoothly from 0 to 1 as a value goes from low to high.
@@ -87,8 +89,6 @@ func ease(value, low, high float64) float64 {
 	share := min(max((value-low)/(high-low), 0), 1)
 	return float64(share * share * (3 - float64(2*share)))
 }
-
-func blend(from, to, share float64) float64 { return from + float64((to-from)*share) }
 
 // FlatDistance is the distance between two points on the plan.
 func FlatDistance(a, b vec) float64 { return vec{X: a.X - b.X, Y: a.Y - b.Y}.Len() }

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/internal/client/screen"
 	"github.com/hindsight/hindsight/internal/sim/missile"
 	"github.com/hindsight/hindsight/internal/sim/predict"
 	"github.com/hindsight/hindsight/internal/sim/rewind"
@@ -42,12 +43,6 @@ type tracer struct {
 	stopped, shown bool
 }
 
-// Screen is what tracers are drawn into.
-type Screen interface {
-	Query() space.Query
-	Eye(world.Entity) physics.Vec3
-}
-
 // Tracers visits the light missiles of this frame.
 func (t *Tracker) Tracers(yield func(Drawn) bool) {
 	for i := range t.tracers {
@@ -58,17 +53,18 @@ func (t *Tracker) Tracers(yield func(Drawn) bool) {
 }
 
 // FlyTracers starts those that a frame's events announce, and takes them all on to its picture.
-func (t *Tracker) FlyTracers(events []predict.Event, screen Screen, view *rewind.View) {
+func (t *Tracker) FlyTracers(events []predict.Event, picture *screen.Screen) {
+	view := picture.View()
 	t.tracers = slices.DeleteFunc(t.tracers, func(tracer tracer) bool { return tracer.Ended })
 	for i := range events {
 		if events[i].Type == world.LightLaunchEvent {
-			t.startAnnounced(&events[i], screen, view.View)
+			t.startAnnounced(&events[i], picture)
 		}
 	}
 	if len(t.tracers) == 0 {
 		return
 	}
-	t.query = screen.Query()
+	t.query = picture.Query()
 	t.listSolids()
 	for i := range t.tracers {
 		tracer := &t.tracers[i]
@@ -81,7 +77,7 @@ func (t *Tracker) FlyTracers(events []predict.Event, screen Screen, view *rewind
 }
 
 // startAnnounced starts a tracer now, even if its event is late, so that all of its flight is seen.
-func (t *Tracker) startAnnounced(event *predict.Event, screen Screen, now netsync.Time) {
+func (t *Tracker) startAnnounced(event *predict.Event, picture *screen.Screen) {
 	w := t.world
 	launch := &t.launched
 	w.Def.Events[event.Type].Apply(unsafe.Pointer(launch), event.Words)
@@ -93,8 +89,8 @@ func (t *Tracker) startAnnounced(event *predict.Event, screen Screen, now netsyn
 	if !known || !w.Transform.Has(shooter) || !launch.ByOther && t.controlsEntity(shooter) {
 		return
 	}
-	path, seconds := missile.Announced(launch, screen.Eye(shooter))
-	t.addTracer(tracer{path: path, start: now, endSeconds: seconds}, shooter)
+	path, seconds := missile.Announced(launch, picture.Eye(shooter))
+	t.addTracer(tracer{path: path, start: picture.View().View, endSeconds: seconds}, shooter)
 }
 
 // startOwn starts the tracer of one of the player's own missiles, unless an event will.

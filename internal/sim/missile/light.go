@@ -55,10 +55,14 @@ func Announce(q *space.Query, e world.Entity) (launch world.LightLaunch, light b
 	path := w.Trajectory.Get(e)
 	aim := physics.AnglesOf(path.Rate)
 	launch = world.LightLaunch{
-		ShooterSlot: float64(world.SlotOf(kind.Shooter)), Pitch: int16(math.Round(aim.Pitch / pitchStepDegrees)), Yaw: aim.Yaw, Speed: int8(speeds.step(path.Rate.Len())), Seconds: int8(lives.step(LifeSeconds(kind))),
-		FromEye: path.Base.Sub(q.PresentEye(shooter)),
+		ShooterSlot: float64(world.SlotOf(kind.Shooter)),
+		Pitch:       int16(math.Round(aim.Pitch / pitchStepDegrees)),
+		Yaw:         aim.Yaw,
+		Speed:       int8(speeds.step(path.Rate.Len())),
+		Gravity:     int8(gravities.lowest),
+		Seconds:     int8(lives.step(LifeSeconds(kind))),
+		FromEye:     path.Base.Sub(q.PresentEye(shooter)),
 	}
-	launch.Gravity = int8(gravities.lowest)
 	if path.Kind == physics.PathGravity && path.Gravity > 0 {
 		launch.Gravity = int8(gravities.step(path.Gravity))
 	}

@@ -8,5 +8,5 @@ import (
 
 // FlyBullets works out where to draw each light missile.
 func FlyBullets(tracker *bullets.Tracker, events *predict.Events, picture *screen.Screen) func() {
-	return func() { tracker.FlyTracers(events.Fired(), picture, picture.View()) }
+	return func() { tracker.FlyTracers(events.Fired(), picture) }
 }
