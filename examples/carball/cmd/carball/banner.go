@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/examples/carball"
+	"github.com/hindsight/hindsight/examples/internal/layout"
 	"github.com/hindsight/hindsight/game"
 )
 
@@ -34,7 +35,7 @@ func ownTeam(s *scene) (team uint8, seated bool) {
 }
 
 // currentBanner says what has just happened, or what the player should do.
-func currentBanner(s *scene) banner {
+func currentBanner(s *scene) layout.Banner {
 	score := game.Single[carball.Score](s)
 	b := game.Local[briefing](s)
 	switch {
@@ -45,14 +46,14 @@ func currentBanner(s *scene) banner {
 	case !b.seat.IsZero() && s.Time < b.since+briefingTime:
 		return briefingBanner(s)
 	default:
-		return banner{}
+		return layout.Banner{}
 	}
 }
 
-func briefingBanner(s *scene) banner {
+func briefingBanner(s *scene) layout.Banner {
 	team, seated := ownTeam(s)
 	if !seated {
-		return banner{}
+		return layout.Banner{}
 	}
 	role := "YOU DRIVE FOR "
 	if !isDriving(s) {
@@ -62,36 +63,36 @@ func briefingBanner(s *scene) banner {
 	if !ownTurret(s).IsZero() {
 		controls = "The mouse aims the turret, whose shots push the ball and cars."
 	}
-	return banner{
-		title: role + strings.ToUpper(teamNames[team]),
-		color: teamColors[team],
-		lines: []string{
+	return layout.Banner{
+		Title: role + strings.ToUpper(teamNames[team]),
+		Color: teamColors[team],
+		Lines: []string{
 			fmt.Sprintf("Knock the ball into %s's goal. The first team to %d wins.", teamNames[1-team], carball.GoalsToWin),
 			controls,
 		},
 	}
 }
 
-func goalBanner(s *scene, score *carball.Score) banner {
+func goalBanner(s *scene, score *carball.Score) layout.Banner {
 	scorer := score.Scorer % 2
 	title := "GOAL!"
 	if team, seated := ownTeam(s); seated && team != scorer {
 		title = "GOAL AGAINST YOU"
 	}
-	return banner{title: title, color: teamColors[scorer], lines: []string{teamNames[scorer] + " scores"}}
+	return layout.Banner{Title: title, Color: teamColors[scorer], Lines: []string{teamNames[scorer] + " scores"}}
 }
 
-func resultBanner(s *scene, score *carball.Score) banner {
+func resultBanner(s *scene, score *carball.Score) layout.Banner {
 	winner := score.Scorer % 2
 	title := "VICTORY"
 	if team, seated := ownTeam(s); seated && team != winner {
 		title = "DEFEAT"
 	}
 	seconds := math.Ceil(float64(max(score.RestartTick-s.Tick(), 0)) * s.TickSeconds())
-	return banner{
-		title: title,
-		color: teamColors[winner],
-		lines: []string{
+	return layout.Banner{
+		Title: title,
+		Color: teamColors[winner],
+		Lines: []string{
 			fmt.Sprintf("%s wins by %d to %d", teamNames[winner], score.Goals[winner], score.Goals[1-winner]),
 			fmt.Sprintf("The next match starts in %.0f s", seconds),
 		},

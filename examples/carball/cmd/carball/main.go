@@ -5,6 +5,7 @@ package main
 
 import (
 	"github.com/hindsight/hindsight/examples/carball"
+	"github.com/hindsight/hindsight/examples/internal/layout"
 	"github.com/hindsight/hindsight/game/window"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
@@ -55,5 +56,5 @@ func draw(s *scene, f *render.Frame) {
 	drawProps(s, f)
 	drawTurrets(s, f)
 	drawEffects(s, f)
-	drawHUD(s, screenOf(f))
+	drawHUD(s, layout.On(f))
 }

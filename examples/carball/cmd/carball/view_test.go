@@ -46,7 +46,7 @@ func TestAMatchIsExplainedFromStartToEnd(t *testing.T) {
 	orange := join(m, physics.Angles{})
 	expect := func(blueTitle, orangeTitle string) {
 		t.Helper()
-		got := [2]string{currentBanner(blue).title, currentBanner(orange).title}
+		got := [2]string{currentBanner(blue).Title, currentBanner(orange).Title}
 		if want := [2]string{blueTitle, orangeTitle}; got != want {
 			t.Errorf("at %v the banners are %q, want %q", m.Now(), got, want)
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/hindsight/hindsight/examples/internal/layout"
 	"github.com/hindsight/hindsight/examples/tactical"
 	"github.com/hindsight/hindsight/game"
 )
@@ -13,7 +14,7 @@ import (
 const goSeconds = 1.5
 
 // currentBanner says what is going on, and what the player should do about it.
-func currentBanner(s *scene) banner {
+func currentBanner(s *scene) layout.Banner {
 	round := game.Single[tactical.Round](s)
 	fightSeconds := float64(s.Tick()-round.LiveTick) * s.TickSeconds()
 	switch {
@@ -24,9 +25,9 @@ func currentBanner(s *scene) banner {
 	case shopIsOpen(s):
 		return briefingBanner(s)
 	case fightSeconds < goSeconds:
-		return banner{title: "GO!", color: white}
+		return layout.Banner{Title: "GO!", Color: white}
 	default:
-		return banner{}
+		return layout.Banner{}
 	}
 }
 
@@ -34,47 +35,47 @@ func ownTeam(s *scene) uint16 { return tactical.Team(s, s.Player().Entity) }
 
 func keyName(s *scene, action string) string { return strings.ToUpper(s.KeyName(action)) }
 
-func briefingBanner(s *scene) banner {
+func briefingBanner(s *scene) layout.Banner {
 	name, color := teamLook(ownTeam(s))
-	return banner{
-		title: "YOU ARE ON " + strings.ToUpper(name),
-		color: color,
-		lines: []string{
+	return layout.Banner{
+		Title: "YOU ARE ON " + strings.ToUpper(name),
+		Color: color,
+		Lines: []string{
 			"Wipe out the other team, or have more alive when time is up. One life a round.",
 			fmt.Sprintf("Everyone waits at the base for %.0f s more. Press %s to buy.", math.Ceil(secondsLeftInPhase(s)), keyName(s, "buy")),
 		},
 	}
 }
 
-func resultBanner(s *scene, round *tactical.Round) banner {
+func resultBanner(s *scene, round *tactical.Round) layout.Banner {
 	name, color := teamLook(round.Winner)
-	result := banner{color: color, lines: []string{name + " wins the round"}}
+	result := layout.Banner{Color: color, Lines: []string{name + " wins the round"}}
 	switch {
 	case round.Winner == tactical.NoTeam:
-		result.title = "DRAW"
+		result.Title = "DRAW"
 	case ownTeam(s) == tactical.NoTeam: // as in a server's demo
-		result.title = "ROUND OVER"
+		result.Title = "ROUND OVER"
 	case round.Winner == ownTeam(s):
-		result.title = "VICTORY"
+		result.Title = "VICTORY"
 	default:
-		result.title = "DEFEAT"
+		result.Title = "DEFEAT"
 	}
 	if cause := causeOfDeath(s); cause != "" {
-		result.lines = append(result.lines, cause)
+		result.Lines = append(result.Lines, cause)
 	}
 	return result
 }
 
-func spectatorBanner(s *scene) banner {
+func spectatorBanner(s *scene) layout.Banner {
 	if ownTeam(s) == tactical.NoTeam {
-		return banner{}
+		return layout.Banner{}
 	}
-	waiting := banner{title: "YOU JOIN IN THE NEXT ROUND", color: white}
+	waiting := layout.Banner{Title: "YOU JOIN IN THE NEXT ROUND", Color: white}
 	if cause := causeOfDeath(s); cause != "" {
-		waiting = banner{title: "YOU DIED", color: dangerColor, lines: []string{cause + ". You are back in the next round."}}
+		waiting = layout.Banner{Title: "YOU DIED", Color: dangerColor, Lines: []string{cause + ". You are back in the next round."}}
 	}
 	if mate, _ := s.Controller(watched(s)); mate.ID != 0 {
-		waiting.lines = append(waiting.lines, "Watching "+s.PlayerName(mate.ID)+". "+keyName(s, "fire")+" shows the next team-mate.")
+		waiting.Lines = append(waiting.Lines, "Watching "+s.PlayerName(mate.ID)+". "+keyName(s, "fire")+" shows the next team-mate.")
 	}
 	return waiting
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"time"
 
+	"github.com/hindsight/hindsight/examples/internal/layout"
 	"github.com/hindsight/hindsight/examples/tactical"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/render"
@@ -56,7 +57,7 @@ func updateFeedback(s *scene) {
 	}
 }
 
-func drawFeedback(s *scene, hud screen) {
+func drawFeedback(s *scene, hud layout.Screen) {
 	fb := game.Local[feedback](s)
 	for _, wound := range fb.wounds {
 		if isDead(s) {
@@ -66,11 +67,11 @@ func drawFeedback(s *scene, hud screen) {
 		drawWound(hud, clockwiseDegrees, float64(wound.until-s.Time)/float64(woundTime))
 	}
 	if s.Time < fb.hit.until {
-		hud.cross(hud.middle(), 45, 9, 20, hitColor(fb.hit.value))
+		hud.Cross(hud.Middle(), 45, 9, 20, hitColor(fb.hit.value))
 	}
 	if s.Time < fb.kill.until {
 		text := "You killed " + s.PlayerName(fb.kill.value.Victim)
-		hud.write(text, hud.width/2, hud.height*0.7, 22, render.AlignCenter, headshotColor)
+		hud.Write(text, hud.Width/2, hud.Height*0.7, 22, render.AlignCenter, headshotColor)
 	}
 }
 
@@ -86,14 +87,14 @@ func hitColor(hit tactical.Struck) render.Color {
 }
 
 // drawWound reddens the top and bottom of the screen, and puts an arc on the side that the damage came from.
-func drawWound(hud screen, clockwiseDegrees, strength float64) {
+func drawWound(hud layout.Screen, clockwiseDegrees, strength float64) {
 	const radius, thickness, sweepDegrees = 110, 9, 50
-	f := hud.frame
-	edge := hud.height / 5
+	f := hud.Frame
+	edge := hud.Height / 5
 	red := dangerColor.Fade(0.35 * strength)
-	f.Gradient(hud.area(0, 0, hud.width, edge), red, red.Fade(0))
-	f.Gradient(hud.area(0, hud.height-edge, hud.width, edge), red.Fade(0), red)
+	f.Gradient(hud.Area(0, 0, hud.Width, edge), red, red.Fade(0))
+	f.Gradient(hud.Area(0, hud.Height-edge, hud.Width, edge), red.Fade(0), red)
 
 	start := clockwiseDegrees - sweepDegrees/2
-	f.Arc(hud.scaled(hud.middle()), radius*hud.scale, thickness*hud.scale, start, sweepDegrees, dangerColor.Fade(strength))
+	f.Arc(hud.Scaled(hud.Middle()), radius*hud.Scale, thickness*hud.Scale, start, sweepDegrees, dangerColor.Fade(strength))
 }

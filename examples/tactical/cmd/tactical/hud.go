@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/hindsight/hindsight/examples/internal/layout"
 	"github.com/hindsight/hindsight/examples/tactical"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/render"
@@ -11,30 +12,30 @@ import (
 
 // Places and sizes in this file are in a screen's pixels, from the top left corner.
 
-func drawHUD(s *scene, hud screen) {
+func drawHUD(s *scene, hud layout.Screen) {
 	drawClockAndScore(s, hud)
 	drawMessages(s, hud)
 	drawHealth(s, hud)
 	drawKit(s, hud)
 	drawCrosshair(hud)
-	hud.announce(currentBanner(s))
+	hud.Announce(currentBanner(s))
 }
 
-func drawClockAndScore(s *scene, hud screen) {
+func drawClockAndScore(s *scene, hud layout.Screen) {
 	const top, height, clockWidth, scoreWidth = 14, 44, 92, 60
-	middle := hud.width / 2
+	middle := hud.Width / 2
 	seconds := int(math.Ceil(secondsLeftInPhase(s)))
-	hud.plate(middle-clockWidth/2, top, clockWidth, height, plateColor)
-	hud.write(fmt.Sprintf("%d:%02d", seconds/60, seconds%60), middle, top+5, 28, render.AlignCenter, white)
+	hud.Plate(middle-clockWidth/2, top, clockWidth, height, layout.PlateColor)
+	hud.Write(fmt.Sprintf("%d:%02d", seconds/60, seconds%60), middle, top+5, 28, render.AlignCenter, white)
 
 	const scoreOffset = (clockWidth+scoreWidth)/2 + 4
 	for i, x := range []float64{middle - scoreOffset, middle + scoreOffset} {
 		team := tactical.Blue + uint16(i)
 		_, color := teamLook(team)
-		hud.plate(x-scoreWidth/2, top, scoreWidth, height, color)
-		hud.write(fmt.Sprint(game.Single[tactical.Round](s).Score[i]), x, top+5, 28, render.AlignCenter, white)
+		hud.Plate(x-scoreWidth/2, top, scoreWidth, height, color)
+		hud.Write(fmt.Sprint(game.Single[tactical.Round](s).Score[i]), x, top+5, 28, render.AlignCenter, white)
 		if team == ownTeam(s) {
-			hud.write("YOUR TEAM", x, top+height+3, 12, render.AlignCenter, white)
+			hud.Write("YOUR TEAM", x, top+height+3, 12, render.AlignCenter, white)
 		}
 	}
 }
@@ -51,19 +52,19 @@ func secondsLeftInPhase(s *scene) float64 {
 }
 
 // drawMessages lists the latest kills and purchases, in the top right corner.
-func drawMessages(s *scene, hud screen) {
+func drawMessages(s *scene, hud layout.Screen) {
 	const maxLines, margin, padding, lineHeight, size = 5, 14, 8, 25, 14
 	messages := game.Local[effects](s).messages
 	first := max(len(messages)-maxLines, 0)
 	for line, message := range messages[first:] {
 		y := margin + lineHeight*float64(line)
-		width := hud.measure(message.value.text, size) + 2*padding
-		hud.plate(hud.width-margin-width, y, width, lineHeight-2, plateColor)
-		hud.write(message.value.text, hud.width-margin-padding, y+3, size, render.AlignRight, message.value.color.Mix(white, 0.3))
+		width := hud.Measure(message.value.text, size) + 2*padding
+		hud.Plate(hud.Width-margin-width, y, width, lineHeight-2, layout.PlateColor)
+		hud.Write(message.value.text, hud.Width-margin-padding, y+3, size, render.AlignRight, message.value.color.Mix(white, 0.3))
 	}
 }
 
-func drawHealth(s *scene, hud screen) {
+func drawHealth(s *scene, hud layout.Screen) {
 	const left, barWidth, fullHealth, lowHealth = 16, 120, 100, 30
 	soldier := game.Get[tactical.Soldier](s, watched(s))
 	if soldier == nil {
@@ -74,28 +75,28 @@ func drawHealth(s *scene, hud screen) {
 		color = dangerColor
 	}
 
-	top := hud.height - 76
-	hud.plate(left, top, 220, 60, plateColor)
-	hud.write(fmt.Sprint(soldier.Health), left+42, top+9, 34, render.AlignCenter, color)
-	hud.write("HEALTH", left+84, top+12, 12, render.AlignLeft, white)
-	hud.box(left+84, top+33, barWidth, 10, white.Fade(0.2))
-	hud.box(left+84, top+33, barWidth*float64(soldier.Health)/fullHealth, 10, color)
+	top := hud.Height - 76
+	hud.Plate(left, top, 220, 60, layout.PlateColor)
+	hud.Write(fmt.Sprint(soldier.Health), left+42, top+9, 34, render.AlignCenter, color)
+	hud.Write("HEALTH", left+84, top+12, 12, render.AlignLeft, white)
+	hud.Box(left+84, top+33, barWidth, 10, white.Fade(0.2))
+	hud.Box(left+84, top+33, barWidth*float64(soldier.Health)/fullHealth, 10, color)
 }
 
 // drawKit keeps the money on a plate of its own, so that it cannot be taken for the price of what is carried.
-func drawKit(s *scene, hud screen) {
+func drawKit(s *scene, hud layout.Screen) {
 	const margin, plateWidth, gap = 16, 104, 6
 	kit := watchedKit(s)
 	if kit == nil {
 		return
 	}
 
-	top := hud.height - 76
-	right := hud.width - margin
+	top := hud.Height - 76
+	right := hud.Width - margin
 	drawPlate := func(caption, text string, color render.Color) {
-		hud.plate(right-plateWidth, top, plateWidth, 60, plateColor)
-		hud.write(caption, right-plateWidth/2, top+8, 12, render.AlignCenter, white.Fade(0.7))
-		hud.write(text, right-plateWidth/2, top+25, 21, render.AlignCenter, color)
+		hud.Plate(right-plateWidth, top, plateWidth, 60, layout.PlateColor)
+		hud.Write(caption, right-plateWidth/2, top+8, 12, render.AlignCenter, white.Fade(0.7))
+		hud.Write(text, right-plateWidth/2, top+25, 21, render.AlignCenter, color)
 		right -= plateWidth + gap
 	}
 	drawPlate("MONEY", fmt.Sprintf("$%d", kit.Money), moneyColor)
@@ -111,4 +112,4 @@ func drawKit(s *scene, hud screen) {
 	}
 }
 
-func drawCrosshair(hud screen) { hud.cross(hud.middle(), 0, 4, 10, crosshairColor) }
+func drawCrosshair(hud layout.Screen) { hud.Cross(hud.Middle(), 0, 4, 10, crosshairColor) }

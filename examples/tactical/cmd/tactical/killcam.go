@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/examples/internal/layout"
 	"github.com/hindsight/hindsight/examples/tactical"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/render"
@@ -19,19 +20,19 @@ func drawKillCam(s *scene, f *render.Frame, replay game.Replay[tactical.Input]) 
 	}
 
 	const barHeight = 72
-	hud := screenOf(f)
-	middle := hud.width / 2
-	hud.box(0, 0, hud.width, barHeight, killCamColor)
-	hud.write("YOU DIED", middle, 6, 30, render.AlignCenter, white)
-	hud.write(causeOfDeath(s), middle, 44, 17, render.AlignCenter, white)
+	hud := layout.On(f)
+	middle := hud.Width / 2
+	hud.Box(0, 0, hud.Width, barHeight, killCamColor)
+	hud.Write("YOU DIED", middle, 6, 30, render.AlignCenter, white)
+	hud.Write(causeOfDeath(s), middle, 44, 17, render.AlignCenter, white)
 
 	killer, _ := game.Seen[components.Controlled](replay, replay.Self)
-	footer := hud.height - barHeight
-	hud.box(0, footer, hud.width, barHeight, killCamColor)
-	hud.write("KILL-CAM: what "+s.PlayerName(killer.Player)+" saw", middle, footer+22, 22, render.AlignCenter, white)
+	footer := hud.Height - barHeight
+	hud.Box(0, footer, hud.Width, barHeight, killCamColor)
+	hud.Write("KILL-CAM: what "+s.PlayerName(killer.Player)+" saw", middle, footer+22, 22, render.AlignCenter, white)
 	drawCrosshair(hud)
 
 	if round := game.Single[tactical.Round](s); round.Decided() {
-		hud.announce(resultBanner(s, round))
+		hud.Announce(resultBanner(s, round))
 	}
 }

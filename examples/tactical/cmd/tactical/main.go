@@ -2,6 +2,7 @@
 package main
 
 import (
+	"github.com/hindsight/hindsight/examples/internal/layout"
 	"github.com/hindsight/hindsight/examples/tactical"
 	"github.com/hindsight/hindsight/game/window"
 	"github.com/hindsight/hindsight/physics"
@@ -41,7 +42,7 @@ func draw(s *scene, f *render.Frame) {
 	drawEffects(s, f)
 	drawHeldGun(s, f)
 
-	hud := screenOf(f)
+	hud := layout.On(f)
 	drawFeedback(s, hud)
 	drawRadar(s, hud)
 	drawHUD(s, hud)

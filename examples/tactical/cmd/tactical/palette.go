@@ -31,7 +31,6 @@ var (
 	dangerColor     = render.RGB(0xff4a40)
 	headshotColor   = render.RGB(0xffc040)
 	moneyColor      = render.RGB(0x8fe89a)
-	plateColor      = render.RGB(0x101418).Fade(0.7)
 	killCamColor    = render.RGB(0x500808).Fade(0.85)
 	radarFloorColor = render.RGB(0x101418).Fade(0.7)
 	radarWallColor  = white.Fade(0.6)

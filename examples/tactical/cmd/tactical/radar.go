@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/hindsight/hindsight/examples/internal/layout"
 	"github.com/hindsight/hindsight/examples/tactical"
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/render"
@@ -15,14 +16,14 @@ const (
 )
 
 // drawRadar maps the level and the player's team, in the top left corner.
-func drawRadar(s *scene, hud screen) {
+func drawRadar(s *scene, hud layout.Screen) {
 	for _, wall := range tactical.Walls {
 		color := radarWallColor
 		if wall.IsFloor() {
 			color = radarFloorColor
 		}
 		low, high := onRadar(wall.Min), onRadar(wall.Max)
-		hud.box(low.X, high.Y, high.X-low.X, low.Y-high.Y, color)
+		hud.Box(low.X, high.Y, high.X-low.X, low.Y-high.Y, color)
 	}
 
 	self := watched(s)
@@ -34,10 +35,10 @@ func drawRadar(s *scene, hud screen) {
 			continue
 		}
 
-		hud.dot(onRadar(pose.Origin), radarDotPixels, color)
+		hud.Dot(onRadar(pose.Origin), radarDotPixels, color)
 		if e == self {
 			ahead := pose.Origin.AddScaled(pose.Angles.Forward(), radarPointerUnits)
-			hud.line(onRadar(pose.Origin), onRadar(ahead), 2, white)
+			hud.Line(onRadar(pose.Origin), onRadar(ahead), 2, white)
 		}
 	}
 }

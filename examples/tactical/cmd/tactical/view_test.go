@@ -35,7 +35,7 @@ func join(m *match) (*client, *scene) {
 func expectBanner(t *testing.T, s *scene, phrases ...string) {
 	t.Helper()
 	shown := currentBanner(s)
-	text := shown.title + " " + strings.Join(shown.lines, " ")
+	text := shown.Title + " " + strings.Join(shown.Lines, " ")
 	for _, phrase := range phrases {
 		if !strings.Contains(text, phrase) {
 			t.Errorf("the banner lacks %q: %s", phrase, text)
@@ -67,7 +67,7 @@ func TestARoundIsExplainedFromStartToEnd(t *testing.T) {
 	m.Run(2 * time.Second)
 	expectBanner(t, blueView, "VICTORY")
 	expectBanner(t, orangeView, "DEFEAT", "Killed by", "pistol")
-	if title := spectatorBanner(orangeView).title; title != "YOU DIED" {
+	if title := spectatorBanner(orangeView).Title; title != "YOU DIED" {
 		t.Errorf("a dead player is told %q", title)
 	}
 
