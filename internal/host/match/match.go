@@ -25,7 +25,7 @@ type Match[I any] struct {
 	Now     time.Duration
 	// ServerStalledUntil keeps the server from ticking.
 	ServerStalledUntil time.Duration
-	// Tick, if set, runs in place of Server.Advance, which it must call.
+	// Tick, if set, runs in place of Server.Advance. It must call that, or come from Paced.
 	Tick func(now time.Duration) (next time.Duration)
 
 	nextTick time.Duration

@@ -46,9 +46,13 @@ func (g checkedGame[I]) RunSystems(q space.Query) {
 func (s *soak[I]) watchServer() {
 	s.server.Commands.Game = checkedGame[I]{s.server.Commands.Game, s}
 	s.server.FrameEnded.Listen(func(struct{}) { s.checkTick() })
+	advance := s.match.Server.Advance
+	if s.Overload {
+		advance = s.match.Paced(s.tickCost)
+	}
 	s.match.Tick = func(now time.Duration) time.Duration {
 		before := s.report.Ticks
-		next := s.match.Server.Advance(now)
+		next := advance(now)
 		if ran := s.report.Ticks - before; ran > s.server.World.Ticks(maxCatchUp)+1 {
 			s.violate("bounded catch-up", "the server ran %d ticks at once", ran)
 		}
@@ -90,7 +94,9 @@ func (s *soak[I]) checkTick() {
 	if server.World.Tick() != s.report.LastTick+1 {
 		s.violate("clocks run forward", "the server's tick %d followed %d", server.World.Tick(), s.report.LastTick)
 	}
-	s.report.Ticks, s.report.LastTick = s.report.Ticks+1, server.World.Tick()
+	s.report.Ticks++
+	s.report.LastTick = server.World.Tick()
+	s.checkSpeed()
 	if server.World.LevelEpoch != s.epoch { // the game changes maps too
 		s.epoch = server.World.LevelEpoch
 		s.upsetUntil = max(s.upsetUntil, s.match.Now)

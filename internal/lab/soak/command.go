@@ -25,8 +25,8 @@ func Command[I any](g *game.Game[I]) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "soak",
 		Short: "Play for hours of virtual time while things go wrong, and check every tick",
-		Long: "Play on virtual time through seeded joins, leaves, stalls, outages, map changes and clock drift, and check\n" +
-			"the engine's invariants after every tick and frame. The same flags repeat a run exactly.\n\n" +
+		Long: "Play on virtual time through seeded joins, leaves, stalls, outages, overloads, map changes and clock drift, and\n" +
+			"check the engine's invariants after every tick and frame. The same flags repeat a run exactly.\n\n" +
 			"With --games it plays small random games instead, each of all the engine's features at once, from --seed on.",
 		Example: "  netlab soak --duration 10m\n  netlab soak --duration 12h --uptime 720h --players 3 --json\n  netlab soak --games 2000",
 		Args:    cobra.NoArgs,
@@ -65,6 +65,7 @@ func Command[I any](g *game.Game[I]) *cobra.Command {
 	flags.DurationVar(&config.Server.Uptime, "uptime", 0, "start as if the server had run this long")
 	flags.IntVar(&config.Players, "players", 4, "the most clients at once")
 	flags.Float64Var(&config.FrameRate, "fps", 30, "each client's frames a second, and up to a tenth more")
+	flags.BoolVar(&config.Overload, "overload", true, "keep time as a dedicated server does, with spells of slow ticks; false calls Server.Advance")
 	flags.Uint64Var(&games, "games", 0, "play this many random games in place of this one")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
 	link.Flags(flags, g.Settings)
@@ -77,7 +78,8 @@ func (r *Report) print(out io.Writer) {
 	for _, kind := range slices.Sorted(maps.Keys(r.Events)) {
 		events = append(events, fmt.Sprintf("%s %d", kind, r.Events[kind]))
 	}
-	fmt.Fprintf(out, "seed        %d\nticks       %d, numbered %d to %d\nevents      %s\n", r.Seed, r.Ticks, r.FirstTick, r.LastTick, strings.Join(events, ", "))
+	fmt.Fprintf(out, "seed        %d\nticks       %d, numbered %d to %d, and %d in slow motion\n", r.Seed, r.Ticks, r.FirstTick, r.LastTick, r.SlowTicks)
+	fmt.Fprintf(out, "events      %s\n", strings.Join(events, ", "))
 	fmt.Fprintf(out, "compared    %d commands and %d samples, among at most %d entities\n", r.CommandsChecked, r.SamplesChecked, r.PeakEntities)
 	fmt.Fprintf(out, "heap        %.1f MB after the warm-up, %.1f MB at the end\n", float64(r.HeapStartBytes)/1e6, float64(r.HeapEndBytes)/1e6)
 	fmt.Fprintf(out, "violations  %d\n", r.Violations)

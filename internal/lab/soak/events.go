@@ -64,6 +64,8 @@ func (s *soak[I]) upset() {
 	case roll < 31:
 		s.match.Server.Reset()
 		s.note("reset")
+	case roll < 35 && s.Overload:
+		s.startOverload()
 	case roll < 41:
 		p.Drift = (2*s.rand.Float64() - 1) * maxDrift
 		s.note("drift", p.name, p.Drift)

@@ -39,6 +39,8 @@ type Config struct {
 	// Link is every client's, but for spells of a worse one.
 	Link      transport.Link
 	FrameRate float64
+	// Overload has the server keep time as Server.Run does, and adds spells of slow ticks. Without it, Server.Advance runs.
+	Overload bool
 	// Progress, if set, is called twenty times.
 	Progress func(played time.Duration, ticks int64, heapBytes uint64)
 }
@@ -58,6 +60,8 @@ type Report struct {
 	CommandsChecked int64          `json:"commands_checked"`
 	SamplesChecked  int64          `json:"samples_checked"`
 	PeakEntities    int            `json:"peak_entities"`
+	// SlowTicks counts those that ran in slow motion.
+	SlowTicks int64 `json:"slow_ticks"`
 	// Violation is the first. The soak stops at the end of its step.
 	Violation *Violation `json:"violation,omitempty"`
 }
@@ -102,6 +106,7 @@ type soak[I any] struct {
 	nextEvent time.Duration
 	// upsetUntil is when the last stall or map change of the server's ended.
 	upsetUntil time.Duration
+	overload   overload
 	epoch      int
 	recent     []string
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hindsight/hindsight/game"
 	"github.com/hindsight/hindsight/game/arena"
-	"github.com/hindsight/hindsight/internal/engine"
 	"github.com/hindsight/hindsight/internal/host/match"
 	"github.com/hindsight/hindsight/internal/server/pacing"
 	"github.com/hindsight/hindsight/netsync/transport"
@@ -34,21 +33,12 @@ func startPaced(t *testing.T, g *game.Game[arena.Input]) *paced {
 	if err != nil {
 		t.Fatal(err)
 	}
-	state := (*engine.Handle)(p.Server.World).State()
-	pacer := state.Server.Pacer
 	var last time.Duration
-	p.Tick = func(now time.Duration) time.Duration {
-		pacer.Skip(now)
-		if pacer.Due() > now {
-			return pacer.Due()
-		}
-		p.longestGap = max(p.longestGap, now-last)
-		last = now
-		state.RunTick(now)
-		cost := p.cost()
-		pacer.Ran(cost)
-		return max(pacer.Due(), now+cost)
-	}
+	p.Tick = p.Paced(func() time.Duration {
+		p.longestGap = max(p.longestGap, p.Now-last)
+		last = p.Now
+		return p.cost()
+	})
 	for range 3 {
 		c, err := p.Join(match.Joining{Link: transport.Symmetric(transport.Conditions{Delay: 50 * time.Millisecond}, 1), FrameRate: 60})
 		if err != nil {
