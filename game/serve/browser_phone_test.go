@@ -130,10 +130,50 @@ func TestBrowserPhoneMovesAimsHitsABotAndUsesTheMenu(t *testing.T) {
 	s.playerNamed("ThumbsUp")
 }
 
+func TestBrowserPhoneScrollsAMenuAndDragsASlider(t *testing.T) {
+	b := openPhone(t)
+	b.visit(staticArena(t) + "?bots=0")
+	b.until("!document.getElementById('hint').hidden")
+	b.touch(phoneWidth/2, phoneHeight/2)
+	b.until("hindsight.report().snapshots")
+	b.touchOn("Menu")
+	b.middleOf(touchButton("Back"))
+	b.drawsOn()
+	const settingsRow, keysRow, playerRow, lastVisibleRow = 3, 0, 1, 8
+	b.touchRow(settingsRow)
+	b.touchRow(keysRow)
+	for range 5 { // which is far beyond the end
+		b.swipe(100, 350, 0, -300)
+		b.drawsOn()
+	}
+	b.sharpPicture("phone-keys", phoneWidth, phoneHeight)
+	b.touchRow(lastVisibleRow) // Back
+	b.touchRow(playerRow)
+
+	const volumeRow, volumeKnobX = 3, 344
+	y := rowMiddle(volumeRow)
+	b.finger("touchStart", volumeKnobX, y)
+	for _, x := range []float64{volumeKnobX + 30, volumeKnobX + 100} {
+		b.finger("touchMove", x, y)
+		b.drawsOn()
+	}
+	b.finger("touchEnd", 0, 0)
+	b.sharpPicture("phone-slider", phoneWidth, phoneHeight)
+	for range 3 {
+		b.touchOn("Back")
+		b.drawsOn()
+	}
+	b.until(`/volume = 1\b/.test(hindsight.load("/hindsight/arena.toml"))`)
+}
+
 // touchRow taps a row of the menu, counted from 0.
 func (b *tab) touchRow(row int) {
 	b.t.Helper()
-	const topPixels, rowPixels = 42, 31.5
-	b.touch(100, topPixels+rowPixels*(float64(row)+0.5))
+	b.touch(100, rowMiddle(row))
 	b.drawsOn()
+}
+
+func rowMiddle(row int) (y float64) {
+	const topPixels, rowPixels = 42, 31.5
+	return topPixels + rowPixels*(float64(row)+0.5)
 }

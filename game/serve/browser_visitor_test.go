@@ -86,6 +86,7 @@ func TestBrowserVisitorGivesANameAndChatsInAnyScript(t *testing.T) {
 	b.until("document.getElementById('detail').textContent.includes('cannot be shown')")
 	eval[bool](b, "!document.getElementById('name').select()")
 	b.compose("李小龙", "l", "li", "li xiao long")
+	b.picture("name")
 	b.do(chromedp.KeyEvent("\r"))
 	b.plays()
 	visitor := s.playerNamed("李小龙")

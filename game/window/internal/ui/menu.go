@@ -62,7 +62,7 @@ type page struct {
 
 // Menu is a stack of pages, worked by keys or the mouse. The zero value is closed.
 type Menu struct {
-	// Touched enlarges the rows on a small screen.
+	// Touched enlarges the rows on a small screen, and has the wheel, which is then a finger, scroll the page.
 	Touched bool
 	layout  layout
 
@@ -130,6 +130,17 @@ func (m *Menu) moveTo(index int) {
 	if p := m.top(); index != p.selected && m.commit() {
 		p.selected = (index + len(p.rows)) % len(p.rows)
 		p.first = min(max(p.first, p.selected-m.layout.visibleRows()+1), p.selected)
+	}
+}
+
+// scroll moves the page under a finger, and stops at either end. The selection stays in view.
+func (m *Menu) scroll(rows int) {
+	p := m.top()
+	visible := m.layout.visibleRows()
+	first := max(min(p.first+rows, len(p.rows)-visible), 0)
+	if m.commit() {
+		p.first = first
+		p.selected = min(max(p.selected, first), first+visible-1)
 	}
 }
 
@@ -245,6 +256,10 @@ func (m *Menu) key(e render.Event, keys Keyboard) {
 	case e.Key == render.KeyEscape && !e.Repeat:
 		m.commit()
 		m.Back()
+	case m.Touched && e.Key == render.WheelUp:
+		m.scroll(-1)
+	case m.Touched && e.Key == render.WheelDown:
+		m.scroll(1)
 	case e.Key == render.KeyUp || e.Key == render.WheelUp:
 		m.moveTo(m.top().selected - 1)
 	case e.Key == render.KeyDown || e.Key == render.WheelDown || e.Key == render.KeyTab:

@@ -34,6 +34,12 @@ class Connection {
 	arrivals = [];
 	queuedBytes = 0;
 
+	// stayAwake holds a lock until the connection is hung up. Chrome does not freeze a hidden tab that holds one.
+	stayAwake() {
+		const hungUp = new Promise(resolve => { this.maySleep = resolve; });
+		navigator.locks?.request("hindsight match", { mode: "shared" }, () => hungUp).catch(() => {});
+	}
+
 	arrive(kind, bytes = new Uint8Array()) {
 		if (this.queuedBytes > MAX_QUEUED_BYTES) kind = END; // Go has stopped reading
 		if (this.arrivals.at(-1)?.kind === END) return;
@@ -141,6 +147,7 @@ export const net = {
 	dial(done) {
 		connect().then(([connection, warning]) => {
 			connections.set(++lastID, connection);
+			connection.stayAwake();
 			notice(warning);
 			done(lastID, connection instanceof Socket, connection.idleMillis);
 		}, error => done(0, String(error?.message)));
@@ -165,6 +172,7 @@ export const net = {
 	hangUp(id, linger) {
 		const connection = connections.get(id);
 		connections.delete(id);
+		connection.maySleep();
 		notice("");
 		setTimeout(() => connection.close(), linger ? CLOSE_MILLIS : 0);
 	},
