@@ -50,7 +50,8 @@ type Watching struct {
 	Entity ID
 	// Everything lifts the view distance and the line of sight, for a spectator.
 	Everything bool
-	// Secrets also sends the `owner` and `group` fields of Entity and of its player or, with Everything, of all.
+	// Secrets also sends the `owner` and `group` fields of Entity and of the player who controls it. With Everything, it
+	// sends those of all entities.
 	Secrets bool
 }
 

@@ -35,9 +35,10 @@ type Route struct {
 type Compensation uint8
 
 const (
-	// Uncompensated missiles meet targets as a client with no latency draws them.
+	// Uncompensated missiles meet targets as a client with no latency draws them. It is the default.
 	Uncompensated Compensation = iota
-	// CatchUp missiles start further along, by the shooter's round trip.
+	// CatchUp missiles start further along, by the shooter's round trip. That takes the place of the usual head start, and
+	// Missile.FromMuzzle is ignored.
 	CatchUp
 	// Rewound missiles meet targets where the shooter draws them, for their whole flight. The shooter sees the impact
 	// at once: see game.Client.Impacts.
@@ -46,7 +47,8 @@ const (
 
 // Missile makes an entity with a Trajectory collide. MissileThink reports its impact and removes it.
 type Missile struct {
-	// It passes through Shooter and what that is attached to, and its splash meets Shooter unshifted.
+	// The missile passes through Shooter, and through whatever Shooter is attached to. Its splash meets Shooter where that
+	// is now, and not in the past.
 	Shooter ID
 	Radius  float64 `net:"step=0.125"`
 	// Bounce is the share of its speed that it keeps off the level. Zero means that it does not bounce.
@@ -68,9 +70,12 @@ type Missile struct {
 	// FromMuzzle starts the missile at the base of its path, at the instant of the picture that it was fired in.
 	// Otherwise it has a head start of 50 ms, which suits a rocket and spoils the aim of a bullet.
 	FromMuzzle bool `net:"-"`
-	// Light is for bullets, of which there may be hundreds. Only the player who fired one is sent its entity. Whoever is sent
-	// Shooter gets an event of about eight bytes, and draws the flight from game.Client.Bullets. Hits are as exact as without
-	// it. Others draw it at 300 units a second or more, for at most 4 s. It is ignored unless the missile is Rewound, has a Shooter and does not bounce.
+	// Light is for bullets, of which there may be hundreds. It is ignored unless the missile is Rewound, has a Shooter and
+	// does not bounce.
+	//
+	// Only the player who fired a light missile is sent its entity. Whoever is sent Shooter gets an event of about eight
+	// bytes, and draws the flight from game.Client.Bullets: at 300 units a second or more, and for at most 4 s. Hits are
+	// just as exact.
 	Light bool `net:"-"`
 }
 

@@ -226,8 +226,8 @@ func (c *Client[I]) Impacts() iter.Seq[SeenImpact] {
 	}
 }
 
-// Bullet is a Light missile in one frame. Another player's is an estimate, which stops at solids and passes through other
-// targets: a game that shows who was hit sends an event of its own.
+// Bullet is a Light missile in one frame. Another player's bullet is an estimate: it stops at solids, but passes through
+// players and other targets. To show who was hit, send an event of your own.
 type Bullet struct {
 	// Shooter may have gone since.
 	Shooter Entity

@@ -97,13 +97,17 @@ func (c *Command[I]) Rand() *physics.Rand { return &c.run().Rand }
 // Eye returns where Self looked from in the picture that was on screen when the command was made.
 func (c *Command[I]) Eye() physics.Vec3 { return c.state().Commands.Eye() }
 
-// Camera is Eye, unless Game.ShootFromCamera is set. It is then the very point that the picture was drawn from, as far
-// as knockback, bumps or lost commands explain that. A cast from there hits only what Eye has in sight and in reach.
-// Call it only to fire, as it costs the command five bytes.
+// Camera returns where to start a shot. Without Game.ShootFromCamera, that is [Command.Eye]. With it, that is the very
+// point that the player's picture was drawn from, which differs from the eye after a knockback, a bump or a lost command.
+// The server believes the camera only as far as such a cause explains it.
+//
+// The server also checks each hit from the real eye. If a wall is in the way from there, or the point is out of range, the
+// shot misses. Call Camera only to fire, as it costs the command five bytes.
 func (c *Command[I]) Camera() physics.Vec3 { return c.state().Commands.Camera() }
 
-// Unheard reports whether the command was made before its player could have heard of a tick, and runs on the
-// server at most 250 ms after it. A game that lets the dead fire for that long has trades.
+// Unheard reports whether the player made this command before it could have heard of what happened at a tick, such as its
+// own death. It is false if the command runs on the server over 250 ms after that tick. Let a dead player fire while it is
+// true, and two players can kill each other.
 func (c *Command[I]) Unheard(tick int64) bool { return c.state().Commands.Unheard(tick) }
 
 // RoundTrip returns the player's latency, up to the rewind limit. Both sides find the same value.
@@ -115,9 +119,12 @@ func (c *Command[I]) RoundTrip() time.Duration {
 // is within the server's limits, so it is never older than the rewind limit.
 func (c *Command[I]) ViewTime() netsync.Time { return c.run().Trusted.View }
 
-// Rewind runs a function in the past that the player saw: [World.Cast], [World.Overlap], [World.Pose] and [Seen]
-// then answer as the player's screen did, so an entity that the player was not sent is not there. Make all the casts of one shot in one call. The function must not spawn
-// entities, add components or change a Transform; everything is restored however it ends.
+// Rewind runs a function in the past that the player saw: [World.Cast], [World.Overlap], [World.Pose] and [Seen] then
+// answer as the player's screen did, so an entity that the player was not sent is not there. It reaches back at most
+// ServerConfig.MaxRewind, which is 500 ms by default.
+//
+// Make all the casts of one shot in one call: a Rewind inside another panics. The function must not spawn entities, add
+// components or change a Transform. Everything is restored however it ends.
 func (c *Command[I]) Rewind(during func()) { c.RewindFor(0, during) }
 
 // RewindFor is Rewind for a kind of shot, from 0 to 31, that a player can opt out of with [Tuning.OptOut].

@@ -131,7 +131,8 @@ func Local[T any](scope Scope) *T {
 	return (*T)(*place)
 }
 
-// MakeShiftable gives an entity a hitbox that shots and missiles meet where their shooter saw it.
+// MakeShiftable gives an entity a hitbox that shots and missiles meet where their shooter saw it. The hitbox replaces any
+// that the entity had, and is on physics.LayerTarget alone, so walkers pass through it.
 func (w *World) MakeShiftable(e Entity, shape physics.Shape) {
 	Set(w, e, components.Shiftable{})
 	Set(w, e, components.Hitbox{Shape: shape, Layers: physics.LayerTarget})

@@ -30,7 +30,8 @@ import (
 type Game[I any] struct {
 	// Server runs once a tick. A system with no options runs after MissileThink and before SmoothClients.
 	Server *ecs.Schedule[*Server]
-	// Command runs for each command and each entity that its player controls, on both sides.
+	// Command runs for each command, on the server and in prediction. Each system runs once for every entity that the
+	// player controls, so it should check that Command.Self has the component that it works on.
 	Command *ecs.Schedule[*Command[I]]
 	// Client runs once a frame. A system with no options runs last.
 	Client *ecs.Schedule[*Client[I]]
@@ -40,7 +41,8 @@ type Game[I any] struct {
 	OnJoin func(*Server, Player)
 	// OnLeave runs before a player goes. What the player still controls afterwards is despawned.
 	OnLeave func(*Server, Player)
-	// OnLevel runs when the server starts, and after ChangeMap or Reset has cleared the world.
+	// OnLevel runs when the server starts, and after ChangeMap or Reset has cleared the world. Those calls despawn the
+	// players' bodies too, so hand out new ones here.
 	OnLevel func(*Server)
 	// Idle, if set, runs in place of Command for each command of a player who controls nothing, such as a spectator.
 	Idle func(*Command[I])
@@ -57,9 +59,11 @@ type Game[I any] struct {
 	// Level is a map that is made in code, by maps.Make. The engine draws it, and plays it unless a server is given a map
 	// file. It is not downloaded, and a client whose own differs from its server's is refused.
 	Level *maps.Map
-	// Collision is a level that the game draws itself, if it has no Level: a physics.World built in code, a tracer of the game's own,
-	// or nil for open space. A client whose world differs from its server's is refused. A game's own tracer is
-	// compared only if it has a method Hash() uint64.
+	// Collision is the level of a game that has no Level and no map: a physics.World built in code, a tracer of the game's
+	// own, or nil for open space. The engine does not draw it. A client whose world differs from its server's is refused.
+	//
+	// A game's own tracer is compared only if it has a method Hash() uint64. Rigid props pass through such a tracer, and it
+	// hides nothing from LineOfSight.
 	Collision physics.Tracer
 	// Movement tunes [Command.Walk].
 	Movement physics.MoveConfig
@@ -80,9 +84,11 @@ type Game[I any] struct {
 	// ContactSpeed is in units a second, and 120 if it is zero: that of a fall from 9 units.
 	ContactSpeed float64
 
-	// ViewDistance is how far from a player entities are sent. Zero is no limit.
+	// ViewDistance is how far from a player entities are sent. Zero is no limit. An entity that it withholds is missing
+	// from that player's rewinds too.
 	ViewDistance float64
-	// LineOfSight withholds the entities that the level and its closed doors are proved to hide from a player.
+	// LineOfSight withholds the entities that the level and its closed doors are proved to hide from a player. It applies
+	// to missiles, to [Near] events, and to entities that are shiftable or controlled.
 	LineOfSight bool
 	// CameraReach is how far from a player's eye its camera may be, for LineOfSight. In third person, set it to the
 	// Reach of the longest [Boom]. At zero, an enemy that only the camera can see is withheld.
@@ -92,7 +98,8 @@ type Game[I any] struct {
 	// ThroughWalls, if set, can send a player anything else that LineOfSight would withhold. With it or with Visible, the
 	// server decides what to send on one core.
 	ThroughWalls func(s *Server, viewer Player, e Entity) bool
-	// Visible, if set, can withhold any entity that a player does not control. It is asked every tick.
+	// Visible, if set, can withhold any entity that a player does not control. It is asked every tick. An entity that it
+	// withholds is missing from that player's rewinds too. With Visible set, the server decides what to send on one core.
 	Visible func(s *Server, viewer Player, e Entity) bool
 
 	// ReplayLength is how much of what each player saw the server keeps for [Server.ShowReplay]: at most 10 s.
@@ -142,8 +149,12 @@ func (g *Game[I]) definition() *world.Definition {
 	return &world.Definition{Registry: g.registry, Name: g.name, Cameras: g.ShootFromCamera, Shelf: shelf}
 }
 
-// Replicate registers a component that is sent to clients as its `net` tags say (see package netsync). On an entity
-// that a player controls it is predicted too. Every field can be rewound: see [Seen].
+// Replicate registers a component that is sent to clients as its `net` tags say (see package netsync). On an entity that a
+// player controls it is predicted too. Every field can be rewound: see [Seen].
+//
+// A game replicates at most 40 types of component. Each holds at most 256 values, and no string, slice, map or pointer. A
+// float is rounded to 1/256 unless its tag says otherwise. An entity's replicated state must fit in a datagram of 1,100
+// bytes.
 func Replicate[T, I any](g *Game[I]) { g.registry.AddComponent(reflect.TypeFor[T]()) }
 
 // ReplicateSingle registers a component that the match has exactly one of, and every client is sent: see [Single].
@@ -152,5 +163,7 @@ func ReplicateSingle[T, I any](g *Game[I]) {
 	g.registry.Singles = append(g.registry.Singles, reflect.TypeFor[T]())
 }
 
-// Register registers a component that stays on the side that adds it. Prediction does not roll it back.
+// Register registers a component that stays on the side that adds it. Prediction does not roll it back. It cannot hold a
+// string, a slice, a map or a pointer: use a [Local] for those. A game has at most 200 types of component, counting the
+// replicated ones.
 func Register[T, I any](g *Game[I]) { g.registry.AddLocal(reflect.TypeFor[T]()) }

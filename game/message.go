@@ -17,15 +17,15 @@ import (
 type Timing uint8
 
 const (
-	// OnArrival fires as soon as it arrives. It is resent for up to a second, and fires at most once.
+	// OnArrival fires as soon as it arrives, and at most once. It is resent for up to a second, and after that is lost.
 	OnArrival = Timing(world.OnArrival)
 	// AtViewTime travels likewise, and fires when the drawn world reaches its tick.
 	AtViewTime = Timing(world.AtViewTime)
-	// Reliably always arrives, in order, and fires then. It cannot be predicted.
+	// Reliably always arrives, in order, and fires then. It cannot be predicted: [Emit] panics, so raise it with [Send].
 	Reliably = Timing(world.Reliably)
 )
 
-// DefineEvent registers a type of event, a struct with `net` tags.
+// DefineEvent registers a type of event, a struct with `net` tags. It holds at most 96 values.
 func DefineEvent[T, I any](g *Game[I], timing Timing) {
 	g.registry.AddEvent(reflect.TypeFor[T](), world.Timing(timing))
 }
@@ -45,8 +45,8 @@ func Emit[T, I any](c *Command[I], event T) {
 	c.state().Commands.Emit(eventType[T](c.entities()), unsafe.Pointer(&event))
 }
 
-// EmitTo is [Emit] for an audience, whether or not that is sent Self. The player's own client always fires it, so
-// with Only(c.Player) it is the reply to a request.
+// EmitTo is [Emit] for an audience, whose players get the event even if they are not sent Self. The player's own client
+// always fires it, so with Only(c.Player) it is the reply to a request.
 func EmitTo[T, I any](c *Command[I], to Audience, event T) {
 	Emit(c, event)
 	if c.server != nil {
@@ -95,7 +95,8 @@ type ClientScope interface{ client() *World }
 func (c *Client[I]) client() *World { return c.World }
 func (s *Senses) client() *World    { return s.World }
 
-// Events visits the events of a type that fired in the client's last Advance.
+// Events visits the events of a type that fired in the client's last Advance. An event is there for that one frame only, so
+// call it in every frame.
 func Events[T any](scope ClientScope) iter.Seq[Event[T]] {
 	return func(yield func(Event[T]) bool) { eachEvent(scope.client(), yield) } // small enough to inline, so it allocates nothing
 }
@@ -120,9 +121,11 @@ func eachEvent[T any](c *World, yield func(Event[T]) bool) {
 	}
 }
 
-// DefineRequest registers a type of request, a struct with `net` tags. Each one that a client makes with [Ask]
-// runs on the server exactly once, in order, before the systems of the command that it rides on. The handler runs
+// DefineRequest registers a type of request, a struct with `net` tags and at most 96 values. Each one that a client makes
+// with [Ask] runs on the server exactly once, in order, before the systems of the command that carries it. The handler runs
 // in prediction too.
+//
+// A cheating client can send any request at any time, so the handler must check that the player may do what it asks.
 func DefineRequest[T, I any](g *Game[I], handle func(c *Command[I], request T)) {
 	g.registry.AddRequest(reflect.TypeFor[T]())
 	compiled := g.registry.Requests[len(g.registry.Requests)-1]

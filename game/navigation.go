@@ -5,9 +5,6 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// The engine maps a level's floors when a way through it is first asked for, with the walker of Game.Movement. That takes
-// from a tenth of a second for an arena to two seconds for 2 km, so ask once in Game.OnLevel.
-
 // Ways is a set of means to travel, other than plain walking.
 type Ways uint8
 
@@ -33,6 +30,10 @@ type Waypoint struct {
 //
 // It goes round any entity whose hitbox blocks walkers and that stands still, such as a wall that a player has built. It
 // does not lead over one. Walkers and props are left to a [Follower] to step round.
+//
+// The engine maps a level's floors, with the walker of Game.Movement, when a path or a walkable point is first asked for.
+// That takes a tenth of a second for an arena and seconds for 2 km, so ask once in Game.OnLevel. Paths do not crouch or
+// swim, and do not use trains, turning things or movers of the game's own.
 func (w *World) FindPath(from, to physics.Vec3, avoid Ways) ([]Waypoint, bool) {
 	found, ok := w.state().Wayfinder.Path(nil, from, to, nav.Way(avoid))
 	path := make([]Waypoint, len(found))
@@ -50,7 +51,7 @@ func (w *World) TravelDistance(from, to physics.Vec3) (units float64, ok bool) {
 }
 
 // NearestWalkable returns the closest point at which a walker's origin can stand in the level. It is false if there is none
-// within 2,048 units.
+// within 2,048 units. The first call on a level can take seconds: see [World.FindPath].
 func (w *World) NearestWalkable(point physics.Vec3) (physics.Vec3, bool) {
 	return w.state().Wayfinder.Finder().Nearest(point)
 }
@@ -62,7 +63,8 @@ func (w *World) RandomWalkable(random *physics.Rand, near physics.Vec3, radius f
 }
 
 // Follower steers one walker: a bot's, or an NPC. It finds its own paths, takes jumps, pads and lifts, and steps round
-// other bodies. The zero Follower is ready, and it holds no pointer, so it can be a component: see [Register].
+// other bodies. The zero Follower is ready, and it holds no pointer, so it can be a component: see [Register]. Its first
+// path on a level can take seconds: see [World.FindPath].
 type Follower struct {
 	// Avoid is the ways that it will not take.
 	Avoid Ways

@@ -21,7 +21,8 @@ func (s *Server) Players() iter.Seq[Player] {
 }
 
 // Control hands an entity to a player, whose commands then drive it, or to no one if p is the zero Player. A player
-// controls at most eight.
+// controls at most eight, and a ninth is a panic. Each command system runs once for each of them. What a player still
+// controls when it leaves is despawned: see Game.OnLeave.
 func (s *Server) Control(p Player, e Entity) {
 	s.side.Roster.Control(s.side.Roster.ByID(p.ID), e)
 }
@@ -34,8 +35,8 @@ func (s *Server) Self(p Player) (Entity, bool) {
 	return Entity{}, false
 }
 
-// Loading reports whether a player's client cannot yet show the level, as after joining or a change of map. Give
-// it nothing that can be hurt until then.
+// Loading reports whether a player's client cannot yet show the level, as after joining or a change of map. While it is
+// true, give the player no body that can be hurt.
 func (s *Server) Loading(p Player) bool {
 	found := s.side.Roster.ByID(p.ID)
 	return found != nil && found.Link != nil && !found.Link.Ready()

@@ -9,10 +9,13 @@ import (
 	"github.com/hindsight/hindsight/physics"
 )
 
-// ShowReplay sends a player what another saw in the last Game.ReplayLength, up to the command that is running: a
-// kill-cam. It holds the fields that anyone is sent, of up to 128 entities. It leaves out those that the level hid
-// from view, unless Game.ThroughWalls sends them, and those that Game.Visible withholds from the player who gets it. It
-// always holds the other player and what that hit.
+// ShowReplay sends a kill-cam to one player: what another player saw in the last Game.ReplayLength, up to the command that
+// is running. It panics if Game.ReplayLength is not set. A bot has no screen, so its replay shows the server's present.
+//
+// A picture holds up to 128 entities, and a replay is at most 512 KiB. It has no events, no `owner` or `group` fields and
+// no [Client.Bullets]. It leaves out the entities that the level hid from view, unless Game.ThroughWalls sends them, and
+// those that Game.Visible withholds from the player who gets it. It always holds the player whose view it shows, and what
+// that player hit.
 func (s *Server) ShowReplay(to, of Player) {
 	if s.replays == nil {
 		panic("ShowReplay has nothing to show: set Game.ReplayLength")

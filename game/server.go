@@ -181,8 +181,8 @@ func (s *Server) Speed() float64 { return float64(s.side.Pacer.SpeedPercent()) /
 // Rand returns the server's random numbers, which follow from ServerConfig.Seed.
 func (s *Server) Rand() *physics.Rand { return &s.rand }
 
-// Reset starts the level afresh: it despawns everything but the players and the singletons, then calls OnLevel.
-// Everyone stays connected. Call it from a server system or between ticks.
+// Reset starts the level afresh: it despawns everything but each Player.Entity and the singletons, then calls OnLevel.
+// Everyone stays connected, but has no body until OnLevel hands one out. Call it from a server system or between ticks.
 func (s *Server) Reset() { s.side.SetLevel(s.entities().Level) }
 
 // ChangeMap is Reset on another map, named as in ServerConfig.Map. Clients that lack it download it. After an
@@ -211,13 +211,14 @@ type Impact struct {
 	Hit
 	// Expired is set if it met nothing in its time.
 	Expired bool
-	// PresentPoint is where the entity that was hit has taken Point by now, as it was met in the past. Push a prop there.
+	// PresentPoint is Point, moved along with the entity that was hit. The missile met that entity in the past, and the
+	// entity has moved since. Push a prop here.
 	PresentPoint physics.Vec3
 
 	splash []missile.Caught
 }
 
-// Caught is an entity within a missile's splash, as the shift placed it.
+// Caught is an entity within a missile's splash, at the place where lag compensation put it for that missile.
 type Caught struct {
 	Entity   Entity
 	Distance float64 // from the impact to its hitbox
@@ -235,7 +236,8 @@ func (i Impact) Splash() iter.Seq[Caught] {
 	}
 }
 
-// Impacts visits this tick's impacts, for a system between MissileThink and SmoothClients. Nothing is shifted then.
+// Impacts visits the missiles that ended in this tick, including those that expired. Call it from a server system between
+// MissileThink and SmoothClients, which is where a system runs by default. No entity is rewound then.
 func (s *Server) Impacts() iter.Seq[Impact] {
 	return func(yield func(Impact) bool) {
 		for _, impact := range s.side.Missiles.Impacts() {

@@ -36,7 +36,8 @@ type ServerConfig struct {
 	RejoinWindow time.Duration
 	// Off switches techniques off, for the server and its clients.
 	Off netsync.Techniques
-	// Admit, if set, decides who may join: nil admits. It runs between ticks, so it must not block.
+	// Admit, if set, decides who may join: nil admits. It runs between ticks, so it must not block. With Admit or Verify
+	// set, a player's change of name waits for its next join.
 	Admit func(Applicant) *transport.Closed
 	// Verify, if set, is asked about those whom Admit lets in, and nil admits. It runs on a goroutine of its own, so it
 	// may wait for a backend, and must not touch the server. After VerifyTimeout (5 s by default, at most 20 s) its

@@ -68,14 +68,16 @@ func (w *World) ID(e Entity) components.ID { return w.entities().ID(e) }
 // Entity returns the entity with an id. It is false if that is gone, or was never sent to this client.
 func (w *World) Entity(id components.ID) (Entity, bool) { return w.entities().Entity(id) }
 
-// Spawn makes a replicated entity with a Transform. One made through a [Command] is predicted: it shows at once,
-// then merges with the server's or is withdrawn. So what only the server makes, it makes through the [Server]. One
-// made through a [Client] stays on that client.
+// Spawn makes a replicated entity with a Transform. A server holds at most 65,535 entities, and panics at one more.
+//
+// Through a [Command], the entity is predicted: it shows at once, then merges with the server's or is withdrawn. So spawn
+// through the [Server] whatever only the server decides. An entity that is made through a [Client] stays on that client.
 func (w *World) Spawn(origin physics.Vec3) Entity {
 	return w.state().Spawn(origin, (*engine.Handle)(w).OfCommand())
 }
 
-// SpawnWalker makes a shiftable entity for [Command.Walk] to move: a solid box with an eye.
+// SpawnWalker makes a shiftable entity for [Command.Walk] to move: a solid box with an eye. With the default Game.Movement,
+// its origin is 24 units above its feet.
 func (w *World) SpawnWalker(origin physics.Vec3) Entity {
 	e := w.Spawn(origin)
 	w.state().Walkers.Equip(e)
@@ -83,7 +85,8 @@ func (w *World) SpawnWalker(origin physics.Vec3) Entity {
 	return e
 }
 
-// SpawnMissile makes an entity that flies along a path from now until [Server.Impacts] reports it.
+// SpawnMissile makes an entity that flies along a path from now until [Server.Impacts] reports it. By default it starts 50
+// ms along the path: see components.Missile.FromMuzzle.
 func (w *World) SpawnMissile(path physics.Path, missile components.Missile) Entity {
 	commands := w.state().Commands
 	when := missiles.Firing{Tick: w.Tick()}

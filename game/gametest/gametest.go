@@ -24,8 +24,9 @@ type Match[I any] struct {
 	match *match.Match[I]
 }
 
-// New starts a server, with seed 1 unless the config has another. The test fails if the game makes a mistake that
-// a real server would only log, such as a value out of its range; and a test that fails prints its seed.
+// New starts a server, with seed 1 unless the config has another. The test fails if the game makes a mistake that a real
+// server would only log, such as a value out of its range; and a test that fails prints its seed. The match starts at tick
+// 1024, and not 0.
 func New[I any](t testing.TB, g *game.Game[I], config game.ServerConfig) *Match[I] {
 	t.Helper()
 	m, err := match.New(g, config)
