@@ -11,8 +11,8 @@ import (
 type Hitbox struct {
 	Shape  physics.Shape `net:"step=0.0625,blend"`
 	Layers physics.Layers
-	// AsItLies makes the rotated shape itself block walkers, in place of its bounds. The shape of a [Prop], and of an
-	// entity with a [Route], always does.
+	// AsItLies makes the rotated shape itself block walkers. Otherwise they are blocked by the upright box round it. A
+	// [Prop], and an entity with a [Route], always block with the shape itself.
 	AsItLies bool
 }
 

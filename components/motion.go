@@ -24,7 +24,9 @@ func (t *Trajectory) Path() physics.Path {
 const MaxLegs = 16
 
 // Route adds legs of movement and rotation to an entity's [Trajectory], timed by the Trajectory's clock. Each side
-// evaluates it, so it is sent only when it changes. The fields are those of a physics.Route; unused legs are zero.
+// evaluates it, so it is sent only when it changes. The fields are those of a physics.Route; unused legs are zero. Put the
+// Trajectory's StartTick further ahead than any player's round trip, so that every client hears of the route before it
+// starts.
 type Route struct {
 	Start physics.Angles
 	Loops bool

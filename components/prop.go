@@ -2,8 +2,10 @@ package components
 
 import "github.com/hindsight/hindsight/physics"
 
-// Prop makes an entity move once a tick: as a rigid body with the shape of its [Hitbox], by game.Game.PropRule, or both.
-// A player who is near enough to touch it predicts it, and everyone else draws it from the server's states.
+// Prop makes an entity move once a tick: as a rigid body with the shape of its [Hitbox], by game.Game.PropRule, or both. A
+// player who is near enough to touch it predicts it, and everyone else draws it from the server's states. A player predicts
+// at most 32 props, the nearest first. A shot at a prop that its shooter has predicted wrongly can differ from the screen:
+// see FromStamp.
 type Prop struct {
 	// Spin is in degrees a second, as physics.QuatAbout reads a turn.
 	Spin physics.Vec3 `net:"step=0.125"`
@@ -16,12 +18,14 @@ type Prop struct {
 	// Compound, if not zero, names the solid that stands in for the shape of its Hitbox, which then only bounds that.
 	// game.Server.SpawnProp sets it.
 	Compound uint8
-	// Shoves makes it push walkers out of its way, as if each weighed 80. Otherwise they stop it as a wall does.
+	// Shoves makes it push walkers out of its way, as if each weighed 80. Otherwise they stop it as a wall does. It shoves
+	// sideways only, and a walker that is pinned to a wall still stops it.
 	Shoves bool
 	// OwnRules leaves all its movement to PropRule. It is then no rigid body, and needs no mass or Hitbox.
 	OwnRules bool
-	// FromStamp makes everyone but its controller draw it from the server's states, however near they are. Shots at it
-	// are then exact, and each bump into it is a correction. Only the server knows this field.
+	// FromStamp makes everyone but its controller draw it from the server's snapshots, however near they are, and not
+	// predict it. Shots at it are then exact, and each bump into it is a correction. It applies to all the props that are
+	// joined to this one. Only the server knows this field.
 	FromStamp bool `net:"-"`
 }
 

@@ -25,13 +25,16 @@ type Body struct {
 	Shape    Shape
 	Compound *Compound
 	Mass     float64
-	// CenterOffset moves the centre of mass, along the body's own axes, from where an even density has it.
+	// CenterOffset moves the centre of mass, along the body's own axes, from where an even density has it. The inertia
+	// stays as it was.
 	CenterOffset Vec3
-	// Friction is the tangent of the steepest slope that it rests on. Two bodies use the geometric mean of theirs.
+	// Friction, from 0 to 10, is the tangent of the steepest slope that it rests on. At zero it slides as on ice. Two
+	// bodies use the geometric mean of theirs.
 	Friction float64
 	// Bounce, from 0 to 1, is the share of its speed that it keeps in an impact. Two bodies use the higher.
 	Bounce float64
-	// Drag takes this many times its speed and its spin each second.
+	// Drag, from 0 to 10, takes this many times its speed and its spin each second. Nothing else slows a ball that rolls
+	// alone.
 	Drag float64
 
 	// Vehicle, if not nil, gives it wheels, which Controls work.

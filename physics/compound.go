@@ -22,7 +22,8 @@ type Compound struct {
 }
 
 // NewCompound returns a solid of spheres, capsules, oriented boxes and convex hulls. Each hull is the least convex solid
-// that holds its points. Parts may overlap; what they share then weighs twice.
+// that holds its points. Parts may overlap; what they share then weighs twice. There are at most [MaxCompoundParts] parts,
+// and [MaxHullPoints] points in a hull.
 func NewCompound(shapes []Shape, hulls ...[]Vec3) (*Compound, error) {
 	if count := len(shapes) + len(hulls); count < 1 || count > MaxCompoundParts {
 		return nil, fmt.Errorf("a compound has from 1 to %d parts, not %d", MaxCompoundParts, count)

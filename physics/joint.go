@@ -35,7 +35,8 @@ type Joint struct {
 	// A motor turns Body about the axis at MotorSpeed degrees a second, with at most MotorTorque: a mass times units
 	// squared, over seconds squared. With no speed it is friction.
 	MotorSpeed, MotorTorque float64
-	// BreakForce, if over zero, is the most that the joint bears: a mass times units a second squared.
+	// BreakForce, if over zero, is the most that the joint bears: a mass times units a second squared. Torque alone never
+	// breaks it.
 	BreakForce float64
 	Broken     bool
 }

@@ -28,7 +28,8 @@ type Vehicle struct {
 	SteerDegrees float64
 }
 
-// Wheel is a ray that reaches down from a vehicle's body.
+// Wheel is a ray that reaches down from a vehicle's body. It is no solid, so it climbs a kerb at once, and only the body
+// stops at a wall.
 type Wheel struct {
 	// Mount is where its hub is with the spring fully compressed. It hangs up to Travel units lower.
 	Mount          Vec3
