@@ -7,9 +7,9 @@ import (
 // ModelID names one of a game's models: see game.Game.AddModel. Zero is none.
 type ModelID uint8
 
-// Animation gives an entity a model, and says what that is playing. Every side works out the joints from it, so it is
-// sent only when it changes. If the model has limbs, they replace the Hitbox's shape and any Zones for whatever
-// shoots at the entity.
+// Animation gives an entity a model, and says what that is playing. Every side works out the joints from it, so it is sent
+// only when it changes. If the model has limbs, they replace the Hitbox's shape and any Zones for whatever shoots at the
+// entity. The entity still needs a Hitbox, and a missile meets the limbs only with Missile.MeetsParts.
 type Animation struct {
 	Model ModelID
 	// Body moves every joint. Upper is laid over it on those of the model's upper body.

@@ -7,12 +7,15 @@ import (
 	"github.com/hindsight/hindsight/model"
 )
 
-// AddModel registers a model, and returns what a components.Animation calls it. A client whose models differ from
-// its server's cannot join. Demos store these ids and those of clips, so add new ones after the old.
+// AddModel registers a model, and returns what a components.Animation calls it. A client whose models differ from its
+// server's cannot join. Demos store these ids and those of clips, so add new ones after the old. A game has at most 128
+// models.
 func (g *Game[I]) AddModel(m *model.Model) components.ModelID { return g.registry.AddModel(m) }
 
-// Animate starts a clip on an entity that has a components.Animation, unless that is playing already: so it can be
-// called in every command, where it is predicted.
+// Animate starts a clip on an entity that has a components.Animation. It does nothing if that clip is already playing, so
+// call it in every command, where it is predicted. The clip loops, unless model.Config.Once names it.
+//
+// Do not animate a controlled entity from a server system: its player would be corrected at each new clip.
 func (w *World) Animate(e Entity, play model.Play) {
 	state := w.entities()
 	var animation *components.Animation

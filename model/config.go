@@ -6,7 +6,8 @@ import (
 
 // Config makes a file fit a game. Every field may be left out.
 type Config struct {
-	// Scale is the game's units in one of the file's. Zero means 32, which suits a file in metres.
+	// Scale is how many of the game's units make one of the file's. Zero means 32, at which a character of 1.75 m is as
+	// tall as the default walker. A level has 40 units to the metre: to match that, use maps.UnitsPerMetre.
 	Scale float64
 	// Offset is where the file's origin lies on the entity. A walker's feet are at Z: -24.
 	Offset physics.Vec3
@@ -19,19 +20,22 @@ type Config struct {
 	Once []string
 	// Gaits are played by name, as clips are.
 	Gaits []Gait
-	// Upper names the joint from which on the upper layer applies. Without it that covers the whole model.
+	// Upper names the first joint of the upper body. A [Play] with Upper set moves that joint and all beyond it. If it is
+	// left out, such a play moves the whole model.
 	Upper string
 	// Aim gives some joints each a share of the aim's pitch and yaw, and Lean of its roll. A joint carries those
 	// beyond it, so shares that add up to 1 along a spine point the hands where the entity looks.
 	Aim, Lean map[string]float64
 
-	// Limbs are added to those of the file, where a node called hitbox_NAME, hitsphere_NAME or hitcapsule_NAME is one.
+	// Limbs are added to those of the file, where a node called hitbox_NAME, hitsphere_NAME or hitcapsule_NAME is one. A
+	// model with no limbs is hit on its entity's Hitbox.
 	Limbs []Limb
 	// Fit gives each joint that has no limb one that fits its part of the mesh. Small parts, such as fingers, join
 	// their parent's. Each is named after its joint.
 	Fit bool
-	// Zones says what a hit reports as its zone, by the name of a limb, or of a joint for all limbs on and beyond
-	// that. Any other limb's zone is its own name, up to the first dot or to eight bytes.
+	// Zones says which zone a hit on each limb reports. A key is the name of a limb, or the name of a joint, which stands
+	// for all the limbs on and beyond that joint. Any other limb's zone is its own name, cut at the first dot and to eight
+	// bytes.
 	Zones map[string]string
 }
 
@@ -39,9 +43,9 @@ type Config struct {
 // that move are kept in step with Forward, and should start on the same foot.
 type Gait struct {
 	Name string
-	// Any that is left out is Forward.
+	// These name the clips. Forward stands in for any that is left out.
 	Still, Forward, Back, Left, Right string
-	// UnitsPerSecond is the speed from which on nothing of Still is left.
+	// UnitsPerSecond is the speed at which the moving clips have wholly taken over from Still.
 	UnitsPerSecond float64
 }
 

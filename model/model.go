@@ -26,7 +26,8 @@ type Model struct {
 	reach    float64
 }
 
-// Open reads a .glb or a .gltf. Whatever the file names must lie in its folder, or below that.
+// Open reads a .glb or a .gltf. Whatever the file names must lie in its folder, or below that. Morph targets are ignored,
+// and a compressed file is an error. docs/models.md lists what else is read, and the limits.
 func Open(files fs.FS, name string, config Config) (*Model, error) {
 	file, err := gltf.Read(files, name)
 	if err != nil {

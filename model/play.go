@@ -20,8 +20,8 @@ type Play struct {
 	// Rate is 1 if it is zero. A clip that is already playing takes up a new rate where it is. One that plays once
 	// starts at its end if the rate is negative.
 	Rate float64
-	// Fade is how long it takes over from the last clip, for at most 255 ticks. If three clips are still fading into
-	// each other, it starts when the first has gone; with no Fade it starts at once.
+	// Fade is how long the clip takes to cross-fade from the last one: at most 255 ticks. If three clips are still fading
+	// into each other, it waits until the oldest has faded out. With no Fade it cuts in at once.
 	Fade time.Duration
 	// Restart starts a clip again if it is already playing.
 	Restart bool
