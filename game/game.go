@@ -57,7 +57,8 @@ type Game[I any] struct {
 	// MapLayers gives the game's own layers the names by which the materials of a glTF map ask for them.
 	MapLayers map[string]physics.Layers
 	// Level is a map that is made in code, by maps.Make. The engine draws it, and plays it unless a server is given a map
-	// file. It is not downloaded, and a client whose own differs from its server's is refused.
+	// file. It is not downloaded, and a client whose own differs from its server's is refused. It has only the spawns that
+	// you give it.
 	Level *maps.Map
 	// Collision is the level of a game that has no Level and no map: a physics.World built in code, a tracer of the game's
 	// own, or nil for open space. The engine does not draw it. A client whose world differs from its server's is refused.

@@ -40,8 +40,9 @@ func (w *World) Cast(cast Cast) (Hit, bool) {
 	return Hit(hit), ok
 }
 
-// Exit returns where a ray that made a hit comes out again, just clear of the wall or entity, for a bullet to go on
-// from. It is false if that is further than a depth, which is at most 1,024 units.
+// Exit returns where a ray that made a hit comes out again, just clear of the wall or entity, for a bullet to go on from.
+// It is false if that is further than a depth, which is at most 1,024 units. Terrain, or a single plane of triangles, has
+// no far side, and so cannot be shot through from the front.
 func (w *World) Exit(hit Hit, dir physics.Vec3, depthUnits float64) (physics.Vec3, bool) {
 	q := w.query()
 	return q.Exit((*space.Hit)(&hit), dir, depthUnits)
