@@ -72,13 +72,13 @@ type Missile struct {
 	// FromMuzzle starts the missile at the base of its path, at the instant of the picture that it was fired in.
 	// Otherwise it has a head start of 50 ms, which suits a rocket and spoils the aim of a bullet.
 	FromMuzzle bool `net:"-"`
-	// Light is for bullets, of which there may be hundreds. It is ignored unless the missile is Rewound, has a Shooter and
+	// Lightweight is for bullets, of which there may be hundreds. It is ignored unless the missile is Rewound, has a Shooter and
 	// does not bounce.
 	//
-	// Only the player who fired a light missile is sent its entity. Whoever is sent Shooter gets an event of about eight
+	// Only the player who fired a lightweight missile is sent its entity. Whoever is sent Shooter gets an event of about eight
 	// bytes, and draws the flight from game.Client.Bullets: at 300 units a second or more, and for at most 4 s. Hits are
 	// just as exact.
-	Light bool `net:"-"`
+	Lightweight bool `net:"-"`
 }
 
 // Mover makes an entity with a Trajectory a solid that walkers ride and are pushed by. Its shape is its

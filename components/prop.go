@@ -5,7 +5,7 @@ import "github.com/hindsight/hindsight/physics"
 // Prop makes an entity move once a tick: as a rigid body with the shape of its [Hitbox], by game.Game.PropRule, or both. A
 // player who is near enough to touch it predicts it, and everyone else draws it from the server's states. A player predicts
 // at most 32 props, the nearest first. A shot at a prop that its shooter has predicted wrongly can differ from the screen:
-// see FromStamp.
+// see Interpolated.
 type Prop struct {
 	// Spin is in degrees a second, as physics.QuatAbout reads a turn.
 	Spin physics.Vec3 `net:"step=0.125"`
@@ -23,10 +23,10 @@ type Prop struct {
 	Shoves bool
 	// OwnRules leaves all its movement to PropRule. It is then no rigid body, and needs no mass or Hitbox.
 	OwnRules bool
-	// FromStamp makes everyone but its controller draw it from the server's snapshots, however near they are, and not
+	// Interpolated makes everyone but its controller draw it from the server's snapshots, however near they are, and not
 	// predict it. Shots at it are then exact, and each bump into it is a correction. It applies to all the props that are
 	// joined to this one. Only the server knows this field.
-	FromStamp bool `net:"-"`
+	Interpolated bool `net:"-"`
 }
 
 // Vehicle gives a rigid prop wheels. game.Server.SpawnProp adds it, and game.World.Drive works it.

@@ -226,7 +226,7 @@ func (c *Client[I]) Impacts() iter.Seq[SeenImpact] {
 	}
 }
 
-// Bullet is a Light missile in one frame. Another player's bullet is an estimate: it stops at solids, but passes through
+// Bullet is a Lightweight missile in one frame. Another player's bullet is an estimate: it stops at solids, but passes through
 // players and other targets. To show who was hit, send an event of your own.
 type Bullet struct {
 	// Shooter may have gone since.
@@ -239,7 +239,7 @@ type Bullet struct {
 	Normal                physics.Vec3
 }
 
-// Bullets visits the Light missiles to draw: the player's own, and those of every shooter that it is sent. A frame has at
+// Bullets visits the Lightweight missiles to draw: the player's own, and those of every shooter that it is sent. A frame has at
 // most 4,096.
 func (c *Client[I]) Bullets() iter.Seq[Bullet] {
 	return func(yield func(Bullet) bool) {

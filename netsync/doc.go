@@ -4,8 +4,8 @@
 // # Declaring how a field replicates
 //
 // Components, inputs, events and requests are plain structs. Bools, integers, floats, arrays, nested structs,
-// [Name], [Text], [List] and [Button] replicate; pointers, slices, strings and maps cannot. A `net` tag holds
-// options, separated by commas, and covers everything inside the field. The tag of a blank field (`_ struct{}`)
+// [Name], [Text], [List], [LongList] and [Button] replicate; pointers, slices, strings and maps cannot. A `net` tag
+// holds options, separated by commas, and covers everything inside the field. The tag of a blank field (`_ struct{}`)
 // covers the whole struct.
 //
 //	range=LO:HI  the allowed values; one outside is clamped and reported

@@ -39,5 +39,5 @@ const (
 	FireEvents       = "FireEvents"       // fires the events that the view has reached
 	SmoothErrors     = "SmoothErrors"     // fades corrections out of Drawn
 	FollowGround     = "FollowGround"     // measures how far what the player stands on has turned
-	FlyBullets       = "FlyBullets"
+	FlyBullets       = "FlyBullets"       // works out where to draw each lightweight missile
 )

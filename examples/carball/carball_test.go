@@ -161,14 +161,14 @@ func TestEveryShotThatADriverLosesIsExplained(t *testing.T) {
 	t.Logf("%+v", gametest.Accuracy(t, carball.New(), gametest.AccuracyConfig{Players: 4, Shots: 1000, Link: link(0.05)}))
 }
 
-// With FromStamp a driver draws the other cars and the ball as the server will rewind them. What is left are the shots
+// With Interpolated a driver draws the other cars and the ball as the server will rewind them. What is left are the shots
 // that are fired while its own car is being corrected.
 func TestDriversShootExactlyAtCarsThatAreDrawnFromTheStamp(t *testing.T) {
 	g := carball.New()
 	g.ShootFromCamera = true
-	g.Server.Add("DrawFromStamp", func(s *game.Server) {
+	g.Server.Add("Interpolate", func(s *game.Server) {
 		for _, prop := range game.Each[components.Prop](s) {
-			prop.FromStamp = true
+			prop.Interpolated = true
 		}
 	})
 	report := gametest.Accuracy(t, g, gametest.AccuracyConfig{Players: 4, Shots: 5000, Link: link(0.05)})

@@ -39,8 +39,8 @@ func parkJeeps(s *game.Server) {
 				Vehicle:      jeepWheels,
 			}))
 			prop := game.Get[components.Prop](s, jeep)
-			prop.Shoves = true    // it knocks soldiers aside
-			prop.FromStamp = true // only its driver predicts it, so that others' shots at its riders are exact
+			prop.Shoves = true       // it knocks soldiers aside
+			prop.Interpolated = true // only its driver predicts it, so that others' shots at its riders are exact
 			s.Drive(jeep, physics.Controls{Brake: 1})
 		}
 	}

@@ -69,7 +69,7 @@ func fire(w *game.World, shooter game.Entity, muzzle, velocity vec, load bullet)
 		Compensation: components.Rewound, // it meets others where its shooter sees them, all the way
 		MeetsParts:   true,               // and meets their limbs, not their boxes
 		FromMuzzle:   true,
-		Light:        true, // others are sent a few bytes, and not an entity
+		Lightweight:  true, // others are sent a few bytes, and not an entity
 	})
 	game.Set(w, missile, load)
 }

@@ -19,7 +19,7 @@ func addRifle(g *game.Game[Input], direction func(c *game.Command[Input]) physic
 			Compensation: components.Rewound, // it meets others where its shooter sees them
 			FromMuzzle:   true,               // it starts at Base; without this, a missile starts 50 ms along its path
 			MeetsParts:   true,               // it meets a model's limbs, and not its box
-			Light:        true,               // others are sent a small event, and not an entity
+			Lightweight:  true,               // others are sent a small event, and not an entity
 		})
 	})
 

@@ -61,7 +61,7 @@ It overrides any constraint in its way, and says which.`,
 		Example: `  netlab profile --players 64 --duration 10s
   netlab profile --trace tick.json --plot tick.png
   netlab profile --move 'StoreHistory before SmoothClients'
-  netlab profile --from http://127.0.0.1:9100/profile`,
+  netlab profile --from http://127.0.0.1:27961/profile`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			if err := cmp.Or(match.check(command), checkDuration(match.duration), cli.Usage(picture.Check(plot)), cli.Usage(picture.CheckFolder(trace))); err != nil {
@@ -135,7 +135,7 @@ func fetchProfile(ctx context.Context, address string) (*profileReport, error) {
 	const maxBytes, maxDepth, timeout = 16 << 20, 16, 10 * time.Second
 	target, err := url.Parse(address)
 	if err != nil || target.Scheme != "http" && target.Scheme != "https" {
-		return nil, usage("--from is %q: give the server's metrics address as a URL, such as http://127.0.0.1:9100/profile", address)
+		return nil, usage("--from is %q: give the server's metrics address as a URL, such as http://127.0.0.1:27961/profile", address)
 	}
 	if target.Path == "" || target.Path == "/" {
 		target.Path = "/profile"

@@ -64,7 +64,7 @@ func newCommand[I any](g *game.Game[I], own Config) *cobra.Command {
 			"commands on standard input: type help. Every flag from --name on is also a key of the config file.",
 		Example: examples(
 			"--bots 4",
-			"--listen :27960 --password hunter2 --metrics 127.0.0.1:9100",
+			"--listen :27960 --password hunter2 --metrics 127.0.0.1:27961",
 			"--web :443 --web-domain play.example.org",
 			"--config server.toml --check",
 		),

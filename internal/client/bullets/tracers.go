@@ -29,7 +29,7 @@ type Drawn struct {
 	Normal                physics.Vec3
 }
 
-// tracer is a light missile's flight on this screen. It decides nothing.
+// tracer is a lightweight missile's flight on this screen. It decides nothing.
 type tracer struct {
 	Drawn
 	path  physics.Path
@@ -43,7 +43,7 @@ type tracer struct {
 	stopped, shown bool
 }
 
-// Tracers visits the light missiles of this frame.
+// Tracers visits the lightweight missiles of this frame.
 func (t *Tracker) Tracers(yield func(Drawn) bool) {
 	for i := range t.tracers {
 		if !yield(t.tracers[i].Drawn) {

@@ -41,7 +41,7 @@ func Announced(launch *world.LightLaunch, eye physics.Vec3) (path physics.Path, 
 
 // IsLight reports whether a missile is sent as one event, and not as an entity.
 func IsLight(kind *components.Missile) bool {
-	return kind.Light && kind.Compensation == components.Rewound && kind.Bounce == 0 && kind.Shooter != 0
+	return kind.Lightweight && kind.Compensation == components.Rewound && kind.Bounce == 0 && kind.Shooter != 0
 }
 
 // Announce returns the event that stands for a missile that has just been launched. It is false unless that is light.

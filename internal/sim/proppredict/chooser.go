@@ -32,8 +32,8 @@ type sphere struct {
 	// slackUnits is how much further from the player it could be, and still be predicted.
 	slackUnits float64
 	chosen     bool
-	// fromStamp is set if only its controller may predict it.
-	fromStamp bool
+	// interpolated is set if only its controller may predict it.
+	interpolated bool
 	// nextJoined makes a ring of the loose props that joints hold together, by their indices.
 	nextJoined int
 }
@@ -61,7 +61,7 @@ func (c *Chooser) Begin(props []world.Entity) {
 	for _, e := range props {
 		if c.space.ParentOf(e).IsZero() && !space.OnPath(c.world.Trajectory.Get(e)) {
 			loose := c.sphereOf(e)
-			loose.fromStamp = c.world.Prop.Get(e).FromStamp
+			loose.interpolated = c.world.Prop.Get(e).Interpolated
 			loose.nextJoined = len(c.loose)
 			*world.Row(&c.looseIndex, loose.id) = len(c.loose)
 			c.loose = append(c.loose, loose)
@@ -165,7 +165,7 @@ func (c *Chooser) weigh(list *world.PredictedProps, from sphere, units, seconds 
 		prop := &c.loose[i]
 		room := units + from.reach + prop.reach + float64((from.speed+prop.speed)*seconds)
 		apart := prop.origin.Sub(from.origin)
-		if prop.chosen || prop.fromStamp && prop.id != from.id || apart.Dot(apart) > (room+hysteresisUnits)*(room+hysteresisUnits) {
+		if prop.chosen || prop.interpolated && prop.id != from.id || apart.Dot(apart) > (room+hysteresisUnits)*(room+hysteresisUnits) {
 			continue
 		}
 		slack := room - apart.Len()

@@ -39,9 +39,9 @@ func (c *Chooser) link(id components.ID, joints *components.Joints) {
 			continue
 		}
 		own.nextJoined, other.nextJoined = other.nextJoined, own.nextJoined
-		if own.fromStamp != other.fromStamp {
+		if own.interpolated != other.interpolated {
 			for member := range c.joined(own) {
-				member.fromStamp = true
+				member.interpolated = true
 			}
 		}
 	}

@@ -78,7 +78,7 @@ func (r *Registry) refuseRepeat(types []*schema.Type, goType reflect.Type) {
 	}
 }
 
-// maxGameComponents leaves the engine room to add some of its own within schema.MaxComponents.
+// maxGameComponents is promised to games. With the engine's own, they fill schema.MaxComponents.
 const maxGameComponents = 40
 
 // AddComponent registers a replicated component.

@@ -42,7 +42,7 @@ const (
 	EngineEvents
 )
 
-// LightLaunch is all that a bystander is sent of a light missile. It is coarse, as it is only drawn, and a zero field
+// LightLaunch is all that a bystander is sent of a lightweight missile. It is coarse, as it is only drawn, and a zero field
 // costs nothing.
 type LightLaunch struct {
 	// ShooterSlot stands in for an id, which costs up to three times as much. A float is coded best for values in the hundreds.

@@ -65,7 +65,7 @@ func (o options) with(tag string) (options, error) {
 		case "others":
 			o.classes &^= 1 << Owner
 		default:
-			err = errors.New("use range, step, bits, angle, blend, rate, owner, group, others, copy, aim, subtick or -")
+			err = errors.New("use range, step, bits, angle, blend, stepped, rate, owner, group, others, copy, aim, subtick or -")
 		}
 		if err != nil {
 			return o, fmt.Errorf("bad net option %q: %w", part, err)

@@ -6,7 +6,7 @@ import (
 	"github.com/hindsight/hindsight/internal/sim/predict"
 )
 
-// FlyBullets works out where to draw each light missile.
+// FlyBullets works out where to draw each lightweight missile.
 func FlyBullets(tracker *bullets.Tracker, events *predict.Events, picture *screen.Screen) func() {
 	return func() { tracker.FlyTracers(events.Fired(), picture) }
 }

@@ -61,10 +61,10 @@ func (r rules) shoot(c *command) {
 	}
 }
 
-// fireBullet makes a light missile, which others are sent as an event.
+// fireBullet makes a lightweight missile, which others are sent as an event.
 func fireBullet(w *game.World, shooter game.Entity, muzzle, direction vec) {
 	path := physics.Path{Kind: physics.PathGravity, Base: muzzle, Rate: direction.Scale(300 * metre), Gravity: 9.8 * metre}
-	w.SpawnMissile(path, components.Missile{Shooter: w.ID(shooter), Seconds: 1, Compensation: components.Rewound, FromMuzzle: true, Light: true})
+	w.SpawnMissile(path, components.Missile{Shooter: w.ID(shooter), Seconds: 1, Compensation: components.Rewound, FromMuzzle: true, Lightweight: true})
 }
 
 // lobGrenade makes a missile that everyone is sent as an entity.

@@ -49,7 +49,7 @@ func spawnCar(s *game.Server) {
 	car := spawnBox(s, vec{X: 70, Y: 34, Z: 10}, physics.Body{Origin: at, Mass: 1200, Vehicle: carWheels})
 	prop := game.Get[components.Prop](s, car)
 	prop.Shoves = true
-	prop.FromStamp = s.Rand().IntN(2) == 0
+	prop.Interpolated = s.Rand().IntN(2) == 0
 	s.Drive(car, physics.Controls{Brake: 1})
 
 	trailer := spawnBox(s, vec{X: 40, Y: 34, Z: 10}, physics.Body{Origin: at.Add(vec{X: -130}), Mass: 300, Vehicle: trailerWheels})
