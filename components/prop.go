@@ -23,7 +23,7 @@ type Prop struct {
 	Shoves bool
 	// OwnRules leaves all its movement to PropRule. It is then no rigid body, and needs no mass or Hitbox.
 	OwnRules bool
-	// Interpolated makes everyone but its controller draw it from the server's snapshots, however near they are, and not
+	// Interpolated has everyone but its controller draw it from the server's snapshots, however near they are, and not
 	// predict it. Shots at it are then exact, and each bump into it is a correction. It applies to all the props that are
 	// joined to this one. Only the server knows this field.
 	Interpolated bool `net:"-"`

@@ -40,12 +40,14 @@ func TestBrowserRecoversFromOneFrameASecond(t *testing.T) {
 	}`)
 	b.until("globalThis.freed")
 
-	freedAt := time.Now()
 	b.plays()
 	if back := s.isObeyed(t, "Guest"); back.ID != guest.ID {
 		t.Errorf("player %d came back as %d", guest.ID, back.ID)
 	}
-	t.Logf("it played again after %v", time.Since(freedAt))
+	// A clock that runs ahead while the page is starved leaves the server dropping commands for long afterwards.
+	if early := look(s, func() int64 { return s.server.Counts(guest).EarlyCommands }); early > 0 {
+		t.Errorf("%d commands were too far ahead of the server", early)
+	}
 }
 
 func TestBrowserAsksNotToBeFrozenAndRejoinsIfItIs(t *testing.T) {

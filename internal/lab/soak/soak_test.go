@@ -156,6 +156,7 @@ func TestEachCheckCanFail(t *testing.T) {
 		{"honest clients stay", nil, func(c *client.Client) { c.Session.Conn().Close(transport.ReasonTimeout, "") }},
 		{"play resumes", func(s *server.Server) { s.Roster.All()[0].Link.OfferLevel() }, nil},
 		{"rejoin", func(s *server.Server) { s.Roster.Limits.RejoinWindow = 0 }, nil},
+		{"full speed returns", func(s *server.Server) { s.Pacer.Ran(time.Second / 19) }, nil},
 		{"no mistake in the game", func(s *server.Server) { s.World.Fault("test", fmt.Errorf("a mistake")) }, nil},
 		{"no panic", func(*server.Server) { panic("a bug") }, nil},
 		{"flat heap", func(*server.Server) { hoard = append(hoard, make([]byte, 512<<10)) }, nil},
