@@ -43,9 +43,7 @@ func startRound(s *game.Server) {
 	}
 
 	spawnDoor(s)
-	for p := range s.Players() {
-		spawnSoldier(s, p)
-	}
+	deploy(s)
 }
 
 // referee ends a round when a team is wiped out or time is up, and starts the next after the pause.

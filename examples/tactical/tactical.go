@@ -89,6 +89,7 @@ func New() *game.Game[Input] {
 
 	// These run once a tick, on the server alone.
 	g.Server.Add("Grenades", updateGrenades)
+	g.Server.Add("Deploy", deploy)
 	g.Server.Add("Spectate", spectate)
 	g.Server.Add("Referee", referee)
 	return g

@@ -316,3 +316,25 @@ func TestABotIsNotTrappedBehindTheDoor(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlayerHasNoBodyUntilItHasLoaded(t *testing.T) {
+	g := New()
+	loadingTicks := 0
+	g.Server.Add("Watch", func(s *game.Server) {
+		for p := range s.Players() {
+			if !s.Loading(p) {
+				continue
+			}
+			loadingTicks++
+			if _, embodied := s.Self(p); embodied {
+				t.Fatal("a player that is loading has a body")
+			}
+		}
+	})
+	m := gametest.New(t, g, game.ServerConfig{Bots: 1})
+	visitor := m.Join(bad)
+	m.Run(time.Second)
+	if round := game.Single[Round](m.Server); loadingTicks == 0 || health(m, visitor) == 0 || round.Decided() {
+		t.Errorf("after %d ticks of loading: a health of %d, in %+v", loadingTicks, health(m, visitor), *round)
+	}
+}

@@ -46,9 +46,12 @@ func SpawnYaw(team uint16) float64 {
 	return 180
 }
 
-// countTeams returns how many players each team has, and how many of those are alive.
+// countTeams returns how many players each team has in the match, and how many of those are alive.
 func countTeams(s *game.Server) (players, living [teamCount]int) {
 	for p := range s.Players() {
+		if s.Loading(p) {
+			continue
+		}
 		team := Team(s, p.Entity)
 		players[team]++
 		if _, alive := s.Self(p); alive {
@@ -65,17 +68,27 @@ func join(s *game.Server, p game.Player) {
 		game.Set(s, p.Entity, components.Group{Number: smallerTeam(s)})
 		game.Set(s, p.Entity, Kit{Money: startMoney})
 	}
+}
 
+// deploy gives a body to each player who has had none in this round, so reconnecting gives no second life. It waits for
+// a player who is still loading, as a visitor to the page is until the first click.
+func deploy(s *game.Server) {
 	round := game.Single[Round](s)
-	hadBody := game.Get[Kit](s, p.Entity).Round == round.Number // or reconnecting would give a second life
-	inTime := s.Tick() < round.LiveTick+s.Ticks(lateJoinTime)
-	if inTime && !hadBody {
-		spawnSoldier(s, p)
+	if tooLate := s.Tick() >= round.LiveTick+s.Ticks(lateJoinTime); tooLate {
+		return
+	}
+	for p := range s.Players() {
+		if hadBody := game.Get[Kit](s, p.Entity).Round == round.Number; !hadBody && !s.Loading(p) {
+			spawnSoldier(s, p)
+		}
 	}
 }
 
 func smallerTeam(s *game.Server) uint16 {
-	players, _ := countTeams(s)
+	var players [teamCount]int
+	for p := range s.Players() {
+		players[Team(s, p.Entity)]++
+	}
 	if players[Orange] < players[Blue] {
 		return Orange
 	}

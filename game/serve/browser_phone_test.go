@@ -120,9 +120,10 @@ func TestBrowserPhoneMovesAimsHitsABotAndUsesTheMenu(t *testing.T) {
 	b.touchOn("Menu")
 	b.middleOf(touchButton("Back"))
 	b.sharpPicture("phone-menu", phoneWidth, phoneHeight)
-	const settingsRow, playerRow = 4, 1
+	const settingsRow, playerRow, nameRow = 4, 1, 0
 	b.touchRow(settingsRow)
 	b.touchRow(playerRow)
+	b.touchRow(nameRow)
 	b.focuses("typing")
 	b.compose("Up")
 	b.sharpPicture("phone-settings", phoneWidth, phoneHeight)
@@ -134,6 +135,13 @@ func TestBrowserPhoneScrollsAMenuAndDragsASlider(t *testing.T) {
 	b := openPhone(t)
 	b.visit(staticArena(t) + "?bots=0")
 	b.until("!document.getElementById('hint').hidden")
+	b.middleOf(touchButton("Fire")) // before any touch
+	b.resize(phoneHeight, phoneWidth, draftRatio)
+	b.middleOf("document.getElementById('sideways')")
+	b.sharpPicture("phone-upright", phoneHeight, phoneWidth)
+	b.resize(phoneWidth, phoneHeight, draftRatio)
+	b.until("!document.getElementById('sideways').offsetWidth")
+
 	b.touch(phoneWidth/2, phoneHeight/2)
 	b.until("hindsight.report().snapshots")
 	b.touchOn("Menu")

@@ -139,6 +139,9 @@ func TestBrowserForgetsAPasswordAtALockout(t *testing.T) {
 	b := openTab(t, 480, 270)
 	b.visit(s.link)
 	b.fails("needsPassword")
+	if detail := b.text("detail"); detail != "" {
+		t.Errorf("the page adds %q", detail)
+	}
 	const freeGuesses = 5 // of which opening the link uses none
 	for range freeGuesses {
 		b.do(chromedp.KeyEvent("guess\r"))

@@ -17,7 +17,7 @@ import (
 func (h *host) status(out io.Writer, _ []string) error {
 	return h.do(func() error {
 		info := h.state.Gate.Info()
-		fmt.Fprintf(out, "%s on %s: %d of %s, %s, %d away, up %v\njoin %s\n", info.Name, info.Map,
+		fmt.Fprintf(out, "%s: %d of %s, %s, %d away, up %v\njoin %s\n", headline(info.Name, info.Map),
 			info.Players, letters.Count(info.MaxPlayers, "player"), letters.Count(info.Bots, "bot"),
 			len(h.state.Roster.Away()), time.Since(h.started).Round(time.Second), h.join)
 		if h.link != "" {
@@ -165,4 +165,12 @@ func (h *host) listBans(out io.Writer, _ []string) error {
 	}
 	_, err := fmt.Fprintln(out, len(list), "banned")
 	return err
+}
+
+// headline names a server, and its map if the game has one.
+func headline(server, mapName string) string {
+	if mapName == "" {
+		return server
+	}
+	return server + " on " + mapName
 }

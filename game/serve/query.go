@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/internal/host/cli"
+	"github.com/hindsight/hindsight/internal/plumbing/letters"
 	"github.com/hindsight/hindsight/internal/wire/control"
 	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/netsync/transport"
@@ -157,8 +158,9 @@ func queryCommand() *cobra.Command {
 				return cli.PrintJSON(command.OutOrStdout(), r)
 			}
 			_, err = fmt.Fprintf(command.OutOrStdout(),
-				"%s on %s: %d of %d players, %d bots\n%s %s, %d ticks and %d snapshots a second, lagcomp %s\n%s\n",
-				r.Name, r.Map, r.Players, r.MaxPlayers, r.Bots, r.Game, r.Version, r.TickRate, r.SnapshotRate, r.LagComp, r.entry())
+				"%s: %d of %s, %s\n%s %s, %d ticks and %d snapshots a second, lagcomp %s\n%s\n",
+				headline(r.Name, r.Map), r.Players, letters.Count(r.MaxPlayers, "player"), letters.Count(r.Bots, "bot"),
+				r.Game, r.Version, r.TickRate, r.SnapshotRate, r.LagComp, r.entry())
 			return err
 		},
 	}

@@ -212,5 +212,8 @@ func (a *app[I]) drawWaiting() ui.Canvas {
 	c.Fill(x-width/2, y, width, 3, ui.Ink.Fade(0.15))
 	c.Fill(x-width/2+width*start, y, width*length, 3, ui.Accent)
 	c.Text(text, x, y+20, render.TextStyle{Size: 18, Color: ui.Dim, Align: render.AlignCenter})
+	if a.scene.Client == nil && !usesTouch() && !a.menu.IsOpen() {
+		c.Text("Escape opens the menu.", x, y+52, render.TextStyle{Size: 15, Color: ui.Dim.Fade(0.7), Align: render.AlignCenter})
+	}
 	return c
 }

@@ -77,7 +77,7 @@ func (a *app[I]) keyRows(solo bool) []ui.CardRow {
 	for _, action := range a.view.Actions {
 		inMoveRow := moves && slices.Contains(moveActionNames, action.Name)
 		if !inMoveRow {
-			add(capitalise(cmp.Or(action.Label, action.Name)), action.Name)
+			add(action.label(), action.Name)
 		}
 	}
 
@@ -88,6 +88,8 @@ func (a *app[I]) keyRows(solo bool) []ui.CardRow {
 	add("Show or hide these keys", "show_keys")
 	return append(rows, ui.CardRow{Keys: "ESCAPE", Label: "Menu"})
 }
+
+func (a Action) label() string { return capitalise(cmp.Or(a.Label, a.Name)) }
 
 // hasMoveActions reports whether the view has all four of [MoveActions].
 func (v *View[I]) hasMoveActions() bool {

@@ -133,7 +133,7 @@ func newApp[I any](g *game.Game[I], view View[I], f *flags, stderr io.Writer) (*
 		return nil, errors.New("--autoplay needs a bot, and this game has none")
 	}
 
-	a.scene = Scene[I]{config: &a.settings.Config, console: &a.console, menu: &a.menu}
+	a.scene = Scene[I]{actions: view.Actions, config: &a.settings.Config, console: &a.console, menu: &a.menu}
 	return a, a.host.SetLink(link)
 }
 

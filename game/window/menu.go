@@ -42,6 +42,8 @@ func (a *app[I]) openMenu() {
 	if a.host.Solo() || a.host.Demo != nil {
 		title = "Paused"
 		rows = append(rows, button("Resume", "", a.menu.Close))
+	} else if a.host.Active() && !a.inPlay() {
+		rows = append(rows, button("Keep waiting", "", a.menu.Close))
 	} else if a.host.Active() {
 		rows = append(rows, button("Resume", "The match does not wait for you.", a.menu.Close))
 	}

@@ -37,6 +37,7 @@ type Scene[I any] struct {
 	// Window makes meshes and textures.
 	Window *render.Window
 
+	actions  []Action // the game's
 	config   *config.Config
 	console  *console.Console
 	keys     *render.Input // nil while something else has the keyboard
@@ -94,8 +95,12 @@ func (s *Scene[I]) isCursorKey(key render.Key) bool {
 	return s.FreeCursor && key >= render.MouseLeft && key <= render.WheelDown
 }
 
-// KeyName returns the name of an action's first key, for a hint on screen.
+// KeyName returns the name of an action's first key, for a hint on screen. Under touch controls it returns the label of
+// the action's button.
 func (s *Scene[I]) KeyName(action string) string {
+	if at := slices.IndexFunc(s.actions, func(a Action) bool { return a.Name == action }); at >= 0 && usesTouch() {
+		return s.actions[at].label()
+	}
 	if keys := s.bound(action); len(keys) > 0 {
 		return keys[0].String()
 	}

@@ -1,9 +1,6 @@
 package window
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // touchLayout is what the page builds its touch controls from. Each control presses a key, which is given by name.
 type touchLayout struct {
@@ -29,8 +26,7 @@ func (a *app[I]) touchLayout() (layout touchLayout) {
 		case layout.Stick != nil && slices.Contains(moveActionNames, action.Name):
 			layout.Stick[action.Name] = keys[0].String()
 		default:
-			label := capitalise(cmp.Or(action.Label, action.Name))
-			layout.Buttons = append(layout.Buttons, touchButton{Label: label, Key: keys[0].String()})
+			layout.Buttons = append(layout.Buttons, touchButton{Label: action.label(), Key: keys[0].String()})
 		}
 	}
 	return layout

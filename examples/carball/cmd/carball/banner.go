@@ -59,9 +59,9 @@ func briefingBanner(s *scene) layout.Banner {
 	if !isDriving(s) {
 		role = "YOU SHOOT FOR "
 	}
-	controls := "Your partner has the turret. " + strings.ToUpper(s.KeyName("swap")) + " changes seats."
+	controls := "Your partner has the turret. Press " + strings.ToUpper(s.KeyName("swap")) + " to take it."
 	if !ownTurret(s).IsZero() {
-		controls = "The mouse aims the turret, whose shots push the ball and cars."
+		controls = "You aim the turret, whose shots push the ball and cars."
 	}
 	return layout.Banner{
 		Title: role + strings.ToUpper(teamNames[team]),

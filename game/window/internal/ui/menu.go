@@ -89,7 +89,7 @@ func (m *Menu) Busy() bool {
 }
 
 // Close removes every page.
-func (m *Menu) Close() { *m = Menu{Clock: m.Clock, unit: m.unit} }
+func (m *Menu) Close() { *m = Menu{Touched: m.Touched, Clock: m.Clock, unit: m.unit} }
 
 // Push opens a page over the present one.
 func (m *Menu) Push(title string, rows ...Row) {
@@ -98,7 +98,11 @@ func (m *Menu) Push(title string, rows ...Row) {
 			rows[i].line.Set(rows[i].Get())
 		}
 	}
-	m.pages = append(m.pages, &page{title: title, rows: rows})
+	opened := &page{title: title, rows: rows}
+	if m.Touched { // a selected text row would raise the keyboard over the page
+		opened.selected = max(slices.IndexFunc(rows, func(r Row) bool { return !r.isText() }), 0)
+	}
+	m.pages = append(m.pages, opened)
 }
 
 // Back returns to the page before.
@@ -162,6 +166,8 @@ func (m *Menu) Point(cursor render.Point, held bool) {
 // Take takes a key, a click or a character.
 func (m *Menu) Take(e render.Event, keys Keyboard) {
 	switch {
+	case m.binding && m.Touched && isGesture(e.Key):
+		m.bind(render.KeyEscape)
 	case m.binding && e.Key != render.KeyNone && !e.Repeat:
 		m.bind(e.Key)
 	case m.binding: // it waits for a fresh key
@@ -174,6 +180,11 @@ func (m *Menu) Take(e render.Event, keys Keyboard) {
 	default:
 		m.key(e, keys)
 	}
+}
+
+// isGesture reports whether a key is one that a finger on a menu stands for. No one means to bind a tap or a drag.
+func isGesture(key render.Key) bool {
+	return key == render.MouseLeft || key == render.WheelUp || key == render.WheelDown
 }
 
 // doubleClickTime is the default of Windows, which is the longest of the usual systems.

@@ -133,3 +133,26 @@ func TestADoubleClickBindsNothing(t *testing.T) {
 		t.Errorf("a later click bound %v", bound)
 	}
 }
+
+func TestAFingerBindsNothingAndRaisesNoKeyboardUnasked(t *testing.T) {
+	name := "Ada"
+	var bound render.Key
+	m := Menu{Touched: true}
+	m.Push("", valueRow(&name), Row{Bind: func(key render.Key) error {
+		bound = key
+		return nil
+	}})
+	if m.Busy() {
+		t.Error("the page opens on its text")
+	}
+	for _, gesture := range []render.Key{render.MouseLeft, render.WheelUp, render.WheelDown} {
+		press(&m, render.KeyEnter, gesture)
+		if bound != render.KeyNone || m.Busy() {
+			t.Errorf("after %v, the row has %v", gesture, bound)
+		}
+	}
+	press(&m, render.KeyEnter, render.KeyG)
+	if bound != render.KeyG {
+		t.Errorf("a real key gave %v", bound)
+	}
+}

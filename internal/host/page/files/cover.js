@@ -114,7 +114,7 @@ export function fail(cause, detail = "") {
 // and the password to try again with. Neither choice needs the page to load again.
 export function lose(cause, detail, choose) {
 	if (ended) return;
-	if (cause === "password" && !password) cause = "needsPassword";
+	if (cause === "password" && !password) [cause, detail] = ["needsPassword", ""];
 	// A lockout is a refusal. To send the same password after it would use up the next guess.
 	if (cause === "password" || cause === "refused") setPassword("");
 	explain(cause, detail);

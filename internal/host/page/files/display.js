@@ -5,7 +5,7 @@ import { nextFrame } from "./frames.js";
 import { pollGamepads } from "./gamepad.js";
 import { useContext } from "./gpu.js";
 import { clipboard, drain, listen, tap } from "./input.js";
-import { listenToTouches, setTouchActions, setTouchMode, usesTouch } from "./touch.js";
+import { isTouched, listenToTouches, setTouchActions, setTouchMode, usesTouch } from "./touch.js";
 import { composes, setTyping } from "./typing.js";
 
 const hint = document.getElementById("hint");
@@ -18,7 +18,7 @@ let usesGamepad = false, freed = false;
 // Where the page may not take the mouse at all, the free mouse turns the view.
 let everLocked = false, lockless = false;
 
-const hasControls = () => !!document.pointerLockElement || lockless || usesGamepad || usesTouch();
+const hasControls = () => !!document.pointerLockElement || lockless || usesGamepad || isTouched();
 const looking = () => !!document.pointerLockElement || lockless && wantsLock;
 
 async function lock() {
@@ -90,7 +90,7 @@ export const display = {
 		const { signal } = listening;
 		listen(keyNames.split(" "), { claimsClick, looking, composes }, signal);
 		listenToTouches(enterFullscreen, signal);
-		if (matchMedia("(pointer: coarse)").matches) hint.textContent = "Tap to play";
+		if (usesTouch()) hint.textContent = "Tap to play";
 		document.addEventListener("pointerlockchange", lockChanged, { signal });
 		document.addEventListener("fullscreenchange", () => { wantsFullscreen = !!document.fullscreenElement; }, { signal });
 		return true;

@@ -13,16 +13,19 @@ const COUNTS_PER_PIXEL = 5; // of mouse motion
 const TAP_SLOP_PIXELS = 10, SCROLL_STEP_PIXELS = 24;
 
 // mode is what the game does with input: "look" or "cursor" in play, and "menu" or "wait" otherwise.
-let mode = "wait", touched = false;
+let mode = "wait";
+// The controls show from the start on a phone, and elsewhere from the first touch.
+let shown = false, touched = false;
 let layout = "", stickKeys = null;
 
 // Each finger has a gesture, with drag(x, y) and end(lifted). lifted is false if the gesture was cut short.
 const gestures = new Map();
 
-export const usesTouch = () => touched;
+export const usesTouch = () => shown;
+export const isTouched = () => shown && touched;
 
-function setTouched(on) {
-	touched = on;
+function showControls(on) {
+	shown = on;
 	element("stage").classList.toggle("touched", on);
 	element("touch").hidden = !on;
 }
@@ -154,6 +157,7 @@ function begin(target, x, y) {
 // listenToTouches calls afterTouch when a finger lifts, which is when a browser grants full screen.
 export function listenToTouches(afterTouch, signal) {
 	const stage = element("stage");
+	showControls(matchMedia("(pointer: coarse)").matches);
 	const onEachFinger = (type, listener) => stage.addEventListener(type, e => {
 		if (e.target.id === "typing") return;
 		if (e.cancelable) e.preventDefault(); // or the browser would follow it with a click
@@ -165,7 +169,8 @@ export function listenToTouches(afterTouch, signal) {
 	};
 
 	onEachFinger("touchstart", finger => {
-		setTouched(true);
+		touched = true;
+		showControls(true);
 		const gesture = begin(finger.target, finger.clientX, finger.clientY);
 		if (gesture) gestures.set(finger.identifier, gesture);
 	});
@@ -177,5 +182,5 @@ export function listenToTouches(afterTouch, signal) {
 		afterTouch();
 	});
 	// A laptop may have both.
-	stage.addEventListener("mousedown", e => e.target.id === "typing" || setTouched(false), { signal });
+	stage.addEventListener("mousedown", e => e.target.id === "typing" || showControls(false), { signal });
 }
