@@ -212,3 +212,38 @@ func TestATradeEndsByTheServersTick(t *testing.T) {
 		t.Errorf("the last trade ran %d ticks after the death", after)
 	}
 }
+
+// A sweep covers about a tick, and a target may leave in the middle of one.
+func TestABulletHitsATargetThatIsAboutToTeleport(t *testing.T) {
+	const speed, halfWidth = 3000, 15
+	const spareTicks = 0.25 // a missile's start is rounded by nearly this much
+	for phase := range 16 {
+		g := newGame()
+		impacts := withRockets(g, speed, components.Missile{Compensation: components.Rewound, FromMuzzle: true, Seconds: 2})
+		var target *player
+		var leavesTick int64
+		g.Command.Add("PlaceTarget", func(c *game.Command[input]) {
+			if s, onServer := c.Server(); onServer && c.Input.Alt.Pressed() {
+				leavesTick = tickOf(s) + 20
+				seconds := (netsync.AtTick(leavesTick) - c.ViewTime()).Seconds(60) - spareTicks*c.TickSeconds()
+				at := game.Get[components.Transform](s, target.pawn)
+				at.Teleport(physics.Vec3{X: speed*seconds + halfWidth, Z: at.Origin.Z})
+			}
+		})
+		g.Server.Add("Leave", func(s *game.Server) {
+			if s.Tick() == leavesTick {
+				at := game.Get[components.Transform](s, target.pawn)
+				at.Teleport(at.Origin.Add(physics.Vec3{Y: 1000}))
+			}
+		})
+		r := start(t, g, game.ServerConfig{})
+		shooter := r.join(link(time.Duration(100+phase)*ms, 0, 0), 0, 0)
+		target = r.join(usual, 500, 500)
+		r.Run(2 * second)
+		r.fireRifle(shooter)
+		r.Run(3 * second)
+		if len(*impacts) != 1 || (*impacts)[0].Entity != target.pawn {
+			t.Errorf("phase %d: %+v", phase, *impacts)
+		}
+	}
+}

@@ -49,7 +49,7 @@ func (s *Sweeper) meetEntities(from, to netsync.Time) (first contact) {
 	seconds := (to - from).Seconds(s.world.TickRate)
 	look.Radius += strayUnits + float64(s.Path.Gravity*seconds*seconds/8)
 	s.show((from + to) / 2)
-	s.nearby = s.query.Along(&look, s.nearby[:0])
+	s.nearby = s.query.Along(&look, s.viewAt(from), s.viewAt(to), s.nearby[:0])
 	for _, e := range s.nearby {
 		if e == s.query.Asker || !s.world.Alive(e) || !s.cast.Filter(e) || s.drawnWide(e, &look, seconds) {
 			continue

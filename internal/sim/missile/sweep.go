@@ -200,12 +200,18 @@ func (s *Sweeper) placeAt(at netsync.Time) physics.Vec3 {
 
 // show moves the shift to the picture in which the missile is drawn at a time.
 func (s *Sweeper) show(at netsync.Time) {
-	s.view.View = s.from.view
+	s.view.View = s.viewAt(at)
 	s.view.Eye = max(at, s.from.eye)
-	if span := s.to.eye - s.from.eye; span > 0 {
-		s.view.View += ((s.view.Eye-s.from.eye)*(s.to.view-s.from.view) + span/2) / span
-	}
 	s.shifter.Refresh()
+}
+
+// viewAt returns the view time of that picture.
+func (s *Sweeper) viewAt(at netsync.Time) netsync.Time {
+	span := s.to.eye - s.from.eye
+	if span <= 0 {
+		return s.from.view
+	}
+	return s.from.view + (max(at-s.from.eye, 0)*(s.to.view-s.from.view)+span/2)/span
 }
 
 func (s *Sweeper) end(hit space.Hit, at netsync.Time) End {

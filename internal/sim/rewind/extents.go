@@ -1,6 +1,8 @@
 package rewind
 
 import (
+	"cmp"
+
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/sim/history"
 	"github.com/hindsight/hindsight/internal/sim/space"
@@ -151,12 +153,17 @@ func (x *Extents) passesWide(view *View, e world.Entity, id components.ID, probe
 	if past == nil || extent == nil || w.Mover.Has(e) {
 		return false
 	}
-	b := view.Samples(id, view.View.Tick())
+	firstViewTick := cmp.Or(probe.FirstView, view.View).Tick()
+	lastViewTick := cmp.Or(probe.LastView, view.View).Tick()
+	b := view.Samples(id, firstViewTick)
+	if lastViewTick >= b.Newer.Tick && lastViewTick != firstViewTick {
+		b.Newer = view.Samples(id, lastViewTick).Newer
+	}
 	wasControlled := b.Older.Class == schema.Owner || b.Newer.Class == schema.Owner
 	if !b.Older.Shows(uint32(id)) || b.Older.Version.Has(w.Trajectory.Index) || wasControlled {
 		return false
 	}
-	lastTick := max(b.Newer.Tick, b.Older.Tick, min(view.View.Tick(), view.PresentTick-1))
+	lastTick := max(b.Newer.Tick, b.Older.Tick, min(lastViewTick, view.PresentTick-1))
 	from, to, plain := past.Stride(b.Older.Tick, lastTick)
 	if !plain {
 		return false

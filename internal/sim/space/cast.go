@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/hindsight/hindsight/components"
+	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -72,9 +73,9 @@ func (s *Space) CastLevel(cast *Cast) (hit Hit, met bool) {
 	return hit, met
 }
 
-// Along appends, in order of id, the entities that a cast might meet.
-func (q *Query) Along(cast *Cast, list []Entity) []Entity {
-	found := q.near(Probe{IsRay: true, Ray: cast.Ray, Radius: cast.Radius})
+// Along appends, in order of id, the entities that a cast might meet in any picture between two view times.
+func (q *Query) Along(cast *Cast, firstView, lastView netsync.Time, list []Entity) []Entity {
+	found := q.near(Probe{IsRay: true, Ray: cast.Ray, Radius: cast.Radius, FirstView: firstView, LastView: lastView})
 	list = append(list, q.Space.inOrder(found)...)
 	q.Space.recycle(found)
 	return list

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/components"
 	"github.com/hindsight/hindsight/internal/sim/spatial"
 	"github.com/hindsight/hindsight/internal/sim/world"
+	"github.com/hindsight/hindsight/netsync"
 	"github.com/hindsight/hindsight/physics"
 )
 
@@ -59,6 +60,8 @@ type Probe struct {
 	Ray    physics.Ray
 	Radius float64
 	Box    physics.Box
+	// FirstView and LastView, if set, stretch the probe over all the pictures between those view times.
+	FirstView, LastView netsync.Time
 }
 
 // In appends the ids of an index whose boxes the probe touches.
