@@ -9,20 +9,20 @@ import (
 )
 
 const (
-	fullHealth   = 100
-	bulletDamage = 5
-	refireTime   = 130 * time.Millisecond
+	fullHitPoints = 100
+	bulletDamage  = 5
+	refireTime    = 130 * time.Millisecond
 )
 
 // Fighter is on the body of each player and NPC.
 type Fighter struct {
-	Health    int32 `net:"copy"`
+	HitPoints int32 `net:"copy"`
 	ReadyTick int64 `net:"owner"`
 }
 
 func spawnFighter(s *game.Server) game.Entity {
 	body := s.SpawnWalker(inYard(s))
-	game.Set(s, body, Fighter{Health: fullHealth})
+	game.Set(s, body, Fighter{HitPoints: fullHitPoints})
 	return body
 }
 
@@ -76,7 +76,7 @@ func lobGrenade(c *command) {
 func (r rules) wound(s *game.Server) {
 	for impact := range s.Impacts() {
 		if fighter := game.Get[Fighter](s, impact.Entity); fighter != nil {
-			fighter.Health -= bulletDamage
+			fighter.HitPoints -= bulletDamage
 			r.tally.BulletHits++
 		}
 	}
@@ -85,7 +85,7 @@ func (r rules) wound(s *game.Server) {
 // replaceFighters gives the dead and the lost a new body. A driver's car is left to roll on.
 func (r rules) replaceFighters(s *game.Server) {
 	for body, fighter := range game.Each[Fighter](s) {
-		if fighter.Health > 0 && !hasStrayed(s, body) {
+		if fighter.HitPoints > 0 && !hasStrayed(s, body) {
 			continue
 		}
 		player, isPlayer := s.Controller(body)

@@ -130,7 +130,7 @@ func getOut(s *game.Server, body game.Entity) {
 
 func (r rules) runOver(s *game.Server, contact game.Contact) {
 	if fighter := game.Get[Fighter](s, contact.Other); fighter != nil {
-		fighter.Health -= fullHealth / 4
+		fighter.HitPoints -= fullHitPoints / 4
 		r.tally.RunOver++
 	}
 }
