@@ -2,7 +2,6 @@ package netsync
 
 import (
 	"bytes"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/hindsight/hindsight/internal/plumbing/letters"
@@ -55,8 +54,7 @@ func printable(stored []byte) string {
 
 func appendPrintable(out []byte, s string, limitBytes int) []byte {
 	for _, r := range s {
-		joiner := unicode.Is(unicode.Join_Control, r) // part of how emoji and some scripts are spelt
-		if r == utf8.RuneError || !unicode.IsGraphic(r) && !joiner {
+		if r == utf8.RuneError || !letters.IsPrintable(r) {
 			r = '?'
 		}
 		if len(out)+utf8.RuneLen(r) > limitBytes {

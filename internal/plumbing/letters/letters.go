@@ -1,4 +1,4 @@
-// Package letters handles what people write, in any script: where it may be cut, and which way it runs.
+// Package letters handles what people write, in any script: what may be shown, where it may be cut, and which way it runs.
 package letters
 
 import (
@@ -13,6 +13,9 @@ const (
 	ellipsis        = "…"
 	zeroWidthJoiner = '\u200d'
 )
+
+// IsPrintable reports whether a character may be shown. Joiners may, as emoji and some scripts are spelt with them.
+func IsPrintable(r rune) bool { return unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) }
 
 // IsRightToLeft reports whether a character is a letter of a script such as Arabic or Hebrew.
 func IsRightToLeft(r rune) bool {

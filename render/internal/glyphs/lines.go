@@ -128,7 +128,7 @@ func (a *Atlas) needsShaping(fontIndex int, text string) bool {
 
 // boxIfUnprintable keeps control characters from a shaper, which would obey those that turn the direction of writing.
 func boxIfUnprintable(r rune) rune {
-	if unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) {
+	if letters.IsPrintable(r) {
 		return r
 	}
 	return '□'

@@ -78,6 +78,11 @@ func (c *Config) Keys(action string) ([]render.Key, bool) {
 	return nil, false
 }
 
+// indexOf returns the place of an action in Bindings, or -1.
+func (c *Config) indexOf(action string) int {
+	return slices.IndexFunc(c.Bindings, func(b Binding) bool { return strings.EqualFold(b.Action, action) })
+}
+
 // Actions lists the names of the actions.
 func (c *Config) Actions() (names []string) {
 	for _, b := range c.Bindings {
@@ -88,7 +93,7 @@ func (c *Config) Actions() (names []string) {
 
 // Bind gives an action exactly these keys, and takes them from the actions that would clash with it.
 func (c *Config) Bind(action string, keys ...render.Key) error {
-	at := slices.IndexFunc(c.Bindings, func(b Binding) bool { return strings.EqualFold(b.Action, action) })
+	at := c.indexOf(action)
 	switch {
 	case at < 0:
 		return fmt.Errorf("there is no action %.40q: use one of %s", action, strings.Join(c.Actions(), ", "))
@@ -108,7 +113,7 @@ func (c *Config) Bind(action string, keys ...render.Key) error {
 
 // Owner returns the other action that would lose a key if this one were given it.
 func (c *Config) Owner(action string, key render.Key) (owner Binding, found bool) {
-	at := slices.IndexFunc(c.Bindings, func(b Binding) bool { return strings.EqualFold(b.Action, action) })
+	at := c.indexOf(action)
 	if at < 0 {
 		return Binding{}, false
 	}

@@ -146,8 +146,7 @@ func text(field *string, maxLetters int) Option {
 
 func printable(s string) bool { return utf8.ValidString(s) && !strings.ContainsFunc(s, unprintable) }
 
-// unprintable lets joiners pass, which emoji and some scripts are written with.
-func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
+func unprintable(r rune) bool { return !letters.IsPrintable(r) }
 
 // store sets a field if the value is valid, and reports whether it was.
 func store[T any](field *T, value T, valid bool) bool {

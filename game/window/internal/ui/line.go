@@ -36,7 +36,7 @@ func (l *Line) Set(text string) {
 
 func (l *Line) insert(text string) {
 	for _, r := range text {
-		if len(l.runes) < MaxLineRunes && isPrintable(r) {
+		if len(l.runes) < MaxLineRunes && letters.IsPrintable(r) {
 			l.runes = slices.Insert(l.runes, l.caret, r)
 			l.caret++
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hindsight/hindsight/internal/plumbing/letters"
 	"github.com/hindsight/hindsight/render"
 )
 
@@ -73,15 +74,12 @@ func Mono(color render.Color) render.TextStyle {
 // Printable replaces whatever could steer a terminal, break a line or turn the direction of writing.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if !isPrintable(r) {
+		if !letters.IsPrintable(r) {
 			return unicode.ReplacementChar
 		}
 		return r
 	}, text)
 }
-
-// isPrintable lets joiners pass, as emoji and some scripts are written with them.
-func isPrintable(r rune) bool { return unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) }
 
 // Wrap breaks monospaced text into lines of at most so many columns, at spaces where it can.
 func Wrap(text string, columns int) []string { return wrap(text, float64(columns), columnsOf) }

@@ -82,7 +82,7 @@ func (r rules) wound(s *game.Server) {
 	}
 }
 
-// replaceFighters gives the dead and the lost a new body. A driver's car is left to roll on.
+// replaceFighters gives the dead and the lost a new body.
 func (r rules) replaceFighters(s *game.Server) {
 	for body, fighter := range game.Each[Fighter](s) {
 		if fighter.HitPoints > 0 && !hasStrayed(s, body) {
