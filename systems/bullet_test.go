@@ -239,11 +239,15 @@ func TestABulletHitsATargetThatIsAboutToTeleport(t *testing.T) {
 		r := start(t, g, game.ServerConfig{})
 		shooter := r.join(link(time.Duration(100+phase)*ms, 0, 0), 0, 0)
 		target = r.join(usual, 500, 500)
+		seen, _ := watchImpacts(shooter)
 		r.Run(2 * second)
 		r.fireRifle(shooter)
 		r.Run(3 * second)
 		if len(*impacts) != 1 || (*impacts)[0].Entity != target.pawn {
-			t.Errorf("phase %d: %+v", phase, *impacts)
+			t.Errorf("phase %d: the server had %+v", phase, *impacts)
+		}
+		if len(*seen) != 1 || !(*seen)[0].Predicted {
+			t.Errorf("phase %d: the shooter saw %+v", phase, *seen)
 		}
 	}
 }

@@ -26,7 +26,7 @@ var clientFrame = []engine.System[*client.Client]{
 		return inPlay(c, frame.SendCommands(c.Session, c.Controls, c.Timeline, c.Replica))
 	}},
 	{Name: Interpolate, Options: after(PredictReplay, "one's own entities are drawn from prediction"), Make: func(c *client.Client) func() {
-		return inPlay(c, frame.Interpolate(c.World, c.Screen, c.Predicted))
+		return inPlay(c, frame.Interpolate(c.World, c.Screen, c.Predicted, c.Sweeper))
 	}},
 	{Name: DrawMissiles, Options: after(Interpolate, "it needs the frame's stamp"), Make: func(c *client.Client) func() {
 		return inPlay(c, frame.DrawMissiles(c.World, c.Screen.View(), c.Bullets, c.Smoother, c.Tuning))

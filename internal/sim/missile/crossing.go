@@ -65,19 +65,6 @@ func (s *Sweeper) meetEntities(from, to netsync.Time) (first contact) {
 	return first
 }
 
-// drawnWide spares a client, which has no index of the past, the entities that it has drawn far from a cast.
-func (s *Sweeper) drawnWide(e world.Entity, look *space.Cast, seconds float64) bool {
-	drawn := s.world.Drawn.Get(e)
-	if drawn == nil || !drawn.Visible || s.query.Space.IsMover(e) {
-		return false
-	}
-	const teleportedUnits = 64 // or corrected
-	seconds += (s.to.eye - s.from.eye).Seconds(s.world.TickRate)
-	reach := s.query.Space.Reach(e, drawn.Shape) + look.Radius + teleportedUnits + float64(drawn.Velocity.Len()*seconds)
-	along := min(max(drawn.Origin.Sub(look.Ray.From).Dot(look.Ray.Dir), 0), look.Ray.Length)
-	return drawn.Origin.Dist(look.Ray.At(along)) > reach
-}
-
 // sight also leaves the shift at that time.
 func (s *Sweeper) sight(e world.Entity, at netsync.Time) sighting {
 	s.show(at)

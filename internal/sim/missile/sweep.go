@@ -76,10 +76,11 @@ type End struct {
 
 // Sweeper flies Rewound missiles in one world.
 type Sweeper struct {
-	world   *world.World
-	shifter *rewind.Shifter
-	passage *passage
-	nearby  []world.Entity
+	world    *world.World
+	shifter  *rewind.Shifter
+	passage  *passage
+	nearby   []world.Entity
+	drawings drawings
 
 	// The sweep in progress.
 	Flight

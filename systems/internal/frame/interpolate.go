@@ -9,18 +9,21 @@ import (
 )
 
 // Interpolate writes the drawn pose of every entity but the missiles, from the frame's stamp alone.
-func Interpolate(w *world.World, picture *screen.Screen, predicted *predict.Set) func() {
+func Interpolate(w *world.World, picture *screen.Screen, predicted *predict.Set, sweeper *missile.Sweeper) func() {
 	placed := w.With(w.Identity.ID, w.Transform.ID, w.Drawn.ID)
 	view := picture.View()
 	return func() {
 		picture.BeginFrame()
+		sweeper.BeginFrame(view.Eye)
 		for query := w.Arche.Query(placed); query.Next(); {
 			if missile.FliesAlone(w, query.Entity()) {
 				continue
 			}
 			id := w.Identity.In(&query).ID
 			drawn := w.Drawn.In(&query)
+			before := drawn.Origin
 			*drawn = view.Draw(id)
+			sweeper.NoteStep(query.Entity(), before, drawn.Origin)
 
 			follows := query.Has(w.Trajectory.ID) || query.Has(w.Attached.ID)
 			if drawn.Visible && !drawn.Velocity.IsZero() && !follows && predicted.Controlling(id) == nil {
