@@ -56,7 +56,7 @@ type Gate struct {
 	verifying  int // handshakes that have a verification
 }
 
-// handshake is a connection that has not yet said who it is, or is being verified.
+// handshake is a connection that has not yet said who it is, or is not yet verified.
 type handshake struct {
 	conn         transport.Conn
 	sinceTick    int64
@@ -144,12 +144,6 @@ func (g *Gate) answer(h *handshake) (over bool) {
 // advance has made a player if it is over without a refusal.
 func (g *Gate) advance(h *handshake) (refusal *transport.Closed, over bool) {
 	if h.hello == nil {
-		if g.verifying == maxVerifications {
-			if h.conn.Err() != nil {
-				return &transport.Closed{Reason: transport.ReasonLeft}, true
-			}
-			return nil, false
-		}
 		message, arrived := h.conn.ReceiveMessage()
 		if !arrived {
 			if h.conn.Err() == nil && g.world.Tick()-h.sinceTick < g.world.Ticks(handshakeTimeout) {
@@ -161,8 +155,17 @@ func (g *Gate) advance(h *handshake) (refusal *transport.Closed, over bool) {
 		if refusal := g.readHello(h, message); refusal != nil {
 			return refusal, true
 		}
-		if h.verification != nil {
-			g.verifying++
+	}
+
+	if h.verification == nil {
+		if g.verifying == maxVerifications {
+			if h.conn.Err() != nil {
+				return &transport.Closed{Reason: transport.ReasonLeft}, true
+			}
+			return nil, false
+		}
+		if refusal := g.applyPolicy(h); refusal != nil {
+			return refusal, true
 		}
 	}
 

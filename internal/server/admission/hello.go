@@ -12,7 +12,7 @@ import (
 	"github.com/hindsight/hindsight/netsync/transport"
 )
 
-// readHello starts to verify a hello, or says why its connection must close.
+// readHello keeps the hello of a client that can play the game, or says why its connection must close.
 func (g *Gate) readHello(h *handshake, message []byte) *transport.Closed {
 	hello, err := control.Decode[control.Hello](message)
 	if err != nil || control.KindOf(message) != control.KindHello {
@@ -25,15 +25,21 @@ func (g *Gate) readHello(h *handshake, message []byte) *transport.Closed {
 	if difference := g.differs(&hello); difference != "" {
 		return &transport.Closed{Reason: transport.ReasonVersion, Text: difference}
 	}
+	h.hello = &hello
+	return nil
+}
+
+// applyPolicy starts to verify a hello, or says why its connection must close. It runs when the hello's turn has come,
+// so that a ban or a drain also holds for those that were waiting.
+func (g *Gate) applyPolicy(h *handshake) *transport.Closed {
 	if g.Policy.Admit != nil {
-		if refusal := g.Policy.Admit(&hello, h.conn.RemoteAddr()); refusal != nil {
+		if refusal := g.Policy.Admit(h.hello, h.conn.RemoteAddr()); refusal != nil {
 			return refusal
 		}
 	}
-
-	h.hello = &hello
 	if g.Policy.Verify != nil {
-		h.verification = g.Policy.Verify(&hello, h.conn.RemoteAddr())
+		h.verification = g.Policy.Verify(h.hello, h.conn.RemoteAddr())
+		g.verifying++
 	}
 	return nil
 }
