@@ -53,3 +53,20 @@ func TestDatagramsGoByQUICWhileHalfOfGamePacketsAreDropped(t *testing.T) {
 		t.Error("a datagram went by the lane")
 	}
 }
+
+func TestTheBudgetFollowsTheCongestionWindowOnlyOnADetour(t *testing.T) {
+	t.Parallel()
+	client, conn := listen(t, ListenConfig{}).join(t, transport.Link{})
+	server := conn.(*session)
+	// So many sends share the window that each gets the least. A lane without loss or delay has no limit.
+	const sendsPerSecond = 1_000_000_000
+	eventually(t, "the budget is the lane's", func() bool {
+		stream(client, server, 100*time.Millisecond, func() int { return 100 })
+		return server.Budget(sendsPerSecond) == maxBudgetBytes
+	})
+
+	server.detour.taken = true
+	if bytes := server.Budget(sendsPerSecond); bytes != transport.MinBudgetBytes {
+		t.Errorf("on the detour the budget is %d bytes", bytes)
+	}
+}
