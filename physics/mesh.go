@@ -24,9 +24,10 @@ type meshFace struct {
 	layers  Layers
 }
 
-func (f *meshFace) triangle() Triangle {
+func (f *meshFace) triangle() (t Triangle) {
 	corner := func(c *[3]float32) Vec3 { return Vec3{float64(c[0]), float64(c[1]), float64(c[2])} }
-	return Triangle{corner(&f.corners[0]), corner(&f.corners[1]), corner(&f.corners[2]), f.layers}
+	t.set(corner(&f.corners[0]), corner(&f.corners[1]), corner(&f.corners[2]), f.layers)
+	return t
 }
 
 // NewMesh returns a mesh of some triangles, whose corners it rounds to float32. It leaves out those that have no area.

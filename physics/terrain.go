@@ -132,8 +132,8 @@ func (t *Terrain) Ground(point Vec3) (ground, normal Vec3, ok bool) {
 func (t *Terrain) cell(column, row int, halves *[2]Triangle) {
 	least, greatest := t.Corner(column, row), t.Corner(column+1, row+1)
 	at := row*(t.columns+1) + column
-	halves[0] = Triangle{least, Vec3{greatest.X, least.Y, float64(t.heights[at+1])}, greatest, t.layers}
-	halves[1] = Triangle{least, greatest, Vec3{least.X, greatest.Y, float64(t.heights[at+t.columns+1])}, t.layers}
+	halves[0].set(least, Vec3{greatest.X, least.Y, float64(t.heights[at+1])}, greatest, t.layers)
+	halves[1].set(least, greatest, Vec3{least.X, greatest.Y, float64(t.heights[at+t.columns+1])}, t.layers)
 }
 
 // cellRange is a rectangle of cells, or of blocks, with its last column and row. It is empty if a last is before a first.

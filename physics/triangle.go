@@ -9,6 +9,14 @@ type Triangle struct {
 	Layers  Layers
 }
 
+// set writes in place. Assigning a literal goes through a copy, which stalls the CPU.
+func (t *Triangle) set(a, b, c Vec3, layers Layers) {
+	t.A = a
+	t.B = b
+	t.C = c
+	t.Layers = layers
+}
+
 // Normal returns the unit vector out of the front, or zero if the triangle has no area.
 func (t *Triangle) Normal() Vec3 { return t.areaNormal().Normalize() }
 

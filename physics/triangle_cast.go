@@ -80,7 +80,8 @@ func (c *triangleCaster) meet(t *Triangle) {
 			c.first.normal = c.axes.toWorld(c.first.normal)
 		}
 	default:
-		seen := Triangle{t.A.Sub(c.from), t.B.Sub(c.from), t.C.Sub(c.from), t.Layers}
+		var seen Triangle
+		seen.set(t.A.Sub(c.from), t.B.Sub(c.from), t.C.Sub(c.from), t.Layers)
 		c.meetWithBox(&seen, c.travel, c.half)
 	}
 }

@@ -32,7 +32,7 @@ type builder struct {
 func Build(collision physics.Tracer, m *maps.Map, move physics.MoveConfig) *Graph {
 	l := newLevel(collision, m, move)
 	b := builder{
-		Graph:  &Graph{serial: serials.Add(1), level: l, cells: map[cell]nodeID{}},
+		Graph:  &Graph{serial: serials.Add(1), level: l, cells: cellIndex{roots: map[cell]quadID{}}},
 		prober: prober{level: l}, survey: surveyor{level: l}, shunned: map[cell]float32{},
 	}
 	if collision == nil {
@@ -114,9 +114,7 @@ func (b *builder) nodeAt(rest *footing) nodeID {
 }
 
 func (b *builder) add(made *node) nodeID {
-	c := cellOf(made.size, made.origin)
-	made.below = b.firstIn(c)
-	b.cells[c] = nodeID(len(b.nodes))
+	made.below = b.cells.push(nodeID(len(b.nodes)), made.size, cellOf(made.origin))
 	b.largest = max(b.largest, made.size)
 	b.nodes = append(b.nodes, *made)
 	return nodeID(len(b.nodes) - 1)

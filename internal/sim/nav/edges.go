@@ -107,7 +107,7 @@ func (b *builder) explore(n nodeID, inside, heading vec) nodeID {
 			return next
 		}
 		if next == none && b.inWilderness(border.origin) {
-			b.shunned[cellOf(0, border.origin)] = float32(border.origin.Z)
+			b.shunned[cellOf(border.origin)] = float32(border.origin.Z)
 			return none
 		}
 		standing, _ := b.standIn(&from, inside)
@@ -143,8 +143,9 @@ func (b *builder) terrainAt(point vec, beside *node) nodeID {
 	if !beside.onTerrain {
 		return none
 	}
+	first := b.cells.firstAt(cellOf(point))
 	for step := range largestSize + 1 {
-		for n := b.firstIn(cellOf((beside.size+step)%(largestSize+1), point)); n != none; n = b.nodes[n].below {
+		for n := first[(beside.size+step)%(largestSize+1)]; n != none; n = b.nodes[n].below {
 			if b.nodes[n].onTerrain {
 				return n
 			}
@@ -154,7 +155,7 @@ func (b *builder) terrainAt(point vec, beside *node) nodeID {
 }
 
 func (b *builder) isShunned(origin vec) bool {
-	height, shunned := b.shunned[cellOf(0, origin)]
+	height, shunned := b.shunned[cellOf(origin)]
 	return shunned && math.Abs(float64(height)-origin.Z) < 2*floorUnits
 }
 

@@ -7,7 +7,6 @@ package nav
 
 import (
 	"iter"
-	"math"
 	"sync"
 
 	"github.com/hindsight/hindsight/physics"
@@ -100,7 +99,7 @@ type Graph struct {
 	nodes   []node
 	edges   []edge
 	links   []link
-	cells   map[cell]nodeID
+	cells   cellIndex
 	largest cellSize
 	regions []region
 	// marks has each node's distances from and to the landmarks.
@@ -110,40 +109,8 @@ type Graph struct {
 	idle  []*search
 }
 
-const (
-	// cellUnits is the width of the smallest cell.
-	cellUnits = 32
-	// floorUnits is how far apart in height two places in one cell can be and still share a node.
-	floorUnits = 36
-)
-
-// cellSize counts how often a cell is doubled.
-type cellSize uint8
-
-const largestSize cellSize = 4
-
-func (s cellSize) units() float64 { return float64(int(cellUnits) << s) }
-
-// cell packs a size with a column and a row.
-type cell uint64
-
-func cellAt(size cellSize, column, row int32) cell {
-	const bits, mask = 28, 1<<28 - 1
-	return cell(size)<<(2*bits) | cell(column&mask)<<bits | cell(row&mask)
-}
-
-func gridLine(units float64) int32 { return int32(math.Floor(units / cellUnits)) }
-
-func cellOf(size cellSize, point vec) cell {
-	return cellAt(size, gridLine(point.X)>>size, gridLine(point.Y)>>size)
-}
-
-// squareOf returns the cell of some size that holds a point, at the point's height.
-func squareOf(size cellSize, point vec) physics.Box {
-	units := size.units()
-	least := vec{X: float64(gridLine(point.X)>>size) * units, Y: float64(gridLine(point.Y)>>size) * units, Z: point.Z}
-	return physics.Box{Min: least, Max: least.Add(vec{X: units, Y: units})}
-}
+// floorUnits is how far apart in height two places in one cell can be and still share a node.
+const floorUnits = 36
 
 func (n *node) square() physics.Box { return squareOf(n.size, n.origin) }
 
@@ -163,19 +130,12 @@ func (g *Graph) edgesOf(n nodeID) []edge {
 	return g.edges[from.firstEdge:][:from.edgeCount]
 }
 
-func (g *Graph) firstIn(c cell) nodeID {
-	if n, found := g.cells[c]; found {
-		return n
-	}
-	return none
-}
-
 // at returns the node of the cell and floor that a walker's origin is in, or none.
 func (g *Graph) at(origin vec) nodeID {
-	for size := range g.largest + 1 {
+	for _, first := range g.cells.firstAt(cellOf(origin)) {
 		best := none
 		bestApart := float64(floorUnits)
-		for n := g.firstIn(cellOf(size, origin)); n != none; n = g.nodes[n].below {
+		for n := first; n != none; n = g.nodes[n].below {
 			if apart := g.nodes[n].heightApart(origin.Z); apart < bestApart {
 				best = n
 				bestApart = apart
@@ -194,7 +154,7 @@ func (g *Graph) within(area physics.Box) iter.Seq[nodeID] {
 		for size := range g.largest + 1 {
 			for row := gridLine(area.Min.Y) >> size; row <= gridLine(area.Max.Y)>>size; row++ {
 				for column := gridLine(area.Min.X) >> size; column <= gridLine(area.Max.X)>>size; column++ {
-					for n := g.firstIn(cellAt(size, column, row)); n != none; n = g.nodes[n].below {
+					for n := g.cells.firstAt(cell{column << size, row << size})[size]; n != none; n = g.nodes[n].below {
 						level := float64(g.nodes[n].low) <= area.Max.Z && float64(g.nodes[n].high) >= area.Min.Z
 						if level && !yield(n) {
 							return

@@ -166,6 +166,9 @@ func (s *surveyor) openMesh(area physics.Box, within floor) (floor, bool) {
 	for range s.world.BrushesIn(room, s.blocking) {
 		return within, false
 	}
+	if !s.hasOnlyAir(room) {
+		return within, false
+	}
 	found := floor{low: math.Inf(1), high: math.Inf(-1)}
 	probe := area.Center().Add(vec{X: 0.137, Y: 0.291}) // off any edge that is drawn on a grid
 	var unpaired uint64
@@ -191,7 +194,7 @@ func (s *surveyor) openMesh(area physics.Box, within floor) (floor, bool) {
 		heights := heightsOver(&t, &area)
 		found = floor{low: min(found.low, heights.low), high: max(found.high, heights.high)}
 	}
-	return found, unpaired == 0 && layers == 1 && found.low >= within.low && found.high <= within.high && s.hasOnlyAir(room)
+	return found, unpaired == 0 && layers == 1 && found.low >= within.low && found.high <= within.high
 }
 
 // hashOf is odd, and the same for corners that differ only by rounding, as those of two copies of a mesh may.
