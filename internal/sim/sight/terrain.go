@@ -44,12 +44,15 @@ func (h *hills) hides(from, to *Volume) bool {
 	near, far := from.box(), to.box()
 	distance := from.middle.Dist(to.middle)
 	_, _, cellUnits := h.ground.Size()
+	origin := h.ground.Corner(0, 0)
 	samples := int(min(distance/cellUnits+2, maxSamples))
 	for i := 1; i < samples; i++ {
 		share := float64(i) / float64(samples)
 		section := physics.Box{Min: near.Min.Lerp(far.Min, share), Max: near.Max.Lerp(far.Max, share)}
 		top := section.Max.Z + float64(maps.TerrainDrawnError*distance)
-		if ground, _, _ := h.ground.Ground(section.Center()); ground.Z <= top {
+		// One corner of the grid rules out most sections.
+		offset := section.Min.Sub(origin)
+		if h.ground.Corner(int(offset.X/cellUnits), int(offset.Y/cellUnits)).Z <= top {
 			continue
 		}
 		if low, _, whole := h.ground.Span(section); whole && low > top {
