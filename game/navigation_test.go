@@ -251,6 +251,46 @@ func TestWhatPlayersBuildIsWalkedRound(t *testing.T) {
 	}
 }
 
+func TestAWalkerCrossesOpenGroundNearlyStraight(t *testing.T) {
+	const mostShare = 1.03
+	g := withErrands(yardGame())
+	for seed := range uint64(30) {
+		m := gametest.New(t, g, game.ServerConfig{})
+		random := physics.NewRand(seed, 3)
+		from := xyz{X: random.Range(-1000, 1000), Y: random.Range(-1000, 1000)}
+		way := xyz{X: random.Range(500, 6000)}.RotateZ(random.Range(0, 360))
+		npc := sendNPC(m, from, from.Add(way), 0)
+		walkedUnits := 0.0
+		for m.Now() < time.Minute && game.Get[errand](m.Server, npc).Progress != game.Arrived {
+			before := placeOf(m, npc)
+			m.Run(100 * time.Millisecond)
+			walkedUnits += placeOf(m, npc).Dist(before)
+		}
+		if share := walkedUnits / way.Len(); share > mostShare || game.Get[errand](m.Server, npc).Progress != game.Arrived {
+			t.Errorf("seed %d: it walked %.2f times the straight way of %.0f units", seed, share, way.Len())
+		}
+	}
+}
+
+func TestAWalkerTurnsForANewWallLongBeforeItGetsThere(t *testing.T) {
+	m := gametest.New(t, withErrands(yardGame()), game.ServerConfig{})
+	older := buildWall(m, xyz{Y: 700}, 0, 50)
+	npc := sendNPC(m, xyz{X: -500}, xyz{X: 500}, 0)
+	m.Run(time.Second / 4)
+	if at := placeOf(m, npc); math.Abs(at.Y) > 1 {
+		t.Fatalf("it is at %.0f, with nothing in its way", at)
+	}
+
+	// Other walls come and go in the same tick.
+	buildWall(m, xyz{X: 200}, 0, 300)
+	buildWall(m, xyz{Y: -700}, 0, 50)
+	m.Server.Despawn(older)
+	m.Run(time.Second)
+	if at := placeOf(m, npc); math.Abs(at.Y) < 50 {
+		t.Errorf("it is at %.0f, and still walks at the wall", at)
+	}
+}
+
 func TestWallsCanShutAGoalIn(t *testing.T) {
 	m := gametest.New(t, withErrands(yardGame()), game.ServerConfig{})
 	var walls []game.Entity

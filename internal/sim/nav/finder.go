@@ -5,10 +5,12 @@ type Finder struct {
 	*Graph
 	obstacles map[uint32]*obstacle
 	near      map[nodeID][]*obstacle
+	// byAge has the obstacles too, the oldest first.
+	byAge []*obstacle
 	// These count the calls of SetObstacles, the obstacles ever added, and the searches.
-	surveys, additions uint32
-	searches           uint64
-	steps              []step
+	surveys             uint32
+	additions, searches uint64
+	steps               []step
 }
 
 // NewFinder returns a finder with no obstacles.

@@ -9,7 +9,7 @@ import (
 const (
 	// A follower holds this many steps, and searches again when those run out.
 	heldSteps = 128
-	// pullUnits is the furthest that it looks for a straight way.
+	// pullUnits is how far it looks for a straight way among small cells.
 	pullUnits = 640
 	// A goal that has moved by movedGoalUnits is sought afresh, but no more often than every replanSeconds.
 	movedGoalUnits = 48
@@ -81,7 +81,7 @@ type Follower struct {
 	next, count int
 	previous    step
 	whole       bool
-	additions   uint32
+	additions   uint64
 	plannedAt   float64
 	hasNoWay    bool
 	// aside is set once Along has taken it off its steps.
@@ -204,22 +204,20 @@ func (t turn) hasStrayed() bool {
 	return offset.AddScaled(line, -share).Len() > strayUnits || onOtherFloor && to.travel == walk && to.lift == 0
 }
 
-// isWalledOff reports whether an obstacle has been put on the step in progress.
+// isWalledOff reports whether an obstacle has been put on the steps ahead since the last look.
 func (t turn) isWalledOff() bool {
 	t.body.Senses.SurveyObstacles()
-	if t.additions == t.finder.additions {
-		return false
-	}
+	added := t.finder.addedSince(t.additions)
 	t.additions = t.finder.additions
-	from := t.body.Origin
-	for i := t.next; i < t.count; i++ {
-		to := t.steps[i].place()
-		for n := range t.finder.within(pointBox(from).Union(pointBox(to)).Grow(1)) {
-			if t.finder.obstructed(n, from, to) {
+	for _, o := range added {
+		from := t.body.Origin
+		for i := t.next; i < t.count; i++ {
+			to := t.steps[i].place()
+			if o.crosses(from, to) {
 				return true
 			}
+			from = to
 		}
-		from = to
 	}
 	return false
 }

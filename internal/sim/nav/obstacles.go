@@ -3,6 +3,7 @@ package nav
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/hindsight/hindsight/physics"
 )
@@ -26,6 +27,8 @@ type obstacle struct {
 	corners []corner
 	nodes   []nodeID
 	survey  uint32
+	// addition is how many obstacles were added before it.
+	addition uint64
 }
 
 // corner is a place just clear of an obstacle's own corner.
@@ -73,13 +76,22 @@ func (f *Finder) removeObstacle(id uint32) {
 		}
 	}
 	delete(f.obstacles, id)
+	at := len(f.byAge) - len(f.addedSince(gone.addition))
+	f.byAge = slices.Delete(f.byAge, at, at+1)
+}
+
+// addedSince returns the present obstacles that were not among the first so many to be added.
+func (f *Finder) addedSince(additions uint64) []*obstacle {
+	first := sort.Search(len(f.byAge), func(i int) bool { return f.byAge[i].addition >= additions })
+	return f.byAge[first:]
 }
 
 func (f *Finder) addObstacle(id uint32, given Obstacle) {
 	const slackUnits, clearUnits = 1, 6
 	move := &f.level.move
-	o := &obstacle{Obstacle: given, forward: vec{X: 1}.RotateZ(given.Yaw)}
+	o := &obstacle{Obstacle: given, forward: vec{X: 1}.RotateZ(given.Yaw), addition: f.additions}
 	f.obstacles[id] = o
+	f.byAge = append(f.byAge, o)
 	f.additions++
 	limits := pointBox(given.Box.Center()).Grow(maxObstacleUnits / 2)
 	box := physics.Box{Min: limits.Nearest(given.Box.Min), Max: limits.Nearest(given.Box.Max)}

@@ -56,8 +56,13 @@ func (p *prober) crossCluttered(from, to vec) (vec, bool) {
 // furthest returns the index of the last of some steps that a walker can skip to from a point, or zero. It gallops and then
 // bisects, so it may miss one that only comes back into line later.
 func (f *Finder) furthest(from vec, steps []step, limitUnits float64) int {
+	// So many are tried even beyond the limit, or a walker would go by the middle of each large cell.
+	const leastSteps = 16
 	end := 0
-	for end < len(steps) && steps[end].travel == walk && steps[end].lift == 0 && steps[end].place().Dist(from) < limitUnits {
+	for end < len(steps) && steps[end].travel == walk && steps[end].lift == 0 {
+		if end >= leastSteps && steps[end].place().Dist(from) >= limitUnits {
+			break
+		}
 		end++
 	}
 	good, bad := 0, end
