@@ -106,16 +106,13 @@ func (v *View[I]) bindings() ([]config.Binding, error) {
 	}
 	var all config.Config
 	for _, action := range v.Actions {
-		if action.Label == "" {
-			action.Label = action.Name
-		}
 		taken := func(b config.Binding) bool { return b.Action == action.Name }
 		inUse := slices.ContainsFunc(all.Bindings, taken) || slices.ContainsFunc(ownBindings, taken)
 		if inUse || !actionName.MatchString(action.Name) {
 			return nil, fmt.Errorf(
 				"the action %q needs another name: one of lower-case letters, digits and hyphens that is not in use", action.Name)
 		}
-		all.Bindings = append(all.Bindings, config.Binding{Action: action.Name, Label: action.Label})
+		all.Bindings = append(all.Bindings, config.Binding{Action: action.Name, Label: action.label()})
 	}
 
 	// The game's keys are bound last, so that they take a key from the window's own actions.

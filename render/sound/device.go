@@ -36,7 +36,9 @@ var device = sync.OnceValue(func() *oto.Context {
 	}
 
 	if runtime.GOOS == "js" {
-		return context // which the browser starts at the first click or key
+		// The browser starts it at the first click or key. If a second comes before it has started, oto logs "call to
+		// released function", which does no harm.
+		return context
 	}
 	select {
 	case <-ready:
