@@ -97,10 +97,7 @@ func (s *soak[I]) checkTick() {
 	s.report.Ticks++
 	s.report.LastTick = server.World.Tick()
 	s.checkSpeed()
-	if server.World.LevelEpoch != s.epoch { // the game changes maps too
-		s.epoch = server.World.LevelEpoch
-		s.upsetUntil = max(s.upsetUntil, s.match.Now)
-	}
+	s.noteLevel() // the game changes maps too
 	entities := s.checkWorld(server.Core, "the server")
 	s.report.PeakEntities = max(s.report.PeakEntities, entities)
 	s.checkEntities(entities)

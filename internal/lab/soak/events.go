@@ -137,7 +137,16 @@ func (s *soak[I]) changeMap(name string) {
 	if err := s.match.Server.ChangeMap(name); err != nil {
 		s.violate("maps load", "%v", err)
 	}
+	s.noteLevel() // now, as clients may start to load before the next tick
 	s.note("map change", name)
+}
+
+// noteLevel counts a new level as an upset, from which clients must recover.
+func (s *soak[I]) noteLevel() {
+	if epoch := s.server.World.LevelEpoch; epoch != s.epoch {
+		s.epoch = epoch
+		s.upsetUntil = max(s.upsetUntil, s.match.Now)
+	}
 }
 
 // calmDown brings in everyone, on the first map.

@@ -64,6 +64,17 @@ func TestEveryKindOfTrouble(t *testing.T) {
 	}
 }
 
+// At 10 ticks a second, an overload leaves up to 800 ms between two ticks for other things to happen in.
+func TestTroubleDuringAnOverload(t *testing.T) {
+	for seed := range uint64(20) {
+		config := short(seed+1, 3*time.Minute)
+		config.Server.TickRate = 10
+		config.FrameRate = 10
+		config.Overload = true
+		mustPass(t, testgame.New(), config)
+	}
+}
+
 // The wire carries 16 bits of a tick, a command and a datagram's number. A time has 8 bits of fraction.
 func TestAcrossEachWrap(t *testing.T) {
 	for _, bits := range []int{16, 23, 24, 31, 32} {
