@@ -45,7 +45,8 @@ func (b *Body) airborne() bool { return !b.OnGround && !b.Swimming }
 type Senses interface {
 	// MoverOffset says where one of the map's movers is now.
 	MoverOffset(index int) vec
-	// BodyAhead returns the bounds of the first entity that the walker would run into between two points.
+	// BodyAhead returns the bounds of the first entity that the walker would run into between two points, unless that
+	// is an obstacle.
 	BodyAhead(from, to vec) (physics.Box, bool)
 	// SurveyObstacles brings the finder's obstacles up to date.
 	SurveyObstacles()

@@ -64,6 +64,9 @@ func (f *Finder) SetObstacles(all []Obstacle) {
 	}
 }
 
+// HasObstacle reports whether the last call of SetObstacles had one with an id.
+func (f *Finder) HasObstacle(id uint32) bool { return f.obstacles[id] != nil }
+
 func (f *Finder) removeObstacle(id uint32) {
 	gone := f.obstacles[id]
 	if gone == nil {

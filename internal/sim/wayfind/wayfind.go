@@ -132,7 +132,8 @@ func (f *Wayfinder) MoverOffset(index int) physics.Vec3 {
 	return movers[index].Rest
 }
 
-// BodyAhead returns the bounds of the first body that the walker would run into between two points.
+// BodyAhead returns the bounds of the first body that the walker would run into between two points, unless that is an
+// obstacle.
 func (f *Wayfinder) BodyAhead(from, to physics.Vec3) (physics.Box, bool) {
 	w := f.space.World
 	move := &w.Def.Move
@@ -142,6 +143,9 @@ func (f *Wayfinder) BodyAhead(from, to physics.Vec3) (physics.Box, bool) {
 	hit := f.query.Trace(physics.Sweep{From: from, To: to, Box: hull, Layers: layers}, nil)
 	other, met := w.Current(components.ID(hit.Body))
 	if !met || hit.Fraction == 1 || hit.StartSolid || f.space.IsMover(other) {
+		return physics.Box{}, false
+	}
+	if f.finder.HasObstacle(other.ID()) { // the path goes round it already, by its true corners
 		return physics.Box{}, false
 	}
 	pose, _ := f.query.Present(other)
