@@ -9,7 +9,7 @@ import (
 
 // A client has no index of the past. Its sweeps skip the entities that its newest frame shows far from the missile.
 
-// jumpUnits is how far an entity may be from where its velocity would have had it. A longer step is a jump.
+// A step of over jumpUnits between two frames is a jump, whatever its cause. drawnWide leaves room for a shorter one.
 const jumpUnits = 64
 
 // drawings is what a sweep must know of the frames that a client has drawn. All its times are eye times.
